@@ -1,0 +1,1 @@
+//! The connecting layer between a Rust game and a Mindwire mind server.

@@ -1,0 +1,1 @@
+//! Runs the minds of one world: frames in, frames out.

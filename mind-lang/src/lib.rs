@@ -1,0 +1,1 @@
+//! Compiles Mindwire's agent language: AgentSpeak with behaviors.

@@ -1,0 +1,1 @@
+//! Serves Mindwire minds to worlds over gRPC.

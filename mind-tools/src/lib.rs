@@ -1,0 +1,1 @@
+//! What Mindwire authors run without a game.

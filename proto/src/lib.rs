@@ -1,0 +1,1 @@
+//! The Mindwire wire protocol, generated from its .proto files.

@@ -1,0 +1,1 @@
+//! A 2D world with bodies for Mindwire minds, and its viewer.

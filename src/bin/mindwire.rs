@@ -1,0 +1,2 @@
+//! The `mindwire` command.
+fn main() {}
