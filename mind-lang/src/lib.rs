@@ -1,1 +1,36 @@
-//! Compiles Mindwire's agent language: AgentSpeak with behaviors.
+//! Turns source text into a checked, compiled [`Program`], and defines the [`Term`]s that programs are made of.
+//!
+//! Invariant: no I/O, and nothing about running agents. Files come through a function that the caller gives, so an
+//! editor's unsaved text and an embedded scenario compile like a folder does.
+//!
+//! ```
+//! let source = "!greet. +!greet <- .print(hello).";
+//! let program = mind_lang::compile("greeter.asl", &|_| Ok(source.into())).expect("it has no errors");
+//! assert_eq!(program.name(), "greeter.asl");
+//! ```
+
+mod builtin;
+mod compile;
+mod diagnostic;
+mod lexer;
+mod parser;
+mod program;
+mod source;
+mod syntax;
+mod term;
+
+pub use compile::{compile, compile_with, parse_term};
+pub use diagnostic::Diagnostics;
+pub use program::Program;
+pub use term::{Term, View};
+
+/// The compiled form, for Mindwire's own crates. It changes with the engine, and is no part of the stable API.
+#[doc(hidden)]
+pub mod ir {
+    pub use crate::builtin::{Builtin, Function, Place};
+    pub use crate::compile::{compile_plan, parse_open_term};
+    pub use crate::diagnostic::{Diagnostic, Severity, nearest};
+    pub use crate::program::*;
+    pub use crate::source::{Sources, Span, decode};
+    pub use crate::term::{Cell, Change, Key, MAX_DEPTH, MAX_SIZE, Name, Op, Shape, Structure, Trigger};
+}

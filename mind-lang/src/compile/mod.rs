@@ -1,0 +1,215 @@
+//! Items to a [`Program`]: reads includes, numbers variables, flattens bodies, links the library and files the plans.
+
+mod behavior;
+mod body;
+mod link;
+mod plan;
+mod scope;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::parser::Parser;
+use crate::program::{Code, Emotion, Program, Threshold};
+use crate::source::{Sources, Span, decode};
+use crate::syntax::{self, Item, Node};
+use crate::term::{Op, Term};
+use scope::Scope;
+
+/// Gives a file's bytes, or says why it cannot.
+type Read<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+
+/// Includes that include each other twice over would otherwise double the work at every level.
+const MAX_INCLUDES: usize = 1000;
+
+/// Compiles the program in `path`. `read` gives that file and its includes, whose paths are joined to the
+/// includer's folder.
+///
+/// # Errors
+/// Every error of the program, each with its place.
+pub fn compile(path: &str, read: &dyn Fn(&str) -> Result<Vec<u8>, String>) -> Result<Program, Diagnostics> {
+    compile_with(path, read, &[])
+}
+
+/// Like [`compile`], for a program that may also call these internal actions, which its host registers.
+///
+/// # Errors
+/// Every error of the program, each with its place.
+pub fn compile_with(
+    path: &str,
+    read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
+    internal_actions: &[&str],
+) -> Result<Program, Diagnostics> {
+    let mut compiler = Compiler { custom: Some(internal_actions), ..Compiler::default() };
+    match read(path).and_then(|bytes| decode(&bytes)) {
+        Ok(text) => compiler.file(path, text, None, &mut Vec::new(), read),
+        Err(why) => {
+            let message = format!("cannot read {path}: {why}");
+            compiler.errors.push(Diagnostic { severity: Severity::Error, message, span: None, hint: None });
+        }
+    }
+    compiler.link_library();
+    compiler.finish()
+}
+
+/// Compiles a plan that a running agent made, as a program whose first plan it is.
+pub fn compile_plan(plan: &Term) -> Result<Program, String> {
+    let mut compiler = Compiler::default();
+    let text = format!("{}.", plan.to_code());
+    let end = text.len() as u32;
+    let file = compiler.code.sources.add("(a plan added while running)", text);
+    compiler.plan(&Node::from_term(plan, Span { file, start: 0, end }), None, Scope::default());
+    compiler.finish().map_err(|diagnostics| diagnostics.list[0].message.clone())
+}
+
+/// Reads one term from source text.
+///
+/// # Errors
+/// What is wrong with the text.
+pub fn parse_term(text: &str) -> Result<Term, Diagnostics> {
+    parse_open_term(text).map(|(term, _)| term)
+}
+
+/// Like [`parse_term`], with the names of the term's variables.
+pub fn parse_open_term(text: &str) -> Result<(Term, Vec<String>), Diagnostics> {
+    let mut scope = Scope::default();
+    match Parser::new(0, text, None).lone_term() {
+        Ok(node) => Ok((scope.term(&node), scope.into_names())),
+        Err(error) => {
+            let mut sources = Sources::default();
+            sources.add("term", text.to_owned());
+            Err(Diagnostics { list: vec![*error], sources })
+        }
+    }
+}
+
+#[derive(Default)]
+struct Compiler<'a> {
+    code: Code,
+    errors: Vec<Diagnostic>,
+    /// The host's internal actions. `None` while running, when an unknown one is found out by calling it.
+    custom: Option<&'a [&'a str]>,
+    includes: usize,
+    in_library: bool,
+    /// Each `.feel` of a literal emotion, checked once all emotions are known.
+    felt: Vec<Node>,
+}
+
+impl Compiler<'_> {
+    fn file(&mut self, path: &str, text: String, namespace: Option<String>, open: &mut Vec<String>, read: Read) {
+        let file = self.code.sources.add(path, text);
+        let (items, errors) = Parser::new(file, self.code.sources.text(file), namespace).file();
+        self.errors.extend(errors);
+        open.push(join("", path));
+        for item in items {
+            match item {
+                Item::Include { path, namespace, span } => self.include(&path, namespace, span, open, read),
+                item => self.item(&item),
+            }
+        }
+        open.pop();
+    }
+
+    fn include(&mut self, written: &str, namespace: Option<String>, span: Span, open: &mut Vec<String>, read: Read) {
+        // Jason looks beside the main file, so that is tried after the includer's own folder.
+        let beside = |includer: Option<&String>| {
+            let path = join(includer.map_or("", String::as_str), written);
+            read(&path).map(|bytes| (path, bytes))
+        };
+        let found = beside(open.last()).or_else(|why| beside(open.first()).map_err(|_| why));
+        self.includes += 1;
+        let error = match found.and_then(|(path, bytes)| Ok((path, decode(&bytes)?))) {
+            Err(why) => Diagnostic::error(span, format!("cannot include {written}: {why}"))
+                .hint("the path is relative to the file that includes it"),
+            Ok((path, _)) if open.contains(&path) => Diagnostic::error(span, format!("{path} includes itself"))
+                .hint(format!("break the cycle {} -> {path}", open.join(" -> "))),
+            Ok(_) if self.includes > MAX_INCLUDES || open.len() > 64 => Diagnostic::error(
+                span,
+                format!("there are more than {MAX_INCLUDES} includes, or they nest more than 64 deep"),
+            )
+            .hint("include each file once"),
+            Ok((path, text)) => return self.file(&path, text, namespace, open, read),
+        };
+        self.errors.push(error);
+    }
+
+    fn item(&mut self, item: &Item) {
+        let mut scope = Scope::default();
+        match item {
+            Item::Belief(head, body) => {
+                let mut term = self.term(&mut scope, head);
+                if let Some(body) = body {
+                    term = Term::operation(Op::Rule, vec![term, self.condition(&mut scope, body).term]);
+                }
+                self.code.beliefs.push((term, head.span));
+            }
+            Item::Goal(goal) => {
+                if goal.op() != Some(Op::Plain) {
+                    self.errors.push(
+                        Diagnostic::error(goal.span, "this cannot be a goal").hint("a goal begins with a small letter"),
+                    );
+                }
+                let term = self.term(&mut scope, goal);
+                self.code.goals.push((term, goal.span));
+            }
+            Item::Plan(plan) => self.plan(plan, None, scope),
+            Item::Behavior(behavior) => self.behavior(behavior),
+            Item::Emotion(emotion) => self.emotion(emotion),
+            Item::Include { .. } => {}
+        }
+    }
+
+    fn emotion(&mut self, emotion: &syntax::Emotion) {
+        let syntax::Emotion { name, span, start, .. } = emotion.clone();
+        if self.code.emotions.iter().any(|other| other.name == name) {
+            self.errors
+                .push(Diagnostic::error(span, format!("the emotion `{name}` is declared twice")).hint("join the two"));
+        }
+        let mut rates = Vec::new();
+        for (rate, condition) in &emotion.rates {
+            rates.push((*rate, condition.as_ref().map(|condition| self.condition(&mut Scope::default(), condition))));
+        }
+        let mut thresholds: Vec<Threshold> = Vec::new();
+        for (node, above, level, until) in &emotion.thresholds {
+            let belief = Scope::default().term(node);
+            let others = self.code.emotions.iter().flat_map(|other| &other.thresholds).chain(&thresholds);
+            if !belief.is_settled() || others.into_iter().any(|other| other.belief == belief) {
+                let error =
+                    Diagnostic::error(node.span, "a threshold needs a belief of its own, with no variable in it");
+                self.errors.push(error.hint("give it a new name, and join beliefs with a rule"));
+            }
+            thresholds.push(Threshold { belief, above: *above, level: *level, until: *until });
+        }
+        self.code.emotions.push(Emotion { name, start, rates, thresholds, span });
+    }
+
+    fn finish(mut self) -> Result<Program, Diagnostics> {
+        let names: Vec<&str> = self.code.emotions.iter().map(|emotion| emotion.name.as_str()).collect();
+        for felt in self.felt.iter().filter(|felt| self.custom.is_some() && !names.contains(&felt.name())) {
+            let error = Diagnostic::error(felt.span, format!("there is no emotion `{}`", felt.name()));
+            self.errors.push(
+                error.hint(format!("declare it: `emotion {} {{ ... }}`", felt.name())).suggest(felt.name(), &names),
+            );
+        }
+        if !self.errors.is_empty() {
+            self.errors.sort_by_key(|error| error.span);
+            self.errors.dedup();
+            return Err(Diagnostics { list: self.errors, sources: self.code.sources });
+        }
+        link::index(&mut self.code);
+        link::find_behaviors_below(&mut self.code);
+        Ok(Program { code: self.code })
+    }
+}
+
+/// `path` as seen from the folder of `includer`, without `.` and `..`, so that a cycle is noticed.
+fn join(includer: &str, path: &str) -> String {
+    let folder = includer.rfind(['/', '\\']).filter(|_| !path.starts_with('/')).map_or("", |slash| &includer[..=slash]);
+    let whole = format!("{folder}{path}");
+    let mut parts: Vec<&str> = Vec::new();
+    for part in whole.split(['/', '\\']).filter(|part| *part != ".") {
+        match parts.last() {
+            Some(last) if part == ".." && !matches!(*last, ".." | "") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}

@@ -1,0 +1,79 @@
+//! Plans, their labels and their sub-plans.
+
+use super::body::Unit;
+use super::{Compiler, Scope};
+use crate::diagnostic::Diagnostic;
+use crate::program::Plan;
+use crate::syntax::Node;
+use crate::term::Op;
+
+impl Compiler<'_> {
+    /// Compiles an [`Op::Plan`]. A sub-plan's `scope` is its parent's.
+    pub(super) fn plan(&mut self, node: &Node, parent: Option<u32>, scope: Scope) {
+        let mut unit = Unit { scope, steps: Vec::new() };
+        let Some(mut plan) = self.heading(node, &mut unit.scope) else { return };
+        self.body(&mut unit, &node.args()[4]);
+        plan.parent = parent;
+        let (index, scope) = (self.code.plans.len() as u32, unit.scope.clone());
+        self.add(plan, unit);
+        if let Some(parent) = parent {
+            self.code.plans[parent as usize].subplans.push(index);
+            self.code.has_subplans = true;
+        }
+        for subplan in &node.args()[5..] {
+            self.plan(subplan, Some(index), scope.clone());
+        }
+    }
+
+    pub(super) fn add(&mut self, plan: Plan, mut unit: Unit) {
+        unit.shorten_jumps();
+        self.code.plans.push(Plan { steps: unit.steps, variables: unit.scope.into_names(), ..plan });
+    }
+
+    /// Everything of a plan but its body.
+    pub(super) fn heading(&mut self, node: &Node, scope: &mut Scope) -> Option<Plan> {
+        let (Some(Op::Plan), [label, event, context, until, _, ..]) = (node.op(), node.args()) else {
+            self.errors.push(Diagnostic::error(node.span, "this is not a plan"));
+            return None;
+        };
+        let (Some(Op::Trigger(trigger)), [head]) = (event.op(), event.args()) else {
+            self.errors.push(Diagnostic::error(event.span, "a plan must begin with a trigger"));
+            return None;
+        };
+        let mut plan = Plan {
+            trigger,
+            head: self.literal(scope, head, "a trigger"),
+            context: self.context(scope, context.present()),
+            until: until.present().map(|until| self.condition(scope, until)),
+            maintain: None,
+            steps: Vec::new(),
+            variables: Vec::new(),
+            priority: None,
+            atomic: false,
+            single: false,
+            resume: false,
+            library: self.in_library,
+            parent: None,
+            subplans: Vec::new(),
+            behavior: None,
+            term: Scope::default().term(node),
+            span: event.span,
+        };
+        for flag in label.annotations() {
+            self.flag(&mut plan, flag, scope);
+        }
+        Some(plan)
+    }
+
+    /// Other annotations of a label are the program's own business.
+    fn flag(&mut self, plan: &mut Plan, flag: &Node, scope: &mut Scope) {
+        match (flag.name(), flag.args()) {
+            ("atomic", []) => plan.atomic = true,
+            ("single", []) => plan.single = true,
+            ("resume", []) => plan.resume = true,
+            ("maintain", [condition]) => plan.maintain = Some(self.condition(scope, condition)),
+            ("priority", [value]) => plan.priority = value.number().map(|value| value as i32),
+            _ => {}
+        }
+    }
+}

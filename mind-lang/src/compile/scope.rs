@@ -1,0 +1,147 @@
+//! Nodes to terms, with variables numbered as slots, and the checks that any term or condition gets.
+
+use rustc_hash::FxHashMap;
+
+use super::Compiler;
+use crate::builtin::{Builtin, Function, Place};
+use crate::diagnostic::Diagnostic;
+use crate::program::Condition;
+use crate::syntax::{Kind, Node};
+use crate::term::{Op, Structure, Term};
+
+/// The variables of one plan, behavior or rule.
+#[derive(Clone, Default)]
+pub(super) struct Scope {
+    names: Vec<String>,
+    slots: FxHashMap<String, u32>,
+}
+
+impl Scope {
+    pub fn into_names(self) -> Vec<String> {
+        self.names
+    }
+
+    fn slot(&mut self, name: &str) -> u32 {
+        if let Some(slot) = self.slots.get(name) {
+            return *slot;
+        }
+        let slot = self.names.len() as u32;
+        self.names.push(name.to_owned());
+        if name != "_" {
+            self.slots.insert(name.to_owned(), slot);
+        }
+        slot
+    }
+
+    pub fn term(&mut self, node: &Node) -> Term {
+        stacker::maybe_grow(64 << 10, 2 << 20, || match &node.kind {
+            Kind::Variable(name) => Term::Var(self.slot(name)),
+            Kind::Constant(term) => term.clone(),
+            Kind::List(items, tail) => {
+                let items = items.iter().map(|item| self.term(item)).collect();
+                Term::list_with_tail(items, tail.as_ref().map_or(Term::Nil, |tail| self.term(tail)))
+            }
+            Kind::Compound { op, name, args, annotations } => {
+                let mut args: Vec<Term> = args.iter().map(|arg| self.term(arg)).collect();
+                let annotations = annotations.as_ref().map_or(Term::Nil, |list| self.term(list)).sorted_set();
+                match op {
+                    Op::Plain => Term::literal(name.clone(), &mut args, annotations),
+                    _ => Term::Struct(Structure::new(*op, name.clone(), &mut args, annotations)),
+                }
+            }
+        })
+    }
+}
+
+impl Term {
+    /// This list sorted and without repeats, as annotations are kept. An unbound tail stays.
+    #[doc(hidden)]
+    pub fn sorted_set(self) -> Term {
+        if self.items().is_sorted_by(|a, b| a < b) {
+            return self;
+        }
+        let mut items: Vec<Term> = self.items().cloned().collect();
+        items.sort();
+        items.dedup();
+        Term::list_with_tail(items, self.tail().clone())
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn term(&mut self, scope: &mut Scope, node: &Node) -> Term {
+        self.check_functions(node);
+        scope.term(node)
+    }
+
+    pub(super) fn condition(&mut self, scope: &mut Scope, node: &Node) -> Condition {
+        self.check_formula(node);
+        Condition { term: self.term(scope, node), span: node.span }
+    }
+
+    /// A context, which is left out if it is `true`.
+    pub(super) fn context(&mut self, scope: &mut Scope, node: Option<&Node>) -> Option<Condition> {
+        node.map(|node| self.condition(scope, node)).filter(|condition| !condition.term.is("true", 0))
+    }
+
+    fn check_functions(&mut self, node: &Node) {
+        let mut pending = vec![node];
+        while let Some(node) = pending.pop() {
+            pending.extend(node.args().iter().chain(node.items()).chain(node.annotations()));
+            match node.op() {
+                Some(Op::Function(function)) if !function.arity().contains(&node.args().len()) => {
+                    self.errors.push(wrong_arity(node, function.usage()));
+                }
+                Some(Op::Custom) if node.name().starts_with("math.") => self.check_call(node),
+                _ => {}
+            }
+        }
+    }
+
+    fn check_formula(&mut self, node: &Node) {
+        match node.op() {
+            Some(Op::And | Op::Or | Op::Not) => node.args().iter().for_each(|operand| self.check_formula(operand)),
+            Some(Op::Call(builtin)) if builtin.place() == Place::Body => {
+                let error = Diagnostic::error(node.span, format!("`{}` cannot stand in a condition", builtin.name()));
+                self.errors.push(error.hint("it changes the agent or waits, so make it a step of a body"));
+            }
+            Some(Op::Call(_) | Op::Custom) => self.check_call(node),
+            Some(op) if op.is_relation() => {}
+            _ if node.may_be_literal() => {}
+            _ => {
+                let error = Diagnostic::error(node.span, "this is a value, not a condition");
+                self.errors.push(error.hint("compare it with something, as in `X > 0`"));
+            }
+        }
+    }
+
+    pub(super) fn check_call(&mut self, node: &Node) {
+        let name = node.name();
+        match (node.op(), node.args()) {
+            (Some(Op::Call(builtin)), args) if !builtin.arity().contains(&args.len()) => {
+                self.errors.push(wrong_arity(node, builtin.usage()));
+            }
+            (Some(Op::Call(Builtin::Findall | Builtin::Setof)), [_, condition, _])
+            | (Some(Op::Call(Builtin::Count)), [condition, _]) => self.check_formula(condition),
+            (Some(Op::Call(Builtin::Feel)), [emotion, _]) if emotion.op() == Some(Op::Plain) => {
+                self.felt.push(emotion.clone())
+            }
+            (Some(Op::Call(Builtin::Start)), [action]) => self.note_action(action),
+            (Some(Op::Custom), _) if self.custom.is_some_and(|known| !known.contains(&name)) => {
+                let standard = Builtin::ALL.iter().map(|builtin| builtin.name());
+                let known = standard.chain(Function::ALL.iter().map(|function| function.name()));
+                let error = Diagnostic::error(node.span, format!("there is no internal action or function `{name}`"))
+                    .hint("Java classes cannot be called; a Rust program that embeds the server can register its own")
+                    .suggest(name, known.chain(self.custom.into_iter().flatten().copied()));
+                self.errors.push(error);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn wrong_arity(node: &Node, usage: &str) -> Diagnostic {
+    let (name, count) = (node.name(), node.args().len());
+    let plural = if count == 1 { "" } else { "s" };
+    Diagnostic::error(node.span, format!("`{name}` cannot take {count} argument{plural}"))
+        .hint(format!("it is `{name}{usage}`"))
+}

@@ -1,0 +1,111 @@
+//! An author's mistake, as data with a place and a way forward.
+
+use std::fmt;
+
+use codespan_reporting::diagnostic::{Diagnostic as Report, Label};
+use codespan_reporting::term::{self, Chars, Config};
+
+use crate::source::{Sources, Span};
+
+/// Whether a mistake stops the program from running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not, but it will probably bite.
+    Warning,
+}
+
+/// One mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// How bad it is.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// Where. `None` when a file could not be read at all.
+    pub span: Option<Span>,
+    /// What to do about it.
+    pub hint: Option<String>,
+}
+
+/// A longer line is left out of a message, which it would drown.
+const LONGEST_LINE_SHOWN: usize = 400;
+
+impl Diagnostic {
+    /// An error at a place.
+    pub fn error(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Error, message: message.into(), span: Some(span), hint: None }
+    }
+
+    /// A warning at a place.
+    pub fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(span, message) }
+    }
+
+    /// The same, with a way forward.
+    pub fn hint(self, hint: impl Into<String>) -> Diagnostic {
+        Diagnostic { hint: Some(hint.into()), ..self }
+    }
+
+    /// The same, with the nearest of the candidates as its hint, if one is near.
+    pub fn suggest<S: AsRef<str>>(self, wrong: &str, candidates: impl IntoIterator<Item = S>) -> Diagnostic {
+        match nearest(wrong, candidates) {
+            Some(name) => self.hint(format!("did you mean `{}`?", name.as_ref())),
+            None => self,
+        }
+    }
+
+    /// The message with its file, line and source text.
+    pub fn render(&self, sources: &Sources) -> String {
+        let mut report = match self.severity {
+            Severity::Error => Report::error(),
+            Severity::Warning => Report::warning(),
+        }
+        .with_message(&self.message);
+        if let Some(span) = self.span {
+            let (text, start) = (sources.text(span.file), span.start as usize);
+            let line_start = text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
+            let line_end = text.get(start..).and_then(|after| after.find('\n')).map_or(text.len(), |at| start + at);
+            report = if line_end.saturating_sub(line_start) > LONGEST_LINE_SHOWN {
+                report.with_note(format!("at {}:{}", sources.place(span), start - line_start + 1))
+            } else {
+                report.with_label(Label::primary(span.file as usize, start..line_end.min(span.end as usize)))
+            };
+        }
+        let report = report.with_notes_iter(self.hint.iter().map(|hint| format!("hint: {hint}")));
+        let config = Config { chars: Chars::ascii(), ..Config::default() };
+        let text = term::emit_into_string(&config, &sources.files, &report).unwrap_or_else(|_| self.message.clone());
+        text.trim_end().to_owned()
+    }
+}
+
+/// The candidate that `wrong` is most likely a slip for.
+pub fn nearest<S: AsRef<str>>(wrong: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let allowed = wrong.chars().count().div_ceil(3).min(4);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref().len().abs_diff(wrong.len()) <= 8)
+        .map(|candidate| (strsim::osa_distance(wrong, candidate.as_ref()), candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// Everything that is wrong with a program. It prints each mistake with its file, line, source and hint.
+#[derive(Clone, Debug)]
+pub struct Diagnostics {
+    #[doc(hidden)]
+    pub list: Vec<Diagnostic>,
+    #[doc(hidden)]
+    pub sources: Sources,
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered: Vec<String> = self.list.iter().map(|diagnostic| diagnostic.render(&self.sources)).collect();
+        f.write_str(&rendered.join("\n\n"))
+    }
+}
+
+impl std::error::Error for Diagnostics {}

@@ -1,0 +1,287 @@
+//! Tokens to [`Item`]s, by recursive descent. After a mistake it goes on at the next item, to report all in one pass.
+
+mod behavior;
+mod directive;
+mod emotion;
+mod plan;
+mod term;
+
+use crate::diagnostic::Diagnostic;
+use crate::lexer::{self, Token};
+use crate::source::Span;
+use crate::syntax::{Item, Node};
+use crate::term::Op;
+
+/// How deep source text may nest.
+const MAX_NESTING: usize = 256;
+/// More errors than this in one file are noise.
+const MAX_ERRORS: usize = 50;
+
+type Parsed<T> = Result<T, Box<Diagnostic>>;
+
+pub(crate) struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<(Token<'a>, Span)>,
+    at: usize,
+    nesting: usize,
+    /// The namespace of literals that name none. Inside arguments it is the default one.
+    namespace: Option<String>,
+    /// What `::` and `this_ns` mean.
+    own_namespace: Option<String>,
+    /// Namespaces that this file declared local.
+    locals: Vec<String>,
+    /// The namespaces to go back to at each `{ end }`.
+    sections: Vec<(Option<String>, Span)>,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(file: u32, text: &'a str, namespace: Option<String>) -> Parser<'a> {
+        let (tokens, own_namespace) = (lexer::tokens(file, text), namespace.clone());
+        let (locals, sections, errors) = Default::default();
+        Parser { text, tokens, at: 0, nesting: 0, namespace, own_namespace, locals, sections, errors }
+    }
+
+    /// Every item that could be read, and what is wrong with the others.
+    pub fn file(mut self) -> (Vec<Item>, Vec<Diagnostic>) {
+        let mut items = Vec::new();
+        while *self.peek() != Token::End && self.errors.len() < MAX_ERRORS {
+            items.extend(self.recovering(Parser::item).flatten());
+        }
+        if let Some((_, span)) = self.sections.pop() {
+            self.errors.push(Diagnostic::error(span, "this section never ends").hint("close it with `{ end }`"));
+        }
+        (items, self.errors)
+    }
+
+    /// The whole text as one term.
+    pub fn lone_term(mut self) -> Parsed<Node> {
+        let node = self.formula()?;
+        if *self.peek() == Token::End { Ok(node) } else { Err(self.expected("the end of the term")) }
+    }
+
+    fn item(&mut self) -> Parsed<Option<Item>> {
+        let label = self.label()?;
+        Ok(Some(match (self.peek(), self.peek_at(1)) {
+            (Token::Word("behavior" | "behaviour"), Token::Word(_) | Token::Quoted(_)) => {
+                Item::Behavior(self.behavior(label)?)
+            }
+            (Token::Symbol("+" | "-" | "^"), _) => Item::Plan(self.plan(label)?),
+            _ if label.is_some() => return Err(self.expected("a plan after the label")),
+            (Token::Word("emotion"), Token::Word(_)) => Item::Emotion(self.emotion()?),
+            (Token::Symbol("{"), _) => return self.directive(),
+            (Token::Symbol("!"), _) => {
+                self.advance();
+                let goal = self.literal()?;
+                self.refuse_body("a plan for a goal begins with `+!`")?;
+                self.full_stop("the goal")?;
+                Item::Goal(goal)
+            }
+            (Token::Word(word), Token::Word(_)) if !word.contains('.') && self.on_one_line() => {
+                let error = Diagnostic::error(self.span(), format!("`{word}` does not begin a declaration"));
+                return Err(error.hint("a belief ends with `.`").suggest(word, ["behavior", "emotion"]).into());
+            }
+            (Token::Word(_) | Token::Quoted(_) | Token::Variable(_) | Token::Symbol("~" | "::"), _) => self.belief()?,
+            _ => return Err(self.expected("a belief, a goal, a plan or a behavior")),
+        }))
+    }
+
+    fn belief(&mut self) -> Parsed<Item> {
+        let head = self.literal()?;
+        if head.op() != Some(Op::Plain) {
+            let hint = "a belief begins with a small letter, and has no `.` in its name";
+            return Err(Diagnostic::error(head.span, "this cannot be a belief").hint(hint).into());
+        }
+        let body = self.after(":-", Parser::formula)?;
+        self.refuse_body("a plan begins with `+`, `-` or `+!`, and a rule uses `:-`")?;
+        self.full_stop(if body.is_some() { "the rule" } else { "the belief" })?;
+        Ok(Item::Belief(head, body))
+    }
+
+    fn refuse_body(&self, hint: &str) -> Parsed<()> {
+        if self.is("<-") || self.is(":") { Err(self.expected("`.`").hint(hint).into()) } else { Ok(()) }
+    }
+
+    /// Runs `parse`. If that fails, notes why, and skips to the next line that is indented no further than it began.
+    fn recovering<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Option<T> {
+        let (first, nesting, namespace) = (self.at, self.nesting, self.namespace.clone());
+        let mut error = match parse(self) {
+            Ok(parsed) => return Some(parsed),
+            Err(error) => error,
+        };
+        (self.nesting, self.namespace) = (nesting, namespace);
+        let column = self.indent(first).unwrap_or(0);
+        let begins_item = |parser: &Self, at: usize| {
+            parser.indent(at).is_some_and(|indent| indent <= column)
+                && !matches!(
+                    parser.tokens[at].0,
+                    Token::Symbol("}" | ")" | "]" | "<-" | "->" | ":" | "&" | "|") | Token::End
+                )
+        };
+        let line_start = (first + 1..=self.at).rev().find(|at| self.indent(*at).is_some());
+        if let Some(at) = line_start.filter(|at| begins_item(self, *at) && self.ends_term(at - 1)) {
+            // What looks like the next item was read as more of this one.
+            let end = self.tokens[at - 1].1;
+            let span = Span { start: end.end, ..end };
+            *error = Diagnostic::error(span, "expected `.` or `;` here")
+                .hint("`.` ends a plan or a belief, and `;` separates steps");
+            self.at = at;
+        } else {
+            let depth =
+                |token: &Token| i32::from(*token == Token::Symbol("{")) - i32::from(*token == Token::Symbol("}"));
+            let mut braces: i32 = self.tokens[first..self.at].iter().map(|(token, _)| depth(token)).sum();
+            while *self.peek() != Token::End {
+                let closes_outer = braces <= 0 && self.is("}") && nesting > 0;
+                if self.at > first && (closes_outer || begins_item(self, self.at)) {
+                    break;
+                }
+                braces += depth(self.peek());
+                self.advance();
+            }
+        }
+        self.errors.push(*error);
+        None
+    }
+
+    fn ends_term(&self, at: usize) -> bool {
+        !matches!(self.tokens[at].0, Token::Symbol(symbol) if !matches!(symbol, ")" | "]" | "}"))
+    }
+
+    /// How far a token is indented, if it is the first on its line.
+    fn indent(&self, at: usize) -> Option<usize> {
+        let gap_start = at.checked_sub(1).map_or(0, |before| self.tokens[before].1.end as usize);
+        let gap = self.text.get(gap_start..self.tokens[at].1.start as usize)?;
+        gap.rfind('\n').map(|newline| gap.len() - newline - 1).or((at == 0).then_some(gap.len()))
+    }
+
+    fn on_one_line(&self) -> bool {
+        self.at + 1 < self.tokens.len() && self.indent(self.at + 1).is_none()
+    }
+
+    /// The clauses between braces. A bad one is noted and skipped.
+    fn clauses(&mut self, mut clause: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        let open = self.span();
+        self.expect("{")?;
+        self.nested(|parser| {
+            while !parser.eat("}") {
+                if *parser.peek() == Token::End || parser.errors.len() >= MAX_ERRORS {
+                    return Err(Diagnostic::error(open, "this `{` is never closed")
+                        .hint("add `}` where it ends")
+                        .into());
+                }
+                parser.recovering(&mut clause);
+            }
+            Ok(())
+        })
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.deepen()?;
+        let parsed = stacker::maybe_grow(128 << 10, 4 << 20, || parse(self));
+        self.nesting -= 1;
+        parsed
+    }
+
+    fn deepen(&mut self) -> Parsed<()> {
+        self.nesting += 1;
+        if self.nesting <= MAX_NESTING {
+            return Ok(());
+        }
+        let error = Diagnostic::error(self.span(), format!("this nests deeper than the limit of {MAX_NESTING}"));
+        Err(error.hint("lists are flat, and may be of any length").into())
+    }
+
+    fn peek(&self) -> &Token<'a> {
+        &self.tokens[self.at].0
+    }
+
+    fn peek_at(&self, ahead: usize) -> &Token<'a> {
+        self.tokens.get(self.at + ahead).map_or(&Token::End, |(token, _)| token)
+    }
+
+    fn span(&self) -> Span {
+        self.tokens[self.at].1
+    }
+
+    /// From `start` to the end of the last token read.
+    fn since(&self, start: Span) -> Span {
+        start.to(self.tokens[self.at.saturating_sub(1)].1)
+    }
+
+    fn advance(&mut self) {
+        self.at = (self.at + 1).min(self.tokens.len() - 1);
+    }
+
+    /// Whether this symbol or word comes next.
+    fn is(&self, text: &str) -> bool {
+        matches!(self.peek(), Token::Symbol(next) | Token::Word(next) if *next == text)
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let found = self.is(text);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn after<T>(&mut self, text: &str, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
+        self.eat(text).then(|| parse(self)).transpose()
+    }
+
+    /// One or more, with a separator between them.
+    fn separated<T>(&mut self, separator: &str, mut parse: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut parts = vec![parse(self)?];
+        while self.eat(separator) {
+            parts.push(parse(self)?);
+        }
+        Ok(parts)
+    }
+
+    fn expect(&mut self, text: &str) -> Parsed<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    fn full_stop(&mut self, what: &str) -> Parsed<()> {
+        if self.eat(".") {
+            return Ok(());
+        }
+        let error = self.expected(&format!("`.` at the end of {what}"));
+        Err(match self.peek() {
+            Token::Bad(..) => error,
+            Token::Symbol(",") => error.hint("steps are separated by `;`, and conditions joined by `&`").into(),
+            _ => error.hint(format!("end {what} with `.` and a space, or put `;` between steps")).into(),
+        })
+    }
+
+    /// The `.` after a clause, which the last one in braces may leave out.
+    fn clause_end(&mut self, what: &str) -> Parsed<()> {
+        if self.is("}") { Ok(()) } else { self.full_stop(what) }
+    }
+
+    fn word(&mut self, what: &str) -> Parsed<&'a str> {
+        let Token::Word(word) = *self.peek() else { return Err(self.expected(what)) };
+        self.advance();
+        Ok(word)
+    }
+
+    fn signed_number(&mut self) -> Parsed<f64> {
+        let sign = if self.eat("-") { -1.0 } else { 1.0 };
+        self.eat("+");
+        let Token::Number(value) = *self.peek() else { return Err(self.expected("a number")) };
+        self.advance();
+        Ok(sign * value)
+    }
+
+    fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let span = self.span();
+        let found = match self.peek() {
+            Token::Bad(message, hint) => return Diagnostic::error(span, message).hint(*hint).into(),
+            Token::End => "the end of the text".to_owned(),
+            _ => {
+                format!("`{}`", self.text[span.start as usize..span.end as usize].chars().take(40).collect::<String>())
+            }
+        };
+        Diagnostic::error(span, format!("expected {what}, but found {found}")).hint(format!("write {what} here")).into()
+    }
+}

@@ -1,0 +1,165 @@
+//! The parsed form: terms with places. Plans and their steps are nodes too, so that a plan can become a term and back.
+
+use crate::program::{Phase, Way};
+use crate::source::Span;
+use crate::term::{Name, Op, Term};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Variable(String),
+    /// A number, a string, or any ground term that came from a running agent.
+    Constant(Term),
+    List(Vec<Node>, Option<Box<Node>>),
+    Compound {
+        op: Op,
+        name: Name,
+        args: Vec<Node>,
+        annotations: Option<Box<Node>>,
+    },
+}
+
+impl Node {
+    pub fn operation(op: Op, args: Vec<Node>, span: Span) -> Node {
+        Node { kind: Kind::Compound { op, name: Name::new(op.symbol()), args, annotations: None }, span }
+    }
+
+    pub fn literal(name: &str, args: Vec<Node>, span: Span) -> Node {
+        Node { kind: Kind::Compound { op: Op::Plain, name: Name::new(name), args, annotations: None }, span }
+    }
+
+    /// Stands for a part of a plan that is left out.
+    pub fn absent(span: Span) -> Node {
+        Node { kind: Kind::List(Vec::new(), None), span }
+    }
+
+    pub fn present(&self) -> Option<&Node> {
+        (!matches!(&self.kind, Kind::List(items, None) if items.is_empty())).then_some(self)
+    }
+
+    pub fn op(&self) -> Option<Op> {
+        if let Kind::Compound { op, .. } = &self.kind { Some(*op) } else { None }
+    }
+
+    pub fn name(&self) -> &str {
+        if let Kind::Compound { name, .. } = &self.kind { name.as_str() } else { "" }
+    }
+
+    pub fn args(&self) -> &[Node] {
+        if let Kind::Compound { args, .. } = &self.kind { args } else { &[] }
+    }
+
+    pub fn annotations(&self) -> &[Node] {
+        if let Kind::Compound { annotations: Some(list), .. } = &self.kind { list.items() } else { &[] }
+    }
+
+    pub fn items(&self) -> &[Node] {
+        if let Kind::List(items, _) = &self.kind { items } else { &[] }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Kind::Constant(term) = &self.kind { term.as_number() } else { None }
+    }
+
+    /// Whether it is a literal, or may turn out to be one while running.
+    pub fn may_be_literal(&self) -> bool {
+        matches!(self.kind, Kind::Variable(_)) || self.op().is_some_and(|op| op == Op::Plain || op.is_open_literal())
+    }
+
+    /// The node for a term that a running agent made.
+    pub fn from_term(term: &Term, span: Span) -> Node {
+        let boxed = |term: &Term| (!term.is_nil()).then(|| Box::new(Node::from_term(term, span)));
+        let kind = match (term, term.op().zip(term.name())) {
+            (Term::Var(number), _) => Kind::Variable(format!("_{number}")),
+            (Term::Cons(_), _) if term.is_ground() && term.shape().size > 64 => Kind::Constant(term.clone()),
+            (Term::Nil | Term::Cons(_), _) => {
+                Kind::List(term.items().map(|item| Node::from_term(item, span)).collect(), boxed(term.tail()))
+            }
+            (_, Some((op, name))) => {
+                let args = term.args().iter().map(|arg| Node::from_term(arg, span)).collect();
+                Kind::Compound { op, name: name.clone(), args, annotations: boxed(term.annotations()) }
+            }
+            _ => Kind::Constant(term.clone()),
+        };
+        Node { kind, span }
+    }
+}
+
+/// What stands at the top of a file.
+#[derive(Clone, Debug)]
+pub(crate) enum Item {
+    /// A literal, and the body if it is a rule.
+    Belief(Node, Option<Node>),
+    Goal(Node),
+    /// An [`Op::Plan`].
+    Plan(Node),
+    Include {
+        path: String,
+        namespace: Option<String>,
+        span: Span,
+    },
+    Emotion(Emotion),
+    Behavior(Box<Behavior>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Emotion {
+    pub name: Name,
+    pub span: Span,
+    pub start: f64,
+    pub rates: Vec<(f64, Option<Node>)>,
+    /// The belief, whether it holds above, its level and its `until`.
+    pub thresholds: Vec<(Node, bool, f64, f64)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Behavior {
+    pub label: Option<Node>,
+    /// An [`Op::Trigger`].
+    pub trigger: Option<Node>,
+    pub context: Option<Node>,
+    pub priority: Option<i32>,
+    pub slack: i32,
+    pub uses: Option<Vec<(Name, Span)>>,
+    pub needs: Vec<Vec<Need>>,
+    pub until: Option<Node>,
+    pub maintain: Option<Node>,
+    pub timeout: Option<Node>,
+    pub deadline: Option<Node>,
+    pub persistent: bool,
+    pub prepares_nothing: bool,
+    pub rules: Vec<Rule>,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Need {
+    pub way: Way,
+    pub class: Node,
+    /// The variable and the condition of `mug(M : mine(M))`.
+    pub narrowing: Option<(Node, Node)>,
+    pub search: Option<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub flags: Vec<Node>,
+    pub condition: Node,
+    pub body: Node,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub phase: Phase,
+    /// The ending after `terminate`, the name after `to` or `from`, or the trigger after `emergency`.
+    pub case: Option<Node>,
+    pub only: bool,
+    pub context: Option<Node>,
+    pub body: Node,
+    pub span: Span,
+}

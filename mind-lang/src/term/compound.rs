@@ -1,0 +1,128 @@
+//! Structures and list cells: one shared allocation each, with a summary of what lies below.
+
+use triomphe::{Arc, ThinArc};
+
+use super::{Name, Op, Term};
+
+/// How deep a term may nest while running. Everything that recurses over terms relies on it.
+pub const MAX_DEPTH: u16 = 512;
+/// How many nodes a term may have while running. Sharing could otherwise double a term's size with every step.
+pub const MAX_SIZE: u32 = 16_000_000;
+
+/// A summary of a term, so that a ground term is never walked to find out that it is ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Nodes, counting shared ones each time.
+    pub size: u32,
+    /// Nesting. Lists are flat.
+    pub depth: u16,
+    /// Whether a variable occurs in it.
+    pub variables: bool,
+    /// Whether arithmetic occurs in it.
+    pub arithmetic: bool,
+}
+
+impl Shape {
+    pub(super) const LEAF: Shape = Shape { size: 1, depth: 0, variables: false, arithmetic: false };
+
+    #[inline]
+    fn with(self, other: Shape, nested: u16) -> Shape {
+        Shape {
+            size: self.size.saturating_add(other.size),
+            depth: self.depth.max(other.depth.saturating_add(nested)),
+            variables: self.variables | other.variables,
+            arithmetic: self.arithmetic | other.arithmetic,
+        }
+    }
+}
+
+struct Header {
+    name: Name,
+    annotations: Term,
+    shape: Shape,
+    op: Op,
+}
+
+/// A name with arguments or annotations, or an operator with its operands.
+#[derive(Clone)]
+pub struct Structure(ThinArc<Header, Term>);
+
+impl Structure {
+    /// Builds one from arguments that it takes out of `args`. `annotations` is a list.
+    #[inline]
+    pub fn new(op: Op, name: Name, args: &mut [Term], annotations: Term) -> Structure {
+        let mut shape = Shape { arithmetic: op.is_arithmetic(), ..Shape::LEAF };
+        for arg in args.iter() {
+            shape = shape.with(arg.shape(), 1);
+        }
+        if !annotations.is_nil() {
+            shape = shape.with(annotations.shape(), 0);
+        }
+        shape.arithmetic &= !op.is_quoted();
+        let args = args.iter_mut().map(std::mem::take);
+        Structure(ThinArc::from_header_and_iter(Header { name, annotations, shape, op }, args))
+    }
+
+    /// Its role.
+    #[inline]
+    pub fn op(&self) -> Op {
+        self.0.header.header.op
+    }
+
+    /// Its functor, or the operator's symbol.
+    #[inline]
+    pub fn name(&self) -> &Name {
+        &self.0.header.header.name
+    }
+
+    /// Its arguments.
+    #[inline]
+    pub fn args(&self) -> &[Term] {
+        &self.0.slice
+    }
+
+    /// Its annotations, as a list.
+    #[inline]
+    pub fn annotations(&self) -> &Term {
+        &self.0.header.header.annotations
+    }
+
+    /// Its summary.
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        self.0.header.header.shape
+    }
+
+    /// Whether both are the same allocation.
+    #[inline]
+    pub fn is_same(&self, other: &Structure) -> bool {
+        self.0.heap_ptr() == other.0.heap_ptr()
+    }
+}
+
+/// One item of a list, and the rest.
+pub struct Cell {
+    /// The item.
+    pub head: Term,
+    /// The rest: a list, or a variable.
+    pub tail: Term,
+    pub(super) shape: Shape,
+}
+
+impl Cell {
+    pub(super) fn new(head: Term, tail: Term) -> Arc<Cell> {
+        let shape = tail.shape().with(head.shape(), 1);
+        Arc::new(Cell { head, tail, shape })
+    }
+}
+
+impl Drop for Cell {
+    /// Frees the rest in a loop, as recursion would overflow the stack on a long list.
+    fn drop(&mut self) {
+        let mut rest = std::mem::take(&mut self.tail);
+        while let Term::Cons(cell) = rest {
+            let Some(mut cell) = Arc::into_unique(cell) else { break };
+            rest = std::mem::take(&mut cell.tail);
+        }
+    }
+}

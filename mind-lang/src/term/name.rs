@@ -1,0 +1,197 @@
+//! Names of atoms and predicates.
+//!
+//! There is no symbol table: a short name lies in the term itself and a long one is counted, so ever-new object ids
+//! cost nothing once nothing refers to them, and threads share no lock.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use triomphe::Arc;
+
+const INLINE: usize = 14;
+
+/// A name, with its namespace and strong negation written into it: `bag::~full`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Name(Repr);
+
+#[derive(Clone, PartialEq, Eq)]
+enum Repr {
+    /// The bytes, zero-padded, and then their count.
+    Short([u8; INLINE + 1]),
+    Long(Arc<(u64, Box<str>)>),
+}
+
+/// The fingerprint of a name and an arity, under which beliefs and plans are filed.
+///
+/// It is the same in every process. Nothing that an agent can observe is ordered by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Key(pub u64);
+
+impl Key {
+    /// Folds another value into the fingerprint.
+    #[inline]
+    pub const fn mix(self, value: u64) -> Key {
+        let wide = (self.0 ^ value ^ 0x243f_6a88_85a3_08d3) as u128 * 0x9e37_79b9_7f4a_7c15;
+        Key((wide as u64 ^ (wide >> 64) as u64).rotate_left(23))
+    }
+
+    /// The fingerprint of any text.
+    pub fn of_text(text: &str) -> Key {
+        text.as_bytes().chunks(8).fold(Key(text.len() as u64), |key, chunk| {
+            key.mix(chunk.iter().fold(0, |word, byte| word << 8 | u64::from(*byte)))
+        })
+    }
+}
+
+impl Name {
+    /// A name of any length.
+    pub fn new(text: &str) -> Name {
+        if text.len() <= INLINE {
+            Name::short(text)
+        } else {
+            Name(Repr::Long(Arc::new((Key::of_text(text).0, text.into()))))
+        }
+    }
+
+    /// A name of at most 14 bytes, for constants.
+    pub const fn short(text: &str) -> Name {
+        let mut bytes = [0; INLINE + 1];
+        bytes.split_at_mut(INLINE).0.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
+        bytes[INLINE] = text.len() as u8;
+        Name(Repr::Short(bytes))
+    }
+
+    /// The whole name.
+    pub fn as_str(&self) -> &str {
+        match &self.0 {
+            Repr::Short(_) => std::str::from_utf8(self.as_bytes()).unwrap_or_default(),
+            Repr::Long(long) => &long.1,
+        }
+    }
+
+    #[inline]
+    fn as_bytes(&self) -> &[u8] {
+        match &self.0 {
+            Repr::Short(bytes) => &bytes[..usize::from(bytes[INLINE])],
+            Repr::Long(long) => long.1.as_bytes(),
+        }
+    }
+
+    /// Whether this is the given name.
+    #[inline]
+    pub fn is(&self, text: &str) -> bool {
+        self.as_bytes() == text.as_bytes()
+    }
+
+    /// The key of a predicate whose name has at most 14 bytes, for constants.
+    pub const fn short_key(text: &str, arity: usize) -> Key {
+        let name = Name::short(text);
+        let key = match &name.0 {
+            Repr::Short(bytes) => hash_short(bytes).mix(arity as u64),
+            Repr::Long(_) => Key(0),
+        };
+        std::mem::forget(name);
+        key
+    }
+
+    /// The key of the predicate with this name and arity.
+    #[inline]
+    pub fn key(&self, arity: usize) -> Key {
+        match &self.0 {
+            Repr::Short(bytes) => hash_short(bytes),
+            Repr::Long(long) => Key(long.0),
+        }
+        .mix(arity as u64)
+    }
+
+    /// The namespace (`None` for the default one), whether it is strongly negated, and the bare functor.
+    pub fn parts(&self) -> (Option<&str>, bool, &str) {
+        let text = self.as_str();
+        let (namespace, rest) = match text.split_once("::") {
+            Some((namespace, rest)) if !text.starts_with('\'') => (Some(namespace), rest),
+            _ => (None, text),
+        };
+        rest.strip_prefix('~').map_or((namespace, false, rest), |functor| (namespace, true, functor))
+    }
+
+    /// The inverse of [`Name::parts`].
+    pub fn from_parts(namespace: Option<&str>, negated: bool, functor: &str) -> Name {
+        let tilde = if negated { "~" } else { "" };
+        match namespace {
+            Some(namespace) if namespace != "default" => Name::new(&format!("{namespace}::{tilde}{functor}")),
+            _ if negated => Name::new(&format!("~{functor}")),
+            _ => Name::new(functor),
+        }
+    }
+
+    /// The same name in the default namespace, which is the only one that a body knows.
+    pub fn without_namespace(&self) -> Name {
+        match self.parts() {
+            (Some(_), negated, functor) => Name::from_parts(None, negated, functor),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether the name can stand in source text as it is.
+    pub fn needs_no_quotes(&self) -> bool {
+        let word = |text: &str| {
+            text.chars().next().is_some_and(|first| first == '.' || first.is_alphabetic() && !first.is_uppercase())
+                && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '.')
+                && !text.ends_with('.')
+        };
+        let (namespace, _, functor) = self.parts();
+        let quoted = functor.len() > 1 && functor.starts_with('\'') && functor.ends_with('\'');
+        (word(functor) || quoted) && namespace.is_none_or(|namespace| word(namespace.trim_start_matches(LOCAL_MARK)))
+    }
+}
+
+/// What a local namespace's name begins with, so that no other file can write it.
+const LOCAL_MARK: fn(char) -> bool = |c| c == '#' || c.is_ascii_digit();
+
+#[inline]
+const fn hash_short(bytes: &[u8; INLINE + 1]) -> Key {
+    let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = *bytes;
+    Key(0).mix(u64::from_le_bytes([a, b, c, d, e, f, g, h])).mix(u64::from_le_bytes([h, i, j, k, l, m, n, o]))
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.needs_no_quotes() { f.write_str(self.as_str()) } else { write!(f, "'{}'", self.as_str()) }
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::hash::Hash for Name {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.key(0).0);
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Name) -> std::cmp::Ordering {
+        self.as_bytes().cmp(other.as_bytes())
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Name) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Serialize for Name {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Name, D::Error> {
+        String::deserialize(deserializer).map(|text| Name::new(&text))
+    }
+}

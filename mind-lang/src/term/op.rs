@@ -1,0 +1,174 @@
+//! What a compound term means beyond its name. Conditions, arithmetic and quoted plans are all terms.
+
+use serde::{Deserialize, Serialize};
+
+use crate::builtin::{Builtin, Function};
+
+/// The role of a [`Structure`](super::Structure).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "`Op::symbol` says what the operators are")]
+pub enum Op {
+    /// An ordinary literal.
+    Plain,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Div,
+    Mod,
+    Power,
+    Minus,
+    Function(Function),
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    Different,
+    Unify,
+    Univ,
+    /// Takes any number of operands, so that a long condition is not a deep term.
+    And,
+    Or,
+    Not,
+    /// A standard internal action.
+    Call(Builtin),
+    /// An internal action that the embedding program registers, found by name.
+    Custom,
+    /// `X[a]`: a variable with annotations.
+    Annotated,
+    /// `~X`: a strongly negated variable.
+    Negated,
+    /// `NS::p` or `ns::X`: a namespace and a literal, one of which is a variable.
+    Namespaced,
+    /// `{ head :- body }`.
+    Rule,
+    /// Label, trigger, context, goal condition, body, then sub-plans. A part that is left out is `[]`.
+    Plan,
+    Trigger(Trigger),
+    /// Steps in sequence.
+    Body,
+    Achieve,
+    Spawn,
+    Test,
+    Change(Change),
+    /// Condition, body, condition, body..., and perhaps a last body for `else`.
+    If,
+    For,
+    While,
+    ForkAll,
+    ForkAny,
+}
+
+/// The kinds of event that a plan can be for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Trigger {
+    /// `+b`
+    Added,
+    /// `-b`
+    Removed,
+    /// `+!g`
+    Achieve,
+    /// `-!g`
+    Failed,
+    /// `+?g`
+    Test,
+    /// `-?g`
+    TestFailed,
+    /// `^!g`
+    State,
+}
+
+/// The steps that change a belief.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    /// `+b`
+    Add,
+    /// `+>b`
+    AddLast,
+    /// `++b`: its event starts a new intention.
+    AddApart,
+    /// `-b`
+    Remove,
+    /// `--b`
+    RemoveApart,
+    /// `-+b`
+    Replace,
+}
+
+impl Op {
+    /// How the operator is written.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Op::Add | Op::Trigger(Trigger::Added) | Op::Change(Change::Add) => "+",
+            Op::Subtract | Op::Minus | Op::Trigger(Trigger::Removed) | Op::Change(Change::Remove) => "-",
+            Op::Multiply => "*",
+            Op::Divide => "/",
+            Op::Div => "div",
+            Op::Mod => "mod",
+            Op::Power => "**",
+            Op::Less => "<",
+            Op::LessOrEqual => "<=",
+            Op::Greater => ">",
+            Op::GreaterOrEqual => ">=",
+            Op::Equal => "==",
+            Op::Different => "\\==",
+            Op::Unify => "=",
+            Op::Univ => "=..",
+            Op::And => "&",
+            Op::Or => "|",
+            Op::Not => "not",
+            Op::Negated => "~",
+            Op::Namespaced => "::",
+            Op::Rule => ":-",
+            Op::Plan => "<-",
+            Op::Body => ";",
+            Op::Achieve => "!",
+            Op::Spawn => "!!",
+            Op::Test => "?",
+            Op::Trigger(Trigger::Achieve) => "+!",
+            Op::Trigger(Trigger::Failed) => "-!",
+            Op::Trigger(Trigger::Test) => "+?",
+            Op::Trigger(Trigger::TestFailed) => "-?",
+            Op::Trigger(Trigger::State) => "^!",
+            Op::Change(Change::AddLast) => "+>",
+            Op::Change(Change::AddApart) => "++",
+            Op::Change(Change::RemoveApart) => "--",
+            Op::Change(Change::Replace) => "-+",
+            Op::If => "if",
+            Op::For => "for",
+            Op::While => "while",
+            Op::ForkAll => "|&|",
+            Op::ForkAny => "|||",
+            Op::Function(function) => function.name(),
+            Op::Call(builtin) => builtin.name(),
+            Op::Plain | Op::Custom | Op::Annotated => "",
+        }
+    }
+
+    /// Whether a term with this operator stands for a number.
+    #[inline]
+    pub fn is_arithmetic(self) -> bool {
+        use Op::*;
+        matches!(self, Add | Subtract | Multiply | Divide | Div | Mod | Power | Minus | Function(_))
+    }
+
+    /// Whether it compares or unifies two terms.
+    #[inline]
+    pub fn is_relation(self) -> bool {
+        use Op::*;
+        matches!(self, Less | LessOrEqual | Greater | GreaterOrEqual | Equal | Different | Unify | Univ)
+    }
+
+    /// Whether it is a literal whose name is not known until a variable is bound.
+    #[inline]
+    pub fn is_open_literal(self) -> bool {
+        matches!(self, Op::Annotated | Op::Negated | Op::Namespaced)
+    }
+
+    /// Whether it is code in braces, inside which nothing is evaluated.
+    #[inline]
+    pub fn is_quoted(self) -> bool {
+        matches!(self, Op::Rule | Op::Plan | Op::Body)
+    }
+}

@@ -1,0 +1,160 @@
+//! Terms as source text, spelled as Jason spells them.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use super::{Op, Structure, Term};
+
+impl Display for Term {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Term::Atom(name) => name.fmt(f),
+            Term::Number(value) => number(*value, f),
+            Term::String(text) => write!(f, "\"{}\"", &***text),
+            Term::Var(number) => write!(f, "_{number}"),
+            Term::Nil | Term::Cons(_) => {
+                f.write_char('[')?;
+                joined(self.items(), ",", f)?;
+                match self.tail() {
+                    Term::Nil => f.write_char(']'),
+                    tail => write!(f, "|{tail}]"),
+                }
+            }
+            Term::Struct(s) if s.op().is_quoted() || matches!(s.op(), Op::Trigger(_)) => {
+                write!(f, "{{ {} }}", Code(self))
+            }
+            Term::Struct(s) => structure(s, f),
+        }
+    }
+}
+
+impl fmt::Debug for Term {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+/// Whole numbers print without a point, and the others as Java prints a double.
+fn number(value: f64, f: &mut Formatter<'_>) -> fmt::Result {
+    if value.is_nan() {
+        f.write_str("NaN")
+    } else if value.is_infinite() {
+        f.write_str(if value > 0.0 { "Infinity" } else { "-Infinity" })
+    } else if value == value as i64 as f64 {
+        write!(f, "{}", value as i64)
+    } else if (1e-3..1e7).contains(&value.abs()) {
+        write!(f, "{value}")
+    } else {
+        let text = format!("{value:E}");
+        f.write_str(&if text.contains('.') { text } else { text.replace('E', ".0E") })
+    }
+}
+
+fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str, f: &mut Formatter<'_>) -> fmt::Result {
+    for (position, item) in items.into_iter().enumerate() {
+        write!(f, "{}{item}", if position == 0 { "" } else { separator })?;
+    }
+    Ok(())
+}
+
+fn structure(s: &Structure, f: &mut Formatter<'_>) -> fmt::Result {
+    let symbol = s.op().symbol();
+    match (s.op(), s.args()) {
+        (Op::Plain | Op::Call(_) | Op::Custom | Op::Function(_), args) => {
+            s.name().fmt(f)?;
+            if !args.is_empty() {
+                f.write_char('(')?;
+                joined(args, ",", f)?;
+                f.write_char(')')?;
+            }
+        }
+        (Op::Not, [operand]) => write!(f, "not ({operand})")?,
+        (Op::Minus, [operand]) => write!(f, "(-{operand})")?,
+        (Op::Namespaced, [namespace, literal]) => write!(f, "{namespace}::{literal}")?,
+        (Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Power, [a, b]) => write!(f, "({a}{symbol}{b})")?,
+        (_, [operand]) => write!(f, "{symbol}{operand}")?,
+        (_, [first, rest @ ..]) => {
+            // Jason nests a chain to the right.
+            write!(f, "({first}")?;
+            for (position, operand) in rest.iter().enumerate() {
+                write!(f, " {symbol} {}{operand}", if position + 1 < rest.len() { "(" } else { "" })?;
+            }
+            f.write_str(&")".repeat(rest.len()))?;
+        }
+        (_, []) => {}
+    }
+    if s.annotations().is_nil() { Ok(()) } else { s.annotations().fmt(f) }
+}
+
+/// A plan, rule or step without the braces that it has as a term.
+struct Code<'a>(&'a Term);
+
+impl Display for Code<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some(op) = self.0.op() else { return self.0.fmt(f) };
+        let symbol = op.symbol();
+        match (op, self.0.args()) {
+            (Op::Rule, [head, body]) => write!(f, "{head} :- {body}"),
+            (Op::Plan, [label, trigger, context, until, body, ..]) => {
+                if !label.is_nil() {
+                    write!(f, "@{label} ")?;
+                }
+                Code(trigger).fmt(f)?;
+                for (mark, part) in [(":", context), ("<:", until)].into_iter().filter(|(_, part)| !part.is_nil()) {
+                    write!(f, " {mark} {part}")?;
+                }
+                if body.args().is_empty() && body.op() == Some(Op::Body) {
+                    Ok(())
+                } else {
+                    write!(f, " <- {}", Code(body))
+                }
+            }
+            (Op::Trigger(_), [literal]) => write!(f, "{symbol}{literal}"),
+            (Op::Body, steps) => joined(steps.iter().map(Code), "; ", f),
+            (Op::For | Op::While, [condition, body]) => write!(f, "{symbol} ({condition}) {{ {} }}", Code(body)),
+            (Op::If, parts) => parts.chunks(2).enumerate().try_for_each(|(position, arm)| match arm {
+                [test, body] => {
+                    write!(f, "{} ({test}) {{ {} }}", if position == 0 { "if" } else { " elif" }, Code(body))
+                }
+                _ => write!(f, " else {{ {} }}", Code(&arm[0])),
+            }),
+            (Op::ForkAll | Op::ForkAny, branches) => {
+                joined(branches.iter().map(|branch| format!("({})", Code(branch))), &format!(" {symbol} "), f)
+            }
+            _ => self.0.fmt(f),
+        }
+    }
+}
+
+impl Term {
+    /// The term as `.print` shows it: a string without its quotes.
+    #[doc(hidden)]
+    pub fn to_text(&self) -> String {
+        match self {
+            Term::String(text) => text.to_string(),
+            _ => self.to_string(),
+        }
+    }
+
+    /// A plan, rule or step as it stands in a file, without braces.
+    #[doc(hidden)]
+    pub fn to_code(&self) -> String {
+        Code(self).to_string()
+    }
+
+    /// The start of the term's text, for messages, which a huge term should not flood.
+    #[doc(hidden)]
+    pub fn brief(&self) -> String {
+        struct Brief(String);
+        impl Write for Brief {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                self.0.extend(text.chars().take(200));
+                if self.0.len() < 200 { Ok(()) } else { Err(fmt::Error) }
+            }
+        }
+        let mut brief = Brief(String::new());
+        if write!(brief, "{self}").is_err() {
+            brief.0.push_str("...");
+        }
+        brief.0
+    }
+}
