@@ -1,0 +1,153 @@
+//! The page that shows a world, and the server behind it.
+//!
+//! Invariant: watching never changes or holds up the world. The world puts its newest scene in a slot, and each
+//! page takes from there when it has finished with the last one. The viewer knows no dog and no axe but as a look.
+
+mod control;
+mod guard;
+pub mod looks;
+mod pace;
+mod routes;
+pub mod scene;
+mod socket;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tokio::net::TcpListener;
+use tokio::sync::{Notify, broadcast, mpsc, watch};
+use tokio::task::JoinHandle;
+
+use self::pace::{Metronome, Pace};
+use self::scene::{Layout, Point, Scene};
+
+/// Clicks that may wait for a busy world. More are refused.
+const WAITING_CLICKS: usize = 64;
+
+/// What the world should do next.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Advance by one tick.
+    Tick,
+    /// Put down an object of a kind in [`Layout::droppable`]. The point is inside the world.
+    Drop {
+        /// The kind of object.
+        kind: String,
+        /// Where.
+        at: Point,
+    },
+    /// Add an agent of a kind in [`Layout::addable`]. The point is inside the world.
+    Add {
+        /// The kind of agent.
+        kind: String,
+        /// Where.
+        at: Point,
+    },
+    /// Nothing but [`Viewer::show`]: a page has yet to see the world as it stands.
+    Look,
+}
+
+/// What the world's loop and the pages' sockets share.
+struct Shared {
+    layout: Layout,
+    scene: watch::Sender<Option<Arc<Scene>>>,
+    /// Whether a page is waiting for a scene.
+    wanted: AtomicBool,
+    /// Signalled when `wanted` is set.
+    asked: Notify,
+    pace: watch::Sender<Pace>,
+    status: watch::Sender<Option<String>>,
+    notices: broadcast::Sender<String>,
+    events: mpsc::Sender<Event>,
+}
+
+/// The world's end of the viewer. Dropping it stops the server and closes every page's socket.
+pub struct Viewer {
+    shared: Arc<Shared>,
+    events: mpsc::Receiver<Event>,
+    metronome: Metronome,
+    /// Whether the world may have changed since the last scene was built.
+    stale: bool,
+    server: JoinHandle<()>,
+}
+
+impl Viewer {
+    /// Serves the page on `listener`, in a task of the current runtime.
+    pub fn serve(listener: TcpListener, layout: Layout) -> Self {
+        let (sender, events) = mpsc::channel(WAITING_CLICKS);
+        let pace = watch::Sender::new(Pace::default());
+        let metronome = Metronome::new(layout.tick_seconds, pace.subscribe());
+        let shared = Arc::new(Shared {
+            layout,
+            scene: watch::Sender::new(None),
+            wanted: AtomicBool::new(true),
+            asked: Notify::new(),
+            pace,
+            status: watch::Sender::new(None),
+            notices: broadcast::Sender::new(8),
+            events: sender,
+        });
+        let router = routes::router(shared.clone());
+        let server = tokio::spawn(async move {
+            if let Err(error) = axum::serve(axum::serve::ListenerExt::tap_io(listener, no_delay), router).await {
+                tracing::error!("the viewer stopped: {error}");
+            }
+        });
+        Self { shared, events, metronome, stale: true, server }
+    }
+
+    /// Waits until a tick is due or a page asks for something. Call [`show`](Self::show) after acting on it.
+    ///
+    /// Cancel-safe.
+    pub async fn next(&mut self) -> Event {
+        let event = loop {
+            tokio::select! {
+                // A click comes before a tick that is due, or a world that is behind would never see one.
+                biased;
+                Some(event) = self.events.recv() => break event,
+                () = self.metronome.tick() => break Event::Tick,
+                () = self.shared.asked.notified(), if self.stale => {
+                    if self.shared.wanted.load(Ordering::Acquire) {
+                        break Event::Look;
+                    }
+                }
+            }
+        };
+        self.stale = true;
+        event
+    }
+
+    /// Hands the pages a new scene. `build` runs only if one of them is waiting, and for the very first scene.
+    pub fn show(&mut self, build: impl FnOnce() -> Scene) {
+        if self.shared.wanted.swap(false, Ordering::AcqRel) {
+            self.shared.scene.send_replace(Some(Arc::new(build())));
+            self.stale = false;
+        }
+    }
+
+    /// Shows a passing message on every open page, such as why a click did nothing.
+    pub fn tell(&self, notice: impl Into<String>) {
+        // An error means that no page is open.
+        let _ = self.shared.notices.send(notice.into());
+    }
+
+    /// Shows a banner on every page, until it is set to `None`.
+    pub fn set_status(&self, status: Option<String>) {
+        self.shared.status.send_if_modified(|shown| std::mem::replace(shown, status) != *shown);
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.server.abort();
+    }
+}
+
+/// Scenes are small and should not wait for one another.
+fn no_delay(stream: &mut tokio::net::TcpStream) {
+    if let Err(error) = stream.set_nodelay(true) {
+        tracing::debug!("a page's connection keeps its delay: {error}");
+    }
+}

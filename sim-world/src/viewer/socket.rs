@@ -1,0 +1,106 @@
+//! One page's conversation with the viewer.
+//!
+//! A page gets one scene for each `ready` that it sends, so nothing piles up for a slow or hidden one.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use axum::extract::ws::{Message, WebSocket};
+use serde::Serialize;
+use tokio::time::{Instant, sleep_until};
+
+use super::Shared;
+use super::control::{Control, Refusal};
+use super::pace::Pace;
+use super::scene::{Layout, Scene};
+
+/// The least time between two scenes for one page. The page interpolates between them.
+const SCENE_INTERVAL: Duration = Duration::from_millis(33);
+
+/// A message to a page.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Update<'a> {
+    Layout(&'a Layout),
+    Scene(&'a Scene),
+    Pace(Pace),
+    Status(Option<String>),
+    Notice(String),
+}
+
+/// Where a page stands with its next scene.
+#[derive(Clone, Copy, PartialEq)]
+enum Appetite {
+    /// It has not asked.
+    Sated,
+    /// It has asked, and the world is told once the interval has passed.
+    Early,
+    /// It takes the next scene that it has not seen.
+    Waiting,
+}
+
+/// Serves a page until it leaves or the world ends.
+pub(super) async fn attend(mut socket: WebSocket, shared: Arc<Shared>) {
+    tokio::select! {
+        () = shared.events.closed() => {}
+        Err(error) = converse(&mut socket, &shared) => tracing::debug!("a page left: {error}"),
+    }
+}
+
+async fn converse(socket: &mut WebSocket, shared: &Shared) -> Result<std::convert::Infallible, axum::Error> {
+    let (mut scene, mut pace) = (shared.scene.subscribe(), shared.pace.subscribe());
+    let (mut status, mut notices) = (shared.status.subscribe(), shared.notices.subscribe());
+    scene.mark_changed();
+    pace.mark_changed();
+    status.mark_changed();
+    send(socket, Update::Layout(&shared.layout)).await?;
+    let (mut appetite, mut sent_at) = (Appetite::Sated, Instant::now());
+    loop {
+        tokio::select! {
+            message = socket.recv() => match receive(message, shared)? {
+                Ok(true) if appetite == Appetite::Sated => appetite = Appetite::Early,
+                Ok(_) => {}
+                Err(refusal) => send(socket, Update::Notice(refusal.to_string())).await?,
+            },
+            () = sleep_until(sent_at + SCENE_INTERVAL), if appetite == Appetite::Early => {
+                appetite = Appetite::Waiting;
+                shared.wanted.store(true, Ordering::Release);
+                shared.asked.notify_one();
+            }
+            Ok(()) = scene.changed(), if appetite == Appetite::Waiting => {
+                let Some(newest) = scene.borrow_and_update().clone() else { continue };
+                (appetite, sent_at) = (Appetite::Sated, Instant::now());
+                send(socket, Update::Scene(&newest)).await?;
+            }
+            Ok(()) = pace.changed() => {
+                let update = Update::Pace(*pace.borrow_and_update());
+                send(socket, update).await?;
+            }
+            Ok(()) = status.changed() => {
+                let update = Update::Status(status.borrow_and_update().clone());
+                send(socket, update).await?;
+            }
+            Ok(notice) = notices.recv() => send(socket, Update::Notice(notice)).await?,
+        }
+    }
+}
+
+/// Carries out a page's message, and tells whether it asks for a scene. The outer error ends the conversation.
+fn receive(
+    message: Option<Result<Message, axum::Error>>,
+    shared: &Shared,
+) -> Result<Result<bool, Refusal>, axum::Error> {
+    let bytes = match message.ok_or_else(|| axum::Error::new("it closed its socket"))?? {
+        message @ (Message::Text(_) | Message::Binary(_)) => message.into_data(),
+        Message::Ping(_) | Message::Pong(_) | Message::Close(_) => return Ok(Ok(false)),
+    };
+    Ok(serde_json::from_slice(&bytes).map_err(Refusal::from).and_then(|control: Control| {
+        let ready = matches!(control, Control::Ready);
+        control.apply(shared).map(|()| ready)
+    }))
+}
+
+async fn send(socket: &mut WebSocket, update: Update<'_>) -> Result<(), axum::Error> {
+    socket.send(Message::text(serde_json::to_string(&update).map_err(axum::Error::new)?)).await
+}
