@@ -1,0 +1,61 @@
+//! What a mind shows: its emotions, and what it is busy with.
+
+use crate::proto;
+
+/// One emotion of an agent. The mind sends it only when it jumps or turns; in between it drifts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Emotion {
+    /// Its name in the program.
+    pub name: String,
+    /// Change per second of world time.
+    pub rate: f64,
+    /// This agent's thresholds.
+    pub thresholds: Vec<Threshold>,
+    level: f64,
+    since_ms: u64,
+}
+
+/// A level of an emotion at which the agent comes to believe something.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Threshold {
+    /// The belief that it keeps, such as `hungry`.
+    pub belief: String,
+    /// Whether the belief holds above the level or below it.
+    pub above: bool,
+    /// Where the belief begins.
+    pub level: f64,
+    /// Where it ends.
+    pub until: f64,
+    /// Whether it holds now.
+    pub holds: bool,
+}
+
+/// The behavior that an agent is busy with.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Phase {
+    /// The behavior's name.
+    pub behavior: String,
+    /// One of the nine phases, such as `execute`.
+    pub phase: String,
+}
+
+impl Emotion {
+    /// Its level, from 0 to 1, at this world time.
+    pub fn level_at(&self, time_ms: u64) -> f64 {
+        (self.level + self.rate * time_ms.saturating_sub(self.since_ms) as f64 / 1000.0).clamp(0.0, 1.0)
+    }
+
+    pub(crate) fn from_wire(change: proto::EmotionChange, since_ms: u64) -> Emotion {
+        let threshold = |proto::Threshold { belief, above, level, until_level, holds }| Threshold {
+            belief,
+            above,
+            level,
+            until: until_level,
+            holds,
+        };
+        let thresholds = change.thresholds.into_iter().map(threshold).collect();
+        Emotion { name: change.name, rate: change.rate, thresholds, level: change.level, since_ms }
+    }
+}

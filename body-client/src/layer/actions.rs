@@ -1,0 +1,192 @@
+//! The action subsystem: a queue for each channel, and the one place where an action ends.
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::sync::Arc;
+
+use crate::manifest::ActionSpec;
+use crate::proto::{self, ActionStatus};
+use crate::{ActionKind, AgentId, Body, Notice, Outcome, Progress, Term};
+
+/// Every action that has started and not ended.
+pub(super) struct Actions<T> {
+    /// Each busy agent's actions, oldest first. A channel's queue is those of them that occupy it, so an action
+    /// with several channels runs when it heads all their queues, and no two can wait for each other.
+    queues: BTreeMap<AgentId, Vec<Action<T>>>,
+    ledger: Ledger,
+}
+
+struct Action<T> {
+    id: u64,
+    term: Term,
+    kind: ActionKind,
+    channels: Arc<[String]>,
+    /// `None` while it waits for its channels.
+    tokens: Option<T>,
+}
+
+/// What the mind and the game are told.
+#[derive(Default)]
+struct Ledger {
+    reports: Vec<(AgentId, proto::ActionReport)>,
+    /// New minds count from 1 again. Adding this keeps the ids in notices unique.
+    id_offset: u64,
+    highest_id: u64,
+}
+
+impl<T> Actions<T> {
+    pub fn new() -> Self {
+        Actions { queues: BTreeMap::new(), ledger: Ledger::default() }
+    }
+
+    pub fn start(
+        &mut self,
+        body: &mut impl Body<Tokens = T>,
+        agent: AgentId,
+        id: u64,
+        term: Term,
+        spec: Option<&ActionSpec>,
+    ) {
+        self.ledger.highest_id = self.ledger.highest_id.max(self.ledger.noticed(id));
+        body.notice(Notice::Started { agent, id: self.ledger.noticed(id), action: term.clone() });
+        let Some(spec) = spec else {
+            let action = Action { id, term, kind: ActionKind::Atomic, channels: Arc::default(), tokens: None };
+            return self.ledger.end(body, agent, action, Outcome::Failed("unknown_action".into()));
+        };
+        let action = Action { id, term, kind: spec.kind, channels: spec.channels.clone(), tokens: None };
+        self.queues.entry(agent).or_default().push(action);
+        self.settle(body, agent);
+    }
+
+    /// A cancel that crossed the action's final report finds nothing, and does nothing.
+    pub fn cancel(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId, id: u64) {
+        let Some(queue) = self.queues.get_mut(&agent) else { return };
+        let Some(index) = queue.iter().position(|action| action.id == id) else { return };
+        self.ledger.end(body, agent, queue.remove(index), Outcome::Cancelled);
+        self.settle(body, agent);
+    }
+
+    pub fn flush(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
+        for action in self.queues.remove(&agent).unwrap_or_default() {
+            self.ledger.end(body, agent, action, Outcome::Cancelled);
+        }
+    }
+
+    pub fn end_all(&mut self, body: &mut impl Body<Tokens = T>, outcome: &Outcome) {
+        for (agent, queue) in mem::take(&mut self.queues) {
+            for action in queue {
+                self.ledger.end(body, agent, action, outcome.clone());
+            }
+        }
+    }
+
+    /// The minds that ordered the actions are gone, so nothing is reported.
+    pub fn resync(&mut self, body: &mut impl Body<Tokens = T>) {
+        self.end_all(body, &Outcome::Failed("body_lost".into()));
+        self.ledger.reports.clear();
+        self.ledger.id_offset = self.ledger.highest_id;
+    }
+
+    /// Runs one token of each running action.
+    pub fn tick(&mut self, body: &mut impl Body<Tokens = T>) {
+        self.queues.retain(|&agent, queue| {
+            let mut index = 0;
+            while let Some(action) = queue.get_mut(index) {
+                match action.tokens.as_mut().and_then(|tokens| run_token(body, agent, tokens)) {
+                    Some(outcome) => self.ledger.end(body, agent, queue.remove(index), outcome),
+                    None => index += 1,
+                }
+            }
+            self.ledger.begin_ready(body, agent, queue);
+            !queue.is_empty()
+        });
+    }
+
+    pub fn running(&self, agent: AgentId) -> impl Iterator<Item = &Term> {
+        let queue = self.queues.get(&agent).into_iter().flatten();
+        queue.filter(|action| action.tokens.is_some()).map(|action| &action.term)
+    }
+
+    pub fn reports(&mut self) -> &mut Vec<(AgentId, proto::ActionReport)> {
+        &mut self.ledger.reports
+    }
+
+    pub fn backlog(&self) -> usize {
+        self.ledger.reports.len()
+    }
+
+    pub fn has_final_report(&self) -> bool {
+        self.ledger.reports.iter().any(|(_, report)| report.status() != ActionStatus::Started)
+    }
+
+    fn settle(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
+        let Some(queue) = self.queues.get_mut(&agent) else { return };
+        self.ledger.begin_ready(body, agent, queue);
+        if queue.is_empty() {
+            self.queues.remove(&agent);
+        }
+    }
+}
+
+impl Ledger {
+    /// Parses each waiting action whose channels have become free.
+    fn begin_ready<B: Body>(&mut self, body: &mut B, agent: AgentId, queue: &mut Vec<Action<B::Tokens>>) {
+        let mut index = 0;
+        while index < queue.len() {
+            let (earlier, rest) = queue.split_at_mut(index);
+            let action = &mut rest[0];
+            let blocks = |other: &Action<B::Tokens>| other.channels.iter().any(|taken| action.channels.contains(taken));
+            let ready = action.tokens.is_none() && !earlier.iter().any(blocks);
+            match ready.then(|| self.begin(body, agent, action)).flatten() {
+                Some(outcome) => self.end(body, agent, queue.remove(index), outcome),
+                None => index += 1,
+            }
+        }
+    }
+
+    fn begin<B: Body>(&mut self, body: &mut B, agent: AgentId, action: &mut Action<B::Tokens>) -> Option<Outcome> {
+        let tokens = match body.parse(agent, &action.term) {
+            Ok(tokens) => action.tokens.insert(tokens),
+            Err(reason) => return Some(Outcome::Failed(reason)),
+        };
+        if action.kind == ActionKind::Atomic {
+            return Some(run_token(body, agent, tokens).unwrap_or(Outcome::Succeeded));
+        }
+        self.report(agent, action.id, ActionStatus::Started, None);
+        None
+    }
+
+    /// Takes the action by value: it cannot end twice.
+    fn end<B: Body>(&mut self, body: &mut B, agent: AgentId, action: Action<B::Tokens>, outcome: Outcome) {
+        if let Some(tokens) = action.tokens {
+            body.neutral_pose(agent, tokens, &action.channels);
+        }
+        match &outcome {
+            Outcome::Succeeded => self.report(agent, action.id, ActionStatus::Succeeded, None),
+            Outcome::Failed(reason) => self.report(agent, action.id, ActionStatus::Failed, Some(reason.to_wire())),
+            Outcome::Cancelled => self.report(agent, action.id, ActionStatus::Cancelled, None),
+        }
+        body.notice(Notice::Ended { agent, id: self.noticed(action.id), action: action.term, outcome });
+    }
+
+    fn report(&mut self, agent: AgentId, action: u64, status: ActionStatus, reason: Option<proto::Term>) {
+        self.reports.push((agent, proto::ActionReport { action, status: status.into(), reason }));
+    }
+
+    fn noticed(&self, id: u64) -> u64 {
+        self.id_offset.saturating_add(id)
+    }
+}
+
+/// Gives an outcome if the action is over.
+fn run_token<B: Body>(body: &mut B, agent: AgentId, tokens: &mut B::Tokens) -> Option<Outcome> {
+    let token = match body.next_token(agent, tokens) {
+        Ok(Some(token)) => token,
+        Ok(None) => return Some(Outcome::Succeeded),
+        Err(reason) => return Some(Outcome::Failed(reason)),
+    };
+    if let Err(reason) = body.evaluate(agent, &token) {
+        return Some(Outcome::Failed(reason));
+    }
+    (body.execute(agent, token) == Progress::Done).then_some(Outcome::Succeeded)
+}

@@ -1,0 +1,170 @@
+//! The layer's side of the wire. A [`Connection`](crate::Connection) calls these; so can a test or another transport.
+
+use std::mem;
+
+use super::{Layer, Stream};
+use crate::proto::{self, GoalEnding, command::Order};
+use crate::{AgentId, Body, Emotion, Ending, GoalId, Message, Notice, Phase, Problem, ProblemKind, Term, TraceEntry};
+
+impl<T> Layer<T> {
+    /// Asks the body for its senses, and makes the next frame of all that changed since the last.
+    pub fn take_frame(&mut self, body: &mut impl Body<Tokens = T>, tick: u64, time_ms: u64) -> proto::BodyFrame {
+        body.sense(&mut self.senses);
+        for &agent in &self.stream.refused {
+            self.goals.end_all_of(body, agent, &Ending::Failed("spawn_refused".into()));
+        }
+        let (mut percepts, mut events) = self.senses.take();
+        let mut goals = self.goals.take();
+        if mem::take(&mut self.stream.afresh) {
+            (percepts, goals) = (self.senses.afresh(), self.goals.afresh(body));
+        }
+
+        let (stream, departed) = (&mut self.stream, mem::take(&mut self.departed));
+        let has_mind = |agent: AgentId| !departed.contains(&agent) && !stream.refused.contains(&agent);
+        percepts.retain(|percept| has_mind(AgentId(percept.agent)));
+        events.retain(|event| has_mind(AgentId(event.agent)));
+        goals.retain(|goal| has_mind(AgentId(goal.agent)));
+        let reports =
+            self.actions.reports().drain(..).filter(|(agent, _)| has_mind(*agent)).map(|(_, it)| it).collect();
+        let answers = stream.answers.drain(..).filter(|(agent, _)| has_mind(*agent)).map(|(_, it)| it).collect();
+
+        let known = departed.iter().filter(|agent| agent.0 <= stream.announced && !stream.refused.remove(agent));
+        let despawns = known.map(|agent| agent.0).collect();
+        let newcomers = self.agents.range(AgentId(stream.announced + 1)..);
+        let spawns = newcomers.map(|(id, agent)| agent.spawn.to_wire(*id)).collect();
+        stream.announced = self.last_agent;
+        stream.frames_sent += 1;
+        stream.in_flight.push_back(time_ms);
+
+        let (number, messages) = (stream.frames_sent, mem::take(&mut self.messages));
+        proto::BodyFrame {
+            number,
+            tick,
+            time_ms,
+            despawns,
+            spawns,
+            percepts,
+            events,
+            reports,
+            answers,
+            goals,
+            messages,
+        }
+    }
+
+    /// Carries out the minds' answer to the oldest unanswered frame.
+    pub fn apply(&mut self, body: &mut impl Body<Tokens = T>, frame: proto::MindFrame) {
+        let time_ms = self.stream.in_flight.pop_front().unwrap_or_default();
+        frame.trace.into_iter().for_each(|entry| body.notice(Notice::Trace(TraceEntry::from_wire(entry))));
+        for proto::Printed { agent, text } in frame.printed {
+            tracing::info!(target: "body_client::agents", "[{agent}] {text}");
+            body.notice(Notice::Printed { agent, text });
+        }
+        frame.problems.into_iter().for_each(|problem| self.hear_problem(body, Problem::from_wire(problem)));
+        frame.emotions.into_iter().for_each(|change| self.show_emotion(change, time_ms));
+        frame.phases.into_iter().for_each(|change| self.show_phase(change));
+        frame.commands.into_iter().for_each(|command| self.obey(body, command));
+        frame.queries.into_iter().for_each(|query| self.answer(body, query));
+        frame.outcomes.into_iter().for_each(|outcome| self.end_goal(body, outcome));
+        frame.messages.into_iter().for_each(|message| body.notice(Notice::Message(Message::from_wire(message))));
+    }
+
+    /// Starts over with new minds. Actions fail with `body_lost`, sense events not yet sent are forgotten, and the
+    /// next frame is number 1, with every agent, percept and open goal.
+    pub fn resync(&mut self, body: &mut impl Body<Tokens = T>) {
+        if self.stream.frames_sent > 0 {
+            self.agents.values_mut().for_each(|agent| agent.phase = None);
+        }
+        self.actions.resync(body);
+        self.goals.resync(body);
+        self.senses.take();
+        self.departed.clear();
+        self.stream = Stream { afresh: true, ..Stream::default() };
+    }
+
+    /// Whether an intention waits for something that the next frame will carry.
+    pub(crate) fn has_reply(&self) -> bool {
+        self.actions.has_final_report() || !self.stream.answers.is_empty()
+    }
+
+    pub(crate) fn frames_in_flight(&self) -> usize {
+        self.stream.in_flight.len()
+    }
+
+    /// The number of the frame whose answer comes next.
+    pub(crate) fn awaited(&self) -> Option<u64> {
+        let in_flight = self.frames_in_flight() as u64;
+        (in_flight > 0).then(|| self.stream.frames_sent + 1 - in_flight)
+    }
+
+    /// How many changes wait for the next frame.
+    pub(crate) fn backlog(&self) -> usize {
+        self.senses.backlog() + self.actions.backlog() + self.goals.backlog() + self.departed.len()
+    }
+
+    fn obey(&mut self, body: &mut impl Body<Tokens = T>, command: proto::Command) {
+        let id = AgentId(command.agent);
+        // The command may have crossed the agent's despawn.
+        let Some(agent) = self.agents.get(&id) else { return };
+        match command.order {
+            Some(Order::Start(start)) => {
+                let action = Term::from_wire(start.action);
+                let spec = agent.manifest.and_then(|index| self.manifests[index].spec(&action));
+                self.actions.start(body, id, start.id, action, spec);
+            }
+            Some(Order::Cancel(action)) => self.actions.cancel(body, id, action),
+            Some(Order::Flush(_)) => self.actions.flush(body, id),
+            None => {}
+        }
+    }
+
+    fn answer(&mut self, body: &mut impl Body, query: proto::SenseQuery) {
+        let agent = AgentId(query.agent);
+        if self.agents.contains_key(&agent) {
+            let pattern = Term::from_wire(query.pattern);
+            let found = body.query(agent, &pattern);
+            let matches = found.iter().filter(|term| pattern.matches(term)).map(Term::to_wire).collect();
+            self.stream.answers.push((agent, proto::SenseAnswer { query: query.id, matches }));
+        }
+    }
+
+    fn end_goal(&mut self, body: &mut impl Body, outcome: proto::GoalOutcome) {
+        let ending = match outcome.ending() {
+            GoalEnding::Succeeded => Ending::Succeeded,
+            GoalEnding::Dropped => Ending::Dropped,
+            GoalEnding::Failed | GoalEnding::Unspecified => Ending::Failed(Term::from_wire(outcome.reason)),
+        };
+        self.goals.end(body, GoalId(outcome.id), ending);
+    }
+
+    fn hear_problem(&mut self, body: &mut impl Body, problem: Problem) {
+        if let Some(agent) = problem.agent {
+            let alive = self.agents.contains_key(&agent);
+            match problem.kind {
+                ProblemKind::SpawnRefused if alive || self.departed.contains(&agent) => {
+                    self.stream.refused.insert(agent);
+                }
+                // Only frames that crossed the refusal of its spawn can name an agent that the minds do not know.
+                ProblemKind::UnknownAgent if !alive || self.stream.refused.contains(&agent) => return,
+                _ => {}
+            }
+        }
+        tracing::warn!(target: "body_client::agents", "{}", problem.message);
+        body.notice(Notice::Problem(problem));
+    }
+
+    fn show_emotion(&mut self, change: proto::EmotionChange, time_ms: u64) {
+        let Some(agent) = self.agents.get_mut(&AgentId(change.agent)) else { return };
+        let emotion = Emotion::from_wire(change, time_ms);
+        match agent.emotions.iter_mut().find(|known| known.name == emotion.name) {
+            Some(known) => *known = emotion,
+            None => agent.emotions.push(emotion),
+        }
+    }
+
+    fn show_phase(&mut self, proto::PhaseChange { agent, behavior, phase }: proto::PhaseChange) {
+        if let Some(agent) = self.agents.get_mut(&AgentId(agent)) {
+            agent.phase = (!behavior.is_empty()).then_some(Phase { behavior, phase });
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Goals that the game gave, kept until they end so that new minds can be given them again.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use crate::proto::{self, goal_change::Change};
+use crate::{AgentId, Body, Ending, GoalId, Notice, Term};
+
+#[derive(Default)]
+pub(super) struct Goals {
+    open: BTreeMap<GoalId, Goal>,
+    by_agent: BTreeSet<(AgentId, GoalId)>,
+    last_id: u64,
+    changes: Vec<proto::GoalChange>,
+}
+
+struct Goal {
+    agent: AgentId,
+    term: Term,
+    priority: Option<i32>,
+    /// The game asked to drop it, and the mind has yet to say how it ended.
+    dropping: bool,
+}
+
+impl Goals {
+    pub fn add(&mut self, agent: AgentId, term: Term, priority: Option<i32>) -> GoalId {
+        self.last_id += 1;
+        let (id, goal) = (GoalId(self.last_id), Goal { agent, term, priority, dropping: false });
+        self.changes.push(goal.to_wire(id));
+        self.open.insert(id, goal);
+        self.by_agent.insert((agent, id));
+        id
+    }
+
+    pub fn drop(&mut self, id: GoalId) {
+        if let Some(goal) = self.open.get_mut(&id).filter(|goal| !goal.dropping) {
+            goal.dropping = true;
+            self.changes.push(change(goal.agent, Change::Drop(id.0)));
+        }
+    }
+
+    pub fn drop_matching(&mut self, agent: AgentId, pattern: &Term) {
+        for id in self.of(agent) {
+            self.open.entry(id).and_modify(|goal| goal.dropping |= pattern.matches(&goal.term));
+        }
+        self.changes.push(change(agent, Change::DropMatching(pattern.to_wire())));
+    }
+
+    pub fn prioritise(&mut self, id: GoalId, value: i32) {
+        if let Some(goal) = self.open.get_mut(&id).filter(|goal| !goal.dropping) {
+            goal.priority = Some(value);
+            let prioritise = proto::PrioritiseGoal { id: id.0, priority: Some(proto::Priority { value }) };
+            self.changes.push(change(goal.agent, Change::Prioritise(prioritise)));
+        }
+    }
+
+    /// An outcome for a goal that has already ended here, with its agent's despawn, is ignored.
+    pub fn end(&mut self, body: &mut impl Body, id: GoalId, ending: Ending) {
+        if let Some(Goal { agent, .. }) = self.open.remove(&id) {
+            self.by_agent.remove(&(agent, id));
+            body.notice(Notice::GoalEnded { agent, id, ending });
+        }
+    }
+
+    pub fn end_all_of(&mut self, body: &mut impl Body, agent: AgentId, ending: &Ending) {
+        for id in self.of(agent) {
+            self.end(body, id, ending.clone());
+        }
+    }
+
+    pub fn resync(&mut self, body: &mut impl Body) {
+        self.changes.clear();
+        let dropping: Vec<GoalId> = self.open.iter().filter(|(_, goal)| goal.dropping).map(|(id, _)| *id).collect();
+        for id in dropping {
+            self.end(body, id, Ending::Dropped);
+        }
+    }
+
+    /// Every open goal, for minds that know nothing yet.
+    pub fn afresh(&mut self, body: &mut impl Body) -> Vec<proto::GoalChange> {
+        self.resync(body);
+        self.open.iter().map(|(id, goal)| goal.to_wire(*id)).collect()
+    }
+
+    pub fn take(&mut self) -> Vec<proto::GoalChange> {
+        mem::take(&mut self.changes)
+    }
+
+    pub fn backlog(&self) -> usize {
+        self.changes.len()
+    }
+
+    fn of(&self, agent: AgentId) -> Vec<GoalId> {
+        self.by_agent.range((agent, GoalId(0))..=(agent, GoalId(u64::MAX))).map(|(_, id)| *id).collect()
+    }
+}
+
+impl Goal {
+    fn to_wire(&self, id: GoalId) -> proto::GoalChange {
+        let priority = self.priority.map(|value| proto::Priority { value });
+        change(self.agent, Change::Add(proto::AddGoal { id: id.0, goal: Some(self.term.to_wire()), priority }))
+    }
+}
+
+fn change(agent: AgentId, change: Change) -> proto::GoalChange {
+    proto::GoalChange { agent: agent.0, change: Some(change) }
+}

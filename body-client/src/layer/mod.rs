@@ -1,0 +1,153 @@
+//! The connecting layer, with no I/O: the game's calls and the minds' frames go in, and the body's frames come out.
+
+mod actions;
+mod frames;
+mod goals;
+mod senses;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use crate::{AgentId, Body, Emotion, Ending, GoalId, Manifest, Message, Outcome, Phase, Spawn, Term, proto};
+use actions::Actions;
+use goals::Goals;
+
+pub use senses::{Audience, Senses};
+
+/// One world's agents as the body sees them: their actions, percepts, goals and faces.
+///
+/// `T` is the game's [`Body::Tokens`]. In each tick call [`act`](Layer::act), then let a
+/// [`Connection`](crate::Connection) exchange frames. The same calls in the same order give the same frames.
+pub struct Layer<T> {
+    manifests: Vec<Manifest>,
+    agents: BTreeMap<AgentId, Agent>,
+    actions: Actions<T>,
+    senses: Senses,
+    goals: Goals,
+    last_agent: u64,
+    /// Agents despawned since the last frame. Nothing else that waits for the next frame may mention them.
+    departed: BTreeSet<AgentId>,
+    messages: Vec<proto::Message>,
+    stream: Stream,
+}
+
+struct Agent {
+    spawn: Spawn,
+    manifest: Option<usize>,
+    emotions: Vec<Emotion>,
+    phase: Option<Phase>,
+}
+
+/// What is true only of the present minds, and goes with them.
+#[derive(Default)]
+struct Stream {
+    frames_sent: u64,
+    /// The world time of each unanswered frame.
+    in_flight: VecDeque<u64>,
+    /// Agents up to this id have been sent.
+    announced: u64,
+    /// Agents whose spawn was refused: they have no mind to tell anything to.
+    refused: BTreeSet<AgentId>,
+    answers: Vec<(AgentId, proto::SenseAnswer)>,
+    /// The next frame carries the state of the world, and not its changes.
+    afresh: bool,
+}
+
+impl<T> Layer<T> {
+    /// A world with these kinds of body, and no agents.
+    pub fn new(manifests: impl IntoIterator<Item = Manifest>) -> Layer<T> {
+        Layer {
+            manifests: manifests.into_iter().collect(),
+            agents: BTreeMap::new(),
+            actions: Actions::new(),
+            senses: Senses::new(),
+            goals: Goals::default(),
+            last_agent: 0,
+            departed: BTreeSet::new(),
+            messages: Vec::new(),
+            stream: Stream::default(),
+        }
+    }
+
+    /// Adds an agent. If the mind server refuses it, a [`Problem`](crate::Problem) says why, and it stands idle.
+    pub fn spawn(&mut self, spawn: Spawn) -> AgentId {
+        self.last_agent += 1;
+        let id = AgentId(self.last_agent);
+        let manifest = self.manifests.iter().position(|manifest| manifest.kind == spawn.body);
+        self.agents.insert(id, Agent { spawn, manifest, emotions: Vec::new(), phase: None });
+        self.senses.open(id);
+        id
+    }
+
+    /// Removes an agent. Its actions end as cancelled and its goals as dropped, so call this while the game still
+    /// has its body.
+    pub fn despawn(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
+        if self.agents.remove(&agent).is_some() {
+            self.actions.flush(body, agent);
+            self.goals.end_all_of(body, agent, &Ending::Dropped);
+            self.senses.close(agent);
+            self.departed.insert(agent);
+        }
+    }
+
+    /// Runs one token of each running action: agents in the order of their spawns, and actions oldest first.
+    pub fn act(&mut self, body: &mut impl Body<Tokens = T>) {
+        self.actions.tick(body);
+    }
+
+    /// Ends every action as cancelled, as when the game is over.
+    pub fn cancel_all(&mut self, body: &mut impl Body<Tokens = T>) {
+        self.actions.end_all(body, &Outcome::Cancelled);
+    }
+
+    /// The senses, for use outside [`Body::sense`].
+    pub fn senses(&mut self) -> &mut Senses {
+        &mut self.senses
+    }
+
+    /// Gives an agent a goal, whose end is a [`Notice::GoalEnded`](crate::Notice::GoalEnded). A priority replaces
+    /// those written in the program. `None` means that there is no such agent.
+    pub fn add_goal(&mut self, agent: AgentId, goal: Term, priority: Option<i32>) -> Option<GoalId> {
+        self.agents.contains_key(&agent).then(|| self.goals.add(agent, goal, priority))
+    }
+
+    /// Drops a goal, unless it has ended.
+    pub fn drop_goal(&mut self, goal: GoalId) {
+        self.goals.drop(goal);
+    }
+
+    /// Drops every goal of the agent that matches, whoever gave it.
+    pub fn drop_goals_matching(&mut self, agent: AgentId, pattern: Term) {
+        if self.agents.contains_key(&agent) {
+            self.goals.drop_matching(agent, &pattern);
+        }
+    }
+
+    /// Gives a goal a new priority, unless it has ended.
+    pub fn prioritise(&mut self, goal: GoalId, priority: i32) {
+        self.goals.prioritise(goal, priority);
+    }
+
+    /// Sends an agent a message from a name that is no agent's.
+    pub fn send(&mut self, message: Message) {
+        self.messages.push(message.into_wire());
+    }
+
+    /// The actions that the agent's body is carrying out, oldest first.
+    pub fn actions(&self, agent: AgentId) -> impl Iterator<Item = &Term> {
+        self.actions.running(agent)
+    }
+
+    /// The agent's emotions, once its mind has told them.
+    pub fn emotions(&self, agent: AgentId) -> &[Emotion] {
+        self.agents.get(&agent).map_or(&[], |agent| &agent.emotions)
+    }
+
+    /// The behavior that the agent is busy with.
+    pub fn phase(&self, agent: AgentId) -> Option<&Phase> {
+        self.agents.get(&agent)?.phase.as_ref()
+    }
+
+    pub(crate) fn manifests(&self) -> &[Manifest] {
+        &self.manifests
+    }
+}

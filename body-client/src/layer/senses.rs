@@ -1,0 +1,138 @@
+//! Automatic senses: the game says what is perceived, and only the difference is sent.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use crate::{AgentId, Term, proto};
+
+/// Who perceives something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    /// The whole world, agents yet to be spawned included.
+    Everyone,
+    /// One agent.
+    Agent(AgentId),
+}
+
+impl From<AgentId> for Audience {
+    fn from(agent: AgentId) -> Audience {
+        Audience::Agent(agent)
+    }
+}
+
+impl Audience {
+    fn to_wire(self) -> u64 {
+        if let Audience::Agent(agent) = self { agent.0 } else { 0 }
+    }
+
+    fn percept(self, term: &Term, removed: bool) -> proto::Percept {
+        proto::Percept { agent: self.to_wire(), term: Some(term.to_wire()), removed }
+    }
+}
+
+/// What every agent perceives. A percept lasts while any sense has it. Agents that do not exist are ignored.
+#[derive(Debug)]
+pub struct Senses {
+    perceived: BTreeMap<Audience, Vec<Sense>>,
+    changes: Vec<proto::Percept>,
+    events: Vec<proto::SenseEvent>,
+}
+
+#[derive(Debug)]
+struct Sense {
+    /// `None` holds what [`Senses::add`] added.
+    name: Option<Box<str>>,
+    percepts: BTreeSet<Term>,
+}
+
+impl Senses {
+    pub(super) fn new() -> Senses {
+        Senses { perceived: [(Audience::Everyone, Vec::new())].into(), changes: Vec::new(), events: Vec::new() }
+    }
+
+    /// Says all that one sense perceives now. What it lost is sent first, then what it gained, in the order given.
+    pub fn set(&mut self, who: impl Into<Audience>, sense: &str, percepts: impl IntoIterator<Item = Term>) {
+        let who = who.into();
+        let Some(senses) = self.perceived.get_mut(&who) else { return };
+        let index = find_or_add(senses, Some(sense));
+        let before = mem::take(&mut senses[index].percepts);
+        let (mut now, mut gained) = (BTreeSet::new(), Vec::new());
+        for percept in percepts {
+            if !before.contains(&percept) && !now.contains(&percept) && !holds(senses, &percept) {
+                gained.push(who.percept(&percept, false));
+            }
+            now.insert(percept);
+        }
+        let lost = before.difference(&now).filter(|percept| !holds(senses, percept));
+        self.changes.extend(lost.map(|percept| who.percept(percept, true)).chain(gained));
+        senses[index].percepts = now;
+    }
+
+    /// Adds one percept, until it is [removed](Senses::remove).
+    pub fn add(&mut self, who: impl Into<Audience>, percept: Term) {
+        let who = who.into();
+        let Some(senses) = self.perceived.get_mut(&who) else { return };
+        if !holds(senses, &percept) {
+            self.changes.push(who.percept(&percept, false));
+        }
+        let index = find_or_add(senses, None);
+        senses[index].percepts.insert(percept);
+    }
+
+    /// Removes a percept that was [added](Senses::add).
+    pub fn remove(&mut self, who: impl Into<Audience>, percept: &Term) {
+        let who = who.into();
+        let Some(senses) = self.perceived.get_mut(&who) else { return };
+        let index = find_or_add(senses, None);
+        if senses[index].percepts.remove(percept) && !holds(senses, percept) {
+            self.changes.push(who.percept(percept, true));
+        }
+    }
+
+    /// Something sensed once, which leaves no belief.
+    pub fn event(&mut self, who: impl Into<Audience>, event: Term) {
+        let who = who.into();
+        if self.perceived.contains_key(&who) {
+            self.events.push(proto::SenseEvent { agent: who.to_wire(), term: Some(event.to_wire()) });
+        }
+    }
+
+    pub(super) fn open(&mut self, agent: AgentId) {
+        self.perceived.insert(agent.into(), Vec::new());
+    }
+
+    pub(super) fn close(&mut self, agent: AgentId) {
+        self.perceived.remove(&agent.into());
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        self.changes.len() + self.events.len()
+    }
+
+    pub(super) fn take(&mut self) -> (Vec<proto::Percept>, Vec<proto::SenseEvent>) {
+        (mem::take(&mut self.changes), mem::take(&mut self.events))
+    }
+
+    /// Everything perceived, for minds that know nothing yet.
+    pub(super) fn afresh(&self) -> Vec<proto::Percept> {
+        let mut all = Vec::new();
+        for (who, senses) in &self.perceived {
+            for (index, sense) in senses.iter().enumerate() {
+                let new = sense.percepts.iter().filter(|percept| !holds(&senses[..index], percept));
+                all.extend(new.map(|percept| who.percept(percept, false)));
+            }
+        }
+        all
+    }
+}
+
+fn holds(senses: &[Sense], percept: &Term) -> bool {
+    senses.iter().any(|sense| sense.percepts.contains(percept))
+}
+
+fn find_or_add(senses: &mut Vec<Sense>, name: Option<&str>) -> usize {
+    senses.iter().position(|sense| sense.name.as_deref() == name).unwrap_or_else(|| {
+        senses.push(Sense { name: name.map(Box::from), percepts: BTreeSet::new() });
+        senses.len() - 1
+    })
+}

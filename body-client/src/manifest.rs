@@ -1,0 +1,122 @@
+//! What a game declares: its kinds of body, and the agents that it spawns.
+
+use crate::{AgentId, Term, proto};
+
+/// What a kind of body can do and perceive.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Manifest {
+    pub(crate) kind: String,
+    pub(crate) actions: Vec<ActionSpec>,
+    percepts: Vec<(String, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ActionSpec {
+    name: String,
+    arity: usize,
+    pub kind: ActionKind,
+    pub channels: std::sync::Arc<[String]>,
+}
+
+/// Taylor and Padgham's three kinds of action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ActionKind {
+    /// One token, run as the command arrives. It takes no world time.
+    Atomic,
+    /// Lasts until it succeeds or fails.
+    Fixed,
+    /// Lasts until it is cancelled or fails.
+    Open,
+}
+
+impl Manifest {
+    /// A kind of body that can do nothing yet.
+    pub fn new(kind: impl Into<String>) -> Manifest {
+        Manifest { kind: kind.into(), actions: Vec::new(), percepts: Vec::new() }
+    }
+
+    /// Adds an action, with the channels (legs, mouth, tail) that it occupies.
+    #[must_use]
+    pub fn action<'a>(
+        mut self,
+        name: impl Into<String>,
+        arity: usize,
+        kind: ActionKind,
+        channels: impl IntoIterator<Item = &'a str>,
+    ) -> Manifest {
+        let channels = channels.into_iter().map(String::from).collect();
+        self.actions.push(ActionSpec { name: name.into(), arity, kind, channels });
+        self
+    }
+
+    /// Declares a percept or a sense event, so that programs can be checked against it.
+    #[must_use]
+    pub fn percept(mut self, name: impl Into<String>, arity: usize) -> Manifest {
+        self.percepts.push((name.into(), arity));
+        self
+    }
+
+    pub(crate) fn spec(&self, action: &Term) -> Option<&ActionSpec> {
+        self.actions.iter().find(|spec| action.name() == Some(&spec.name) && action.args().len() == spec.arity)
+    }
+
+    pub(crate) fn to_wire(&self) -> proto::Manifest {
+        let percept = |(name, arity): &(String, usize)| proto::PerceptSpec { name: name.clone(), arity: *arity as u32 };
+        proto::Manifest {
+            kind: self.kind.clone(),
+            actions: self.actions.iter().map(ActionSpec::to_wire).collect(),
+            percepts: self.percepts.iter().map(percept).collect(),
+        }
+    }
+}
+
+impl ActionSpec {
+    fn to_wire(&self) -> proto::ActionSpec {
+        let kind = match self.kind {
+            ActionKind::Atomic => proto::ActionKind::Atomic,
+            ActionKind::Fixed => proto::ActionKind::Fixed,
+            ActionKind::Open => proto::ActionKind::Open,
+        };
+        let (name, channels) = (self.name.clone(), self.channels.to_vec());
+        proto::ActionSpec { name, arity: self.arity as u32, kind: kind.into(), channels }
+    }
+}
+
+/// A new agent.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spawn {
+    /// How programs refer to it. Unique among the living.
+    pub name: String,
+    /// Its kind of mind: `dog` for `dog.asl`.
+    pub mind: String,
+    /// The kind of one [`Manifest`], or empty for an agent without a body.
+    pub body: String,
+    /// Overrides of its program's emotions, such as `("fear.start", 0.1)` or `("fear.frightened", 0.3)`.
+    pub personality: Vec<(String, f64)>,
+    /// Beliefs beside its program's.
+    pub beliefs: Vec<Term>,
+    /// Goals after its program's.
+    pub goals: Vec<Term>,
+}
+
+impl Spawn {
+    /// An agent just as its program describes it.
+    pub fn new(name: impl Into<String>, mind: impl Into<String>, body: impl Into<String>) -> Spawn {
+        let (name, mind, body) = (name.into(), mind.into(), body.into());
+        Spawn { name, mind, body, personality: Vec::new(), beliefs: Vec::new(), goals: Vec::new() }
+    }
+
+    pub(crate) fn to_wire(&self, agent: AgentId) -> proto::Spawn {
+        let one_trait = |(name, value): &(String, f64)| proto::Trait { name: name.clone(), value: *value };
+        proto::Spawn {
+            agent: agent.0,
+            name: self.name.clone(),
+            mind: self.mind.clone(),
+            body: self.body.clone(),
+            personality: self.personality.iter().map(one_trait).collect(),
+            beliefs: self.beliefs.iter().map(Term::to_wire).collect(),
+            goals: self.goals.iter().map(Term::to_wire).collect(),
+        }
+    }
+}
