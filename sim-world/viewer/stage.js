@@ -1,0 +1,190 @@
+// Draws a frame from back to front, leaving out what is not in view.
+
+import { BODIES, bodyOf, drawFigure } from "./art/bodies.js";
+import { INK } from "./art/colour.js";
+import { drawCaption, drawProgress, drawSpeech, drawTag } from "./art/labels.js";
+import { drawNight } from "./art/night.js";
+import { drawFlying, drawLying, isTall, OBJECTS } from "./art/objects.js";
+import { CENTIMETRES, Pen } from "./art/pen.js";
+import { drawSelection, drawSenses } from "./art/ranges.js";
+import { planScenery } from "./art/scenery.js";
+import { Backdrop } from "./backdrop.js";
+import { around, boundsOf, overlap, within } from "./maths.js";
+
+/** @import {Piece} from "./art/site.js" */
+/** @import {Camera} from "./camera.js" */
+/** @import {Cast, Prop} from "./cast.js" */
+/** @import {Figure} from "./figure.js" */
+/** @import {Layout, Point} from "./types.js" */
+/** @typedef {{senses: boolean, bars: boolean, names: boolean}} Layers */
+
+/** With more in view than this, characters go without labels and sense ranges, and then become dots. */
+const MOST = { labelled: 40, sensing: 60, drawn: 250 };
+/** Pixels to the metre below which labels would cover the world, and below which a figure is only a dot. */
+const LEAST_SCALE = { labelled: 16, drawn: 7 };
+/** Metres by which a figure or a tree may reach into the view from outside. */
+const REACH = 3;
+/** Ground paint that needs no name. */
+const UNNAMED = ["path", "meadow", "yard"];
+
+export class Stage {
+  /** How many characters the last frame drew. */
+  drawn = 0;
+
+  /** @param {HTMLCanvasElement} canvas @param {Camera} camera @param {Layout} layout */
+  constructor(canvas, camera, layout) {
+    this.pen = new Pen(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false })));
+    this.camera = camera;
+    this.layout = layout;
+    this.scenery = planScenery(layout);
+    this.backdrop = new Backdrop(layout.size, this.scenery.floors);
+  }
+
+  /** @param {Cast} cast @param {Layers} layers @param {Figure | undefined} selected */
+  draw(cast, layers, selected) {
+    const { camera } = this;
+    const { context } = this.pen;
+    const { view } = camera;
+    const ratio = context.canvas.width / camera.width;
+    const figures = [...cast.figures.values()].filter((figure) => within(view, figure.at, REACH));
+    const props = [...cast.props.values()].filter((prop) => within(view, prop.at, REACH));
+    this.drawn = figures.length;
+
+    this.backdrop.draw(context, camera, ratio);
+    context.setTransform(ratio, 0, 0, ratio, 0, 0);
+    const [x, y] = camera.toScreen([0, 0]);
+    this.pen.at({ x, y, scale: camera.scale / CENTIMETRES }, () => {
+      this.#drawMarks(cast, layers, selected);
+      this.#drawStanding(cast.clock, figures, props);
+    });
+    if (cast.light < 1) drawNight(context, camera, cast.light, this.#lamps(figures, props));
+    if (layers.names && camera.scale >= LEAST_SCALE.labelled) this.#drawCaptions(props);
+    this.#drawLabels(figures, layers, selected);
+  }
+
+  /** @param {Cast} cast @param {Layers} layers @param {Figure | undefined} selected */
+  #drawMarks(cast, layers, selected) {
+    const { view, scale } = this.camera;
+    const reachesView = (/** @type {Figure} */ { at, agent: { senses } }) =>
+      overlap(view, around(at, Math.max(senses.smell, senses.sight, senses.hearing)));
+    const others = layers.senses ? [...cast.figures.values()].filter(reachesView) : [];
+    const pixel = CENTIMETRES / scale;
+    for (const figure of others.length <= MOST.sensing ? others : []) {
+      if (figure !== selected)
+        this.pen.at({ alpha: 0.6 }, () => drawSenses(this.pen, figure, this.layout.obstacles, pixel));
+    }
+    if (!selected) return;
+    drawSenses(this.pen, selected, this.layout.obstacles, pixel);
+    drawSelection(this.pen, selected, pixel);
+  }
+
+  /** @param {number} clock @param {Figure[]} figures @param {Prop[]} props */
+  #drawStanding(clock, figures, props) {
+    const { view, scale } = this.camera;
+    const tiny = scale < LEAST_SCALE.drawn;
+    const dots = tiny || figures.length > MOST.drawn;
+    const pieces = [
+      ...this.scenery.standing.filter((piece) => overlap(piece.box, view)),
+      ...props.map((prop) =>
+        tiny || props.length > 4 * MOST.drawn ? dot(prop.at, "#b5613a", 2, scale) : propPiece(prop),
+      ),
+      ...figures.map((figure) =>
+        dots ? dot(figure.at, bodyOf(figure.agent).colour(figure.agent), 3, scale) : figurePiece(figure),
+      ),
+    ];
+    for (const { at, box, draw, hides } of pieces.sort((a, b) => a.at[1] - b.at[1])) {
+      const behind = (/** @type {Figure} */ figure) =>
+        figure.at[1] < at[1] && within(box, [figure.at[0], figure.at[1] - 0.4], -0.15);
+      const alpha = hides && !dots && figures.some(behind) ? 0.6 : 1;
+      this.pen.at({ x: at[0] * CENTIMETRES, y: at[1] * CENTIMETRES, alpha }, () => draw(this.pen, clock));
+    }
+  }
+
+  /** @param {Figure[]} figures @param {Prop[]} props */
+  #lamps(figures, props) {
+    const lit = figures.length <= MOST.drawn ? figures : [];
+    return [
+      ...this.scenery.lamps,
+      ...props.filter(({ object }) => object.look.name === "lantern").map(({ at }) => ({ at, radius: 3.5 })),
+      // Everyone gets a little light, so that faces can be read at night.
+      ...lit.map(({ at, agent }) => ({
+        at: /** @type {Point} */ ([at[0], at[1] - 0.8]),
+        radius: agent.hands.some((item) => item?.look.name === "lantern") ? 4 : 1.7,
+      })),
+    ];
+  }
+
+  /** @param {Prop[]} props */
+  #drawCaptions(props) {
+    for (const place of this.layout.places) {
+      const { left, right, bottom } = boundsOf(place.shape);
+      if (!UNNAMED.includes(place.look.name))
+        this.#onScreen([(left + right) / 2, bottom], 4, () => drawCaption(this.pen, place.name));
+    }
+    const unknown = props.filter(({ object }) => !Object.hasOwn(OBJECTS, object.look.name));
+    for (const { at, object } of unknown.length <= MOST.labelled ? unknown : []) {
+      this.#onScreen(at, 14, () => drawCaption(this.pen, object.name));
+    }
+  }
+
+  /** @param {Figure[]} figures @param {Layers} layers @param {Figure | undefined} selected */
+  #drawLabels(figures, layers, selected) {
+    const { pen, camera } = this;
+    const roomy = figures.length <= MOST.labelled && camera.scale >= LEAST_SCALE.labelled;
+    const labelled = [
+      ...(roomy ? figures.filter((figure) => figure !== selected) : []),
+      ...(selected ? [selected] : []),
+    ];
+    for (const figure of labelled) {
+      if (!layers.names && figure !== selected) continue;
+      this.#onScreen(figure.at, 3 + camera.scale * 0.16, () =>
+        drawTag(pen, figure.agent, layers.bars, figure === selected),
+      );
+    }
+    for (const { at, agent, flip } of labelled) {
+      const body = bodyOf(agent);
+      const progress = agent.actions.find((action) => action.progress !== null)?.progress;
+      const barks = agent.actions.some((action) => action.pose === "bark");
+      const speech = agent.speech ?? (barks ? "Woof!" : "");
+      const head = /** @type {Point} */ ([at[0] + (body === BODIES.get("dog") ? 0.35 * flip : 0), at[1] - body.height]);
+      if (speech) this.#onScreen(head, -2, () => drawSpeech(pen, speech));
+      else if (typeof progress === "number") this.#onScreen(head, -8, () => drawProgress(pen, progress));
+    }
+  }
+
+  /** @param {Point} at In the world. @param {number} down Pixels. @param {() => void} draw */
+  #onScreen(at, down, draw) {
+    const [x, y] = this.camera.toScreen(at);
+    if (within(this.camera.view, at, REACH)) this.pen.at({ x, y: y + down }, draw);
+  }
+}
+
+/** @type {(figure: Figure) => Piece} */
+const figurePiece = (figure) => ({ at: figure.at, box: around(figure.at, 1), draw: (pen) => drawFigure(pen, figure) });
+
+/** @type {(prop: Prop) => Piece} */
+function propPiece({ at, object, age }) {
+  // Something new lands with a little bounce.
+  const scale = 1.15 * (age < 0.5 ? 1 - Math.cos(age * 19) * (1 - 2 * age) ** 3 : 1);
+  return {
+    at,
+    box: { left: at[0] - 1.2, top: at[1] - 3.2, right: at[0] + 1.2, bottom: at[1] - 1 },
+    hides: isTall(object),
+    draw: (pen, clock) =>
+      pen.at({ scale }, () => (object.flying ? drawFlying(pen, object, clock) : drawLying(pen, object))),
+  };
+}
+
+/** @type {(at: Point, colour: string, pixels: number, scale: number) => Piece} */
+function dot(at, colour, pixels, scale) {
+  const pixel = CENTIMETRES / scale;
+  const radius = Math.max(pixels * pixel, pixels * 12);
+  return {
+    at,
+    box: around(at, 0),
+    draw(pen) {
+      pen.dot(0, 0, radius + pixel, radius + pixel, INK);
+      pen.dot(0, 0, radius, radius, colour);
+    },
+  };
+}
