@@ -1,4 +1,20 @@
 //! A 2D world with bodies for Mindwire minds, and its viewer.
+//!
+//! [`Scenario::parse`] reads a `world.toml`, and [`run`] plays it against a mind server.
+//!
+//! Invariant: it reaches minds through `body-client` alone, as any game would, and links none of their crates. It
+//! knows no dog and no axe: kinds, actions and percepts are data.
 
-#[doc(hidden)]
-pub mod viewer;
+mod game;
+mod picture;
+mod run;
+mod scenario;
+mod space;
+mod summary;
+mod trace;
+mod viewer;
+mod world;
+
+pub use run::{Options, RunError, run};
+pub use scenario::{Scenario, ScenarioError};
+pub use summary::Summary;

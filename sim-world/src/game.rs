@@ -1,0 +1,286 @@
+//! Joins the world to the connecting layer: spawns, orders, actions, senses and what is heard back.
+
+use crate::scenario::model::{Change, Order};
+use crate::trace::Trace;
+use crate::world::{Cell, Id, News, Token, World};
+use crate::{RunError, Scenario, Summary};
+use body_client::{
+    AgentId, Audience, Body, Ending, GoalId, Notice, Outcome, ProblemKind, Progress, Senses, Spawn, Term,
+};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// Its tokens are the keys of the world's activities.
+pub(crate) type Layer = body_client::Layer<u64>;
+
+struct Member {
+    agent: AgentId,
+    id: Id,
+    name: String,
+    /// What it perceived last.
+    row: Vec<Cell>,
+}
+
+pub(crate) struct Game {
+    pub world: World,
+    pub trace: Trace,
+    /// In the order of their spawns.
+    members: BTreeMap<AgentId, Member>,
+    /// Only ever looked up, so its order decides nothing.
+    agents: FxHashMap<Id, AgentId>,
+    common: Vec<Cell>,
+    /// How many of the scenario's orders have been carried out.
+    ordered: usize,
+    /// Given goals that have not ended.
+    goals: BTreeMap<GoalId, (AgentId, Term)>,
+    summary: Summary,
+    /// The first: a crowd of one mind would all be refused alike.
+    refusal: Option<String>,
+}
+
+fn text(term: &Term) -> Value {
+    term.to_string().into()
+}
+
+impl Game {
+    /// The game at tick 0.
+    pub fn new(scenario: &Scenario, seed: u64, trace: Trace) -> Result<(Self, Layer), RunError> {
+        let mut layer = Layer::new(scenario.manifests());
+        let mut game = Self {
+            world: World::new(scenario.model.clone(), seed).map_err(RunError::NoRoom)?,
+            trace,
+            members: BTreeMap::new(),
+            agents: FxHashMap::default(),
+            common: Vec::new(),
+            ordered: 0,
+            goals: BTreeMap::new(),
+            summary: Summary::default(),
+            refusal: None,
+        };
+        game.settle(&mut layer);
+        Ok((game, layer))
+    }
+
+    pub fn tick(&mut self, layer: &mut Layer) {
+        self.world.advance();
+        self.settle(layer);
+        layer.act(self);
+        self.settle(layer);
+    }
+
+    /// Tells the layer who came and went, and gives the orders that are due.
+    pub fn settle(&mut self, layer: &mut Layer) {
+        for news in std::mem::take(&mut self.world.news) {
+            match news {
+                News::Arrived(id, group) => self.admit(layer, id, group),
+                News::Left(id) => self.dismiss(layer, id),
+                News::Event(id, event) => self.tell(layer.senses(), id, event),
+            }
+        }
+        let model = self.world.model.clone();
+        while let Some(order) = model.orders.get(self.ordered).filter(|order| order.tick <= self.world.state.tick) {
+            self.ordered += 1;
+            self.order(layer, order);
+        }
+    }
+
+    fn admit(&mut self, layer: &mut Layer, id: Id, group: Option<usize>) {
+        let model = &self.world.model;
+        let (Some(thing), Some(figure)) = (self.world.get(id), self.world.figure(id)) else { return };
+        let kind = self.world.kind(thing);
+        let setup = group.and_then(|group| model.groups[group].agent.as_ref());
+        let Some(mind) = setup.map(|setup| &setup.mind).or(kind.body.as_ref().map(|body| &body.mind)) else { return };
+        let mut spawn = Spawn::new(&thing.name, mind, &kind.name);
+        if let Some(personality) = figure.personality.map(|personality| &model.personalities[personality]) {
+            (spawn.personality, spawn.beliefs) = (personality.overrides.clone(), personality.beliefs.clone());
+        }
+        spawn.beliefs.extend(setup.into_iter().flat_map(|setup| setup.beliefs.clone()));
+        let agent = layer.spawn(spawn);
+        self.agents.insert(id, agent);
+        self.members.insert(agent, Member { agent, id, name: thing.name.clone(), row: Vec::new() });
+        self.world.changed = true;
+        self.note(agent, "spawn", Vec::new);
+    }
+
+    fn dismiss(&mut self, layer: &mut Layer, id: Id) {
+        let Some(agent) = self.agents.remove(&id) else { return };
+        layer.despawn(self, agent);
+        self.note(agent, "despawn", Vec::new);
+        self.members.remove(&agent);
+    }
+
+    fn tell(&mut self, senses: &mut Senses, id: Id, event: Term) {
+        let Some(agent) = self.agent(id) else { return };
+        self.note(agent, "event", || vec![("event", text(&event))]);
+        senses.event(agent, event);
+    }
+
+    /// An order to an agent that is no more is skipped.
+    fn order(&mut self, layer: &mut Layer, order: &Order) {
+        let Some(agent) = self.world.named(&order.agent).and_then(|id| self.agent(id)) else { return };
+        let (verb, priority) = match order.change {
+            Change::Give(priority) => {
+                let goal = layer.add_goal(agent, order.goal.clone(), priority);
+                self.goals.extend(goal.map(|goal| (goal, (agent, order.goal.clone()))));
+                self.summary.goals_given += 1;
+                ("give", priority)
+            }
+            Change::Drop => {
+                layer.drop_goals_matching(agent, order.goal.clone());
+                ("drop", None)
+            }
+            Change::Prioritise(priority) => {
+                let meant = self.goals.iter().filter(|(_, (whose, goal))| *whose == agent && order.goal.matches(goal));
+                meant.for_each(|(&goal, _)| layer.prioritise(goal, priority));
+                ("prioritise", Some(priority))
+            }
+        };
+        let priority = priority.map(|priority| ("priority", priority.into()));
+        self.note(agent, "order", || {
+            [("order", verb.into()), ("goal", text(&order.goal))].into_iter().chain(priority).collect()
+        });
+    }
+
+    pub fn agent(&self, id: Id) -> Option<AgentId> {
+        self.agents.get(&id).copied()
+    }
+
+    fn body(&self, agent: AgentId) -> Result<Id, Term> {
+        self.members.get(&agent).map(|member| member.id).ok_or_else(|| "gone".into())
+    }
+
+    fn note<'a>(&mut self, agent: AgentId, kind: &str, fields: impl FnOnce() -> Vec<(&'a str, Value)>) {
+        let name = self.members.get(&agent).map_or("", |member| &member.name);
+        self.trace.write(self.world.state.tick, name, kind, fields);
+    }
+
+    fn action_ended(&mut self, agent: AgentId, id: u64, action: &Term, outcome: &Outcome) {
+        let (kind, reason) = match outcome {
+            Outcome::Succeeded => ("succeeded", None),
+            Outcome::Failed(reason) => ("failed", Some(reason)),
+            Outcome::Cancelled => ("cancelled", None),
+        };
+        let reason = reason.into_iter().map(|reason| ("reason", text(reason)));
+        self.note(agent, kind, || [("id", id.into()), ("action", text(action))].into_iter().chain(reason).collect());
+    }
+
+    fn goal_ended(&mut self, id: GoalId, ending: &Ending) {
+        let Some((agent, goal)) = self.goals.remove(&id) else { return };
+        let (count, outcome, reason) = match ending {
+            Ending::Succeeded => (&mut self.summary.goals_achieved, "succeeded", None),
+            Ending::Failed(reason) => (&mut self.summary.goals_failed, "failed", Some(reason)),
+            Ending::Dropped => (&mut self.summary.goals_dropped, "dropped", None),
+        };
+        *count += 1;
+        let reason = reason.into_iter().map(|reason| ("reason", text(reason)));
+        self.note(agent, "outcome", || {
+            [("goal", text(&goal)), ("outcome", outcome.into())].into_iter().chain(reason).collect()
+        });
+    }
+
+    /// Whether the scenario has come to its own end.
+    pub fn is_over(&self) -> bool {
+        self.world.model.ends && self.ordered == self.world.model.orders.len() && self.goals.is_empty()
+    }
+
+    /// Whether the run can go on.
+    pub fn check(&mut self) -> Result<(), RunError> {
+        if let Some(message) = self.refusal.take() {
+            return Err(RunError::SpawnRefused(message));
+        }
+        self.trace.check().map_err(RunError::Trace)
+    }
+
+    pub fn summary(&self) -> Summary {
+        let mut out_of_place: Vec<String> = self.world.out_of_place().map(|thing| thing.name.clone()).collect();
+        out_of_place.sort();
+        let state = &self.world.state;
+        Summary {
+            ticks: state.tick,
+            distance_walked: state.walked,
+            tool_handlings: state.handlings,
+            out_of_place,
+            ..self.summary
+        }
+    }
+}
+
+impl Body for Game {
+    type Tokens = u64;
+    type Token = Token;
+
+    fn parse(&mut self, agent: AgentId, action: &Term) -> Result<u64, Term> {
+        self.world.begin(self.body(agent)?, action)
+    }
+
+    fn next_token(&mut self, agent: AgentId, key: &mut u64) -> Result<Option<Token>, Term> {
+        self.world.next_token(self.body(agent)?, *key).map(Some)
+    }
+
+    fn evaluate(&self, _: AgentId, token: &Token) -> Result<(), Term> {
+        self.world.evaluate(token)
+    }
+
+    fn execute(&mut self, _: AgentId, token: Token) -> Progress {
+        if self.world.execute(token) { Progress::Done } else { Progress::Continues }
+    }
+
+    fn neutral_pose(&mut self, agent: AgentId, key: u64, _: &[String]) {
+        if let Ok(body) = self.body(agent) {
+            self.world.end(body, key);
+        }
+    }
+
+    fn sense(&mut self, senses: &mut Senses) {
+        // What an atomic action has just caused. Comings and goings wait for the next tick.
+        let is_event = |news: &mut News| matches!(news, News::Event(id, _) if self.agents.contains_key(id));
+        for news in self.world.news.extract_if(.., is_event).collect::<Vec<_>>() {
+            if let News::Event(id, event) = news {
+                self.tell(senses, id, event);
+            }
+        }
+        if !std::mem::take(&mut self.world.changed) {
+            return;
+        }
+        let (world, stock, mut row) = (&self.world, self.world.stock(), Vec::new());
+        let mut publish = |who: Audience, last: &mut Vec<Cell>, row: &mut Vec<Cell>| {
+            if row != last {
+                senses.set(who, "all", world.terms(row));
+                last.clone_from(row);
+            }
+            row.clear();
+        };
+        world.perceive_common(&mut row);
+        publish(Audience::Everyone, &mut self.common, &mut row);
+        for member in self.members.values_mut() {
+            if let Some(thing) = world.get(member.id) {
+                world.perceive(thing, &stock, &mut row);
+                publish(member.agent.into(), &mut member.row, &mut row);
+            }
+        }
+    }
+
+    fn query(&mut self, agent: AgentId, pattern: &Term) -> Vec<Term> {
+        self.body(agent).map_or_else(|_| Vec::new(), |body| self.world.answer(body, pattern.name()))
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        match notice {
+            Notice::Started { agent, id, action } => {
+                self.note(agent, "start", || vec![("id", id.into()), ("action", text(&action))]);
+            }
+            Notice::Ended { agent, id, action, outcome } => self.action_ended(agent, id, &action, &outcome),
+            Notice::GoalEnded { id, ending, .. } => self.goal_ended(id, &ending),
+            Notice::Problem(problem) if problem.kind == ProblemKind::SpawnRefused => {
+                self.refusal.get_or_insert(problem.message);
+            }
+            Notice::Trace(entry) => {
+                let fields =
+                    || entry.fields.iter().map(|(name, value)| (name.as_str(), value.as_str().into())).collect();
+                self.trace.write(entry.tick, &entry.agent, &entry.kind, fields);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Reads and checks `world.toml`.
+
+mod actions;
+mod cast;
+mod kinds;
+mod manifest;
+pub(crate) mod model;
+mod orders;
+pub(crate) mod phrase;
+mod reader;
+mod setting;
+#[cfg(test)]
+mod tests;
+
+use body_client::Manifest;
+use codespan_reporting::diagnostic::{Diagnostic, Label};
+use codespan_reporting::files::SimpleFile;
+use codespan_reporting::term;
+use model::Model;
+use reader::{Complaint, Mistakes, Table};
+use std::ops::Range;
+use std::sync::Arc;
+use toml::de::DeTable;
+
+/// The only version of the format so far.
+const VERSION: i32 = 1;
+/// Further mistakes are only counted.
+const MOST_MISTAKES: usize = 20;
+
+#[rustfmt::skip]
+const KEYS: [&str; 19] = [
+    "version", "about", "size", "tick_rate", "ends", "clicks", "day", "values", "obstacles", "ground", "bodies",
+    "kinds", "actions", "percepts", "rules", "personalities", "agents", "objects", "orders",
+];
+
+/// A world as its `world.toml` describes it, checked and ready to [`run`](crate::run).
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) model: Arc<Model>,
+}
+
+/// Every mistake in a `world.toml`, each with its line and cause. Ready to print.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ScenarioError(String);
+
+impl Scenario {
+    /// Reads the content of a `world.toml`. The scenario is called `name`, and errors call the file `file`.
+    pub fn parse(name: &str, file: &str, bytes: &[u8]) -> Result<Self, ScenarioError> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let text = str::from_utf8(bytes).map_err(|error| {
+            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            ScenarioError(format!("error: {file}:{line}: this is not UTF-8 text; save the file as UTF-8"))
+        })?;
+        let mistakes = Mistakes::default();
+        let mut model = Model { name: name.to_owned(), ..Model::default() };
+        match DeTable::parse(text) {
+            Ok(root) => read(Table::new(root.get_ref(), 0..0, &mistakes), &mut model),
+            Err(error) => mistakes.note(error.span().unwrap_or(0..0), syntax(text, &error)),
+        }
+        match mistakes.0.into_inner() {
+            mistakes if mistakes.is_empty() => Ok(Self { model: Arc::new(model) }),
+            mistakes => Err(ScenarioError(render(file, text, mistakes))),
+        }
+    }
+
+    /// What each kind of body can do and perceive.
+    pub fn manifests(&self) -> Vec<Manifest> {
+        manifest::manifests(&self.model)
+    }
+}
+
+/// Names are declared before the phrases that use them are read, so their order in the file does not matter.
+fn read(root: Table, model: &mut Model) {
+    if !is_known_version(&root) {
+        return;
+    }
+    let root = root.only(&KEYS);
+    setting::read(&root, model);
+    cast::read_personalities(&root, model);
+    let kinds = kinds::declare(&root, model);
+    cast::read(&root, model);
+    actions::read_actions(&root, model);
+    kinds::complete(&root, &kinds, model);
+    actions::read_percepts(&root, model);
+    actions::read_rules(&root, model);
+    orders::read(&root, model);
+}
+
+fn is_known_version(root: &Table) -> bool {
+    let Some(item) = root.get("version") else {
+        root.complain(Complaint::new("`version` is missing").hint(format!("begin with `version = {VERSION}`")));
+        return true;
+    };
+    let other = item.whole(1..=i32::MAX).filter(|&version| version != VERSION);
+    if let Some(version) = other {
+        let message = format!("this file is of version {version}, and this program reads version {VERSION}");
+        item.complain(Complaint::new(message).hint("a newer Mindwire is needed"));
+    }
+    other.is_none()
+}
+
+fn syntax(text: &str, error: &toml::de::Error) -> Complaint {
+    let complaint = Complaint::new(error.message());
+    let at = error.span().map_or(0, |span| span.start);
+    let line = text.split_inclusive('\n').nth(text.bytes().take(at).filter(|&byte| byte == b'\n').count());
+    match line.unwrap_or_default() {
+        line if line.contains(['“', '”', '‘', '’']) => {
+            complaint.hint("this line has curly quotes; use straight ones")
+        }
+        line if line.contains('\u{a0}') => complaint.hint("this line has a no-break space; use an ordinary one"),
+        line if line.contains('\0') => complaint.hint("the file may be UTF-16; save it as UTF-8"),
+        _ => complaint,
+    }
+}
+
+fn render(file: &str, text: &str, mut mistakes: Vec<(Range<usize>, Complaint)>) -> String {
+    mistakes.sort_by_key(|(span, _)| span.start);
+    mistakes.dedup();
+    let source = SimpleFile::new(file, text);
+    let mut out = String::new();
+    for (span, Complaint { message, hint }) in mistakes.iter().take(MOST_MISTAKES) {
+        let diagnostic = Diagnostic::error()
+            .with_message(message)
+            .with_label(Label::primary((), span.clone()))
+            .with_notes(hint.iter().map(|hint| format!("hint: {hint}")).collect());
+        if term::emit_to_string(&mut out, &term::Config::default(), &source, &diagnostic).is_err() {
+            out += &format!("error: {file}: {message}\n");
+        }
+    }
+    if mistakes.len() > MOST_MISTAKES {
+        out += &format!("and {} more", mistakes.len() - MOST_MISTAKES);
+    }
+    out.trim_end().to_owned()
+}

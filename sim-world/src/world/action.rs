@@ -1,0 +1,194 @@
+//! An action's life: parsed, cut into tokens of one tick, each checked and carried out.
+
+use super::walk::Stride;
+use super::{Activity, Id, Roles, Stage, Target, Thing, World};
+use crate::scenario::model::{Action, ActionId, Motion, THING, Takes};
+use crate::scenario::phrase::{Effect, Handling};
+use body_client::{ActionKind, Term};
+use glam::DVec2;
+
+/// Why an action fails.
+pub(crate) type Reason = Term;
+
+/// One tick of an action.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    agent: Id,
+    action: ActionId,
+    target: Target,
+    deed: Deed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Deed {
+    Step(DVec2),
+    Wait,
+    Work,
+    /// The last tick of work, in which the effects happen.
+    Finish,
+}
+
+impl World {
+    /// The command parser. Gives the key of the new activity.
+    pub fn begin(&mut self, agent: Id, term: &Term) -> Result<u64, Reason> {
+        let model = self.model.clone();
+        let body = self.get(agent).and_then(|me| model.kinds[me.kind].body.as_ref()).ok_or("gone")?;
+        let named = body.actions.iter().find(|&&action| term.name() == Some(&model.actions[action].name));
+        let action = *named.ok_or("unknown_action")?;
+        let (target, words) = match (model.actions[action].takes, term.args()) {
+            (Takes::Nothing, []) => (Target::None, None),
+            (Takes::Words, [Term::String(text) | Term::Atom(text)]) => (Target::None, Some(text.clone())),
+            (Takes::Words, [other]) => (Target::None, Some(other.to_string())),
+            (Takes::Class(class), [arg]) => (self.target(arg, class, &model.actions[action])?, None),
+            _ => return Err("unknown_action".into()),
+        };
+        let (key, tick) = (self.next_serial(), self.state.tick);
+        let figure = self.figure_mut(agent).ok_or("gone")?;
+        if let Some(words) = words {
+            figure.speech = Some((words, tick));
+        }
+        figure.activities.push(Activity { key, action, target, stage: Stage::New });
+        Ok(key)
+    }
+
+    fn target(&self, arg: &Term, class: usize, action: &Action) -> Result<Target, Reason> {
+        if let (Some("at"), &[Term::Number(x), Term::Number(y)]) = (arg.name(), arg.args()) {
+            return match DVec2::new(x, y) {
+                _ if class != THING || action.motion.is_none() => Err("wrong_kind".into()),
+                at if self.terrain.is_inside(at, 0.0) => Ok(Target::Spot(at)),
+                _ => Err("no_path".into()),
+            };
+        }
+        let (Term::Atom(name) | Term::String(name)) = arg else { return Err("wrong_kind".into()) };
+        let thing = self.named(name).and_then(|id| self.get(id)).ok_or("gone")?;
+        if self.kind(thing).is(class) { Ok(Target::Thing(thing.id)) } else { Err("wrong_kind".into()) }
+    }
+
+    pub fn next_token(&mut self, agent: Id, key: u64) -> Result<Token, Reason> {
+        let activity = self.activity(agent, key).ok_or("gone")?;
+        let (action, target, mut stage) = (activity.action, activity.target, std::mem::take(&mut activity.stage));
+        let deed = self.advance_stage(agent, action, target, &mut stage)?;
+        self.activity(agent, key).ok_or("gone")?.stage = stage;
+        Ok(Token { agent, action, target, deed })
+    }
+
+    fn activity(&mut self, agent: Id, key: u64) -> Option<&mut Activity> {
+        self.figure_mut(agent)?.activities.iter_mut().find(|activity| activity.key == key)
+    }
+
+    fn advance_stage(
+        &mut self,
+        agent: Id,
+        action: ActionId,
+        target: Target,
+        stage: &mut Stage,
+    ) -> Result<Deed, Reason> {
+        let model = self.model.clone();
+        let action = &model.actions[action];
+        if let Stage::New = stage {
+            let walks = action.motion.is_some();
+            *stage = if walks { Stage::Moving(self.set_out(agent, action, target)?) } else { Stage::Working(0) };
+        }
+        if let Stage::Moving(walk) = stage {
+            match self.stride(self.get(agent).ok_or("gone")?, action, target, walk)? {
+                Stride::To(to) => return Ok(Deed::Step(to)),
+                Stride::Wait => return Ok(Deed::Wait),
+                Stride::Arrived => *stage = Stage::Working(0),
+            }
+        }
+        if let Stage::Working(done) = stage
+            && *done + 1 < action.ticks
+        {
+            *done += 1;
+            return Ok(Deed::Work);
+        }
+        *stage = Stage::New;
+        Ok(Deed::Finish)
+    }
+
+    /// The evaluator.
+    pub fn evaluate(&self, token: &Token) -> Result<(), Reason> {
+        let (action, me) = (&self.model.actions[token.action], self.get(token.agent).ok_or("gone")?);
+        let roles = self.roles(me, action, token.target)?;
+        if let (Target::Thing(target), None | Some(Motion::To)) = (token.target, action.motion) {
+            let target = self.get(target).ok_or("gone")?;
+            self.check_handlings(me, action, &roles)?;
+            if target.carrier().is_some_and(|carrier| carrier != me.id) {
+                return Err("taken".into());
+            }
+            if matches!(token.deed, Deed::Work | Deed::Finish) && !self.reaches(me, token.target, action.reach)? {
+                return Err("too_far".into());
+            }
+        } else {
+            self.check_handlings(me, action, &roles)?;
+        }
+        let unmet = action.needs.iter().find(|(_, condition)| !self.holds(condition, &roles));
+        unmet.map_or(Ok(()), |(reason, _)| Err(reason.as_str().into()))
+    }
+
+    fn roles(&self, me: &Thing, action: &Action, target: Target) -> Result<Roles, Reason> {
+        let tool = action.tool.map(|class| self.tool_in_hand(me, class).ok_or("no_tool")).transpose()?;
+        Ok(Roles { agent: Some(me.id), target: target.thing(), tool, it: None })
+    }
+
+    /// Only the first is checked, since it may make the next possible: `take`, then `wield`.
+    fn check_handlings(&self, me: &Thing, action: &Action, roles: &Roles) -> Result<(), Reason> {
+        let first = action.effects.iter().find_map(|effect| match effect {
+            Effect::Handle(handling, who) => Some((*handling, *who)),
+            _ => None,
+        });
+        first.map_or(Ok(()), |(handling, who)| self.can_handle(me, handling, self.who(who, roles).ok_or("gone")?))
+    }
+
+    fn reaches(&self, me: &Thing, target: Target, reach: f64) -> Result<bool, Reason> {
+        let (at, size) = self.extent(target)?;
+        Ok(me.at.distance(at) <= self.kind(me).radius + size + reach && self.terrain.is_visible(me.at, at))
+    }
+
+    /// The executor. Tells whether the action has succeeded.
+    pub fn execute(&mut self, token: Token) -> bool {
+        let Token { agent, target, deed, .. } = token;
+        let model = self.model.clone();
+        let action = &model.actions[token.action];
+        let takes = || action.effects.iter().any(|effect| matches!(effect, Effect::Handle(Handling::Take, _)));
+        if let Some(object) = target.thing().filter(|_| action.motion == Some(Motion::To) || takes()) {
+            self.claim(agent, object);
+        }
+        match deed {
+            Deed::Step(to) => self.step_to(agent, to),
+            Deed::Wait => {}
+            Deed::Work => self.face(agent, action, target),
+            Deed::Finish => self.finish(token, action),
+        }
+        deed == Deed::Finish && !action.open
+    }
+
+    /// A walk that runs beside the work keeps the say over the heading.
+    fn face(&mut self, agent: Id, action: &Action, target: Target) {
+        let walking = |activity: &Activity| matches!(activity.stage, Stage::Moving(_));
+        let free = self.figure(agent).is_some_and(|figure| !figure.activities.iter().any(walking));
+        let thing = target.thing().and_then(|id| self.get(id)).filter(|thing| thing.carrier().is_none());
+        if let Some(thing) = thing.filter(|_| free && action.motion != Some(Motion::Away)) {
+            self.turn_to(agent, thing.at);
+        }
+    }
+
+    fn finish(&mut self, token: Token, action: &Action) {
+        let Some(Ok(roles)) = self.get(token.agent).map(|me| self.roles(me, action, token.target)) else { return };
+        if let Some(tool) = roles.tool {
+            self.touch(token.agent, tool);
+        }
+        let tick = self.state.tick;
+        if let Some(figure) = self.figure_mut(token.agent).filter(|_| action.kind() == ActionKind::Atomic) {
+            figure.gesture = Some((token.action, tick));
+        }
+        self.apply(&action.effects, &roles);
+    }
+
+    /// The neutral pose: nothing of the activity is left, however it ended.
+    pub fn end(&mut self, agent: Id, key: u64) {
+        if let Some(figure) = self.figure_mut(agent) {
+            figure.activities.retain(|activity| activity.key != key);
+        }
+    }
+}

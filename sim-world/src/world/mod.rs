@@ -1,0 +1,230 @@
+//! The simulation: things, their actions and their senses. No I/O and no clock.
+//!
+//! Invariant: a world is a function of its scenario, its seed and the commands that it gets. All that changes is in
+//! [`State`], which is plain data; the rest of [`World`] is derived from it and only makes searches quick.
+
+mod action;
+mod effect;
+mod handling;
+mod nature;
+mod populate;
+mod sense;
+#[cfg(test)]
+mod tests;
+mod thing;
+mod walk;
+
+pub(crate) use action::{Reason, Token};
+pub(crate) use effect::Roles;
+pub(crate) use sense::Cell;
+pub(crate) use thing::{Activity, Figure, Id, Location, Stage, Target, Thing};
+
+use crate::scenario::model::{Kind, KindId, Model};
+use crate::space::{Index, Terrain};
+use body_client::Term;
+use glam::DVec2;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use slab::Slab;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// Stops a rule that adds things for ever from using up the memory.
+pub(crate) const MOST_THINGS: usize = 1_000_000;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub tick: u64,
+    random: Pcg64Mcg,
+    things: Slab<Thing>,
+    /// The last number given to a thing or an activity.
+    serial: u64,
+    values: Vec<f64>,
+    /// For each kind, the last number in the name of an added thing.
+    numbers: Vec<u64>,
+    /// For each kind, how many personalities have been dealt out.
+    dealt: Vec<usize>,
+    /// For each rule, the things of which its condition held in the last tick.
+    holding: Vec<BTreeSet<Option<Id>>>,
+    /// Who is on the way to which object, and the tick in which that lapses.
+    claims: BTreeMap<Id, (Id, u64)>,
+    pub walked: f64,
+    pub handlings: u64,
+}
+
+/// What the minds have yet to be told.
+#[derive(Debug)]
+pub(crate) enum News {
+    /// With the group that it belongs to, if it was there from the start.
+    Arrived(Id, Option<usize>),
+    Left(Id),
+    Event(Id, Term),
+}
+
+#[derive(Debug)]
+pub(crate) struct World {
+    pub model: Arc<Model>,
+    pub state: State,
+    pub news: Vec<News>,
+    /// Whether anything that can be perceived may differ since this was last cleared.
+    pub changed: bool,
+    terrain: Terrain,
+    /// Objects that nobody carries and that are not in the air.
+    still: Index<Id>,
+    moving: Index<Id>,
+    /// The longest move of this tick, which `moving` already allows for.
+    longest_move: f64,
+    /// The radius of the largest body.
+    widest: f64,
+    /// Only ever looked up, so its order decides nothing.
+    names: FxHashMap<String, Id>,
+    counts: Vec<usize>,
+}
+
+impl World {
+    /// The world at tick 0, or the name of what found no room in it.
+    pub fn new(model: Arc<Model>, seed: u64) -> Result<Self, String> {
+        let kinds = model.kinds.len();
+        let state = State {
+            tick: 0,
+            random: Pcg64Mcg::seed_from_u64(seed),
+            things: Slab::new(),
+            serial: 0,
+            values: model.values.iter().map(|value| value.start).collect(),
+            numbers: vec![0; kinds],
+            dealt: vec![0; kinds],
+            holding: vec![BTreeSet::new(); model.rules.len()],
+            claims: BTreeMap::new(),
+            walked: 0.0,
+            handlings: 0,
+        };
+        let mut world = Self {
+            state,
+            news: Vec::new(),
+            changed: true,
+            terrain: Terrain::new(model.size, model.obstacles.iter().map(|obstacle| obstacle.barrier)),
+            still: Index::new([]),
+            moving: Index::new([]),
+            longest_move: 0.0,
+            widest: model.kinds.iter().filter(|kind| kind.body.is_some()).map(|kind| kind.radius).fold(0.0, f64::max),
+            names: FxHashMap::default(),
+            counts: vec![0; kinds],
+            model,
+        };
+        world.populate()?;
+        Ok(world)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.model.seconds(self.state.tick)
+    }
+
+    pub fn milliseconds(&self) -> u64 {
+        self.state.tick * 1000 / u64::from(self.model.tick_rate)
+    }
+
+    /// `None` once it has been removed.
+    pub fn get(&self, id: Id) -> Option<&Thing> {
+        self.state.things.get(id.slot).filter(|thing| thing.id == id)
+    }
+
+    fn get_mut(&mut self, id: Id) -> Option<&mut Thing> {
+        self.state.things.get_mut(id.slot).filter(|thing| thing.id == id)
+    }
+
+    pub fn figure(&self, id: Id) -> Option<&Figure> {
+        self.get(id)?.figure.as_deref()
+    }
+
+    fn figure_mut(&mut self, id: Id) -> Option<&mut Figure> {
+        self.get_mut(id)?.figure.as_deref_mut()
+    }
+
+    pub fn named(&self, name: &str) -> Option<Id> {
+        self.names.get(name).copied()
+    }
+
+    pub fn things(&self) -> impl Iterator<Item = &Thing> {
+        self.state.things.iter().map(|(_, thing)| thing)
+    }
+
+    pub fn kind(&self, thing: &Thing) -> &Kind {
+        &self.model.kinds[thing.kind]
+    }
+
+    /// What is carried is where its carrier is.
+    fn position(&self, thing: &Thing) -> DVec2 {
+        thing.carrier().and_then(|carrier| self.get(carrier)).unwrap_or(thing).at
+    }
+
+    /// Bodies and objects within `range` that nobody carries, in no useful order.
+    fn within(&self, at: DVec2, range: f64) -> impl Iterator<Item = &Thing> {
+        let near = self.still.near(at, range).chain(self.moving.near(at, range));
+        near.filter_map(|id| self.get(id)).filter(move |thing| thing.at.distance_squared(at) <= range * range)
+    }
+
+    fn random(&mut self) -> f64 {
+        self.state.random.random()
+    }
+
+    fn next_serial(&mut self) -> u64 {
+        self.state.serial += 1;
+        self.state.serial
+    }
+
+    fn shift(&mut self, id: Id, to: DVec2) {
+        let Some(thing) = self.get_mut(id) else { return };
+        let distance = std::mem::replace(&mut thing.at, to).distance(to);
+        self.moving.loosen((distance - self.longest_move).max(0.0));
+        self.longest_move = self.longest_move.max(distance);
+        self.changed = true;
+    }
+
+    fn insert(&mut self, kind: KindId, name: String, at: DVec2, setup: impl FnOnce(&mut Thing)) -> Id {
+        let id = Id { serial: self.next_serial(), slot: self.state.things.vacant_key() };
+        let values = self.model.kinds[kind].values.iter().map(|value| value.start).collect();
+        let location = Location::Ground(at);
+        let mut thing = Thing { id, name, kind, at, values, colour: None, location, home: location, figure: None };
+        setup(&mut thing);
+        if thing.is_mobile() {
+            self.moving.insert(id, at);
+        } else if thing.carrier().is_none() {
+            self.still.insert(id, thing.at);
+        }
+        if let Some(barrier) = self.model.kinds[kind].barrier(at) {
+            self.terrain.insert(barrier);
+        }
+        self.names.insert(thing.name.clone(), id);
+        self.counts[kind] += 1;
+        self.state.things.insert(thing);
+        self.changed = true;
+        id
+    }
+
+    /// What an agent carried stays behind.
+    fn remove(&mut self, id: Id) {
+        if self.get(id).is_none_or(|thing| self.kind(thing).place) {
+            return;
+        }
+        for object in self.figure(id).map(|figure| figure.carried.clone()).unwrap_or_default() {
+            self.leave(id, object);
+        }
+        self.lift(id);
+        let thing = self.state.things.remove(id.slot);
+        if let Some(barrier) = self.kind(&thing).barrier(thing.at) {
+            self.terrain.remove(&barrier);
+        }
+        if thing.is_mobile() {
+            // Its entry stays in the index until that is next built, which this brings nearer.
+            self.moving.loosen(0.01);
+        }
+        self.names.remove(&thing.name);
+        self.counts[thing.kind] -= 1;
+        self.changed = true;
+        if thing.figure.is_some() {
+            self.news.push(News::Left(id));
+        }
+    }
+}

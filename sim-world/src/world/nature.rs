@@ -1,0 +1,114 @@
+//! What happens without anybody's doing: time passes, values drift, thrown things fly and rules fire.
+
+use super::{Id, Location, Roles, Thing, World};
+use crate::scenario::model::{Rule, Timing, Value};
+use crate::space::Index;
+use std::collections::BTreeSet;
+
+/// Hours over which dawn and dusk fade.
+const TWILIGHT: f64 = 1.5;
+
+pub(crate) struct Clock {
+    /// From 1.
+    pub day: u64,
+    /// From 0 up to 24.
+    pub hour: f64,
+    pub daylight: bool,
+    /// From 0 to 1.
+    pub light: f64,
+}
+
+/// Tells whether any value moved.
+fn drift(declared: &[Value], values: &mut [f64], seconds: f64) -> bool {
+    let mut moved = false;
+    for (spec, value) in declared.iter().zip(values) {
+        let new = (*value + spec.rate * seconds).clamp(spec.min, spec.max);
+        moved |= std::mem::replace(value, new) != new;
+    }
+    moved
+}
+
+impl World {
+    pub fn clock(&self) -> Option<Clock> {
+        let day = self.model.day?;
+        let hours = day.start + self.seconds() * 24.0 / day.length;
+        let hour = hours % 24.0;
+        let light = ((hour - day.dawn).min(day.dusk - hour) / TWILIGHT + 0.5).clamp(0.0, 1.0);
+        Some(Clock { day: (hours / 24.0) as u64 + 1, hour, daylight: (day.dawn..day.dusk).contains(&hour), light })
+    }
+
+    /// Begins the next tick.
+    pub fn advance(&mut self) {
+        let model = self.model.clone();
+        self.state.tick += 1;
+        self.longest_move = 0.0;
+        if self.moving.is_stale() {
+            self.moving = Index::new(self.things().filter(|thing| thing.is_mobile()).map(|thing| (thing.id, thing.at)));
+        }
+        let (tick, claims) = (self.state.tick, self.state.claims.len());
+        self.state.claims.retain(|_, (_, lapses)| *lapses > tick);
+        self.changed |= self.state.claims.len() < claims || model.day.is_some() || model.reads_time;
+        self.changed |= drift(&model.values, &mut self.state.values, model.seconds(1));
+        let mut flying = Vec::new();
+        for (_, thing) in &mut self.state.things {
+            self.changed |= drift(&model.kinds[thing.kind].values, &mut thing.values, model.seconds(1));
+            flying.extend(thing.is_flying().then_some(thing.id));
+        }
+        flying.into_iter().for_each(|missile| self.fly(missile));
+        model.rules.iter().enumerate().for_each(|(number, rule)| self.follow(number, rule));
+    }
+
+    /// A thrown thing is gone once it has landed or struck a wall.
+    fn fly(&mut self, missile: Id) {
+        let model = self.model.clone();
+        let Some(&Thing { at, kind, location: Location::Flying { to, target }, .. }) = self.get(missile) else {
+            return;
+        };
+        let kind = &model.kinds[kind];
+        let next = at.move_towards(to, kind.speed * model.seconds(1));
+        if !self.terrain.is_visible(at, next) {
+            return self.remove(missile);
+        }
+        self.shift(missile, next);
+        if next == to {
+            let is_there =
+                |victim: &Thing| self.position(victim).distance(to) <= self.kind(victim).radius + kind.radius;
+            if self.get(target).is_some_and(is_there) {
+                self.apply(&kind.hit, &Roles { target: Some(target), ..Roles::it(Some(missile)) });
+            }
+            self.remove(missile);
+        }
+    }
+
+    fn follow(&mut self, number: usize, rule: &Rule) {
+        let tick = self.state.tick;
+        let due = match rule.timing {
+            Timing::Change => true,
+            Timing::Once(at) => tick == at,
+            Timing::Every { first, period } => tick >= first && (tick - first).is_multiple_of(period),
+        };
+        if !due {
+            return;
+        }
+        let holding: BTreeSet<_> =
+            self.subjects(rule.of).filter(|&it| self.holds(&rule.when, &Roles::it(it))).collect();
+        let held = std::mem::take(&mut self.state.holding[number]);
+        for &it in holding.difference(&held) {
+            // The effects for one thing may end the condition for the next.
+            if self.holds(&rule.when, &Roles::it(it)) {
+                self.apply(&rule.effects, &Roles::it(it));
+            }
+        }
+        if rule.timing == Timing::Change {
+            // A condition that its own effects ended fires again if it is back in the next tick.
+            let still = holding.into_iter().filter(|&it| self.holds(&rule.when, &Roles::it(it))).collect();
+            self.state.holding[number] = still;
+        }
+    }
+
+    /// Each thing of a class; or without one, nothing in particular, once.
+    pub(super) fn subjects(&self, class: Option<usize>) -> impl Iterator<Item = Option<Id>> {
+        let members = class.map(|class| self.things().filter(move |thing| self.kind(thing).is(class)));
+        members.into_iter().flatten().map(|thing| Some(thing.id)).chain(class.is_none().then_some(None))
+    }
+}

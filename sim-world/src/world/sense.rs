@@ -1,0 +1,234 @@
+//! What each agent perceives.
+//!
+//! Percepts are first written as rows of [`Cell`]s, which allocate nothing. They become terms only if the row
+//! differs from the last one.
+
+use super::{Figure, Id, Location, Roles, Thing, World};
+use crate::scenario::model::{ClassId, Percept, Sense, Senses, Word};
+use crate::scenario::phrase::{Arg, Quantity, Template};
+use crate::space::direction;
+use body_client::Term;
+use glam::DVec2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cell {
+    /// Begins a percept that `world.toml` declares. Its arguments follow.
+    Declared(Word),
+    /// Likewise for one that every world has.
+    BuiltIn(&'static str),
+    Word(Word),
+    Class(ClassId),
+    Thing(Id),
+    Number(f64),
+    Spot(DVec2),
+}
+
+/// Who has which portable object, worked out once for all agents.
+#[derive(Default)]
+pub(crate) struct Stock {
+    /// Object and claimant.
+    claimed: Vec<(Id, Id)>,
+    /// Classes with no free object, and who has those that there are.
+    exhausted: Vec<(ClassId, Vec<Id>)>,
+}
+
+fn hundredths(number: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    libm::round(number * 100.0) / 100.0 + 0.0
+}
+
+impl World {
+    pub fn stock(&self) -> Stock {
+        let kinds = &self.model.kinds;
+        let is_portable = |class: &ClassId| kinds.iter().filter(|kind| kind.is(*class)).all(|kind| kind.portable);
+        let mut stock = Stock::default();
+        if !kinds.iter().any(|kind| kind.portable) {
+            return stock;
+        }
+        stock.exhausted = (0..self.model.classes.len()).filter(is_portable).map(|class| (class, Vec::new())).collect();
+        for thing in self.things().filter(|thing| self.kind(thing).portable && !thing.is_flying()) {
+            let claimant = self.claimant(thing);
+            stock.claimed.extend(claimant.map(|claimant| (thing.id, claimant)));
+            stock.exhausted.retain_mut(|(class, claimants)| {
+                let member = self.kind(thing).is(*class);
+                claimants.extend(claimant.filter(|_| member));
+                !member || claimant.is_some()
+            });
+        }
+        stock
+    }
+
+    /// What everybody knows.
+    pub fn perceive_common(&self, row: &mut Vec<Cell>) {
+        if let Some(clock) = self.clock() {
+            row.extend([Cell::BuiltIn("hour"), Cell::Number(libm::floor(clock.hour))]);
+            row.extend(clock.daylight.then_some(Cell::BuiltIn("daylight")));
+        }
+        for percept in self.model.percepts.iter().filter(|percept| percept.sense == Sense::Common && !percept.asked) {
+            self.subjects(percept.of).for_each(|it| self.write_if_true(percept, &Roles::it(it), row));
+        }
+    }
+
+    /// An agent's automatic senses.
+    pub fn perceive(&self, me: &Thing, stock: &Stock, row: &mut Vec<Cell>) {
+        let Some(figure) = &me.figure else { return };
+        let automatic = |percept: &&Percept| !percept.asked && percept.sense != Sense::Common;
+        let percepts = self.model.percepts.iter().filter(automatic).filter(|percept| self.kind(me).is(percept.by));
+        let range =
+            percepts.clone().map(|percept| range(percept.sense, figure.senses)).fold(figure.senses.sight, f64::max);
+        for thing in self.surroundings(me, figure, range) {
+            let seen = self.sees(me, figure, thing);
+            let roles = Roles { agent: Some(me.id), ..Roles::it(Some(thing.id)) };
+            for percept in percepts.clone().filter(|percept| self.notices(me, figure, percept, thing, seen)) {
+                self.write_if_true(percept, &roles, row);
+            }
+            if seen || thing.carrier().is_some() {
+                self.describe(thing, figure, row);
+            }
+        }
+        if self.kind(me).hands() > 0 {
+            let others = stock.claimed.iter().filter(|(_, claimant)| *claimant != me.id);
+            row.extend(others.flat_map(|(object, _)| [Cell::BuiltIn("claimed"), Cell::Thing(*object)]));
+            let lacking = stock.exhausted.iter().filter(|(_, claimants)| !claimants.contains(&me.id));
+            row.extend(lacking.flat_map(|(class, _)| [Cell::BuiltIn("unavailable"), Cell::Class(*class)]));
+        }
+    }
+
+    /// Goal-directed sensing: every percept of this name, of the nearest thing first.
+    pub fn answer(&self, agent: Id, name: Option<&str>) -> Vec<Term> {
+        let (Some(me), Some(figure)) = (self.get(agent), self.figure(agent)) else { return Vec::new() };
+        let fits = |percept: &&Percept| {
+            self.kind(me).is(percept.by) && name.is_none_or(|name| self.model.words[percept.term.name] == name)
+        };
+        let mut row = Vec::new();
+        for percept in self.model.percepts.iter().filter(fits) {
+            let mut subjects: Vec<Option<Id>> = if percept.sense == Sense::Common {
+                self.subjects(percept.of).collect()
+            } else {
+                let around = self.surroundings(me, figure, range(percept.sense, figure.senses)).into_iter();
+                let noticed = around.filter(|it| self.notices(me, figure, percept, it, self.sees(me, figure, it)));
+                noticed.map(|thing| Some(thing.id)).collect()
+            };
+            let roles = |it| Roles { agent: Some(agent), ..Roles::it(it) };
+            let distance = |it: &Option<Id>| self.measure(Quantity::Distance, &roles(*it)).unwrap_or(0.0);
+            subjects.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            subjects.into_iter().for_each(|it| self.write_if_true(percept, &roles(it), &mut row));
+        }
+        if row.is_empty() {
+            self.perceive(me, &self.stock(), &mut row);
+            self.perceive_common(&mut row);
+        }
+        self.terms(&row).collect()
+    }
+
+    /// The body itself, what it carries and what is within `range`, the oldest first.
+    fn surroundings<'a>(&'a self, me: &'a Thing, figure: &Figure, range: f64) -> Vec<&'a Thing> {
+        let carried = figure.carried.iter().filter_map(|&id| self.get(id));
+        let mut things: Vec<&Thing> = self.within(me.at, range).chain(carried).collect();
+        things.sort_unstable_by_key(|thing| thing.id);
+        things
+    }
+
+    fn notices(&self, me: &Thing, figure: &Figure, percept: &Percept, thing: &Thing, seen: bool) -> bool {
+        let own = thing.id == me.id || thing.carrier().is_some();
+        let range = range(percept.sense, figure.senses);
+        percept.of.is_some_and(|class| self.kind(thing).is(class))
+            && match percept.sense {
+                Sense::Touch => own,
+                Sense::Sight => seen,
+                _ => !own && range > 0.0 && thing.at.distance_squared(me.at) <= range * range,
+            }
+    }
+
+    /// Whether one of three rays, to the thing's middle and its two edges, lies in the cone and gets there.
+    fn sees(&self, me: &Thing, figure: &Figure, thing: &Thing) -> bool {
+        let Senses { sight, angle, near, .. } = figure.senses;
+        if sight == 0.0 || thing.id == me.id || thing.carrier().is_some() || thing.at.distance(me.at) > sight {
+            return false;
+        }
+        let (ahead, least) = (direction(figure.heading), libm::cos(angle / 2.0) - 1e-9);
+        let edge = (thing.at - me.at).normalize_or_zero().perp() * self.kind(thing).radius;
+        [thing.at, thing.at + edge, thing.at - edge].into_iter().any(|end| {
+            let (ray, length) = (end - me.at, end.distance(me.at));
+            (length <= near || ray.dot(ahead) >= least * length) && self.terrain.is_visible(me.at, end)
+        })
+    }
+
+    /// The percepts from which a behavior's `needs` are met.
+    fn describe(&self, thing: &Thing, figure: &Figure, row: &mut Vec<Cell>) {
+        let (kind, it) = (self.kind(thing), Cell::Thing(thing.id));
+        row.extend(kind.classes[1..].iter().flat_map(|&class| [Cell::BuiltIn("is_a"), it, Cell::Class(class)]));
+        for &(need, amount) in &kind.offers {
+            row.extend([Cell::BuiltIn("offers"), it, Cell::Word(need), Cell::Number(amount)]);
+        }
+        match thing.location {
+            Location::In(place, _) => row.extend([Cell::BuiltIn("place"), it, Cell::Thing(place)]),
+            Location::Ground(at) if kind.portable => row.extend([Cell::BuiltIn("place"), it, Cell::Spot(at)]),
+            Location::Carried(_) => row.extend([Cell::BuiltIn("carrying"), it]),
+            _ => {}
+        }
+        if figure.in_hand.contains(&thing.id) {
+            row.extend([Cell::BuiltIn("in_hand"), it]);
+        }
+    }
+
+    fn write_if_true(&self, percept: &Percept, roles: &Roles, row: &mut Vec<Cell>) {
+        let start = row.len();
+        if self.holds(&percept.when, roles) && self.write(&percept.term, roles, row).is_none() {
+            row.truncate(start);
+        }
+    }
+
+    /// Numbers are rounded, so that a percept does not change with every step.
+    fn write(&self, template: &Template, roles: &Roles, row: &mut Vec<Cell>) -> Option<()> {
+        row.push(Cell::Declared(template.name));
+        for arg in &template.args {
+            row.push(match *arg {
+                Arg::Word(word) => Cell::Word(word),
+                Arg::Who(who) => Cell::Thing(self.who(who, roles)?.id),
+                Arg::Quantity(Quantity::Distance) => {
+                    Cell::Number(libm::round(self.measure(Quantity::Distance, roles)?))
+                }
+                Arg::Quantity(quantity) => Cell::Number(hundredths(self.measure(quantity, roles)?)),
+            });
+        }
+        Some(())
+    }
+
+    pub(super) fn term(&self, template: &Template, roles: &Roles) -> Option<Term> {
+        let mut row = Vec::new();
+        self.write(template, roles, &mut row)?;
+        self.terms(&row).next()
+    }
+
+    pub fn terms(&self, row: &[Cell]) -> impl Iterator<Item = Term> {
+        row.chunk_by(|_, next| !matches!(next, Cell::Declared(_) | Cell::BuiltIn(_))).map(|cells| {
+            let args = cells[1..].iter().map(|&cell| match cell {
+                Cell::Number(number) => Term::Number(number),
+                Cell::Spot(at) => Term::structure("at", at.to_array().map(|x| Term::Number(hundredths(x)))),
+                _ => Term::atom(self.spelling(cell)),
+            });
+            let name = self.spelling(cells[0]);
+            if cells.len() == 1 { Term::atom(name) } else { Term::structure(name, args) }
+        })
+    }
+
+    fn spelling(&self, cell: Cell) -> &str {
+        match cell {
+            Cell::Declared(word) | Cell::Word(word) => &self.model.words[word],
+            Cell::BuiltIn(name) => name,
+            Cell::Class(class) => &self.model.classes[class],
+            Cell::Thing(id) => self.get(id).map_or("", |thing| &thing.name),
+            Cell::Number(_) | Cell::Spot(_) => "",
+        }
+    }
+}
+
+fn range(sense: Sense, senses: Senses) -> f64 {
+    match sense {
+        Sense::Smell => senses.smell,
+        Sense::Hearing => senses.hearing,
+        Sense::Sight => senses.sight,
+        Sense::Touch | Sense::Common => 0.0,
+    }
+}

@@ -1,0 +1,116 @@
+//! The state of one body or object.
+
+use crate::scenario::model::{ActionId, KindId, Senses};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+/// Never reused. Older things sort first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Id {
+    pub serial: u64,
+    pub(super) slot: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Thing {
+    pub id: Id,
+    pub name: String,
+    pub kind: KindId,
+    /// Out of date while it is carried.
+    pub at: DVec2,
+    /// In the order of its kind's.
+    pub values: Vec<f64>,
+    pub colour: Option<String>,
+    pub location: Location,
+    /// Where it started.
+    pub home: Location,
+    pub figure: Option<Box<Figure>>,
+}
+
+impl Thing {
+    pub fn carrier(&self) -> Option<Id> {
+        if let Location::Carried(by) = self.location { Some(by) } else { None }
+    }
+
+    pub fn is_flying(&self) -> bool {
+        matches!(self.location, Location::Flying { .. })
+    }
+
+    pub fn is_mobile(&self) -> bool {
+        self.figure.is_some() || self.is_flying()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Location {
+    Ground(DVec2),
+    /// In this place, in which each object has a numbered spot.
+    In(Id, u32),
+    Carried(Id),
+    Flying {
+        to: DVec2,
+        target: Id,
+    },
+}
+
+/// What a body has that an object lacks.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Figure {
+    pub heading: f64,
+    pub speed: f64,
+    pub senses: Senses,
+    pub personality: Option<usize>,
+    /// In its hands or its bag, in the order taken.
+    pub carried: Vec<Id>,
+    /// Those in its hands, the least recently wielded or used first.
+    pub in_hand: Vec<Id>,
+    pub activities: Vec<Activity>,
+    /// The last action that took no time, and its tick, so that watchers get to see it.
+    pub gesture: Option<(ActionId, u64)>,
+    /// Its last words, and their tick.
+    pub speech: Option<(String, u64)>,
+}
+
+/// A running action.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Activity {
+    pub key: u64,
+    pub action: ActionId,
+    pub target: Target,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Target {
+    None,
+    Thing(Id),
+    Spot(DVec2),
+}
+
+impl Target {
+    pub fn thing(self) -> Option<Id> {
+        if let Self::Thing(id) = self { Some(id) } else { None }
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    #[default]
+    New,
+    Moving(Walk),
+    /// For so many ticks by now.
+    Working(u64),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Walk {
+    /// What the path was made for.
+    pub goal: DVec2,
+    /// The last turn first.
+    pub turns: Vec<DVec2>,
+    /// To which side it gives way: 1 or -1.
+    pub side: f64,
+    /// The shortest that the rest of the way has been, and for how many ticks.
+    pub best: f64,
+    pub stalled: u64,
+}
