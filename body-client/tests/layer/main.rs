@@ -1,0 +1,8 @@
+//! The layer with no server: tests play the minds' side with frames of their own.
+
+mod actions;
+mod exactly_once;
+mod game;
+mod goals;
+mod senses;
+mod terms;
