@@ -88,7 +88,7 @@ fn agent(game: &Game, layer: &Layer, thing: &Thing) -> Option<scene::Agent> {
     let (world, figure, agent) = (&game.world, thing.figure.as_deref()?, game.agent(thing.id)?);
     let (kind, phase) = (world.kind(thing), layer.phase(agent));
     let personality = figure.personality.map(|personality| &world.model.personalities[personality].name);
-    let model::Senses { smell, hearing, sight, angle, .. } = figure.senses;
+    let model::Senses { smell, hearing, sight, angle, near } = figure.senses;
     let items = |in_hand: bool| {
         let ids = figure.carried.iter().filter(move |id| figure.in_hand.contains(id) == in_hand);
         ids.filter_map(|&id| world.get(id)).map(|thing| item(world, thing))
@@ -112,7 +112,7 @@ fn agent(game: &Game, layer: &Layer, thing: &Thing) -> Option<scene::Agent> {
         phase: phase.map(|phase| phase.phase.clone()).unwrap_or_default(),
         hands: items(true).map(Some).chain(std::iter::repeat(None)).take(kind.hands()).collect(),
         bag: (kind.hands() > 0).then(|| items(false).collect()),
-        senses: scene::Senses { smell, hearing, sight, sight_angle: angle },
+        senses: scene::Senses { smell, hearing, sight, sight_angle: angle, sight_near: near },
     })
 }
 

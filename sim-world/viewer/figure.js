@@ -5,10 +5,10 @@ import { expressionOf, FEELINGS, moodOf } from "./mood.js";
 
 /** @import {Agent, Point} from "./types.js" */
 
+// biome-ignore format: a list of words
 export const POSES = /** @type {const} */ ([
-  ...["walk", "run", "flee", "eat", "sniff", "look", "sit", "sleep", "wag", "bark", "growl", "cower"],
-  ...["work", "reach", "chop", "dig", "water", "sharpen", "fight", "throw", "block", "talk", "whistle", "wave"],
-  ...["cheer", "rage"],
+  "walk", "run", "flee", "eat", "sniff", "look", "sit", "sleep", "wag", "bark", "growl", "cower", "work", "reach",
+  "chop", "dig", "water", "sharpen", "fight", "throw", "block", "talk", "whistle", "wave", "cheer", "rage",
 ]);
 /** @typedef {(typeof POSES)[number]} Pose */
 
@@ -103,7 +103,7 @@ function posesOf(agent) {
  * @type {(agent: Partial<Agent> & Pick<Agent, "id" | "look">) => Figure}
  */
 export function model(agent) {
-  const senses = { smell: 0, hearing: 0, sight: 0, sight_angle: 0 };
+  const senses = { smell: 0, hearing: 0, sight: 0, sight_angle: 0, sight_near: 0 };
   const idle = { name: "", kind: "", actions: [], path: [], speech: null, emotions: [], behavior: "", phase: "" };
   const figure = new Figure({ ...idle, senses, hands: [], bag: null, ...agent, at: [0, 0], heading: 0 });
   figure.clock = 1;

@@ -8,7 +8,7 @@ const RAYS_PER_RADIAN = 50;
 
 /**
  * Where each ray of the cone ends, from its left edge to its right.
- * @type {(eye: Point, heading: number, senses: Senses, obstacles: Obstacle[]) => Point[]}
+ * @type {(eye: Point, heading: number, senses: Pick<Senses, "sight" | "sight_angle">, obstacles: Obstacle[]) => Point[]}
  */
 export function sightCone(eye, heading, { sight, sight_angle: width }, obstacles) {
   const reach = around(eye, sight);

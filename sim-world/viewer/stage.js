@@ -1,6 +1,6 @@
 // Draws a frame from back to front, leaving out what is not in view.
 
-import { BODIES, bodyOf, drawFigure } from "./art/bodies.js";
+import { bodyOf, drawFigure } from "./art/bodies.js";
 import { INK } from "./art/colour.js";
 import { drawCaption, drawProgress, drawSpeech, drawTag } from "./art/labels.js";
 import { drawNight } from "./art/night.js";
@@ -24,8 +24,6 @@ const MOST = { labelled: 40, sensing: 60, drawn: 250 };
 const LEAST_SCALE = { labelled: 16, drawn: 7 };
 /** Metres by which a figure or a tree may reach into the view from outside. */
 const REACH = 3;
-/** Ground paint that needs no name. */
-const UNNAMED = ["path", "meadow", "yard"];
 
 export class Stage {
   /** How many characters the last frame drew. */
@@ -118,8 +116,7 @@ export class Stage {
   #drawCaptions(props) {
     for (const place of this.layout.places) {
       const { left, right, bottom } = boundsOf(place.shape);
-      if (!UNNAMED.includes(place.look.name))
-        this.#onScreen([(left + right) / 2, bottom], 4, () => drawCaption(this.pen, place.name));
+      if (place.name) this.#onScreen([(left + right) / 2, bottom], 4, () => drawCaption(this.pen, place.name));
     }
     const unknown = props.filter(({ object }) => !Object.hasOwn(OBJECTS, object.look.name));
     for (const { at, object } of unknown.length <= MOST.labelled ? unknown : []) {
@@ -146,7 +143,7 @@ export class Stage {
       const progress = agent.actions.find((action) => action.progress !== null)?.progress;
       const barks = agent.actions.some((action) => action.pose === "bark");
       const speech = agent.speech ?? (barks ? "Woof!" : "");
-      const head = /** @type {Point} */ ([at[0] + (body === BODIES.get("dog") ? 0.35 * flip : 0), at[1] - body.height]);
+      const head = /** @type {Point} */ ([at[0] + body.neck * flip, at[1] - body.height]);
       if (speech) this.#onScreen(head, -2, () => drawSpeech(pen, speech));
       else if (typeof progress === "number") this.#onScreen(head, -8, () => drawProgress(pen, progress));
     }

@@ -10,7 +10,7 @@
  * @typedef {{text: string, pose: string, progress: number | null}} Action
  * @typedef {{belief: string, above: boolean, level: number, until: number, holds: boolean}} Threshold
  * @typedef {{name: string, level: number, thresholds: Threshold[]}} Emotion
- * @typedef {{smell: number, hearing: number, sight: number, sight_angle: number}} Senses
+ * @typedef {{smell: number, hearing: number, sight: number, sight_angle: number, sight_near: number}} Senses
  * @typedef {{name: string, look: Look, states: string[]}} Item
  * @typedef {Item & {id: number, at: Point, flying: boolean}} WorldObject
  * @typedef {{number: number, light: number}} Day

@@ -1,7 +1,11 @@
 //! The names that the page can draw. A browser test holds the page to these lists.
 
-/// For kinds of body.
-pub const BODIES: &[&str] = &["dog", "wolf", "person", "gardener", "lumberjack", "warrior", "cook", "bandit"];
+/// For kinds of body. A plain `dog` is of the breed that is nearest to its colour.
+#[rustfmt::skip]
+pub const BODIES: &[&str] = &[
+    "dog", "wolf", "person", "gardener", "lumberjack", "warrior", "cook", "bandit",
+    "shiba", "retriever", "dalmatian", "husky", "beagle", "dachshund", "collie", "terrier", "corgi",
+];
 
 /// For kinds of object.
 #[rustfmt::skip]

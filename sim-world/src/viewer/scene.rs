@@ -167,6 +167,8 @@ pub struct Senses {
     pub sight: f64,
     /// The whole width of the sight cone, in radians.
     pub sight_angle: f64,
+    /// How far it sees outside the cone.
+    pub sight_near: f64,
 }
 
 /// An object, wherever it is.

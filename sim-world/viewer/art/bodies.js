@@ -1,7 +1,7 @@
 // Chooses the drawing for a body's look.
 
 import { cycle } from "../maths.js";
-import { coatOf } from "./coats.js";
+import { BREEDS, coatOf } from "./coats.js";
 import { darker, INK, lighter, tintOf } from "./colour.js";
 import { drawDog } from "./dog.js";
 import { drawDogHead } from "./dog-head.js";
@@ -18,16 +18,19 @@ import { drawPersonHead } from "./person-head.js";
 /**
  * @typedef {object} Body
  * @property {number} height In metres, as drawn.
- * @property {number} scale
+ * @property {number} neck How far its head is ahead of its middle, in metres.
  * @property {(pen: Pen, figure: Figure) => void} whole
  * @property {(pen: Pen, figure: Figure) => void} head
  * @property {(agent: Agent) => string} colour What it is from far away.
  */
 
+/** Characters are drawn a little large, for the sake of their faces. */
+const SCALE = 1.15;
+
 /** @type {Body} */
 const DOG = {
   height: 1.4,
-  scale: 1.15,
+  neck: 0.35,
   whole: drawDog,
   head: (pen, figure) => drawDogHead(pen, figure, coatOf(figure.agent)),
   colour: (agent) => coatOf(agent).fur,
@@ -36,7 +39,7 @@ const DOG = {
 /** @type {Body} */
 const PERSON = {
   height: 2,
-  scale: 1.15,
+  neck: 0,
   whole: drawPerson,
   head: (pen, figure) => drawPersonHead(pen, figure, outfitOf(figure.agent)),
   colour: (agent) => outfitOf(agent).shirt,
@@ -45,7 +48,7 @@ const PERSON = {
 /** A round creature with a face, for any look that has no drawing. @type {Body} */
 const CREATURE = {
   height: 1.1,
-  scale: 1.15,
+  neck: 0,
   colour: ({ id, look }) => tintOf(look) ?? cycle(["#b79bd4", "#7fc2b4", "#f0a882", "#8fb4e0"], id),
   head(pen, figure) {
     const colour = CREATURE.colour(figure.agent);
@@ -72,10 +75,8 @@ const CREATURE = {
 };
 
 /** @type {Map<string, Body>} */
-export const BODIES = new Map([
-  ["dog", DOG],
-  ["wolf", DOG],
-]);
+export const BODIES = new Map();
+for (const breed of ["dog", "wolf", ...Object.keys(BREEDS)]) BODIES.set(breed, DOG);
 for (const trade of Object.keys(TRADES)) BODIES.set(trade, PERSON);
 
 /** @type {(agent: Pick<Agent, "look">) => Body} */
@@ -86,5 +87,5 @@ export function drawFigure(pen, figure) {
   const body = bodyOf(figure.agent);
   // A figure that turns round is squeezed, but never to a line.
   const flip = (figure.flip < 0 ? -1 : 1) * (0.55 + 0.45 * Math.abs(figure.flip));
-  pen.at({ scale: body.scale, flip }, () => body.whole(pen, figure));
+  pen.at({ scale: SCALE, flip }, () => body.whole(pen, figure));
 }

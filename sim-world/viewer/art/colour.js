@@ -56,5 +56,8 @@ export const lighter = (colour, share = 0.25) => mix(colour, "#fff8d6", share);
  */
 export const tintOf = ({ colour }) => (colour ? mix(colour, colour, 0) : undefined);
 
+/** @type {(a: string, b: string) => number} */
+export const difference = (a, b) => Math.hypot(...channels(a).map((value, index) => value - channels(b)[index]));
+
 /** @type {(colour: string) => boolean} */
 export const isDark = (colour) => channels(colour).reduce((sum, value) => sum + value) < 270;

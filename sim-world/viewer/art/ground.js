@@ -52,11 +52,12 @@ export function drawGround(pen, [width, height], view, scale) {
   });
   scatter(view, 1.25, (at, roll) => within(world, at, 0.4) && drawTuft(pen, at, roll));
   // Treetops keep their distance, so that they line the world and cover none of it.
-  /** @type {(value: number, size: number, before: number) => number} */
-  const outside = (value, size, before) =>
-    value < 0 ? Math.min(value, -before) : value > size ? Math.max(value, size + 0.95) : value;
+  /** @type {(value: number, size: number, before: number, shy: number) => number} */
+  const outside = (value, size, before, shy) =>
+    value < 0 ? Math.min(value, -before - shy) : value > size ? Math.max(value, size + 0.9 + shy) : value;
   scatter(view, 1.2, ([x, y], roll) => {
-    if (!within(world, [x, y])) drawTreetop(pen, [outside(x, width, 1.05), outside(y, height, 1.45)], roll);
+    const shy = 0.45 * roll();
+    if (!within(world, [x, y])) drawTreetop(pen, [outside(x, width, 1.05, shy), outside(y, height, 1.4, shy)], roll);
   });
 }
 

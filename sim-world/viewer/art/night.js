@@ -5,7 +5,7 @@ import { mix } from "./colour.js";
 /** @import {Camera} from "../camera.js" */
 /** @import {Lamp} from "./site.js" */
 
-const [DAY, DUSK, NIGHT] = ["#ffffff", "#e9b8a4", "#5a64a6"];
+const [DAY, DUSK, NIGHT] = ["#ffffff", "#e9b8a4", "#6a79de"];
 /** Light is soft, so it is worked out coarsely. */
 const COARSENESS = 6;
 
@@ -13,8 +13,8 @@ const shade = document.createElement("canvas");
 const glow = Object.assign(document.createElement("canvas"), { width: 64, height: 64 });
 const glowing = /** @type {CanvasRenderingContext2D} */ (glow.getContext("2d"));
 const falloff = glowing.createRadialGradient(32, 32, 6, 32, 32, 32);
-falloff.addColorStop(0, "rgb(255 236 190 / 0.9)");
-falloff.addColorStop(1, "rgb(255 220 160 / 0)");
+falloff.addColorStop(0, "rgb(255 222 185 / 0.9)");
+falloff.addColorStop(1, "rgb(255 200 170 / 0)");
 glowing.fillStyle = falloff;
 glowing.fillRect(0, 0, 64, 64);
 

@@ -36,8 +36,9 @@ export function drawSenses(pen, { at, heading, agent: { senses } }, obstacles, p
   }
   if (senses.hearing > 0) pen.at({ alpha: 0.7 }, () => dashed(pen, ring(senses.hearing), HEARING, 1.6 * pixel, [6, 6]));
   if (senses.sight > 0 && senses.sight_angle > 0) {
-    const rim = sightCone(at, heading, senses, obstacles);
-    const cone = sketch(`${through(senses.sight_angle < TURN - 0.01 ? [at, ...rim] : rim)}Z`);
+    const rest = { sight: Math.min(senses.sight_near, senses.sight), sight_angle: TURN - senses.sight_angle };
+    const behind = rest.sight_angle > 0.01 ? sightCone(at, heading + Math.PI, rest, obstacles) : [];
+    const cone = sketch(`${through([...sightCone(at, heading, senses, obstacles), ...behind])}Z`);
     pen.patch(cone, "rgb(255 252 205 / 0.4)");
     pen.line(cone, "rgb(255 253 230 / 0.85)", 1.3 * pixel);
   }
