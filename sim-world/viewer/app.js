@@ -95,7 +95,7 @@ export class App {
     if (!settled) cast.advance(seconds);
     if (camera.following && selected) camera.glideTo([selected.at[0], selected.at[1] - 0.7], seconds);
     const moved = camera.key !== this.#lastView;
-    if (this.#changed || moved || !settled || stage.backdrop.blurred) stage.draw(cast, this.layers, selected);
+    if (this.#changed || moved || !settled || stage.restless) stage.draw(cast, this.layers, selected, seconds);
     if (this.#changed || moved) this.#updateHud(cast);
     [this.#changed, this.#lastView] = [false, camera.key];
   }
@@ -161,8 +161,11 @@ export class App {
     const [x, y] = this.camera.toWorld(point);
     let [found, least] = [/** @type {Figure | undefined} */ (undefined), 1];
     for (const figure of this.world?.cast.figures.values() ?? []) {
-      const half = bodyOf(figure.agent).height / 2;
-      const [across, down] = [0.75, half + 0.1].map((metres) => Math.max(metres, LEAST_TARGET / this.camera.scale));
+      const body = bodyOf(figure.agent);
+      const half = (body.height * this.camera.boost) / 2;
+      const [across, down] = [body.half * this.camera.boost + 0.1, half + 0.1].map((metres) =>
+        Math.max(metres, LEAST_TARGET / this.camera.scale),
+      );
       const off = Math.hypot((x - figure.at[0]) / across, (y - figure.at[1] + half) / down);
       if (off < least) [found, least] = [figure, off];
     }

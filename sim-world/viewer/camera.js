@@ -52,7 +52,7 @@ export class Camera {
   zoom(factor, pivot = [this.width / 2, this.height / 2]) {
     const [x, y] = this.toWorld(pivot);
     const before = this.scale;
-    this.scale = clamp(before * factor, this.#fittingScale() / 2, MAX_SCALE);
+    this.scale = clamp(before * factor, this.#fittingScale() * 0.7, MAX_SCALE);
     const kept = this.following ? 1 : before / this.scale;
     this.#lookAt(x + (this.centre[0] - x) * kept, y + (this.centre[1] - y) * kept);
   }
@@ -77,6 +77,11 @@ export class Camera {
     const [left, top] = this.toWorld([0, 0]);
     const [right, bottom] = this.toWorld([this.width, this.height]);
     return { left, top, right, bottom };
+  }
+
+  /** How much larger than life characters and small things are drawn, so that they can be read from far away. */
+  get boost() {
+    return clamp(Math.sqrt(50 / this.scale), 1, 1.3);
   }
 
   /** The same for as long as the view is. */

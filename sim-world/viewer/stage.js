@@ -2,14 +2,14 @@
 
 import { bodyOf, drawFigure } from "./art/bodies.js";
 import { INK } from "./art/colour.js";
-import { drawCaption, drawProgress, drawSpeech, drawTag } from "./art/labels.js";
 import { drawNight } from "./art/night.js";
-import { drawFlying, drawLying, isTall, OBJECTS } from "./art/objects.js";
+import { drawFlying, drawLying, isTall } from "./art/objects.js";
 import { CENTIMETRES, Pen } from "./art/pen.js";
 import { drawSelection, drawSenses } from "./art/ranges.js";
 import { planScenery } from "./art/scenery.js";
 import { Backdrop } from "./backdrop.js";
-import { around, boundsOf, overlap, within } from "./maths.js";
+import { Lettering } from "./lettering.js";
+import { around, overlap, within } from "./maths.js";
 
 /** @import {Piece} from "./art/site.js" */
 /** @import {Camera} from "./camera.js" */
@@ -18,10 +18,10 @@ import { around, boundsOf, overlap, within } from "./maths.js";
 /** @import {Layout, Point} from "./types.js" */
 /** @typedef {{senses: boolean, bars: boolean, names: boolean}} Layers */
 
-/** With more in view than this, characters go without labels and sense ranges, and then become dots. */
-const MOST = { labelled: 40, sensing: 60, drawn: 250 };
-/** Pixels to the metre below which labels would cover the world, and below which a figure is only a dot. */
-const LEAST_SCALE = { labelled: 16, drawn: 7 };
+/** With more in view than this, characters go without sense ranges, and then become dots. */
+const MOST = { sensing: 60, drawn: 250 };
+/** Pixels to the metre below which a figure is only a dot. */
+const LEAST_SCALE = 7;
 /** Metres by which a figure or a tree may reach into the view from outside. */
 const REACH = 3;
 
@@ -36,10 +36,16 @@ export class Stage {
     this.layout = layout;
     this.scenery = planScenery(layout);
     this.backdrop = new Backdrop(layout.size, this.scenery.floors);
+    this.lettering = new Lettering(this.pen, camera);
   }
 
-  /** @param {Cast} cast @param {Layers} layers @param {Figure | undefined} selected */
-  draw(cast, layers, selected) {
+  /** Whether another frame would differ from the last, even of a world that stands still. */
+  get restless() {
+    return this.backdrop.blurred || this.lettering.tags.moving;
+  }
+
+  /** @param {Cast} cast @param {Layers} layers @param {Figure | undefined} selected @param {number} seconds */
+  draw(cast, layers, selected, seconds) {
     const { camera } = this;
     const { context } = this.pen;
     const { view } = camera;
@@ -56,8 +62,8 @@ export class Stage {
       this.#drawStanding(cast.clock, figures, props);
     });
     if (cast.light < 1) drawNight(context, camera, cast.light, this.#lamps(figures, props));
-    if (layers.names && camera.scale >= LEAST_SCALE.labelled) this.#drawCaptions(props);
-    this.#drawLabels(figures, layers, selected);
+    if (layers.names) this.lettering.caption(this.layout.places, props);
+    this.lettering.label(figures, layers, selected, seconds);
   }
 
   /** @param {Cast} cast @param {Layers} layers @param {Figure | undefined} selected */
@@ -78,16 +84,16 @@ export class Stage {
 
   /** @param {number} clock @param {Figure[]} figures @param {Prop[]} props */
   #drawStanding(clock, figures, props) {
-    const { view, scale } = this.camera;
-    const tiny = scale < LEAST_SCALE.drawn;
+    const { view, scale, boost } = this.camera;
+    const tiny = scale < LEAST_SCALE;
     const dots = tiny || figures.length > MOST.drawn;
     const pieces = [
       ...this.scenery.standing.filter((piece) => overlap(piece.box, view)),
       ...props.map((prop) =>
-        tiny || props.length > 4 * MOST.drawn ? dot(prop.at, "#b5613a", 2, scale) : propPiece(prop),
+        tiny || props.length > 4 * MOST.drawn ? dot(prop.at, "#b5613a", 2, scale) : propPiece(prop, boost),
       ),
       ...figures.map((figure) =>
-        dots ? dot(figure.at, bodyOf(figure.agent).colour(figure.agent), 3, scale) : figurePiece(figure),
+        dots ? dot(figure.at, bodyOf(figure.agent).colour(figure.agent), 3, scale) : figurePiece(figure, boost),
       ),
     ];
     for (const { at, box, draw, hides } of pieces.sort((a, b) => a.at[1] - b.at[1])) {
@@ -111,58 +117,19 @@ export class Stage {
       })),
     ];
   }
-
-  /** @param {Prop[]} props */
-  #drawCaptions(props) {
-    for (const place of this.layout.places) {
-      const { left, right, bottom } = boundsOf(place.shape);
-      if (place.name) this.#onScreen([(left + right) / 2, bottom], 4, () => drawCaption(this.pen, place.name));
-    }
-    const unknown = props.filter(({ object }) => !Object.hasOwn(OBJECTS, object.look.name));
-    for (const { at, object } of unknown.length <= MOST.labelled ? unknown : []) {
-      this.#onScreen(at, 14, () => drawCaption(this.pen, object.name));
-    }
-  }
-
-  /** @param {Figure[]} figures @param {Layers} layers @param {Figure | undefined} selected */
-  #drawLabels(figures, layers, selected) {
-    const { pen, camera } = this;
-    const roomy = figures.length <= MOST.labelled && camera.scale >= LEAST_SCALE.labelled;
-    const labelled = [
-      ...(roomy ? figures.filter((figure) => figure !== selected) : []),
-      ...(selected ? [selected] : []),
-    ];
-    for (const figure of labelled) {
-      if (!layers.names && figure !== selected) continue;
-      this.#onScreen(figure.at, 3 + camera.scale * 0.16, () =>
-        drawTag(pen, figure.agent, layers.bars, figure === selected),
-      );
-    }
-    for (const { at, agent, flip } of labelled) {
-      const body = bodyOf(agent);
-      const progress = agent.actions.find((action) => action.progress !== null)?.progress;
-      const barks = agent.actions.some((action) => action.pose === "bark");
-      const speech = agent.speech ?? (barks ? "Woof!" : "");
-      const head = /** @type {Point} */ ([at[0] + body.neck * flip, at[1] - body.height]);
-      if (speech) this.#onScreen(head, -2, () => drawSpeech(pen, speech));
-      else if (typeof progress === "number") this.#onScreen(head, -8, () => drawProgress(pen, progress));
-    }
-  }
-
-  /** @param {Point} at In the world. @param {number} down Pixels. @param {() => void} draw */
-  #onScreen(at, down, draw) {
-    const [x, y] = this.camera.toScreen(at);
-    if (within(this.camera.view, at, REACH)) this.pen.at({ x, y: y + down }, draw);
-  }
 }
 
-/** @type {(figure: Figure) => Piece} */
-const figurePiece = (figure) => ({ at: figure.at, box: around(figure.at, 1), draw: (pen) => drawFigure(pen, figure) });
+/** @type {(figure: Figure, scale: number) => Piece} */
+const figurePiece = (figure, scale) => ({
+  at: figure.at,
+  box: around(figure.at, 1),
+  draw: (pen) => pen.at({ scale }, () => drawFigure(pen, figure)),
+});
 
-/** @type {(prop: Prop) => Piece} */
-function propPiece({ at, object, age }) {
+/** @type {(prop: Prop, boost: number) => Piece} */
+function propPiece({ at, object, age }, boost) {
   // Something new lands with a little bounce.
-  const scale = 1.15 * (age < 0.5 ? 1 - Math.cos(age * 19) * (1 - 2 * age) ** 3 : 1);
+  const scale = 1.15 * (isTall(object) ? 1 : boost) * (age < 0.5 ? 1 - Math.cos(age * 19) * (1 - 2 * age) ** 3 : 1);
   return {
     at,
     box: { left: at[0] - 1.2, top: at[1] - 3.2, right: at[0] + 1.2, bottom: at[1] - 1 },

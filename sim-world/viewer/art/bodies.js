@@ -18,7 +18,7 @@ import { drawPersonHead } from "./person-head.js";
 /**
  * @typedef {object} Body
  * @property {number} height In metres, as drawn.
- * @property {number} neck How far its head is ahead of its middle, in metres.
+ * @property {number} half Half its width.
  * @property {(pen: Pen, figure: Figure) => void} whole
  * @property {(pen: Pen, figure: Figure) => void} head
  * @property {(agent: Agent) => string} colour What it is from far away.
@@ -29,8 +29,8 @@ const SCALE = 1.15;
 
 /** @type {Body} */
 const DOG = {
-  height: 1.4,
-  neck: 0.35,
+  height: 1.35,
+  half: 0.8,
   whole: drawDog,
   head: (pen, figure) => drawDogHead(pen, figure, coatOf(figure.agent)),
   colour: (agent) => coatOf(agent).fur,
@@ -39,7 +39,7 @@ const DOG = {
 /** @type {Body} */
 const PERSON = {
   height: 2,
-  neck: 0,
+  half: 0.5,
   whole: drawPerson,
   head: (pen, figure) => drawPersonHead(pen, figure, outfitOf(figure.agent)),
   colour: (agent) => outfitOf(agent).shirt,
@@ -48,7 +48,7 @@ const PERSON = {
 /** A round creature with a face, for any look that has no drawing. @type {Body} */
 const CREATURE = {
   height: 1.1,
-  neck: 0,
+  half: 0.5,
   colour: ({ id, look }) => tintOf(look) ?? cycle(["#b79bd4", "#7fc2b4", "#f0a882", "#8fb4e0"], id),
   head(pen, figure) {
     const colour = CREATURE.colour(figure.agent);

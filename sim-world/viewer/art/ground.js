@@ -12,7 +12,9 @@ import { drawFoliage } from "./plants.js";
 export const WOODS = "#47794c";
 const TREETOPS = ["#548a52", "#5f9655", "#4c8352", "#6b9e57"];
 /** Pixels to the metre below which tufts and treetops are too small and too many. */
-const DETAIL_FROM = 11;
+const DETAIL_FROM = 7;
+/** Metres of treetops round the world. Beyond them the woods are plain. */
+const WOODS_DEPTH = 9;
 
 /** @type {(pen: Pen, x: number, y: number, colour: string) => void} */
 export function drawBlossom(pen, x, y, colour) {
@@ -57,7 +59,8 @@ export function drawGround(pen, [width, height], view, scale) {
     value < 0 ? Math.min(value, -before - shy) : value > size ? Math.max(value, size + 0.9 + shy) : value;
   scatter(view, 1.2, ([x, y], roll) => {
     const shy = 0.45 * roll();
-    if (!within(world, [x, y])) drawTreetop(pen, [outside(x, width, 1.05, shy), outside(y, height, 1.4, shy)], roll);
+    if (!within(world, [x, y]) && within(world, [x, y], WOODS_DEPTH))
+      drawTreetop(pen, [outside(x, width, 1.05, shy), outside(y, height, 1.4, shy)], roll);
   });
 }
 

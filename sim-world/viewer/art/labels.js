@@ -8,9 +8,10 @@ import { rounded, sketch } from "./pen.js";
 
 /** @import {Agent, Emotion} from "../types.js" */
 /** @import {Pen} from "./pen.js" */
+/** @typedef {{width: number, height: number}} Size */
 
 const FONT = 'ui-rounded, Nunito, Lato, "Segoe UI", system-ui, sans-serif';
-const BAR = { width: 6, height: 20, gap: 13, most: 5 };
+const BAR = { width: 5, height: 16, gap: 10, most: 5 };
 const SPEECH = { letters: 28, lines: 4, leading: 16 };
 
 /** @type {(text: string, most: number) => string} */
@@ -56,33 +57,52 @@ function drawBar(pen, { name, level, thresholds }, x) {
   pen.patch(rounded(x, heightOf(1), BAR.width, BAR.height, 1.5), "#e4d8c0");
   pen.patch(rounded(x, heightOf(level), BAR.width, heightOf(0) - heightOf(level), 1.5), colourOf(name));
   for (const mark of thresholds) {
-    pen.line(sketch(`M${x + 1} ${heightOf(mark.level)}h${BAR.width + 2}`), INK, mark.holds ? 2.2 : 1);
+    pen.line(sketch(`M${x + 1} ${heightOf(mark.level)}h${BAR.width + 1.5}`), INK, mark.holds ? 2 : 1);
   }
 }
 
-/** A name and bars, hanging from the origin. @type {(pen: Pen, agent: Agent, bars: boolean, selected: boolean) => void} */
-export function drawTag(pen, agent, bars, selected) {
+/** @type {(pen: Pen, agent: Agent, bars: boolean) => {name: string, emotions: Emotion[], lettering: number} & Size} */
+function nameplate(pen, agent, bars) {
   const name = shortened(agent.name, 18);
   const emotions = bars ? agent.emotions.slice(0, BAR.most) : [];
-  const lettering = measure(pen, name, 12);
-  const [width, height] = emotions.length ? [lettering + 4 + emotions.length * BAR.gap, 27] : [lettering, 18];
+  const lettering = measure(pen, name, 11.5) + 12;
+  return { name, emotions, lettering, width: lettering + emotions.length * BAR.gap, height: emotions.length ? 22 : 17 };
+}
+
+/** The widths of its two halves. @type {(pen: Pen, agent: Agent) => number[]} */
+const measureBehavior = (pen, { behavior, phase }) =>
+  [behavior, phase].map((word) => measure(pen, shortened(word, 22), 10.5) + 10);
+
+/** @type {(pen: Pen, agent: Agent, bars: boolean) => Size} */
+export function measureTag(pen, agent, bars) {
+  const { width, height } = nameplate(pen, agent, bars);
+  if (!agent.behavior) return { width, height };
+  const [first, second] = measureBehavior(pen, agent);
+  return { width: Math.max(width, first + second), height: height + 17 };
+}
+
+/**
+ * A name, bars and behavior, hanging from the origin.
+ * @type {(pen: Pen, agent: Agent, bars: boolean, selected: boolean) => void}
+ */
+export function drawTag(pen, agent, bars, selected) {
+  const { name, emotions, lettering, width, height } = nameplate(pen, agent, bars);
   pen.at({ x: -width / 2, y: height / 2 }, () => {
-    plate(pen, rounded(-7, -height / 2, width + 13, height, 8), selected ? "#ffe9a8" : "rgb(255 250 240 / 0.92)");
-    write(pen, name, 0, 0.5);
-    for (const [index, emotion] of emotions.entries()) drawBar(pen, emotion, lettering + 6 + index * BAR.gap);
+    plate(pen, rounded(0, -height / 2, width, height, 7), selected ? "#ffe9a8" : "rgb(255 250 240 / 0.9)");
+    write(pen, name, 6, 0.5);
+    for (const [index, emotion] of emotions.entries()) drawBar(pen, emotion, lettering - 2 + index * BAR.gap);
   });
-  if (agent.behavior) pen.at({ y: height + 10 }, () => drawBehavior(pen, agent));
+  if (agent.behavior) pen.at({ y: height + 9 }, () => drawBehavior(pen, agent));
 }
 
 /** @type {(pen: Pen, agent: Agent) => void} */
-function drawBehavior(pen, { behavior, phase }) {
-  const name = shortened(behavior, 22);
-  const [first, second] = [measure(pen, name, 10.5) + 10, measure(pen, phase, 10.5) + 11];
+function drawBehavior(pen, agent) {
+  const [first, second] = measureBehavior(pen, agent);
   pen.at({ x: -(first + second) / 2 }, () => {
     pen.patch(rounded(0, -8, first + second, 16, 6), "rgb(74 51 39 / 0.88)");
-    pen.patch(rounded(first, -8, second, 16, 6), colourOfPhase(phase));
-    write(pen, name, 6, 0.5, PAPER);
-    write(pen, phase, first + 5, 0.5, "#fff");
+    pen.patch(rounded(first, -8, second, 16, 6), colourOfPhase(agent.phase));
+    write(pen, shortened(agent.behavior, 22), 6, 0.5, PAPER);
+    write(pen, shortened(agent.phase, 22), first + 5, 0.5, "#fff");
   });
 }
 
@@ -92,21 +112,27 @@ function wrapped(text) {
   return lines.length > SPEECH.lines ? [...lines.slice(0, SPEECH.lines - 1), "…"] : lines;
 }
 
-/** A bubble whose tip is at the origin. @type {(pen: Pen, speech: string) => void} */
-export function drawSpeech(pen, speech) {
-  const lines = wrapped(speech);
-  if (lines.length === 0) return;
-  const width = Math.max(16, ...lines.map((line) => measure(pen, line, 13)));
-  const height = lines.length * SPEECH.leading + 9;
-  const bubble = rounded(-width / 2 - 9, -height - 8, width + 18, height, 11);
-  bubble.addPath(sketch("M-5 -9H7L0 0Z"));
-  pen.line(bubble, INK, 3);
-  pen.patch(bubble, "#fff");
-  for (const [index, line] of lines.entries()) write(pen, line, -width / 2, -height + 5 + index * SPEECH.leading);
+/** Of the bubble with its tip. @type {(pen: Pen, speech: string) => Size} */
+export function measureSpeech(pen, speech) {
+  const widths = wrapped(speech).map((line) => measure(pen, line, 12.5));
+  if (widths.length === 0) return { width: 0, height: 0 };
+  return { width: Math.max(14, ...widths) + 16, height: widths.length * SPEECH.leading + 14 };
 }
 
-/** How far an action has come, centred on the origin. @type {(pen: Pen, progress: number) => void} */
+/** A bubble whose tip is at the origin. @type {(pen: Pen, speech: string) => void} */
+export function drawSpeech(pen, speech) {
+  const { width, height } = measureSpeech(pen, speech);
+  if (width === 0) return;
+  const bubble = rounded(-width / 2, -height, width, height - 7, 10);
+  bubble.addPath(sketch("M-5 -8H7L0 0Z"));
+  pen.line(bubble, INK, 3);
+  pen.patch(bubble, "#fff");
+  for (const [index, line] of wrapped(speech).entries())
+    write(pen, line, 8 - width / 2, 12 - height + index * SPEECH.leading);
+}
+
+/** How far an action has come, just above the origin. @type {(pen: Pen, progress: number) => void} */
 export function drawProgress(pen, progress) {
-  plate(pen, rounded(-16, -3, 32, 6), PAPER);
-  pen.patch(rounded(-15, -2, 30 * clamp(progress, 0, 1), 4, 2), "#5f9f56");
+  plate(pen, rounded(-16, -8, 32, 6), PAPER);
+  pen.patch(rounded(-15, -7, 30 * clamp(progress, 0, 1), 4, 2), "#5f9f56");
 }
