@@ -8,7 +8,7 @@ import { ease } from "./maths.js";
 
 const GAP = 3;
 /** In covered square pixels: what each spot costs over the one before, and what a move must gain. */
-const COST = { rank: 60, move: 160 };
+const COST = { rank: 15, move: 45 };
 
 /**
  * Where the middle of a tag's top edge may go, from the middle of its owner's feet. The first is the usual one.

@@ -20,7 +20,8 @@ pub const OBJECTS: &[&str] = &[
 #[rustfmt::skip]
 pub const SCENERY: &[&str] = &[
     "tree", "pine", "bush", "hedge", "rock", "wall", "fence", "pond", "kennel", "house", "shed", "kitchen", "fort",
-    "table", "cupboard", "bed", "well", "campfire", "woodpile", "garden", "forest", "meadow", "yard", "path",
+    "table", "cupboard", "bed", "well", "campfire", "woodpile", "garden", "flowerbed", "forest", "meadow",
+    "yard", "path",
 ];
 
 /// For actions. A body shows all of its poses at once: a dog wags while it walks.

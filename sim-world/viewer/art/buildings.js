@@ -1,6 +1,6 @@
-// Buildings: closed when they are obstacles, and with the roof off when bodies walk in.
+// Buildings: closed when they are obstacles, and open to view when they are places.
 
-import { clamp } from "../maths.js";
+import { clamp, cycle } from "../maths.js";
 import { BARK, CREAM, darker, GOLD, INK, lighter, RED, SHADOW, STONE, WOOD } from "./colour.js";
 import { GOODS } from "./goods.js";
 import { bare } from "./nature.js";
@@ -74,24 +74,65 @@ function closed(site, style) {
   });
 }
 
-/** A floor and the back wall. @type {(site: Site, style: Style) => void} */
+/**
+ * Open at the front, like a doll's house. It is sorted by its far edge, so whatever is inside is drawn over it.
+ * @type {(site: Site, style: Style) => void}
+ */
 function opened(site, style) {
-  const { rx, ry } = site;
+  const [half, { ry }] = [site.rx * 0.92, site];
+  const wall = clamp(ry * 0.8, 90, 150);
+  const [back, front] = [-0.1 * ry, 0.8 * ry];
+  const gable = Math.min(half * 0.62, 150);
   site.floor((pen) => {
-    pen.shape(rounded(-rx, -ry, 2 * rx, 2 * ry), "#dfbd86", () =>
-      pen.line(boards(-rx, -ry, 2 * rx, 2 * ry, 34), "#c9a36b", 2.5),
-    );
+    pen.patch(rounded(-half - 4, back, 2 * half + 26, front - back + 22, 16), SHADOW);
+    pen.box(-half, front - 10, 2 * half, 24, BARK);
+    pen.shape(rounded(-half, back, 2 * half, front - back), "#dfbd86", () => {
+      pen.line(boards(-half, back, 2 * half, front - back, 28), "#c9a36b", 2.5);
+      if (!style.planks) pen.at({ y: (back + front) / 2 + 8, scale: Math.min(half, ry) / 200 }, () => drawRug(pen));
+    });
   });
-  site.lamp([0, -30], Math.max(rx, ry) + 170);
-  site.stand([0, -ry], { half: rx + 25, height: 175, hides: true }, (pen) => {
-    drawWall(pen, rx, 120, style);
-    for (const x of rx > 130 ? [-rx / 2, rx / 2] : [0]) drawWindow(pen, x, -58);
-    pen.at({ y: -104 }, () => drawRoof(pen, rx, 66, site.tint ?? style.roof));
-  });
+  site.lamp([0, -30], Math.max(half, ry) + 190);
+  site.stand(
+    [0, -ry],
+    { half: half + 50, height: Math.max(0, wall + gable + 60 - back - ry), depth: 2 * ry, hides: true },
+    (pen) => {
+      pen.at({ y: ry + back }, () => {
+        drawWall(pen, half, wall, style.planks ? { ...style, wall: darker(style.wall, 0.12) } : style);
+        if (!style.planks) for (const side of [-1, 1]) drawWindow(pen, side * half * 0.5, -wall * 0.5);
+        for (const side of [-1, 1]) pen.box(side * half - 8, -wall, 16, wall + front - back, BARK);
+        pen.at({ y: -wall }, () => drawGable(pen, half, gable, style, site.tint ?? style.roof));
+      });
+    },
+  );
 }
 
-/** @type {(style: Style) => (site: Site) => void} */
-const building = (style) => (site) => (site.open ? opened(site, style) : closed(site, style));
+/** @type {(pen: Pen) => void} */
+function drawRug(pen) {
+  pen.oval(0, 0, 120, 54, "#d98a6c");
+  pen.line(ellipse(0, 0, 96, 39), CREAM, 7);
+  pen.dot(0, 0, 58, 21, "#e9b765");
+}
+
+/** Its beam is at the origin. @type {(pen: Pen, half: number, height: number, style: Style, roof: string) => void} */
+function drawGable(pen, half, height, style, roof) {
+  const [eaves, drop] = [half + 30, (30 * height) / half];
+  if (!style.planks) pen.box(half * 0.45, -height - 34, 36, height, STONE);
+  pen.shape(sketch(`M${-half} 0L0 ${-height}L${half} 0Z`), style.wall, () => {
+    if (style.planks) pen.line(boards(-half, -height, 2 * half, height, 22), darker(style.wall, 0.18), 2.5);
+  });
+  pen.box(-half, -8, 2 * half, 16, BARK);
+  pen.oval(0, -height * 0.42, height * 0.15, height * 0.15, GLOW);
+  pen.line(sketch(`M0 ${-height * 0.57}v${height * 0.3}M${-height * 0.15} ${-height * 0.42}h${height * 0.3}`));
+  for (const flip of [1, -1]) {
+    const slope = sketch(`M0 ${-height}L${eaves} ${drop}v-56L0 ${-height - 56}Z`);
+    pen.at({ flip }, () => pen.shape(slope, flip > 0 ? darker(roof, 0.14) : roof));
+  }
+  pen.limb(sketch(`M${-eaves} ${drop}L0 ${-height}L${eaves} ${drop}`), lighter(roof, 0.45), 7);
+}
+
+/** @type {(style: Omit<Style, "roof">, roofs: string[]) => (site: Site) => void} */
+const building = (style, roofs) => (site) =>
+  (site.open ? opened : closed)(site, { ...style, roof: cycle(roofs, site.roll() * roofs.length) });
 
 /** A palisade, which is low toward the viewer and has a gap in the middle of each side if bodies walk in. @param {Site} site */
 function fort(site) {
@@ -140,32 +181,28 @@ function kennel(site) {
 
 /** @param {Site} site */
 function well(site) {
-  const scale = site.open ? 1 : clamp(Math.min(site.rx, site.ry) / 55, 0.7, 1.6);
+  const scale = clamp(Math.min(site.rx, site.ry) / 55, 0.7, 1.35);
   if (site.open) bare(site);
-  site.stand(
-    [0, site.open ? -site.ry * 0.4 : 20 * scale],
-    { half: 80 * scale, height: 190 * scale, hides: true },
-    (pen) => {
-      pen.at({ scale }, () => {
-        pen.shadow(66, 28);
-        pen.shape("M-52 -46V-4A52 22 0 0 0 52 -4V-46Z", STONE, () => {
-          pen.line("M-52 -26A52 22 0 0 0 52 -26M-22 -26V-6M22 -26V-6M0 -4V18M-38 -10V10M38 -10V10", darker(STONE), 2.5);
-        });
-        pen.oval(0, -46, 52, 21, lighter(STONE));
-        pen.shape(ellipse(0, -46, 38, 13), "#4f8ba6");
-        pen.limb("M-46 -46V-140M46 -46V-140M-46 -112H58", BARK, 6);
-        pen.line("M0 -110V-56", INK, 2.5);
-        pen.at({ y: -132 }, () => drawRoof(pen, 48, 50, site.tint ?? RED));
+  site.stand([0, 20 * scale], { half: 80 * scale, height: 190 * scale, hides: true }, (pen) => {
+    pen.at({ scale }, () => {
+      pen.shadow(66, 28);
+      pen.shape("M-52 -46V-4A52 22 0 0 0 52 -4V-46Z", STONE, () => {
+        pen.line("M-52 -26A52 22 0 0 0 52 -26M-22 -26V-6M22 -26V-6M0 -4V18M-38 -10V10M38 -10V10", darker(STONE), 2.5);
       });
-    },
-  );
+      pen.oval(0, -46, 52, 21, lighter(STONE));
+      pen.shape(ellipse(0, -46, 38, 13), "#4f8ba6");
+      pen.limb("M-46 -46V-140M46 -46V-140M-46 -112H58", BARK, 6);
+      pen.line("M0 -110V-56", INK, 2.5);
+      pen.at({ y: -132 }, () => drawRoof(pen, 48, 50, site.tint ?? RED));
+    });
+  });
 }
 
 /** @type {Record<string, (site: Site) => void>} */
 export const BUILDINGS = {
-  house: building({ wall: CREAM, roof: "#cf6a4e", planks: false }),
-  kitchen: building({ wall: "#f6dfae", roof: "#6f93ad", planks: false }),
-  shed: building({ wall: WOOD, roof: "#77957a", planks: true }),
+  house: building({ wall: CREAM, planks: false }, ["#cf6a4e", "#d9a94f", "#7b8fb8", "#b8615f"]),
+  kitchen: building({ wall: "#f6dfae", planks: false }, ["#6f93ad"]),
+  shed: building({ wall: WOOD, planks: true }, ["#77957a", "#a5654a"]),
   fort,
   kennel,
   well,

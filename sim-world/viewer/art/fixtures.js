@@ -3,7 +3,6 @@
 import { clamp } from "../maths.js";
 import { boards } from "./buildings.js";
 import { BARK, CREAM, darker, GOLD, lighter, PAPER, RED, SHADOW, STONE, WOOD } from "./colour.js";
-import { GOODS } from "./goods.js";
 import { bare } from "./nature.js";
 import { ellipse, rounded, sketch } from "./pen.js";
 
@@ -61,10 +60,9 @@ function fence(site) {
   }
 }
 
-/** Painted on the ground, so that dishes lie on it. An open one leaves room to stand round it. @param {Site} site */
+/** Painted on the ground, so that dishes lie on it. @param {Site} site */
 function table(site) {
-  const share = site.open ? 0.7 : 1;
-  const [rx, ry] = [site.rx * share, site.ry * share];
+  const [rx, ry] = [site.rx, site.ry * 0.85];
   const top = site.round ? ellipse(0, 0, rx, ry) : rounded(-rx, -ry, 2 * rx, 2 * ry, 12);
   const checks = boards(-2 * (rx + ry), -2 * (rx + ry), 4 * (rx + ry), 4 * (rx + ry), 36);
   site.floor((pen) => {
@@ -77,18 +75,23 @@ function table(site) {
   });
 }
 
-/** @param {Site} site */
+/** Sorted by its far edge, so that what lies in it is seen on its shelves. @param {Site} site */
 function cupboard(site) {
-  const half = Math.min(site.rx, site.open ? 70 : 200);
-  const colour = site.tint ?? "#7fa3a0";
-  if (site.open) bare(site);
-  site.stand([0, site.open ? -site.ry * 0.7 : site.ry], { half: half + 10, height: 150, hides: true }, (pen) => {
-    pen.box(-half, -135, 2 * half, 135, colour);
-    pen.box(10 - half, -122, 2 * half - 20, 52, darker(colour, 0.4));
-    pen.at({ x: -half * 0.35, y: -72 }, () => GOODS.cup(pen, { states: ["empty"], tint: RED }));
-    pen.oval(half * 0.35, -91, 18, 18, PAPER);
-    for (const x of [10 - half, 3]) pen.box(x, -58, half - 13, 48, lighter(colour, 0.2));
-    pen.box(-half - 6, -146, 2 * half + 12, 14, darker(colour, 0.12));
+  const { rx: half, ry } = site;
+  const [colour, height] = [site.tint ?? "#7fa3a0", ry * 1.6 + 50];
+  site.floor((pen) => pen.dot(6, ry, half + 14, 20, SHADOW));
+  site.stand([0, -ry], { half: half + 10, height: 70, depth: 2 * ry + 10 }, (pen) => {
+    pen.at({ y: 2 * ry }, () => {
+      pen.box(-half, -height, 2 * half, height, colour);
+      pen.shape(rounded(10 - half, 14 - height, 2 * half - 20, height - 54), darker(colour, 0.32), () => {
+        pen.limb(boards(-half, 14 - height, 2 * half, height - 54, 62), lighter(colour, 0.1), 5);
+      });
+      for (const side of [-1, 1]) {
+        pen.box((side * half) / 2 - half * 0.42, -32, half * 0.84, 24, lighter(colour, 0.2));
+        pen.oval((side * half) / 2, -20, 3.5, 3.5, GOLD);
+      }
+      pen.box(-half - 7, -height - 10, 2 * half + 14, 15, darker(colour, 0.12));
+    });
   });
 }
 
@@ -122,9 +125,9 @@ function campfire(site) {
 /** @param {Site} site */
 function woodpile(site) {
   bare(site);
-  const logs = clamp(Math.floor(site.rx / 17), 2, site.open ? 5 : 30);
-  site.stand([0, site.open ? 15 - site.ry : site.ry * 0.6], { half: logs * 16 + 5, height: 95 }, (pen) => {
-    for (let row = 0; row < 3; row++) {
+  const logs = clamp(Math.floor(site.rx / 17), 2, site.open ? 7 : 30);
+  site.stand([0, site.open ? -site.ry * 0.3 : site.ry * 0.6], { half: logs * 16 + 5, height: 125 }, (pen) => {
+    for (let row = 0; row < 4; row++) {
       for (let log = 0; log < logs - row; log++) {
         const [x, y] = [(log - (logs - row - 1) / 2) * 31, -15 - row * 26];
         pen.oval(x, y, 15, 15, "#ecc98d");

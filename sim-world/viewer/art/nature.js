@@ -1,7 +1,7 @@
 // Scenery that nobody built.
 
 import { clamp, cycle } from "../maths.js";
-import { darker, GRASS, LEAF, lighter, PAPER, SAND, SHADOW, SOIL, STONE, WATER } from "./colour.js";
+import { darker, LEAF, lighter, PAPER, SAND, SHADOW, SOIL, STONE, WATER } from "./colour.js";
 import { drawBlossom } from "./ground.js";
 import { drawFoliage, PLANTS } from "./plants.js";
 
@@ -57,10 +57,15 @@ function drawBoulder(pen, colour) {
 
 /** @type {(site: Site, colour: string, flowers: number) => void} */
 function field(site, colour, flowers) {
-  const blossoms = site.spread(85, 0.45).filter(() => site.roll() < flowers);
+  const blossoms = site.spread(55, 0.45).filter(() => site.roll() < flowers);
   site.floor((pen) => {
-    pen.patch(site.ragged(), site.tint ?? colour);
-    for (const [n, [x, y]] of blossoms.entries()) drawBlossom(pen, x, y, cycle([PAPER, "#f4a9b8", "#b9a6e8"], n));
+    // Three coats, so that it fades into the grass.
+    for (const margin of [25, -15, -55])
+      pen.at({ alpha: 0.4 }, () => pen.patch(site.ragged(margin), site.tint ?? colour));
+    for (const [n, [x, y]] of blossoms.entries())
+      pen.at({ x: x * 0.9, y: y * 0.9, scale: 1.3 }, () =>
+        drawBlossom(pen, 0, 0, cycle([PAPER, "#f4a9b8", PAPER, "#b9a6e8"], n)),
+      );
   });
 }
 
@@ -80,8 +85,8 @@ export const NATURE = {
   pine: (site) => grove(site, "pine"),
   bush: (site) => shrubs(site, 170, true),
   hedge: (site) => shrubs(site, 80, false),
-  meadow: (site) => field(site, lighter(GRASS, 0.22), 0.6),
-  forest: (site) => (site.open ? field(site, "rgb(70 125 70 / 0.25)", 0.04) : grove(site, "pine")),
+  meadow: (site) => field(site, "rgb(120 175 85 / 0.25)", 0.55),
+  forest: (site) => (site.open ? field(site, "rgb(70 125 70 / 0.25)", 0.02) : grove(site, "pine")),
   yard: bare,
   path: bare,
   rock(site) {
@@ -108,6 +113,16 @@ export const NATURE = {
       pen.limb("M0 0V-70M-10 0Q-12 -30 -22 -52M10 0Q12 -26 24 -42", LEAF, 2.5);
       pen.oval(0, -74, 5, 14, SOIL);
       pen.oval(-24, -57, 5, 12, SOIL, -0.4);
+    });
+  },
+  flowerbed(site) {
+    const flowers = site.spread(58, 0.22);
+    site.floor((pen) => {
+      pen.patch(site.ragged(6), "#ab7d52");
+      for (const [n, [x, y]] of flowers.entries()) {
+        const tint = site.tint ?? cycle(["#ee8fa6", PAPER, "#b9a6e8", "#f08d5e", "#f4a9b8"], n * 3);
+        pen.at({ x: x * 0.92, y: y * 0.8 + 8 }, () => PLANTS.flower(pen, { states: [], tint }));
+      }
     });
   },
   garden(site) {

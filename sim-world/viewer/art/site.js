@@ -48,8 +48,10 @@ export class Site {
 
   /** Its footprint with an uneven edge, as nature leaves it. @param {number} margin */
   ragged(margin = 0) {
-    const [rx, ry] = [this.rx + margin, this.ry + margin];
-    const steps = [this.rx, this.ry].map((half) => clamp(Math.round(half / 55), 2, 100));
+    const [rx, ry] = [Math.max(1, this.rx + margin), Math.max(1, this.ry + margin)];
+    const steps = [this.rx, this.ry].map((half) =>
+      clamp(Math.round(half / (this.round ? 55 : 85)), this.round ? 3 : 2, 100),
+    );
     const roll = dice(this.centre[0] * CENTIMETRES, this.centre[1] * CENTIMETRES);
     const wobble = () => (roll() - 0.4) * Math.min(26, this.rx / 4, this.ry / 4);
     const corners = [0, 1, 2, 3].flatMap((side) =>
