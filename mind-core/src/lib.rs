@@ -1,1 +1,36 @@
-//! Runs the minds of one world: frames in, frames out.
+//! Runs the minds of one world: a [`BodyFrame`] goes in, and a [`MindFrame`] comes out.
+//!
+//! Invariant: a mind is a pure function of program, seed and inputs. No I/O, clock, tokio or protobuf enters this
+//! crate, and nothing is ordered by a hash, so a run can be replayed and its tests never sleep.
+//!
+//! ```
+//! use mind_core::{BodyFrame, Settings, Spawn, World};
+//!
+//! let program = mind_lang::compile("greeter.asl", &|_| Ok("!hi. +!hi <- .print(hello).".into())).unwrap();
+//! let mut world = World::new(Settings::default());
+//! world.add_mind("greeter", program.into());
+//! let spawn = Spawn { id: 1, name: "ann".into(), mind: "greeter".into(), ..Spawn::default() };
+//! let answer = world.step(BodyFrame { spawns: vec![spawn], ..BodyFrame::default() });
+//! assert_eq!(answer.printed, [("ann".to_owned(), "hello".to_owned())]);
+//! ```
+
+#![warn(clippy::iter_over_hash_type)]
+
+mod agent;
+mod bdi;
+mod beliefs;
+mod body;
+mod builtins;
+mod emotion;
+mod fault;
+mod frame;
+mod hrp;
+mod mind;
+mod query;
+mod settings;
+mod world;
+
+pub use body::check_body;
+pub use frame::*;
+pub use settings::{Limits, Settings};
+pub use world::World;

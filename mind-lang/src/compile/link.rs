@@ -58,8 +58,11 @@ pub(super) fn index(code: &mut Code) {
 
 /// Follows literal subgoals through plans and behaviors, for deep preparation.
 pub(super) fn find_behaviors_below(code: &mut Code) {
+    if code.plans.iter().all(|plan| plan.behavior.as_ref().is_none_or(|behavior| behavior.needs.is_empty())) {
+        return;
+    }
     for top in 0..code.plans.len() {
-        if code.plans[top].behavior.as_ref().is_none_or(|behavior| behavior.needs.is_empty()) {
+        if code.plans[top].behavior.is_none() {
             continue;
         }
         let mut reached = vec![top as u32];

@@ -1,0 +1,139 @@
+//! An agent's whole state. It is plain data: no closure, no future, and programs by number.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use mind_lang::Term;
+use mind_lang::ir::{Name, Trigger};
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+use crate::bdi::{Event, Mail, OwnPlans, StackId, Stacks};
+use crate::beliefs::Beliefs;
+use crate::body::{Action, Claim, Ticket};
+use crate::emotion::Feeling;
+use crate::frame::AgentId;
+use crate::hrp::Objects;
+use crate::query::Reads;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Agent {
+    pub id: AgentId,
+    pub name: Name,
+    /// Which of the world's programs it runs.
+    pub program: u32,
+    /// Which of the world's kinds of body it has.
+    pub body: Option<u32>,
+    pub random: Pcg32,
+    pub beliefs: Beliefs,
+    pub feelings: Vec<Feeling>,
+    pub stacks: Stacks,
+    /// Highest priority first, and then oldest first.
+    pub events: VecDeque<Event>,
+    /// Stacks that can take a step, with their priorities, in the same order.
+    pub ready: VecDeque<(i32, StackId)>,
+    pub mail: VecDeque<Mail>,
+    /// The stack whose atomic plan keeps other intentions waiting.
+    pub atomic: Option<StackId>,
+    /// Numbers its timers, actions and questions.
+    pub serial: u64,
+    /// Made when it is first needed, which a simple agent never does.
+    pub more: Option<Box<More>>,
+}
+
+/// The state of an agent that waits, acts or behaves.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct More {
+    pub timers: Timers,
+    /// Stacks with conditions, to be checked again when something that they read changes.
+    pub watching: Vec<StackId>,
+    /// Stacks that wait for an event.
+    pub listening: Vec<StackId>,
+    /// Predicates that changed since conditions were last marked.
+    pub changed: Reads,
+    /// What the conditions of emotions' rates read.
+    pub rate_reads: Reads,
+    /// Intentions whose conditions or behaviors need looking at.
+    pub to_review: Vec<StackId>,
+    /// In the order in which they were asked for.
+    pub actions: Vec<Action>,
+    /// One for each behavior, oldest first.
+    pub claims: Vec<Claim>,
+    pub objects: Option<Box<Objects>>,
+    pub plans: Option<Box<OwnPlans>>,
+    /// The behavior and phase that the body was last told of.
+    pub shown: Option<(Name, mind_lang::ir::Phase)>,
+    /// A fingerprint of the last fault and its time, so that a fault in a loop does not flood the log.
+    pub last_fault: (u64, u64),
+}
+
+/// A timer's time and serial number.
+pub(crate) type TimerId = (u64, u64);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Timer {
+    /// A `.wait` or an ask runs out.
+    Wait(StackId),
+    /// A behavior has a timeout, a cooldown or a deadline.
+    Review(StackId),
+    /// `.at`
+    Raise(Trigger, Term),
+    /// The body has not answered a cancel.
+    GiveUp(Ticket),
+    /// A class of object may be searched for again.
+    Available,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Timers(pub BTreeMap<TimerId, Timer>);
+
+/// As a list, since text formats want keys that are strings.
+impl Serialize for Timers {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Timers {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Timers, D::Error> {
+        Vec::deserialize(deserializer).map(|timers| Timers(timers.into_iter().collect()))
+    }
+}
+
+impl Agent {
+    pub fn more(&mut self) -> &mut More {
+        self.more.get_or_insert_default()
+    }
+
+    pub fn next_serial(&mut self) -> u64 {
+        self.serial += 1;
+        self.serial
+    }
+
+    pub fn actions(&self) -> &[Action] {
+        self.more.as_ref().map_or(&[], |more| &more.actions)
+    }
+
+    pub fn claims(&self) -> &[Claim] {
+        self.more.as_ref().map_or(&[], |more| &more.claims)
+    }
+
+    pub fn objects(&self) -> Option<&Objects> {
+        self.more.as_ref()?.objects.as_deref()
+    }
+
+    pub fn set_timer(&mut self, time: u64, timer: Timer) -> TimerId {
+        let id = (time, self.next_serial());
+        self.more().timers.0.insert(id, timer);
+        id
+    }
+
+    pub fn clear_timer(&mut self, id: Option<TimerId>) {
+        if let (Some(id), Some(more)) = (id, &mut self.more) {
+            more.timers.0.remove(&id);
+        }
+    }
+
+    pub fn next_timer(&self) -> Option<u64> {
+        self.more.as_ref()?.timers.0.first_key_value().map(|((time, _), _)| *time)
+    }
+}

@@ -1,0 +1,149 @@
+//! Changes to beliefs, and the events that they raise.
+
+use mind_lang::Term;
+use mind_lang::ir::{Change, Key, Op, Trigger};
+
+use super::{Origin, StackId, State};
+use crate::beliefs::{Belief, Position, SELF, is_source, with_source};
+use crate::fault::{Fallible, over_limit, wrong};
+use crate::mind::Mind;
+
+impl Mind<'_> {
+    /// Adds or removes a ground literal from a source outside any plan. Its event starts a new intention.
+    pub fn perceive(&mut self, literal: &Term, holds: bool, source: &Term) {
+        let changed =
+            if holds { self.add_belief(literal, source, false) } else { Ok(self.remove_exactly(literal, source)) };
+        match changed {
+            Ok(Some(event)) => {
+                self.raise_or_report(if holds { Trigger::Added } else { Trigger::Removed }, event, Origin::Nobody)
+            }
+            Ok(None) => {}
+            Err(fault) => self.report(format!("{} was not believed: {}", literal.brief(), fault.message)),
+        }
+    }
+
+    /// Gives the literal for the event, if the belief is new and anything heeds it.
+    pub fn add_belief(&mut self, term: &Term, source: &Term, last: bool) -> Fallible<Option<Term>> {
+        let belief = Belief::new(term, source);
+        let key = belief.head().key().ok_or_else(|| wrong("a belief", term))?;
+        let held =
+            |mind: &Self| mind.agent.beliefs.table(key).is_some_and(|table| table.find(&belief.clause).is_some());
+        if self.agent.beliefs.len() >= self.limits().beliefs && !held(self) {
+            return Err(over_limit(self.limits().beliefs, "beliefs for one agent"));
+        }
+        let Some(new) = self.agent.beliefs.add(key, belief, last) else { return Ok(None) };
+        self.changed(key, &new.clause, true);
+        Ok(self.event_for(Trigger::Added, key, &new))
+    }
+
+    fn changed(&mut self, key: Key, clause: &Term, holds: bool) {
+        self.touch(key);
+        if self.loaded.has_needs {
+            self.remember(key, clause, holds);
+        }
+    }
+
+    fn event_for(&self, trigger: Trigger, key: Key, belief: &Belief) -> Option<Term> {
+        let heeded = belief.body().is_none() && self.heeds(trigger, key);
+        heeded.then(|| if belief.is_only_from(&SELF) { belief.clause.clone() } else { belief.literal() })
+    }
+
+    /// Takes a source, and the term's own annotations, off the belief that equals it.
+    fn remove_exactly(&mut self, term: &Term, source: &Term) -> Option<Term> {
+        let gone = Belief::new(term, source);
+        let key = gone.head().key()?;
+        let table = self.agent.beliefs.table(key)?;
+        let position = table.find(&gone.clause)?;
+        let held = table.get(position)?;
+        let annotations = (!(held.is_only_from(source) && gone.is_only_from(source))).then(|| gone.annotations());
+        if let Some(annotations) = &annotations {
+            let has = held.annotations();
+            annotations.items().all(|annotation| has.items().any(|other| other == annotation)).then_some(())?;
+        }
+        self.agent.beliefs.remove(key, position, annotations.as_ref());
+        self.changed(key, &gone.clause, false);
+        self.event_for(Trigger::Removed, key, &gone)
+    }
+
+    /// Removes the first fact that matches a resolved pattern, and binds the pattern to it.
+    pub fn remove_matching(&mut self, id: Option<StackId>, pattern: &Term, source: &Term) -> Fallible<Option<Term>> {
+        if pattern.is_ground() || pattern.op() == Some(Op::Rule) {
+            return Ok(self.remove_exactly(pattern, source));
+        }
+        let plain = pattern.is_literal() && pattern.annotations().is_nil();
+        let mut found = None;
+        let search = |query: &mut crate::query::Query| {
+            let pattern = if id.is_some() { pattern.clone() } else { query.import(pattern) };
+            let pattern = if plain { pattern } else { with_source(&pattern, source) };
+            query.commit(|query| {
+                query.stored(&pattern, |query, _, belief| {
+                    let from_source = |note: &Term| is_source(note) && note.args()[0] == *source;
+                    if belief.body().is_some()
+                        || plain && !belief.is_only_from(source) && !belief.annotations().items().any(from_source)
+                    {
+                        return Ok(false);
+                    }
+                    let annotations = Term::list(query.resolve(&pattern, 0)?.annotations().items().cloned());
+                    found = Some(belief.clause.annotated(annotations));
+                    Ok(true)
+                })
+            })
+        };
+        match id {
+            Some(id) => self.query(id, search)?,
+            None => self.ask(search)?,
+        };
+        Ok(found.and_then(|found| self.remove_exactly(&found, source)))
+    }
+
+    /// `.abolish`
+    pub fn abolish(&mut self, pattern: &Term) -> Fallible {
+        let mut found: Vec<Belief> = Vec::new();
+        self.ask(|query| {
+            let pattern = query.import(&pattern.standalone());
+            query.stored(&pattern, |_, _: Position, belief| {
+                found.push(belief.clone());
+                Ok(false)
+            })
+        })?;
+        for belief in found {
+            let Some(key) = belief.head().key() else { continue };
+            let Some(position) = self.agent.beliefs.table(key).and_then(|table| table.find(&belief.clause)) else {
+                continue;
+            };
+            self.agent.beliefs.remove(key, position, None);
+            self.changed(key, &belief.clause, false);
+            if let Some(event) = self.event_for(Trigger::Removed, key, &belief) {
+                self.raise(Trigger::Removed, event, Origin::Nobody)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A step such as `+b`. As in Jason, its event's plan runs as part of this intention, except with `++` and `--`.
+    pub(super) fn change_belief(&mut self, id: StackId, change: Change, belief: &Term, base: u32) -> Fallible {
+        let belief = self.query(id, |query| query.resolve(belief, base))?;
+        if change == Change::Replace
+            && let Some(name) = belief.name().filter(|_| belief.is_literal())
+        {
+            let mut anything: smallvec::SmallVec<[Term; 4]> = (0..belief.args().len() as u32).map(Term::Var).collect();
+            let sources = Term::list(belief.annotations().items().filter(|annotation| is_source(annotation)).cloned());
+            let pattern = Term::literal(name.clone(), &mut anything, sources).standalone();
+            if let Some(event) = self.remove_matching(None, &pattern, &SELF)? {
+                self.raise(Trigger::Removed, event, Origin::Nobody)?;
+            }
+        }
+        let (trigger, event) = match change {
+            Change::Remove | Change::RemoveApart => (Trigger::Removed, self.remove_matching(Some(id), &belief, &SELF)?),
+            _ => (Trigger::Added, self.add_belief(&belief, &SELF, change == Change::AddLast)?),
+        };
+        let Some(event) = event else { return Ok(()) };
+        if matches!(change, Change::AddApart | Change::RemoveApart) {
+            return self.raise(trigger, event, Origin::Nobody);
+        }
+        self.announce(trigger, &event);
+        let event = self.query(id, |query| query.import(&event));
+        self.agent.stacks[id].state = State::Posting(trigger, event);
+        Ok(())
+    }
+}

@@ -1,0 +1,246 @@
+//! Events, and how they start intentions.
+
+use mind_lang::Term;
+use mind_lang::ir::{Name, Trigger};
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, StackId, State};
+use crate::fault::{Fallible, over_limit};
+use crate::frame::{Ending, GoalId};
+use crate::mind::{Effect, Mind};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Event {
+    /// The highest that one of its plans could give it.
+    pub priority: i32,
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum EventKind {
+    /// Starts an intention. The literal is standalone.
+    New(Trigger, Term, Origin),
+    /// A stack's own event waits its turn.
+    Posted(StackId),
+}
+
+/// Who is told how an intention ends.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) enum Origin {
+    #[default]
+    Nobody,
+    /// The body or an operator, with the priority that was given.
+    Given(GoalId, Option<i32>),
+    /// Whoever sent this goal in a message.
+    Ordered(Box<(Name, Term)>),
+    /// Whoever asked this question, under a number if the asker waits.
+    Asked(Box<(Name, Option<u64>, Term)>),
+}
+
+impl Event {
+    pub fn goal(&self) -> Option<&Term> {
+        if let EventKind::New(Trigger::Achieve, goal, _) = &self.kind { Some(goal) } else { None }
+    }
+
+    pub fn given(&self) -> Option<GoalId> {
+        if let EventKind::New(_, _, Origin::Given(id, _)) = self.kind { Some(id) } else { None }
+    }
+}
+
+impl Mind<'_> {
+    /// Whether anything would come of an event: if not, nobody needs to build it.
+    #[inline]
+    pub fn heeds(&self, trigger: Trigger, key: mind_lang::ir::Key) -> bool {
+        self.has_plans(trigger, key)
+            || self.code().has_subplans
+            || self.agent.more.as_ref().is_some_and(|more| !more.listening.is_empty() || !more.claims.is_empty())
+    }
+
+    /// Tells waits and emergencies of an event.
+    #[inline]
+    pub fn announce(&mut self, trigger: Trigger, literal: &Term) {
+        if self.agent.more.is_some() {
+            self.wake_listeners(trigger, literal);
+            self.raise_emergencies(trigger, literal);
+        }
+    }
+
+    /// Queues an event that starts an intention of its own.
+    pub fn raise(&mut self, trigger: Trigger, literal: Term, origin: Origin) -> Fallible {
+        if self.agent.events.len() >= self.limits().events {
+            let fault = over_limit(self.limits().events, "pending events");
+            self.tell_origin(origin, &Outcome::Failed(fault.clone()), None);
+            return Err(fault);
+        }
+        self.announce(trigger, &literal);
+        let Some(key) = literal.key() else { return Ok(()) };
+        if !matches!(trigger, Trigger::Achieve | Trigger::Test)
+            && !self.has_plans(trigger, key)
+            && !self.code().has_subplans
+        {
+            return Ok(());
+        }
+        let written = || {
+            let code = self.code();
+            let priorities =
+                code.plans_for(trigger, key).iter().map(|plan| code.plans[*plan as usize].priority.unwrap_or(0));
+            priorities.max().unwrap_or(0)
+        };
+        let priority = match origin {
+            Origin::Given(_, Some(priority)) => priority,
+            _ if self.loaded.has_priorities => written(),
+            _ => 0,
+        };
+        self.queue_event(Event { priority, kind: EventKind::New(trigger, literal, origin) });
+        Ok(())
+    }
+
+    /// Like [`Mind::raise`], for an event that no step asked for, so that there is no intention to fail.
+    pub fn raise_or_report(&mut self, trigger: Trigger, literal: Term, origin: Origin) {
+        if let Err(fault) = self.raise(trigger, literal, origin) {
+            self.report(format!("an event was lost: {}", fault.message));
+        }
+    }
+
+    #[inline]
+    pub(super) fn queue_event(&mut self, event: Event) {
+        let events = &mut self.agent.events;
+        if events.back().is_none_or(|last| last.priority >= event.priority) {
+            events.push_back(event);
+        } else {
+            events.insert(events.partition_point(|other| other.priority >= event.priority), event);
+        }
+    }
+
+    /// Takes events until one has started or continued an intention.
+    pub(super) fn deliberate(&mut self) {
+        while let Some(event) = self.agent.events.pop_front() {
+            self.out.steps += 1;
+            let id = match event.kind {
+                EventKind::New(trigger, literal, origin) => self.intend(trigger, literal, origin),
+                EventKind::Posted(id) => self.agent.stacks.get_mut(id).map(|stack| stack.queued = false).map(|()| {
+                    if !self.is_suspended(id) {
+                        self.take_up(id);
+                    }
+                    id
+                }),
+            };
+            if let Some(id) = id.filter(|id| self.agent.stacks.has(*id)) {
+                self.note_atomic(id);
+                return self.schedule(id);
+            }
+            if self.out.steps >= self.limits().steps {
+                return;
+            }
+        }
+    }
+
+    fn intend(&mut self, trigger: Trigger, literal: Term, origin: Origin) -> Option<StackId> {
+        if self.code().has_subplans && matches!(trigger, Trigger::Added | Trigger::Removed) {
+            self.intend_within_goals(trigger, &literal);
+        }
+        let id = self.open_intention(trigger, literal, origin)?;
+        self.take_up(id);
+        Some(id)
+    }
+
+    pub(super) fn open_intention(&mut self, trigger: Trigger, literal: Term, origin: Origin) -> Option<StackId> {
+        let id = match self.open_stack(None) {
+            Ok(id) => id,
+            Err(fault) => {
+                let plans =
+                    literal.key().map(|key| self.agent.plans(self.shared, Some((trigger, key)))).unwrap_or_default();
+                match plans.first().map(|plan| plan.open(self.shared)) {
+                    Some(plan) => self.report_at(plan.code(), plan.span, &fault),
+                    None => self.report(format!("an event was lost: {}", fault.message)),
+                }
+                self.tell_origin(origin, &Outcome::Failed(fault), None);
+                return None;
+            }
+        };
+        let stack = &mut self.agent.stacks[id];
+        stack.vars.extend((0..literal.variable_count()).map(Term::Var));
+        if let Origin::Given(_, priority) = origin {
+            stack.intention.priority = priority;
+        }
+        stack.intention.origin = origin;
+        stack.state = State::Posting(trigger, literal);
+        Some(id)
+    }
+
+    /// Gives a new priority to a goal from outside that has not become an intention yet.
+    pub fn prioritise_pending(&mut self, id: GoalId, priority: i32) {
+        let at = self.agent.events.iter().position(|event| event.given() == Some(id));
+        if let Some(Event { kind: EventKind::New(trigger, goal, _), .. }) =
+            at.and_then(|at| self.agent.events.remove(at))
+        {
+            self.queue_event(Event {
+                priority,
+                kind: EventKind::New(trigger, goal, Origin::Given(id, Some(priority))),
+            });
+        }
+    }
+
+    /// Drops the pending events that `unwanted` picks.
+    pub fn drop_events(&mut self, mut unwanted: impl FnMut(&mut Self, &Event) -> bool) {
+        let mut kept = std::collections::VecDeque::new();
+        for event in std::mem::take(&mut self.agent.events) {
+            match (unwanted(self, &event), event.kind) {
+                (true, EventKind::New(_, _, origin)) => self.tell_origin(origin, &Outcome::Dropped, None),
+                (_, kind) => kept.push_back(Event { kind, ..event }),
+            }
+        }
+        self.agent.events = kept;
+    }
+
+    /// Tells whoever gave a goal how it ended. `stack` holds the answer to a question.
+    pub fn tell_origin(&mut self, origin: Origin, outcome: &Outcome, stack: Option<StackId>) {
+        match origin {
+            Origin::Nobody => {}
+            Origin::Given(id, _) => self.emit(Effect::Outcome(id, outcome.ending())),
+            Origin::Ordered(order) => {
+                let ended = Term::structure("goal_ended", [order.1, outcome.term()]);
+                self.send(order.0, Name::short("signal"), ended.standalone(), None);
+            }
+            Origin::Asked(question) => {
+                let (asker, number, question) = *question;
+                let stack = stack.filter(|_| matches!(outcome, Outcome::Succeeded));
+                let answer = stack.and_then(|id| self.query(id, |query| query.resolve(&question, 0)).ok());
+                self.answer_one(asker, number, &question, answer);
+            }
+        }
+    }
+
+    /// Raises `^!goal[state(S)]`, ahead of other events, if the program has plans for such.
+    #[inline]
+    pub fn note_goal_state(&mut self, goal: &Term, state: &str) {
+        if self.code().watches_goals && goal.key().is_some_and(|key| self.has_plans(Trigger::State, key)) {
+            let literal = goal.with_annotations([Term::structure("state", [Term::atom(state)])]).standalone();
+            let events = &mut self.agent.events;
+            let at = events.iter().take_while(|event| matches!(event.kind, EventKind::New(Trigger::State, ..))).count();
+            let priority = events.get(at).map_or(0, |event| event.priority.max(0));
+            if events.len() < self.shared.settings.limits.events {
+                events.insert(at, Event { priority, kind: EventKind::New(Trigger::State, literal, Origin::Nobody) });
+            }
+        }
+    }
+}
+
+impl Outcome {
+    fn ending(&self) -> Ending {
+        match self {
+            Outcome::Succeeded => Ending::Succeeded,
+            Outcome::Failed(fault) => Ending::Failed(fault.reason()),
+            Outcome::Dropped => Ending::Dropped,
+        }
+    }
+
+    /// `success`, `failure(Reason)` or `dropped`.
+    pub fn term(&self) -> Term {
+        match self {
+            Outcome::Succeeded => Term::word("success"),
+            Outcome::Failed(fault) => Term::structure("failure", [fault.reason()]),
+            Outcome::Dropped => Term::word("dropped"),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Finds the `-!` plan for a failure, and tells the author of those that have none.
+
+use std::fmt::Write;
+
+use mind_lang::Term;
+use mind_lang::ir::{Code, Diagnostic, Key, Span, Trigger};
+
+use super::select::event_text;
+use super::{Outcome, StackId, State, Then};
+use crate::fault::{Blame, Failure, Fault};
+use crate::frame::ProblemKind;
+use crate::mind::{Effect, Mind};
+
+/// How many goals of a stack a message shows.
+const GOALS_SHOWN: usize = 12;
+/// The same fault is told once in this much world time.
+const QUIET_TIME: u64 = 10_000;
+
+impl Mind<'_> {
+    /// Fails the stack's current step.
+    pub fn fail(&mut self, id: StackId, fault: Fault) {
+        if let Some(stack) = self.agent.stacks.get(id) {
+            self.fail_from(id, stack.frames.len(), fault);
+        }
+    }
+
+    /// Fails the goal of the frame at `depth`, or with the number of frames, the stack's current step.
+    pub fn fail_from(&mut self, id: StackId, depth: usize, mut fault: Fault) {
+        let stack = &self.agent.stacks[id];
+        let pending = match &stack.state {
+            State::Posting(trigger, goal) if depth == stack.frames.len() => Some((depth, *trigger, goal.clone())),
+            _ => None,
+        };
+        let mut candidates = pending.into_iter();
+        let mut below = (depth + 1).min(stack.frames.len());
+        let handler = loop {
+            let next = candidates.next().or_else(|| {
+                below = below.checked_sub(1)?;
+                let frame = &self.agent.stacks[id].frames[below];
+                Some((below, frame.trigger, frame.goal.clone()))
+            });
+            let Some((depth, trigger, goal)) = next.filter(|_| !fault.unhandled) else { break None };
+            let trigger = match trigger {
+                Trigger::Achieve => Trigger::Failed,
+                Trigger::Test => Trigger::TestFailed,
+                _ => continue,
+            };
+            if goal.key().is_some_and(|key| self.can_handle(id, trigger, key)) {
+                break Some((depth, trigger, goal));
+            }
+        };
+        fault = self.locate(id, fault, None);
+        match handler {
+            Some((depth, trigger, goal)) => self.unwind(id, depth, Then::Recover(trigger, goal, fault)),
+            None => self.unwind(id, 0, Then::End(Outcome::Failed(fault))),
+        }
+    }
+
+    /// Gives a failure its annotations and its message, once, where it begins. `place` defaults to the current step.
+    pub fn locate(&mut self, id: StackId, mut fault: Fault, place: Option<(&Code, Span)>) -> Fault {
+        if fault.report.is_some() {
+            return fault;
+        }
+        let frame = self.agent.stacks.lineage(id).find_map(|stack| stack.frames.last());
+        let current = frame.map(|frame| (frame.plan.open(self.shared), frame.next.saturating_sub(1) as usize));
+        let step = current.as_ref().map(|(plan, at)| (plan.code(), &plan.steps[*at]));
+        let place = place.or(step.map(|(code, (_, span))| (code, *span))).or_else(|| self.initial_goal(id));
+        let mut annotations = vec![("error", fault.error.clone()), ("error_msg", Term::string(&fault.message))];
+        if let Some((code, span)) = place {
+            annotations.push(("code_src", Term::string(code.sources.name(span.file))));
+            annotations.push(("code_line", Term::Number(code.sources.line(span) as f64)));
+        }
+        let stack = &self.agent.stacks[id];
+        let (base, count) = (stack.base(), stack.vars.len() as u32);
+        let term = step.and_then(|(_, (step, _))| step.term()).filter(|term| base + term.variable_count() <= count);
+        if let Some(term) = term.filter(|_| !stack.frames.is_empty()) {
+            annotations
+                .extend(self.query(id, |query| query.substitute(term, base)).map(|code| ("code", code.standalone())));
+        }
+        for (name, value) in annotations {
+            if !fault.annotations.iter().any(|own| own.is(name, 1)) {
+                fault.annotations.push(Term::structure(name, [value]));
+            }
+        }
+        fault.report = Some(match (fault.blame, place) {
+            (Blame::World, _) => String::new(),
+            (_, Some((code, span))) => {
+                Diagnostic::error(span, &fault.message).render(&code.sources) + &self.goal_stack(id)
+            }
+            (_, None) => format!("error: {}{}", fault.message, self.goal_stack(id)),
+        });
+        fault
+    }
+
+    /// Where the goal that a stack is posting stands in the source, if it is an initial one.
+    fn initial_goal<'a>(&self, id: StackId) -> Option<(&'a Code, Span)>
+    where
+        Self: 'a,
+    {
+        let State::Posting(_, goal) = &self.agent.stacks[id].state else { return None };
+        let code = self.code();
+        code.goals.iter().find(|(written, _)| written.key() == goal.key()).map(|(_, span)| (code, *span))
+    }
+
+    /// The goals that led here, innermost first, a line each.
+    pub fn goal_stack(&self, id: StackId) -> String {
+        let frames = || self.agent.stacks.lineage(id).flat_map(|stack| stack.frames.iter().rev());
+        let (mut text, mut step) = (String::new(), None);
+        for frame in frames().take(GOALS_SHOWN) {
+            let plan = frame.plan.open(self.shared);
+            let at = step.take().unwrap_or(plan.steps[frame.next.saturating_sub(1) as usize].1);
+            if frame.part {
+                step = Some(at);
+            } else {
+                let _ = write!(
+                    text,
+                    "\n  in {} at {}",
+                    event_text(frame.trigger, &frame.goal),
+                    plan.code().sources.place(at)
+                );
+            }
+        }
+        let more: usize = self.agent.stacks.lineage(id).map(|stack| stack.frames.len()).sum();
+        if more > GOALS_SHOWN {
+            let _ = write!(text, "\n  and {} more", more - GOALS_SHOWN);
+        }
+        text
+    }
+
+    pub fn report_failure(&mut self, failure: &Failure) {
+        self.report(failure.report.clone().unwrap_or_else(|| failure.message.clone()));
+    }
+
+    /// Reports a fault that ends no intention.
+    pub fn report_at(&mut self, code: &Code, span: Span, failure: &Failure) {
+        self.report(Diagnostic::error(span, &failure.message).render(&code.sources));
+    }
+
+    pub fn report(&mut self, message: String) {
+        let (print, now) = (Key::of_text(&message).0, self.now());
+        let last = &mut self.agent.more().last_fault;
+        if last.0 != print || now - last.1 >= QUIET_TIME {
+            *last = (print, now);
+            self.trace("fault", |_| vec![("message", message.clone())]);
+            self.emit(Effect::Problem(ProblemKind::Fault, message));
+        }
+    }
+}

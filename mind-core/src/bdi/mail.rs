@@ -1,0 +1,206 @@
+//! Messages between agents. What is sent in one frame is read in the next.
+
+use mind_lang::Term;
+use mind_lang::ir::{Name, Op, Trigger};
+use serde::{Deserialize, Serialize};
+
+use super::{Origin, StackId, State, Until};
+use crate::beliefs::{SELF, is_source, source};
+use crate::fault::{Blame, Failure, Fallible, duration, wrong};
+use crate::mind::{Effect, Mind};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Mail {
+    pub from: Name,
+    pub to: Name,
+    pub performative: Name,
+    /// Standalone.
+    pub content: Term,
+    /// The number of the ask that waits, or of the ask that a `reply` is for.
+    pub number: Option<u64>,
+    /// The sender wants to hear how the goal ends.
+    pub wants_outcome: bool,
+}
+
+const REPLY: Name = Name::short("reply");
+
+impl Mind<'_> {
+    pub fn send(&mut self, to: Name, performative: Name, content: Term, number: Option<u64>) {
+        const GOAL_ENDED: mind_lang::ir::Key = Name::short_key("goal_ended", 2);
+        // Not for a plan such as `+X`, which a Jason program would not expect to hear this.
+        let wants_outcome = self.code().index.contains_key(&mind_lang::ir::trigger_key(Trigger::Added, GOAL_ENDED));
+        self.emit(Effect::Mail(Mail {
+            from: self.agent.name.clone(),
+            to,
+            performative,
+            content,
+            number,
+            wants_outcome,
+        }));
+    }
+
+    /// `.send`
+    pub fn send_step(&mut self, id: StackId, args: &[Term]) -> Fallible {
+        let name = |term: &Term| match term {
+            _ if *term == SELF => Ok(self.agent.name.clone()),
+            Term::Atom(name) => Ok(name.clone()),
+            Term::String(text) => Ok(Name::new(text)),
+            other => Err(wrong("an agent's name", other)),
+        };
+        let receivers: smallvec::SmallVec<[Name; 1]> = if args[0].is_list() {
+            args[0].items().map(name).collect::<Fallible<_>>()?
+        } else {
+            smallvec::smallvec![name(&args[0])?]
+        };
+        let Term::Atom(performative) = &args[1] else { return Err(wrong("a performative such as `tell`", &args[1])) };
+        let place = args.get(3).filter(|_| performative.as_str().starts_with("ask"));
+        let timeout = args.get(4).map(duration).transpose()?;
+        let number = place.map(|_| self.agent.next_serial());
+        self.out.steps += receivers.len() as u64;
+        for receiver in &receivers {
+            self.send(receiver.clone(), performative.clone(), args[2].standalone(), number);
+        }
+        if let Some((place, number)) = place.zip(number) {
+            let gathered = args[0].is_list().then(|| (receivers.len(), Vec::new()));
+            self.block(id, Until::Reply { number, place: place.clone(), gathered }, timeout, None);
+            if receivers.is_empty() {
+                self.give_reply(id, place, &Term::Nil);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_mail(&mut self, mail: Mail) {
+        let sender = if mail.from == self.agent.name { SELF } else { Term::Atom(mail.from.clone()) };
+        if let Err(fault) = self.obey(&mail, &sender) {
+            self.report(format!("a `{}` from {} was not carried out: {}", mail.performative, mail.from, fault.message));
+        }
+    }
+
+    fn obey(&mut self, mail: &Mail, sender: &Term) -> Fallible {
+        let performative = mail.performative.as_str();
+        let each = || mail.content.items().chain((!mail.content.is_list()).then_some(&mail.content));
+        let literals =
+            || each().map(|content| crate::fault::literal(content).map(|content| from(content, sender).standalone()));
+        match performative {
+            "achieve" => literals().try_for_each(|goal| {
+                let goal = goal?;
+                let order = || Origin::Ordered(Box::new((mail.from.clone(), goal.annotated(Term::Nil))));
+                let origin = if mail.wants_outcome { order() } else { Origin::Nobody };
+                self.raise(Trigger::Achieve, goal, origin)
+            }),
+            "tell" => each().try_for_each(|belief| {
+                let belief = if belief.op() == Some(Op::Rule) { belief.clone() } else { from(belief, sender) };
+                self.add_belief(&belief, sender, false)?
+                    .map_or(Ok(()), |event| self.raise(Trigger::Added, event, Origin::Nobody))
+            }),
+            "untell" => literals().try_for_each(|belief| {
+                self.remove_matching(None, &belief?, sender)?
+                    .map_or(Ok(()), |event| self.raise(Trigger::Removed, event, Origin::Nobody))
+            }),
+            "signal" => literals().try_for_each(|event| {
+                self.raise(Trigger::Added, event?.with_annotations([Term::word("signal")]), Origin::Nobody)
+            }),
+            "unachieve" => {
+                each().for_each(|goal| self.drop_goals(goal, true));
+                Ok(())
+            }
+            "tellHow" => self.add_plans(&mail.content, sender, false),
+            "untellHow" => {
+                self.remove_plans(&mail.content, sender);
+                Ok(())
+            }
+            "askOne" | "askAll" => self.answer_question(mail, sender, performative == "askAll"),
+            "reply" => {
+                self.take_reply(mail, sender);
+                Ok(())
+            }
+            _ => {
+                let known = "tell, untell, achieve, unachieve, signal, askOne, askAll, tellHow and untellHow";
+                Err(Failure::new(Blame::Mistake, "wrong_arguments", format!("the performatives are {known}")))
+            }
+        }
+    }
+
+    fn answer_question(&mut self, mail: &Mail, sender: &Term, all: bool) -> Fallible {
+        let question = &mail.content;
+        let mut answers = Vec::new();
+        let asked = self.ask(|query| {
+            let notes = Term::Var(query.allocate(question.variable_count() as usize + 1) + question.variable_count());
+            let wanted = Term::list_with_tail(question.annotations().items().cloned().collect(), notes);
+            let question = question.annotated(wanted);
+            query.solve(&question, 0, &mut |query| {
+                let answer = query.resolve(&question, 0)?;
+                let notes = answer.annotations().items().filter(|note| **note != source(SELF));
+                answers.push(answer.annotated(Term::list(notes.cloned())));
+                Ok(!all)
+            })
+        });
+        if all {
+            let answers = Term::list(answers).standalone();
+            self.send(
+                mail.from.clone(),
+                if mail.number.is_some() { REPLY } else { Name::short("tell") },
+                answers,
+                mail.number,
+            );
+        } else if answers.is_empty() && question.key().is_some_and(|key| self.has_plans(Trigger::Test, key)) {
+            let origin = Origin::Asked(Box::new((mail.from.clone(), mail.number, question.clone())));
+            self.raise(Trigger::Test, from(question, sender), origin)?;
+        } else {
+            self.answer_one(mail.from.clone(), mail.number, question, answers.pop());
+        }
+        asked.map(drop)
+    }
+
+    pub(super) fn answer_one(&mut self, asker: Name, number: Option<u64>, question: &Term, answer: Option<Term>) {
+        let (performative, content) = match (number, answer) {
+            (Some(_), answer) => (REPLY, answer.unwrap_or(Term::word("false"))),
+            (None, Some(answer)) => (Name::short("tell"), answer),
+            (None, None) => (Name::short("untell"), question.clone()),
+        };
+        self.send(asker, performative, content.standalone(), number);
+    }
+
+    fn take_reply(&mut self, mail: &Mail, sender: &Term) {
+        let content = match &mail.content {
+            no if no.is("false", 0) => no.clone(),
+            list if list.is_list() => Term::list(list.items().map(|answer| from(answer, sender))),
+            answer => from(answer, sender),
+        };
+        let awaits = |id: &StackId| matches!(self.waiting_for(*id), Some(Until::Reply { number, .. }) if Some(*number) == mail.number);
+        let Some(id) = self.agent.stacks.iter().map(|stack| stack.id).find(awaits) else { return };
+        let State::Waiting(wait) = &mut self.agent.stacks[id].state else { return };
+        let Until::Reply { place, gathered, .. } = &mut wait.until else { return };
+        let place = place.clone();
+        match gathered {
+            None => self.give_reply(id, &place, &content),
+            Some((asked, replies)) => {
+                replies.push(content);
+                if replies.len() >= *asked {
+                    let replies = Term::list(std::mem::take(replies));
+                    self.give_reply(id, &place, &replies);
+                }
+            }
+        }
+    }
+
+    pub(super) fn give_reply(&mut self, id: StackId, place: &Term, reply: &Term) {
+        let misfit = || {
+            Failure::new(
+                Blame::Plan,
+                "ask_failed",
+                format!("the reply {} does not fit the fourth argument", reply.brief()),
+            )
+        };
+        let result = self.query(id, |query| query.accept(place, &reply.standalone()));
+        self.end_wait(id, result.and_then(|fits| if fits { Ok(()) } else { Err(misfit()) }));
+    }
+}
+
+/// The literal with its sender as its source. Sources that it had are nested in that one, as in Jason.
+fn from(literal: &Term, sender: &Term) -> Term {
+    let (sources, mut notes): (Vec<Term>, Vec<Term>) = literal.annotations().items().cloned().partition(is_source);
+    notes.push(source(sender.annotated(Term::list(sources))));
+    literal.annotated(Term::list_with_tail(notes, Term::Nil).sorted_set())
+}

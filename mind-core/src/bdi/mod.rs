@@ -1,0 +1,24 @@
+//! The BDI layer: events choose plans, plans run as stacks, and one unwinding ends them however they end.
+//!
+//! An intention is a tree of stacks. A stack has children only while its top frame waits for them: the branches of a
+//! fork, or the rules and blocks of a behavior. Behaviors hook in at `begin_behavior`, `end_behavior` and the review.
+
+mod believe;
+mod events;
+mod failure;
+mod mail;
+mod plans;
+mod review;
+mod schedule;
+mod select;
+mod stack;
+mod step;
+mod unwind;
+mod wait;
+
+pub(crate) use events::{Event, Origin};
+pub(crate) use mail::Mail;
+pub(crate) use plans::{OwnPlans, PlanHandle, PlanRef};
+pub(crate) use stack::{Frame, Outcome, Stack, StackId, Stacks, State};
+pub(crate) use unwind::Then;
+pub(crate) use wait::{Until, as_event};

@@ -1,0 +1,270 @@
+//! Decides what an agent does next within a frame.
+//!
+//! There are three tiers. Stacks and events go first, until all are blocked. Then conditions whose beliefs changed are
+//! checked. Only when nothing is left of either are actions given out, so none starts that is already outranked or moot.
+
+use mind_lang::ir::Step;
+
+use super::events::EventKind;
+use super::{Event, StackId, State};
+use crate::agent::Timer;
+use crate::bdi::Origin;
+use crate::mind::Mind;
+use crate::query::{INTENTIONS, POLLED};
+
+/// A stack that has not blocked after this many steps lets the others have a turn.
+const TURN: u64 = 1_000;
+
+impl Mind<'_> {
+    /// Brings emotions and timers up to the frame's time.
+    pub fn catch_up(&mut self) {
+        if !self.agent.feelings.is_empty() {
+            self.cross_thresholds();
+        }
+        self.touch(POLLED);
+        while self.agent.next_timer().is_some_and(|time| time <= self.now()) {
+            match self.agent.more().timers.0.pop_first().map(|(_, timer)| timer) {
+                Some(Timer::Wait(id)) => self.time_out(id),
+                Some(Timer::Review(id)) => self.make_stale(id),
+                Some(Timer::Raise(trigger, literal)) => self.raise_or_report(trigger, literal, Origin::Nobody),
+                Some(Timer::GiveUp(ticket)) => self.give_up(ticket),
+                Some(Timer::Available) => self.forget_failed_searches(),
+                None => {}
+            }
+        }
+    }
+
+    /// Thinks until nothing can be done, or the budget is spent. Says whether there is more to do.
+    pub fn think(&mut self) -> bool {
+        let budget = self.limits().steps;
+        let busy = loop {
+            if self.out.steps >= budget {
+                self.review();
+                self.arbitrate();
+                break true;
+            }
+            if !(self.cycle() || self.review() || self.arbitrate()) {
+                break false;
+            }
+        };
+        self.show_phase();
+        busy
+    }
+
+    /// Whether it must think in every frame.
+    pub fn is_polled(&self) -> bool {
+        self.agent.more.as_ref().is_some_and(|more| {
+            more.rate_reads.has(POLLED) || more.watching.iter().any(|id| self.agent.stacks[*id].reads.has(POLLED))
+        })
+    }
+
+    /// An agent with no body has no action to stop at, and takes turns by single steps, as Jason's do.
+    #[inline]
+    fn takes_single_steps(&self) -> bool {
+        self.agent.body.is_none() && self.agent.claims().is_empty()
+    }
+
+    /// Reads a message, takes an event and gives a stack its turn. Says whether there was any of that to do.
+    #[inline]
+    fn cycle(&mut self) -> bool {
+        let single_steps = self.takes_single_steps();
+        let mut worked = false;
+        while let Some(mail) = self.agent.mail.pop_front() {
+            self.out.steps += 1;
+            self.read_mail(mail);
+            worked = true;
+            if single_steps || self.out.steps >= self.limits().steps {
+                break;
+            }
+        }
+        if let Some(event) = self.agent.events.front()
+            && self
+                .agent
+                .ready
+                .front()
+                .is_none_or(|(ready, _)| event.priority > *ready || single_steps && event.priority == *ready)
+            && self.atomic_intention().is_none()
+        {
+            self.deliberate();
+            if !single_steps {
+                return true;
+            }
+            worked = true;
+        }
+        if single_steps && self.agent.more.is_some() {
+            while self.out.steps < self.limits().steps && self.review() {}
+        }
+        let Some(id) = self.next_ready() else { return worked };
+        if !self.turn(id, single_steps) {
+            // It never blocks, so the lower tiers would starve if they waited for it.
+            if self.atomic_intention().is_none()
+                && self.agent.events.front().is_some_and(|event| event.priority >= self.priority(id))
+            {
+                self.deliberate();
+            }
+            self.review();
+            self.arbitrate();
+        }
+        true
+    }
+
+    #[inline]
+    fn next_ready(&mut self) -> Option<StackId> {
+        loop {
+            let at = match self.atomic_intention() {
+                None => 0,
+                Some(root) => {
+                    let is_own = |id: StackId| self.agent.stacks.get(id).is_some_and(|stack| stack.root == root);
+                    self.agent.ready.iter().rposition(|(_, id)| is_own(*id))?
+                }
+            };
+            let (_, id) = self.agent.ready.remove(at)?;
+            let Some(stack) = self.agent.stacks.get_mut(id) else { continue };
+            stack.queued = false;
+            if stack.is_runnable() && !self.is_suspended(id) {
+                return Some(id);
+            }
+        }
+    }
+
+    /// Runs a stack for one turn. Says whether it stopped by itself.
+    #[inline]
+    fn turn(&mut self, id: StackId, single_steps: bool) -> bool {
+        let last = self.limits().steps.min(self.out.steps + TURN);
+        let mut cut = false;
+        loop {
+            self.out.steps += 1;
+            match self.agent.stacks[id].state {
+                State::Ready => self.step(id),
+                State::Unwinding(_) => self.unwind_further(id),
+                _ => self.take_up(id),
+            }
+            let Some(stack) = self.agent.stacks.get(id) else { break };
+            if !stack.is_runnable() || stack.intention.suspended {
+                break;
+            }
+            let agent = &*self.agent;
+            let alone = agent.ready.is_empty() && agent.events.is_empty() && agent.mail.is_empty();
+            let unwatched = agent.more.as_ref().is_none_or(|more| more.changed.is_empty() && more.to_review.is_empty());
+            if single_steps && !(alone && unwatched) && !self.is_between_steps(id) {
+                break;
+            }
+            if self.out.steps >= last {
+                cut = true;
+                break;
+            }
+        }
+        self.note_atomic(id);
+        self.touch(INTENTIONS);
+        self.requeue(id, single_steps);
+        !cut
+    }
+
+    /// Whether only a jump or a return comes next, which Jason does not count as a step.
+    fn is_between_steps(&self, id: StackId) -> bool {
+        let stack = &self.agent.stacks[id];
+        let next_is_free = |frame: &super::Frame| {
+            frame.next > 0
+                && matches!(
+                    frame.plan.open(self.shared).steps[frame.next as usize].0,
+                    Step::End | Step::Jump(_) | Step::Pass(..)
+                )
+        };
+        matches!(stack.state, State::Ready) && stack.frames.last().is_none_or(next_is_free) && !self.just_looped(id)
+    }
+
+    /// A loop whose body is empty would otherwise never give up its turn.
+    fn just_looped(&self, id: StackId) -> bool {
+        self.agent.stacks[id].frames.last().is_some_and(|frame| {
+            let plan = frame.plan.open(self.shared);
+            let next = frame.next as usize;
+            matches!(plan.steps[next].0, Step::Pass(..)) && !matches!(plan.steps[next - 1].0, Step::Loop(_))
+                || matches!(plan.steps[next].0, Step::Jump(to) if to as usize + 1 == next)
+        })
+    }
+
+    fn requeue(&mut self, id: StackId, single_steps: bool) {
+        let Some(stack) = self.agent.stacks.get_mut(id) else { return };
+        if single_steps
+            && !stack.queued
+            && !stack.traits().atomic
+            && matches!(stack.state, State::Posting(..) | State::Recovering(..))
+        {
+            stack.queued = true;
+            let priority = self.priority(id);
+            self.queue_event(Event { priority, kind: EventKind::Posted(id) });
+        } else {
+            self.schedule(id);
+        }
+    }
+
+    /// Queues a stack, if it can run.
+    #[inline]
+    pub fn schedule(&mut self, id: StackId) {
+        let Some(stack) = self.agent.stacks.get_mut(id).filter(|stack| stack.is_runnable() && !stack.queued) else {
+            return;
+        };
+        stack.queued = true;
+        let priority = self.priority(id);
+        let ready = &mut self.agent.ready;
+        if ready.back().is_none_or(|(last, _)| *last >= priority) {
+            ready.push_back((priority, id));
+        } else {
+            ready.insert(ready.partition_point(|(other, _)| *other >= priority), (priority, id));
+        }
+    }
+
+    /// Lets a blocked stack go on with its next step.
+    pub fn resume(&mut self, id: StackId) {
+        self.agent.stacks[id].state = State::Ready;
+        self.schedule(id);
+    }
+
+    /// The priority of the intention that a stack belongs to: the highest written on it, unless one was given.
+    #[inline]
+    pub fn priority(&self, id: StackId) -> i32 {
+        let stacks = &self.agent.stacks;
+        let Some(root) = stacks.get(id).and_then(|stack| stacks.get(stack.root)) else { return 0 };
+        if let Some(given) = root.intention.priority {
+            return given;
+        }
+        if root.children.is_empty() || !self.loaded.has_priorities {
+            return root.traits().priority.unwrap_or(0);
+        }
+        let mut highest = None;
+        let mut pending: smallvec::SmallVec<[&super::Stack; 4]> = smallvec::smallvec![root];
+        while let Some(stack) = pending.pop() {
+            highest = highest.max(stack.traits().priority);
+            let parked = |child: StackId| stack.behavior.as_ref().is_some_and(|behavior| behavior.has_parked(child));
+            pending.extend(stack.children.iter().filter(|child| !parked(**child)).map(|child| &stacks[*child]));
+        }
+        highest.unwrap_or(0)
+    }
+
+    /// A suspended intention's behaviors still run their phases, to switch out.
+    pub fn is_suspended(&self, id: StackId) -> bool {
+        let stacks = &self.agent.stacks;
+        let stack = &stacks[id];
+        stacks[stack.root].intention.suspended
+            && !matches!(stack.state, State::Unwinding(_))
+            && !stacks.lineage(id).any(|above| above.behavior.is_some())
+    }
+
+    #[inline]
+    pub fn note_atomic(&mut self, id: StackId) {
+        if self.agent.stacks.get(id).is_some_and(|stack| stack.traits().atomic) && self.atomic_intention().is_none() {
+            self.agent.atomic = Some(id);
+        }
+    }
+
+    /// The intention that alone may run.
+    #[inline]
+    pub(super) fn atomic_intention(&mut self) -> Option<StackId> {
+        let holder = self.agent.stacks.get(self.agent.atomic?).filter(|stack| stack.traits().atomic);
+        let root = holder.map(|stack| stack.root).filter(|root| !self.agent.stacks[*root].intention.suspended);
+        if root.is_none() {
+            self.agent.atomic = None;
+        }
+        root
+    }
+}

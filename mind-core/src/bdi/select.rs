@@ -1,0 +1,334 @@
+//! Chooses a plan for a stack's event, and pushes it.
+
+use mind_lang::Term;
+use mind_lang::ir::{Key, Op, Plan, Step, Trigger};
+use smallvec::SmallVec;
+
+use super::{Frame, Origin, Outcome, PlanRef, StackId, State};
+use crate::beliefs::{SELF, with_source};
+use crate::fault::{Blame, Failure, Fallible, Fault, over_limit};
+use crate::mind::Mind;
+use crate::query::{Flow, Query};
+
+/// A plan to try, with its parent plan's bindings if it is a sub-plan.
+type Candidate = (PlanRef, Vec<Term>);
+
+enum Choice {
+    Plan(PlanRef, u32),
+    NoneApplies,
+    NoneRelevant,
+}
+
+impl Mind<'_> {
+    /// Finds a plan for the event that a stack is posting.
+    pub(super) fn take_up(&mut self, id: StackId) {
+        match std::mem::take(&mut self.agent.stacks[id].state) {
+            State::Posting(trigger, goal) => self.post(id, trigger, goal, None),
+            State::Recovering(trigger, goal, fault) => self.post(id, trigger, goal, Some(fault)),
+            state => self.agent.stacks[id].state = state,
+        }
+    }
+
+    /// `failure` is what a `-!` plan is being looked for.
+    pub(super) fn post(&mut self, id: StackId, trigger: Trigger, goal: Term, failure: Option<Fault>) {
+        let Some(key) = goal.key() else { return };
+        let spent = self.release_tail(id, trigger, key, &goal);
+        let fault = match (self.choose(id, trigger, key, &goal), failure) {
+            (Ok(Choice::Plan(plan, base)), _) => return self.push(id, trigger, goal, plan, base, spent),
+            (Err(fault), _) => fault,
+            (Ok(_), Some(mut fault)) => {
+                fault.unhandled = true;
+                return self.fail(id, fault);
+            }
+            (Ok(_), None) if !matches!(trigger, Trigger::Achieve | Trigger::Test) => return self.carry_on(id),
+            (Ok(Choice::NoneApplies), None) => Failure::new(
+                Blame::Plan,
+                "no_applicable",
+                format!("no plan for {} applies now", event_text(trigger, &goal)),
+            ),
+            (Ok(Choice::NoneRelevant), None) => Failure::new(
+                Blame::Mistake,
+                "no_relevant",
+                format!("there is no plan for {}", event_text(trigger, &goal)),
+            ),
+        };
+        self.agent.stacks[id].state = State::Posting(trigger, goal);
+        self.fail(id, fault);
+    }
+
+    /// Goes on after an event that needs no plan.
+    fn carry_on(&mut self, id: StackId) {
+        if self.agent.stacks[id].frames.is_empty() {
+            self.finish(id, Outcome::Succeeded);
+        }
+    }
+
+    fn choose(&mut self, id: StackId, trigger: Trigger, key: Key, goal: &Term) -> Fallible<Choice> {
+        self.check_depth(id)?;
+        let (code, program) = (self.code(), self.agent.program);
+        if !code.has_subplans && self.agent.own_plans().is_none() {
+            let written = code.plans_for(trigger, key).iter();
+            return self.first_applicable(
+                id,
+                goal,
+                written.map(|number| (PlanRef::Written(program, *number), Vec::new())),
+            );
+        }
+        let mut candidates = self.subplans_in_scope(id, trigger, key)?;
+        if self.agent.stacks[id].intention.within.is_none() || !self.agent.stacks[id].frames.is_empty() {
+            candidates
+                .extend(self.agent.plans(self.shared, Some((trigger, key))).into_iter().map(|plan| (plan, Vec::new())));
+        }
+        self.first_applicable(id, goal, candidates.into_iter())
+    }
+
+    #[inline]
+    fn first_applicable(
+        &mut self,
+        id: StackId,
+        goal: &Term,
+        candidates: impl Iterator<Item = Candidate>,
+    ) -> Fallible<Choice> {
+        let shared = self.shared;
+        let mut mistakes = Vec::new();
+        let choice = self.query(id, |query| {
+            let mut choice = Choice::NoneRelevant;
+            for (reference, inherited) in candidates {
+                choice = Choice::NoneApplies;
+                let mark = query.mark();
+                match query.applies(&reference.open(shared), goal, &inherited) {
+                    Ok(true) => return Ok(Choice::Plan(reference, mark.slots)),
+                    Ok(false) => query.undo(mark),
+                    Err(fault) => {
+                        query.undo(mark);
+                        if fault.blame == Blame::Limit {
+                            return Err((reference, fault));
+                        }
+                        mistakes.push((reference, fault));
+                    }
+                }
+            }
+            Ok(choice)
+        });
+        let place = |plan: &Plan| plan.context.as_ref().map_or(plan.span, |context| context.span);
+        // As in Jason, a context that cannot be evaluated does not hold.
+        for (plan, fault) in mistakes {
+            let plan = plan.open(shared);
+            self.report_at(plan.code(), place(&plan), &fault);
+        }
+        choice.map_err(|(plan, fault)| {
+            let plan = plan.open(shared);
+            self.locate(id, fault, Some((plan.code(), place(&plan))))
+        })
+    }
+
+    #[inline]
+    fn push(&mut self, id: StackId, trigger: Trigger, goal: Term, reference: PlanRef, base: u32, spent: Option<usize>) {
+        let plan = reference.open(self.shared);
+        if plan.single && self.agent.stacks[id].frames.is_empty() && self.is_running(&reference) {
+            return self.finish(id, Outcome::Dropped);
+        }
+        if trigger == Trigger::Achieve {
+            self.note_goal_state(&goal, "executing");
+            self.note_taking(id, &goal);
+        }
+        if let Some(spent) = spent {
+            self.remove_spent(id, spent, &reference);
+        }
+        let stack = &mut self.agent.stacks[id];
+        let (traits, guarded) = (stack.traits().with(&plan), plan.until.is_some() || plan.maintain.is_some());
+        let started = stack.frames.is_empty() && stack.parent.is_none();
+        stack.frames.push(Frame {
+            plan: reference,
+            goal,
+            trigger,
+            next: 0,
+            base,
+            traits,
+            part: false,
+            guarded,
+            acted: false,
+        });
+        if started {
+            self.trace_intention(id, "started");
+        }
+        if guarded {
+            self.check_new_frame(id);
+        }
+    }
+
+    /// Pushes a plan that needs no choosing.
+    pub(super) fn push_chosen(&mut self, id: StackId, plan: PlanRef, goal: Term) -> Fallible {
+        self.check_depth(id)?;
+        if let Choice::Plan(plan, base) = self.first_applicable(id, &goal, std::iter::once((plan, Vec::new())))? {
+            self.push(id, Trigger::Added, goal, plan, base, None);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_depth(&self, id: StackId) -> Fallible {
+        if self.agent.stacks[id].frames.len() < self.limits().depth {
+            return Ok(());
+        }
+        Err(over_limit(self.limits().depth, "goals on one stack: does a plan call itself for ever?"))
+    }
+
+    fn is_running(&self, plan: &PlanRef) -> bool {
+        // By its term, so that the same plan of an older version of the program counts.
+        let term = &plan.open(self.shared).term;
+        let mut frames = self.agent.stacks.iter().flat_map(|stack| stack.live_frames());
+        frames.any(|frame| {
+            frame.plan == *plan || matches!(frame.plan.open(self.shared), other if other.single && other.term == *term)
+        })
+    }
+
+    /// Makes tail calls free. If the frames from the top down to one for the same event have nothing left to do, frees
+    /// their slots and gives that frame, which the new one replaces. The others stay, so that `-!` plans, `.intend`
+    /// and `.drop_intention` still find them.
+    #[inline]
+    fn release_tail(&mut self, id: StackId, trigger: Trigger, key: Key, goal: &Term) -> Option<usize> {
+        let frames = &self.agent.stacks[id].frames;
+        let mut depth = frames.len();
+        loop {
+            depth = depth.checked_sub(1).filter(|depth| frames.len() - depth <= 64)?;
+            let frame = &frames[depth];
+            let plan = frame.plan.open(self.shared);
+            if frame.part || !matches!(plan.steps[frame.next as usize].0, Step::End) || !plan.subplans.is_empty() {
+                return None;
+            }
+            let same = (frame.trigger == trigger || frame.achieves() && trigger == Trigger::Achieve)
+                && frame.goal.key() == Some(key);
+            // A frame with conditions must stay, unless the one below it watches the same for the same goal.
+            let repeats =
+                |below: &Frame| below.plan == frame.plan && below.goal == frame.goal && frame.goal.is_ground();
+            if frame.guarded && !(same && depth + 1 == frames.len() && frames[..depth].last().is_some_and(repeats)) {
+                return None;
+            }
+            if same {
+                break;
+            }
+        }
+        let base = frames[depth].base;
+        let (mut returned, mut local) = (SmallVec::<[u32; 4]>::new(), false);
+        frames[depth].goal.each_variable(&mut |slot| returned.push(slot));
+        for goal in frames[depth + 1..].iter().map(|frame| &frame.goal).chain([goal]) {
+            goal.each_variable(&mut |slot| local |= slot >= base);
+        }
+        let freed = !local
+            && self.query(id, |query| {
+                for slot in returned {
+                    let Ok(value) = query.substitute(&Term::Var(slot), 0) else { return false };
+                    if value.variable_count() > base {
+                        return false;
+                    }
+                    query.vars[slot as usize] = value;
+                }
+                query.vars.truncate(base as usize);
+                true
+            });
+        for frame in self.agent.stacks[id].frames[depth..].iter_mut().filter(|_| freed) {
+            (frame.base, frame.acted, frame.guarded) = (base, true, false);
+        }
+        freed.then_some(depth)
+    }
+
+    fn remove_spent(&mut self, id: StackId, depth: usize, successor: &PlanRef) {
+        let shared = self.shared;
+        let stack = &mut self.agent.stacks[id];
+        let frame = &stack.frames[depth];
+        if frame.plan != *successor && frame.plan.open(shared).single {
+            return;
+        }
+        let frame = stack.frames.remove(depth);
+        let mut traits = depth.checked_sub(1).map_or(stack.floor, |below| stack.frames[below].traits);
+        for above in &mut stack.frames[depth..] {
+            traits = traits.with(&above.plan.open(shared));
+            above.traits = traits;
+        }
+        if frame.trigger == Trigger::Achieve {
+            self.note_goal_state(&frame.goal, "finished");
+        }
+    }
+
+    /// The sub-plans that the stack's top plan can see, innermost first.
+    fn subplans_in_scope(&mut self, id: StackId, trigger: Trigger, key: Key) -> Fallible<Vec<Candidate>> {
+        let mut scopes = Vec::new();
+        let mut wanted: Option<PlanRef> = None;
+        let mut at = Some((id, usize::MAX));
+        'stacks: while let Some((stack, top)) = at.and_then(|(id, top)| Some((self.agent.stacks.get(id)?, top))) {
+            for frame in stack.frames.iter().take(top.saturating_add(1)).rev() {
+                if wanted.as_ref().is_none_or(|wanted| *wanted == frame.plan) {
+                    scopes.push((stack.id, frame.plan.clone(), frame.base));
+                    let Some(parent) = frame.plan.open(self.shared).parent else { break 'stacks };
+                    wanted = Some(frame.plan.sibling(parent));
+                }
+            }
+            at = stack.parent.map(|parent| (parent, usize::MAX)).or(stack.intention.within);
+        }
+        let mut candidates = Vec::new();
+        for (stack, owner, base) in scopes {
+            let plan = owner.open(self.shared);
+            for subplan in plan.subplans.iter().map(|number| owner.sibling(*number)) {
+                if matches!(subplan.open(self.shared), plan if plan.trigger == trigger && plan.head.key().is_none_or(|own| own == key))
+                {
+                    // As in Jason, it sees what the parent's trigger and context bound, and no more.
+                    let mut seen = plan.head.variable_count();
+                    seen = seen.max(plan.context.as_ref().map_or(0, |context| context.term.variable_count()));
+                    let values = self.query(stack, |query| query.export(base, seen as usize))?;
+                    candidates.push((subplan, values[..seen as usize].to_vec()));
+                }
+            }
+        }
+        Ok(candidates)
+    }
+
+    /// Starts an intention for each running goal that has a sub-plan for this belief event.
+    pub(super) fn intend_within_goals(&mut self, trigger: Trigger, literal: &Term) {
+        for owner in self.agent.stacks.ids() {
+            let Some(stack) = self.agent.stacks.get(owner) else { continue };
+            let scope = stack
+                .live_frames()
+                .iter()
+                .rposition(|frame| !frame.part && !frame.plan.open(self.shared).subplans.is_empty());
+            let Some(depth) = scope else { continue };
+            let Some(id) = self.open_intention(trigger, literal.clone(), Origin::Nobody) else { return };
+            self.agent.stacks[id].intention.within = Some((owner, depth));
+            self.take_up(id);
+            self.schedule(id);
+        }
+    }
+
+    /// Whether the stack could find any plan for this kind of event.
+    pub(super) fn can_handle(&mut self, id: StackId, trigger: Trigger, key: Key) -> bool {
+        self.has_plans(trigger, key)
+            || self.code().has_subplans && self.subplans_in_scope(id, trigger, key).is_ok_and(|plans| !plans.is_empty())
+    }
+}
+
+impl Query<'_> {
+    /// Gives a plan its slots, and binds them if it is relevant and its context holds.
+    #[inline]
+    fn applies(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
+        self.spend(1)?;
+        let base = self.allocate(plan.variables.len());
+        for (slot, value) in (base as usize..).zip(inherited).filter(|(_, value)| value.is_ground()) {
+            self.vars[slot] = value.clone();
+        }
+        let relevant = if plan.head.is_literal() && plan.head.annotations().is_nil() {
+            self.unify_arguments(&plan.head, base, goal, 0)?
+        } else {
+            // An event of the agent's own is given its source only when a plan asks.
+            self.unify(&plan.head, base, &with_source(goal, &SELF), 0)?
+        };
+        match &plan.context {
+            Some(context) if relevant => self.prove(&context.term, base),
+            _ => Ok(relevant),
+        }
+    }
+}
+
+/// An event as it is written, for messages.
+pub(super) fn event_text(trigger: Trigger, literal: &Term) -> String {
+    format!("{}{}", Op::Trigger(trigger).symbol(), literal.annotated(Term::Nil).standalone().brief())
+}

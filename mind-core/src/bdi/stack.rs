@@ -1,0 +1,331 @@
+//! Stacks of plans, and the tree that they form.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use mind_lang::Term;
+use mind_lang::ir::{Plan, Trigger};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::unwind::Unwinding;
+use super::wait::Wait;
+use super::{Origin, PlanRef};
+use crate::body::Ticket;
+use crate::fault::{Fallible, Fault, over_limit};
+use crate::hrp::{Running, Suspender};
+use crate::mind::Mind;
+use crate::query::Reads;
+
+/// Names a stack for good: a place may be used again, but never with the same serial number. Older is less.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct StackId {
+    pub serial: u64,
+    place: u32,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Stack {
+    pub id: StackId,
+    /// The stack that stands for the whole intention.
+    pub root: StackId,
+    pub parent: Option<StackId>,
+    pub children: Vec<StackId>,
+    pub frames: Vec<Frame>,
+    pub vars: Vec<Term>,
+    pub loops: Vec<Loop>,
+    pub state: State,
+    /// What its first frame inherits.
+    pub floor: Traits,
+    /// Its top frame's behavior.
+    pub behavior: Option<Box<Running>>,
+    /// What its conditions read.
+    pub reads: Reads,
+    /// Its conditions need checking.
+    pub stale: bool,
+    /// It is in the agent's `ready` queue, or posting through its `events`.
+    pub queued: bool,
+    /// It is in the agent's `watching` list.
+    pub watching: bool,
+    /// It, or a stack below it, has waited for something that takes world time.
+    pub lasted: bool,
+    /// Meaningful on the root alone.
+    pub intention: Intention,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Intention {
+    pub origin: Origin,
+    /// Given from outside, in place of the written priorities.
+    pub priority: Option<i32>,
+    pub suspended: bool,
+    /// Who switched it out.
+    pub suspender: Option<Arc<Suspender>>,
+    /// For an intention of a sub-plan: the stack and the frame of the goal that it lives within.
+    pub within: Option<(StackId, usize)>,
+}
+
+/// What a plan hands down to its subgoals.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Traits {
+    pub priority: Option<i32>,
+    pub atomic: bool,
+    pub resume: bool,
+}
+
+impl Traits {
+    #[inline]
+    pub fn with(self, plan: &Plan) -> Traits {
+        // A behavior lasts, and lives by taking turns, so it is never atomic.
+        let atomic = (self.atomic || plan.atomic) && plan.behavior.is_none();
+        Traits { priority: self.priority.max(plan.priority), atomic, resume: self.resume || plan.resume }
+    }
+}
+
+/// A plan being carried out.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    pub plan: PlanRef,
+    /// The event's literal. Its variables are slots of the frames below, which is how bindings get back.
+    pub goal: Term,
+    pub trigger: Trigger,
+    /// The next step.
+    pub next: u32,
+    /// Its first slot.
+    pub base: u32,
+    pub traits: Traits,
+    /// It is a branch, a rule or a block of the parent stack's top frame, and has no goal of its own.
+    pub part: bool,
+    /// It has a goal condition or a maintenance condition.
+    pub guarded: bool,
+    /// An action has been started for it.
+    pub acted: bool,
+}
+
+impl Frame {
+    /// Whether it pursues an achievement goal.
+    pub fn achieves(&self) -> bool {
+        !self.part && matches!(self.trigger, Trigger::Achieve | Trigger::Failed)
+    }
+}
+
+/// A `for` or a `while` under way.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Loop {
+    /// How many frames there are, its own included.
+    pub depth: usize,
+    /// The slots that each pass begins unbound.
+    pub free: Vec<u32>,
+    pub slots: u32,
+    /// The variables of a `for`, and their values in the passes to come, last first.
+    pub solutions: (Term, Vec<Term>),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) enum State {
+    /// It can take its next step.
+    #[default]
+    Ready,
+    /// An event of its own needs a plan.
+    Posting(Trigger, Term),
+    /// A `-!` plan is needed for this goal.
+    Recovering(Trigger, Term, Fault),
+    Waiting(Box<Wait>),
+    Acting(Ticket),
+    /// Its children are branches. Whether it waits for all of them.
+    Forked(bool),
+    Behaving,
+    Unwinding(Box<Unwinding>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Outcome {
+    Succeeded,
+    Failed(Fault),
+    Dropped,
+}
+
+impl Stack {
+    pub fn traits(&self) -> Traits {
+        self.frames.last().map_or(self.floor, |frame| frame.traits)
+    }
+
+    /// The first slot of the top frame.
+    pub fn base(&self) -> u32 {
+        self.frames.last().map_or(0, |frame| frame.base)
+    }
+
+    /// The frames that are not on their way out.
+    pub fn live_frames(&self) -> &[Frame] {
+        match &self.state {
+            State::Unwinding(unwinding) => &self.frames[..unwinding.keep.min(self.frames.len())],
+            _ => &self.frames,
+        }
+    }
+
+    /// Whether it could do something now.
+    pub fn is_runnable(&self) -> bool {
+        match self.state {
+            State::Ready | State::Posting(..) | State::Recovering(..) => true,
+            State::Unwinding(_) => self.children.is_empty() && self.behavior.is_none(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Stacks {
+    places: Vec<Option<Box<Stack>>>,
+    free: Vec<u32>,
+}
+
+impl Stacks {
+    pub fn len(&self) -> usize {
+        self.places.len() - self.free.len()
+    }
+
+    #[inline]
+    pub fn get(&self, id: StackId) -> Option<&Stack> {
+        self.places.get(id.place as usize)?.as_deref().filter(|stack| stack.id.serial == id.serial)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: StackId) -> Option<&mut Stack> {
+        self.places.get_mut(id.place as usize)?.as_deref_mut().filter(|stack| stack.id.serial == id.serial)
+    }
+
+    #[inline]
+    pub fn has(&self, id: StackId) -> bool {
+        self.get(id).is_some()
+    }
+
+    /// Every stack, oldest first.
+    pub fn ids(&self) -> Vec<StackId> {
+        let mut ids: Vec<StackId> = self.iter().map(|stack| stack.id).collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Stack> {
+        self.places.iter().flatten().map(|stack| &**stack)
+    }
+
+    /// A stack and all below it, each before its children.
+    pub fn tree(&self, top: StackId) -> SmallVec<[StackId; 8]> {
+        let mut tree: SmallVec<[StackId; 8]> = self.get(top).map(|_| top).into_iter().collect();
+        let mut next = 0;
+        while let Some(id) = tree.get(next) {
+            tree.extend_from_slice(&self[*id].children);
+            next += 1;
+        }
+        tree
+    }
+
+    /// A stack, its parent, and so on up to the root.
+    pub fn lineage(&self, id: StackId) -> impl Iterator<Item = &Stack> {
+        std::iter::successors(self.get(id), |stack| self.get(stack.parent?))
+    }
+
+    fn remove(&mut self, id: StackId) -> Option<Box<Stack>> {
+        let stack = self.places.get_mut(id.place as usize)?.take()?;
+        if self.len() == 1 {
+            self.places.clear();
+            self.free.clear();
+        } else {
+            self.free.push(id.place);
+        }
+        Some(stack)
+    }
+}
+
+impl Index<StackId> for Stacks {
+    type Output = Stack;
+
+    #[inline]
+    fn index(&self, id: StackId) -> &Stack {
+        self.get(id).expect("a stack is looked up with `get` wherever it may have ended")
+    }
+}
+
+impl IndexMut<StackId> for Stacks {
+    #[inline]
+    fn index_mut(&mut self, id: StackId) -> &mut Stack {
+        self.get_mut(id).expect("a stack is looked up with `get` wherever it may have ended")
+    }
+}
+
+/// How deep stacks may nest, through forks and behaviors. Ending a tree recurses over it.
+const MAX_NESTING: usize = 200;
+
+impl Mind<'_> {
+    /// A new, empty stack: an intention, or a child of `parent`.
+    pub fn open_stack(&mut self, parent: Option<StackId>) -> Fallible<StackId> {
+        if self.agent.stacks.len() >= self.limits().intentions {
+            return Err(over_limit(self.limits().intentions, "intentions for one agent"));
+        }
+        if parent.is_some_and(|parent| self.agent.stacks.lineage(parent).count() >= MAX_NESTING) {
+            return Err(over_limit(MAX_NESTING, "behaviors and forks inside one another"));
+        }
+        let serial = self.agent.next_serial();
+        let stacks = &mut self.agent.stacks;
+        let place = stacks.free.pop().unwrap_or_else(|| {
+            stacks.places.push(None);
+            stacks.places.len() as u32 - 1
+        });
+        let id = StackId { serial, place };
+        let mut stack = self.out.spare_stacks.pop().unwrap_or_default();
+        (stack.id, stack.root, stack.parent) = (id, id, parent);
+        if let Some(parent) = parent {
+            let parent = &mut stacks[parent];
+            parent.children.push(id);
+            (stack.root, stack.floor) = (parent.root, parent.traits());
+        }
+        stacks.places[place as usize] = Some(stack);
+        Ok(id)
+    }
+
+    /// A child that runs a part of the parent's top plan from step `first`, with these slots.
+    pub fn open_part(&mut self, parent: StackId, first: u32, vars: Vec<Term>) -> Fallible<StackId> {
+        let frame = self.agent.stacks[parent].frames.last().cloned();
+        let id = self.open_stack(Some(parent))?;
+        let stack = &mut self.agent.stacks[id];
+        stack.vars = vars;
+        stack.frames.extend(frame.map(|frame| Frame {
+            goal: Term::Nil,
+            next: first,
+            base: 0,
+            part: true,
+            guarded: false,
+            ..frame
+        }));
+        self.schedule(id);
+        Ok(id)
+    }
+
+    /// Forgets a stack that has no frames and no children left.
+    pub(super) fn close_stack(&mut self, id: StackId) {
+        let Some(mut stack) = self.agent.stacks.remove(id) else { return };
+        if let Some(parent) = stack.parent.and_then(|parent| self.agent.stacks.get_mut(parent)) {
+            parent.children.retain(|child| *child != id);
+        }
+        if stack.watching {
+            self.agent.more().watching.retain(|other| *other != id);
+        }
+        if self.out.spare_stacks.len() < 16 && stack.frames.capacity() <= 8 && stack.vars.capacity() <= 32 {
+            let (mut frames, mut vars) = (std::mem::take(&mut stack.frames), std::mem::take(&mut stack.vars));
+            frames.clear();
+            vars.clear();
+            *stack = Stack { frames, vars, ..Stack::default() };
+            self.out.spare_stacks.push(stack);
+        }
+    }
+
+    /// Notes that world time passes for this stack, so that the rules above it do not go to sleep.
+    pub fn note_lasting(&mut self, id: StackId) {
+        let mut next = Some(id);
+        while let Some(stack) = next.and_then(|id| self.agent.stacks.get_mut(id)) {
+            stack.lasted = true;
+            next = stack.parent;
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Stacks that wait: for a time, an event, a condition, a reply or the body's answer.
+
+use mind_lang::Term;
+use mind_lang::ir::{Op, Trigger};
+use serde::{Deserialize, Serialize};
+
+use super::{StackId, State};
+use crate::agent::{Timer, TimerId};
+use crate::beliefs::{SELF, with_source};
+use crate::fault::{Blame, Failure, Fallible, duration, wrong};
+use crate::mind::{Effect, Mind};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Wait {
+    pub until: Until,
+    timer: Option<TimerId>,
+    /// When it began, and what is told how long it took.
+    elapsed: Option<(u64, Term)>,
+}
+
+/// Terms here are resolved against the stack's slots.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Until {
+    /// Its timer alone ends it.
+    Time,
+    /// Only a goal condition or a drop ends it.
+    Never,
+    Event(Trigger, Term),
+    Condition(Term),
+    /// Replies to the ask with this number go to `place`. When several were asked, they are gathered first.
+    Reply {
+        number: u64,
+        place: Term,
+        gathered: Option<(usize, Vec<Term>)>,
+    },
+    /// The body's answer to the `.sense` with this number.
+    Sense {
+        number: u64,
+        pattern: Term,
+        all: Option<Term>,
+    },
+}
+
+impl Mind<'_> {
+    pub fn block(&mut self, id: StackId, until: Until, timeout: Option<u64>, elapsed: Option<Term>) {
+        let timer = timeout.map(|delay| self.agent.set_timer(self.shared.now.saturating_add(delay), Timer::Wait(id)));
+        if let Until::Event(..) = until {
+            self.agent.more().listening.push(id);
+        }
+        if let Until::Condition(_) = until {
+            self.make_stale(id);
+        }
+        self.note_lasting(id);
+        let elapsed = elapsed.map(|place| (self.now(), place));
+        self.agent.stacks[id].state = State::Waiting(Box::new(Wait { until, timer, elapsed }));
+    }
+
+    /// `.wait`. The first argument has its variables replaced, but is not evaluated.
+    pub fn wait(&mut self, id: StackId, args: &[Term]) -> Fallible {
+        let timeout = args.get(1).map(duration).transpose()?;
+        let what = &args[0];
+        if what.as_number().is_some() || what.op().is_some_and(Op::is_arithmetic) {
+            let time = duration(&self.query(id, |query| query.resolve(what, 0))?)?;
+            self.block(id, Until::Time, Some(time), None);
+        } else if let Some((trigger, literal)) = as_event(what)? {
+            let literal = self.query(id, |query| {
+                let literal = if let Term::String(_) = what { query.import(&literal) } else { literal };
+                query.resolve(&literal, 0)
+            })?;
+            self.block(id, Until::Event(trigger, literal), timeout, args.get(2).cloned());
+        } else if !self.query(id, |query| query.prove(what, 0))? {
+            self.block(id, Until::Condition(what.clone()), timeout, args.get(2).cloned());
+        } else if let Some(elapsed) = args.get(2) {
+            self.query(id, |query| query.accept(elapsed, &Term::Number(0.0)))?;
+        }
+        Ok(())
+    }
+
+    /// `.sense`
+    pub fn sense(&mut self, id: StackId, pattern: &Term, all: Option<&Term>) -> Fallible {
+        if self.agent.body.is_none() {
+            return Err(Failure::new(Blame::Mistake, "no_body", "`.sense` asks the body, and this agent has none"));
+        }
+        let number = self.agent.next_serial();
+        self.emit(Effect::Sense(id, number, crate::fault::literal(pattern)?.standalone()));
+        self.block(id, Until::Sense { number, pattern: pattern.clone(), all: all.cloned() }, None, None);
+        Ok(())
+    }
+
+    /// The body's answer to a `.sense`, which is ignored if the stack has stopped waiting.
+    pub fn sensed(&mut self, id: StackId, asked: u64, answers: &[Term]) {
+        let Some(Until::Sense { number, pattern, all }) = self.waiting_for(id).cloned() else { return };
+        if number != asked {
+            return;
+        }
+        let result = self.query(id, |query| {
+            let mut matching = Vec::new();
+            for answer in answers {
+                if all.is_none() && query.accept(&pattern, answer)? {
+                    return Ok(true);
+                }
+                if all.is_some() && query.trial(|query| query.unify(&pattern, 0, answer, 0))? {
+                    matching.push(answer.clone());
+                }
+            }
+            all.map_or(Ok(false), |all| query.accept(&all, &Term::list(matching)))
+        });
+        let nothing = || {
+            Failure::because(
+                "sense_failed",
+                Term::word("not_sensed"),
+                format!("the body senses no {}", pattern.standalone()),
+            )
+        };
+        self.end_wait(id, result.and_then(|found| if found { Ok(()) } else { Err(nothing()) }));
+    }
+
+    pub fn waiting_for(&self, id: StackId) -> Option<&Until> {
+        if let State::Waiting(wait) = &self.agent.stacks.get(id)?.state { Some(&wait.until) } else { None }
+    }
+
+    pub(super) fn stop_waiting(&mut self, id: StackId, wait: &Wait) {
+        self.agent.clear_timer(wait.timer);
+        match wait.until {
+            Until::Event(..) => self.agent.more().listening.retain(|other| *other != id),
+            Until::Condition(_) => self.make_stale(id),
+            _ => {}
+        }
+    }
+
+    pub(super) fn end_wait(&mut self, id: StackId, result: Fallible) {
+        let State::Waiting(wait) = std::mem::take(&mut self.agent.stacks[id].state) else { return };
+        self.stop_waiting(id, &wait);
+        let result = result.and_then(|()| match wait.elapsed {
+            Some((began, place)) => {
+                let elapsed = Term::Number((self.now() - began) as f64);
+                self.query(id, |query| query.accept(&place, &elapsed)).map(drop)
+            }
+            None => Ok(()),
+        });
+        match result {
+            Ok(()) => self.resume(id),
+            Err(fault) => self.fail(id, fault),
+        }
+    }
+
+    pub(super) fn time_out(&mut self, id: StackId) {
+        let Some(State::Waiting(wait)) = self.agent.stacks.get(id).map(|stack| &stack.state) else { return };
+        match &wait.until {
+            Until::Reply { place, .. } => self.give_reply(id, &place.clone(), &Term::word("timeout")),
+            Until::Event(..) | Until::Condition(_) if wait.elapsed.is_none() => {
+                self.end_wait(id, Err(Failure::new(Blame::Plan, "wait_timeout", "timeout in .wait")));
+            }
+            _ => self.end_wait(id, Ok(())),
+        }
+    }
+
+    pub(super) fn check_wait(&mut self, id: StackId) -> bool {
+        let Some(Until::Condition(condition)) = self.waiting_for(id).cloned() else { return false };
+        let (holds, reads) = self.query(id, |query| {
+            query.reads = Some(Default::default());
+            (query.prove(&condition, 0), query.reads.take().unwrap_or_default())
+        });
+        if matches!(holds, Ok(false)) {
+            self.watch_for(id, &reads);
+            return false;
+        }
+        self.end_wait(id, holds.map(drop));
+        true
+    }
+
+    pub(super) fn wake_listeners(&mut self, trigger: Trigger, literal: &Term) {
+        if self.agent.more().listening.is_empty() {
+            return;
+        }
+        let literal = with_source(literal, &SELF).standalone();
+        for id in self.agent.more().listening.clone() {
+            if let Some(Until::Event(wanted, pattern)) = self.waiting_for(id).cloned()
+                && wanted == trigger
+                && self.query(id, |query| query.accept(&pattern, &literal)).unwrap_or(false)
+            {
+                self.end_wait(id, Ok(()));
+            }
+        }
+    }
+}
+
+/// The event that `{+b}`, `{+!g}` or `"+b"` stands for.
+pub(crate) fn as_event(term: &Term) -> Fallible<Option<(Trigger, Term)>> {
+    use mind_lang::ir::Change;
+    Ok(match (term.op(), term.args()) {
+        (Some(Op::Trigger(trigger)), [literal]) => Some((trigger, literal.clone())),
+        (Some(Op::Change(Change::Add)), [literal]) => Some((Trigger::Added, literal.clone())),
+        (Some(Op::Change(Change::Remove)), [literal]) => Some((Trigger::Removed, literal.clone())),
+        (Some(Op::Body), [step]) => as_event(step)?,
+        _ if matches!(term, Term::String(_)) => {
+            let parsed =
+                mind_lang::parse_term(&format!("{{{}}}", term.to_text())).map_err(|_| wrong("an event", term))?;
+            as_event(&parsed)?
+        }
+        _ => None,
+    })
+}

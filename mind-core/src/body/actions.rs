@@ -1,0 +1,230 @@
+//! The life of an action: wanted, running, perhaps cancelling, and ended by exactly one report.
+
+use mind_lang::Term;
+use serde::{Deserialize, Serialize};
+
+use super::Channels;
+use crate::agent::{Timer, TimerId};
+use crate::bdi::{StackId, State};
+use crate::fault::{Blame, Failure, Fallible, literal, over_limit};
+use crate::frame::{ActionId, ActionKind, ProblemKind, Report};
+use crate::mind::{Effect, Mind};
+use crate::query::DOING;
+
+/// An agent's own number for an action. Lower was asked for earlier.
+pub(crate) type Ticket = u64;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Action {
+    pub ticket: Ticket,
+    /// What the body knows it by. Issued again, it gets a new one.
+    pub id: ActionId,
+    pub term: Term,
+    pub kind: ActionKind,
+    pub channels: Channels,
+    /// The stack that asked, which need not outlive a `.start`.
+    pub stack: StackId,
+    pub root: StackId,
+    /// Whether that stack waits for it.
+    pub blocking: bool,
+    /// Whether it is issued again after being preempted.
+    pub resumes: bool,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    /// It waits for its channels. Once it has had to, this holds the frames whose contexts must still hold.
+    Wanted(Option<Vec<usize>>),
+    Running,
+    /// Its channels are free, as the body runs commands in order. The timer ends it if the body stays silent.
+    Cancelling(After, TimerId),
+}
+
+/// What follows if the body confirms a cancel.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum After {
+    Forget,
+    Reissue,
+    /// Its goal fails as preempted.
+    Abort,
+}
+
+impl Action {
+    /// Whether the body has it.
+    pub fn is_under_way(&self) -> bool {
+        !matches!(self.stage, Stage::Wanted(_))
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(self.stage, Stage::Running)
+    }
+}
+
+impl Mind<'_> {
+    fn position(&self, ticket: Ticket) -> Option<usize> {
+        self.agent.actions().iter().position(|action| action.ticket == ticket)
+    }
+
+    pub fn is_under_way(&self, ticket: Ticket) -> bool {
+        self.position(ticket).is_some_and(|at| self.agent.actions()[at].is_under_way())
+    }
+
+    /// Asks for an action. The stack waits for its end, or if not `blocking`, until the arbiter has seen it.
+    pub fn request(&mut self, id: StackId, action: &Term, blocking: bool, library: bool) -> Fallible {
+        let name =
+            literal(action)?.name().map(|name| name.without_namespace()).unwrap_or(mind_lang::ir::Name::short(""));
+        let mistake = |message| Failure::new(Blame::Mistake, "action_failed", message);
+        let body = self.agent.body.map(|body| &self.shared.bodies[body as usize]);
+        let Some((kind, channels)) = body.and_then(|body| body.actions.get(&name.key(action.args().len()))).copied()
+        else {
+            return Err(match body.map(|body| body.lacks(&name, action.args().len())) {
+                _ if library => {
+                    Failure::because("action_failed", Term::word("no_such_action"), format!("the body has no `{name}`"))
+                }
+                Some((message, hint)) => mistake(format!("{message}; {hint}")),
+                None => mistake(format!("`{}` is an action, and this agent has no body", action.standalone().brief())),
+            });
+        };
+        if !action.is_settled() {
+            return Err(mistake(format!("the action {} has an unbound variable", action.standalone().brief())));
+        }
+        if self.agent.actions().len() >= self.limits().intentions {
+            return Err(over_limit(self.limits().intentions, "actions at once"));
+        }
+        let term = Term::literal(name, &mut action.args().to_vec(), Term::Nil);
+        let ticket = self.agent.next_serial();
+        let stack = &mut self.agent.stacks[id];
+        stack.state = State::Acting(ticket);
+        let (root, resumes, stage) = (stack.root, stack.traits().resume, Stage::Wanted(None));
+        self.agent.more().actions.push(Action {
+            ticket,
+            id: 0,
+            term,
+            kind,
+            channels,
+            stack: id,
+            root,
+            blocking,
+            resumes,
+            stage,
+        });
+        Ok(())
+    }
+
+    pub(super) fn start(&mut self, at: usize) {
+        let action = &mut self.agent.more().actions[at];
+        action.stage = Stage::Running;
+        let (effect, stack, lasts) =
+            (Effect::Start(action.ticket, action.term.clone()), action.stack, action.kind != ActionKind::Atomic);
+        self.emit(effect);
+        self.touch(DOING);
+        self.note_acted(stack);
+        self.note_atomic(stack);
+        if lasts {
+            self.note_lasting(stack);
+        }
+    }
+
+    /// Asks the body to stop an action. One that it never had is simply forgotten.
+    pub(super) fn cancel(&mut self, ticket: Ticket, after: After) {
+        let Some(at) = self.position(ticket) else { return };
+        match &mut self.agent.more().actions[at].stage {
+            Stage::Wanted(_) => drop(self.agent.more().actions.remove(at)),
+            Stage::Cancelling(then, _) if after == After::Forget => *then = after,
+            Stage::Cancelling(..) => {}
+            Stage::Running => {
+                let timer = self.agent.set_timer(self.after(self.limits().cancel_time), Timer::GiveUp(ticket));
+                self.agent.more().actions[at].stage = Stage::Cancelling(after, timer);
+                self.emit(Effect::Cancel(ticket));
+            }
+        }
+    }
+
+    /// The plan that waited for this action is gone.
+    pub fn abandon(&mut self, ticket: Ticket) {
+        self.cancel(ticket, After::Forget);
+    }
+
+    /// `.stop`
+    pub fn stop_actions(&mut self, pattern: &Term) {
+        let pattern = pattern.standalone();
+        let started = self
+            .agent
+            .actions()
+            .iter()
+            .filter(|action| !action.blocking)
+            .map(|action| (action.ticket, action.term.clone(), action.stack));
+        for (ticket, term, stack) in started.collect::<Vec<_>>() {
+            let matches = self.ask(|query| {
+                let pattern = query.import(&pattern);
+                query.unify(&pattern, 0, &term, 0)
+            });
+            if matches.unwrap_or(false) {
+                self.abandon(ticket);
+                self.stop_blocking(stack, ticket);
+            }
+        }
+    }
+
+    /// Lets a stack go on, if it waits for this action.
+    pub(super) fn stop_blocking(&mut self, stack: StackId, ticket: Ticket) -> bool {
+        let waits = self.waits_for(stack, ticket);
+        if waits {
+            self.resume(stack);
+        }
+        waits
+    }
+
+    fn waits_for(&self, stack: StackId, ticket: Ticket) -> bool {
+        self.agent.stacks.get(stack).is_some_and(|stack| matches!(stack.state, State::Acting(own) if own == ticket))
+    }
+
+    /// An intention has ended: its started actions stop, and whoever it switched out may come back.
+    pub fn release_body(&mut self, root: StackId) {
+        if self.agent.more.is_none() {
+            return;
+        }
+        let own = self.agent.actions().iter().filter(|action| action.root == root).map(|action| action.ticket);
+        own.collect::<Vec<_>>().into_iter().for_each(|ticket| self.abandon(ticket));
+        self.end_switches(|_, suspender| suspender == root);
+    }
+
+    /// The body's final report, which decides, whatever the mind had asked for meanwhile.
+    pub fn reported(&mut self, ticket: Ticket, report: Report) {
+        let Some(at) = self.position(ticket) else { return };
+        let mut action = self.agent.more().actions.remove(at);
+        self.touch(DOING);
+        if !self.agent.claims().is_empty() {
+            self.ask_review(action.root);
+        }
+        let mut after = None;
+        if let Stage::Cancelling(then, timer) = action.stage {
+            self.agent.clear_timer(Some(timer));
+            after = Some(then);
+        }
+        let reason = match (report, after) {
+            (Report::Cancelled, Some(After::Reissue)) => {
+                action.stage = Stage::Wanted(Some(Vec::new()));
+                return self.agent.more().actions.insert(at, action);
+            }
+            _ if !action.blocking || !self.waits_for(action.stack, ticket) => return,
+            (Report::Started | Report::Succeeded, _) => return self.resume(action.stack),
+            (Report::Failed(reason), _) => reason,
+            (Report::Cancelled, Some(After::Abort)) => Term::word("preempted"),
+            (Report::Cancelled, _) => Term::word("cancelled"),
+        };
+        let message = format!("the action {} failed: {}", action.term.brief(), reason.brief());
+        self.fail(action.stack, Failure::because("action_failed", reason, message));
+    }
+
+    pub fn give_up(&mut self, ticket: Ticket) {
+        let Some(action) = self.position(ticket).map(|at| &self.agent.actions()[at]) else { return };
+        let (id, time) = (action.id, self.limits().cancel_time);
+        let message =
+            format!("action {id}, {}, got no final report within {time} ms of its cancel", action.term.brief());
+        self.emit(Effect::Problem(ProblemKind::CancelTimedOut, message));
+        self.emit(Effect::Forget(id));
+        self.reported(ticket, Report::Cancelled);
+    }
+}

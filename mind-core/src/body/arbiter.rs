@@ -1,0 +1,259 @@
+//! Gives out the body: channels to actions, and claims to behaviors, by priority and then by who asked first.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::actions::{After, Stage};
+use super::{Action, Channels, Ticket};
+use crate::bdi::{StackId, Then};
+use crate::hrp::Standing;
+use crate::mind::Mind;
+
+/// A behavior's hold on channels, or its wish for one.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub stack: StackId,
+    pub root: StackId,
+    pub channels: Channels,
+    /// Its place in the queue, which it keeps while switched out.
+    pub ticket: Ticket,
+    pub wanted: bool,
+    pub held: bool,
+    /// The priority that it was lent, to go first while its object is still carried.
+    pub chained: Option<i32>,
+    /// Once it has had to wait, the frames whose contexts must still hold.
+    pub waited: Option<Vec<usize>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Wish {
+    pub ticket: Ticket,
+    pub stack: StackId,
+    pub root: StackId,
+    pub channels: Channels,
+    pub is_claim: bool,
+    priority: i32,
+    /// It may only have channels that nobody else wants.
+    spare: bool,
+}
+
+type Roots = SmallVec<[StackId; 2]>;
+
+enum Verdict {
+    Granted,
+    /// These intentions must be switched out first.
+    Switch(Roots),
+    Wait,
+}
+
+impl Mind<'_> {
+    /// Starts and cancels what is due. Says whether that gave the agent something to think about.
+    #[inline]
+    pub fn arbitrate(&mut self) -> bool {
+        if self.agent.actions().is_empty() && self.agent.claims().is_empty() {
+            return false;
+        }
+        let halted = |action: &&Action| action.is_running() && !self.standing_of(action).may_act();
+        let halted: SmallVec<[Ticket; 2]> =
+            self.agent.actions().iter().filter(halted).map(|action| action.ticket).collect();
+        halted.into_iter().for_each(|ticket| self.cancel(ticket, After::Reissue));
+
+        let (mut promised, mut waiting): (Channels, Vec<Wish>) = (0, Vec::new());
+        for wish in self.wishes() {
+            let promised_away = wish.channels & promised != 0 && !self.holds_claim(wish.root);
+            let verdict = match wish.is_claim {
+                _ if promised_away => Verdict::Wait,
+                true => self.judge_claim(&wish),
+                false => self.judge_action(&wish),
+            };
+            let mut moved = false;
+            match verdict {
+                Verdict::Granted if self.drop_if_moot(&wish) => return true,
+                Verdict::Granted => moved = self.grant(&wish),
+                Verdict::Switch(holders) => {
+                    promised |= wish.channels;
+                    moved = holders.into_iter().fold(false, |moved, holder| self.switch_out(holder, wish.root) | moved);
+                    moved |= self.keep_waiting(&wish);
+                }
+                Verdict::Wait => {
+                    moved |= self.keep_waiting(&wish);
+                    waiting.push(wish);
+                }
+            }
+            // What is thought next may want the body more than the wishes that are left.
+            if moved {
+                return true;
+            }
+        }
+        let changed = self.agent.more.as_ref().is_some_and(|more| !more.changed.is_empty());
+        changed || !waiting.is_empty() && self.break_deadlock(&waiting)
+    }
+
+    fn standing_of(&self, action: &Action) -> Standing {
+        let asker = [action.stack, action.root].into_iter().find(|id| self.agent.stacks.has(*id));
+        asker.map_or(Standing::Active, |id| self.standing(id))
+    }
+
+    /// An intention's priority in the contest for the body.
+    pub fn rank(&self, root: StackId) -> i32 {
+        let lent = self.agent.claims().iter().filter(|claim| claim.root == root).filter_map(|claim| claim.chained);
+        lent.fold(self.priority(root), i32::max)
+    }
+
+    fn wishes(&self) -> SmallVec<[Wish; 4]> {
+        let mut wishes = SmallVec::<[Wish; 4]>::new();
+        for action in self.agent.actions().iter().filter(|action| !action.is_under_way()) {
+            let (standing, &Action { ticket, stack, root, channels, .. }) = (self.standing_of(action), action);
+            if standing.may_act() {
+                let spare = matches!(standing, Standing::Spare);
+                wishes.push(Wish { ticket, stack, root, channels, is_claim: false, priority: self.rank(root), spare });
+            }
+        }
+        for claim in self.agent.claims().iter().filter(|claim| claim.wanted && !claim.held) {
+            let Claim { ticket, stack, root, channels, .. } = *claim;
+            wishes.push(Wish {
+                ticket,
+                stack,
+                root,
+                channels,
+                is_claim: true,
+                priority: self.rank(root),
+                spare: false,
+            });
+        }
+        let chained = |wish: &Wish| {
+            self.agent.claims().iter().any(|claim| claim.ticket == wish.ticket && claim.chained.is_some())
+        };
+        wishes.sort_by_key(|wish| (wish.spare, Reverse(wish.priority), !chained(wish), wish.ticket));
+        wishes
+    }
+
+    pub fn holds_claim(&self, root: StackId) -> bool {
+        self.agent.claims().iter().any(|claim| claim.held && claim.root == root)
+    }
+
+    /// The other intentions whose behaviors hold any of these channels.
+    pub fn claimants(&self, root: StackId, channels: Channels) -> impl Iterator<Item = StackId> {
+        self.agent
+            .claims()
+            .iter()
+            .filter(move |claim| claim.held && claim.root != root && claim.channels & channels != 0)
+            .map(|claim| claim.root)
+    }
+
+    pub(super) fn occupants(&self, channels: Channels) -> impl Iterator<Item = &Action> {
+        self.agent.actions().iter().filter(move |action| action.is_running() && action.channels & channels != 0)
+    }
+
+    fn judge_claim(&self, wish: &Wish) -> Verdict {
+        let holders: Roots = self.claimants(wish.root, wish.channels).collect();
+        if holders.is_empty() {
+            Verdict::Granted
+        } else if holders.iter().all(|holder| self.rank(*holder) < wish.priority) {
+            Verdict::Switch(holders)
+        } else {
+            Verdict::Wait
+        }
+    }
+
+    fn judge_action(&self, wish: &Wish) -> Verdict {
+        if wish.spare {
+            return if self.occupants(wish.channels).next().is_none() { Verdict::Granted } else { Verdict::Wait };
+        }
+        if self.claimants(wish.root, wish.channels).any(|holder| self.rank(holder) > wish.priority) {
+            return Verdict::Wait;
+        }
+        // The suspender starts when switch_out has ended.
+        let mut holders: Roots = self
+            .claimants(wish.root, wish.channels)
+            .filter(|holder| self.suspender_of(*holder) == Some(wish.root))
+            .collect();
+        for occupant in
+            self.occupants(wish.channels).filter(|occupant| !matches!(self.standing_of(occupant), Standing::Spare))
+        {
+            if occupant.root == wish.root || self.rank(occupant.root) >= wish.priority {
+                return Verdict::Wait;
+            }
+            if self.holds_claim(occupant.root) {
+                holders.push(occupant.root);
+            }
+        }
+        if holders.is_empty() { Verdict::Granted } else { Verdict::Switch(holders) }
+    }
+
+    /// Says whether a stack can think on.
+    fn grant(&mut self, wish: &Wish) -> bool {
+        if let Some(claim) = self.agent.more().claims.iter_mut().find(|claim| claim.ticket == wish.ticket) {
+            (claim.held, claim.waited) = (true, Some(Vec::new()));
+            self.note_acted(wish.stack);
+            self.make_stale(wish.stack);
+            return true;
+        }
+        let displaced = self.occupants(wish.channels).map(|occupant| {
+            let returns = occupant.resumes || matches!(self.standing_of(occupant), Standing::Spare);
+            (occupant.ticket, if returns { After::Reissue } else { After::Abort })
+        });
+        displaced.collect::<SmallVec<[_; 2]>>().into_iter().for_each(|(ticket, after)| self.cancel(ticket, after));
+        let Some(at) = self.agent.actions().iter().position(|action| action.ticket == wish.ticket) else {
+            return false;
+        };
+        self.start(at);
+        !self.agent.actions()[at].blocking && self.stop_blocking(wish.stack, wish.ticket)
+    }
+
+    fn waited(&mut self, wish: &Wish) -> Option<&mut Option<Vec<usize>>> {
+        let more = self.agent.more();
+        let claim = more.claims.iter_mut().find(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.waited);
+        claim.or_else(|| match more.actions.iter_mut().find(|action| action.ticket == wish.ticket) {
+            Some(Action { stage: Stage::Wanted(waited), blocking: true, .. }) => Some(waited),
+            _ => None,
+        })
+    }
+
+    /// Says whether a stack can think on: the one that used `.start`, or those that an atomic plan held up.
+    fn keep_waiting(&mut self, wish: &Wish) -> bool {
+        match self.waited(wish) {
+            None => return self.stop_blocking(wish.stack, wish.ticket),
+            Some(Some(_)) => {}
+            Some(None) => {
+                // A context that the plan's own steps have made false already is no reason to drop it.
+                let frames = &self.agent.stacks[wish.stack].frames;
+                let fresh = frames.iter().rposition(|frame| frame.acted).map_or(0, |acted| acted + 1)..frames.len();
+                let holding = fresh.filter(|depth| self.context_holds(wish.stack, *depth)).collect();
+                self.waited(wish).map(|waited| waited.replace(holding));
+            }
+        }
+        let holder = self.agent.atomic.and_then(|id| self.agent.stacks.get(id));
+        holder.is_some_and(|holder| holder.root == wish.root) && self.agent.atomic.take().is_some()
+    }
+
+    fn context_holds(&mut self, id: StackId, depth: usize) -> bool {
+        let frame = &self.agent.stacks[id].frames[depth];
+        let (plan, base, part) = (frame.plan.open(self.shared), frame.base, frame.part);
+        let context = plan.context.as_ref().filter(|_| !part);
+        context.is_none_or(|context| self.query(id, |query| query.holds(&context.term, base)).unwrap_or(false))
+    }
+
+    /// Drops a plan whose context stopped holding while it waited for its first action. A subgoal gets another plan.
+    fn drop_if_moot(&mut self, wish: &Wish) -> bool {
+        let depths = self.waited(wish).and_then(|waited| waited.as_mut().map(std::mem::take)).unwrap_or_default();
+        let Some(depth) = depths.into_iter().find(|depth| !self.context_holds(wish.stack, *depth)) else {
+            return false;
+        };
+        let stack = &self.agent.stacks[wish.stack];
+        if depth == 0 && stack.parent.is_none() {
+            self.drop_stack(wish.stack);
+        } else {
+            let frame = &stack.frames[depth];
+            self.unwind(wish.stack, depth, Then::Retry(frame.trigger, frame.goal.clone()));
+        }
+        true
+    }
+
+    pub fn note_acted(&mut self, id: StackId) {
+        let frames = self.agent.stacks.get_mut(id).into_iter().flat_map(|stack| stack.frames.iter_mut().rev());
+        frames.take_while(|frame| !frame.acted).for_each(|frame| frame.acted = true);
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds intentions that wait for each other's channels, and fails the youngest.
+
+use mind_lang::Term;
+use pathfinding::directed::strongly_connected_components::strongly_connected_components;
+
+use super::arbiter::Wish;
+use crate::bdi::StackId;
+use crate::fault::Failure;
+use crate::frame::ActionKind;
+use crate::mind::Mind;
+
+impl Mind<'_> {
+    /// Says whether it failed one.
+    pub(super) fn break_deadlock(&mut self, waiting: &[Wish]) -> bool {
+        let actions = self.agent.actions();
+        let blocks = |wish: &&Wish| {
+            wish.is_claim || actions.iter().any(|action| action.ticket == wish.ticket && action.blocking)
+        };
+        // One that has an action of its own under way will move on when that ends.
+        let moves = |root: StackId| {
+            actions.iter().any(|action| action.root == root && action.blocking && action.is_under_way())
+        };
+        let waits = waiting.iter().filter(blocks).map(|wish| (wish, self.holders_for_good(wish)));
+        let waits: Vec<(&Wish, Vec<StackId>)> =
+            waits.filter(|(wish, holders)| !holders.is_empty() && !moves(wish.root)).collect();
+        let awaited = |root: &StackId| -> Vec<StackId> {
+            waits
+                .iter()
+                .filter(|(wish, _)| wish.root == *root)
+                .flat_map(|(_, holders)| holders.iter().copied())
+                .collect()
+        };
+        let roots: Vec<StackId> = waits.iter().map(|(wish, _)| wish.root).collect();
+        let cycles = strongly_connected_components(&roots, awaited).into_iter();
+        let cycles = cycles.filter(|members| members.len() > 1 || awaited(&members[0]).contains(&members[0]));
+        let youngest = cycles.flatten().max();
+        let Some(wish) = waits.iter().find(|(wish, _)| Some(wish.root) == youngest).map(|(wish, _)| **wish) else {
+            return false;
+        };
+        let fault = Failure::because("deadlock", Term::word("deadlock"), "it waits for channels in a cycle");
+        if wish.is_claim {
+            self.give_up_claim(wish.stack, fault);
+        } else {
+            self.fail(wish.stack, fault);
+        }
+        true
+    }
+
+    /// Who keeps what a wish needs for as long as they wait themselves: by a claim, or by a started open-ended action.
+    fn holders_for_good(&self, wish: &Wish) -> Vec<StackId> {
+        let rank = self.rank(wish.root);
+        let outranks = |holder: &StackId| self.rank(*holder) > rank || wish.is_claim && self.rank(*holder) == rank;
+        let mut holders: Vec<StackId> = self.claimants(wish.root, wish.channels).filter(outranks).collect();
+        let started = self
+            .occupants(wish.channels)
+            .filter(|action| !wish.is_claim && !action.blocking && action.kind == ActionKind::Open);
+        holders.extend(started.map(|action| action.root).filter(|holder| self.rank(*holder) >= rank));
+        holders
+    }
+}

@@ -1,0 +1,245 @@
+//! Emotions. A level is a line through time, so it costs nothing until it jumps, bends or meets a threshold.
+
+use mind_lang::Term;
+use mind_lang::ir::{Emotion, nearest};
+use serde::{Deserialize, Serialize};
+
+use crate::beliefs::SELF;
+use crate::fault::{Fallible, number, wrong};
+use crate::frame::{AgentId, EmotionChange, ThresholdState};
+use crate::mind::{Effect, Mind};
+use crate::query::{EMOTION, Reads};
+
+/// One agent's state of one emotion, with its personality's numbers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Feeling {
+    level: f64,
+    since: u64,
+    rate: f64,
+    rates: Box<[f64]>,
+    thresholds: Box<[Threshold]>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Threshold {
+    /// 1 for `above` and -1 for `below`, so that one piece of arithmetic serves both.
+    side: f64,
+    level: f64,
+    until: f64,
+    holds: bool,
+}
+
+impl Threshold {
+    fn holds_at(&self, level: f64) -> bool {
+        // A level cannot pass 0 or 1, so an `until` there lets go on reaching it.
+        let lingers = self.holds && self.until != self.level;
+        let edge = if lingers { self.until } else { self.level };
+        self.side * (level - edge) > 0.0 || lingers && level == edge && edge > 0.0 && edge < 1.0
+    }
+}
+
+/// Rounded, so that 0.1 + 0.2 is not above 0.3.
+fn within_range(level: f64) -> f64 {
+    (level.clamp(0.0, 1.0) * 1e12).round() / 1e12
+}
+
+impl Feeling {
+    pub fn new(emotion: &Emotion, now: u64) -> Feeling {
+        let threshold = |written: &mind_lang::ir::Threshold| Threshold {
+            side: if written.above { 1.0 } else { -1.0 },
+            level: written.level,
+            until: written.until,
+            holds: false,
+        };
+        // The last rate applies when no written one does. A personality may set it.
+        let rates = emotion.rates.iter().map(|(rate, _)| *rate).chain([0.0]).collect();
+        Feeling {
+            level: emotion.start,
+            since: now,
+            rate: 0.0,
+            rates,
+            thresholds: emotion.thresholds.iter().map(threshold).collect(),
+        }
+    }
+
+    pub fn level(&self, now: u64) -> f64 {
+        within_range(self.level + self.rate * (now - self.since) as f64 / 1000.0)
+    }
+
+    pub fn is_drifting(&self, now: u64) -> bool {
+        self.rate > 0.0 && self.level(now) < 1.0 || self.rate < 0.0 && self.level(now) > 0.0
+    }
+
+    /// The first millisecond at which a threshold's belief changes.
+    pub fn next_crossing(&self) -> Option<u64> {
+        let crossing = |threshold: &Threshold| {
+            let edge = if threshold.holds { threshold.until } else { threshold.level };
+            let delay = (edge - self.level) / self.rate * 1000.0;
+            let first = self.since.checked_add((delay.is_finite() && delay > -1.0).then_some(delay as u64)?)?;
+            (first..first.saturating_add(3))
+                .find(|time| threshold.holds_at(self.level(*time)) != threshold.holds)
+                .or_else(|| {
+                    // So slow a drift that a few milliseconds are lost in the rounding.
+                    let later = first.saturating_add((1e-8 / self.rate.abs()) as u64);
+                    (threshold.holds_at(self.level(later)) != threshold.holds).then_some(later)
+                })
+        };
+        self.thresholds.iter().filter_map(crossing).min()
+    }
+
+    pub fn describe(&self, emotion: &Emotion, agent: AgentId, now: u64) -> EmotionChange {
+        let thresholds = emotion.thresholds.iter().zip(&self.thresholds).map(|(written, own)| ThresholdState {
+            belief: written.belief.to_string(),
+            above: written.above,
+            level: own.level,
+            until: own.until,
+            holds: own.holds,
+        });
+        EmotionChange {
+            agent,
+            name: emotion.name.to_string(),
+            level: self.level(now),
+            rate: self.rate,
+            thresholds: thresholds.collect(),
+        }
+    }
+}
+
+/// Applies a personality's overrides, or says which one is wrong.
+pub(crate) fn personalise(
+    feelings: &mut [Feeling],
+    emotions: &[Emotion],
+    personality: &[(String, f64)],
+) -> Result<(), String> {
+    // A threshold takes its `until` along, so those are set after.
+    let (untils, others): (Vec<_>, Vec<_>) = personality.iter().partition(|(key, _)| key.ends_with(".until"));
+    for (key, value) in others.into_iter().chain(untils) {
+        let mut known = Vec::new();
+        let found = emotions.iter().enumerate().find_map(|(at, emotion)| {
+            let traits = traits(emotion);
+            known.extend(traits.iter().map(|(name, _)| name.clone()));
+            traits.into_iter().find(|(name, _)| name == key).map(|(_, which)| (at, which))
+        });
+        let Some((at, which)) = found else {
+            let hint = nearest(key, &known)
+                .map_or(format!("it has: {}", known.join(", ")), |near| format!("did you mean `{near}`?"));
+            return Err(format!("the personality sets `{key}`, which the program lacks; {hint}"));
+        };
+        if !value.is_finite() || !matches!(which, Trait::Rate(_)) && !(0.0..=1.0).contains(value) {
+            return Err(format!(
+                "the personality sets `{key}` to {value}, but a level is from 0 to 1 and a rate is finite"
+            ));
+        }
+        let feeling = &mut feelings[at];
+        match which {
+            Trait::Start => feeling.level = *value,
+            Trait::Rate(rate) => feeling.rates[rate] = *value,
+            Trait::Threshold(threshold) => {
+                let threshold = &mut feeling.thresholds[threshold];
+                (threshold.level, threshold.until) =
+                    (within_range(*value), within_range(threshold.until + value - threshold.level));
+            }
+            Trait::Until(threshold) => {
+                let threshold = &mut feeling.thresholds[threshold];
+                if threshold.side * (value - threshold.level) > 0.0 {
+                    return Err(format!(
+                        "the personality sets `{key}` to {value}, beyond its threshold of {}",
+                        threshold.level
+                    ));
+                }
+                threshold.until = *value;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+enum Trait {
+    Start,
+    Rate(usize),
+    Threshold(usize),
+    Until(usize),
+}
+
+fn traits(emotion: &Emotion) -> Vec<(String, Trait)> {
+    let name = &emotion.name;
+    let plain_rate = emotion.rates.iter().position(|(_, condition)| condition.is_none()).unwrap_or(emotion.rates.len());
+    let mut traits = vec![(format!("{name}.start"), Trait::Start), (format!("{name}.rate"), Trait::Rate(plain_rate))];
+    traits.extend((0..emotion.rates.len()).map(|rate| (format!("{name}.rate.{}", rate + 1), Trait::Rate(rate))));
+    for (at, threshold) in emotion.thresholds.iter().enumerate() {
+        traits.push((format!("{name}.{}", threshold.belief), Trait::Threshold(at)));
+        traits.push((format!("{name}.{}.until", threshold.belief), Trait::Until(at)));
+    }
+    traits
+}
+
+impl Mind<'_> {
+    /// `.feel`
+    pub fn feel(&mut self, name: &Term, change: &Term) -> Fallible {
+        let found = self.code().emotions.iter().position(|emotion| name.name() == Some(&emotion.name));
+        let at = found.ok_or_else(|| wrong("one of the program's emotions", name))?;
+        let change =
+            number(change).and_then(|value| if value.is_nan() { Err(wrong("a number", change)) } else { Ok(value) })?;
+        let now = self.now();
+        let feeling = &mut self.agent.feelings[at];
+        (feeling.level, feeling.since) = (within_range(feeling.level(now) + change), now);
+        self.touch(EMOTION);
+        self.emit(Effect::Emotion(at));
+        self.cross_thresholds();
+        Ok(())
+    }
+
+    /// Brings each threshold's belief up to date.
+    pub fn cross_thresholds(&mut self) {
+        for (at, emotion) in self.code().emotions.iter().enumerate() {
+            let level = self.agent.feelings[at].level(self.now());
+            for (which, written) in emotion.thresholds.iter().enumerate() {
+                let threshold = &mut self.agent.feelings[at].thresholds[which];
+                let holds = threshold.holds_at(level);
+                if std::mem::replace(&mut threshold.holds, holds) != holds {
+                    self.emit(Effect::Emotion(at));
+                    self.trace("emotion", |_| {
+                        vec![
+                            ("emotion", emotion.name.to_string()),
+                            ("belief", written.belief.to_string()),
+                            ("holds", holds.to_string()),
+                        ]
+                    });
+                    self.perceive(&written.belief, holds, &SELF);
+                }
+            }
+        }
+    }
+
+    /// Gives each emotion the first of its rates that applies.
+    pub fn choose_rates(&mut self) {
+        let (now, mut reads) = (self.now(), Reads::default());
+        for (at, emotion) in self.code().emotions.iter().enumerate() {
+            let applies = emotion.rates.iter().position(|(_, condition)| {
+                let Some(condition) = condition else { return true };
+                let holds = self.ask(|query| {
+                    query.reads = Some(std::mem::take(&mut reads));
+                    query.allocate(condition.term.variable_count() as usize);
+                    let holds = query.holds(&condition.term, 0);
+                    reads = query.reads.take().unwrap_or_default();
+                    holds
+                });
+                holds.unwrap_or_else(|fault| {
+                    self.report_at(self.code(), condition.span, &fault);
+                    false
+                })
+            });
+            let feeling = &mut self.agent.feelings[at];
+            let rate = feeling.rates[applies.unwrap_or(emotion.rates.len())];
+            if rate != feeling.rate {
+                (feeling.level, feeling.since, feeling.rate) = (feeling.level(now), now, rate);
+                self.touch(EMOTION);
+                self.emit(Effect::Emotion(at));
+            }
+        }
+        if !reads.is_empty() || self.agent.more.is_some() {
+            self.agent.more().rate_reads = reads;
+        }
+    }
+}

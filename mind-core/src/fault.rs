@@ -1,0 +1,95 @@
+//! Why a step did not succeed.
+
+use mind_lang::Term;
+use serde::{Deserialize, Serialize};
+
+/// Whose doing a failure is, which decides who hears of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Blame {
+    /// The world's: an action failed, or was preempted. Part of life, and only traced.
+    World,
+    /// A plan gave up. Reported if it ends the intention.
+    Plan,
+    /// The author's. Reported unless a `-!` plan handles it.
+    Mistake,
+    /// A limit's. No `-!` plan runs, as it would only run into the limit again.
+    Limit,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub blame: Blame,
+    /// What `-!g[error(E)]` sees.
+    pub error: Term,
+    pub message: String,
+    /// More annotations for the `-!` plan.
+    pub annotations: Vec<Term>,
+    /// The file, line and goal stack where it began, once that is known and worth telling.
+    pub report: Option<String>,
+    /// A `-!` plan was there for it and did not apply, which in Jason ends the search for one.
+    pub unhandled: bool,
+}
+
+pub(crate) type Fault = Box<Failure>;
+pub(crate) type Fallible<T = ()> = Result<T, Fault>;
+
+impl Failure {
+    #[cold]
+    pub fn new(blame: Blame, error: &str, message: impl Into<String>) -> Fault {
+        let (error, message) = (Term::atom(error), message.into());
+        Box::new(Failure {
+            blame,
+            error,
+            message,
+            annotations: Vec::new(),
+            report: None,
+            unhandled: blame == Blame::Limit,
+        })
+    }
+
+    /// A failure that the world brought about, with `reason(R)`.
+    pub fn because(error: &str, reason: Term, message: impl Into<String>) -> Fault {
+        let mut failure = Failure::new(Blame::World, error, message);
+        failure.annotations.push(Term::structure("reason", [reason]));
+        failure
+    }
+
+    /// Its `reason(R)`, or else its error.
+    pub fn reason(&self) -> Term {
+        let reason = self.annotations.iter().find(|annotation| annotation.is("reason", 1));
+        reason.map_or(&self.error, |reason| &reason.args()[0]).standalone()
+    }
+}
+
+/// An argument of the wrong kind.
+#[cold]
+pub(crate) fn wrong(wanted: &str, found: &Term) -> Fault {
+    let found =
+        if let Term::Var(_) = found { "an unbound variable".to_owned() } else { format!("`{}`", found.brief()) };
+    Failure::new(Blame::Mistake, "wrong_arguments", format!("expected {wanted}, but found {found}"))
+}
+
+#[cold]
+pub(crate) fn over_limit(limit: impl std::fmt::Display, of: &str) -> Fault {
+    Failure::new(Blame::Limit, "limit", format!("this passes the limit of {limit} {of}"))
+}
+
+pub(crate) fn number(term: &Term) -> Fallible<f64> {
+    term.as_number().ok_or_else(|| wrong("a number", term))
+}
+
+/// A length of world time in whole milliseconds.
+pub(crate) fn duration(term: &Term) -> Fallible<u64> {
+    term.as_number()
+        .filter(|time| !time.is_nan())
+        .map(|time| time.ceil() as u64)
+        .ok_or_else(|| wrong("a length of time", term))
+}
+
+pub(crate) fn list(term: &Term) -> Fallible<&Term> {
+    if term.is_list() { Ok(term) } else { Err(wrong("a list", term)) }
+}
+
+pub(crate) fn literal(term: &Term) -> Fallible<&Term> {
+    if term.is_literal() { Ok(term) } else { Err(wrong("a literal", term)) }
+}

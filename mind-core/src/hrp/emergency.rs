@@ -1,0 +1,137 @@
+//! The emergency phase, which breaks into any other but `switched`, with no switch_out.
+
+use std::collections::VecDeque;
+
+use mind_lang::Term;
+use mind_lang::ir::{Op, Phase, Trigger};
+use serde::{Deserialize, Serialize};
+
+use super::work::{Progress, Slot, Work};
+use crate::bdi::StackId;
+use crate::beliefs::{SELF, with_source};
+use crate::mind::Mind;
+
+/// A character that is this far behind with its emergencies misses the later ones.
+const MAX_PENDING: usize = 64;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Emergencies {
+    pub work: Option<Work>,
+    /// Where each waiting block begins, and its slots.
+    pending: VecDeque<(u32, Vec<Term>)>,
+    /// The bindings that have fired a block's condition, for as long as they hold.
+    fired: Vec<(u32, Term)>,
+}
+
+impl Mind<'_> {
+    fn can_meet_emergency(&self, id: StackId) -> bool {
+        self.agent.running(id).phase.is_some_and(|phase| phase != Phase::Switched)
+    }
+
+    fn queue_emergency(&mut self, id: StackId, first: u32, vars: Vec<Term>) {
+        let pending = &mut self.running(id).emergencies.pending;
+        if pending.len() < MAX_PENDING {
+            pending.push_back((first, vars));
+        }
+        self.ask_review(id);
+    }
+
+    /// Offers an event to each intention's behaviors. The innermost that has a block for it takes it.
+    pub fn raise_emergencies(&mut self, trigger: Trigger, literal: &Term) {
+        let mut met = Vec::new();
+        for at in (0..self.agent.claims().len()).rev() {
+            let (id, root) = (self.agent.claims()[at].stack, self.agent.claims()[at].root);
+            if met.contains(&root) || !self.can_meet_emergency(id) {
+                continue;
+            }
+            let written = self.written(id);
+            for block in &written.blocks {
+                let case = block.case.as_ref().filter(|case| case.op() == Some(Op::Trigger(trigger)));
+                let Some(pattern) = case
+                    .map(|case| &case.args()[0])
+                    .filter(|own| own.key().is_none_or(|own| Some(own) == literal.key()))
+                else {
+                    continue;
+                };
+                match self.block_slots(id, block, Some(pattern), &[with_source(literal, &SELF).standalone()]) {
+                    Ok(Some(vars)) => {
+                        self.queue_emergency(id, block.body, vars);
+                        met.push(root);
+                        break;
+                    }
+                    Ok(None) => {}
+                    Err(fault) => self.report_at(written.0.code(), block.span, &fault),
+                }
+            }
+        }
+    }
+
+    pub(super) fn check_emergency_conditions(&mut self, id: StackId) {
+        let (written, base) = (self.written(id), self.agent.stacks[id].base());
+        let blocks = written.blocks.iter().filter(|block| block.phase == Phase::Emergency && block.case.is_none());
+        for (block, condition) in blocks.filter_map(|block| Some((block, &block.context.as_ref()?.term))) {
+            if !self.can_meet_emergency(id) {
+                return;
+            }
+            let mut named = Vec::new();
+            condition
+                .each_variable(&mut |slot| named.extend((written.0.variables[slot as usize] != "_").then_some(slot)));
+            let template = |base: u32| Term::list(named.iter().map(|slot| Term::Var(base + slot)));
+            let holding =
+                self.watch(id, |query| query.collect(&template(0), condition, base)).unwrap_or_else(|fault| {
+                    self.report_at(written.0.code(), block.span, &fault);
+                    Vec::new()
+                });
+            self.running(id)
+                .emergencies
+                .fired
+                .retain(|(first, values)| *first != block.body || holding.contains(values));
+            for values in holding.into_iter().take(MAX_PENDING) {
+                let firing = (block.body, values);
+                if self.running(id).emergencies.fired.contains(&firing) {
+                    continue;
+                }
+                let vars = self.query(id, |query| {
+                    query.trial(|query| {
+                        query
+                            .accept(&template(base), &firing.1)
+                            .and_then(|_| query.export(base, written.0.variables.len()))
+                    })
+                });
+                self.running(id).emergencies.fired.push(firing);
+                vars.into_iter().for_each(|vars| self.queue_emergency(id, block.body, vars));
+            }
+        }
+    }
+
+    /// Begins, continues or ends an emergency, and says whether anything moved. `None` if there is none.
+    pub(super) fn meet_emergency(&mut self, id: StackId) -> Option<bool> {
+        if self.running(id).emergencies.work.is_some() {
+            match self.do_work(id, Slot::Emergency) {
+                Progress::Waiting => return Some(false),
+                Progress::Moved => {}
+                Progress::Done | Progress::Failed(_) => {
+                    self.running(id).emergencies.work = None;
+                    self.go_back(id);
+                }
+            }
+            return Some(true);
+        }
+        self.can_meet_emergency(id).then_some(())?;
+        let (first, vars) = self.running(id).emergencies.pending.pop_front()?;
+        for below in self.agent.stacks.tree(id) {
+            if self.agent.stacks.get(below).is_some_and(|stack| stack.behavior.is_some()) {
+                self.set_work_aside(below);
+                self.make_stale(below);
+            }
+        }
+        let mut work = Work::over(Phase::Emergency);
+        work.renew_deadline(self.now(), self.agent.running(id).deadline);
+        self.running(id).emergencies.work = Some(work);
+        self.enter(id, Phase::Emergency);
+        if let Err(fault) = self.run_block(id, Slot::Emergency, first, vars) {
+            self.trouble(id, Slot::Emergency, fault);
+        }
+        Some(true)
+    }
+}

@@ -1,0 +1,121 @@
+//! What an agent remembers of objects: what it saw, where it took things, and what it searched for in vain.
+
+use std::collections::VecDeque;
+
+use mind_lang::Term;
+use mind_lang::ir::{Key, Name};
+use serde::{Deserialize, Serialize};
+
+use crate::agent::Timer;
+use crate::mind::Mind;
+use crate::query::UNAVAILABLE;
+
+const IS_A: Key = Name::short_key("is_a", 2);
+const PLACE: Key = Name::short_key("place", 2);
+const OFFERS: Key = Name::short_key("offers", 3);
+const CARRYING: Key = Name::short_key("carrying", 1);
+
+/// How long an object that is no longer perceived is remembered.
+const MEMORY_TIME: u64 = 600_000;
+const MEMORY_SIZE: usize = 512;
+/// How long a class counts as unavailable after a search for it has failed.
+const UNAVAILABLE_TIME: u64 = 30_000;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Objects {
+    /// `is_a`, `place` and `offers` facts that are no longer believed, oldest first, with when they went.
+    facts: VecDeque<(Term, u64)>,
+    /// Each carried object, and the place that it was taken from, if known.
+    carried: Vec<(Term, Option<Term>)>,
+    failed_searches: Vec<(Term, u64)>,
+}
+
+impl Objects {
+    /// The rows of `taken_from(Object, Place)`.
+    pub fn origins(&self) -> impl Iterator<Item = Vec<Term>> {
+        self.carried.iter().filter_map(|(object, place)| Some(vec![object.clone(), place.clone()?]))
+    }
+
+    /// The rows of `unavailable(Class)` that come from failed searches.
+    pub fn unavailable(&self) -> impl Iterator<Item = Vec<Term>> {
+        self.failed_searches.iter().map(|(class, _)| vec![class.clone()])
+    }
+
+    pub(super) fn was_searched_in_vain(&self, class: &Term) -> bool {
+        self.failed_searches.iter().any(|(known, _)| known == class)
+    }
+
+    fn is_carried(&self, object: &Term) -> bool {
+        self.carried.iter().any(|(carried, _)| carried == object)
+    }
+
+    /// The remembered facts of one name, newest first. Those on a carried object do not fade.
+    pub(super) fn recall(&self, name: &str, now: u64) -> impl Iterator<Item = &[Term]> {
+        let named = self.facts.iter().rev().filter(move |(fact, _)| fact.name().is_some_and(|own| own.is(name)));
+        named
+            .filter(move |(fact, since)| now - since < MEMORY_TIME || self.is_carried(&fact.args()[0]))
+            .map(|(fact, _)| fact.args())
+    }
+}
+
+impl Mind<'_> {
+    fn memory(&mut self) -> &mut Objects {
+        self.agent.more().objects.get_or_insert_default()
+    }
+
+    /// Follows a change of beliefs.
+    pub fn remember(&mut self, key: Key, fact: &Term, holds: bool) {
+        if ![IS_A, PLACE, OFFERS, CARRYING].contains(&key) || !fact.is_literal() || !fact.is_ground() {
+            return;
+        }
+        let (now, object) = (self.now(), &fact.args()[0]);
+        if key == CARRYING {
+            let believed = self
+                .agent
+                .beliefs
+                .table(PLACE)
+                .into_iter()
+                .flat_map(|table| table.iter())
+                .map(|belief| belief.head().args());
+            let mut places =
+                believed.chain(self.agent.objects().into_iter().flat_map(|memory| memory.recall("place", now)));
+            let place = places.find(|args| args[0] == *object).map(|args| args[1].clone());
+            drop(places);
+            let carried = &mut self.memory().carried;
+            carried.retain(|(other, _)| other != object);
+            carried.extend(holds.then(|| (object.clone(), place)));
+            return;
+        }
+        // A new place or amount outdates the old one.
+        let same = if key == PLACE { 1 } else { 2 };
+        let memory = self.memory();
+        memory.facts.retain(|(old, _)| old.key() != Some(key) || old.args()[..same] != fact.args()[..same]);
+        if !holds {
+            memory.facts.push_back((fact.clone(), now));
+        }
+        if memory.facts.len() > MEMORY_SIZE {
+            let oldest = memory.facts.iter().position(|(old, _)| !memory.is_carried(&old.args()[0]));
+            memory.facts.remove(oldest.unwrap_or(0));
+        }
+    }
+
+    /// An object was not where it was remembered.
+    pub(super) fn forget_object(&mut self, object: &Term) {
+        self.memory().facts.retain(|(fact, _)| fact.args()[0] != *object);
+    }
+
+    pub(super) fn note_failed_search(&mut self, class: Term) {
+        let until = self.after(UNAVAILABLE_TIME);
+        let failed = &mut self.memory().failed_searches;
+        failed.retain(|(known, _)| *known != class);
+        failed.push((class, until));
+        self.agent.set_timer(until, Timer::Available);
+        self.touch(UNAVAILABLE);
+    }
+
+    pub fn forget_failed_searches(&mut self) {
+        let now = self.now();
+        self.memory().failed_searches.retain(|(_, until)| *until > now);
+        self.touch(UNAVAILABLE);
+    }
+}

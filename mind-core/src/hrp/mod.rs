@@ -1,0 +1,268 @@
+//! StateFull Hierarchical Reactive Plans: a behavior is a frame whose rules and blocks run as child stacks.
+//!
+//! Nothing here is pushed from outside. In each review a behavior looks at its [`Standing`], which is derived from the
+//! stacks above it, and at its children, and takes the steps that are due.
+
+mod emergency;
+mod inventory;
+mod memory;
+mod needs;
+mod phases;
+mod rules;
+mod switching;
+mod tidying;
+mod work;
+
+use std::sync::Arc;
+
+use mind_lang::Term;
+use mind_lang::ir::{Behavior, Phase};
+use serde::{Deserialize, Serialize};
+
+use crate::agent::{Agent, Timer, TimerId};
+use crate::bdi::{Outcome, PlanHandle, StackId, State};
+use crate::body::{Claim, WHOLE_BODY};
+use crate::fault::{Blame, Failure, Fallible, Fault, duration};
+use crate::mind::{Effect, Mind};
+use crate::query::Reads;
+pub(crate) use memory::Objects;
+pub(crate) use switching::{Standing, Suspender};
+use work::Work;
+
+/// A behavior under way.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Running {
+    /// `None` while it waits for its first turn.
+    phase: Option<Phase>,
+    /// init, execute, terminate, finish or cleanup.
+    main: Option<Work>,
+    /// switch_out, switched or switch_in, while the main work stands still.
+    aside: Option<Work>,
+    emergencies: emergency::Emergencies,
+    /// How it ends, once that is decided.
+    ending: Option<Outcome>,
+    rules: rules::Rules,
+    needs: needs::Needs,
+    /// Who switched it out last.
+    suspender: Option<Arc<Suspender>>,
+    /// What runs once it has ended, or once its dropped rule has.
+    successor: Option<Arc<Suspender>>,
+    /// The objects that it must put back, each with when it was taken.
+    taken: Vec<(u64, Term)>,
+    timeout: Option<u64>,
+    deadline: Option<u64>,
+    timer: Option<TimerId>,
+}
+
+impl Running {
+    /// Whether it is in terminate or later.
+    pub fn is_closing(&self) -> bool {
+        self.main.as_ref().is_some_and(|main| !matches!(main.phase, Phase::Init | Phase::Execute))
+    }
+
+    pub fn has_parked(&self, child: StackId) -> bool {
+        self.rules.parked(child).is_some()
+    }
+
+    /// Wakes the instances that read what changed. Says whether any slept.
+    pub fn disturb(&mut self, changed: &Reads) -> bool {
+        self.rules.disturb(changed)
+    }
+}
+
+/// The plan of a stack's top frame, which is a behavior.
+struct Written<'a>(PlanHandle<'a>);
+
+impl std::ops::Deref for Written<'_> {
+    type Target = Behavior;
+
+    fn deref(&self) -> &Behavior {
+        self.0.behavior.as_deref().expect("only a behavior's plan has the step that begins one")
+    }
+}
+
+impl Agent {
+    /// The behaviors that a stack runs under, innermost first, its own included.
+    fn behaviors_above(&self, id: StackId) -> impl Iterator<Item = StackId> {
+        self.stacks.lineage(id).filter(|stack| stack.behavior.is_some()).map(|stack| stack.id)
+    }
+
+    fn running(&self, id: StackId) -> &Running {
+        self.stacks[id].behavior.as_deref().expect("claims are kept for behaviors alone")
+    }
+
+    fn goal_of(&self, id: StackId) -> &Term {
+        self.stacks[id].frames.last().map_or(&Term::Nil, |frame| &frame.goal)
+    }
+
+    /// The rows of `phase(Goal, Phase)`. A behavior with arguments also answers to its bare name.
+    pub fn phases(&self, by_name: bool) -> Vec<Vec<Term>> {
+        let row = |claim: &Claim| {
+            let goal = self.goal_of(claim.stack).annotated(Term::Nil);
+            let goal = if by_name { Term::Atom(goal.name()?.clone()) } else { goal };
+            Some(vec![goal, Term::atom(self.running(claim.stack).phase?.name())])
+        };
+        self.claims().iter().filter_map(row).collect()
+    }
+}
+
+impl<'a> Mind<'a> {
+    fn running(&mut self, id: StackId) -> &mut Running {
+        self.agent.stacks[id].behavior.as_deref_mut().expect("claims are kept for behaviors alone")
+    }
+
+    fn written(&self, id: StackId) -> Written<'a> {
+        let frames = &self.agent.stacks[id].frames;
+        Written(frames[frames.len() - 1].plan.open(self.shared))
+    }
+
+    fn claim(&mut self, id: StackId) -> &mut Claim {
+        self.agent.more().claims.iter_mut().find(|claim| claim.stack == id).expect("every behavior has a claim")
+    }
+
+    pub fn begin_behavior(&mut self, id: StackId) -> Fallible {
+        let (written, base) = (self.written(id), self.agent.stacks[id].base());
+        let mut time = |time: &Option<Term>| {
+            time.as_ref().map(|time| self.query(id, |query| duration(&query.resolve(time, base)?))).transpose()
+        };
+        let (timeout, deadline) = (time(&written.timeout)?, time(&written.deadline)?);
+        let channels = written
+            .uses
+            .as_ref()
+            .map_or(WHOLE_BODY, |uses| uses.iter().fold(0, |all, (name, _)| all | self.channel(name)));
+        let (ticket, timeout) = (self.agent.next_serial(), timeout.map(|timeout| self.after(timeout)));
+        let stack = &mut self.agent.stacks[id];
+        stack.behavior = Some(Box::new(Running { timeout, deadline, ..Running::default() }));
+        stack.state = State::Behaving;
+        let claim = Claim {
+            stack: id,
+            root: stack.root,
+            channels,
+            ticket,
+            wanted: false,
+            held: false,
+            chained: None,
+            waited: None,
+        };
+        self.agent.more().claims.push(claim);
+        self.make_stale(id);
+        Ok(())
+    }
+
+    /// Without a body, channels are numbered by where the program first names them.
+    fn channel(&self, name: &mind_lang::ir::Name) -> crate::body::Channels {
+        let channel = match self.agent.body {
+            Some(body) => self.shared.bodies[body as usize].channel(name),
+            None => {
+                let mut named =
+                    self.code().plans.iter().filter_map(|plan| plan.behavior.as_ref()?.uses.as_ref()).flatten();
+                named.position(|(other, _)| other == name).map(|bit| 1 << (bit % 64))
+            }
+        };
+        channel.unwrap_or(WHOLE_BODY)
+    }
+
+    /// Decides how a behavior ends, unless that is decided. It then goes through its closing phases.
+    pub fn end_behavior(&mut self, id: StackId, outcome: Outcome) {
+        self.running(id).ending.get_or_insert(outcome);
+        self.make_stale(id);
+    }
+
+    /// `.done`, called by a stack below the behavior.
+    pub fn behavior_done(&mut self, id: StackId, caller: StackId) {
+        self.end_behavior(id, Outcome::Succeeded);
+        let child = self.agent.stacks.lineage(caller).find(|stack| stack.parent == Some(id)).map(|stack| stack.id);
+        self.unwind(child.unwrap_or(caller), 0, crate::bdi::Then::End(Outcome::Succeeded));
+    }
+
+    /// Fails a behavior whose claim is part of a deadlock. It closes without one.
+    pub fn give_up_claim(&mut self, id: StackId, fault: Fault) {
+        self.claim(id).channels = 0;
+        self.end_behavior(id, Outcome::Failed(fault));
+    }
+
+    fn fail_behavior(&mut self, id: StackId, reason: Term, message: &str) {
+        self.end_behavior(id, Outcome::Failed(Failure::because("behavior_failed", reason, message)));
+    }
+
+    /// Whether a stack has a behavior whose end is still open.
+    fn is_undecided(&self, id: StackId) -> bool {
+        self.agent.stacks[id].behavior.as_ref().is_some_and(|running| running.ending.is_none())
+    }
+
+    /// `until`
+    pub fn check_success(&mut self, id: StackId) -> bool {
+        if !self.is_undecided(id) {
+            return false;
+        }
+        let (written, base) = (self.written(id), self.agent.stacks[id].base());
+        let achieved = written.until.as_ref().is_some_and(|until| self.watched(id, written.0.code(), until, base));
+        if achieved {
+            self.end_behavior(id, Outcome::Succeeded);
+        }
+        achieved
+    }
+
+    /// `while`, `timeout`, early failure, and emergencies on conditions.
+    pub fn check_failure(&mut self, id: StackId) -> bool {
+        if self.agent.stacks[id].behavior.is_none() {
+            return false;
+        }
+        self.check_emergency_conditions(id);
+        if !self.is_undecided(id) {
+            return false;
+        }
+        let (written, base) = (self.written(id), self.agent.stacks[id].base());
+        if written.maintain.as_ref().is_some_and(|maintain| !self.watched(id, written.0.code(), maintain, base)) {
+            self.fail_behavior(id, Term::word("maintenance"), "its `while` condition does not hold");
+        } else if self.agent.running(id).timeout.is_some_and(|time| self.is_due(id, time)) {
+            self.fail_behavior(id, Term::word("timeout"), "its time ran out");
+        } else if self.agent.running(id).phase.is_none() {
+            self.fail_early(id);
+        }
+        !self.is_undecided(id)
+    }
+
+    /// Whether a time has come. If not, the behavior is reviewed when it has.
+    fn is_due(&mut self, id: StackId, time: u64) -> bool {
+        let (now, timer) = (self.now(), self.running(id).timer);
+        if time > now && timer.is_none_or(|(set, _)| set <= now || set > time) {
+            self.agent.clear_timer(timer);
+            self.running(id).timer = Some(self.agent.set_timer(time, Timer::Review(id)));
+        }
+        time <= now
+    }
+
+    /// A rule, a block or a library goal has ended.
+    pub fn child_ended(&mut self, id: StackId, child: StackId, outcome: Outcome, lasted: bool) {
+        if let Outcome::Failed(fault) = &outcome
+            && matches!(fault.blame, Blame::Mistake | Blame::Limit)
+        {
+            self.report_failure(fault);
+        }
+        self.make_stale(id);
+        let running = self.running(id);
+        let works = [&mut running.main, &mut running.aside, &mut running.emergencies.work];
+        let job = works.into_iter().flatten().filter_map(|work| work.job.as_mut()).find(|job| job.stack == child);
+        match job {
+            Some(job) => job.ended = Some((outcome, lasted)),
+            None => self.instance_ended(id, child, &outcome, lasted),
+        }
+    }
+
+    /// Tells the body which behavior is foremost, if that changed.
+    pub fn show_phase(&mut self) {
+        let Some(more) = &self.agent.more else { return };
+        let begun = || more.claims.iter().filter_map(|claim| Some((claim, self.agent.running(claim.stack).phase?)));
+        let foremost = begun().max_by_key(|(claim, phase)| {
+            (*phase == Phase::Emergency, claim.held, claim.channels.count_ones(), claim.ticket)
+        });
+        let shown = foremost.and_then(|(claim, phase)| Some((self.agent.goal_of(claim.stack).name()?.clone(), phase)));
+        if shown != more.shown {
+            let (name, phase) =
+                shown.as_ref().map_or((String::new(), ""), |(name, phase)| (name.to_string(), phase.name()));
+            self.emit(Effect::Phase(name, phase));
+            self.agent.more().shown = shown;
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! The state machine of the nine phases.
+
+use std::sync::Arc;
+
+use mind_lang::ir::Phase;
+
+use super::work::{Progress, Slot, Work};
+use super::{Standing, Suspender};
+use crate::bdi::{Outcome, StackId, State};
+use crate::mind::Mind;
+use crate::query::{PHASE, USING};
+
+/// The transitions of Plch's figure 2, with those of the emergency phase. `None` is before the first phase.
+fn may_follow(from: Option<Phase>, to: Phase) -> bool {
+    use Phase::*;
+    match (from, to) {
+        (None, to) => to == Init,
+        (Some(from), Emergency) => !matches!(from, Switched | Emergency),
+        (Some(Emergency), to) => to != Switched,
+        (Some(from), to) => matches!(
+            (from, to),
+            (Init, Execute)
+                | (Init | Execute | Switched, Terminate)
+                | (Terminate, Finish)
+                | (Finish, Cleanup)
+                | (Init | Execute | Cleanup, SwitchOut)
+                | (SwitchOut, Switched)
+                | (Switched, SwitchIn)
+                | (SwitchIn, Init | Execute | Cleanup)
+        ),
+    }
+}
+
+impl Mind<'_> {
+    /// Takes every step of the machine that is due. Says whether there was any.
+    pub fn advance(&mut self, id: StackId) -> bool {
+        let mut moved = false;
+        while self.agent.stacks.get(id).is_some_and(|stack| stack.behavior.is_some()) && self.advance_once(id) {
+            self.out.steps += 1;
+            moved = true;
+            if self.out.steps > 2 * self.limits().steps {
+                break;
+            }
+        }
+        if moved {
+            self.make_stale(id);
+        }
+        moved
+    }
+
+    fn advance_once(&mut self, id: StackId) -> bool {
+        let standing = self.standing(id);
+        if self.agent.running(id).phase.is_none() {
+            return self.await_turn(id, &standing);
+        }
+        if self.drop_displaced(id) {
+            return true;
+        }
+        if matches!(standing, Standing::Frozen) {
+            return false;
+        }
+        if let Some(moved) = self.meet_emergency(id) {
+            return moved;
+        }
+        match self.running(id).aside.as_ref().map(|aside| aside.phase) {
+            Some(Phase::Switched) => self.stay_switched(id, &standing),
+            Some(phase) => self.switch(id, phase),
+            None => self.work(id, &standing),
+        }
+    }
+
+    /// Makes a phase the current one.
+    pub(super) fn enter(&mut self, id: StackId, phase: Phase) {
+        let from = self.running(id).phase.replace(phase);
+        debug_assert!(may_follow(from, phase), "{phase:?} cannot follow {from:?}");
+        self.touch(PHASE);
+        self.trace_behavior(id, "phase", ("phase", phase.name()));
+        self.stir_above(id);
+    }
+
+    /// The behavior above may be waiting for this one to get out of the way.
+    fn stir_above(&mut self, id: StackId) {
+        let above = self.agent.behaviors_above(id).nth(1);
+        above.into_iter().for_each(|above| self.make_stale(above));
+    }
+
+    pub(super) fn trace_behavior(&mut self, id: StackId, kind: &'static str, (field, value): (&'static str, &str)) {
+        self.trace(kind, |mind| {
+            let name = mind.agent.goal_of(id).name().map(ToString::to_string).unwrap_or_default();
+            let run = mind.agent.claims().iter().find(|claim| claim.stack == id).map_or(0, |claim| claim.ticket);
+            vec![("behavior", name), (field, value.to_owned()), ("run", run.to_string())]
+        });
+    }
+
+    /// Ends every phase in the trace, for an agent that is despawned.
+    pub fn close_phases(&mut self) {
+        let begun = self
+            .agent
+            .claims()
+            .iter()
+            .rev()
+            .map(|claim| claim.stack)
+            .filter(|id| self.agent.running(*id).phase.is_some());
+        begun
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|id| self.trace_behavior(id, "behavior_ended", ("ending", "despawned")));
+    }
+
+    fn begin(&mut self, id: StackId, slot: Slot, phase: Phase) {
+        let work = Work::new(phase, self.now(), self.agent.running(id).deadline);
+        *self.running(id).slot(slot) = Some(work);
+        self.enter(id, phase);
+    }
+
+    /// Asks for the body, or stops asking. Says whether it has it.
+    fn ask_for_body(&mut self, id: StackId, standing: &Standing) -> bool {
+        let (root, channels) = (self.claim(id).root, self.claim(id).channels);
+        let own = self
+            .agent
+            .claims()
+            .iter()
+            .filter(|claim| claim.held && claim.root == root)
+            .fold(0, |all, claim| all | claim.channels);
+        let claim = self.claim(id);
+        if let Standing::Spare = standing {
+            claim.channels = 0;
+        }
+        claim.wanted = standing.may_act();
+        claim.held = claim.wanted && (claim.held || channels & !own == 0 || claim.channels == 0);
+        claim.held
+    }
+
+    fn await_turn(&mut self, id: StackId, standing: &Standing) -> bool {
+        let admitted = self.ask_for_body(id, standing);
+        let (root, channels) = (self.claim(id).root, self.claim(id).channels);
+        let running = self.agent.running(id);
+        if let Some(ending) = running.ending.as_ref().filter(|_| running.taken.is_empty()) {
+            // It never began, so it takes the body from nobody just to end, unless it has something to say.
+            let is_free = admitted || standing.may_act() && self.claimants(root, channels).next().is_none();
+            let has_last_words = self.written(id).blocks.iter().any(|block| block.phase == Phase::Terminate);
+            if matches!(ending, Outcome::Dropped) || !is_free && !has_last_words {
+                self.leave(id);
+                return true;
+            }
+        }
+        if admitted {
+            self.note_acted(id);
+            self.begin(id, Slot::Main, Phase::Init);
+        }
+        admitted
+    }
+
+    /// init, execute, terminate, finish and cleanup.
+    fn work(&mut self, id: StackId, standing: &Standing) -> bool {
+        let running = self.agent.running(id);
+        let Some(phase) = running.main.as_ref().map(|main| main.phase) else { return false };
+        if running.ending.is_some() && !running.is_closing() {
+            if self.agent.stacks[id].children.is_empty() {
+                self.choose_successor(id);
+                self.begin(id, Slot::Main, Phase::Terminate);
+                return true;
+            }
+            if self.drop_children(id) {
+                return true;
+            }
+        }
+        if let (Standing::Yielding(suspender), Phase::Init | Phase::Execute | Phase::Cleanup) = (standing, phase)
+            && !(phase == Phase::Cleanup && self.is_tidy(id))
+        {
+            return self.make_way(id, suspender);
+        }
+        if self.agent.running(id).ending.is_some() && !self.agent.running(id).is_closing() {
+            return false;
+        }
+        let progress = if phase == Phase::Execute { self.restore_needs(id) } else { self.do_work(id, Slot::Main) };
+        match (progress, phase) {
+            (Progress::Moved, _) => {}
+            (Progress::Waiting, _) | (Progress::Done, Phase::Execute) => return false,
+            (Progress::Failed(fault), _) => self.end_behavior(id, Outcome::Failed(fault)),
+            (Progress::Done, Phase::Init) => self.begin(id, Slot::Main, Phase::Execute),
+            (Progress::Done, Phase::Terminate) => self.begin(id, Slot::Main, Phase::Finish),
+            (Progress::Done, Phase::Finish) => self.begin(id, Slot::Main, Phase::Cleanup),
+            (Progress::Done, _) => self.leave(id),
+        }
+        true
+    }
+
+    /// Says whether any was not on its way out already.
+    fn drop_children(&mut self, id: StackId) -> bool {
+        self.running(id).rules.release_all();
+        let staying = |child: &&StackId| !self.agent.stacks[**child].is_ending();
+        let staying: Vec<StackId> = self.agent.stacks[id].children.iter().filter(staying).copied().collect();
+        staying.iter().for_each(|child| self.drop_stack(*child));
+        !staying.is_empty()
+    }
+
+    /// Begins switch_out, once the behaviors below have ended theirs.
+    fn make_way(&mut self, id: StackId, suspender: &Arc<Suspender>) -> bool {
+        let moved = self.set_work_aside(id);
+        if self.agent.stacks[id].children.iter().any(|child| self.has_the_body(*child)) {
+            return moved;
+        }
+        self.running(id).suspender = Some(suspender.clone());
+        if self.running(id).phase == Some(Phase::Switched) {
+            // It only had the body back so that those below could end.
+            self.running(id).aside = Some(Work::over(Phase::Switched));
+            self.claim(id).held = false;
+        } else {
+            self.begin(id, Slot::Aside, Phase::SwitchOut);
+        }
+        true
+    }
+
+    /// switch_out and switch_in.
+    fn switch(&mut self, id: StackId, phase: Phase) -> bool {
+        match self.do_work(id, Slot::Aside) {
+            Progress::Waiting => return false,
+            Progress::Moved => {}
+            _ if phase == Phase::SwitchOut => {
+                let claim = self.claim(id);
+                (claim.held, claim.wanted) = (false, false);
+                self.begin(id, Slot::Aside, Phase::Switched);
+            }
+            _ => {
+                let (now, running) = (self.now(), self.running(id));
+                running.aside = None;
+                running.main.iter_mut().for_each(|main| main.renew_deadline(now, running.deadline));
+                self.go_back(id);
+            }
+        }
+        true
+    }
+
+    /// Returns to the phase that switching or an emergency broke into.
+    pub(super) fn go_back(&mut self, id: StackId) {
+        let running = self.agent.running(id);
+        let phase = running.aside.as_ref().or(running.main.as_ref()).map_or(Phase::Init, |work| work.phase);
+        self.enter(id, phase);
+    }
+
+    fn stay_switched(&mut self, id: StackId, standing: &Standing) -> bool {
+        if !self.ask_for_body(id, standing) {
+            return matches!(self.do_work(id, Slot::Aside), Progress::Moved);
+        }
+        if self.cut_short(id, Slot::Aside) {
+            return true;
+        }
+        let running = self.running(id);
+        if running.aside.as_ref().is_some_and(Work::is_busy) {
+            return false;
+        }
+        if running.ending.is_some() && !running.is_closing() {
+            running.aside = None;
+        } else {
+            self.begin(id, Slot::Aside, Phase::SwitchIn);
+        }
+        true
+    }
+
+    /// Removes a behavior whose phases are over, and lets its stack go on.
+    fn leave(&mut self, id: StackId) {
+        self.pass_up_leftovers(id);
+        self.stir_above(id);
+        let outcome = self.running(id).ending.clone().unwrap_or(Outcome::Dropped);
+        if self.running(id).phase.is_some() && self.shared.settings.trace {
+            self.trace_behavior(id, "behavior_ended", ("ending", &outcome.term().to_string()));
+        }
+        let timer = self.agent.stacks[id].behavior.take().and_then(|running| running.timer);
+        self.agent.clear_timer(timer);
+        self.agent.more().claims.retain(|claim| claim.stack != id);
+        self.touch(PHASE);
+        self.touch(USING);
+        self.make_stale(id);
+        match (&self.agent.stacks[id].state, outcome) {
+            (State::Unwinding(_), _) => self.unwind_further(id),
+            (_, Outcome::Failed(fault)) => self.fail(id, fault),
+            _ => self.resume(id),
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! The execute phase: Plch's Algorithm 1, with actions that last.
+
+use std::sync::Arc;
+
+use mind_lang::Term;
+use mind_lang::ir::{Phase, Rule};
+use serde::{Deserialize, Serialize};
+
+use super::{Suspender, Written};
+use crate::bdi::{Outcome, StackId};
+use crate::fault::{Fallible, duration};
+use crate::mind::Mind;
+use crate::query::{Query, Reads};
+
+/// A persistent behavior with no instance left tries the failed ones again after this long.
+const FORGET_FAILURES: u64 = 1_000;
+
+/// A rule, with the bindings that its body uses.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Identity {
+    rule: usize,
+    values: Term,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Instance {
+    identity: Identity,
+    stack: StackId,
+    status: Status,
+    timeout: Option<u64>,
+    cooldown: Option<u64>,
+    /// What its condition read, until any of that changes.
+    reads: Option<Reads>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+enum Status {
+    Current,
+    /// An earlier rule displaced it after it had reached a behavior.
+    Parked(Arc<Suspender>),
+    /// Its action is being cancelled. If that succeeds after all, the body runs on to its next action first.
+    Displaced,
+    /// Behaviors under it are closing. No other rule starts meanwhile.
+    Dropped,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Rules {
+    instances: Vec<Instance>,
+    failed: Vec<Identity>,
+    sleeping: Vec<(Identity, Reads)>,
+    /// Rules, and when they may run again.
+    cooling: Vec<(usize, u64)>,
+    forget_failures: Option<u64>,
+}
+
+/// An instance that could run.
+struct Choice {
+    identity: Identity,
+    timeout: Option<u64>,
+    cooldown: Option<u64>,
+    reads: Reads,
+}
+
+impl Rules {
+    fn status(&self, stack: StackId) -> Option<&Status> {
+        self.instances.iter().find(|instance| instance.stack == stack).map(|instance| &instance.status)
+    }
+
+    fn set_status(&mut self, stack: StackId, status: Status) {
+        if let Some(instance) = self.instances.iter_mut().find(|instance| instance.stack == stack) {
+            instance.status = status;
+        }
+    }
+
+    fn current(&self) -> Option<&Instance> {
+        self.instances.iter().find(|instance| matches!(instance.status, Status::Current))
+    }
+
+    pub fn parked(&self, stack: StackId) -> Option<&Arc<Suspender>> {
+        if let Status::Parked(suspender) = self.status(stack)? { Some(suspender) } else { None }
+    }
+
+    pub fn is_displaced(&self, stack: StackId) -> bool {
+        matches!(self.status(stack), Some(Status::Displaced))
+    }
+
+    /// Lets every instance have the body, to close.
+    pub fn release_all(&mut self) {
+        self.instances.iter_mut().for_each(|instance| instance.status = Status::Dropped);
+    }
+
+    pub fn disturb(&mut self, changed: &Reads) -> bool {
+        for instance in &mut self.instances {
+            instance.reads.take_if(|reads| reads.meets(changed));
+        }
+        let asleep = self.sleeping.len();
+        self.sleeping.retain(|(_, reads)| !reads.meets(changed));
+        self.sleeping.len() < asleep
+    }
+}
+
+impl Query<'_> {
+    fn values(&mut self, rule: &Rule, base: u32) -> Fallible<Term> {
+        let values =
+            rule.identity.iter().map(|slot| self.resolve(&Term::Var(*slot), base)).collect::<Fallible<Vec<_>>>()?;
+        Ok(Term::list_with_tail(values, Term::Nil).standalone())
+    }
+
+    fn has_instance(&mut self, rule: &Rule, values: &Term, base: u32) -> Fallible<bool> {
+        self.solve(&rule.condition.term, base, &mut |query| Ok(query.values(rule, base)? == *values))
+    }
+
+    /// The preferred instance of a rule that has not failed and does not sleep, and whether any sleeps.
+    fn best_instance(
+        &mut self,
+        rules: &Rules,
+        number: usize,
+        rule: &Rule,
+        base: u32,
+    ) -> Fallible<(Option<Choice>, bool)> {
+        let (mut best, mut score, mut sleeps) = (None, Term::Nil, false);
+        self.solve(&rule.condition.term, base, &mut |query| {
+            let identity = Identity { rule: number, values: query.values(rule, base)? };
+            let is_asleep = rules.sleeping.iter().any(|(sleeper, _)| *sleeper == identity);
+            sleeps |= is_asleep;
+            if is_asleep || rules.failed.contains(&identity) {
+                return Ok(false);
+            }
+            if let Some((value, greatest)) = &rule.prefer {
+                let value = query.resolve(value, base)?;
+                if best.is_some() && (value == score || (value > score) != *greatest) {
+                    return Ok(false);
+                }
+                score = value;
+            }
+            let mut time =
+                |time: &Option<Term>| time.as_ref().map(|time| duration(&query.resolve(time, base)?)).transpose();
+            best = Some(Choice {
+                identity,
+                timeout: time(&rule.timeout)?,
+                cooldown: time(&rule.cooldown)?,
+                reads: Reads::default(),
+            });
+            Ok(rule.prefer.is_none())
+        })?;
+        Ok((best, sleeps))
+    }
+}
+
+impl Mind<'_> {
+    /// Keeps the right instance running. Says whether it changed anything.
+    pub fn select_rule(&mut self, id: StackId) -> bool {
+        let Some(running) = &self.agent.stacks[id].behavior else { return false };
+        let is_closing = |instance: &Instance| matches!(instance.status, Status::Dropped);
+        if running.phase != Some(Phase::Execute)
+            || running.ending.is_some()
+            || running.needs.is_acquiring()
+            || running.rules.instances.iter().any(is_closing)
+            || !self.standing(id).may_act()
+        {
+            return false;
+        }
+        let written = self.written(id);
+        self.forget_failures(id, &written);
+        match self.running(id).rules.current().cloned() {
+            Some(current) => self.reconsider(id, &written, &current),
+            None => self.choose_anew(id, &written),
+        }
+    }
+
+    fn still_holds(&mut self, id: StackId, written: &Written, identity: &Identity) -> bool {
+        let (rule, base) = (&written.rules[identity.rule], self.agent.stacks[id].base());
+        self.watch(id, |query| query.has_instance(rule, &identity.values, base)).unwrap_or(false)
+    }
+
+    fn forget_failures(&mut self, id: StackId, written: &Written) {
+        let mut failed = std::mem::take(&mut self.running(id).rules.failed);
+        if self.agent.running(id).rules.forget_failures.is_some_and(|time| self.is_due(id, time)) {
+            self.running(id).rules.forget_failures = None;
+            failed.clear();
+        }
+        failed.retain(|identity| self.still_holds(id, written, identity));
+        self.running(id).rules.failed = failed;
+    }
+
+    /// The first instance among the first `count` rules, and whether one was passed over only for now.
+    fn first_instance(&mut self, id: StackId, written: &Written, count: usize) -> (Option<Choice>, bool) {
+        let (base, now) = (self.agent.stacks[id].base(), self.now());
+        self.running(id).rules.cooling.retain(|(_, until)| *until > now);
+        let mut dormant = false;
+        for (number, rule) in written.rules[..count].iter().enumerate() {
+            let found = self.watch(id, |query| {
+                let (choice, sleeps) = query.best_instance(&query.agent.running(id).rules, number, rule, base)?;
+                Ok((choice.map(|choice| Choice { reads: query.reads.clone().unwrap_or_default(), ..choice }), sleeps))
+            });
+            let (choice, sleeps) = found.unwrap_or_else(|fault: crate::fault::Fault| {
+                self.report_at(written.0.code(), rule.condition.span, &fault);
+                (None, false)
+            });
+            let cooling =
+                self.agent.running(id).rules.cooling.iter().find(|(rule, _)| *rule == number).map(|(_, until)| *until);
+            if choice.is_some() && cooling.is_none_or(|until| self.is_due(id, until)) {
+                return (choice, dormant);
+            }
+            dormant |= sleeps || choice.is_some();
+        }
+        (None, dormant)
+    }
+
+    fn reconsider(&mut self, id: StackId, written: &Written, current: &Instance) -> bool {
+        let (number, rule) = (current.identity.rule, &written.rules[current.identity.rule]);
+        let is_late = current.timeout.is_some_and(|time| self.is_due(id, time));
+        if is_late {
+            self.running(id).rules.failed.push(current.identity.clone());
+        }
+        let holds = !is_late && (rule.sticky || self.still_holds(id, written, &current.identity));
+        if holds && rule.uninterruptible {
+            return false;
+        }
+        let has_behavior = self.has_begun_behavior(current.stack);
+        let count = if holds {
+            number
+        } else if has_behavior {
+            written.rules.len()
+        } else {
+            0
+        };
+        let next = self.first_instance(id, written, count).0;
+        if holds && next.is_none() {
+            return false;
+        }
+        let next = next
+            .filter(|_| has_behavior)
+            .map(|next| Suspender::of_rule(self.code(), &written.0.steps, &written.rules[next.identity.rule]));
+        match next {
+            _ if !has_behavior => self.running(id).rules.set_status(current.stack, Status::Displaced),
+            Some(next) if holds => self.running(id).rules.set_status(current.stack, Status::Parked(next)),
+            next => {
+                self.running(id).successor = next;
+                self.drop_instance(id, current.stack);
+            }
+        }
+        self.make_stale(id);
+        true
+    }
+
+    fn drop_instance(&mut self, id: StackId, stack: StackId) {
+        self.running(id).rules.set_status(stack, Status::Dropped);
+        self.drop_stack(stack);
+    }
+
+    fn choose_anew(&mut self, id: StackId, written: &Written) -> bool {
+        let parked = self
+            .agent
+            .running(id)
+            .rules
+            .instances
+            .iter()
+            .filter(|instance| matches!(instance.status, Status::Parked(_)));
+        let mut parked: Vec<(Identity, StackId)> =
+            parked.map(|instance| (instance.identity.clone(), instance.stack)).collect();
+        if parked.iter().any(|(_, stack)| self.has_the_body(*stack)) {
+            return false;
+        }
+        parked.sort_by_key(|(identity, _)| identity.rule);
+        // A parked instance goes before any other of its rule. If it no longer holds, it closes now that it has its turn.
+        let count = parked.first().map_or(written.rules.len(), |(identity, _)| identity.rule);
+        let (choice, dormant) = self.first_instance(id, written, count);
+        match (choice, parked.first()) {
+            (Some(choice), _) => return self.start_instance(id, written, choice),
+            (None, Some((identity, stack))) => {
+                if written.rules[identity.rule].sticky || self.still_holds(id, written, identity) {
+                    self.running(id).rules.set_status(*stack, Status::Current);
+                } else {
+                    self.drop_instance(id, *stack);
+                }
+                self.make_stale(id);
+            }
+            // A displaced instance may yet end the behavior.
+            (None, None) if dormant || !self.running(id).rules.instances.is_empty() => return false,
+            (None, None) if written.persistent => {
+                if !self.running(id).rules.failed.is_empty() {
+                    let later = self.after(FORGET_FAILURES);
+                    let time = *self.running(id).rules.forget_failures.get_or_insert(later);
+                    self.is_due(id, time);
+                }
+                return false;
+            }
+            (None, None) => self.fail_behavior(id, Term::word("no_rule"), "none of its rules has an instance left"),
+        }
+        true
+    }
+
+    fn start_instance(&mut self, id: StackId, written: &Written, choice: Choice) -> bool {
+        let Choice { identity, timeout, cooldown, reads } = choice;
+        // Its cancelled action may have succeeded, and must then not be issued again.
+        if self.running(id).rules.instances.iter().any(|instance| instance.identity == identity) {
+            return false;
+        }
+        let (rule, base) = (&written.rules[identity.rule], self.agent.stacks[id].base());
+        let vars = self.query(id, |query| {
+            query.trial(|query| {
+                query.accept(&Term::list(rule.identity.iter().map(|slot| Term::Var(base + slot))), &identity.values)?;
+                query.export(base, written.0.variables.len())
+            })
+        });
+        match vars.and_then(|vars| self.open_part(id, rule.body, vars)) {
+            Ok(stack) => {
+                let timeout = timeout.map(|time| self.after(time));
+                timeout.map(|time| self.is_due(id, time.max(self.now() + 1)));
+                let running = self.running(id);
+                (running.successor, running.rules.forget_failures) = (None, None);
+                running.rules.instances.push(Instance {
+                    identity,
+                    stack,
+                    status: Status::Current,
+                    timeout,
+                    cooldown,
+                    reads: Some(reads),
+                });
+            }
+            Err(fault) => {
+                self.report_at(written.0.code(), rule.condition.span, &fault);
+                self.end_behavior(id, Outcome::Failed(fault));
+            }
+        }
+        true
+    }
+
+    pub(super) fn instance_ended(&mut self, id: StackId, stack: StackId, outcome: &Outcome, lasted: bool) {
+        let (now, rules) = (self.now(), &mut self.running(id).rules);
+        let Some(at) = rules.instances.iter().position(|instance| instance.stack == stack) else { return };
+        let Instance { identity, cooldown, reads, .. } = rules.instances.remove(at);
+        let cooldown = cooldown.filter(|time| *time > 0);
+        rules.cooling.extend(cooldown.map(|time| (identity.rule, now.saturating_add(time))));
+        match outcome {
+            Outcome::Succeeded => {
+                rules.failed.clear();
+                rules.sleeping.extend(reads.filter(|_| !lasted && cooldown.is_none()).map(|reads| (identity, reads)));
+            }
+            Outcome::Failed(_) => rules.failed.push(identity),
+            Outcome::Dropped => {}
+        }
+    }
+
+    /// Stops the current instance unless it has reached a behavior. Says whether it did.
+    pub(super) fn displace_plain_instance(&mut self, id: StackId) -> bool {
+        let current = self.running(id).rules.current().map(|current| current.stack);
+        let plain = current.filter(|stack| !self.has_begun_behavior(*stack));
+        plain.map(|stack| self.running(id).rules.set_status(stack, Status::Displaced)).is_some()
+    }
+
+    /// Drops a displaced instance once its action has been reported. Says whether there was one.
+    pub(super) fn drop_displaced(&mut self, id: StackId) -> bool {
+        let mut displaced = self
+            .agent
+            .running(id)
+            .rules
+            .instances
+            .iter()
+            .filter(|instance| matches!(instance.status, Status::Displaced));
+        let settled = displaced.find(|instance| self.is_blocked(instance.stack)).map(|instance| instance.stack);
+        settled.map(|stack| self.drop_instance(id, stack)).is_some()
+    }
+}

@@ -1,0 +1,197 @@
+//! What becomes of objects when a behavior makes way or ends: stowed, kept in hand, handed over, or put back.
+
+use std::cmp::Reverse;
+
+use mind_lang::Term;
+use mind_lang::ir::{Key, Name, Phase, Trigger};
+
+use super::work::{Progress, Slot};
+use super::{Standing, Suspender};
+use crate::bdi::StackId;
+use crate::body::Claim;
+use crate::fault::{Blame, Failure, Fallible};
+use crate::mind::Mind;
+
+const FETCH: Key = Name::short_key("fetch", 1);
+const STOW: Key = Name::short_key("stow", 1);
+
+impl Mind<'_> {
+    /// One step of the default of any phase but init.
+    pub(super) fn tidy(&mut self, id: StackId, slot: Slot) -> Fallible<Progress> {
+        let work = self.work_in(id, slot);
+        let (phase, handled) = (work.phase, work.handled.clone());
+        let is_executing = self.running(id).main.as_ref().is_some_and(|main| main.phase == Phase::Execute);
+        let (goal, object) = match phase {
+            Phase::Terminate | Phase::SwitchOut => ("stow", self.next_to_stow(id, phase, &handled)?),
+            Phase::SwitchIn if is_executing => ("wield", self.next_to_wield(id, &handled)?),
+            Phase::Cleanup => ("put_back", self.next_to_put_back(id)?),
+            _ => return Ok(Progress::Done),
+        };
+        let Some(object) = object else {
+            let above = self.agent.behaviors_above(id).nth(1).filter(|_| goal == "stow");
+            above.into_iter().for_each(|above| self.running(above).needs.disturbed = true);
+            return Ok(Progress::Done);
+        };
+        self.work_in(id, slot).handled.push(object.clone());
+        self.post_job(id, slot, Term::structure(goal, [object]))
+    }
+
+    fn next_to_stow(&mut self, id: StackId, phase: Phase, handled: &[Term]) -> Fallible<Option<Term>> {
+        if !self.loaded.has_needs || !self.has_plans(Trigger::Achieve, STOW) {
+            return Ok(None);
+        }
+        let running = self.agent.running(id);
+        let plain = self.shared.settings.plain_hrp;
+        let next = if phase == Phase::SwitchOut { running.suspender.clone() } else { running.successor.clone() }
+            .unwrap_or_default();
+        // Those that go on running, above it or beside it, keep what they use.
+        let stays = |claim: &&Claim| {
+            claim.stack != id && claim.held && !matches!(self.standing(claim.stack), Standing::Yielding(_))
+        };
+        let in_use: Vec<Term> = self
+            .agent
+            .claims()
+            .iter()
+            .filter(stays)
+            .flat_map(|claim| self.agent.running(claim.stack).needs.carried().cloned())
+            .collect();
+        self.query(id, |query| {
+            query.trial(|query| {
+                for object in query.all("in_hand")?.into_iter().filter(|object| !handled.contains(object)) {
+                    let is_own = query.agent.running(id).needs.carried().any(|own| *own == object);
+                    if if plain { is_own } else { !in_use.contains(&object) && !query.serves(&object, &next.needs)? } {
+                        return Ok(Some(object));
+                    }
+                }
+                Ok(None)
+            })
+        })
+    }
+
+    /// Works out what runs next, as terminate begins. A waiting behavior that needs what is carried may be chained.
+    pub(super) fn choose_successor(&mut self, id: StackId) {
+        let above = self.agent.behaviors_above(id).nth(1);
+        self.running(id).successor = match (above, self.standing(id)) {
+            _ if self.shared.settings.plain_hrp || !self.loaded.has_needs => None,
+            (None, _) => self.next_in_line(id),
+            (_, Standing::Yielding(suspender)) => Some(suspender),
+            (Some(above), _) => self.agent.running(above).successor.clone(),
+        };
+    }
+
+    fn next_in_line(&mut self, id: StackId) -> Option<std::sync::Arc<Suspender>> {
+        let Claim { root, channels, .. } = *self.claim(id);
+        let waits = |claim: &&Claim| {
+            let intention = &self.agent.stacks[claim.root].intention;
+            let is_free =
+                !intention.suspended && self.suspender_of(claim.root).is_none_or(|suspender| suspender == root);
+            !claim.held && claim.root != root && claim.channels & channels != 0 && is_free
+        };
+        let mut line: Vec<(i32, StackId, StackId)> = self
+            .agent
+            .claims()
+            .iter()
+            .filter(waits)
+            .map(|claim| (self.rank(claim.root), claim.stack, claim.root))
+            .collect();
+        line.sort_by_key(|(rank, ..)| Reverse(*rank));
+        let (highest, _, first) = *line.first()?;
+        for (rank, stack, root) in line {
+            if i64::from(rank) + i64::from(self.written(stack).slack) >= i64::from(highest)
+                && self.needs_something_carried(stack)
+            {
+                self.claim(stack).chained = Some(highest).filter(|_| root != first);
+                return Some(self.describe_intention(root));
+            }
+        }
+        Some(self.describe_intention(first))
+    }
+
+    fn needs_something_carried(&mut self, id: StackId) -> bool {
+        let carried = self.ask(|query| query.all("carrying")).unwrap_or_default();
+        self.agent.running(id).ending.is_none() && carried.iter().any(|object| self.needs_object(id, object))
+    }
+
+    fn needs_object(&mut self, id: StackId, object: &Term) -> bool {
+        let needs = &self.agent.running(id).needs;
+        if needs.prepared.contains(object) || needs.carried().any(|own| own == object) {
+            return true;
+        }
+        let classes = self.classes_needed(id);
+        self.ask(|query| query.serves(object, &classes)).unwrap_or(false)
+    }
+
+    /// Notes that the behavior above a `!fetch` answers for its object.
+    #[inline]
+    pub fn note_taking(&mut self, id: StackId, goal: &Term) {
+        if self.agent.claims().is_empty() || goal.key() != Some(FETCH) || !goal.is_ground() {
+            return;
+        }
+        let Some(owner) = self.agent.behaviors_above(id).next() else { return };
+        let (serial, object) = (self.agent.next_serial(), &goal.args()[0]);
+        // What it no longer carries is not its to put back, and a long-lived behavior would pile such entries up.
+        let mut taken = std::mem::take(&mut self.running(owner).taken);
+        taken.retain(|(_, old)| old != object && self.ask(|query| query.says("carrying", old)).unwrap_or(false));
+        taken.push((serial, object.clone()));
+        self.running(owner).taken = taken;
+    }
+
+    /// `.keep`
+    pub fn keep(&mut self, id: StackId, object: &Term) -> Fallible {
+        let above: Vec<StackId> = self.agent.behaviors_above(id).collect();
+        if above.is_empty() {
+            return Err(Failure::new(Blame::Mistake, "wrong_arguments", "`.keep` belongs in a behavior"));
+        }
+        above.into_iter().for_each(|behavior| self.running(behavior).taken.retain(|(_, taken)| taken != object));
+        Ok(())
+    }
+
+    /// The first object that was taken, is still carried and has no heir. Those that have one are handed over.
+    pub(super) fn next_to_put_back(&mut self, id: StackId) -> Fallible<Option<Term>> {
+        let handled = self.work_in(id, Slot::Main).handled.clone();
+        for (serial, object) in self.running(id).taken.clone() {
+            if handled.contains(&object) || !self.ask(|query| query.says("carrying", &object))? {
+                continue;
+            }
+            match self.heir(id, &object) {
+                Some(heir) => self.hand_over(id, heir, serial, object),
+                None => return Ok(Some(object)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The behavior that will want an object: the nearest above, or else the oldest that is not ending.
+    fn heir(&mut self, id: StackId, object: &Term) -> Option<StackId> {
+        if self.shared.settings.plain_hrp || self.running(id).needs.hands_nothing_over {
+            return None;
+        }
+        let above = self.agent.behaviors_above(id).skip(1).filter(|above| !self.agent.running(*above).is_closing());
+        let others = self
+            .agent
+            .claims()
+            .iter()
+            .map(|claim| claim.stack)
+            .filter(|other| self.agent.running(*other).ending.is_none());
+        above.chain(others).collect::<Vec<_>>().into_iter().find(|other| self.needs_object(*other, object))
+    }
+
+    fn hand_over(&mut self, id: StackId, heir: StackId, serial: u64, object: Term) {
+        self.running(id).taken.retain(|(_, taken)| *taken != object);
+        let taken = &mut self.running(heir).taken;
+        if taken.iter().all(|(_, other)| *other != object) {
+            taken.insert(taken.partition_point(|(earlier, _)| *earlier < serial), (serial, object));
+        }
+    }
+
+    /// What a behavior could not put back is left to the one above.
+    pub(super) fn pass_up_leftovers(&mut self, id: StackId) {
+        let Some(above) = self.agent.behaviors_above(id).nth(1) else { return };
+        self.running(above).needs.disturbed |= self.agent.running(id).phase.is_some();
+        for (serial, object) in self.running(id).taken.clone() {
+            if self.ask(|query| query.says("carrying", &object)).unwrap_or(false) {
+                self.hand_over(id, above, serial, object);
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! An agent at work: its own state, what the whole world shares, and a place for its effects.
+//!
+//! While it thinks, an agent writes to nothing but itself and its [`Scratch`], so agents can think in any order.
+
+use std::sync::Arc;
+
+use mind_lang::ir::{Code, Key, Name, Step};
+use mind_lang::{Program, Term};
+use rand_pcg::Pcg32;
+use rustc_hash::FxHashMap;
+
+use crate::agent::Agent;
+use crate::bdi::{Mail, Stack, StackId};
+use crate::beliefs::{Belief, Beliefs, SELF};
+use crate::body::{Body, Ticket};
+use crate::builtins::InternalAction;
+use crate::frame::{ActionId, Ending, GoalId, ProblemKind};
+use crate::query::{INNER, Query, Reads, UNAVAILABLE};
+use crate::settings::{Limits, Settings};
+
+/// What every agent of a world reads, and none changes.
+#[derive(Default)]
+pub(crate) struct Shared {
+    pub settings: Settings,
+    /// World time in milliseconds.
+    pub now: u64,
+    /// Only ever added to, so that a running intention keeps its plans.
+    pub programs: Vec<Loaded>,
+    pub bodies: Vec<Body>,
+    /// Where each living agent is kept.
+    pub names: FxHashMap<Name, u32>,
+    pub internal_actions: FxHashMap<Name, InternalAction>,
+}
+
+impl Shared {
+    pub fn program_of(&self, agent: &Agent) -> &Loaded {
+        &self.programs[agent.program as usize]
+    }
+}
+
+/// A program, with what is worked out once for all its agents.
+pub(crate) struct Loaded {
+    pub program: Arc<Program>,
+    /// Its initial beliefs, which agents share until they change them.
+    pub beliefs: Beliefs,
+    /// Built-in beliefs whose names the program uses for its own.
+    pub defines: Vec<Key>,
+    pub has_priorities: bool,
+    /// Whether it is linked with the library, and so deals with objects.
+    pub has_needs: bool,
+}
+
+impl Loaded {
+    pub fn new(program: Arc<Program>) -> Loaded {
+        let code = &program.code;
+        let mut beliefs = Beliefs::default();
+        for belief in code.beliefs.iter().map(|(term, _)| Belief::new(term, &SELF)) {
+            if let Some(key) = belief.head().key() {
+                beliefs.add(key, belief, true);
+            }
+        }
+        let changes = |key: Key| {
+            let mut steps = code.plans.iter().flat_map(|plan| &plan.steps);
+            steps.any(|(step, _)| matches!(step, Step::Change(_, belief) if belief.key() == Some(key)))
+        };
+        let defines = INNER
+            .into_iter()
+            .filter(|key| *key != UNAVAILABLE && (beliefs.table(*key).is_some() || changes(*key)))
+            .collect();
+        let has_priorities = code.plans.iter().any(|plan| plan.priority.is_some());
+        let has_needs = code.sources.name(code.sources.count().saturating_sub(1)) == "(library)";
+        Loaded { program, beliefs, defines, has_priorities, has_needs }
+    }
+}
+
+/// What an agent asks of the world. The world gives the ids.
+pub(crate) enum Effect {
+    Start(Ticket, Term),
+    Cancel(Ticket),
+    /// An action is over without a report.
+    Forget(ActionId),
+    Sense(StackId, u64, Term),
+    Outcome(GoalId, Ending),
+    Mail(Mail),
+    Print(String),
+    Problem(ProblemKind, String),
+    Trace(&'static str, Vec<(&'static str, String)>),
+    /// An emotion changed, by its number.
+    Emotion(usize),
+    Phase(String, &'static str),
+    /// `.stopMAS`, after a delay.
+    Stop(u64),
+}
+
+/// Working memory that is lent to each agent in turn.
+pub(crate) struct Scratch {
+    pub trail: Vec<u32>,
+    /// The thinking agent's stream, moved here so that a query can draw from it and still only read the agent.
+    pub random: Pcg32,
+    /// Steps that the thinking agent has taken in this frame.
+    pub steps: u64,
+    pub effects: Vec<Effect>,
+    /// Ended stacks, kept for their buffers.
+    #[expect(clippy::vec_box, reason = "agents hold their stacks in boxes")]
+    pub spare_stacks: Vec<Box<Stack>>,
+}
+
+impl Default for Scratch {
+    fn default() -> Scratch {
+        Scratch { trail: Vec::new(), random: Pcg32::new(0, 0), steps: 0, effects: Vec::new(), spare_stacks: Vec::new() }
+    }
+}
+
+pub(crate) struct Mind<'a> {
+    pub agent: &'a mut Agent,
+    pub shared: &'a Shared,
+    pub loaded: &'a Loaded,
+    pub out: &'a mut Scratch,
+}
+
+impl<'a> Mind<'a> {
+    pub fn with<T>(agent: &mut Agent, shared: &Shared, out: &mut Scratch, work: impl FnOnce(&mut Mind) -> T) -> T {
+        std::mem::swap(&mut agent.random, &mut out.random);
+        out.steps = 0;
+        let result = work(&mut Mind { loaded: shared.program_of(agent), agent, shared, out });
+        std::mem::swap(&mut agent.random, &mut out.random);
+        result
+    }
+
+    #[inline]
+    pub fn code(&self) -> &'a Code {
+        &self.loaded.program.code
+    }
+
+    #[inline]
+    pub fn limits(&self) -> &'a Limits {
+        &self.shared.settings.limits
+    }
+
+    #[inline]
+    pub fn now(&self) -> u64 {
+        self.shared.now
+    }
+
+    /// The world time after a delay.
+    pub fn after(&self, delay: u64) -> u64 {
+        self.now().saturating_add(delay)
+    }
+
+    /// Asks with a stack's variables.
+    #[inline]
+    pub fn query<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query) -> T) -> T {
+        let vars = std::mem::take(&mut self.agent.stacks[id].vars);
+        let mut query = Query::new(self.agent, self.shared, self.out, Some(id), vars);
+        let result = ask(&mut query);
+        let vars = query.vars;
+        self.agent.stacks[id].vars = vars;
+        result
+    }
+
+    /// Asks with variables of its own.
+    pub fn ask<T>(&mut self, ask: impl FnOnce(&mut Query) -> T) -> T {
+        ask(&mut Query::new(self.agent, self.shared, self.out, None, Vec::new()))
+    }
+
+    /// Asks with a stack's variables, binds nothing, and has the stack reviewed when the answer may have changed.
+    pub fn watch<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query) -> T) -> T {
+        let (result, reads) = self.query(id, |query| {
+            query.reads = Some(Reads::default());
+            (query.trial(ask), query.reads.take().unwrap_or_default())
+        });
+        self.watch_for(id, &reads);
+        result
+    }
+
+    pub fn watch_for(&mut self, id: StackId, reads: &Reads) {
+        let stack = &mut self.agent.stacks[id];
+        stack.reads.extend(reads);
+        if !reads.is_empty() && !std::mem::replace(&mut stack.watching, true) {
+            self.agent.more().watching.push(id);
+        }
+    }
+
+    /// Notes that a predicate changed.
+    #[inline]
+    pub fn touch(&mut self, key: Key) {
+        if let Some(more) = &mut self.agent.more
+            && !(more.watching.is_empty() && more.rate_reads.is_empty())
+        {
+            more.changed.insert(key);
+        }
+    }
+
+    pub fn emit(&mut self, effect: Effect) {
+        self.out.effects.push(effect);
+    }
+
+    /// Adds a line to the trace. The fields are made only if somebody reads it.
+    pub fn trace(&mut self, kind: &'static str, fields: impl FnOnce(&Self) -> Vec<(&'static str, String)>) {
+        if self.shared.settings.trace {
+            self.emit(Effect::Trace(kind, fields(self)));
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Arithmetic and functions, with `libm` so that every machine gets the same bits.
+
+use mind_lang::Term;
+use mind_lang::ir::{Function, Op, Structure};
+use rand::RngExt;
+use smallvec::SmallVec;
+
+use super::{POLLED, Query};
+use crate::fault::{Blame, Failure, Fallible, list, number, wrong};
+
+impl Query<'_> {
+    /// The value of an arithmetic term, or `None` while a variable in it is unbound.
+    pub(super) fn calculate(&mut self, s: &Structure, base: u32, depth: u16) -> Fallible<Option<f64>> {
+        let op = s.op();
+        if let Op::Function(function) = op {
+            return self.function(function, s.args(), base, depth);
+        }
+        let Some(first) = s.args().first() else { return Ok(None) };
+        let Some(x) = self.operand(first, base, depth)? else { return Ok(None) };
+        let Some(second) = s.args().get(1) else { return Ok(Some(-x)) };
+        let Some(y) = self.operand(second, base, depth)? else { return Ok(None) };
+        Ok(Some(match op {
+            Op::Add => x + y,
+            Op::Subtract => x - y,
+            Op::Multiply => x * y,
+            Op::Divide => x / y,
+            Op::Mod => remainder(x, y),
+            Op::Power => libm::pow(x, y),
+            _ if y.trunc() == 0.0 => return Err(Failure::new(Blame::Mistake, "arithmetic", "`div` by zero")),
+            _ => (x.trunc() / y.trunc()).trunc() + 0.0,
+        }))
+    }
+
+    #[inline]
+    fn operand(&mut self, term: &Term, base: u32, depth: u16) -> Fallible<Option<f64>> {
+        let direct = if let Term::Var(number) = term { &self.vars[(base + number) as usize] } else { term };
+        if let Term::Number(value) = direct {
+            return Ok(Some(*value));
+        }
+        match self.walk(term, base, true, depth)? {
+            Term::Number(value) => Ok(Some(value)),
+            Term::Var(_) => Ok(None),
+            open if open.op().is_some_and(Op::is_arithmetic) => Ok(None),
+            other => Err(wrong("a number in this arithmetic", &other)),
+        }
+    }
+
+    /// The next number of this agent's stream, from 0 up to 1.
+    pub fn random(&mut self) -> f64 {
+        self.read(POLLED);
+        self.out.random.random()
+    }
+
+    pub fn count(&mut self, condition: &Term, base: u32) -> Fallible<f64> {
+        let mut count = 0.0;
+        self.trial(|query| {
+            query.solve(condition, base, &mut |_| {
+                count += 1.0;
+                Ok(false)
+            })
+        })?;
+        Ok(count)
+    }
+
+    fn function(&mut self, function: Function, args: &[Term], base: u32, depth: u16) -> Fallible<Option<f64>> {
+        if !function.arity().contains(&args.len()) {
+            return Err(wrong(&format!("`{}{}`", function.name(), function.usage()), &Term::list(args.to_vec())));
+        }
+        if function == Function::Count {
+            return self.count(&args[0], base).map(Some);
+        }
+        let args: SmallVec<[Term; 2]> =
+            args.iter().map(|arg| self.walk(arg, base, true, depth)).collect::<Fallible<_>>()?;
+        if args.iter().any(|arg| !(arg.is_settled() || function == Function::Length && arg.is_list())) {
+            return Ok(None);
+        }
+        let x = || number(&args[0]);
+        Ok(Some(match function {
+            Function::Abs => x()?.abs(),
+            Function::Sqrt => x()?.sqrt(),
+            Function::Round => (x()? + 0.5).floor(),
+            Function::Floor => x()?.floor(),
+            Function::Ceil => x()?.ceil(),
+            Function::Log => libm::log(x()?),
+            Function::Sin => libm::sin(x()?),
+            Function::Cos => libm::cos(x()?),
+            Function::Tan => libm::tan(x()?),
+            Function::Asin => libm::asin(x()?),
+            Function::Acos => libm::acos(x()?),
+            Function::Atan => libm::atan(x()?),
+            Function::Pi => std::f64::consts::PI,
+            Function::E => std::f64::consts::E,
+            Function::Random => self.random() * args.first().map_or(Ok(1.0), number)?,
+            Function::Time => {
+                self.read(POLLED);
+                self.shared.now as f64
+            }
+            Function::Length | Function::Count => self.length(&args[0])?,
+            Function::Min if args.len() == 2 => x()?.min(number(&args[1])?),
+            Function::Max if args.len() == 2 => x()?.max(number(&args[1])?),
+            Function::Min
+            | Function::Max
+            | Function::Sum
+            | Function::Average
+            | Function::Mean
+            | Function::Median
+            | Function::StdDev => {
+                let values: Vec<f64> = list(&args[0])?.items().filter_map(Term::as_number).collect();
+                self.spend(values.len())?;
+                statistic(function, values).ok_or_else(|| wrong("a list with numbers in it", &args[0]))?
+            }
+        }))
+    }
+}
+
+/// The same as `x % y`, which is slow, and whole numbers are the usual case.
+#[inline]
+fn remainder(x: f64, y: f64) -> f64 {
+    let (a, b) = (x as i64, y as i64);
+    if a as f64 == x && b as f64 == y && (0..1 << 53).contains(&a) && (1..1 << 53).contains(&b) {
+        (a % b) as f64
+    } else {
+        x % y
+    }
+}
+
+fn statistic(function: Function, mut values: Vec<f64>) -> Option<f64> {
+    let count = values.len() as f64;
+    let sum = values.iter().fold(0.0, |sum, value| sum + value);
+    match function {
+        Function::Sum => Some(sum),
+        Function::Min => values.into_iter().reduce(f64::min),
+        Function::Max => values.into_iter().reduce(f64::max),
+        Function::Median => {
+            values.sort_by(f64::total_cmp);
+            Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
+        }
+        Function::StdDev => {
+            let squares: f64 = values.iter().map(|value| (value - sum / count) * (value - sum / count)).sum();
+            Some((squares / (count - 1.0)).sqrt())
+        }
+        _ => Some(sum / count),
+    }
+}

@@ -1,0 +1,190 @@
+//! Unification. As in Jason, the left term's annotations must be among the right term's.
+
+use mind_lang::Term;
+use mind_lang::ir::{Name, Op, Structure};
+
+use super::resolve::deeper;
+use super::{Flow, Next, Query};
+
+impl<'q> Query<'q> {
+    /// Unifies two terms. After `Ok(false)` some bindings may be left, so the caller backtracks.
+    #[inline]
+    pub fn unify(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32) -> Flow {
+        self.unify_at(a, base_a, b, base_b, 0)
+    }
+
+    /// Unifies two literals, whatever their annotations.
+    #[inline]
+    pub fn unify_arguments(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32) -> Flow {
+        if a.name() != b.name() || a.args().len() != b.args().len() {
+            return Ok(false);
+        }
+        for (a, b) in a.args().iter().zip(b.args()) {
+            if !self.unify_at(a, base_a, b, base_b, 1)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn unify_at(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32, depth: u16) -> Flow {
+        match (a, b) {
+            (Term::Atom(a), Term::Atom(b)) => Ok(a == b),
+            (Term::Number(_), Term::Number(_)) => Ok(a == b),
+            (Term::Var(number), _) => match self.follow(base_a + number) {
+                (slot, Term::Var(_)) => self.bind(slot, b, base_b, depth),
+                (_, value) => self.unify_values(&value.clone(), 0, b, base_b, depth),
+            },
+            _ => self.unify_values(a, base_a, b, base_b, depth),
+        }
+    }
+
+    /// `a` is not a variable.
+    fn unify_values(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32, depth: u16) -> Flow {
+        let computed = |term: &Term| term.op().is_some_and(|op| op.is_arithmetic() || op.is_open_literal());
+        match (a, b) {
+            (_, Term::Var(number)) => match self.follow(base_b + number) {
+                (slot, Term::Var(_)) => self.bind(slot, a, base_a, depth),
+                (_, value) => self.unify_values(a, base_a, &value.clone(), 0, depth),
+            },
+            _ if computed(a) || computed(b) => {
+                let (a, b) = (self.walk(a, base_a, true, depth)?, self.walk(b, base_b, true, depth)?);
+                deeper(depth, |depth| match (&a, &b) {
+                    (Term::Struct(open), _) if open.op().is_open_literal() => self.unify_open(open, &b, depth),
+                    (_, Term::Struct(open)) if open.op().is_open_literal() => self.unify_with_open(&a, open, depth),
+                    _ => self.unify_compounds(&a, 0, &b, 0, depth),
+                })
+            }
+            (Term::Struct(_) | Term::Cons(_), _) | (_, Term::Struct(_)) => {
+                deeper(depth, |depth| self.unify_compounds(a, base_a, b, base_b, depth))
+            }
+            _ => Ok(a == b),
+        }
+    }
+
+    fn unify_compounds(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32, depth: u16) -> Flow {
+        self.spend(1)?;
+        if let (Term::Cons(_), Term::Cons(_)) = (a, b) {
+            return self.unify_lists((a.clone(), base_a), (b.clone(), base_b), depth);
+        }
+        if a.name().is_none() {
+            return Ok(a == b);
+        }
+        if a.name() != b.name() || a.op() != b.op() || a.args().len() != b.args().len() {
+            return Ok(false);
+        }
+        for (a, b) in a.args().iter().zip(b.args()) {
+            if !self.unify_at(a, base_a, b, base_b, depth)? {
+                return Ok(false);
+            }
+        }
+        if a.annotations().is_nil() {
+            return Ok(true);
+        }
+        let offered = self.walk(b.annotations(), base_b, true, depth)?;
+        self.match_annotations(a.annotations(), base_a, &offered, &mut |_| Ok(true))
+    }
+
+    /// A loop, so that a long list takes no stack.
+    fn unify_lists(&mut self, mut a: (Term, u32), mut b: (Term, u32), depth: u16) -> Flow {
+        loop {
+            let (Term::Cons(left), Term::Cons(right)) = (&a.0, &b.0) else {
+                return self.unify_at(&a.0, a.1, &b.0, b.1, depth);
+            };
+            self.spend(1)?;
+            if !self.unify_at(&left.head, a.1, &right.head, b.1, depth)? {
+                return Ok(false);
+            }
+            (a, b) = (self.value(&left.tail, a.1), self.value(&right.tail, b.1));
+        }
+    }
+
+    fn value(&self, term: &Term, base: u32) -> (Term, u32) {
+        if let Term::Var(number) = term { (self.follow(base + number).1.clone(), 0) } else { (term.clone(), base) }
+    }
+
+    #[inline]
+    fn bind(&mut self, slot: u32, term: &Term, base: u32, depth: u16) -> Flow {
+        let (slot, value) = match self.walk(term, base, true, depth)? {
+            Term::Var(other) if other == slot => return Ok(true),
+            // The younger slot points to the older, which outlives it.
+            Term::Var(other) => (slot.max(other), Term::Var(slot.min(other))),
+            value => {
+                let mut cyclic = false;
+                if !value.is_ground() {
+                    value.each_variable(&mut |inner| cyclic |= inner == slot);
+                }
+                if cyclic {
+                    return Ok(false);
+                }
+                (slot, value)
+            }
+        };
+        self.vars[slot as usize] = value;
+        self.out.trail.push(slot);
+        Ok(true)
+    }
+
+    /// Each way in which the wanted annotations match different ones of the resolved list `offered`.
+    pub fn match_annotations(&mut self, wanted: &Term, base: u32, offered: &Term, next: Next<'_, 'q>) -> Flow {
+        let Term::Cons(cell) = wanted else {
+            let mark = self.mark();
+            if (wanted.is_nil() || self.unify(wanted, base, offered, 0)?) && next(self)? {
+                return Ok(true);
+            }
+            self.undo(mark);
+            return Ok(false);
+        };
+        for (position, candidate) in offered.items().enumerate() {
+            self.spend(1)?;
+            let mark = self.mark();
+            if self.unify(&cell.head, base, candidate, 0)? {
+                let others = offered.items().enumerate().filter(|(other, _)| *other != position && !cell.tail.is_nil());
+                let others = Term::list(others.map(|(_, other)| other.clone()));
+                if self.nested(|query| query.match_annotations(&cell.tail, base, &others, next))? {
+                    return Ok(true);
+                }
+            }
+            self.undo(mark);
+        }
+        Ok(false)
+    }
+
+    /// Takes a resolved literal apart to fit `X[a]`, `~X` or `NS::X`.
+    fn unify_open(&mut self, open: &Structure, other: &Term, depth: u16) -> Flow {
+        let args = open.args();
+        if other.op() == Some(open.op()) {
+            return self.unify_compounds(&Term::Struct(open.clone()), 0, other, 0, depth);
+        }
+        let Some(name) = other.name().filter(|_| other.is_literal()) else {
+            return Ok(open.op() == Op::Namespaced
+                && self.unify_at(&args[0], 0, &Term::word("default"), 0, depth)?
+                && self.unify_at(&args[1], 0, other, 0, depth)?);
+        };
+        let (namespace, negated, functor) = name.parts();
+        let renamed = |name: Name| Term::literal(name, &mut other.args().to_vec(), other.annotations().clone());
+        Ok(match open.op() {
+            Op::Annotated => {
+                self.unify_at(&args[0], 0, &other.annotated(Term::Nil), 0, depth)?
+                    && self.match_annotations(open.annotations(), 0, other.annotations(), &mut |_| Ok(true))?
+            }
+            Op::Negated => {
+                negated
+                    && self.unify_at(&args[0], 0, &renamed(Name::from_parts(namespace, false, functor)), 0, depth)?
+            }
+            _ => {
+                self.unify_at(&args[0], 0, &Term::atom(namespace.unwrap_or("default")), 0, depth)?
+                    && self.unify_at(&args[1], 0, &renamed(Name::from_parts(None, negated, functor)), 0, depth)?
+            }
+        })
+    }
+
+    fn unify_with_open(&mut self, other: &Term, open: &Structure, depth: u16) -> Flow {
+        if open.op() != Op::Annotated {
+            return self.unify_open(open, other, depth);
+        }
+        Ok(self.match_annotations(other.annotations(), 0, open.annotations(), &mut |_| Ok(true))?
+            && self.unify_at(&other.annotated(Term::Nil), 0, &open.args()[0], 0, depth)?)
+    }
+}

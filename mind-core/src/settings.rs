@@ -1,0 +1,53 @@
+//! What a world is told once, when it is made.
+
+use serde::{Deserialize, Serialize};
+
+/// How a world's minds run. Start from [`Settings::default`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// With an agent's name, it seeds that agent's random stream.
+    pub seed: u64,
+    /// Behaviors handle their own objects alone, as a control for SF-HRP.
+    pub plain_hrp: bool,
+    /// Fills [`MindFrame::trace`](crate::MindFrame::trace). It changes no decision.
+    pub trace: bool,
+    /// What no agent may pass.
+    pub limits: Limits,
+}
+
+/// Passing a limit ends one intention or refuses one item, with a message that names it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Agents in a world.
+    pub agents: usize,
+    /// Beliefs of an agent.
+    pub beliefs: usize,
+    /// Pending events of an agent, and unread messages.
+    pub events: usize,
+    /// Intentions of an agent, counting each branch of a fork and each running rule.
+    pub intentions: usize,
+    /// Goals on one stack, and open goals in one query.
+    pub depth: usize,
+    /// Steps of an agent in a frame, after which it yields.
+    pub steps: u64,
+    /// Steps of one query.
+    pub query_steps: u64,
+    /// Milliseconds of world time in which a body must answer a cancel.
+    pub cancel_time: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            agents: 1_000_000,
+            beliefs: 1_000_000,
+            events: 100_000,
+            intentions: 10_000,
+            depth: 100_000,
+            steps: 10_000,
+            query_steps: 50_000_000,
+            cancel_time: 5_000,
+        }
+    }
+}

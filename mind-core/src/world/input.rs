@@ -1,0 +1,208 @@
+//! Applies a body's frame. A bad item gets a problem that names it, and the rest is applied.
+
+use mind_lang::Term;
+use mind_lang::ir::{MAX_DEPTH, Name, Trigger};
+
+use super::World;
+use crate::bdi::{Mail, Origin, StackId};
+use crate::beliefs::{PERCEPT, with_source};
+use crate::frame::{
+    ActionId, AgentId, BodyFrame, Ending, GoalChange, GoalId, GoalOutcome, Message, Percept, ProblemKind, Report,
+};
+use crate::mind::Mind;
+
+fn check_term(what: &str, term: &Term, ground: bool) -> Result<(), String> {
+    if term.shape().depth > MAX_DEPTH / 2 {
+        Err(format!("{what} nests deeper than the limit of {}", MAX_DEPTH / 2))
+    } else if ground && !term.is_settled() {
+        Err(format!("{what} must have no variable, but is {}", term.brief()))
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn check_literal(what: &str, term: &Term, ground: bool) -> Result<(), String> {
+    check_term(what, term, ground)?;
+    if term.is_literal() {
+        Ok(())
+    } else {
+        Err(format!("{what} must be an atom or a structure, but is {}", term.brief()))
+    }
+}
+
+impl World {
+    pub(super) fn apply(&mut self, frame: BodyFrame) {
+        frame.spawns.iter().for_each(|spawn| self.spawn(spawn));
+        frame.percepts.into_iter().for_each(|percept| self.percept(percept));
+        for (agent, event) in frame.events {
+            if self.accepts(agent, check_literal("a sense event", &event, true)) {
+                let event = with_source(&event, &PERCEPT);
+                self.for_audience(agent, "a sense event", |mind| {
+                    mind.raise_or_report(Trigger::Added, event.clone(), Origin::Nobody)
+                });
+            }
+        }
+        frame.reports.into_iter().for_each(|(action, report)| self.report(action, report));
+        frame.answers.into_iter().for_each(|(query, answers)| self.answer(query, answers));
+        frame.goals.into_iter().for_each(|(agent, change)| self.change_goal(agent, change));
+        self.deliver_mail();
+        frame.messages.into_iter().for_each(|message| self.message(message));
+    }
+
+    fn accepts(&mut self, agent: Option<AgentId>, check: Result<(), String>) -> bool {
+        check.map_err(|why| self.problem(ProblemKind::BadItem, agent, why)).is_ok()
+    }
+
+    pub(super) fn place_of(&mut self, agent: AgentId, item: &str) -> Option<u32> {
+        let place = self.ids.get(&agent).copied();
+        if place.is_none() {
+            self.problem(
+                ProblemKind::UnknownAgent,
+                Some(agent),
+                format!("{item} names agent {agent}, which does not exist"),
+            );
+        }
+        place
+    }
+
+    fn for_audience(&mut self, agent: Option<AgentId>, item: &str, work: impl Fn(&mut Mind)) {
+        let places = match agent {
+            Some(agent) => self.place_of(agent, item).map_or(0..0, |place| place..place + 1),
+            None => 0..self.places.len() as u32,
+        };
+        places.for_each(|place| _ = self.with(place, &work));
+    }
+
+    fn percept(&mut self, Percept { agent, term, holds }: Percept) {
+        if !self.accepts(agent, check_literal("a percept", &term, true)) {
+            return;
+        }
+        if agent.is_none() && holds {
+            self.last_percept += 1;
+            self.percepts.entry(term.clone()).or_insert(self.last_percept);
+        } else if agent.is_none() {
+            self.percepts.remove(&term);
+        }
+        self.for_audience(agent, "a percept", |mind| mind.perceive(&term, holds, &PERCEPT));
+    }
+
+    fn report(&mut self, action: ActionId, mut report: Report) {
+        let owner =
+            if report == Report::Started { self.actions.get(&action).copied() } else { self.actions.remove(&action) };
+        let Some(owner) = owner else {
+            let why = if (1..=self.last_action).contains(&action) { "has ended already" } else { "was never started" };
+            return self.problem(
+                ProblemKind::UnknownAction,
+                None,
+                format!("a report names action {action}, which {why}"),
+            );
+        };
+        if let Report::Failed(reason) = &mut report
+            && !self.accepts(None, check_term("an action's reason for failing", reason, true))
+        {
+            *reason = Term::word("unknown");
+        }
+        if let Some((place, ticket)) = owner.filter(|_| report != Report::Started) {
+            self.with(place, |mind| mind.reported(ticket, report));
+        }
+    }
+
+    fn answer(&mut self, query: u64, mut answers: Vec<Term>) {
+        let Some((agent, stack, number)) = self.queries.remove(&query) else {
+            return self.problem(
+                ProblemKind::UnknownQuery,
+                None,
+                format!("an answer names query {query}, which is not open"),
+            );
+        };
+        answers.retain(|answer| self.accepts(Some(agent), check_term("an answer", answer, true)));
+        self.for_audience(Some(agent), "an answer", |mind| mind.sensed(stack, number, &answers));
+    }
+
+    fn change_goal(&mut self, agent: AgentId, change: GoalChange) {
+        let check = match &change {
+            GoalChange::Add { goal, .. } => check_literal("a goal", goal, false),
+            GoalChange::DropMatching(pattern) => check_term("a goal", pattern, false),
+            _ => Ok(()),
+        };
+        let place = self.place_of(agent, "a goal").filter(|_| self.accepts(Some(agent), check));
+        match (place, change) {
+            (Some(place), change) => _ = self.with(place, |mind| mind.change_goal(change)),
+            // Whoever gave it must not wait for ever.
+            (None, GoalChange::Add { id, .. }) => {
+                self.frame.outcomes.push(GoalOutcome { agent, id, ending: Ending::Failed(Term::word("refused")) });
+            }
+            (None, _) => {}
+        }
+    }
+
+    fn message(&mut self, Message { from, to, performative, content }: Message) {
+        let Some(place) = self.shared.names.get(&Name::new(&to)).copied() else {
+            return self.problem(
+                ProblemKind::UnknownAgent,
+                None,
+                format!("a message is for `{to}`, and no agent has that name"),
+            );
+        };
+        if self.accepts(None, check_term("a message", &content, false)) {
+            let [from, to, performative] = [from, to, performative].map(|name| Name::new(&name));
+            self.deliver(
+                place,
+                Mail { from, to, performative, content: content.standalone(), number: None, wants_outcome: true },
+            );
+        }
+    }
+
+    fn deliver_mail(&mut self) {
+        let mut sent = std::mem::take(&mut self.mail);
+        for mail in sent.drain(..) {
+            // The receiver may have left since it was sent.
+            if let Some(place) = self.shared.names.get(&mail.to).copied() {
+                self.deliver(place, mail);
+            }
+        }
+        sent.append(&mut self.mail);
+        self.mail = sent;
+    }
+
+    fn deliver(&mut self, place: u32, mail: Mail) {
+        self.with(place, |mind| {
+            if mind.agent.mail.len() < mind.limits().events {
+                mind.agent.mail.push_back(mail);
+            } else {
+                mind.report(format!(
+                    "a message was lost: this passes the limit of {} unread messages",
+                    mind.limits().events
+                ));
+            }
+        });
+    }
+}
+
+impl Mind<'_> {
+    /// A change for a goal that has just ended is no mistake, as its outcome may still be on the way.
+    fn change_goal(&mut self, change: GoalChange) {
+        match change {
+            GoalChange::Add { id, goal, priority } => {
+                self.raise_or_report(Trigger::Achieve, goal.standalone(), Origin::Given(id, priority))
+            }
+            GoalChange::Drop(id) => {
+                self.drop_events(|_, event| event.given() == Some(id));
+                self.given(id).into_iter().for_each(|root| self.drop_stack(root));
+            }
+            GoalChange::DropMatching(pattern) => self.drop_goals(&pattern, true),
+            GoalChange::Prioritise(id, priority) => {
+                self.prioritise_pending(id, priority);
+                self.given(id).into_iter().for_each(|root| self.prioritise(root, priority));
+            }
+        }
+    }
+
+    fn given(&self, id: GoalId) -> Option<StackId> {
+        self.agent
+            .stacks
+            .iter()
+            .find(|stack| matches!(stack.intention.origin, Origin::Given(own, _) if own == id))
+            .map(|stack| stack.id)
+    }
+}

@@ -1,0 +1,88 @@
+//! Looks into an agent without changing it, for stories and tools.
+
+use std::fmt::Write;
+
+use mind_lang::Term;
+
+use super::World;
+use crate::bdi::{State, Until};
+use crate::frame::AgentId;
+use crate::mind::{Mind, Scratch};
+
+#[doc(hidden)]
+impl World {
+    /// Works on a copy, so that not even a random number is drawn.
+    fn look<T>(&self, agent: AgentId, look: impl FnOnce(&mut Mind) -> T) -> Option<T> {
+        let mut copy = self.places[*self.ids.get(&agent)? as usize].as_ref()?.agent.clone();
+        Some(Mind::with(&mut copy, &self.shared, &mut Scratch::default(), look))
+    }
+
+    /// Whether a condition holds for an agent.
+    pub fn believes(&self, agent: AgentId, condition: &Term) -> Result<bool, String> {
+        let holds = self.look(agent, |mind| {
+            mind.ask(|query| {
+                let condition = query.import(&condition.standalone());
+                query.holds(&condition, 0)
+            })
+        });
+        holds.ok_or_else(|| format!("agent {agent} does not exist"))?.map_err(|fault| fault.message)
+    }
+
+    /// Whether an agent ran out of budget, so that a frame at the same time would do more.
+    pub fn is_busy(&self) -> bool {
+        self.busy
+    }
+
+    /// An agent's beliefs, by name.
+    pub fn beliefs(&self, agent: AgentId) -> Vec<Term> {
+        let facts = |mind: &mut Mind| {
+            let beliefs = mind.agent.beliefs.tables().into_iter().flat_map(|table| table.iter());
+            beliefs.filter(|belief| belief.body().is_none()).map(|belief| belief.literal()).collect()
+        };
+        self.look(agent, facts).unwrap_or_default()
+    }
+
+    /// What each of an agent's stacks waits for, with the goals that led there.
+    pub fn stacks(&self, agent: AgentId) -> String {
+        let describe = |mind: &mut Mind| {
+            let mut text = String::new();
+            for id in mind.agent.stacks.ids().into_iter().filter(|id| mind.agent.stacks[*id].children.is_empty()) {
+                let _ =
+                    writeln!(text, "{}, at priority {}{}", mind.activity(id), mind.priority(id), mind.goal_stack(id));
+            }
+            for row in mind.agent.phases(false) {
+                let _ = writeln!(text, "behavior {} is in {}", row[0].standalone(), row[1]);
+            }
+            text
+        };
+        self.look(agent, describe).unwrap_or_default()
+    }
+
+    /// Replaces every agent by what `codec` makes of it. Tests pass it through serde, to show that it is plain data.
+    #[cfg(test)]
+    pub(crate) fn recode(&mut self, codec: impl Fn(&crate::agent::Agent) -> crate::agent::Agent) {
+        self.places.iter_mut().flatten().for_each(|kept| kept.agent = codec(&kept.agent));
+    }
+}
+
+impl Mind<'_> {
+    fn activity(&self, id: crate::bdi::StackId) -> String {
+        match &self.agent.stacks[id].state {
+            State::Acting(ticket) => match self.agent.actions().iter().find(|action| action.ticket == *ticket) {
+                Some(action) if action.is_under_way() => format!("doing {}", action.term),
+                Some(action) => format!("waiting for the body, to do {}", action.term),
+                None => "acting".to_owned(),
+            },
+            State::Waiting(wait) => match &wait.until {
+                Until::Time => "waiting for a time".to_owned(),
+                Until::Never => "waiting for its goal condition".to_owned(),
+                Until::Event(_, literal) => format!("waiting for the event {}", literal.standalone()),
+                Until::Condition(condition) => format!("waiting until {}", condition.standalone()),
+                Until::Reply { .. } => "waiting for a reply".to_owned(),
+                Until::Sense { pattern, .. } => format!("sensing {}", pattern.standalone()),
+            },
+            State::Behaving | State::Unwinding(_) => "in a behavior that runs nothing now".to_owned(),
+            _ => "thinking".to_owned(),
+        }
+    }
+}

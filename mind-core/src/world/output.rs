@@ -1,0 +1,73 @@
+//! Turns an agent's effects into the mind's frame. Ids are given here, so they do not depend on who thought when.
+
+use mind_lang::ir::Name;
+
+use super::World;
+use crate::frame::{AgentId, Command, GoalOutcome, Message, PhaseChange, SenseQuery};
+use crate::mind::Effect;
+
+impl World {
+    pub(super) fn carry_out_effects(&mut self, place: u32) {
+        let Some((id, name)) =
+            self.places[place as usize].as_ref().map(|kept| (kept.agent.id, kept.agent.name.clone()))
+        else {
+            return;
+        };
+        let mut effects = std::mem::take(&mut self.scratch.effects);
+        effects.drain(..).for_each(|effect| self.carry_out(place, id, &name, effect));
+        self.scratch.effects = effects;
+    }
+
+    pub(super) fn carry_out(&mut self, place: u32, agent: AgentId, name: &Name, effect: Effect) {
+        let kept = self.places[place as usize].as_deref_mut();
+        match effect {
+            Effect::Start(ticket, term) => {
+                self.last_action += 1;
+                self.actions.insert(self.last_action, Some((place, ticket)));
+                let mut actions = kept.into_iter().flat_map(|kept| &mut kept.agent.more().actions);
+                if let Some(action) = actions.find(|action| action.ticket == ticket) {
+                    action.id = self.last_action;
+                }
+                self.frame.commands.push((agent, Command::Start(self.last_action, term)));
+            }
+            Effect::Cancel(ticket) => {
+                let action = kept.and_then(|kept| kept.agent.actions().iter().find(|action| action.ticket == ticket));
+                self.frame.commands.extend(action.map(|action| (agent, Command::Cancel(action.id))));
+            }
+            Effect::Forget(action) => _ = self.actions.remove(&action),
+            Effect::Sense(stack, number, pattern) => {
+                self.last_query += 1;
+                self.queries.insert(self.last_query, (agent, stack, number));
+                self.frame.queries.push(SenseQuery { id: self.last_query, agent, pattern });
+            }
+            Effect::Outcome(id, ending) => self.frame.outcomes.push(GoalOutcome { agent, id, ending }),
+            Effect::Mail(mail) if self.shared.names.contains_key(&mail.to) => self.mail.push(mail),
+            Effect::Mail(mail) => {
+                let [from, to, performative] =
+                    [mail.from, mail.to, mail.performative].map(|name| name.as_str().to_owned());
+                self.frame.messages.push(Message { from, to, performative, content: mail.content });
+            }
+            Effect::Print(text) => self.frame.printed.push((name.as_str().to_owned(), text)),
+            Effect::Problem(kind, message) => self.problem(kind, Some(agent), message),
+            Effect::Trace(kind, fields) => self.frame.trace.push(self.trace_entry(name, kind, fields)),
+            Effect::Emotion(at) => {
+                let Some(kept) = kept else { return };
+                let emotion = &self.shared.program_of(&kept.agent).program.code.emotions[at];
+                let change = kept.agent.feelings[at].describe(emotion, agent, self.shared.now);
+                let mut recent = self.frame.emotions.iter_mut().rev().take_while(|earlier| earlier.agent == agent);
+                match recent.find(|earlier| earlier.name == change.name) {
+                    Some(earlier) => *earlier = change,
+                    None => self.frame.emotions.push(change),
+                }
+            }
+            Effect::Phase(behavior, phase) => {
+                self.frame.phases.push(PhaseChange { agent, behavior, phase: phase.to_owned() })
+            }
+            // A game's world is the game's to end.
+            Effect::Stop(_) if !self.shared.bodies.is_empty() => {}
+            Effect::Stop(delay) => {
+                self.stop = self.stop.into_iter().chain([self.shared.now.saturating_add(delay)]).min()
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Agents come and go.
+
+use mind_lang::Term;
+use mind_lang::ir::{Key, Name, Op, Trigger, nearest};
+use rand_pcg::Pcg32;
+
+use super::input::check_literal;
+use super::{Place, World};
+use crate::agent::Agent;
+use crate::bdi::Origin;
+use crate::beliefs::{Belief, PERCEPT, SELF};
+use crate::emotion::{Feeling, personalise};
+use crate::frame::{AgentId, ProblemKind, Spawn, TraceEntry};
+use crate::mind::{Effect, Mind};
+
+fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String> + Clone) -> String {
+    let hint = match nearest(name, known.clone()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("there are: {}", known.map(String::as_str).collect::<Vec<_>>().join(", ")),
+    };
+    format!("there is no kind of {what} `{name}`; {hint}")
+}
+
+impl World {
+    pub(super) fn spawn(&mut self, spawn: &Spawn) {
+        let agent = match self.make_agent(spawn) {
+            Ok(agent) => agent,
+            Err(why) => {
+                return self.problem(
+                    ProblemKind::SpawnRefused,
+                    Some(spawn.id),
+                    format!("`{}` was not spawned: {why}", spawn.name),
+                );
+            }
+        };
+        let place = self.free.pop().unwrap_or_else(|| {
+            self.places.push(None);
+            self.places.len() as u32 - 1
+        });
+        self.spawned += 1;
+        self.ids.insert(spawn.id, place);
+        self.shared.names.insert(agent.name.clone(), place);
+        self.places[place as usize] = Some(Box::new(Place { agent, age: self.spawned, awake: true, alarm: None }));
+        self.awake.push((self.spawned, place));
+        let mut percepts: Vec<(u64, Term)> =
+            self.percepts.iter().map(|(percept, when)| (*when, percept.clone())).collect();
+        percepts.sort_unstable_by_key(|(when, _)| *when);
+        self.with(place, |mind| {
+            mind.come_to_life(spawn);
+            percepts.iter().for_each(|(_, percept)| mind.perceive(percept, true, &PERCEPT));
+        });
+    }
+
+    fn make_agent(&mut self, spawn: &Spawn) -> Result<Agent, String> {
+        let (shared, name) = (&self.shared, Name::new(&spawn.name));
+        if spawn.name.is_empty() || shared.names.contains_key(&name) {
+            return Err("an agent needs a name that no living agent has".to_owned());
+        }
+        if self.ids.contains_key(&spawn.id) {
+            return Err(format!("the agent id {} is in use", spawn.id));
+        }
+        if self.ids.len() >= shared.settings.limits.agents {
+            return Err(format!("this passes the limit of {} agents in a world", shared.settings.limits.agents));
+        }
+        spawn.beliefs.iter().try_for_each(|belief| check_literal("a belief", belief, true))?;
+        spawn.goals.iter().try_for_each(|goal| check_literal("a goal", goal, false))?;
+        let program = *self.minds.get(&spawn.mind).ok_or_else(|| unknown("mind", &spawn.mind, self.minds.keys()))?;
+        let kinds = shared.bodies.iter().map(|body| &body.manifest.kind);
+        let body = match kinds.clone().position(|kind| *kind == spawn.body) {
+            None if !spawn.body.is_empty() => return Err(unknown("body", &spawn.body, kinds)),
+            body => body.map(|body| body as u32),
+        };
+        let loaded = &shared.programs[program as usize];
+        let code = &loaded.program.code;
+        if let Some(body) = body {
+            let fit = self.fits.entry((program, body)).or_insert_with(|| {
+                let errors = shared.bodies[body as usize].check(&loaded.program);
+                let errors: Vec<String> = errors.iter().map(|error| error.render(&code.sources)).collect();
+                if errors.is_empty() {
+                    Ok(())
+                } else {
+                    Err(format!("its mind does not fit its body\n{}", errors.join("\n\n")))
+                }
+            });
+            fit.clone()?;
+        }
+        let mut feelings: Vec<Feeling> =
+            code.emotions.iter().map(|emotion| Feeling::new(emotion, shared.now)).collect();
+        personalise(&mut feelings, &code.emotions, &spawn.personality)?;
+        let seed = Key::of_text(&spawn.name).mix(shared.settings.seed);
+        let (stacks, events, ready, mail) = Default::default();
+        let (random, beliefs) = (Pcg32::new(seed.0, seed.mix(1).0), loaded.beliefs.clone());
+        Ok(Agent {
+            id: spawn.id,
+            name,
+            program,
+            body,
+            random,
+            beliefs,
+            feelings,
+            stacks,
+            events,
+            ready,
+            mail,
+            atomic: None,
+            serial: 0,
+            more: None,
+        })
+    }
+
+    /// Frees an agent, and runs none of its blocks.
+    pub(super) fn despawn(&mut self, id: AgentId) {
+        let Some(place) = self.place_of(id, "a despawn") else { return };
+        self.set_alarm(place, None);
+        let Some(mut kept) = self.places[place as usize].take() else { return };
+        Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| mind.close_up());
+        let agent = kept.agent;
+        for effect in std::mem::take(&mut self.scratch.effects) {
+            self.carry_out(place, agent.id, &agent.name, effect);
+        }
+        for action in agent.actions().iter().filter(|action| action.is_under_way()) {
+            self.actions.insert(action.id, None);
+            self.orphans
+                .push_back((self.shared.now.saturating_add(self.shared.settings.limits.cancel_time), action.id));
+        }
+        self.queries.retain(|_, (asker, ..)| *asker != id);
+        self.ids.remove(&id);
+        self.shared.names.remove(&agent.name);
+        self.free.push(place);
+    }
+
+    pub(super) fn trace_entry(&self, agent: &Name, kind: &str, fields: Vec<(&str, String)>) -> TraceEntry {
+        let fields = fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        TraceEntry { tick: self.tick, agent: agent.as_str().to_owned(), kind: kind.to_owned(), fields }
+    }
+}
+
+impl Mind<'_> {
+    fn come_to_life(&mut self, spawn: &Spawn) {
+        let code = self.code();
+        let is_fact = |belief: &Term| belief.op() != Some(Op::Rule);
+        let mut computed = Vec::new();
+        if code.beliefs.iter().any(|(belief, _)| belief.shape().arithmetic) {
+            // Each agent works these out for itself, as they may draw random numbers.
+            self.agent.beliefs = Default::default();
+            computed = code.beliefs.iter().map(|(belief, span)| self.evaluated(belief, *span)).collect();
+            for belief in computed.iter().map(|term| Belief::new(term, &SELF)) {
+                belief.head().key().map(|key| self.agent.beliefs.add(key, belief, true));
+            }
+        }
+        // As in Jason, initial beliefs raise their events last first, ahead of the initial goals.
+        for (at, (belief, _)) in code.beliefs.iter().enumerate().rev().filter(|(_, (belief, _))| is_fact(belief)) {
+            if let Some(key) = belief.key() {
+                let belief = computed.get(at).unwrap_or(belief);
+                if self.loaded.has_needs {
+                    self.remember(key, &belief.annotated(Term::Nil), true);
+                }
+                if self.has_plans(Trigger::Added, key) {
+                    self.raise_or_report(Trigger::Added, belief.standalone(), Origin::Nobody);
+                }
+            }
+        }
+        spawn.beliefs.iter().for_each(|belief| self.perceive(belief, true, &SELF));
+        self.cross_thresholds();
+        self.choose_rates();
+        (0..self.agent.feelings.len()).for_each(|at| self.emit(Effect::Emotion(at)));
+        let goals: Vec<Term> = code.goals.iter().map(|(goal, span)| self.evaluated(goal, *span)).collect();
+        for goal in goals.iter().chain(&spawn.goals) {
+            self.raise_or_report(Trigger::Achieve, goal.standalone(), Origin::Nobody);
+        }
+    }
+
+    fn evaluated(&mut self, term: &Term, span: mind_lang::ir::Span) -> Term {
+        let value = self.ask(|query| {
+            let base = query.allocate(term.variable_count() as usize);
+            query.resolve(term, base)
+        });
+        value.unwrap_or_else(|fault| {
+            self.report_at(self.code(), span, &fault);
+            term.clone()
+        })
+    }
+
+    /// Closes phases in the trace, and tells whoever gave a goal.
+    fn close_up(&mut self) {
+        self.close_phases();
+        self.drop_events(|_, _| true);
+        for id in self.agent.stacks.ids() {
+            let origin = std::mem::take(&mut self.agent.stacks[id].intention.origin);
+            self.tell_origin(origin, &crate::bdi::Outcome::Dropped, None);
+        }
+    }
+}
