@@ -1,1 +1,8 @@
-//! What Mindwire authors run without a game.
+//! What authors run without a game: programs on their own, checks, and stories.
+//!
+//! Invariant: no network and no wall clock. Each tool drives mind-core directly, on a virtual clock.
+
+mod exec;
+mod files;
+
+pub use exec::{Agents, exec};

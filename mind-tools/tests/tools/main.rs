@@ -1,0 +1,1 @@
+//! The tools, run on files as an author would run them.
