@@ -1,1 +1,55 @@
-//! Serves Mindwire minds to worlds over gRPC.
+//! Serves minds to many worlds at once, over gRPC.
+//!
+//! Invariant: it never knows what a body is or what a mind wants. It keeps the protocol's rules, converts frames at
+//! its edge, and leaves every decision to `mind-core`, which no protobuf type reaches.
+//!
+//! ```no_run
+//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+//! let minds = mind_server::Minds::load("scenarios/dog-world".as_ref())?;
+//! let listener = tokio::net::TcpListener::bind("127.0.0.1:50051").await?;
+//! let interrupted = async { tokio::signal::ctrl_c().await.unwrap_or_default() };
+//! mind_server::serve(listener, minds, mind_server::Settings::default(), interrupted).await?;
+//! # Ok(())
+//! # }
+//! ```
+
+mod edge;
+mod grpc;
+mod minds;
+mod session;
+#[cfg(test)]
+mod tests;
+mod world;
+
+use std::time::Duration;
+
+pub use grpc::serve;
+pub use minds::{LoadError, Minds};
+
+/// The deepest term on the wire. Protobuf parsers take 100 nested messages, and a frame needs a few of those.
+const TERM_DEPTH: usize = 64;
+
+/// A server's limits.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The largest envelope that a body may send. 256 MiB unless set.
+    pub frame_bytes: usize,
+    /// How many frames a body in real time may leave unanswered. 8 unless set.
+    pub frames_in_flight: u16,
+    /// How long a new stream may take to say Hello. 10 s unless set.
+    pub hello_within: Duration,
+    /// How long a shutdown waits for clients to hang up. 2 s unless set.
+    pub shutdown_within: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            frame_bytes: 256 << 20,
+            frames_in_flight: 8,
+            hello_within: Duration::from_secs(10),
+            shutdown_within: Duration::from_secs(2),
+        }
+    }
+}

@@ -1,2 +1,5 @@
 //! The `mindwire` command.
-fn main() {}
+
+fn main() -> std::process::ExitCode {
+    mindwire::mindwire()
+}

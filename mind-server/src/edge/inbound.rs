@@ -1,0 +1,142 @@
+//! A body's frame for the core. A bad item becomes a problem, and leaves no intention or caller waiting.
+
+use std::fmt::Display;
+
+use mind_core::{BodyFrame, Ending, GoalChange, GoalOutcome, Message, Percept, Problem, ProblemKind, Report, Spawn};
+use mind_lang::Term;
+use mindwire_proto::v1::{self as proto, ActionStatus, goal_change::Change};
+
+use super::term::{Flaw, ground, pattern};
+
+/// What the body is told about the items that the core never saw.
+#[derive(Default)]
+pub struct Skipped {
+    pub problems: Vec<Problem>,
+    pub outcomes: Vec<GoalOutcome>,
+}
+
+pub fn frame(frame: proto::BodyFrame) -> (BodyFrame, Skipped) {
+    let mut reader = Reader { frame: frame.number, field: "", index: 0, skipped: Skipped::default() };
+    let converted = BodyFrame {
+        tick: frame.tick,
+        time: frame.time_ms,
+        despawns: frame.despawns,
+        spawns: reader.each("spawns", frame.spawns, Reader::spawn),
+        percepts: reader.each("percepts", frame.percepts, Reader::percept),
+        events: reader.each("events", frame.events, Reader::event),
+        reports: reader.each("reports", frame.reports, Reader::report),
+        answers: reader.each("answers", frame.answers, Reader::answer),
+        goals: reader.each("goals", frame.goals, Reader::goal),
+        messages: reader.each("messages", frame.messages, Reader::message),
+    };
+    (converted, reader.skipped)
+}
+
+/// Knows which item it is at, so that a problem can name it.
+struct Reader {
+    frame: u64,
+    field: &'static str,
+    index: usize,
+    skipped: Skipped,
+}
+
+impl Reader {
+    fn each<A, B>(&mut self, field: &'static str, items: Vec<A>, read: fn(&mut Self, A) -> Option<B>) -> Vec<B> {
+        self.field = field;
+        let mut converted = Vec::with_capacity(items.len());
+        for (index, item) in items.into_iter().enumerate() {
+            self.index = index;
+            converted.extend(read(self, item));
+        }
+        converted
+    }
+
+    fn spawn(&mut self, spawn: proto::Spawn) -> Option<Spawn> {
+        let terms = |terms: &[proto::Term]| terms.iter().map(|term| pattern(Some(term))).collect::<Result<_, _>>();
+        let cause = match (terms(&spawn.beliefs), terms(&spawn.goals)) {
+            _ if spawn.agent == 0 => "agent ids begin at 1, since 0 is the whole world".into(),
+            (Err(flaw), _) => format!("in its beliefs, {flaw}"),
+            (_, Err(flaw)) => format!("in its goals, {flaw}"),
+            (Ok(beliefs), Ok(goals)) => {
+                let personality = spawn.personality.into_iter().map(|one| (one.name, one.value)).collect();
+                let proto::Spawn { agent: id, name, mind, body, .. } = spawn;
+                return Some(Spawn { id, name, mind, body, personality, beliefs, goals });
+            }
+        };
+        self.problem(ProblemKind::SpawnRefused, spawn.agent, format!("cannot spawn `{}`: {cause}", spawn.name));
+        None
+    }
+
+    fn percept(&mut self, percept: proto::Percept) -> Option<Percept> {
+        let term = self.checked(percept.agent, ground(percept.term.as_ref()))?;
+        Some(Percept { agent: audience(percept.agent), term, holds: !percept.removed })
+    }
+
+    fn event(&mut self, event: proto::SenseEvent) -> Option<(Option<u64>, Term)> {
+        Some((audience(event.agent), self.checked(event.agent, ground(event.term.as_ref()))?))
+    }
+
+    fn report(&mut self, report: proto::ActionReport) -> Option<(u64, Report)> {
+        let converted = match report.status() {
+            ActionStatus::Started => Report::Started,
+            ActionStatus::Succeeded => Report::Succeeded,
+            ActionStatus::Cancelled => Report::Cancelled,
+            ActionStatus::Failed => {
+                let reason = report.reason.and_then(|reason| self.checked(0, ground(Some(&reason))));
+                Report::Failed(reason.unwrap_or_else(|| Term::atom("unknown")))
+            }
+            ActionStatus::Unspecified => {
+                return self.bad(0, format!("the report on action {} has no status", report.action));
+            }
+        };
+        Some((report.action, converted))
+    }
+
+    fn answer(&mut self, answer: proto::SenseAnswer) -> Option<(u64, Vec<Term>)> {
+        Some((answer.query, answer.matches.iter().filter_map(|term| self.checked(0, ground(Some(term)))).collect()))
+    }
+
+    fn goal(&mut self, proto::GoalChange { agent, change }: proto::GoalChange) -> Option<(u64, GoalChange)> {
+        let change = match change {
+            Some(Change::Add(proto::AddGoal { id, goal, priority })) => {
+                let Some(goal) = self.checked(agent, pattern(goal.as_ref())) else {
+                    let ending = Ending::Failed(Term::atom("bad_goal"));
+                    self.skipped.outcomes.push(GoalOutcome { agent, id, ending });
+                    return None;
+                };
+                GoalChange::Add { id, goal, priority: priority.map(|priority| priority.value) }
+            }
+            Some(Change::Drop(id)) => GoalChange::Drop(id),
+            Some(Change::DropMatching(goal)) => GoalChange::DropMatching(self.checked(agent, pattern(Some(&goal)))?),
+            Some(Change::Prioritise(proto::PrioritiseGoal { id, priority })) => match priority {
+                Some(priority) => GoalChange::Prioritise(id, priority.value),
+                None => return self.bad(agent, format!("the new priority of goal {id} is missing")),
+            },
+            None => return self.bad(agent, "it has no change"),
+        };
+        Some((agent, change))
+    }
+
+    fn message(&mut self, message: proto::Message) -> Option<Message> {
+        let content = self.checked(0, pattern(message.content.as_ref()))?;
+        Some(Message { from: message.sender, to: message.receiver, performative: message.performative, content })
+    }
+
+    fn checked(&mut self, agent: u64, term: Result<Term, Flaw>) -> Option<Term> {
+        term.map_or_else(|flaw| self.bad(agent, flaw), Some)
+    }
+
+    fn bad<T>(&mut self, agent: u64, cause: impl Display) -> Option<T> {
+        self.problem(ProblemKind::BadItem, agent, cause);
+        None
+    }
+
+    fn problem(&mut self, kind: ProblemKind, agent: u64, cause: impl Display) {
+        let message = format!("frame {}, {}[{}]: {cause}", self.frame, self.field, self.index);
+        self.skipped.problems.push(Problem { kind, agent: audience(agent), message });
+    }
+}
+
+fn audience(agent: u64) -> Option<u64> {
+    (agent != 0).then_some(agent)
+}

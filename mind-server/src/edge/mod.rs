@@ -1,0 +1,42 @@
+//! Where the wire's messages become the core's frames, and back.
+
+mod decode;
+mod hello;
+mod inbound;
+mod outbound;
+mod term;
+
+use mind_core::{AgentId, BodyFrame, MindFrame, Report};
+use mind_lang::Term;
+use mindwire_proto::v1 as proto;
+
+pub use decode::decode;
+pub use hello::{check_hello, manifest};
+
+/// One world's conversions. It answers in the body's place for orders that the wire could not carry.
+#[derive(Default)]
+pub struct Edge {
+    unsent_actions: Vec<(AgentId, u64)>,
+    unsent_queries: Vec<(AgentId, u64)>,
+}
+
+impl Edge {
+    /// Converts a frame, lets `think` answer it, and converts the answer.
+    pub fn exchange(
+        &mut self,
+        frame: proto::BodyFrame,
+        think: impl FnOnce(BodyFrame) -> MindFrame,
+    ) -> proto::MindFrame {
+        let number = frame.number;
+        let (mut frame, skipped) = inbound::frame(frame);
+        let stays = |(agent, _): &(AgentId, u64)| !frame.despawns.contains(agent);
+        let failure = |(_, action)| (action, Report::Failed(Term::atom("unsendable")));
+        frame.reports.extend(self.unsent_actions.drain(..).filter(stays).map(failure));
+        frame.answers.extend(self.unsent_queries.drain(..).filter(stays).map(|(_, query)| (query, Vec::new())));
+
+        let mut answer = think(frame);
+        answer.problems.splice(..0, skipped.problems);
+        answer.outcomes.splice(..0, skipped.outcomes);
+        outbound::frame(number, answer, self)
+    }
+}

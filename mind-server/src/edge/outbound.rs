@@ -1,0 +1,123 @@
+//! The core's answer for the wire. A term that the body could not parse is held back, with a problem.
+
+use mind_core::{
+    AgentId, Command, EmotionChange, Ending, GoalOutcome, Message, MindFrame, PhaseChange, Problem, ProblemKind,
+    SenseQuery, ThresholdState, TraceEntry,
+};
+use mind_lang::{Term, View};
+use mindwire_proto::v1::{self as proto, GoalEnding, command::Order};
+
+use super::Edge;
+use super::term::to_wire;
+
+pub fn frame(number: u64, frame: MindFrame, edge: &mut Edge) -> proto::MindFrame {
+    let mut writer = Writer { edge, problems: frame.problems.into_iter().map(problem).collect() };
+    proto::MindFrame {
+        number,
+        commands: frame.commands.into_iter().filter_map(|(agent, command)| writer.command(agent, command)).collect(),
+        queries: frame.queries.into_iter().filter_map(|query| writer.query(query)).collect(),
+        outcomes: frame.outcomes.into_iter().map(|outcome| writer.outcome(outcome)).collect(),
+        messages: frame.messages.into_iter().filter_map(|message| writer.message(message)).collect(),
+        emotions: frame.emotions.into_iter().map(emotion).collect(),
+        phases: frame.phases.into_iter().map(phase).collect(),
+        printed: frame.printed.into_iter().map(|(agent, text)| proto::Printed { agent, text }).collect(),
+        trace: frame.trace.into_iter().map(trace).collect(),
+        problems: writer.problems,
+    }
+}
+
+struct Writer<'a> {
+    edge: &'a mut Edge,
+    problems: Vec<proto::Problem>,
+}
+
+impl Writer<'_> {
+    fn command(&mut self, agent: AgentId, command: Command) -> Option<proto::Command> {
+        let order = match command {
+            Command::Start(id, action) => {
+                let Some(action) = self.term(agent, "action", &action) else {
+                    self.edge.unsent_actions.push((agent, id));
+                    return None;
+                };
+                Order::Start(proto::StartAction { id, action: Some(action) })
+            }
+            Command::Cancel(id) if self.edge.unsent_actions.contains(&(agent, id)) => return None,
+            Command::Cancel(id) => Order::Cancel(id),
+            Command::Flush => Order::Flush(proto::Flush {}),
+        };
+        Some(proto::Command { agent, order: Some(order) })
+    }
+
+    fn query(&mut self, SenseQuery { id, agent, pattern }: SenseQuery) -> Option<proto::SenseQuery> {
+        let Some(pattern) = self.term(agent, "sense query", &pattern) else {
+            self.edge.unsent_queries.push((agent, id));
+            return None;
+        };
+        Some(proto::SenseQuery { id, agent, pattern: Some(pattern) })
+    }
+
+    fn outcome(&mut self, GoalOutcome { agent, id, ending }: GoalOutcome) -> proto::GoalOutcome {
+        let (ending, reason) = match ending {
+            Ending::Succeeded => (GoalEnding::Succeeded, None),
+            Ending::Dropped => (GoalEnding::Dropped, None),
+            Ending::Failed(reason) => {
+                let reason = self.term(agent, "reason", &reason).or_else(|| to_wire(&Term::atom("unsendable")).ok());
+                (GoalEnding::Failed, reason)
+            }
+        };
+        proto::GoalOutcome { agent, id, ending: ending.into(), reason }
+    }
+
+    fn message(&mut self, Message { from, to, performative, content }: Message) -> Option<proto::Message> {
+        let content = self.term(0, "message", &content)?;
+        Some(proto::Message { sender: from, receiver: to, performative, content: Some(content) })
+    }
+
+    fn term(&mut self, agent: AgentId, what: &str, term: &Term) -> Option<proto::Term> {
+        let flaw = match to_wire(term) {
+            Ok(term) => return Some(term),
+            Err(flaw) => flaw,
+        };
+        let name = match term.view() {
+            View::Structure { name, args, .. } => format!(" `{name}/{}`", args.len()),
+            _ => String::new(),
+        };
+        let message = format!("the {what}{name} cannot be sent to the body: {flaw}");
+        self.problems.push(proto::Problem { kind: proto::ProblemKind::Fault.into(), agent, message });
+        None
+    }
+}
+
+fn emotion(EmotionChange { agent, name, level, rate, thresholds }: EmotionChange) -> proto::EmotionChange {
+    let threshold = |ThresholdState { belief, above, level, until, holds }| proto::Threshold {
+        belief,
+        above,
+        level,
+        until_level: until,
+        holds,
+    };
+    proto::EmotionChange { agent, name, level, rate, thresholds: thresholds.into_iter().map(threshold).collect() }
+}
+
+fn phase(PhaseChange { agent, behavior, phase }: PhaseChange) -> proto::PhaseChange {
+    proto::PhaseChange { agent, behavior, phase }
+}
+
+fn problem(Problem { kind, agent, message }: Problem) -> proto::Problem {
+    let kind = match kind {
+        ProblemKind::UnknownAgent => proto::ProblemKind::UnknownAgent,
+        ProblemKind::UnknownAction => proto::ProblemKind::UnknownAction,
+        ProblemKind::UnknownQuery => proto::ProblemKind::UnknownQuery,
+        ProblemKind::SpawnRefused => proto::ProblemKind::SpawnRefused,
+        ProblemKind::BadItem => proto::ProblemKind::BadItem,
+        ProblemKind::CancelTimedOut => proto::ProblemKind::CancelTimedOut,
+        ProblemKind::Fault => proto::ProblemKind::Fault,
+        _ => proto::ProblemKind::Unspecified,
+    };
+    proto::Problem { kind: kind.into(), agent: agent.unwrap_or(0), message }
+}
+
+fn trace(TraceEntry { tick, agent, kind, fields }: TraceEntry) -> proto::TraceEntry {
+    let fields = fields.into_iter().map(|(name, value)| proto::TraceField { name, value }).collect();
+    proto::TraceEntry { tick, agent, kind, fields }
+}

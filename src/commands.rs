@@ -1,0 +1,45 @@
+//! `mindwire` and its subcommands.
+
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ContextValue};
+use clap::{Parser, Subcommand};
+
+use crate::world::WorldFlags;
+use crate::{process, run};
+
+/// Minds for game and simulation characters. With no command, runs Dog World.
+#[derive(Parser)]
+#[command(name = "mindwire", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    flags: WorldFlags,
+}
+
+/// Each has a module with its `Args` and a `main`.
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scenario's minds and world in one process
+    Run(run::Args),
+}
+
+/// The `mindwire` program.
+pub fn main() -> ExitCode {
+    let Cli { command, flags } = process::arguments().unwrap_or_else(|error| with_tip(error).exit());
+    let scenario = std::env::var_os("MINDWIRE_SCENARIO").filter(|name| !name.is_empty()).map(Into::into);
+    match command.unwrap_or(Command::Run(run::Args { scenario, flags })) {
+        Command::Run(args) => run::main(args),
+    }
+}
+
+/// `mindwire dog-world` is an easy slip for `mindwire run dog-world`.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    let word = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string);
+    if let Some(word) = word.filter(|word| crate::scenario::Source::find(Some(word.as_ref())).is_ok()) {
+        let tip = format!("to run this scenario: mindwire run {word}");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}

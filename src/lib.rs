@@ -1,0 +1,14 @@
+//! The three Mindwire programs: flags, logging, signals and the built-in scenarios.
+//!
+//! Invariant: nothing here knows how minds think or how bodies move. To embed Mindwire, use the crates
+//! `mind-server`, `mind-core` and `body-client`; this library only lets the programs share their code.
+
+mod commands;
+mod process;
+mod run;
+mod scenario;
+mod serve;
+mod world;
+
+#[doc(hidden)]
+pub use {commands::main as mindwire, serve::main as mind_server, world::main as sim_world};

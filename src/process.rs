@@ -1,0 +1,135 @@
+//! What every program does as a process: logging, a runtime, signals, ports and the exit code.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Arg, Command, Parser};
+use tokio::net::TcpListener;
+use tokio::sync::watch;
+use tracing_subscriber::EnvFilter;
+
+/// Reads the command line and the `MINDWIRE_*` variables.
+pub fn arguments<Cli: Parser>() -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&without_empty_variables(Cli::command()).try_get_matches()?)
+}
+
+/// An empty variable counts as unset, since that is what scripts and compose files pass for one.
+fn without_empty_variables(command: Command) -> Command {
+    let is_empty = |flag: &Arg| flag.get_env().and_then(std::env::var_os).is_some_and(|value| value.is_empty());
+    let command = command.mut_args(|flag| if is_empty(&flag) { flag.env(None) } else { flag });
+    command.mut_subcommands(without_empty_variables)
+}
+
+/// Runs an async program. `log` is the filter unless `MINDWIRE_LOG` gives one.
+pub fn run(log: &str, program: impl Future<Output = Result<ExitCode>>) -> ExitCode {
+    exit_code(start_logging(log).and_then(|()| {
+        let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(8 << 20).enable_all().build();
+        let runtime = runtime.context("cannot start threads")?;
+        let result = runtime.block_on(program);
+        // A world in the middle of a long frame must not hold up the exit.
+        runtime.shutdown_background();
+        result
+    }))
+}
+
+/// Prints an error with its causes, and makes it exit code 1.
+pub fn exit_code(result: Result<ExitCode>) -> ExitCode {
+    result.unwrap_or_else(|error| {
+        let text = format!("{error:#}");
+        // Mistakes in source files come with their own heading.
+        let heading = if text.starts_with("error:") || text.starts_with("warning:") { "" } else { "error: " };
+        let _ = writeln!(io::stderr(), "{heading}{}", text.trim_end());
+        ExitCode::FAILURE
+    })
+}
+
+/// Prints a line. A reader that has gone, such as `head`, is no error.
+pub fn say(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{}", line.to_string().trim_end()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot write to stdout"),
+        _ => Ok(()),
+    }
+}
+
+/// Binds `host:port`, or a bare port on loopback.
+pub async fn listen(address: &str) -> io::Result<TcpListener> {
+    match address.parse::<u16>() {
+        Ok(port) => TcpListener::bind(("127.0.0.1", port)).await,
+        Err(_) => TcpListener::bind(address).await.map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidInput => io::Error::other("expected HOST:PORT or PORT, with a port up to 65535"),
+            _ => error,
+        }),
+    }
+}
+
+fn start_logging(default: &str) -> Result<()> {
+    let asked = std::env::var("MINDWIRE_LOG").ok().filter(|filter| !filter.is_empty());
+    let filter = asked.as_deref().unwrap_or(default);
+    let filter = EnvFilter::try_new(filter).map_err(|error| anyhow::anyhow!("MINDWIRE_LOG is `{filter}`: {error}"))?;
+    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let logger = tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(colour).with_target(asked.is_some());
+    // Reporting a closed stderr on stderr would panic.
+    logger.log_internal_errors(false).with_env_filter(filter).init();
+    Ok(())
+}
+
+/// SIGINT or SIGTERM. The first asks the program to stop, and a second ends it at once.
+pub struct Interrupt(watch::Receiver<Option<u8>>);
+
+impl Interrupt {
+    /// Call this before announcing an address: whoever reads that may signal straight away.
+    pub fn listen() -> Result<Interrupt> {
+        let mut signals = Signals::new().context("cannot listen for signals")?;
+        let (sender, receiver) = watch::channel(None);
+        tokio::spawn(async move {
+            sender.send_replace(Some(signals.next().await));
+            std::process::exit(signals.next().await.into());
+        });
+        Ok(Interrupt(receiver))
+    }
+
+    pub async fn wait(&self) {
+        let _ = self.0.clone().wait_for(Option::is_some).await;
+    }
+
+    /// The shell's code for the signal, if one has come.
+    pub fn exit_code(&self) -> Option<ExitCode> {
+        self.0.borrow().map(ExitCode::from)
+    }
+}
+
+#[cfg(unix)]
+struct Signals([tokio::signal::unix::Signal; 2]);
+
+#[cfg(unix)]
+impl Signals {
+    fn new() -> io::Result<Signals> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Signals([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+    }
+
+    async fn next(&mut self) -> u8 {
+        let [interrupt, terminate] = &mut self.0;
+        tokio::select! {
+            _ = interrupt.recv() => 130,
+            _ = terminate.recv() => 143,
+        }
+    }
+}
+
+#[cfg(windows)]
+struct Signals(tokio::signal::windows::CtrlC);
+
+#[cfg(windows)]
+impl Signals {
+    fn new() -> io::Result<Signals> {
+        tokio::signal::windows::ctrl_c().map(Signals)
+    }
+
+    async fn next(&mut self) -> u8 {
+        self.0.recv().await;
+        130
+    }
+}

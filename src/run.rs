@@ -1,0 +1,48 @@
+//! `mindwire run`: a mind server and a world in one process, with real gRPC between them.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+
+use crate::process;
+use crate::scenario::Source;
+use crate::world::{self, WorldFlags};
+
+/// Both sides log what agents print and what goes wrong. Once is enough.
+const LOG: &str = "info,mind_server=error,body_client::connection=warn";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in scenario, or a folder with a world.toml and .asl files [default: dog-world]
+    #[arg(env = "MINDWIRE_SCENARIO")]
+    pub scenario: Option<PathBuf>,
+    #[command(flatten)]
+    pub flags: WorldFlags,
+}
+
+pub fn main(args: Args) -> ExitCode {
+    process::run(LOG, run(args))
+}
+
+async fn run(args: Args) -> Result<ExitCode> {
+    let source = Source::find(args.scenario.as_deref())?;
+    let (scenario, minds) = match (source.world(), source.minds()) {
+        (Err(in_world), Err(in_minds)) => {
+            process::exit_code(Err(in_world));
+            return Err(in_minds);
+        }
+        (scenario, minds) => (scenario?, minds?),
+    };
+    let listener = process::listen("0").await.context("cannot listen on loopback")?;
+    let mut options = sim_world::Options::new(format!("http://{}", listener.local_addr()?));
+    options.trace_minds = true;
+    let server = mind_server::serve(listener, minds, mind_server::Settings::default(), std::future::pending());
+    tokio::select! {
+        ended = world::run(&scenario, options, args.flags) => ended,
+        ended = tokio::spawn(server) => {
+            ended?.context("the mind server failed")?;
+            bail!("the mind server stopped")
+        }
+    }
+}
