@@ -1,0 +1,13 @@
+//! The wire: the protocol's rules, body-client against a real server, and the programs as processes.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod body;
+mod commands;
+mod connection;
+mod frames;
+mod processes;
+mod refusals;
+mod server;
+mod services;
