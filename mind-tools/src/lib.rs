@@ -4,5 +4,10 @@
 
 mod exec;
 mod files;
+mod lines;
+mod manifest;
+mod story;
 
 pub use exec::{Agents, exec};
+pub use manifest::read_manifest;
+pub use story::test;

@@ -1,1 +1,3 @@
 //! The tools, run on files as an author would run them.
+
+mod stories;

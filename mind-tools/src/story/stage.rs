@@ -1,0 +1,144 @@
+//! The body that a story plays: it confirms starts and cancels at once, and keeps what the minds said.
+
+use std::collections::VecDeque;
+
+use mind_core::{
+    ActionId, AgentId, BodyFrame, Command, Ending, MindFrame, ProblemKind, Report, SenseQuery, Settings, World,
+};
+use mind_lang::Term;
+
+use super::parse::Story;
+use crate::files;
+
+const FRAME_TIME: u64 = 100;
+/// A mind that is still thinking after this many whole budgets, or frames at one time, never settles.
+const MOST_BUDGETS: usize = 200;
+const MOST_FRAMES: usize = 100_000;
+
+/// What the story knows of one agent.
+#[derive(Default)]
+pub(super) struct Role {
+    /// `start(A)` and `cancel(A)` that the story has not yet expected.
+    pub commands: VecDeque<Term>,
+    pub running: Vec<(ActionId, Term)>,
+    /// `send(...)`, `outcome(...)` and `print(...)` that it has not yet expected.
+    pub said: Vec<Term>,
+    pub queries: Vec<SenseQuery>,
+}
+
+pub(super) struct Stage {
+    pub world: World,
+    pub roles: Vec<Role>,
+    pub names: Vec<String>,
+    /// Each goal that the story gave, and to whom. Its id is its place here.
+    pub goals: Vec<(AgentId, Term)>,
+    pub faults: Vec<String>,
+    pub time: u64,
+}
+
+impl Stage {
+    /// Spawns the cast, and lets it think.
+    pub fn set(story: &Story) -> Result<Stage, String> {
+        let mut world = World::new(Settings { seed: story.seed, ..Settings::default() });
+        world.add_body(story.body.clone())?;
+        for (at, agent) in story.cast.iter().enumerate() {
+            if story.cast[..at].iter().all(|earlier| earlier.mind != agent.mind) {
+                world.add_mind(
+                    &agent.mind,
+                    files::compile(agent.mind.as_ref()).map_err(|errors| errors.to_string())?.into(),
+                );
+            }
+        }
+        let (roles, names) = story.cast.iter().map(|agent| (Role::default(), agent.name.clone())).unzip();
+        let mut stage = Stage { world, roles, names, goals: Vec::new(), faults: Vec::new(), time: 0 };
+        stage
+            .settle(BodyFrame { spawns: story.cast.clone(), ..BodyFrame::default() })
+            .map_err(|why| format!("error: {why}"))?;
+        Ok(stage)
+    }
+
+    /// Moves time on by one frame.
+    pub fn frame(&mut self, frame: BodyFrame) -> Result<(), String> {
+        self.time += FRAME_TIME;
+        self.settle(frame)
+    }
+
+    pub fn wait(&mut self, time: u64) -> Result<(), String> {
+        (0..time.div_ceil(FRAME_TIME)).try_for_each(|_| self.frame(BodyFrame::default()))
+    }
+
+    fn settle(&mut self, mut frame: BodyFrame) -> Result<(), String> {
+        let mut budgets = 0;
+        for _ in 0..MOST_FRAMES {
+            let answer = self.world.step(BodyFrame { tick: self.time / FRAME_TIME, time: self.time, ..frame });
+            frame = BodyFrame { reports: self.hear(answer)?, ..BodyFrame::default() };
+            budgets += usize::from(self.world.is_busy());
+            if frame.reports.is_empty() && !self.world.is_busy() && self.world.next_time() != Some(self.time) {
+                return Ok(());
+            }
+            if budgets > MOST_BUDGETS {
+                break;
+            }
+        }
+        Err("the mind never stops thinking: does a loop or a rule go round without an action or a wait?".to_owned())
+    }
+
+    fn role(&mut self, agent: AgentId) -> &mut Role {
+        &mut self.roles[agent as usize - 1]
+    }
+
+    fn say(&mut self, name: &str, said: Term) {
+        if let Some(at) = self.names.iter().position(|known| known == name) {
+            self.roles[at].said.push(said);
+        }
+    }
+
+    /// Takes in an answer, and gives the reports that confirm its commands.
+    fn hear(&mut self, answer: MindFrame) -> Result<Vec<(ActionId, Report)>, String> {
+        let mut reports = Vec::new();
+        for (agent, command) in answer.commands {
+            let role = self.role(agent);
+            if let Command::Start(id, action) = command {
+                role.commands.push_back(Term::structure("start", [action.clone()]));
+                role.running.push((id, action));
+                reports.push((id, Report::Started));
+                continue;
+            }
+            for (id, action) in
+                role.running.extract_if(.., |(id, _)| command == Command::Flush || command == Command::Cancel(*id))
+            {
+                role.commands.push_back(Term::structure("cancel", [action]));
+                reports.push((id, Report::Cancelled));
+            }
+        }
+        for query in answer.queries {
+            self.role(query.agent).queries.push(query);
+        }
+        for outcome in answer.outcomes {
+            let ending = match outcome.ending {
+                Ending::Succeeded => Term::atom("success"),
+                Ending::Failed(reason) => Term::structure("failure", [reason]),
+                Ending::Dropped => Term::atom("dropped"),
+            };
+            let goal = self.goals[outcome.id as usize].1.clone();
+            self.role(outcome.agent).said.push(Term::structure("outcome", [goal, ending]));
+        }
+        for message in answer.messages {
+            self.say(
+                &message.from,
+                Term::structure("send", [Term::atom(&message.to), Term::atom(&message.performative), message.content]),
+            );
+        }
+        for (name, text) in answer.printed {
+            self.say(&name, Term::structure("print", [Term::string(&text)]));
+        }
+        for problem in answer.problems {
+            if problem.kind != ProblemKind::Fault {
+                return Err(problem.message);
+            }
+            let name = problem.agent.and_then(|id| self.names.get(id as usize - 1)).map_or("?", String::as_str);
+            self.faults.push(format!("[{name}] at {} ms: {}", self.time, problem.message));
+        }
+        Ok(reports)
+    }
+}

@@ -1,0 +1,116 @@
+//! Every story of the language and of the tutorial passes, and a story that fails says why.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn test(path: PathBuf) -> (bool, String) {
+    let mut out = Vec::new();
+    let passed = mind_tools::test(&[path], &mut out).unwrap();
+    (passed, String::from_utf8(out).unwrap())
+}
+
+/// Runs a story about `mind.asl`, and gives the report without the folder's name.
+fn tell(program: &str, story: impl AsRef<[u8]>) -> (bool, String) {
+    let folder = tempfile::Builder::new().prefix("a folder é").tempdir().unwrap();
+    fs::write(folder.path().join("mind.asl"), program).unwrap();
+    fs::write(folder.path().join("a.story"), story).unwrap();
+    let (passed, report) = test(folder.path().to_owned());
+    (passed, report.replace(&format!("{}/", folder.path().display()), ""))
+}
+
+#[track_caller]
+fn fails_with(program: &str, story: impl AsRef<[u8]>, words: &[&str]) {
+    let (passed, report) = tell(program, story);
+    assert!(!passed && words.iter().all(|word| report.contains(word)), "{report}");
+}
+
+const WALKER: &str = "+food(F) <- !dine(F).\n+!dine(F) <- move_to(F); eat(F).\n";
+const HEADER: &str = "mind mind.asl\naction move_to/1 fixed legs\naction eat/1 fixed mouth\n";
+
+#[test]
+fn the_stories_of_the_language_pass() {
+    let (passed, report) = test(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stories"));
+    assert!(passed, "{report}");
+}
+
+#[test]
+fn a_failure_shows_the_line_what_happened_and_the_stacks() {
+    let (passed, report) = tell(WALKER, format!("{HEADER}sense +food(bowl)\nexpect start eat(_)\n"));
+    assert!(!passed);
+    let expected = "\
+FAIL  a.story
+error: expected `start eat(_0)`, but the mind sent `start move_to(bowl)`
+  --> a.story:5:1
+  |
+5 | expect start eat(_)
+  | ^^^^^^^^^^^^^^^^^^^
+mind at 100 ms
+  running: move_to(bowl)
+  believes: food(bowl)
+  doing move_to(bowl), at priority 0
+    in +!dine(bowl) at mind.asl:2
+    in +food(bowl) at mind.asl:1
+
+0 passed, 1 failed
+";
+    assert_eq!(report, expected);
+}
+
+#[test]
+fn each_kind_of_line_can_fail() {
+    let story = |lines: &str| format!("{HEADER}sense +food(bowl)\n{lines}");
+    fails_with(WALKER, story(""), &["at the end of the story", "`start move_to(bowl)`"]);
+    fails_with(WALKER, story("quiet\ndo move_to(bowl)"), &["a.story:5", "expected quiet"]);
+    fails_with(WALKER, story("expect cancel move_to(bowl)"), &["expected `cancel move_to(bowl)`"]);
+    fails_with(WALKER, story("succeed eat(bowl)"), &["eat(bowl) is not running"]);
+    fails_with(WALKER, story("believes food(bone)"), &["does not hold", "believes: food(bowl)"]);
+    fails_with(WALKER, story("expect print \"hi\""), &["the next is nothing"]);
+    fails_with(WALKER, story("answer smell(_) with smell(a)"), &["asks for nothing"]);
+}
+
+#[test]
+fn every_bad_line_is_named_in_one_pass() {
+    let story = format!(
+        "{HEADER}action eat fixed\nexpcet start x\nsense food\nsense +food(X)\nbob: quiet\nwait soon\ndo eat(a\n"
+    );
+    let words = [
+        "expected NAME/ARITY",
+        "did you mean `expect`?",
+        "`+` or `-`",
+        "no variable",
+        "no agent `bob`",
+        "a number",
+        "a.story:10",
+    ];
+    fails_with(WALKER, story, &words);
+    fails_with(WALKER, "# nothing\n", &["no `mind` line"]);
+    fails_with(WALKER, "mind other.asl\n", &["cannot read other.asl"]);
+    fails_with(WALKER, "mind mind.asl\nbody none.body\n", &["cannot read none.body", "a.story:2"]);
+    fails_with(WALKER, b"mind mind.asl\n# caf\xe9\n", &["line 2 is not UTF-8"]);
+    fails_with(
+        WALKER,
+        "mind mind.asl\naction move_too/1 fixed legs\n",
+        &["no action `move_to/1`", "mind.asl:2", "`move_too/1`"],
+    );
+}
+
+#[test]
+fn a_mind_that_never_settles_fails() {
+    fails_with("+go <- while (true) { X = 1 }.", "mind mind.asl\nevent go\n", &["never stops thinking", "in +go"]);
+}
+
+#[test]
+fn a_story_may_be_saved_in_any_way() {
+    let story = format!(
+        "\u{feff}# Ünïcode\n{HEADER}\tsense\t+food(\"#é; x\")  # why\ndo move_to(_)\n\nexpect  start eat(\"#é; x\")"
+    );
+    let (passed, report) = tell(WALKER, story.replace('\n', "\r\n"));
+    assert!(passed, "{report}");
+}
+
+#[test]
+fn a_path_without_stories_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(matches!(test(folder.path().to_owned()), (false, report) if report.contains("no .story file")));
+    assert!(matches!(test(folder.path().join("gone")), (false, report) if report.contains("gone")));
+}
