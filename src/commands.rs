@@ -23,6 +23,8 @@ struct Cli {
 enum Command {
     /// Run a scenario's minds and world in one process
     Run(run::Args),
+    /// Run .story files, which test characters without a game
+    Test(crate::test::Args),
 }
 
 /// The `mindwire` program.
@@ -31,6 +33,7 @@ pub fn main() -> ExitCode {
     let scenario = std::env::var_os("MINDWIRE_SCENARIO").filter(|name| !name.is_empty()).map(Into::into);
     match command.unwrap_or(Command::Run(run::Args { scenario, flags })) {
         Command::Run(args) => run::main(args),
+        Command::Test(args) => crate::test::main(&args),
     }
 }
 

@@ -8,6 +8,7 @@ mod process;
 mod run;
 mod scenario;
 mod serve;
+mod test;
 mod world;
 
 #[doc(hidden)]
