@@ -8,6 +8,10 @@ use crate::space::{Index, Terrain};
 use crate::world::MOST_THINGS;
 use body_client::Term;
 use glam::DVec2;
+use std::collections::BTreeMap;
+
+/// The last number that was put after each name.
+type Numbers = BTreeMap<String, usize>;
 
 const SHARED_KEYS: [&str; 6] = ["name", "count", "at", "spread", "colour", "values"];
 const OBJECT_KEYS: [&str; 2] = ["kind", "in"];
@@ -65,11 +69,11 @@ pub(super) fn fact(item: Item) -> Option<Term> {
 }
 
 pub(super) fn read(root: &Table, model: &mut Model) {
-    let mut tables = Vec::new();
+    let (mut tables, mut numbers) = (Vec::new(), Numbers::new());
     for (section, keys) in [("objects", &OBJECT_KEYS[..]), ("agents", &AGENT_KEYS[..])] {
         for item in root.list(section) {
             let Some(table) = item.table(&[&SHARED_KEYS, keys].concat()) else { continue };
-            if let Some(group) = group(&table, keys[0], model) {
+            if let Some(group) = group(&table, keys[0], &mut numbers, model) {
                 super::orders::read_goals(&table, &group.names, model);
                 model.groups.push(group);
                 tables.push(table);
@@ -83,13 +87,13 @@ pub(super) fn read(root: &Table, model: &mut Model) {
     check_room(&tables, model);
 }
 
-fn group(table: &Table, kind_key: &str, model: &mut Model) -> Option<Group> {
+fn group(table: &Table, kind_key: &str, numbers: &mut Numbers, model: &mut Model) -> Option<Group> {
     let wants_body = kind_key == "body";
     let fitting: Vec<KindId> =
         (0..model.kinds.len()).filter(|&k| model.kinds[k].body.is_some() == wants_body).collect();
     let fitting_names = fitting.iter().map(|&kind| model.kinds[kind].name.as_str());
     let kind = fitting[table.require(kind_key)?.parsed(|name| find(kind_key, name, fitting_names))?];
-    let names = names(table, kind, model);
+    let names = names(table, kind, numbers, model);
     Some(Group {
         kind,
         start: start(table, names.len(), model).unwrap_or(Start::Anywhere),
@@ -101,7 +105,7 @@ fn group(table: &Table, kind_key: &str, model: &mut Model) -> Option<Group> {
 }
 
 /// One `name` stands as it is. With a `count`, or with only the kind to go by, names are numbered.
-fn names(table: &Table, kind: KindId, model: &mut Model) -> Vec<String> {
+fn names(table: &Table, kind: KindId, numbers: &mut Numbers, model: &mut Model) -> Vec<String> {
     let room = MOST_THINGS.saturating_sub(model.named.len()) as i32;
     let count = table.get("count").map(|count| count.whole(0..=room).unwrap_or(1) as usize);
     let written = table.get("name").and_then(|item| Some((item, item.name()?)));
@@ -114,7 +118,11 @@ fn names(table: &Table, kind: KindId, model: &mut Model) -> Vec<String> {
         }
         _ => {
             let stem = written.map_or(model.kinds[kind].name.as_str(), |(_, name)| name);
-            let numbered = (1_usize..).map(|number| format!("{stem}{number}"));
+            let last = numbers.entry(stem.to_owned()).or_default();
+            let numbered = std::iter::repeat_with(|| {
+                *last += 1;
+                format!("{stem}{last}")
+            });
             numbered.filter(|name| !model.named.contains_key(name)).take(count.unwrap_or(1)).collect()
         }
     };

@@ -112,7 +112,7 @@ impl World {
     }
 
     /// The `wanted` spot of a place if it is free, else the first that is.
-    pub(super) fn spot_in(&self, place: &Thing, wanted: Option<u32>) -> (DVec2, Location) {
+    fn spot_in(&self, place: &Thing, wanted: Option<u32>) -> (DVec2, Location) {
         let radius = self.kind(place).radius;
         let spot_of = |thing: &Thing| match thing.location {
             Location::In(holder, spot) if holder == place.id => Some(spot),
@@ -120,7 +120,11 @@ impl World {
         };
         let taken: BTreeSet<u32> = self.within(place.at, radius).filter_map(spot_of).collect();
         let spot = wanted.into_iter().chain(0..).find(|spot| !taken.contains(spot)).unwrap_or(0);
-        let out = radius * (0.45 + 0.25 * f64::from(spot / 5 % 2));
+        self.spot(place, spot)
+    }
+
+    pub(super) fn spot(&self, place: &Thing, spot: u32) -> (DVec2, Location) {
+        let out = self.kind(place).radius * (0.45 + 0.25 * f64::from(spot / 5 % 2));
         (place.at + direction(f64::from(spot) * GOLDEN_ANGLE) * out, Location::In(place.id, spot))
     }
 

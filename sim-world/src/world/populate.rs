@@ -4,6 +4,7 @@ use super::{Figure, Id, Location, MOST_THINGS, News, Thing, World};
 use crate::scenario::model::{AgentSetup, KindId, Start};
 use crate::space::direction;
 use glam::DVec2;
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 /// How many random spots are tried for one thing.
@@ -22,9 +23,11 @@ impl World {
             Start::Anywhere => 2,
             Start::In(_) => 3,
         });
+        let mut filled = BTreeMap::new();
         for (number, group) in groups {
             for name in &group.names {
-                let (at, location) = self.starting_location(group.kind, &group.start).ok_or_else(|| name.clone())?;
+                let (at, location) =
+                    self.starting_location(group.kind, &group.start, &mut filled).ok_or_else(|| name.clone())?;
                 let figure = self.new_figure(group.kind, group.agent.as_ref());
                 let id = self.insert(group.kind, name.clone(), at, |thing| {
                     (thing.location, thing.home, thing.figure) = (location, location, figure);
@@ -39,19 +42,24 @@ impl World {
         Ok(())
     }
 
-    fn starting_location(&mut self, kind: KindId, start: &Start) -> Option<(DVec2, Location)> {
+    /// `filled` counts the objects in each place so far.
+    fn starting_location(
+        &mut self,
+        kind: KindId,
+        start: &Start,
+        filled: &mut BTreeMap<Id, u32>,
+    ) -> Option<(DVec2, Location)> {
         let at = match start {
             Start::At(at) => *at,
             Start::Anywhere => self.free_spot(kind, None)?,
             Start::Around(centre, spread) => self.free_spot(kind, Some((*centre, *spread)))?,
             Start::In(holder) => {
                 let holder = self.get(self.named(holder)?)?;
-                let in_bag = holder.figure.is_some();
-                return Some(if in_bag {
-                    (holder.at, Location::Carried(holder.id))
-                } else {
-                    self.spot_in(holder, None)
-                });
+                if holder.figure.is_some() {
+                    return Some((holder.at, Location::Carried(holder.id)));
+                }
+                let spot = *filled.entry(holder.id).and_modify(|spot| *spot += 1).or_insert(0);
+                return Some(self.spot(holder, spot));
             }
         };
         Some((at, Location::Ground(at)))
@@ -81,6 +89,7 @@ impl World {
     /// Adds an agent or an object as close to `near` as there is room, or anywhere.
     pub fn add(&mut self, kind: KindId, near: Option<DVec2>) -> Option<Id> {
         let at = match near {
+            _ if self.state.things.len() >= MOST_THINGS => return None,
             None => self.free_spot(kind, None)?,
             Some(at) if self.has_room(kind, at, 0.0) => at,
             Some(at) => [1.5, 3.0, 6.0].into_iter().find_map(|spread| self.free_spot(kind, Some((at, spread))))?,
