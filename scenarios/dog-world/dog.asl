@@ -40,8 +40,8 @@ dinner_near :- hungry & not frightened & smell(_, food).
 
 // A newcomer gets a bark or a wag. The tail is a channel of its own, so a dog wags as it walks.
 
-+smell(Dog, dog) : aggressive & not frightened <- !bark_at(Dog).
-+smell(_, dog) <- !greet.
++smell(Dog, dog) : aggressive & not frightened <- !!bark_at(Dog).
++smell(_, dog) <- !!greet.
 
 @greet[single, maintain(not aggressive & not frightened)]
 +!greet <: not smell(_, dog) <- wag.
@@ -52,8 +52,8 @@ dinner_near :- hungry & not frightened & smell(_, food).
 
 +barked_at(Dog) <- .feel(fear, 0.18); !answer(Dog).
 
-+!answer(Dog) : frightened <- !flee(Dog).
-+!answer(Dog) : aggressive <- !bark_at(Dog).
++!answer(Dog) : frightened <- !!flee(Dog).
++!answer(Dog) : aggressive <- !!bark_at(Dog).
 +!answer(_).
 
 @bark[priority(20), single]

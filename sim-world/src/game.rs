@@ -64,8 +64,8 @@ impl Game {
 
     pub fn tick(&mut self, layer: &mut Layer) {
         self.world.advance();
-        self.settle(layer);
         layer.act(self);
+        self.world.conclude();
         self.settle(layer);
     }
 

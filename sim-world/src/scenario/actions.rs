@@ -10,8 +10,13 @@ use toml::de::DeTable;
 
 const ACTION_KEYS: [&str; 12] =
     ["takes", "channels", "motion", "pace", "distance", "time", "open", "reach", "tool", "needs", "do", "pose"];
-const MOTIONS: [(&str, Motion); 4] =
-    [("to", Motion::To), ("away", Motion::Away), ("aside", Motion::Aside), ("wander", Motion::Wander)];
+const MOTIONS: [(&str, Motion); 5] = [
+    ("to", Motion::To),
+    ("away", Motion::Away),
+    ("aside", Motion::Aside),
+    ("wander", Motion::Wander),
+    ("turn", Motion::Turn),
+];
 const SENSES: [(&str, Sense); 5] = [
     ("smell", Sense::Smell),
     ("hearing", Sense::Hearing),
@@ -77,7 +82,9 @@ fn motion(table: &Table, takes: Takes) -> Option<Motion> {
         return None;
     };
     let motion = item.one_of(&MOTIONS)?;
-    if motion != Motion::Wander && !matches!(takes, Takes::Class(_)) {
+    if motion == Motion::Turn {
+        table.require("time");
+    } else if motion != Motion::Wander && !matches!(takes, Takes::Class(_)) {
         item.complain(Complaint::new("this motion needs a target").hint("add `takes = \"thing\"`, or a class"));
     }
     Some(motion)

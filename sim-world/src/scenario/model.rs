@@ -221,6 +221,8 @@ pub(crate) enum Motion {
     Away,
     Aside,
     Wander,
+    /// Once round on the spot, in the time of the work.
+    Turn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

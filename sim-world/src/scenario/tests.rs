@@ -160,7 +160,10 @@ proptest! {
             Err(message) => prop_assert!(message.contains("world.toml:")),
             Ok(scenario) => {
                 let mut world = crate::world::World::new(scenario.model, 1).unwrap();
-                (0..110).for_each(|_| world.advance());
+                for _ in 0..110 {
+                    world.advance();
+                    world.conclude();
+                }
             }
         }
     }

@@ -6,6 +6,7 @@ use crate::scenario::model::{Action, ActionId, Motion, THING, Takes};
 use crate::scenario::phrase::{Effect, Handling};
 use body_client::{ActionKind, Term};
 use glam::DVec2;
+use std::f64::consts::TAU;
 
 /// Why an action fails.
 pub(crate) type Reason = Term;
@@ -86,7 +87,7 @@ impl World {
         let model = self.model.clone();
         let action = &model.actions[action];
         if let Stage::New = stage {
-            let walks = action.motion.is_some();
+            let walks = action.motion.is_some_and(|motion| motion != Motion::Turn);
             *stage = if walks { Stage::Moving(self.set_out(agent, action, target)?) } else { Stage::Working(0) };
         }
         if let Stage::Moving(walk) = stage {
@@ -154,6 +155,9 @@ impl World {
         if let Some(object) = target.thing().filter(|_| action.motion == Some(Motion::To) || takes()) {
             self.claim(agent, object);
         }
+        if action.motion == Some(Motion::Turn) {
+            self.turn_by(agent, TAU / action.ticks.max(1) as f64);
+        }
         match deed {
             Deed::Step(to) => self.step_to(agent, to),
             Deed::Wait => {}
@@ -168,7 +172,7 @@ impl World {
         let walking = |activity: &Activity| matches!(activity.stage, Stage::Moving(_));
         let free = self.figure(agent).is_some_and(|figure| !figure.activities.iter().any(walking));
         let thing = target.thing().and_then(|id| self.get(id)).filter(|thing| thing.carrier().is_none());
-        if let Some(thing) = thing.filter(|_| free && action.motion != Some(Motion::Away)) {
+        if let Some(thing) = thing.filter(|_| free && matches!(action.motion, None | Some(Motion::To))) {
             self.turn_to(agent, thing.at);
         }
     }

@@ -55,6 +55,11 @@ impl World {
             flying.extend(thing.is_flying().then_some(thing.id));
         }
         flying.into_iter().for_each(|missile| self.fly(missile));
+    }
+
+    /// Ends the tick, after the actions, so that minds sense what follows from an action together with its report.
+    pub fn conclude(&mut self) {
+        let model = self.model.clone();
         model.rules.iter().enumerate().for_each(|(number, rule)| self.follow(number, rule));
     }
 

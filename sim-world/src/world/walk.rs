@@ -171,10 +171,16 @@ impl World {
 
     pub(super) fn turn_to(&mut self, agent: Id, point: DVec2) {
         let most = TURNING * self.model.seconds(1);
-        let Some(Thing { at, figure: Some(figure), .. }) = self.get_mut(agent) else { return };
+        let Some(Thing { at, figure: Some(figure), .. }) = self.get(agent) else { return };
         let turn = wrapped(angle_of(point - *at) - figure.heading);
         if point != *at && turn.abs() > 1e-9 {
-            figure.heading = wrapped(figure.heading + turn.clamp(-most, most));
+            self.turn_by(agent, turn.clamp(-most, most));
+        }
+    }
+
+    pub(super) fn turn_by(&mut self, agent: Id, angle: f64) {
+        if let Some(figure) = self.figure_mut(agent) {
+            figure.heading = wrapped(figure.heading + angle);
             self.changed = true;
         }
     }

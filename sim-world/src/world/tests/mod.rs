@@ -21,7 +21,8 @@ hearing = 6
 sight = { range = 10, angle = 90, near = 1.5 }
 values = { health = 3 }
 actions = [
-    "move_to", "run_from", "dodge", "wander", "pick_up", "put_down", "wield", "stow", "chop", "shout", "hurl", "hum",
+    "move_to", "run_from", "dodge", "wander", "pick_up", "put_down", "wield", "stow",
+    "look_around", "chop", "shout", "hurl", "hum",
 ]
 
 [kinds]
@@ -96,6 +97,7 @@ impl Yard {
             self.world.end(agent, key);
             self.endings.push((self.world.get(agent).unwrap().name.clone(), ending));
         }
+        self.world.conclude();
         self.assert_nobody_overlaps();
     }
 

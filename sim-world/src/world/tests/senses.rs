@@ -28,6 +28,16 @@ fn sight_is_a_cone_that_tall_obstacles_block() {
 }
 
 #[test]
+fn looking_around_sweeps_the_cone_once_round() {
+    let mut yard = yard("[1, 1]", CAKES);
+    let before = yard.perceived("ann", "see");
+    yard.start("ann", "look_around");
+    yard.wait(0.4);
+    assert_eq!(yard.perceived("ann", "see"), ["see(aside)", "see(at_heel)"]);
+    assert_eq!((yard.ending("ann"), yard.perceived("ann", "see")), ("done".into(), before));
+}
+
+#[test]
 fn smell_is_a_circle_that_nothing_blocks() {
     assert_eq!(yard("[1, 1]", CAKES).perceived("ann", "smell"), ["smell(behind)", "smell(at_heel)", "smell(walled)"]);
 }

@@ -33,7 +33,7 @@ fn a_walk_fails_when_its_target_vanishes() {
     let mut yard =
         yard("[1, 1]", "objects = [{ kind = 'cake', at = [25, 10] }]\nrules = [{ at = 2, do = 'remove cake1' }]");
     assert_eq!(yard.attempt("ann", "move_to(cake1)"), "gone");
-    assert_eq!(yard.world.state.tick, 40);
+    assert_eq!(yard.world.state.tick, 41);
 }
 
 #[test]

@@ -1,0 +1,8 @@
+//! Plays the built-in scenarios with `mind-server` and `sim-world` as two processes, and reads their traces.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod dog_world;
+mod mistakes;
+mod play;
+mod tap;
