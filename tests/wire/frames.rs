@@ -275,7 +275,8 @@ async fn a_faulty_spawn_is_refused_with_its_cause() {
         (proto::Spawn { goals: vec![proto::Term::default()], ..dog(6, "fido") }, &["`fido`", "in its goals"]),
     ] {
         let agent = spawn.agent;
-        let answer = body.exchange(BodyFrame { spawns: vec![spawn], ..Default::default() }).await;
+        let events = vec![event(agent, "noise")];
+        let answer = body.exchange(BodyFrame { spawns: vec![spawn], events, ..Default::default() }).await;
         assert_eq!((kinds(&answer), answer.problems[0].agent), (vec![ProblemKind::SpawnRefused], agent));
         assert!(causes.iter().all(|cause| answer.problems[0].message.contains(cause)), "{:?}", answer.problems);
     }

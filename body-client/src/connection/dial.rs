@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::UnboundedReceiverStream;
-use tonic::transport::{Endpoint, Uri};
+use tonic::transport::{Channel, Endpoint, Uri};
 use tonic::{Code, Status, Streaming};
 
 use super::Error;
@@ -37,6 +37,9 @@ impl Link {
         let _ = self.frames.send(AttachRequest { payload: Some(attach_request::Payload::Frame(frame)) });
     }
 }
+
+/// The link, the signal that it was dropped, and the answers.
+type Welcomed = (Link, oneshot::Receiver<()>, Streaming<AttachResponse>);
 
 enum Break {
     Redial(String),
@@ -97,8 +100,15 @@ impl Dialler {
         }
     }
 
-    async fn attach(&self) -> Result<(Link, oneshot::Receiver<()>, Streaming<AttachResponse>), Break> {
+    async fn attach(&self) -> Result<Welcomed, Break> {
         let channel = self.endpoint.connect().await.map_err(|error| Break::Redial(root_cause(&error)))?;
+        self.greet(channel).await.map_err(|broken| match broken {
+            Break::Redial(cause) => Break::Redial(format!("something listens there, but sent no Welcome: {cause}")),
+            broken => broken,
+        })
+    }
+
+    async fn greet(&self, channel: Channel) -> Result<Welcomed, Break> {
         let mut client = MindServiceClient::new(channel).max_decoding_message_size(usize::MAX);
         let (frames, outbound) = mpsc::unbounded_channel();
         let _ = frames.send(AttachRequest { payload: Some(attach_request::Payload::Hello(self.hello.clone())) });

@@ -6,6 +6,9 @@ use super::{Layer, Stream};
 use crate::proto::{self, GoalEnding, command::Order};
 use crate::{AgentId, Body, Emotion, Ending, GoalId, Message, Notice, Phase, Problem, ProblemKind, Term, TraceEntry};
 
+/// A crowd that shares a fault has it all at once. The game is told of each; the log needs only a taste.
+const PROBLEMS_LOGGED: usize = 20;
+
 impl<T> Layer<T> {
     /// Asks the body for its senses, and makes the next frame of all that changed since the last.
     pub fn take_frame(&mut self, body: &mut impl Body<Tokens = T>, tick: u64, time_ms: u64) -> proto::BodyFrame {
@@ -60,7 +63,7 @@ impl<T> Layer<T> {
             tracing::info!(target: "body_client::agents", "[{agent}] {text}");
             body.notice(Notice::Printed { agent, text });
         }
-        frame.problems.into_iter().for_each(|problem| self.hear_problem(body, Problem::from_wire(problem)));
+        self.hear_problems(body, frame.problems);
         frame.emotions.into_iter().for_each(|change| self.show_emotion(change, time_ms));
         frame.phases.into_iter().for_each(|change| self.show_phase(change));
         frame.commands.into_iter().for_each(|command| self.obey(body, command));
@@ -137,20 +140,28 @@ impl<T> Layer<T> {
         self.goals.end(body, GoalId(outcome.id), ending);
     }
 
-    fn hear_problem(&mut self, body: &mut impl Body, problem: Problem) {
-        if let Some(agent) = problem.agent {
-            let alive = self.agents.contains_key(&agent);
+    fn hear_problems(&mut self, body: &mut impl Body, problems: Vec<proto::Problem>) {
+        let problems: Vec<_> = problems.into_iter().map(Problem::from_wire).filter(|it| self.is_news(it)).collect();
+        for problem in problems.iter().take(PROBLEMS_LOGGED) {
             match problem.kind {
-                ProblemKind::SpawnRefused if alive || self.departed.contains(&agent) => {
-                    self.stream.refused.insert(agent);
-                }
-                // Only frames that crossed the refusal of its spawn can name an agent that the minds do not know.
-                ProblemKind::UnknownAgent if !alive || self.stream.refused.contains(&agent) => return,
-                _ => {}
+                ProblemKind::SpawnRefused => tracing::warn!(target: "body_client::spawns", "{}", problem.message),
+                _ => tracing::warn!(target: "body_client::agents", "{}", problem.message),
             }
         }
-        tracing::warn!(target: "body_client::agents", "{}", problem.message);
-        body.notice(Notice::Problem(problem));
+        if let Some(more @ 1..) = problems.len().checked_sub(PROBLEMS_LOGGED) {
+            tracing::warn!(target: "body_client::agents", "the same frame has {more} more problems");
+        }
+        problems.into_iter().for_each(|problem| body.notice(Notice::Problem(problem)));
+    }
+
+    /// Notes a refused spawn. Frames that crossed its refusal name an unknown agent, which is no news.
+    fn is_news(&mut self, problem: &Problem) -> bool {
+        let Some(agent) = problem.agent else { return true };
+        let alive = self.agents.contains_key(&agent);
+        if problem.kind == ProblemKind::SpawnRefused && (alive || self.departed.contains(&agent)) {
+            self.stream.refused.insert(agent);
+        }
+        problem.kind != ProblemKind::UnknownAgent || (alive && !self.stream.refused.contains(&agent))
     }
 
     fn show_emotion(&mut self, change: proto::EmotionChange, time_ms: u64) {

@@ -6,7 +6,9 @@ mod inbound;
 mod outbound;
 mod term;
 
-use mind_core::{AgentId, BodyFrame, MindFrame, Report};
+use std::collections::BTreeSet;
+
+use mind_core::{AgentId, BodyFrame, MindFrame, Problem, ProblemKind, Report};
 use mind_lang::Term;
 use mindwire_proto::v1 as proto;
 
@@ -36,7 +38,15 @@ impl Edge {
 
         let mut answer = think(frame);
         answer.problems.splice(..0, skipped.problems);
+        leave_out_echoes(&mut answer.problems);
         answer.outcomes.splice(..0, skipped.outcomes);
         outbound::frame(number, answer, self)
     }
+}
+
+/// The items that came with a refused spawn name an unknown agent. Saying so would only bury the cause.
+fn leave_out_echoes(problems: &mut Vec<Problem>) {
+    let refused = problems.iter().filter(|problem| problem.kind == ProblemKind::SpawnRefused);
+    let refused: BTreeSet<_> = refused.map(|problem| problem.agent).collect();
+    problems.retain(|problem| problem.kind != ProblemKind::UnknownAgent || !refused.contains(&problem.agent));
 }
