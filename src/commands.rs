@@ -6,7 +6,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
 use crate::world::WorldFlags;
-use crate::{process, run};
+use crate::{exec, process, run};
 
 /// Minds for game and simulation characters. With no command, runs Dog World.
 #[derive(Parser)]
@@ -25,6 +25,8 @@ enum Command {
     Run(run::Args),
     /// Run .story files, which test characters without a game
     Test(crate::test::Args),
+    /// Run agents with no body on a virtual clock, until .stopMAS or until nothing can happen any more
+    Exec(exec::Args),
 }
 
 /// The `mindwire` program.
@@ -34,6 +36,7 @@ pub fn main() -> ExitCode {
     match command.unwrap_or(Command::Run(run::Args { scenario, flags })) {
         Command::Run(args) => run::main(args),
         Command::Test(args) => crate::test::main(&args),
+        Command::Exec(args) => exec::main(args),
     }
 }
 

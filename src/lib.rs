@@ -4,6 +4,7 @@
 //! `mind-server`, `mind-core` and `body-client`; this library only lets the programs share their code.
 
 mod commands;
+mod exec;
 mod process;
 mod run;
 mod scenario;

@@ -10,7 +10,8 @@ use crate::scenario::Source;
 use crate::world::{self, WorldFlags};
 
 /// Both sides log what agents print and what goes wrong. Once is enough.
-const LOG: &str = "info,mind_server=error,body_client::connection=warn";
+const LOG: &str =
+    "info,mind_server=error,mind_server::reload=info,body_client::connection=warn,body_client::spawns=off";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +38,9 @@ async fn run(args: Args) -> Result<ExitCode> {
     let listener = process::listen("0").await.context("cannot listen on loopback")?;
     let mut options = sim_world::Options::new(format!("http://{}", listener.local_addr()?));
     options.trace_minds = true;
-    let server = mind_server::serve(listener, minds, mind_server::Settings::default(), std::future::pending());
+    let mut settings = mind_server::Settings::default();
+    settings.reload = true;
+    let server = mind_server::serve(listener, minds, settings, std::future::pending());
     tokio::select! {
         ended = world::run(&scenario, options, args.flags) => ended,
         ended = tokio::spawn(server) => {

@@ -23,6 +23,9 @@ struct Cli {
     #[arg(long, env = "MINDWIRE_MAX_FRAME_BYTES", value_name = "N", default_value_t = Settings::default().frame_bytes)]
     #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=u32::MAX.into()))]
     max_frame_bytes: usize,
+    /// Do not reload programs when their files are saved
+    #[arg(long, env = "MINDWIRE_NO_RELOAD", value_parser = clap::builder::BoolishValueParser::new())]
+    no_reload: bool,
 }
 
 /// The `mind-server` program.
@@ -42,6 +45,7 @@ async fn serve(cli: Cli) -> Result<ExitCode> {
     process::say(format_args!("listening on http://{address}"))?;
     let mut settings = Settings::default();
     settings.frame_bytes = cli.max_frame_bytes;
+    settings.reload = !cli.no_reload;
     mind_server::serve(listener, minds, settings, interrupt.wait()).await?;
     Ok(ExitCode::SUCCESS)
 }

@@ -12,6 +12,8 @@ use tokio::net::TcpListener;
 use crate::process::{self, Interrupt};
 use crate::scenario::Source;
 
+/// A refused spawn ends the run, whose error tells it.
+const LOG: &str = "info,body_client::spawns=off";
 const USUAL_VIEWER: &str = "127.0.0.1:7700";
 
 /// A 2D world with bodies for the minds of a mind server.
@@ -56,7 +58,7 @@ pub struct WorldFlags {
 /// The `sim-world` program.
 pub fn main() -> ExitCode {
     let cli: Cli = process::arguments().unwrap_or_else(|error| error.exit());
-    process::run("info", async {
+    process::run(LOG, async {
         let scenario = Source::find(cli.scenario.as_deref())?.world()?;
         let mut options = Options::new(cli.mind);
         options.world_id = cli.world_id;

@@ -25,7 +25,7 @@ use tonic::{Code, Request, Response, Status, Streaming, body::Body};
 use tonic_health::ServingStatus;
 
 use crate::session::{Host, refusal};
-use crate::{Minds, Settings, world};
+use crate::{Minds, Settings, reload, world};
 
 /// TCP's keepalive and not HTTP/2's: the kernel answers it, so a game held in a debugger is not given up.
 const KEEPALIVE: Duration = Duration::from_secs(30);
@@ -38,12 +38,12 @@ pub async fn serve(
     settings: Settings,
     shutdown: impl Future<Output = ()>,
 ) -> io::Result<()> {
-    serve_host(listener, Arc::new(Host::new(minds, settings, mind_core::World::step)), shutdown).await
-}
-
-pub async fn serve_host(listener: TcpListener, host: Arc<Host>, shutdown: impl Future<Output = ()>) -> io::Result<()> {
+    let host = Arc::new(Host::new(minds, settings));
     // Streams run in tasks of their own, and must end even if this future is dropped.
     let _stop_streams = host.stopping.clone().drop_guard();
+    if host.settings.reload {
+        tokio::spawn(host.stopping.clone().run_until_cancelled_owned(reload::watch(host.clone())));
+    }
     let (health, health_service) = tonic_health::server::health_reporter();
     health.set_service_status(SERVICE_NAME, ServingStatus::Serving).await;
     let reflection = || {

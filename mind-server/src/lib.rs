@@ -16,20 +16,20 @@
 mod edge;
 mod grpc;
 mod minds;
+mod reload;
 mod session;
-#[cfg(test)]
-mod tests;
 mod world;
 
 use std::time::Duration;
 
 pub use grpc::serve;
-pub use minds::{LoadError, Minds};
+pub use mind_lang::{Term, View};
+pub use minds::{LoadError, Loader, Minds};
 
 /// The deepest term on the wire. Protobuf parsers take 100 nested messages, and a frame needs a few of those.
 const TERM_DEPTH: usize = 64;
 
-/// A server's limits.
+/// How a server runs.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
@@ -41,6 +41,9 @@ pub struct Settings {
     pub hello_within: Duration,
     /// How long a shutdown waits for clients to hang up. 2 s unless set.
     pub shutdown_within: Duration,
+    /// Watches the folder that the minds were loaded from, and gives running worlds each program that is saved.
+    /// Off unless set.
+    pub reload: bool,
 }
 
 impl Default for Settings {
@@ -50,6 +53,7 @@ impl Default for Settings {
             frames_in_flight: 8,
             hello_within: Duration::from_secs(10),
             shutdown_within: Duration::from_secs(2),
+            reload: false,
         }
     }
 }

@@ -1,16 +1,32 @@
 //! The kinds of mind that a server offers: one for each `X.asl` of a folder.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use mind_lang::Program;
+use mind_lang::{Program, Term};
+
+type InternalAction = Arc<dyn Fn(&[Term]) -> Result<Vec<Vec<Term>>, String> + Send + Sync>;
+type Read<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
+
+/// Every path that one compilation asked for, and what it got.
+pub(crate) type Sources = BTreeMap<String, Result<Vec<u8>, String>>;
 
 /// Compiled programs by name, shared by every world of a server.
 #[derive(Clone)]
 pub struct Minds {
     pub(crate) programs: BTreeMap<String, Arc<Program>>,
+    pub(crate) loader: Loader,
+    /// The folder and each mind's files, if they were read from disk.
+    pub(crate) origin: Option<Arc<(PathBuf, BTreeMap<String, Sources>)>>,
+}
+
+/// Makes [`Minds`] whose programs may call Rust functions of yours.
+#[derive(Clone, Default)]
+pub struct Loader {
+    pub(crate) internal_actions: BTreeMap<String, InternalAction>,
 }
 
 /// Why a folder gave no [`Minds`].
@@ -36,15 +52,7 @@ pub enum LoadError {
 impl Minds {
     /// Compiles each `X.asl` in a folder as the mind `X`. Subfolders are left alone: put included files there.
     pub fn load(folder: &Path) -> Result<Minds, LoadError> {
-        let unreadable = |cause| LoadError::Unreadable { folder: folder.into(), cause };
-        let mut files = Vec::new();
-        for entry in fs::read_dir(folder).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            if !entry.path().is_dir() {
-                files.push(entry.file_name().to_string_lossy().into_owned());
-            }
-        }
-        Minds::compile(folder, files, &|path| fs::read(path).map_err(|error| error.to_string()))
+        Loader::default().load(folder)
     }
 
     /// Like [`load`](Minds::load), for sources that are not on disk. `files` are the names in `folder`, and `read`
@@ -54,28 +62,100 @@ impl Minds {
         files: impl IntoIterator<Item = impl AsRef<str>>,
         read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Minds, LoadError> {
-        let mut names: Vec<String> = files.into_iter().filter_map(|file| mind_name(file.as_ref())).collect();
-        names.sort();
-        let (mut programs, mut mistakes) = (BTreeMap::new(), Vec::new());
-        for name in names {
-            match mind_lang::compile(&folder.join(format!("{name}.asl")).to_string_lossy(), read) {
-                Ok(program) => drop(programs.insert(name, Arc::new(program))),
-                Err(diagnostics) => mistakes.push(diagnostics.to_string().trim_end().to_owned()),
-            }
-        }
-        if !mistakes.is_empty() {
-            return Err(LoadError::Mistakes(mistakes.join("\n\n")));
-        }
-        if programs.is_empty() {
-            return Err(LoadError::Empty(folder.into()));
-        }
-        Ok(Minds { programs })
+        Loader::default().compile(folder, files, read)
     }
 
     /// Their names, sorted.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.programs.keys().map(String::as_str)
     }
+}
+
+impl Loader {
+    /// Lets programs call `name`, written as they write it: `geo.distance` or `.distance`.
+    ///
+    /// `action` gets the call's arguments, and gives the arguments of each solution, which are unified with them. No
+    /// solution is failure, and an error is a fault with that message. Unless it is a pure function, runs will not
+    /// repeat. If it is slow, only the calling world waits; if it panics, that world is quarantined.
+    #[must_use]
+    pub fn internal_action(
+        mut self,
+        name: &str,
+        action: impl Fn(&[Term]) -> Result<Vec<Vec<Term>>, String> + Send + Sync + 'static,
+    ) -> Loader {
+        self.internal_actions.insert(name.into(), Arc::new(action));
+        self
+    }
+
+    /// As [`Minds::load`].
+    pub fn load(self, folder: &Path) -> Result<Minds, LoadError> {
+        let names = names_in(folder).map_err(|cause| LoadError::Unreadable { folder: folder.into(), cause })?;
+        let (minds, sources) = self.compile_all(folder, names, &read_file)?;
+        Ok(Minds { origin: Some(Arc::new((folder.into(), sources))), ..minds })
+    }
+
+    /// As [`Minds::compile`].
+    pub fn compile(
+        self,
+        folder: &Path,
+        files: impl IntoIterator<Item = impl AsRef<str>>,
+        read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<Minds, LoadError> {
+        let names = files.into_iter().filter_map(|file| mind_name(file.as_ref())).collect();
+        Ok(self.compile_all(folder, names, read)?.0)
+    }
+
+    fn compile_all(
+        self,
+        folder: &Path,
+        mut names: Vec<String>,
+        read: Read,
+    ) -> Result<(Minds, BTreeMap<String, Sources>), LoadError> {
+        if names.is_empty() {
+            return Err(LoadError::Empty(folder.into()));
+        }
+        names.sort();
+        let (mut programs, mut all_sources, mut mistakes) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        for name in names {
+            let (program, sources) = self.compile_one(&path_of(folder, &name), read);
+            all_sources.insert(name.clone(), sources);
+            match program {
+                Ok(program) => _ = programs.insert(name, program),
+                Err(errors) => mistakes.push(errors),
+            }
+        }
+        if !mistakes.is_empty() {
+            return Err(LoadError::Mistakes(mistakes.join("\n\n")));
+        }
+        Ok((Minds { programs, loader: self, origin: None }, all_sources))
+    }
+
+    pub(crate) fn compile_one(&self, path: &str, read: Read) -> (Result<Arc<Program>, String>, Sources) {
+        let sources = RefCell::new(Sources::new());
+        let read = |path: &str| sources.borrow_mut().entry(path.into()).or_insert_with(|| read(path)).clone();
+        let internal_actions: Vec<&str> = self.internal_actions.keys().map(String::as_str).collect();
+        let program = mind_lang::compile_with(path, &read, &internal_actions);
+        (program.map(Arc::new).map_err(|errors| errors.to_string().trim_end().into()), sources.into_inner())
+    }
+}
+
+pub(crate) fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        names.extend(mind_name(&entry.file_name().to_string_lossy()).filter(|_| !entry.path().is_dir()));
+    }
+    Ok(names)
+}
+
+pub(crate) fn path_of(folder: &Path, mind: &str) -> String {
+    folder.join(format!("{mind}.asl")).to_string_lossy().into_owned()
+}
+
+pub(crate) fn read_file(path: &str) -> Result<Vec<u8>, String> {
+    // Reading a pipe or a device might never end.
+    let is_file = fs::metadata(path).map_err(|error| error.to_string())?.is_file();
+    if is_file { fs::read(path).map_err(|error| error.to_string()) } else { Err("it is not a file".into()) }
 }
 
 /// Hidden files are editors' locks and the like, whatever they end in.

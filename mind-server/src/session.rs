@@ -6,18 +6,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashmap::DashMap;
 use mindwire_proto::v1::{Refusal, RefusalKind};
 use prost::bytes::Bytes;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio_stream::{Stream, StreamExt};
 use tokio_util::sync::CancellationToken;
 
-use crate::world::{self, Think, World};
+use crate::world::World;
 use crate::{Minds, Settings};
 
 /// What all streams of a server share.
 pub struct Host {
-    pub minds: Minds,
+    minds: watch::Sender<Arc<Minds>>,
     pub settings: Settings,
-    pub think: Think,
     pub stopping: CancellationToken,
     /// Who holds each attached world's id, and how to tell it that another has taken over.
     pub worlds: DashMap<String, (u64, CancellationToken)>,
@@ -37,14 +36,23 @@ pub fn refusal(kind: RefusalKind, message: impl Into<String>) -> Refusal {
 }
 
 impl Host {
-    pub fn new(minds: Minds, settings: Settings, think: Think) -> Host {
+    pub fn new(minds: Minds, settings: Settings) -> Host {
         let (stopping, worlds, claims) = Default::default();
-        Host { minds, settings, think, stopping, worlds, claims }
+        Host { minds: watch::Sender::new(Arc::new(minds)), settings, stopping, worlds, claims }
+    }
+
+    pub fn minds(&self) -> Arc<Minds> {
+        self.minds.borrow().clone()
+    }
+
+    /// Each world takes them up before its next frame.
+    pub fn replace_minds(&self, minds: Minds) {
+        self.minds.send_replace(Arc::new(minds));
     }
 
     /// Runs a stream to its end. `Ok` means that the body left.
     pub async fn attend(
-        self: &Arc<Self>,
+        &self,
         peer: &str,
         envelopes: impl Stream<Item = Result<Bytes, Refusal>> + Unpin,
         answers: &mpsc::Sender<Vec<u8>>,
@@ -54,7 +62,7 @@ impl Host {
     }
 
     async fn greet(
-        self: &Arc<Self>,
+        &self,
         peer: &str,
         mut envelopes: impl Stream<Item = Result<Bytes, Refusal>> + Unpin,
         answers: &mpsc::Sender<Vec<u8>>,
@@ -75,7 +83,7 @@ impl Host {
     }
 
     async fn open(
-        self: &Arc<Self>,
+        &self,
         envelopes: &mut (impl Stream<Item = Result<Bytes, Refusal>> + Unpin),
     ) -> Result<Option<World>, Refusal> {
         let limit = self.settings.hello_within;
@@ -83,8 +91,8 @@ impl Host {
         let Some(hello) = tokio::time::timeout(limit, envelopes.next()).await.map_err(late)?.transpose()? else {
             return Ok(None);
         };
-        let host = self.clone();
-        apart(move || World::open(&hello, &host.minds)).await.map(Some)
+        let minds = self.minds();
+        apart(move || World::open(&hello, minds)).await.map(Some)
     }
 
     /// Gives the number of frames answered.
@@ -94,10 +102,11 @@ impl Host {
         mut envelopes: impl Stream<Item = Result<Bytes, Refusal>> + Unpin,
         answers: &mpsc::Sender<Vec<u8>>,
     ) -> Result<u64, Refusal> {
-        let (mut answer, think) = (world::welcome(&self.minds, &self.settings), self.think);
+        let mut answer = world.welcome(&self.settings);
         while answers.send(answer).await.is_ok() {
             let Some(envelope) = envelopes.next().await.transpose()? else { break };
-            (answer, world) = apart(move || Ok((world.answer(&envelope, think)?, world))).await?;
+            let minds = self.minds();
+            (answer, world) = apart(move || Ok((world.answer(&envelope, minds)?, world))).await?;
         }
         let frames = world.frames;
         // Freeing a large world takes as long as a frame does.
@@ -130,4 +139,34 @@ async fn apart<T: Send + 'static>(work: impl FnOnce() -> Result<T, Refusal> + Se
         let message = format!("this world is quarantined after a panic: {}", cause.unwrap_or("no cause given"));
         Err(refusal(RefusalKind::Quarantined, message))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use mindwire_proto::v1::{self as proto, attach_request::Payload};
+    use prost::Message;
+
+    use super::*;
+
+    /// A Hello and this many frames.
+    fn envelopes(frames: u64) -> impl Stream<Item = Result<Bytes, Refusal>> + Unpin {
+        let hello = proto::Hello { protocol_version: 1, world_id: "park".into(), ..Default::default() };
+        let frames = (1..=frames).map(|number| Payload::Frame(proto::BodyFrame { number, ..Default::default() }));
+        let encode = |payload| Ok(proto::AttachRequest { payload: Some(payload) }.encode_to_vec().into());
+        tokio_stream::iter([Payload::Hello(hello)].into_iter().chain(frames).map(encode))
+    }
+
+    #[tokio::test]
+    async fn a_body_that_reads_nothing_can_be_superseded_and_no_claim_outlives_its_stream() {
+        let minds = Minds::compile("minds".as_ref(), ["idle.asl"], &|_| Ok("idle.".into())).unwrap();
+        let host = Host::new(minds, Settings::default());
+        let ((to_deaf, mut deaf), (to_later, later)) = (mpsc::channel(1), mpsc::channel(9));
+        let (first, second) = tokio::join!(host.attend("deaf", envelopes(50), &to_deaf), async {
+            deaf.recv().await.expect("a Welcome");
+            host.attend("later", envelopes(3), &to_later).await
+        });
+        assert_eq!(first.unwrap_err().kind(), RefusalKind::Superseded);
+        assert_eq!((second, later.len()), (Ok(()), 4));
+        assert!(host.worlds.is_empty());
+    }
 }

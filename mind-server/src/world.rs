@@ -1,6 +1,7 @@
 //! One attached world: envelopes in and out, as bytes. It has no I/O, so it runs on whichever thread may block.
 
-use mind_core::{BodyFrame, MindFrame};
+use std::sync::Arc;
+
 use mindwire_proto::PROTOCOL_VERSION;
 use mindwire_proto::v1::{self as proto, Refusal, RefusalKind, attach_request::Payload, attach_response};
 use prost::Message;
@@ -12,19 +13,18 @@ use crate::{Minds, Settings, TERM_DEPTH};
 /// One frame can hold a million bad items. The body is told of all; the log needs only a taste.
 const PROBLEMS_LOGGED: usize = 20;
 
-/// [`mind_core::World::step`], except in tests that need a world to panic or stall.
-pub type Think = fn(&mut mind_core::World, BodyFrame) -> MindFrame;
-
 pub struct World {
     pub id: String,
     pub frames: u64,
-    minds: mind_core::World,
+    core: mind_core::World,
+    /// The programs that the core has been given.
+    minds: Arc<Minds>,
     edge: Edge,
 }
 
 impl World {
     /// Takes a stream's first envelope.
-    pub fn open(envelope: &[u8], minds: &Minds) -> Result<World, Refusal> {
+    pub fn open(envelope: &[u8], minds: Arc<Minds>) -> Result<World, Refusal> {
         let Payload::Hello(hello) = payload(envelope)? else {
             return Err(refusal(RefusalKind::OutOfOrder, "a frame came before Hello"));
         };
@@ -34,15 +34,29 @@ impl World {
         for (name, program) in &minds.programs {
             world.add_mind(name, program.clone());
         }
+        for (name, action) in minds.loader.internal_actions.clone() {
+            world.add_internal_action(&name, move |args| action(args));
+        }
         for body in hello.bodies {
             let added = edge::manifest(body).and_then(|manifest| world.add_body(manifest));
             added.map_err(|cause| refusal(RefusalKind::BadHello, cause))?;
         }
-        Ok(World { id: hello.world_id, frames: 0, minds: world, edge: Edge::default() })
+        Ok(World { id: hello.world_id, frames: 0, core: world, minds, edge: Edge::default() })
+    }
+
+    pub fn welcome(&self, settings: &Settings) -> Vec<u8> {
+        let limits = proto::Limits {
+            frame_bytes: settings.frame_bytes as u64,
+            term_depth: TERM_DEPTH as u32,
+            frames_in_flight: settings.frames_in_flight.max(1).into(),
+        };
+        let minds = self.minds.names().map(String::from).collect();
+        let welcome = proto::Welcome { protocol_version: PROTOCOL_VERSION, limits: Some(limits), minds };
+        encode(attach_response::Payload::Welcome(welcome))
     }
 
     /// Takes each later envelope, and gives its one answer.
-    pub fn answer(&mut self, envelope: &[u8], think: Think) -> Result<Vec<u8>, Refusal> {
+    pub fn answer(&mut self, envelope: &[u8], minds: Arc<Minds>) -> Result<Vec<u8>, Refusal> {
         let Payload::Frame(frame) = payload(envelope)? else {
             return Err(refusal(RefusalKind::OutOfOrder, "a second Hello came on one stream"));
         };
@@ -51,9 +65,23 @@ impl World {
             return Err(refusal(RefusalKind::OutOfOrder, message));
         }
         self.frames += 1;
-        let answer = self.edge.exchange(frame, |frame| think(&mut self.minds, frame));
+        self.take_up(minds);
+        let answer = self.edge.exchange(frame, |frame| self.core.step(frame));
         self.log(&answer);
         Ok(encode(attach_response::Payload::Frame(answer)))
+    }
+
+    /// Gives the core the programs that have been reloaded since the last frame.
+    fn take_up(&mut self, minds: Arc<Minds>) {
+        if Arc::ptr_eq(&self.minds, &minds) {
+            return;
+        }
+        for (name, program) in &minds.programs {
+            if !self.minds.programs.get(name).is_some_and(|known| Arc::ptr_eq(known, program)) {
+                self.core.add_mind(name, program.clone());
+            }
+        }
+        self.minds = minds;
     }
 
     fn log(&self, answer: &proto::MindFrame) {
@@ -68,17 +96,6 @@ impl World {
             tracing::warn!(target: "mind_server::agents", world, "frame {} has {more} more problems", answer.number);
         }
     }
-}
-
-pub fn welcome(minds: &Minds, settings: &Settings) -> Vec<u8> {
-    let limits = proto::Limits {
-        frame_bytes: settings.frame_bytes as u64,
-        term_depth: TERM_DEPTH as u32,
-        frames_in_flight: settings.frames_in_flight.max(1).into(),
-    };
-    let minds = minds.names().map(String::from).collect();
-    let welcome = proto::Welcome { protocol_version: PROTOCOL_VERSION, limits: Some(limits), minds };
-    encode(attach_response::Payload::Welcome(welcome))
 }
 
 pub fn encode(payload: attach_response::Payload) -> Vec<u8> {

@@ -100,7 +100,8 @@ fn typos_in_every_file_are_shown_at_once_with_their_lines() {
 #[test]
 fn an_action_that_the_body_lacks_is_named_with_its_line() {
     let (_parent, folder) = edited(&[("dog.asl", "+!sit <- wagg.")]);
-    run_briefly(&folder).failed_with(&["wagg/0", "dog.asl:1:"]);
+    let failed = run_briefly(&folder).failed_with(&["wagg/0", "dog.asl:1:"]);
+    assert_eq!(failed.stderr.matches("wagg/0").count(), 1, "it is told once, not for each dog");
 }
 
 #[test]
@@ -146,4 +147,34 @@ fn a_scenario_given_as_a_subcommand_gets_a_tip() {
     let refused = run("mindwire", &["dog-world"]);
     assert_eq!(refused.code, Some(2));
     assert!(refused.stderr.contains("mindwire run dog-world"), "{}", refused.stderr);
+}
+
+#[test]
+fn exec_prints_to_stdout_and_fails_on_a_missing_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("greeter.asl").display().to_string();
+    fs::write(&file, "!hi. +!hi <- .wait(60000); .print(hello).").unwrap();
+    let printed = run("mindwire", &["exec", &file, &format!("twin={file}:2")]).succeeded().stdout;
+    assert_eq!(printed, "[greeter] hello\n[twin1] hello\n[twin2] hello\n");
+    run("mindwire", &["exec", &format!("{file}.gone")]).failed_with(&["cannot read", "greeter.asl.gone"]);
+}
+
+#[test]
+fn exec_ends_quietly_when_nobody_reads_its_endless_output() {
+    let file = tempfile::Builder::new().prefix("talker").suffix(".asl").tempfile().unwrap();
+    fs::write(&file, "!talk. +!talk <- .print(more); !talk.").unwrap();
+    let (reader, closed) = std::io::pipe().unwrap();
+    drop(reader);
+    let ended = Process::start(command("mindwire").arg("exec").arg(file.path()).stdout(closed)).finish();
+    assert_eq!(ended.succeeded().stderr, "");
+}
+
+#[test]
+fn run_reloads_a_saved_program() {
+    let (_parent, folder) = edited(&[("dog.asl", "!mark. +!mark <- .print(awake).")]);
+    let mindwire = Process::start(command("mindwire").args(["run", &folder, "--viewer", "0"]));
+    mindwire.stderr.wait_for("awake");
+    let file = Path::new(&folder).join("dog.asl");
+    fs::write(&file, format!("tired.\n{}", fs::read_to_string(&file).unwrap())).unwrap();
+    mindwire.stderr.wait_for("reloaded the mind `dog`");
 }

@@ -6,6 +6,7 @@ mod common;
 mod body;
 mod commands;
 mod connection;
+mod embedding;
 mod frames;
 mod processes;
 mod refusals;

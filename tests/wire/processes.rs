@@ -4,7 +4,7 @@ use std::fs;
 
 use mindwire_proto::v1::BodyFrame;
 
-use crate::body::{Body, event};
+use crate::body::{Body, dog, event};
 use crate::common::{Port, Process, command, mind_server, run};
 
 const DOG_WORLD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/dog-world");
@@ -89,5 +89,27 @@ async fn the_server_logs_prints_and_problems_under_their_world() {
     assert_eq!(answer.problems.len(), 25);
     for line in ["[rex] hello world", "events[0]: a term has a variable", "frame 3 has 5 more problems"] {
         assert!(server.stderr.wait_for(line).contains("world=\"park\""));
+    }
+}
+
+#[tokio::test]
+async fn a_saved_program_reaches_every_world_and_a_broken_one_is_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |source: &str| fs::write(folder.path().join("dog.asl"), source).unwrap();
+    save(crate::server::DOG);
+    let (server, url) = mind_server(folder.path(), "0");
+    let mut bodies = [Body::with_rex(&url, "park").await, Body::with_rex(&url, "yard").await];
+
+    save("+greet(X) <- .print(.");
+    server.stderr.wait_for("the mind `dog` keeps its old program");
+    server.stderr.wait_for("dog.asl:1:");
+    bodies[0].runs_on().await;
+
+    save("+greet(X) <- .print(howdy).");
+    server.stderr.wait_for("reloaded the mind `dog`");
+    for body in &mut bodies {
+        let frame =
+            BodyFrame { spawns: vec![dog(2, "pup")], events: vec![event(2, "greet(you)")], ..Default::default() };
+        assert_eq!(body.exchange(frame).await.printed[0].text, "howdy");
     }
 }

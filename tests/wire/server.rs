@@ -51,12 +51,16 @@ impl Server {
     }
 
     pub async fn start_with(address: &str, change: impl FnOnce(&mut Settings)) -> Server {
+        Server::serve(address, minds(), change).await
+    }
+
+    pub async fn serve(address: &str, minds: Minds, change: impl FnOnce(&mut Settings)) -> Server {
         let listener = TcpListener::bind(address).await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let mut settings = Settings::default();
         change(&mut settings);
         let (stop, stopped) = oneshot::channel();
-        let task = tokio::spawn(mind_server::serve(listener, minds(), settings, async { _ = stopped.await }));
+        let task = tokio::spawn(mind_server::serve(listener, minds, settings, async { _ = stopped.await }));
         Server { url, stop, task }
     }
 
