@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# Installs the tools of the suites that need more than Rust. Sourced from the root of the checkout.
+
+CACHE="${MINDWIRE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mindwire}"
+CONDA_PACKAGES=(biome=2.4.10 buf=1.66.0 typescript=5.9.3)
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+# need_debian PROGRAM PACKAGE...: installs the packages unless the program is there.
+need_debian() {
+    local program=$1
+    shift
+    has "$program" || install_debian "$@"
+}
+
+install_debian() {
+    has apt-get || fail "there is no apt-get here: install $* with this system's package manager"
+    local as_root=()
+    [[ $EUID == 0 ]] || as_root=(sudo)
+    echo "installing $*"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# cached NAME RECIPE INSTALLER: sets PREFIX to a folder that INSTALLER has filled. Another recipe gets another
+# folder, and an install that was cut short is begun again.
+cached() {
+    PREFIX="$CACHE/$1-$(cksum <<<"$2" | cut -d' ' -f1)"
+    [[ -e $PREFIX/installed ]] && return
+    echo "installing $1 tools in $PREFIX"
+    rm -rf "$PREFIX"
+    mkdir -p "$CACHE"
+    "$3"
+    touch "$PREFIX/installed"
+}
+
+need_python() {
+    python3 -c 'import ensurepip, venv' 2>/dev/null || install_debian python3 python3-venv
+    cached python "$(python3 -c 'import sys; print(sys.base_prefix, sys.version)'; cat scripts/requirements.txt)" install_python
+    PATH="$PREFIX/bin:$PATH"
+}
+
+install_python() {
+    python3 -m venv "$PREFIX"
+    "$PREFIX/bin/pip" install --quiet --disable-pip-version-check -r scripts/requirements.txt
+}
+
+need_chromium() {
+    [[ -n ${CHROMIUM:-} ]] || need_debian chromium chromium fonts-dejavu-core
+}
+
+# biome, buf and tsc come from conda-forge. Without a client for it, those on the PATH are used.
+need_conda_tools() {
+    local client
+    for client in micromamba mamba conda; do
+        has "$client" || continue
+        CONDA_CLIENT=$client cached conda "${CONDA_PACKAGES[*]}" install_conda_tools
+        # The tsc launcher finds its files through CONDA_PREFIX.
+        export CONDA_PREFIX="$PREFIX" PATH="$PREFIX/bin:$PATH"
+        return
+    done
+    if ! has biome || ! has buf || ! has tsc; then
+        fail "this suite needs ${CONDA_PACKAGES[*]}: install micromamba, which fetches them, or put them on the PATH"
+    fi
+}
+
+install_conda_tools() {
+    "$CONDA_CLIENT" create --quiet --yes --prefix "$PREFIX" --override-channels --channel conda-forge "${CONDA_PACKAGES[@]}"
+}

@@ -1,0 +1,3 @@
+!roam.
+
++!roam <- wander.

@@ -1,0 +1,3 @@
+!chat.
+
++!chat <- say("<img src=x><b>bold</b>"); .wait(1s); !chat.

@@ -1,0 +1,7 @@
+!start.
+
++!start <- wield(axe1); !hone.
+
+behavior hone {
+    execute { true -> sharpen. }
+}

@@ -1,0 +1,102 @@
+"""Installed from git or from published crates, the programs need nothing of the checkout."""
+
+import json
+import os
+import re
+import select
+import shutil
+import subprocess
+import tarfile
+import urllib.request
+from pathlib import Path
+from urllib.parse import urljoin
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+# Dependencies are built once, for both ways of installing and for later runs.
+TARGET = Path(os.environ.get("MINDWIRE_CACHE", ROOT / "target")) / "packaging"
+# Cargo names its copies of a git repository after the last part of the URL.
+REPOSITORY = "mindwire-packaging-test"
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, text=True, capture_output=True, timeout=1800)
+    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
+    return done.stdout
+
+
+def install(*source, into):
+    # By name, so this also removes what an earlier install built from another copy of these crates.
+    run("cargo", "clean", "--workspace", "--target-dir", TARGET, cwd=ROOT)
+    run("cargo", "install", *source, "--debug", "--locked", "--root", into, "--target-dir", TARGET, cwd=into.parent)
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """The working tree as it stands, committed to a repository of its own."""
+    copy = tmp_path / REPOSITORY
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    author = ["-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
+    run("git", "init", cwd=copy)
+    run("git", "add", "--all", cwd=copy)
+    run("git", *author, "commit", "--message", "Everything", cwd=copy)
+    return copy
+
+
+def test_install_from_git(repository, tmp_path):
+    cargo_home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
+    try:
+        install("--git", repository.as_uri(), "mindwire", into=tmp_path / "installed")
+    finally:
+        for source in [repository, *cargo_home.glob(f"git/*/{REPOSITORY}-*")]:
+            shutil.rmtree(source)
+    assert_dog_world_runs(tmp_path / "installed")
+
+
+def test_install_from_packaged_crates(repository, tmp_path):
+    packaged, unpacked = tmp_path / "packaged", tmp_path / "unpacked"
+    run("cargo", "package", "--workspace", "--no-verify", "--locked", "--target-dir", packaged, cwd=repository)
+    shutil.rmtree(repository)
+    for crate in packaged.glob("package/*.crate"):
+        with tarfile.open(crate) as archive:
+            archive.extractall(unpacked, filter="data")
+    crates = {re.sub(r"-\d.*", "", folder.name): folder for folder in unpacked.iterdir()}
+    root = crates.pop("mindwire")
+    # Stands in for the registry, where the other crates would have been published first.
+    patch = tmp_path / "patch.toml"
+    patch.write_text("".join(f'patch.crates-io.{name}.path = "{folder}"\n' for name, folder in crates.items()))
+    run("cargo", "update", "--workspace", "--config", patch, cwd=root)
+    install("--path", root, "--config", patch, into=tmp_path / "installed")
+    shutil.rmtree(unpacked)
+    assert_dog_world_runs(tmp_path / "installed")
+
+
+def assert_dog_world_runs(installed):
+    programs = installed / "bin"
+    assert {program.name for program in programs.iterdir()} == {"mindwire", "mind-server", "sim-world"}
+
+    run(programs / "mindwire", "run", "--headless", "--ticks", "600", "--trace", "trace.jsonl", cwd=installed)
+    trace = [json.loads(line) for line in (installed / "trace.jsonl").read_text().splitlines()]
+    assert {"move_to", "eat"} <= {line["action"].split("(")[0] for line in trace if line["kind"] == "succeeded"}
+
+    environment = {**os.environ, "MINDWIRE_VIEWER": "127.0.0.1:0"}
+    with subprocess.Popen(programs / "mindwire", cwd=installed, env=environment, stdout=subprocess.PIPE) as world:
+        try:
+            assert select.select([world.stdout], [], [], 60)[0], "mindwire printed no address"
+            assert_page_is_whole(re.search(r"http://\S+", world.stdout.readline().decode())[0])
+        finally:
+            world.kill()
+
+
+def assert_page_is_whole(address):
+    page = ROOT / "sim-world/viewer"
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    files = [file for file in page.rglob("*.*") if file.suffix in {".html", ".js", ".css", ".svg"}]
+    assert page / "index.html" in files
+    for file in files:
+        with direct.open(urljoin(address, file.relative_to(page).as_posix()), timeout=60) as response:
+            assert response.read() == file.read_bytes(), file
