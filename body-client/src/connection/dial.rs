@@ -24,14 +24,20 @@ pub(super) enum Event {
     Failed(Error),
 }
 
-/// The sending half of a welcomed stream. Dropping it hangs up.
+/// The sending half of a welcomed stream. Dropping it hangs up for good.
 pub(super) struct Link {
+    /// First, so that it is dropped before the server can see the stream end.
+    hang_up: oneshot::Sender<()>,
     frames: mpsc::UnboundedSender<AttachRequest>,
     pub frames_in_flight: usize,
-    _hang_up: oneshot::Sender<()>,
 }
 
 impl Link {
+    /// Hangs up on a server that has fallen behind, and dials again.
+    pub fn give_up(self) {
+        let _ = self.hang_up.send(());
+    }
+
     /// If the stream has broken, [`Event::Lost`] is on its way.
     pub fn send(&self, frame: proto::BodyFrame) {
         let _ = self.frames.send(AttachRequest { payload: Some(attach_request::Payload::Frame(frame)) });
@@ -44,6 +50,8 @@ type Welcomed = (Link, oneshot::Receiver<()>, Streaming<AttachResponse>);
 enum Break {
     Redial(String),
     Final(Error),
+    /// The connection was dropped, and there is nothing to say.
+    Quiet,
 }
 
 pub(super) struct Dialler {
@@ -83,6 +91,7 @@ impl Dialler {
                 Err(broken) => (false, broken),
             };
             match broken {
+                Break::Quiet => return,
                 Break::Final(error) => return self.tell(Event::Failed(error)),
                 Break::Redial(cause) if was_attached => {
                     tracing::warn!("lost the mind server at {} ({cause}); waiting for it", self.url);
@@ -118,8 +127,8 @@ impl Dialler {
             return Err(Break::Final(Error::Protocol("it sent a frame before Welcome".into())));
         };
         let frames_in_flight = welcome.limits.map_or(0, |limits| limits.frames_in_flight).max(1) as usize;
-        let (_hang_up, hung_up) = oneshot::channel();
-        Ok((Link { frames, frames_in_flight, _hang_up }, hung_up, answers))
+        let (hang_up, hung_up) = oneshot::channel();
+        Ok((Link { frames, frames_in_flight, hang_up }, hung_up, answers))
     }
 
     async fn relay(
@@ -133,7 +142,9 @@ impl Dialler {
         loop {
             let next = tokio::select! {
                 biased;
-                _ = &mut hung_up => return Break::Redial("it fell too far behind".into()),
+                given_up = &mut hung_up => {
+                    return given_up.map_or(Break::Quiet, |()| Break::Redial("it fell too far behind".into()));
+                }
                 next = self.next(&mut answers) => next,
             };
             match next {

@@ -187,7 +187,10 @@ impl Connection {
             return Ok(());
         }
         body.sense(layer.senses());
-        if self.link.is_none() || layer.backlog() > self.options.max_backlog {
+        if let Some(link) = self.link.take_if(|_| layer.backlog() > self.options.max_backlog) {
+            link.give_up();
+        }
+        if self.link.is_none() {
             self.detach(layer, body);
         }
         Ok(())
