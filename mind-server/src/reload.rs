@@ -37,6 +37,8 @@ pub async fn watch(host: Arc<Host>) {
 pub struct Watcher {
     minds: Minds,
     folder: PathBuf,
+    /// The files that each mind's program was made from.
+    running: BTreeMap<String, Sources>,
     /// Each mind's files as they were last compiled, with or without success.
     compiled: BTreeMap<String, Sources>,
     /// Files that differed from those at the last look. An editor may have been halfway through writing them.
@@ -46,7 +48,7 @@ pub struct Watcher {
 impl Watcher {
     pub fn new(minds: &Minds) -> Option<Watcher> {
         let (folder, compiled) = minds.origin.as_deref()?.clone();
-        Some(Watcher { minds: minds.clone(), folder, compiled, unsettled: BTreeMap::new() })
+        Some(Watcher { minds: minds.clone(), folder, running: compiled.clone(), compiled, unsettled: BTreeMap::new() })
     }
 
     /// If any program has changed and compiles: all minds, and the names of the new ones.
@@ -82,10 +84,22 @@ impl Watcher {
     fn compile(&mut self, name: &str, settled: &Sources) -> bool {
         let read = |path: &str| settled.get(path).cloned().unwrap_or_else(|| read_file(path));
         let (program, sources) = self.minds.loader.compile_one(&path_of(&self.folder, name), &read);
-        self.compiled.insert(name.into(), sources);
-        let fate = if self.minds.programs.contains_key(name) { "keeps its old program" } else { "is not loaded" };
-        let program = program.inspect_err(|errors| tracing::error!("the mind `{name}` {fate}:\n{errors}"));
-        program.map(|program| self.minds.programs.insert(name.into(), program)).is_ok()
+        self.compiled.insert(name.into(), sources.clone());
+        match program {
+            Ok(_) if self.running.get(name) == Some(&sources) => {
+                tracing::info!("the files of the mind `{name}` are again those that it runs");
+            }
+            Ok(program) => {
+                self.minds.programs.insert(name.into(), program);
+                self.running.insert(name.into(), sources);
+                return true;
+            }
+            Err(errors) if self.running.contains_key(name) => {
+                tracing::error!("the mind `{name}` keeps its old program:\n{errors}");
+            }
+            Err(errors) => tracing::error!("the mind `{name}` is not loaded:\n{errors}"),
+        }
+        false
     }
 }
 
@@ -156,6 +170,13 @@ mod tests {
         assert_eq!(folder.write("minds/cat.asl", "{ include(\"../later.asl\") }").settle(), "");
         assert!(Arc::ptr_eq(&old, &folder.watcher.minds.programs["cat"]));
         assert_eq!(folder.write("later.asl", "nap.").settle(), "cat");
+    }
+
+    #[test]
+    fn a_mistake_that_is_undone_disturbs_no_agent() {
+        let mut folder = Folder::new();
+        assert_eq!(folder.write("minds/cat.asl", "nap(.").settle(), "");
+        assert_eq!(folder.write("minds/cat.asl", "nap.").settle(), "");
     }
 
     #[test]
