@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
@@ -15,29 +15,47 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 
 @dataclass
 class Shot:
-    """A scenario, and the moment to catch."""
+    """A scenario, the part of it to show, and the moment to catch."""
 
     scenario: str
-    # JavaScript that finds the character to select, once the moment has come.
+    centre: list[float]
+    # Pixels to the metre.
+    scale: float
+    # JavaScript that gives the character to select, once the moment has come.
     star: str
 
 
 SHOTS = [
-    Shot("dog-world", "doing('flee') && doing('wag') && doing('bark')"),
+    Shot("dog-world", [19.6, 8.4], 43, "shown.length > 3 && apart && doing('flee') && doing('wag') && doing('bark')"),
 ]
 
-CATCH = """async () => {
+CATCH = """async ({ centre, scale }) => {
     const { app } = await import("/main.js");
+    const { within } = await import("/maths.js");
     const frame = () => new Promise(requestAnimationFrame);
-    const doing = (pose) => [...app.world.cast.figures.values()].find((figure) => figure.wanted.includes(pose));
-    for (const start = Date.now(); Date.now() - start < 300_000; await frame()) {
-        const scene = app.world?.cast.scene;
-        const star = scene && (%s);
-        if (!star) continue;
-        app.link.send({ type: "pause", paused: true });
-        app.select(star.agent.id);
-        while (!app.world.cast.settled) await frame();
-        return app.link.send({ type: "speed", speed: 1 });
+    while (!app.world?.cast.scene) await frame();
+    const { camera, link, world: { cast } } = app;
+    Object.assign(camera, { centre, scale, fitted: false });
+    link.send({ type: "speed", speed: 4 });
+    for (const start = Date.now(); Date.now() - start < 400_000; await frame()) {
+        const shown = [...cast.figures.values()].filter(({ at }) => within(camera.view, [at[0], at[1] - 0.7], -1.8));
+        const gap = (a, b) => Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]);
+        const apart = shown.every((a) => shown.every((b) => a === b || gap(a, b) > 2));
+        const doing = (pose) => shown.find((figure) => figure.wanted.includes(pose) && figure.pose(pose) > 0.5);
+        const star = %s;
+        if (!star) {
+            if (app.pace.paused) link.send({ type: "pause", paused: false });
+            continue;
+        }
+        // The world may have moved on by the time that it pauses, so only a moment that lasted is taken.
+        if (app.pace.paused && cast.settled) {
+            app.select(star.agent.id);
+            link.send({ type: "speed", speed: 1 });
+            while (app.pace.speed !== 1 || app.world.stage.restless) await frame();
+            return;
+        }
+        link.send({ type: "pause", paused: true });
+        while (!cast.settled) await frame();
     }
     throw new Error("the moment never came");
 }"""
@@ -54,7 +72,7 @@ def take(browser: Browser, mindwire: str, shot: Shot) -> None:
                 sys.exit(f"{shot.scenario} did not start")
             with browser.new_page(viewport={"width": 1280, "height": 760}, device_scale_factor=1.5) as page:
                 page.goto(address[0])
-                page.evaluate(CATCH % shot.star)
+                page.evaluate(CATCH % shot.star, asdict(shot))
                 page.screenshot(path=picture)
         finally:
             world.terminate()

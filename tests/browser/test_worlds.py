@@ -54,7 +54,7 @@ def test_markup_in_a_world_stays_text(watch, tmp_path):
         const [text, smith] = [{MARKUP!r}, named("smith").agent];
         Object.assign(smith, {{ name: text, kind: text, behavior: text, phase: text }});
         smith.actions = [{{ text, pose: text, progress: null }}];
-        smith.emotions = [{{ name: text, level: 0, thresholds: [{{ belief: text, above: true, level: 1, until: 1 }}] }}];
+        smith.emotions = [{{ name: text, level: 0, thresholds: [{{ belief: text, level: 1, until: 1 }}] }}];
         smith.bag = [{{ name: text, look: {{ name: text, colour: text }}, states: [text] }}];
         app.select(smith.id);
     }})()""")
