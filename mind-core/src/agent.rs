@@ -26,6 +26,8 @@ pub(crate) struct Agent {
     pub random: Pcg32,
     pub beliefs: Beliefs,
     pub feelings: Vec<Feeling>,
+    /// Kept, to be applied to a new version of its program.
+    pub personality: Box<[(Name, f64)]>,
     pub stacks: Stacks,
     /// Highest priority first, and then oldest first.
     pub events: VecDeque<Event>,

@@ -1,7 +1,7 @@
 //! Emotions. A level is a line through time, so it costs nothing until it jumps, bends or meets a threshold.
 
 use mind_lang::Term;
-use mind_lang::ir::{Emotion, nearest};
+use mind_lang::ir::{Emotion, Name, nearest};
 use serde::{Deserialize, Serialize};
 
 use crate::beliefs::SELF;
@@ -109,12 +109,12 @@ impl Feeling {
 pub(crate) fn personalise(
     feelings: &mut [Feeling],
     emotions: &[Emotion],
-    personality: &[(String, f64)],
+    personality: &[(Name, f64)],
 ) -> Result<(), String> {
     // A threshold takes its `until` along, so those are set after.
-    let (untils, others): (Vec<_>, Vec<_>) = personality.iter().partition(|(key, _)| key.ends_with(".until"));
+    let (untils, others): (Vec<_>, Vec<_>) = personality.iter().partition(|(key, _)| key.as_str().ends_with(".until"));
     for (key, value) in others.into_iter().chain(untils) {
-        let mut known = Vec::new();
+        let (key, mut known) = (key.as_str(), Vec::new());
         let found = emotions.iter().enumerate().find_map(|(at, emotion)| {
             let traits = traits(emotion);
             known.extend(traits.iter().map(|(name, _)| name.clone()));
@@ -175,6 +175,28 @@ fn traits(emotion: &Emotion) -> Vec<(String, Trait)> {
 }
 
 impl Mind<'_> {
+    /// Takes the emotions of a new version of the program. Levels carry over by name, and thresholds by belief.
+    pub fn carry_feelings_over(&mut self, old: &[Emotion], fresh: Vec<Feeling>) {
+        let (before, now) = (std::mem::replace(&mut self.agent.feelings, fresh), self.now());
+        let thresholds =
+            old.iter().zip(&before).flat_map(|(emotion, feeling)| emotion.thresholds.iter().zip(&feeling.thresholds));
+        let mut held: Vec<&Term> =
+            thresholds.filter(|(_, own)| own.holds).map(|(written, _)| &written.belief).collect();
+        for (at, emotion) in self.code().emotions.iter().enumerate() {
+            let feeling = &mut self.agent.feelings[at];
+            if let Some(same) = old.iter().position(|old| old.name == emotion.name) {
+                feeling.level = before[same].level(now);
+            }
+            for (written, own) in emotion.thresholds.iter().zip(&mut feeling.thresholds) {
+                own.holds = held.extract_if(.., |belief| **belief == written.belief).count() > 0;
+            }
+            self.emit(Effect::Emotion(at));
+        }
+        held.into_iter().for_each(|belief| self.perceive(belief, false, &SELF));
+        self.cross_thresholds();
+        self.choose_rates();
+    }
+
     /// `.feel`
     pub fn feel(&mut self, name: &Term, change: &Term) -> Fallible {
         let found = self.code().emotions.iter().position(|emotion| name.name() == Some(&emotion.name));

@@ -40,6 +40,8 @@ impl Shared {
 
 /// A program, with what is worked out once for all its agents.
 pub(crate) struct Loaded {
+    /// The kind of mind that it is a version of.
+    pub kind: String,
     pub program: Arc<Program>,
     /// Its initial beliefs, which agents share until they change them.
     pub beliefs: Beliefs,
@@ -51,7 +53,7 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
-    pub fn new(program: Arc<Program>) -> Loaded {
+    pub fn new(kind: &str, program: Arc<Program>) -> Loaded {
         let code = &program.code;
         let mut beliefs = Beliefs::default();
         for belief in code.beliefs.iter().map(|(term, _)| Belief::new(term, &SELF)) {
@@ -69,7 +71,7 @@ impl Loaded {
             .collect();
         let has_priorities = code.plans.iter().any(|plan| plan.priority.is_some());
         let has_needs = code.sources.name(code.sources.count().saturating_sub(1)) == "(library)";
-        Loaded { program, beliefs, defines, has_priorities, has_needs }
+        Loaded { kind: kind.to_owned(), program, beliefs, defines, has_priorities, has_needs }
     }
 }
 

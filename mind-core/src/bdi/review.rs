@@ -90,7 +90,8 @@ impl Mind<'_> {
             return true;
         }
         tree.iter().any(|id| {
-            std::mem::take(&mut self.agent.stacks[*id].stale) && (self.check_wait(*id) || self.select_rule(*id))
+            let stale = std::mem::take(&mut self.agent.stacks[*id].stale);
+            stale && self.check_wait(*id) || self.select_rule(*id, stale)
         })
     }
 

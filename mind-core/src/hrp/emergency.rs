@@ -18,9 +18,9 @@ const MAX_PENDING: usize = 64;
 pub(super) struct Emergencies {
     pub work: Option<Work>,
     /// Where each waiting block begins, and its slots.
-    pending: VecDeque<(u32, Vec<Term>)>,
-    /// The bindings that have fired a block's condition, for as long as they hold.
-    fired: Vec<(u32, Term)>,
+    pub pending: VecDeque<(u32, Vec<Term>)>,
+    /// The bindings that have fired a condition, by its number, for as long as they hold.
+    fired: Vec<(usize, Term)>,
 }
 
 impl Mind<'_> {
@@ -69,7 +69,9 @@ impl Mind<'_> {
     pub(super) fn check_emergency_conditions(&mut self, id: StackId) {
         let (written, base) = (self.written(id), self.agent.stacks[id].base());
         let blocks = written.blocks.iter().filter(|block| block.phase == Phase::Emergency && block.case.is_none());
-        for (block, condition) in blocks.filter_map(|block| Some((block, &block.context.as_ref()?.term))) {
+        for (number, (block, condition)) in
+            blocks.filter_map(|block| Some((block, &block.context.as_ref()?.term))).enumerate()
+        {
             if !self.can_meet_emergency(id) {
                 return;
             }
@@ -82,12 +84,9 @@ impl Mind<'_> {
                     self.report_at(written.0.code(), block.span, &fault);
                     Vec::new()
                 });
-            self.running(id)
-                .emergencies
-                .fired
-                .retain(|(first, values)| *first != block.body || holding.contains(values));
+            self.running(id).emergencies.fired.retain(|(own, values)| *own != number || holding.contains(values));
             for values in holding.into_iter().take(MAX_PENDING) {
-                let firing = (block.body, values);
+                let firing = (number, values);
                 if self.running(id).emergencies.fired.contains(&firing) {
                     continue;
                 }

@@ -8,6 +8,7 @@ mod inventory;
 mod memory;
 mod needs;
 mod phases;
+mod reload;
 mod rules;
 mod switching;
 mod tidying;
@@ -45,7 +46,7 @@ pub(crate) struct Running {
     needs: needs::Needs,
     /// Who switched it out last.
     suspender: Option<Arc<Suspender>>,
-    /// What runs once it has ended, or once its dropped rule has.
+    /// What runs once it has ended.
     successor: Option<Arc<Suspender>>,
     /// The objects that it must put back, each with when it was taken.
     taken: Vec<(u64, Term)>,

@@ -70,6 +70,12 @@ impl Needs {
         }
     }
 
+    /// The object list has changed, so it is met from the beginning.
+    pub fn start_over(&mut self) {
+        self.chosen.clear();
+        self.acquiring = self.acquiring.take().map(|_| Acquiring::default());
+    }
+
     pub fn carried(&self) -> impl Iterator<Item = &Term> {
         self.chosen.iter().filter(|(_, _, carried)| *carried).map(|(_, object, _)| object)
     }
@@ -164,7 +170,9 @@ impl Mind<'_> {
     pub(super) fn acquire(&mut self, id: StackId) -> Fallible<Progress> {
         let (written, base) = (self.written(id), self.agent.stacks[id].base());
         if written.needs.is_empty() {
-            return Ok(Progress::Done);
+            // A new version of the program may have taken them away while it was getting them.
+            self.running(id).needs.acquiring = None;
+            return Ok(if self.work_in(id, Slot::Main).is_busy() { Progress::Waiting } else { Progress::Done });
         }
         if !self.running(id).needs.is_acquiring() {
             let mut met =

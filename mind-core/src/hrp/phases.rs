@@ -157,7 +157,7 @@ impl Mind<'_> {
         let Some(phase) = running.main.as_ref().map(|main| main.phase) else { return false };
         if running.ending.is_some() && !running.is_closing() {
             if self.agent.stacks[id].children.is_empty() {
-                self.choose_successor(id);
+                self.running(id).successor = self.successor(id);
                 self.begin(id, Slot::Main, Phase::Terminate);
                 return true;
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mind_lang::Term;
-use mind_lang::ir::{Phase, Rule};
+use mind_lang::ir::{Phase, Rule, Step};
 use serde::{Deserialize, Serialize};
 
 use super::{Suspender, Written};
@@ -52,6 +52,8 @@ pub(super) struct Rules {
     /// Rules, and when they may run again.
     cooling: Vec<(usize, u64)>,
     forget_failures: Option<u64>,
+    /// A selection was due while the behavior was in no position to make it.
+    is_put_off: bool,
 }
 
 /// An instance that could run.
@@ -85,6 +87,22 @@ impl Rules {
         matches!(self.status(stack), Some(Status::Displaced))
     }
 
+    /// Follows its rules to their numbers in a new version of the program. Gives the instances that have none.
+    pub fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) -> Vec<StackId> {
+        (self.failed, self.sleeping) = Default::default();
+        self.cooling = self.cooling.iter().filter_map(|(rule, until)| Some((number(*rule)?, *until))).collect();
+        let mut orphans = Vec::new();
+        for instance in &mut self.instances {
+            // An orphan gets a number that no rule has, and is never looked up again.
+            instance.identity.rule = number(instance.identity.rule).unwrap_or(usize::MAX);
+            if instance.identity.rule == usize::MAX {
+                (instance.status, instance.cooldown, instance.reads) = (Status::Dropped, None, None);
+                orphans.push(instance.stack);
+            }
+        }
+        orphans
+    }
+
     /// Lets every instance have the body, to close.
     pub fn release_all(&mut self) {
         self.instances.iter_mut().for_each(|instance| instance.status = Status::Dropped);
@@ -105,6 +123,10 @@ impl Query<'_> {
         let values =
             rule.identity.iter().map(|slot| self.resolve(&Term::Var(*slot), base)).collect::<Fallible<Vec<_>>>()?;
         Ok(Term::list_with_tail(values, Term::Nil).standalone())
+    }
+
+    fn take_values(&mut self, rule: &Rule, values: &Term, base: u32) -> Fallible<bool> {
+        self.accept(&Term::list(rule.identity.iter().map(|slot| Term::Var(base + slot))), values)
     }
 
     fn has_instance(&mut self, rule: &Rule, values: &Term, base: u32) -> Fallible<bool> {
@@ -149,16 +171,20 @@ impl Query<'_> {
 }
 
 impl Mind<'_> {
-    /// Keeps the right instance running. Says whether it changed anything.
-    pub fn select_rule(&mut self, id: StackId) -> bool {
-        let Some(running) = &self.agent.stacks[id].behavior else { return false };
+    /// Keeps the right instance running, if `stale` or if it could not when last asked. Says whether it changed anything.
+    pub fn select_rule(&mut self, id: StackId, stale: bool) -> bool {
+        let Some(running) = self.agent.stacks[id].behavior.as_ref().filter(|running| stale || running.rules.is_put_off)
+        else {
+            return false;
+        };
         let is_closing = |instance: &Instance| matches!(instance.status, Status::Dropped);
-        if running.phase != Some(Phase::Execute)
+        let is_put_off = running.phase != Some(Phase::Execute)
             || running.ending.is_some()
             || running.needs.is_acquiring()
             || running.rules.instances.iter().any(is_closing)
-            || !self.standing(id).may_act()
-        {
+            || !self.standing(id).may_act();
+        self.running(id).rules.is_put_off = is_put_off;
+        if is_put_off {
             return false;
         }
         let written = self.written(id);
@@ -218,31 +244,45 @@ impl Mind<'_> {
         if holds && rule.uninterruptible {
             return false;
         }
-        let has_behavior = self.has_begun_behavior(current.stack);
-        let count = if holds {
-            number
-        } else if has_behavior {
-            written.rules.len()
-        } else {
-            0
-        };
-        let next = self.first_instance(id, written, count).0;
-        if holds && next.is_none() {
-            return false;
-        }
-        let next = next
-            .filter(|_| has_behavior)
-            .map(|next| Suspender::of_rule(self.code(), &written.0.steps, &written.rules[next.identity.rule]));
-        match next {
-            _ if !has_behavior => self.running(id).rules.set_status(current.stack, Status::Displaced),
-            Some(next) if holds => self.running(id).rules.set_status(current.stack, Status::Parked(next)),
-            next => {
-                self.running(id).successor = next;
-                self.drop_instance(id, current.stack);
+        let earlier = if holds { self.first_instance(id, written, number).0 } else { None };
+        match earlier {
+            None if holds => return false,
+            _ if !self.has_begun_behavior(current.stack) => {
+                self.running(id).rules.set_status(current.stack, Status::Displaced);
             }
+            Some(earlier) => {
+                let suspender = self.foresee(id, written, &earlier.identity);
+                self.running(id).rules.set_status(current.stack, Status::Parked(suspender));
+            }
+            None => self.drop_instance(id, current.stack),
         }
         self.make_stale(id);
         true
+    }
+
+    /// What an instance is about to do, by the first subgoal of its body.
+    fn foresee(&mut self, id: StackId, written: &Written, identity: &Identity) -> Arc<Suspender> {
+        let (rule, base) = (&written.rules[identity.rule], self.agent.stacks[id].base());
+        let mut body = written.0.steps[rule.body as usize..].iter().take_while(|(step, _)| !matches!(step, Step::End));
+        let goal = body.find_map(|(step, _)| if let Step::Achieve(goal) = step { Some(goal) } else { None });
+        let goal = goal.and_then(|goal| {
+            let bound = |query: &mut Query| {
+                query.take_values(rule, &identity.values, base).and_then(|_| query.substitute(goal, base))
+            };
+            self.query(id, |query| query.trial(bound)).ok()
+        });
+        Suspender::of_goal(self.code(), goal.as_ref().map(Term::standalone))
+    }
+
+    /// What would run if the current instance ended now and gave way to another.
+    pub(super) fn next_rule(&mut self, id: StackId) -> Option<Arc<Suspender>> {
+        let (written, rules) = (self.written(id), &mut self.running(id).rules);
+        let failed = rules.failed.len();
+        let ending = rules.instances.iter().filter(|instance| !matches!(instance.status, Status::Parked(_)));
+        rules.failed.extend(ending.map(|instance| instance.identity.clone()));
+        let next = self.first_instance(id, &written, written.rules.len()).0;
+        self.running(id).rules.failed.truncate(failed);
+        next.map(|next| self.foresee(id, &written, &next.identity))
     }
 
     fn drop_instance(&mut self, id: StackId, stack: StackId) {
@@ -301,7 +341,7 @@ impl Mind<'_> {
         let (rule, base) = (&written.rules[identity.rule], self.agent.stacks[id].base());
         let vars = self.query(id, |query| {
             query.trial(|query| {
-                query.accept(&Term::list(rule.identity.iter().map(|slot| Term::Var(base + slot))), &identity.values)?;
+                query.take_values(rule, &identity.values, base)?;
                 query.export(base, written.0.variables.len())
             })
         });
@@ -310,7 +350,7 @@ impl Mind<'_> {
                 let timeout = timeout.map(|time| self.after(time));
                 timeout.map(|time| self.is_due(id, time.max(self.now() + 1)));
                 let running = self.running(id);
-                (running.successor, running.rules.forget_failures) = (None, None);
+                running.rules.forget_failures = None;
                 running.rules.instances.push(Instance {
                     identity,
                     stack,
@@ -339,8 +379,8 @@ impl Mind<'_> {
                 rules.failed.clear();
                 rules.sleeping.extend(reads.filter(|_| !lasted && cooldown.is_none()).map(|reads| (identity, reads)));
             }
-            Outcome::Failed(_) => rules.failed.push(identity),
-            Outcome::Dropped => {}
+            Outcome::Failed(_) if identity.rule != usize::MAX => rules.failed.push(identity),
+            _ => {}
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mind_lang::Term;
-use mind_lang::ir::{Behavior, Code, Phase, Rule, Step, Trigger, Way};
+use mind_lang::ir::{Behavior, Code, Phase, Trigger, Way};
 use serde::{Deserialize, Serialize};
 
 use super::work::Work;
@@ -56,22 +56,14 @@ impl Suspender {
         self.needs.extend(needs.map(|need| (need.class.clone(), need.way == Way::Offering)));
     }
 
-    /// What a rule's body is about to do, by its first subgoal.
-    pub(super) fn of_rule(code: &Code, steps: &[(Step, mind_lang::ir::Span)], rule: &Rule) -> Arc<Suspender> {
-        let mut body = steps[rule.body as usize..].iter().take_while(|(step, _)| !matches!(step, Step::End));
-        let goal =
-            body.find_map(|(step, _)| if let Step::Achieve(goal) = step { goal.key().zip(Some(goal)) } else { None });
+    /// A goal that is about to be posted.
+    pub(super) fn of_goal(code: &Code, goal: Option<Term>) -> Arc<Suspender> {
         let mut suspender = Suspender::default();
-        if let Some((key, goal)) = goal {
-            suspender.goals.push(goal.standalone());
-            for behavior in code
-                .plans_for(Trigger::Achieve, key)
-                .iter()
-                .filter_map(|plan| code.plans[*plan as usize].behavior.as_deref())
-            {
-                suspender.expect(code, behavior);
-            }
+        let plans = goal.as_ref().and_then(Term::key).map_or(&[][..], |key| code.plans_for(Trigger::Achieve, key));
+        for behavior in plans.iter().filter_map(|plan| code.plans[*plan as usize].behavior.as_deref()) {
+            suspender.expect(code, behavior);
         }
+        suspender.goals.extend(goal);
         Arc::new(suspender)
     }
 }

@@ -1,6 +1,7 @@
 //! What becomes of objects when a behavior makes way or ends: stowed, kept in hand, handed over, or put back.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Phase, Trigger};
@@ -68,18 +69,21 @@ impl Mind<'_> {
         })
     }
 
-    /// Works out what runs next, as terminate begins. A waiting behavior that needs what is carried may be chained.
-    pub(super) fn choose_successor(&mut self, id: StackId) {
+    /// What runs once this behavior has ended. A waiting one that needs what is carried may be chained.
+    pub(super) fn successor(&mut self, id: StackId) -> Option<Arc<Suspender>> {
+        if self.shared.settings.plain_hrp || !self.loaded.has_needs {
+            return None;
+        }
         let above = self.agent.behaviors_above(id).nth(1);
-        self.running(id).successor = match (above, self.standing(id)) {
-            _ if self.shared.settings.plain_hrp || !self.loaded.has_needs => None,
+        match (above, self.standing(id)) {
             (None, _) => self.next_in_line(id),
             (_, Standing::Yielding(suspender)) => Some(suspender),
-            (Some(above), _) => self.agent.running(above).successor.clone(),
-        };
+            (Some(above), _) if self.agent.running(above).ending.is_some() => self.successor(above),
+            (Some(above), _) => self.next_rule(above),
+        }
     }
 
-    fn next_in_line(&mut self, id: StackId) -> Option<std::sync::Arc<Suspender>> {
+    fn next_in_line(&mut self, id: StackId) -> Option<Arc<Suspender>> {
         let Claim { root, channels, .. } = *self.claim(id);
         let waits = |claim: &&Claim| {
             let intention = &self.agent.stacks[claim.root].intention;

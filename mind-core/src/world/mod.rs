@@ -3,6 +3,7 @@
 mod input;
 mod inspect;
 mod output;
+mod reload;
 mod spawn;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -29,6 +30,8 @@ pub struct World {
     scratch: Scratch,
     /// The newest program of each kind of mind.
     minds: BTreeMap<String, u32>,
+    /// Programs that living agents take up as the next frame begins.
+    reloaded: Vec<u32>,
     /// Whether a program and a kind of body fit, or why not.
     fits: FxHashMap<(u32, u32), Result<(), String>>,
     places: Vec<Option<Box<Place>>>,
@@ -75,10 +78,16 @@ impl World {
         World { shared: Shared { settings, ..Shared::default() }, ..World::default() }
     }
 
-    /// Offers a kind of mind to spawns. Agents that run an earlier program of that name keep it.
+    /// Offers a kind of mind to spawns.
+    ///
+    /// If there is one of that name, its living agents take up the new program as the next frame begins. They keep
+    /// their beliefs and running actions. One whose body or personality does not fit it keeps the old one, with a problem.
     pub fn add_mind(&mut self, name: &str, program: Arc<Program>) {
-        self.minds.insert(name.to_owned(), self.shared.programs.len() as u32);
-        self.shared.programs.push(Loaded::new(program));
+        let number = self.shared.programs.len() as u32;
+        self.shared.programs.push(Loaded::new(name, program));
+        if self.minds.insert(name.to_owned(), number).is_some() {
+            self.reloaded.push(number);
+        }
     }
 
     /// Offers a kind of body to spawns.
@@ -120,6 +129,7 @@ impl World {
         self.shared.now = self.shared.now.max(frame.time);
         frame.despawns.iter().for_each(|id| self.despawn(*id));
         self.wake_due();
+        std::mem::take(&mut self.reloaded).into_iter().for_each(|program| self.reload(program));
         self.apply(frame);
         self.think();
         std::mem::take(&mut self.frame)

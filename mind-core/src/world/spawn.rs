@@ -70,23 +70,9 @@ impl World {
             None if !spawn.body.is_empty() => return Err(unknown("body", &spawn.body, kinds)),
             body => body.map(|body| body as u32),
         };
-        let loaded = &shared.programs[program as usize];
-        let code = &loaded.program.code;
-        if let Some(body) = body {
-            let fit = self.fits.entry((program, body)).or_insert_with(|| {
-                let errors = shared.bodies[body as usize].check(&loaded.program);
-                let errors: Vec<String> = errors.iter().map(|error| error.render(&code.sources)).collect();
-                if errors.is_empty() {
-                    Ok(())
-                } else {
-                    Err(format!("its mind does not fit its body\n{}", errors.join("\n\n")))
-                }
-            });
-            fit.clone()?;
-        }
-        let mut feelings: Vec<Feeling> =
-            code.emotions.iter().map(|emotion| Feeling::new(emotion, shared.now)).collect();
-        personalise(&mut feelings, &code.emotions, &spawn.personality)?;
+        let personality: Box<[_]> = spawn.personality.iter().map(|(key, value)| (Name::new(key), *value)).collect();
+        let feelings = self.fit(program, body, &personality)?;
+        let (shared, loaded) = (&self.shared, &self.shared.programs[program as usize]);
         let seed = Key::of_text(&spawn.name).mix(shared.settings.seed);
         let (stacks, events, ready, mail) = Default::default();
         let (random, beliefs) = (Pcg32::new(seed.0, seed.mix(1).0), loaded.beliefs.clone());
@@ -98,6 +84,7 @@ impl World {
             random,
             beliefs,
             feelings,
+            personality,
             stacks,
             events,
             ready,
@@ -106,6 +93,33 @@ impl World {
             serial: 0,
             more: None,
         })
+    }
+
+    /// The emotions that an agent begins with, if a program fits its body and personality.
+    pub(super) fn fit(
+        &mut self,
+        program: u32,
+        body: Option<u32>,
+        personality: &[(Name, f64)],
+    ) -> Result<Vec<Feeling>, String> {
+        let loaded = &self.shared.programs[program as usize];
+        let code = &loaded.program.code;
+        if let Some(body) = body {
+            let fit = self.fits.entry((program, body)).or_insert_with(|| {
+                let errors = self.shared.bodies[body as usize].check(&loaded.program);
+                let errors: Vec<String> = errors.iter().map(|error| error.render(&code.sources)).collect();
+                if errors.is_empty() {
+                    Ok(())
+                } else {
+                    Err(format!("its mind does not fit its body\n{}", errors.join("\n\n")))
+                }
+            });
+            fit.clone()?;
+        }
+        let mut feelings: Vec<Feeling> =
+            code.emotions.iter().map(|emotion| Feeling::new(emotion, self.shared.now)).collect();
+        personalise(&mut feelings, &code.emotions, personality)?;
+        Ok(feelings)
     }
 
     /// Frees an agent, and runs none of its blocks.
@@ -170,7 +184,7 @@ impl Mind<'_> {
         }
     }
 
-    fn evaluated(&mut self, term: &Term, span: mind_lang::ir::Span) -> Term {
+    pub(super) fn evaluated(&mut self, term: &Term, span: mind_lang::ir::Span) -> Term {
         let value = self.ask(|query| {
             let base = query.allocate(term.variable_count() as usize);
             query.resolve(term, base)

@@ -1,0 +1,2 @@
++!sum(X) <- Y = X + 1; say(Y).
++friend(_) <- wag.

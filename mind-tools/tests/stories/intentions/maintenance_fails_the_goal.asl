@@ -1,0 +1,3 @@
+@greet[maintain(not angry)]
++!greet <- wag.
+-!greet[reason(R)] <- say(R).

@@ -1,0 +1,2 @@
++!walk(P) <- move_to(P).
+-!walk(P)[reason(preempted)] <- !walk(P).

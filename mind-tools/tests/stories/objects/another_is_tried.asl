@@ -1,0 +1,1 @@
+behavior cut { needs axe. execute { true -> chop(oak). } }

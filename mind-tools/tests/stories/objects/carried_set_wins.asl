@@ -1,0 +1,1 @@
+behavior dine { needs fork & knife | spoon. execute { using(spoon, S) -> eat(S). } }

@@ -1,0 +1,1 @@
+behavior dine { needs spoon[1s]. execute { true -> eat(soup). } terminate failure { +sulking } }

@@ -1,0 +1,1 @@
+behavior cut { needs axe. execute { true -> move_to(oak); chop(oak). } }

@@ -1,0 +1,1 @@
+behavior cut { needs axe. until done. execute { true -> chop(oak). } }

@@ -1,0 +1,1 @@
+behavior work { execute { [max(H)] tree(T, H) -> chop(T). } }

@@ -1,0 +1,2 @@
+behavior work { execute { tree(T) -> chop(T). } }
+behavior toil { persistent. execute { tree(T) -> chop(T). } }

@@ -1,0 +1,1 @@
+behavior work { execute { alarm -> dodge(it). [uninterruptible] tree(T) -> chop(T). true -> wander. } }
