@@ -1,6 +1,7 @@
 use crate::common;
 use crate::play::{Play, folder, play, play_against, play_at_once};
 use crate::tap::tap;
+use mindwire_proto::v1::attach_request::Payload;
 use std::collections::BTreeSet;
 use std::fs;
 use tempfile::TempDir;
@@ -108,9 +109,10 @@ fn a_dog_wags_while_it_walks() {
 fn nothing_is_said_while_the_senses_are_unchanged() {
     let stage = stage(ONE_BOWL);
     let (_server, url) = common::mind_server(stage.path(), "0");
-    let (url, frames) = tap(&url);
+    let (url, heard) = tap(&url);
     let play = play_against(&url, stage.path(), &["--ticks", "300"]);
-    let frames = frames.join().unwrap();
+    let frame = |message| if let Payload::Frame(frame) = message { Some(frame) } else { None };
+    let frames: Vec<_> = heard.join().unwrap().into_iter().filter_map(frame).collect();
     assert_eq!(frames.last().unwrap().tick, 300);
 
     // The bowl is smelled in every tick of the walk and the meal. The wire hears of it as it comes and as it goes.

@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod dog_world;
+mod files;
 mod mistakes;
+mod paper;
 mod play;
 mod tap;
+mod village;

@@ -57,8 +57,7 @@ fn traced(program: &str, args: &[&str]) -> Play {
     let trace = tempfile::NamedTempFile::new().unwrap();
     let run =
         common::run(program, &[args, &["--headless", "--trace", trace.path().to_str().unwrap()]].concat()).succeeded();
-    let mut complaints = run.stderr.lines().filter(|line| line.contains("WARN") || line.contains("ERROR"));
-    assert!(complaints.all(|line| line.contains("fell too far behind")), "{}", run.stderr);
+    assert!(!run.stderr.contains("WARN") && !run.stderr.contains("ERROR"), "{}", run.stderr);
     let lines: Vec<Value> = fs::read_to_string(trace).unwrap().lines().map(|line| line.parse().unwrap()).collect();
     Play { deeds: deeds(&lines), lines, summary: run.stdout }
 }

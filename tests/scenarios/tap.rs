@@ -1,6 +1,6 @@
 //! Listens in on the wire between the two processes.
 
-use mindwire_proto::v1::{AttachRequest, BodyFrame, attach_request::Payload};
+use mindwire_proto::v1::{AttachRequest, attach_request::Payload};
 use prost::Message;
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -8,12 +8,12 @@ use std::thread::{self, JoinHandle};
 
 const HTTP2_PREFACE: usize = 24;
 
-/// Passes one connection on to the mind server. Gives its own URL and, at the end, every frame that the body sent.
-pub fn tap(server_url: &str) -> (String, JoinHandle<Vec<BodyFrame>>) {
+/// Passes one connection on to the mind server. Gives its own URL and, at the end, all that the body sent.
+pub fn tap(server_url: &str) -> (String, JoinHandle<Vec<Payload>>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     let mut server = TcpStream::connect(server_url.trim_start_matches("http://")).unwrap();
-    let frames = thread::spawn(move || {
+    let heard = thread::spawn(move || {
         let (mut body, _) = listener.accept().unwrap();
         [&body, &server].into_iter().for_each(|stream| stream.set_nodelay(true).unwrap());
         let mut back = (server.try_clone().unwrap(), body.try_clone().unwrap());
@@ -24,9 +24,9 @@ pub fn tap(server_url: &str) -> (String, JoinHandle<Vec<BodyFrame>>) {
             let _ = server.write_all(&buffer[..length]);
         }
         let _ = server.shutdown(Shutdown::Both);
-        frames(&data(&heard[HTTP2_PREFACE..]))
+        messages(&data(&heard[HTTP2_PREFACE..]))
     });
-    (url, frames)
+    (url, heard)
 }
 
 /// The payloads of HTTP/2's DATA frames, joined.
@@ -42,14 +42,12 @@ fn data(mut bytes: &[u8]) -> Vec<u8> {
     data
 }
 
-fn frames(mut bytes: &[u8]) -> Vec<BodyFrame> {
-    let mut frames = Vec::new();
+fn messages(mut bytes: &[u8]) -> Vec<Payload> {
+    let mut messages = Vec::new();
     while let Some((&[_compressed, a, b, c, d], rest)) = bytes.split_first_chunk() {
         let message;
         (message, bytes) = rest.split_at(u32::from_be_bytes([a, b, c, d]) as usize);
-        if let Some(Payload::Frame(frame)) = AttachRequest::decode(message).unwrap().payload {
-            frames.push(frame);
-        }
+        messages.extend(AttachRequest::decode(message).unwrap().payload);
     }
-    frames
+    messages
 }

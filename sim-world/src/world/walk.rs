@@ -9,6 +9,8 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_6, PI, TAU};
 
 /// A walk to a thing ends this far from its edge.
 const STAND_OFF: f64 = 0.2;
+/// The share of an open place's radius that counts as its middle.
+const INNER: f64 = 0.25;
 /// Near enough counts as there.
 const SLACK: f64 = 0.05;
 /// Seconds without getting closer, after which a walk to a target fails.
@@ -38,6 +40,13 @@ impl World {
             Location::In(place, _) => self.extent(Target::Thing(place)),
             _ => Ok((self.position(thing), self.kind(thing).radius)),
         }
+    }
+
+    /// The circle that a walk ends at. One goes well into a place that is not solid.
+    fn destination(&self, target: Target) -> Result<(DVec2, f64), Reason> {
+        let (at, size) = self.extent(target)?;
+        let kind = target.thing().and_then(|id| self.get(id)).map(|thing| self.kind(thing));
+        Ok((at, if kind.is_some_and(|kind| kind.place && !kind.solid) { size * INNER } else { size }))
     }
 
     pub(super) fn set_out(&mut self, agent: Id, action: &Action, target: Target) -> Result<Walk, Reason> {
@@ -91,7 +100,7 @@ impl World {
         walk: &mut Walk,
     ) -> Result<Stride, Reason> {
         let (radius, aimed) = (self.kind(me).radius, action.motion == Some(Motion::To));
-        let (goal, size) = if aimed { self.extent(target)? } else { (walk.goal, 0.0) };
+        let (goal, size) = if aimed { self.destination(target)? } else { (walk.goal, 0.0) };
         let gap = if size == 0.0 && self.terrain.is_free(goal, radius) { 0.0 } else { size + radius + STAND_OFF };
         let (distance, stalled) = (me.at.distance(goal), self.model.seconds(walk.stalled));
         // Somebody may be standing on the very spot.

@@ -19,6 +19,15 @@ fn a_walk_leaves_a_dead_end_and_rounds_a_tree_to_what_is_out_of_sight() {
 }
 
 #[test]
+fn a_walk_ends_inside_an_open_place_and_beside_a_solid_one() {
+    let mut yard = yard("[1, 1]", "objects = [{ kind = 'table', at = [12, 10] }, { kind = 'shed', at = [20, 10] }]");
+    yard.does("ann", "move_to(table1)");
+    assert!(yard.at("ann").distance(yard.at("table1")) < 1.1);
+    yard.does("ann", "move_to(shed1)");
+    assert!((1.9..2.2).contains(&yard.at("ann").distance(yard.at("shed1"))));
+}
+
+#[test]
 fn a_walk_fails_with_its_reason() {
     let mut yard = yard("[25, 5]", "obstacles = [{ at = [20, 10], size = [0.2, 20] }]");
     assert_eq!(yard.attempt("ann", "move_to(bob)"), "no_path");
