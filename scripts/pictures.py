@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
@@ -15,47 +15,49 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 
 @dataclass
 class Shot:
-    """A scenario, the part of it to show, and the moment to catch."""
+    """A scenario, and the moment to catch."""
 
     scenario: str
-    centre: list[float]
-    # Pixels to the metre.
+    # Pixels to the metre. The moment comes only while every character fits in the view.
     scale: float
     # JavaScript that gives the character to select, once the moment has come.
     star: str
 
 
 SHOTS = [
-    Shot("dog-world", [19.6, 8.4], 43, "shown.length > 3 && apart && doing('flee') && doing('wag') && doing('bark')"),
+    Shot("dog-world", 44, "doing('flee') && doing('wag') && doing('bark')"),
+    Shot("village", 27, "cast.light === 1 && doing('water') && doing('chop')"),
 ]
 
-CATCH = """async ({ centre, scale }) => {
+CATCH = """async (scale) => {
     const { app } = await import("/main.js");
-    const { within } = await import("/maths.js");
+    const { clamp } = await import("/maths.js");
     const frame = () => new Promise(requestAnimationFrame);
     while (!app.world?.cast.scene) await frame();
-    const { camera, link, world: { cast } } = app;
-    Object.assign(camera, { centre, scale, fitted: false });
-    link.send({ type: "speed", speed: 4 });
-    for (const start = Date.now(); Date.now() - start < 400_000; await frame()) {
-        const shown = [...cast.figures.values()].filter(({ at }) => within(camera.view, [at[0], at[1] - 0.7], -1.8));
-        const gap = (a, b) => Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]);
-        const apart = shown.every((a) => shown.every((b) => a === b || gap(a, b) > 2));
-        const doing = (pose) => shown.find((figure) => figure.wanted.includes(pose) && figure.pose(pose) > 0.5);
-        const star = %s;
-        if (!star) {
-            if (app.pace.paused) link.send({ type: "pause", paused: false });
-            continue;
-        }
-        // The world may have moved on by the time that it pauses, so only a moment that lasted is taken.
-        if (app.pace.paused && cast.settled) {
-            app.select(star.agent.id);
-            link.send({ type: "speed", speed: 1 });
-            while (app.pace.speed !== 1 || app.world.stage.restless) await frame();
-            return;
-        }
-        link.send({ type: "pause", paused: true });
-        while (!cast.settled) await frame();
+    const { camera, link, world: { cast, stage } } = app;
+    const view = [camera.width / scale, camera.height / scale];
+    // The search goes faster without drawing.
+    stage.draw = () => {};
+    link.send({ type: "speed", speed: 8 });
+    for (const start = Date.now(); Date.now() - start < 240_000; await frame()) {
+        const figures = [...cast.figures.values()];
+        const gap = ({ agent: a }, { agent: b }) => Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]);
+        const apart = figures.every((a) => figures.every((b) => a === b || gap(a, b) > 2.2));
+        const spans = [0, 1].map((axis) => figures.map(({ agent }) => agent.at[axis]).sort((a, b) => a - b));
+        const fits = spans.every((span, axis) => span.at(-1) - span[0] < view[axis] - 4.5);
+        const doing = (pose) => figures.find((figure) => figure.wanted.includes(pose));
+        const star = apart && fits && (%s);
+        if (!star) continue;
+        cast.retarget = () => {};
+        delete stage.draw;
+        const inside = (at, half, size) => (2 * half > size ? size / 2 - 0.5 : clamp(at, half - 2, size + 1 - half));
+        const { size } = cast.layout;
+        const centre = spans.map((span, n) => inside((span[0] + span.at(-1) - n) / 2, view[n] / 2, size[n]));
+        Object.assign(camera, { centre, scale, fitted: false });
+        app.select(star.agent.id);
+        link.send({ type: "speed", speed: 1 });
+        while (!cast.settled || stage.restless) await frame();
+        return;
     }
     throw new Error("the moment never came");
 }"""
@@ -72,7 +74,7 @@ def take(browser: Browser, mindwire: str, shot: Shot) -> None:
                 sys.exit(f"{shot.scenario} did not start")
             with browser.new_page(viewport={"width": 1280, "height": 760}, device_scale_factor=1.5) as page:
                 page.goto(address[0])
-                page.evaluate(CATCH % shot.star, asdict(shot))
+                page.evaluate(CATCH % shot.star, shot.scale)
                 page.screenshot(path=picture)
         finally:
             world.terminate()
