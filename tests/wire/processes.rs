@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use mindwire_proto::v1::BodyFrame;
+use mindwire_proto::v1::{ActionStatus, BodyFrame};
 
-use crate::body::{Body, dog, event};
+use crate::body::{Body, event, start};
 use crate::common::{Port, Process, command, mind_server, run};
 
 const DOG_WORLD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/dog-world");
@@ -99,17 +99,19 @@ async fn a_saved_program_reaches_every_world_and_a_broken_one_is_shown() {
     save(crate::server::DOG);
     let (server, url) = mind_server(folder.path(), "0");
     let mut bodies = [Body::with_rex(&url, "park").await, Body::with_rex(&url, "yard").await];
+    assert_eq!(bodies[1].sense("leave").await.commands, [start(1, 1, "walk(9)")]);
 
     save("+greet(X) <- .print(.");
     server.stderr.wait_for("the mind `dog` keeps its old program");
     server.stderr.wait_for("dog.asl:1:");
     bodies[0].runs_on().await;
 
-    save("+greet(X) <- .print(howdy).");
+    save(&crate::server::DOG.replace("hello", "howdy").replace("arrived", "home"));
     server.stderr.wait_for("reloaded the mind `dog`");
     for body in &mut bodies {
-        let frame =
-            BodyFrame { spawns: vec![dog(2, "pup")], events: vec![event(2, "greet(you)")], ..Default::default() };
-        assert_eq!(body.exchange(frame).await.printed[0].text, "howdy");
+        let answer = body.sense("greet(you)").await;
+        assert_eq!((answer.printed[0].text.as_str(), answer.commands), ("howdy you", vec![]));
     }
+    let after_walk = bodies[1].report(1, ActionStatus::Succeeded).await;
+    assert_eq!(after_walk.commands, [start(1, 2, "bark(arrived)")], "a running intention finishes on its old plan");
 }

@@ -15,6 +15,7 @@ emotion fear { start 0.2. rate -0.1. frightened above 0.5. }
 +echo(X) <- bark(X).
 +smell(X)[source(Source)] <- bark(smelled(X, Source)).
 -smell(X) <- bark(lost(X)).
++leave <- !go(9).
 +boo <- .feel(fear, 0.6).
 +stop <- .drop_intention(go(_)).
 +ask(Name) <- .send(Name, tell, fine).
