@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Arg, Command, Parser};
 use tokio::net::TcpListener;
+use tokio::runtime::Builder;
 use tokio::sync::watch;
 use tracing_subscriber::EnvFilter;
 
@@ -22,11 +23,22 @@ fn without_empty_variables(command: Command) -> Command {
     command.mut_subcommands(without_empty_variables)
 }
 
+/// How many threads a program's tasks share. Minds think on threads of their own in either case.
+pub enum Threads {
+    /// For lockstep, where tasks only take turns, and passing a frame between threads costs more than the frame.
+    One,
+    /// One for each core.
+    Many,
+}
+
 /// Runs an async program. `log` is the filter unless `MINDWIRE_LOG` gives one.
-pub fn run(log: &str, program: impl Future<Output = Result<ExitCode>>) -> ExitCode {
+pub fn run(log: &str, threads: Threads, program: impl Future<Output = Result<ExitCode>>) -> ExitCode {
     exit_code(start_logging(log).and_then(|()| {
-        let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(8 << 20).enable_all().build();
-        let runtime = runtime.context("cannot start threads")?;
+        let mut builder = match threads {
+            Threads::One => Builder::new_current_thread(),
+            Threads::Many => Builder::new_multi_thread(),
+        };
+        let runtime = builder.thread_stack_size(8 << 20).enable_all().build().context("cannot start threads")?;
         let result = runtime.block_on(program);
         // A world in the middle of a long frame must not hold up the exit.
         runtime.shutdown_background();
@@ -81,12 +93,20 @@ pub struct Interrupt(watch::Receiver<Option<u8>>);
 impl Interrupt {
     /// Call this before announcing an address: whoever reads that may signal straight away.
     pub fn listen() -> Result<Interrupt> {
-        let mut signals = Signals::new().context("cannot listen for signals")?;
-        let (sender, receiver) = watch::channel(None);
-        tokio::spawn(async move {
-            sender.send_replace(Some(signals.next().await));
-            std::process::exit(signals.next().await.into());
+        let ((sender, receiver), (ready, started)) = (watch::channel(None), std::sync::mpsc::channel());
+        // On a thread of its own, so that the second signal ends even a program that is stuck writing to a pipe.
+        let thread = std::thread::spawn(move || {
+            Builder::new_current_thread().enable_all().build()?.block_on(async {
+                let mut signals = Signals::new()?;
+                let _ = ready.send(());
+                sender.send_replace(Some(signals.next().await));
+                std::process::exit(signals.next().await.into())
+            })
         });
+        if started.recv().is_err() {
+            let ended: io::Result<()> = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            ended.context("cannot listen for signals")?;
+        }
         Ok(Interrupt(receiver))
     }
 

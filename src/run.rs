@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> ExitCode {
-    process::run(LOG, run(args))
+    process::run(LOG, args.flags.threads(), run(args))
 }
 
 async fn run(args: Args) -> Result<ExitCode> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use mind_server::{Minds, Settings};
 
-use crate::process::{self, Interrupt};
+use crate::process::{self, Interrupt, Threads};
 
 /// Serves minds to any number of worlds over gRPC.
 #[derive(Parser)]
@@ -30,7 +30,7 @@ struct Cli {
 
 /// The `mind-server` program.
 pub fn main() -> ExitCode {
-    process::run("info", serve(process::arguments().unwrap_or_else(|error| error.exit())))
+    process::run("info", Threads::Many, serve(process::arguments().unwrap_or_else(|error| error.exit())))
 }
 
 async fn serve(cli: Cli) -> Result<ExitCode> {

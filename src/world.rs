@@ -9,7 +9,7 @@ use clap::{Args, Parser, builder::BoolishValueParser};
 use sim_world::{Options, Scenario};
 use tokio::net::TcpListener;
 
-use crate::process::{self, Interrupt};
+use crate::process::{self, Interrupt, Threads};
 use crate::scenario::Source;
 
 /// A refused spawn ends the run, whose error tells it.
@@ -55,10 +55,16 @@ pub struct WorldFlags {
     viewer: Option<String>,
 }
 
+impl WorldFlags {
+    pub fn threads(&self) -> Threads {
+        if self.headless { Threads::One } else { Threads::Many }
+    }
+}
+
 /// The `sim-world` program.
 pub fn main() -> ExitCode {
     let cli: Cli = process::arguments().unwrap_or_else(|error| error.exit());
-    process::run(LOG, async {
+    process::run(LOG, cli.flags.threads(), async {
         let scenario = Source::find(cli.scenario.as_deref())?.world()?;
         let mut options = Options::new(cli.mind);
         options.world_id = cli.world_id;
