@@ -23,6 +23,8 @@ struct Cli {
 enum Command {
     /// Run a scenario's minds and world in one process
     Run(run::Args),
+    /// Report the errors in programs, and what will probably bite
+    Check(crate::check::Args),
     /// Run .story files, which test characters without a game
     Test(crate::test::Args),
     /// Run agents with no body on a virtual clock, until .stopMAS or until nothing can happen any more
@@ -35,6 +37,7 @@ pub fn main() -> ExitCode {
     let scenario = std::env::var_os("MINDWIRE_SCENARIO").filter(|name| !name.is_empty()).map(Into::into);
     match command.unwrap_or(Command::Run(run::Args { scenario, flags })) {
         Command::Run(args) => run::main(args),
+        Command::Check(args) => crate::check::main(args),
         Command::Test(args) => crate::test::main(&args),
         Command::Exec(args) => exec::main(args),
     }

@@ -3,6 +3,7 @@
 //! Invariant: nothing here knows how minds think or how bodies move. To embed Mindwire, use the crates
 //! `mind-server`, `mind-core` and `body-client`; this library only lets the programs share their code.
 
+mod check;
 mod commands;
 mod exec;
 mod process;

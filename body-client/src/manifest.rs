@@ -60,7 +60,8 @@ impl Manifest {
         self.actions.iter().find(|spec| action.name() == Some(&spec.name) && action.args().len() == spec.arity)
     }
 
-    pub(crate) fn to_wire(&self) -> proto::Manifest {
+    #[doc(hidden)]
+    pub fn to_wire(&self) -> proto::Manifest {
         let percept = |(name, arity): &(String, usize)| proto::PerceptSpec { name: name.clone(), arity: *arity as u32 };
         proto::Manifest {
             kind: self.kind.clone(),

@@ -105,6 +105,15 @@ impl Feeling {
     }
 }
 
+/// Why a spawn of this program with this personality would be refused.
+#[doc(hidden)]
+pub fn check_personality(program: &mind_lang::Program, personality: &[(String, f64)]) -> Result<(), String> {
+    let emotions = &program.code.emotions;
+    let mut feelings: Vec<Feeling> = emotions.iter().map(|emotion| Feeling::new(emotion, 0)).collect();
+    let personality: Vec<_> = personality.iter().map(|(key, value)| (Name::new(key), *value)).collect();
+    personalise(&mut feelings, emotions, &personality)
+}
+
 /// Applies a personality's overrides, or says which one is wrong.
 pub(crate) fn personalise(
     feelings: &mut [Feeling],

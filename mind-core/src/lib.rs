@@ -31,6 +31,7 @@ mod settings;
 mod world;
 
 pub use body::check_body;
+pub use emotion::check_personality;
 pub use frame::*;
 pub use settings::{Limits, Settings};
 pub use world::World;

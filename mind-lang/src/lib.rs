@@ -9,6 +9,8 @@
 //! assert_eq!(program.name(), "greeter.asl");
 //! ```
 
+#[doc(hidden)]
+pub mod analysis;
 mod builtin;
 mod compile;
 mod diagnostic;

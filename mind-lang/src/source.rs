@@ -4,7 +4,7 @@ use codespan_reporting::files::{Files, SimpleFiles};
 use serde::{Deserialize, Serialize};
 
 /// A stretch of one source file, in bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     /// Which of the program's [`Sources`].
     pub file: u32,

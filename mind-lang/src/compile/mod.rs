@@ -2,6 +2,7 @@
 
 mod behavior;
 mod body;
+mod draft;
 mod link;
 mod plan;
 mod scope;
@@ -12,6 +13,7 @@ use crate::program::{Code, Emotion, Program, Threshold};
 use crate::source::{Sources, Span, decode};
 use crate::syntax::{self, Item, Node};
 use crate::term::{Op, Term};
+pub(crate) use draft::{Draft, draft};
 use scope::Scope;
 
 /// Gives a file's bytes, or says why it cannot.
@@ -39,13 +41,7 @@ pub fn compile_with(
     internal_actions: &[&str],
 ) -> Result<Program, Diagnostics> {
     let mut compiler = Compiler { custom: Some(internal_actions), ..Compiler::default() };
-    match read(path).and_then(|bytes| decode(&bytes)) {
-        Ok(text) => compiler.file(path, text, None, &mut Vec::new(), read),
-        Err(why) => {
-            let message = format!("cannot read {path}: {why}");
-            compiler.errors.push(Diagnostic { severity: Severity::Error, message, span: None, hint: None });
-        }
-    }
+    compiler.main_file(path, read);
     compiler.link_library();
     compiler.finish()
 }
@@ -91,15 +87,30 @@ struct Compiler<'a> {
     in_library: bool,
     /// Each `.feel` of a literal emotion, checked once all emotions are known.
     felt: Vec<Node>,
+    /// For a [`Draft`]: each item, and how many files had been read before it.
+    written: Option<Vec<(Item, u32)>>,
 }
 
 impl Compiler<'_> {
+    fn main_file(&mut self, path: &str, read: Read) {
+        match read(path).and_then(|bytes| decode(&bytes)) {
+            Ok(text) => self.file(path, text, None, &mut Vec::new(), read),
+            Err(why) => {
+                let message = format!("cannot read {path}: {why}");
+                self.errors.push(Diagnostic { severity: Severity::Error, message, span: None, hint: None });
+            }
+        }
+    }
+
     fn file(&mut self, path: &str, text: String, namespace: Option<String>, open: &mut Vec<String>, read: Read) {
         let file = self.code.sources.add(path, text);
         let (items, errors) = Parser::new(file, self.code.sources.text(file), namespace).file();
         self.errors.extend(errors);
         open.push(join("", path));
         for item in items {
+            if let Some(written) = &mut self.written {
+                written.push((item.clone(), self.code.sources.count()));
+            }
             match item {
                 Item::Include { path, namespace, span } => self.include(&path, namespace, span, open, read),
                 item => self.item(&item),
@@ -181,7 +192,7 @@ impl Compiler<'_> {
         self.code.emotions.push(Emotion { name, start, rates, thresholds, span });
     }
 
-    fn finish(mut self) -> Result<Program, Diagnostics> {
+    fn check_felt(&mut self) {
         let names: Vec<&str> = self.code.emotions.iter().map(|emotion| emotion.name.as_str()).collect();
         for felt in self.felt.iter().filter(|felt| self.custom.is_some() && !names.contains(&felt.name())) {
             let error = Diagnostic::error(felt.span, format!("there is no emotion `{}`", felt.name()));
@@ -189,6 +200,10 @@ impl Compiler<'_> {
                 error.hint(format!("declare it: `emotion {} {{ ... }}`", felt.name())).suggest(felt.name(), &names),
             );
         }
+    }
+
+    fn finish(mut self) -> Result<Program, Diagnostics> {
+        self.check_felt();
         if !self.errors.is_empty() {
             self.errors.sort_by_key(|error| error.span);
             self.errors.dedup();

@@ -1,3 +1,5 @@
 //! The tools, run on files as an author would run them.
 
+mod check;
 mod stories;
+mod warnings;

@@ -8,6 +8,7 @@ pub(crate) mod model;
 mod orders;
 pub(crate) mod phrase;
 mod reader;
+mod roles;
 mod setting;
 #[cfg(test)]
 mod tests;
@@ -67,6 +68,13 @@ impl Scenario {
     /// What each kind of body can do and perceive.
     pub fn manifests(&self) -> Vec<Manifest> {
         manifest::manifests(&self.model)
+    }
+
+    /// For `mindwire check`: an agent of each entry, with the goals that it will be given, and then a nameless one of
+    /// each kind of body.
+    #[doc(hidden)]
+    pub fn cast(&self) -> Vec<body_client::Spawn> {
+        roles::cast(&self.model)
     }
 }
 

@@ -1,0 +1,111 @@
+//! Behaviors that have no way to succeed, where something waits for them to.
+
+use rustc_hash::FxHashSet;
+
+use super::matching::{conjuncts, may_unify};
+use super::{Linter, event, is_plain};
+use crate::analysis::mention::{Role, descendants};
+use crate::program::Phase;
+use crate::source::Span;
+use crate::syntax::{Behavior, Item, Node};
+use crate::term::{Op, Trigger};
+
+const HINT: &str = "give it `until Condition.`, or a rule whose last step is `.done`";
+
+/// What waits for a subgoal to succeed.
+#[derive(Clone, Copy, PartialEq)]
+enum Waiting {
+    /// Nothing: the rule or the plan ends by a condition of its own.
+    Nothing,
+    /// The plan whose last step it is.
+    Plan,
+    /// The steps after it, or the rest of a behavior.
+    More,
+}
+
+impl<'a> Linter<'a> {
+    pub(super) fn endless_behaviors(&mut self) {
+        let endless: Vec<(&Behavior, &Node)> = self.behaviors().filter_map(|behavior| self.endless(behavior)).collect();
+        if endless.is_empty() {
+            return;
+        }
+        let heads: FxHashSet<Span> = endless.iter().map(|(_, head)| head.span).collect();
+        for (goal, waiting) in self.subgoals() {
+            let plans = self.like(goal, Role::Handled(Trigger::Achieve)).filter(|head| may_unify(head, goal));
+            let plans: Vec<Span> = plans.map(|head| head.span).collect();
+            let found = endless.iter().find(|(_, head)| plans.first() == Some(&head.span));
+            let Some((behavior, head)) = found.filter(|_| plans.iter().all(|plan| heads.contains(plan))) else {
+                continue;
+            };
+            let is_handled = self.like(goal, Role::Handled(Trigger::Failed)).next().is_some();
+            let effect = match waiting {
+                Waiting::More => "what follows this step never runs",
+                Waiting::Plan if runs_out(behavior) && !is_handled => "this plan fails once no rule of it is left",
+                _ => continue,
+            };
+            self.warn(goal.span, |linter| {
+                let (name, place) = (head.name(), linter.place(head.span, goal.span));
+                (format!("the behavior `{name}` at {place} can never succeed, so {effect}"), HINT.into())
+            });
+        }
+        for (behavior, head) in endless {
+            let endings = behavior.blocks.iter().filter(|block| block.phase == Phase::Terminate);
+            for case in endings.filter_map(|block| block.case.as_ref()).filter(|case| case.name() == "success") {
+                let message = format!("the behavior `{}` can never succeed, so this block never runs", head.name());
+                self.warn(case.span, |_| (message, HINT.into()));
+            }
+        }
+    }
+
+    fn endless(&self, behavior: &'a Behavior) -> Option<(&'a Behavior, &'a Node)> {
+        let (_, head) = event(behavior.trigger.as_ref()?)?;
+        let bodies =
+            behavior.rules.iter().map(|rule| &rule.body).chain(behavior.blocks.iter().map(|block| &block.body));
+        let ends_it =
+            |call: &Node| call.name() == ".succeed_goal" && call.args().iter().any(|goal| may_unify(goal, head));
+        let may_succeed = behavior.until.is_some()
+            || bodies.flat_map(descendants).any(|step| step.name() == ".done")
+            || self.with_role(Role::Called).any(ends_it)
+            || self.is_doubtful(head);
+        (!may_succeed).then_some((behavior, head))
+    }
+
+    fn subgoals(&self) -> Vec<(&'a Node, Waiting)> {
+        let mut pending = Vec::new();
+        for item in self.items {
+            match item {
+                Item::Plan(plan) => pending.push((plan, Waiting::Plan)),
+                Item::Behavior(behavior) => {
+                    pending.extend(behavior.rules.iter().map(|rule| (&rule.body, Waiting::Nothing)));
+                    pending.extend(behavior.blocks.iter().map(|block| match block.phase {
+                        Phase::Init | Phase::SwitchIn => (&block.body, Waiting::More),
+                        _ => (&block.body, Waiting::Nothing),
+                    }));
+                }
+                _ => {}
+            }
+        }
+        let mut goals = Vec::new();
+        while let Some((node, waiting)) = pending.pop() {
+            match (node.op(), node.args()) {
+                (Some(Op::Plan), [_, _, _, until, body, subplans @ ..]) => {
+                    pending.push((body, if until.present().is_some() { Waiting::Nothing } else { Waiting::Plan }));
+                    pending.extend(subplans.iter().map(|plan| (plan, Waiting::Plan)));
+                }
+                (Some(Op::Body), [steps @ .., last]) => {
+                    pending.extend(steps.iter().map(|step| (step, Waiting::More)).chain([(last, waiting)]));
+                }
+                (Some(Op::If | Op::ForkAll), parts) => pending.extend(parts.iter().map(|part| (part, waiting))),
+                (Some(Op::For | Op::While), [_, body]) => pending.push((body, Waiting::More)),
+                (Some(Op::Achieve), [goal]) if is_plain(goal) => goals.push((goal, waiting)),
+                _ => {}
+            }
+        }
+        goals
+    }
+}
+
+/// Whether it fails when its work is done, in place of going on for ever.
+fn runs_out(behavior: &Behavior) -> bool {
+    !behavior.persistent && behavior.rules.iter().all(|rule| !conjuncts(Some(&rule.condition)).is_empty())
+}

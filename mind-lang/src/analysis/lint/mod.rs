@@ -1,0 +1,179 @@
+//! Warnings. A false alarm teaches authors to ignore them all, so each lint keeps quiet when in doubt.
+
+mod beliefs;
+mod endless;
+mod flags;
+mod goals;
+mod matching;
+mod polled;
+mod unreachable;
+mod variables;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mention::{self, Mention, Role};
+use super::{Analysis, Declaration, Declared, Signature};
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::source::Span;
+use crate::syntax::{Behavior, Item, Node};
+use crate::term::{Name, Op, Trigger};
+
+/// In a comment, this silences the warnings of its line.
+const NO_WARN: &str = "no-warn";
+/// More warnings than this are noise, and looking for their hints takes time.
+const MAX_WARNINGS: usize = 200;
+
+/// What is known of the world that a program will live in.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    /// The kinds of body that it may have.
+    pub bodies: Vec<String>,
+    /// What they perceive. Empty if that is not declared.
+    pub percepts: Vec<Signature>,
+    /// Beliefs that it may be given at spawn, or told by other agents.
+    pub beliefs: Vec<Signature>,
+}
+
+/// A name, with its namespace, and an arity.
+type Predicate<'a> = (&'a str, usize);
+
+struct Linter<'a> {
+    analysis: &'a Analysis,
+    items: &'a [Item],
+    mentions: Vec<Mention<'a>>,
+    /// The mentions of each predicate.
+    by_predicate: FxHashMap<Predicate<'a>, Vec<Mention<'a>>>,
+    /// The declarations that have an error, of which the parser may have skipped any part.
+    broken: Vec<&'a Declaration>,
+    /// The words in those.
+    doubtful: FxHashSet<&'a str>,
+    warnings: Vec<Diagnostic>,
+}
+
+pub(super) fn warnings(analysis: &Analysis, surroundings: &Surroundings) -> Vec<Diagnostic> {
+    let mut linter = Linter::new(analysis);
+    linter.variables();
+    linter.flags();
+    let polled = linter.polled_rules();
+    linter.polled_conditions(&polled);
+    linter.unreachable_plans(&polled);
+    linter.unreachable_rules(&polled);
+    if linter.has_whole_program() {
+        linter.goals_without_plans();
+        linter.unknown_suspenders();
+        linter.endless_behaviors();
+        linter.unknown_beliefs(surroundings);
+        linter.unknown_emotions();
+    }
+    linter.warnings
+}
+
+impl<'a> Linter<'a> {
+    fn new(analysis: &'a Analysis) -> Linter<'a> {
+        let items = &analysis.draft.items;
+        let mentions = mention::all(items);
+        let mut by_predicate = FxHashMap::<_, Vec<_>>::default();
+        for mention in &mentions {
+            by_predicate.entry(predicate(mention.node)).or_default().push(*mention);
+        }
+        let errors = analysis.errors().iter().filter_map(|error| error.span);
+        let mut broken: Vec<_> = errors.filter_map(|span| analysis.declaration_at(span.file, span.start)).collect();
+        broken.sort_by_key(|declaration| declaration.span);
+        broken.dedup_by_key(|declaration| declaration.span);
+        let words = |declaration: &&Declaration| {
+            text(analysis, declaration.span).split(|c: char| !c.is_alphanumeric() && c != '_')
+        };
+        let doubtful = broken.iter().flat_map(words).collect();
+        Linter { analysis, items, mentions, by_predicate, broken, doubtful, warnings: Vec::new() }
+    }
+
+    /// Whether every file of the program was found and read to its end.
+    fn has_whole_program(&self) -> bool {
+        self.broken.iter().all(|declaration| declaration.kind != Declared::Directive)
+            && self.analysis.errors().len() < 50
+            && !self.calls(".include")
+    }
+
+    /// `make` is called only if the warning is wanted.
+    fn warn(&mut self, span: Span, make: impl FnOnce(&Self) -> (String, String)) {
+        let covers = |broken: &&Declaration| {
+            broken.span.file == span.file && (broken.span.start..broken.span.end).contains(&span.start)
+        };
+        if self.warnings.len() >= MAX_WARNINGS || self.broken.iter().any(covers) || is_silenced(self.analysis, span) {
+            return;
+        }
+        let (message, hint) = make(self);
+        self.warnings.push(Diagnostic::warning(span, message).hint(hint));
+    }
+
+    fn with_role(&self, role: Role) -> impl Iterator<Item = &'a Node> {
+        self.mentions.iter().filter(move |mention| mention.role == role).map(|mention| mention.node)
+    }
+
+    /// The literals that have this role, and the name and arity of `node`.
+    fn like(&self, node: &'a Node, role: Role) -> impl Iterator<Item = &'a Node> {
+        let mentions = self.by_predicate.get(&predicate(node)).into_iter().flatten();
+        mentions.filter(move |mention| mention.role == role).map(|mention| mention.node)
+    }
+
+    fn calls(&self, internal_action: &str) -> bool {
+        self.with_role(Role::Called).any(|call| call.name() == internal_action)
+    }
+
+    fn behaviors(&self) -> impl Iterator<Item = &'a Behavior> + use<'a> {
+        self.items.iter().filter_map(|item| if let Item::Behavior(behavior) = item { Some(&**behavior) } else { None })
+    }
+
+    /// Whether a declaration with an error may be what defines this literal.
+    fn is_doubtful(&self, node: &Node) -> bool {
+        self.doubtful.contains(functor(node.name()).as_str())
+    }
+
+    /// `line 3`, with its file if that is not the one of `from`.
+    fn place(&self, span: Span, from: Span) -> String {
+        let sources = self.analysis.sources();
+        if span.file == from.file { format!("line {}", sources.line(span)) } else { sources.place(span) }
+    }
+}
+
+pub(super) fn is_silenced(analysis: &Analysis, span: Span) -> bool {
+    let rest = analysis.sources().text(span.file).get(span.start as usize..).unwrap_or_default();
+    let line = rest.lines().next().unwrap_or_default();
+    line.split("//").skip(1).any(|comment| comment.trim_start().starts_with(NO_WARN))
+}
+
+fn text(analysis: &Analysis, span: Span) -> &str {
+    analysis.sources().text(span.file).get(span.start as usize..span.end as usize).unwrap_or_default()
+}
+
+fn predicate(node: &Node) -> Predicate<'_> {
+    (node.name(), node.args().len())
+}
+
+fn functor(name: &str) -> String {
+    Name::new(name).parts().2.to_owned()
+}
+
+/// `name/arity`, without the mark that keeps a local namespace private.
+fn spelled((name, arity): Predicate) -> String {
+    format!("{}/{arity}", name.trim_start_matches(|c: char| c == '#' || c.is_ascii_digit()))
+}
+
+fn is_plain(node: &Node) -> bool {
+    node.op() == Some(Op::Plain)
+}
+
+/// The kind of event and the literal of an [`Op::Trigger`].
+fn event(trigger: &Node) -> Option<(Trigger, &Node)> {
+    if let (Some(Op::Trigger(kind)), [head]) = (trigger.op(), trigger.args()) { Some((kind, head)) } else { None }
+}
+
+/// The same name with another arity or in another namespace, or else the nearest name.
+fn suggestion(wrong: Predicate, known: &[Predicate]) -> Option<String> {
+    let bare = functor(wrong.0);
+    let namesake =
+        known.iter().map(|(name, _)| *name).filter(|name| functor(name) == bare).min_by_key(|name| *name != wrong.0);
+    let name = namesake.or_else(|| nearest(wrong.0, known.iter().map(|(name, _)| *name)))?;
+    let meant = known.iter().filter(|(other, _)| *other == name).min_by_key(|(_, arity)| arity.abs_diff(wrong.1))?;
+    Some(format!("did you mean `{}`?", spelled(*meant)))
+}

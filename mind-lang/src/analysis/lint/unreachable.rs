@@ -1,0 +1,139 @@
+//! Plans and rules that an earlier one always goes before.
+
+use rustc_hash::FxHashMap;
+
+use super::matching::{Cover, conjuncts, same};
+use super::polled::Polled;
+use super::{Linter, event, is_plain, predicate, text};
+use crate::analysis::mention::descendants;
+use crate::source::Span;
+use crate::syntax::{Item, Node, Rule};
+use crate::term::Op;
+
+/// Generated programs may have thousands of plans for one event. Each is compared with only so many before it.
+const MOST_COMPARED: usize = 64;
+
+struct Heading<'a> {
+    is_labelled: bool,
+    trigger: &'a Node,
+    context: Vec<&'a Node>,
+}
+
+impl<'a> Heading<'a> {
+    fn of_plan(plan: &'a Node) -> Option<Heading<'a>> {
+        let [label, trigger, context, ..] = plan.args() else { return None };
+        Some(Heading { is_labelled: label.present().is_some(), trigger, context: conjuncts(context.present()) })
+    }
+
+    fn of_item(item: &'a Item) -> Option<Heading<'a>> {
+        match item {
+            Item::Plan(plan) => Heading::of_plan(plan),
+            Item::Behavior(behavior) => Some(Heading {
+                is_labelled: behavior.label.is_some(),
+                trigger: behavior.trigger.as_ref()?,
+                context: conjuncts(behavior.context.as_ref()),
+            }),
+            _ => None,
+        }
+    }
+
+    fn covers(&self, later: &Heading<'a>) -> bool {
+        let mut cover = Cover::default();
+        cover.term(&self.trigger.args()[0], &later.trigger.args()[0]) && cover.condition(&self.context, &later.context)
+    }
+}
+
+impl<'a> Linter<'a> {
+    pub(super) fn unreachable_plans(&mut self, polled: &Polled<'a>) {
+        let removes = self.calls(".remove_plan");
+        self.compare_plans(self.items.iter().filter_map(Heading::of_item), removes, polled);
+        let plans = self.items.iter().filter_map(|item| if let Item::Plan(plan) = item { Some(plan) } else { None });
+        for parent in plans.flat_map(descendants).filter(|node| node.op() == Some(Op::Plan)) {
+            self.compare_plans(parent.args().iter().skip(5).filter_map(Heading::of_plan), removes, polled);
+        }
+    }
+
+    fn compare_plans(&mut self, plans: impl Iterator<Item = Heading<'a>>, removes: bool, polled: &Polled<'a>) {
+        let mut by_event = FxHashMap::<_, Vec<Heading>>::default();
+        for plan in plans {
+            let Some((kind, head)) = event(plan.trigger).filter(|(_, head)| is_plain(head)) else { continue };
+            let (earlier, span) = (by_event.entry((kind as u8, predicate(head))).or_default(), plan.trigger.span);
+            // Going before a plan of an included file is how that plan is overridden.
+            let competes = |first: &&Heading| first.trigger.span.file == span.file || span.file == 0;
+            let first =
+                earlier.iter().rev().take(MOST_COMPARED).rev().filter(competes).find(|first| first.covers(&plan));
+            if let Some(first) = first {
+                self.warn(span, |linter| {
+                    let place = linter.place(first.trigger.span, span);
+                    (
+                        format!("this plan can never be chosen: the one at {place} applies whenever it does"),
+                        "only the first plan that applies runs, so put the narrower one first, or join the two".into(),
+                    )
+                });
+            }
+            self.contradiction(&plan.context);
+            if !(removes && plan.is_labelled) && polled.is_steady(&plan.context) {
+                earlier.push(plan);
+            }
+        }
+    }
+
+    pub(super) fn unreachable_rules(&mut self, polled: &Polled<'a>) {
+        for behavior in self.behaviors() {
+            let mut shared = Cover::default();
+            behavior.trigger.iter().chain(&behavior.context).flat_map(descendants).for_each(|node| shared.share(node));
+            let mut earlier: Vec<(&Rule, Vec<&Node>)> = Vec::new();
+            for rule in &behavior.rules {
+                let condition = conjuncts(Some(&rule.condition));
+                // A second way to meet the same case is a fallback, if the first is written so that it can fail.
+                let hides = |(first, general): &&(&'a Rule, Vec<&'a Node>)| {
+                    shared.clone().condition(general, &condition)
+                        && !(may_give_up(&first.body) && shared.clone().condition(&condition, general))
+                };
+                if let Some((first, _)) = earlier.iter().take(MOST_COMPARED).find(hides) {
+                    self.hidden_rule(rule.condition.span, first.condition.span);
+                }
+                self.contradiction(&condition);
+                let pauses = rule.flags.iter().any(|flag| matches!(flag.name(), "cooldown" | "timeout"));
+                if !pauses && takes_time(&rule.body) && polled.is_steady(&condition) {
+                    earlier.push((rule, condition));
+                }
+            }
+        }
+    }
+
+    fn hidden_rule(&mut self, span: Span, first: Span) {
+        self.warn(span, |linter| {
+            let place = linter.place(first, span);
+            (
+                format!("this rule can never be reached, unless the one at {place} fails"),
+                "that one holds whenever this one does, and the first rule wins: put the narrower one first".into(),
+            )
+        });
+    }
+
+    fn contradiction(&mut self, condition: &[&'a Node]) {
+        let condition = &condition[..condition.len().min(MOST_COMPARED)];
+        for negation in condition.iter().filter(|part| part.op() == Some(Op::Not)) {
+            if let Some(part) = condition.iter().find(|part| is_plain(part) && same(part, &negation.args()[0])) {
+                self.warn(negation.span, |linter| {
+                    let message = format!("this can never hold together with `{}`", text(linter.analysis, part.span));
+                    (message, "remove one of the two, or join them with `|`".into())
+                });
+            }
+        }
+    }
+}
+
+fn may_give_up(body: &Node) -> bool {
+    descendants(body).any(|node| matches!(node.op(), Some(Op::Achieve | Op::Test)))
+        || descendants(body).any(|node| matches!(node.name(), ".fail" | ".sense"))
+}
+
+/// A rule that takes no time goes to sleep, and lets later ones run.
+fn takes_time(body: &Node) -> bool {
+    body.args().iter().any(|step| match step.op() {
+        Some(Op::Plain) => !matches!(step.name(), "true" | "false"),
+        op => op == Some(Op::Achieve) || matches!(step.name(), ".wait" | ".done"),
+    })
+}

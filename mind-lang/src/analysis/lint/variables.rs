@@ -1,0 +1,318 @@
+//! Variables that are needed before anything can have bound them, and variables that occur only once.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Linter, is_plain};
+use crate::analysis::mention::{children, descendants, is_formula, maintained, variable};
+use crate::diagnostic::nearest;
+use crate::syntax::{Behavior, Item, Node};
+use crate::term::{Change, Op};
+
+/// The variables that have a value on at least one way to a point.
+type Bound<'a> = FxHashSet<&'a str>;
+
+/// Follows bindings through one declaration.
+#[derive(Default)]
+struct Flow<'a> {
+    bound: Bound<'a>,
+    /// Each variable that was needed too early, and what for.
+    unbound: Vec<(&'a Node, &'static str)>,
+}
+
+/// A declaration's shared part, and the parts that each see it and nothing of one another.
+#[derive(Default)]
+struct Scopes<'a> {
+    shared: Vec<&'a Node>,
+    parts: Vec<Vec<&'a Node>>,
+}
+
+impl<'a> Linter<'a> {
+    pub(super) fn variables(&mut self) {
+        for item in self.items {
+            let mut flow = Flow::default();
+            let scopes = flow.item(item);
+            let names: Vec<&str> = scopes.all().filter_map(variable).filter(|name| *name != "_").collect();
+            let mut told = FxHashSet::default();
+            for (node, purpose) in flow.unbound {
+                let name = variable(node).unwrap_or_default();
+                if told.insert(name) {
+                    told.extend(slip_for(name, &names));
+                    self.warn(node.span, |_| unbound(name, purpose, &names));
+                }
+            }
+            for node in scopes.singletons() {
+                let name = variable(node).unwrap_or_default();
+                if !name.starts_with('_') && !told.contains(name) {
+                    self.warn(node.span, |_| singleton(name, item, &names));
+                }
+            }
+        }
+    }
+}
+
+/// Short names are all near one another, and numbered ones differ on purpose.
+fn slip_for<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
+    let stem = |name: &'_ str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+    let others = names.iter().copied().take(500).filter(|other| other.len() > 2 && stem(other) != stem(name));
+    nearest(name, others).filter(|_| name.len() > 2)
+}
+
+fn unbound(name: &str, purpose: &str, names: &[&str]) -> (String, String) {
+    let hint = match slip_for(name, names) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if names.iter().filter(|other| **other == name).count() > 1 => {
+            "bind it first; what `not`, `.findall`, a loop, an `until` or another rule binds stays in there".to_owned()
+        }
+        None => {
+            "bind it first, in the trigger, a condition or a step; a constant begins with a small letter".to_owned()
+        }
+    };
+    (format!("`{name}` has no value yet, and {purpose} needs one"), hint)
+}
+
+fn singleton(name: &str, item: &Item, names: &[&str]) -> (String, String) {
+    let mark = format!("if any value will do, write `_` or `_{name}`");
+    let hint = match (slip_for(name, names), item) {
+        (Some(near), _) => format!("did you mean `{near}`? Or, {mark}"),
+        (None, Item::Belief(_, None) | Item::Goal(_)) => format!("a constant begins with a small letter; {mark}"),
+        (None, _) if names.iter().filter(|other| **other == name).count() > 1 => {
+            format!("the parts of a behavior share only the variables of its heading; {mark}")
+        }
+        (None, _) => mark,
+    };
+    (format!("the variable `{name}` is used only once"), hint)
+}
+
+impl<'a> Scopes<'a> {
+    fn all(&self) -> impl Iterator<Item = &'a Node> {
+        self.shared.iter().chain(self.parts.iter().flatten()).copied().flat_map(descendants)
+    }
+
+    fn singletons(&self) -> Vec<&'a Node> {
+        let count = |nodes: &mut dyn Iterator<Item = &'a Node>| {
+            let mut counts = FxHashMap::<&str, usize>::default();
+            nodes.filter_map(variable).for_each(|name| *counts.entry(name).or_default() += 1);
+            counts
+        };
+        let nodes = |part: &'_ [&'a Node]| part.iter().copied().flat_map(descendants).collect::<Vec<_>>();
+        let (everywhere, shared) = (count(&mut self.all()), count(&mut nodes(&self.shared).into_iter()));
+        let mut once = nodes(&self.shared);
+        once.retain(|node| variable(node).is_some_and(|name| everywhere[name] == 1));
+        for part in self.parts.iter().map(|part| nodes(part)) {
+            let own = count(&mut part.iter().copied());
+            let is_once = |name: &str| own[name] == 1 && !shared.contains_key(name);
+            once.extend(part.into_iter().filter(|node| variable(node).is_some_and(is_once)));
+        }
+        once
+    }
+}
+
+impl<'a> Flow<'a> {
+    fn item(&mut self, item: &'a Item) -> Scopes<'a> {
+        let shared = match item {
+            Item::Belief(head, body) => {
+                self.bind(head);
+                body.iter().for_each(|body| self.condition(body));
+                body.iter().chain([head]).collect()
+            }
+            Item::Goal(goal) => vec![goal],
+            Item::Plan(plan) => {
+                self.plan(plan);
+                vec![plan]
+            }
+            Item::Behavior(behavior) => return self.behavior(behavior),
+            Item::Emotion(emotion) => {
+                let conditions = emotion.rates.iter().filter_map(|(_, condition)| condition.as_ref());
+                conditions.clone().for_each(|condition| self.apart(|flow| flow.condition(condition)));
+                return Scopes { shared: Vec::new(), parts: conditions.map(|condition| vec![condition]).collect() };
+            }
+            Item::Include { .. } => Vec::new(),
+        };
+        Scopes { shared, parts: Vec::new() }
+    }
+
+    /// Runs `inner`, and then forgets what it bound.
+    fn apart(&mut self, inner: impl FnOnce(&mut Self)) {
+        let before = self.bound.clone();
+        inner(self);
+        self.bound = before;
+    }
+
+    /// Runs each way from the same start. Afterwards, whatever any of them bound may be bound.
+    fn either<T>(&mut self, ways: impl Iterator<Item = T>, mut follow: impl FnMut(&mut Self, T)) {
+        let mut after = self.bound.clone();
+        for way in ways {
+            self.apart(|flow| {
+                follow(flow, way);
+                after.extend(&flow.bound);
+            });
+        }
+        self.bound = after;
+    }
+
+    fn plan(&mut self, plan: &'a Node) {
+        let [label, trigger, context, until, body, subplans @ ..] = plan.args() else { return };
+        self.bind(trigger);
+        self.condition(context);
+        self.step(body);
+        // These are checked again as the body binds more.
+        maintained(label).chain([until]).for_each(|condition| self.apart(|flow| flow.condition(condition)));
+        subplans.iter().for_each(|subplan| self.apart(|flow| flow.step(subplan)));
+    }
+
+    fn behavior(&mut self, behavior: &'a Behavior) -> Scopes<'a> {
+        let Behavior { label, trigger, context, until, maintain, timeout, deadline, .. } = behavior;
+        trigger.iter().for_each(|trigger| self.bind(trigger));
+        context.iter().for_each(|context| self.condition(context));
+        let mut scopes = Scopes { shared: trigger.iter().chain(context).collect(), parts: Vec::new() };
+        for condition in until.iter().chain(maintain).chain(label.iter().flat_map(maintained)) {
+            self.apart(|flow| flow.condition(condition));
+            scopes.parts.push(vec![condition]);
+        }
+        let needs = behavior.needs.iter().flatten();
+        for value in
+            timeout.iter().chain(deadline).chain(needs.clone().flat_map(|need| need.search.iter().chain([&need.class])))
+        {
+            self.need(value, "this setting");
+            scopes.parts.push(vec![value]);
+        }
+        for (object, condition) in needs.filter_map(|need| need.narrowing.as_ref()) {
+            self.apart(|flow| {
+                flow.bind(object);
+                flow.condition(condition);
+            });
+            scopes.parts.push(vec![object, condition]);
+        }
+        for rule in &behavior.rules {
+            self.apart(|flow| {
+                flow.condition(&rule.condition);
+                rule.flags.iter().for_each(|flag| flow.need(flag, "this flag"));
+                flow.step(&rule.body);
+            });
+            scopes.parts.push(rule.flags.iter().chain([&rule.condition, &rule.body]).collect());
+        }
+        for block in &behavior.blocks {
+            self.apart(|flow| {
+                block.case.iter().for_each(|case| flow.bind(case));
+                block.context.iter().for_each(|context| flow.condition(context));
+                flow.step(&block.body);
+            });
+            scopes.parts.push(block.case.iter().chain(&block.context).chain([&block.body]).collect());
+        }
+        scopes
+    }
+
+    fn step(&mut self, node: &'a Node) {
+        stacker::maybe_grow(64 << 10, 2 << 20, || match (node.op(), node.args()) {
+            (Some(Op::Plan), _) => self.plan(node),
+            (Some(Op::Body | Op::ForkAll | Op::ForkAny), steps) => steps.iter().for_each(|step| self.step(step)),
+            (Some(Op::If), arms) => self.either(arms.chunks(2), Flow::guarded),
+            (Some(Op::For | Op::While), parts) => self.apart(|flow| flow.guarded(parts)),
+            (Some(Op::Test), [condition]) => self.condition(condition),
+            (Some(Op::Achieve | Op::Spawn), [goal]) if variable(goal).is_some() => self.need(goal, "a goal"),
+            (Some(Op::Achieve | Op::Spawn | Op::Change(Change::Remove | Change::RemoveApart)), [literal]) => {
+                self.unify(literal)
+            }
+            (Some(Op::Change(_)), [belief]) => self.need(belief, "a new belief"),
+            _ if is_plain(node) || variable(node).is_some() => self.action(node),
+            _ => self.condition(node),
+        });
+    }
+
+    /// A body, after its condition if it has one.
+    fn guarded(&mut self, parts: &'a [Node]) {
+        let Some((body, condition)) = parts.split_last() else { return };
+        condition.iter().for_each(|condition| self.condition(condition));
+        self.step(body);
+    }
+
+    fn action(&mut self, action: &'a Node) {
+        self.need(action, "an action");
+        self.unbound
+            .extend(action.args().iter().filter(|arg| variable(arg) == Some("_")).map(|arg| (arg, "an action")));
+    }
+
+    fn condition(&mut self, node: &'a Node) {
+        stacker::maybe_grow(64 << 10, 2 << 20, || match (node.op(), node.args()) {
+            (Some(Op::And), parts) => parts.iter().for_each(|part| self.condition(part)),
+            (Some(Op::Or), ways) => self.either(ways.iter(), Flow::condition),
+            (Some(Op::Not), [inner]) => self.apart(|flow| flow.condition(inner)),
+            (Some(Op::Unify | Op::Univ), _) => self.unify(node),
+            (Some(op), operands) if op.is_relation() => {
+                for operand in operands {
+                    if variable(operand).is_some() { self.need(operand, "a comparison") } else { self.unify(operand) }
+                }
+            }
+            (Some(Op::Call(builtin)), args) => self.call(node, builtin.usage(), args),
+            _ => self.unify(node),
+        });
+    }
+
+    fn call(&mut self, node: &'a Node, usage: &str, args: &'a [Node]) {
+        match (node.name(), args) {
+            (".findall" | ".setof", [_, condition, result]) | (".count", [condition, result]) => {
+                self.apart(|flow| flow.condition(condition));
+                self.unify(result);
+            }
+            (".print" | ".println", args) => args.iter().for_each(|arg| self.need(arg, "printing")),
+            (".start", [action]) => self.action(action),
+            (".wait", [what, ..]) if variable(what).is_some() || is_formula(what) => {
+                if is_formula(what) {
+                    self.condition(what)
+                } else {
+                    self.need(what, "this wait")
+                }
+                self.bind(node);
+            }
+            _ => {
+                for arg in given(usage, args).filter(|arg| variable(arg).is_some()) {
+                    self.need(arg, "this argument");
+                }
+                self.unify(node);
+            }
+        }
+    }
+
+    fn bind(&mut self, node: &'a Node) {
+        self.bound.extend(descendants(node).filter_map(variable));
+    }
+
+    /// Matching binds a term's variables, apart from those in arithmetic, which it needs.
+    fn unify(&mut self, node: &'a Node) {
+        let (mut pending, mut sums) = (vec![node], Vec::new());
+        while let Some(node) = pending.pop() {
+            match node.op() {
+                Some(op) if op.is_arithmetic() => sums.push(node),
+                Some(op) if op.is_quoted() => self.bind(node),
+                _ => {
+                    self.bound.extend(variable(node));
+                    pending.extend(children(node).rev());
+                }
+            }
+        }
+        sums.into_iter().for_each(|sum| self.need(sum, "arithmetic"));
+    }
+
+    fn need(&mut self, node: &'a Node, purpose: &'static str) {
+        let mut pending = vec![node];
+        while let Some(node) = pending.pop() {
+            match (variable(node), node.op()) {
+                (Some(name), _) if !name.starts_with('_') && !self.bound.contains(name) => {
+                    self.unbound.push((node, purpose))
+                }
+                (_, Some(op)) if op.is_quoted() || matches!(op, Op::Trigger(_)) => {}
+                (_, Some(Op::Function(_))) if node.name() == ".count" => {
+                    self.apart(|flow| node.args().iter().for_each(|condition| flow.condition(condition)))
+                }
+                _ => pending.extend(children(node).rev()),
+            }
+        }
+    }
+}
+
+/// The arguments that a usage such as `(+Part..., -Whole)` or `(?What[, +Timeout])` says must be given.
+fn given<'a>(usage: &str, args: &'a [Node]) -> impl Iterator<Item = &'a Node> {
+    // Which parameter an argument is for is certain only up to the first optional or repeated one.
+    let certain = usage.trim_start_matches('(').split(['[', '.', ')']).next().unwrap_or_default();
+    certain.split(',').zip(args).filter(|(parameter, _)| parameter.trim().starts_with('+')).map(|(_, arg)| arg)
+}

@@ -1,0 +1,228 @@
+//! Every literal and call of a program, with the part that it plays there.
+
+use crate::program::Phase;
+use crate::syntax::{Behavior, Item, Kind, Node};
+use crate::term::{Change, Op, Trigger};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// The head of a plan, a behavior or an emergency.
+    Handled(Trigger),
+    /// A goal that is posted.
+    Posted,
+    /// A fact, the head of a rule, a threshold, or a belief that a step adds.
+    Believed,
+    /// A belief that a condition asks about.
+    Read,
+    /// The pattern of a `.sense`.
+    Sensed,
+    /// The content of a message.
+    Sent,
+    Label,
+    /// The name after `to` or `from`.
+    Suspender,
+    /// An internal action or a function.
+    Called,
+    /// A whole condition that is checked again whenever its answer may have changed.
+    Watched,
+    /// An argument, which the program may yet use as a belief or a goal.
+    Data,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mention<'a> {
+    pub role: Role,
+    pub node: &'a Node,
+}
+
+/// What a node that is still to be visited stands for.
+#[derive(Clone, Copy)]
+enum As {
+    Step,
+    Condition,
+    Value,
+    Literal(Role),
+}
+
+#[derive(Default)]
+struct Walk<'a> {
+    found: Vec<Mention<'a>>,
+    pending: Vec<(As, &'a Node)>,
+}
+
+/// The mentions of all items, in written order.
+pub(super) fn all(items: &[Item]) -> Vec<Mention<'_>> {
+    let mut walk = Walk::default();
+    items.iter().for_each(|item| walk.item(item));
+    walk.finish()
+}
+
+pub(super) fn in_condition(condition: &Node) -> Vec<Mention<'_>> {
+    Walk { found: Vec::new(), pending: vec![(As::Condition, condition)] }.finish()
+}
+
+impl<'a> Walk<'a> {
+    fn finish(mut self) -> Vec<Mention<'a>> {
+        while let Some((place, node)) = self.pending.pop() {
+            self.visit(place, node);
+        }
+        self.found.sort_by_key(|mention| mention.node.span);
+        self.found
+    }
+
+    fn add(&mut self, place: As, nodes: impl IntoIterator<Item = &'a Node>) {
+        self.pending.extend(nodes.into_iter().map(|node| (place, node)));
+    }
+
+    fn watch(&mut self, conditions: impl IntoIterator<Item = &'a Node>) {
+        for node in conditions {
+            self.found.push(Mention { role: Role::Watched, node });
+            self.pending.push((As::Condition, node));
+        }
+    }
+
+    fn item(&mut self, item: &'a Item) {
+        match item {
+            Item::Belief(head, body) => {
+                self.add(As::Literal(Role::Believed), [head]);
+                self.add(As::Condition, body);
+            }
+            Item::Goal(goal) => self.add(As::Literal(Role::Posted), [goal]),
+            Item::Plan(plan) => self.plan(plan),
+            Item::Behavior(behavior) => self.behavior(behavior),
+            Item::Emotion(emotion) => {
+                self.watch(emotion.rates.iter().filter_map(|(_, condition)| condition.as_ref()));
+                self.add(As::Literal(Role::Believed), emotion.thresholds.iter().map(|(belief, ..)| belief));
+            }
+            Item::Include { .. } => {}
+        }
+    }
+
+    fn plan(&mut self, plan: &'a Node) {
+        let [label, trigger, context, until, body, subplans @ ..] = plan.args() else { return };
+        self.heading(label.present(), Some(trigger), context.present());
+        self.watch(until.present());
+        self.add(As::Step, subplans.iter().chain([body]));
+    }
+
+    fn heading(&mut self, label: Option<&'a Node>, trigger: Option<&'a Node>, context: Option<&'a Node>) {
+        self.found.extend(label.map(|node| Mention { role: Role::Label, node }));
+        self.watch(label.into_iter().flat_map(maintained));
+        if let Some((Some(Op::Trigger(kind)), head)) = trigger.map(|trigger| (trigger.op(), trigger.args())) {
+            self.add(As::Literal(Role::Handled(kind)), head);
+        }
+        self.add(As::Condition, context);
+    }
+
+    fn behavior(&mut self, behavior: &'a Behavior) {
+        self.heading(behavior.label.as_ref(), behavior.trigger.as_ref(), behavior.context.as_ref());
+        self.watch(behavior.until.iter().chain(&behavior.maintain));
+        let narrowings = behavior.needs.iter().flatten().filter_map(|need| need.narrowing.as_ref());
+        self.add(As::Condition, narrowings.map(|(_, condition)| condition));
+        for rule in &behavior.rules {
+            self.watch([&rule.condition]);
+            self.add(As::Step, [&rule.body]);
+        }
+        for block in &behavior.blocks {
+            match (block.phase, &block.case) {
+                (Phase::Emergency, None) => self.watch(&block.context),
+                (Phase::Emergency, trigger) => self.heading(None, trigger.as_ref(), block.context.as_ref()),
+                (phase, case) => {
+                    self.add(As::Literal(Role::Suspender), case.iter().filter(|_| phase != Phase::Terminate));
+                    self.add(As::Condition, &block.context);
+                }
+            }
+            self.add(As::Step, [&block.body]);
+        }
+    }
+
+    fn visit(&mut self, place: As, node: &'a Node) {
+        match (place, node.op(), node.args()) {
+            (_, Some(Op::Plan), _) => self.plan(node),
+            (_, Some(Op::Rule), [head, body]) => {
+                self.add(As::Literal(Role::Believed), [head]);
+                self.add(As::Condition, [body]);
+            }
+            (_, Some(Op::Call(_) | Op::Custom | Op::Function(_)), _) => self.call(node),
+            (As::Literal(role), None, _) if matches!(node.kind, Kind::List(..)) => {
+                self.add(As::Literal(role), node.items())
+            }
+            (As::Literal(role), ..) => self.literal(role, node),
+            (As::Step, Some(Op::Body | Op::ForkAll | Op::ForkAny), steps) => self.add(As::Step, steps),
+            (As::Step, Some(Op::If | Op::For | Op::While), parts) => {
+                for part in parts {
+                    self.add(if part.op() == Some(Op::Body) { As::Step } else { As::Condition }, [part]);
+                }
+            }
+            (As::Step, Some(Op::Achieve | Op::Spawn), goal) => self.add(As::Literal(Role::Posted), goal),
+            (As::Step, Some(Op::Change(Change::Remove | Change::RemoveApart)), belief) => self.add(As::Value, belief),
+            (_, Some(Op::Change(_)), belief) => self.add(As::Literal(Role::Believed), belief),
+            (As::Step | As::Condition, Some(Op::Test | Op::And | Op::Or | Op::Not), operands) => {
+                self.add(As::Condition, operands)
+            }
+            (As::Condition, Some(Op::Plain), _) => self.literal(Role::Read, node),
+            (As::Value, Some(Op::Plain), _) => self.literal(Role::Data, node),
+            _ => self.add(As::Value, children(node)),
+        }
+    }
+
+    fn literal(&mut self, role: Role, node: &'a Node) {
+        self.found.push(Mention { role, node });
+        self.add(As::Value, children(node));
+    }
+
+    fn call(&mut self, node: &'a Node) {
+        self.found.push(Mention { role: Role::Called, node });
+        for (position, argument) in node.args().iter().enumerate() {
+            let place = match (node.name(), position) {
+                (".wait", 0) if is_formula(argument) => {
+                    self.watch([argument]);
+                    continue;
+                }
+                (".findall" | ".setof", 1) | (".count", 0) => As::Condition,
+                (".sense", 0) => As::Literal(Role::Sensed),
+                (".send", 2) | (".broadcast", 1) if tells(&node.args()[position - 1]) => As::Literal(Role::Sent),
+                _ => As::Value,
+            };
+            self.add(place, [argument]);
+        }
+    }
+}
+
+fn tells(performative: &Node) -> bool {
+    !matches!(performative.name(), "achieve" | "unachieve")
+}
+
+/// Whether what a `.wait` is given is a condition, not a time or an event.
+pub(super) fn is_formula(node: &Node) -> bool {
+    node.op().is_some_and(|op| op.is_relation() || matches!(op, Op::Plain | Op::And | Op::Or | Op::Not | Op::Call(_)))
+}
+
+/// The conditions of a label's `maintain` flags.
+pub(super) fn maintained(label: &Node) -> impl Iterator<Item = &Node> {
+    label.annotations().iter().filter(|flag| flag.name() == "maintain").flat_map(Node::args)
+}
+
+/// The nodes directly below one, from the left.
+pub(super) fn children(node: &Node) -> impl DoubleEndedIterator<Item = &Node> {
+    let (parts, last): (&[Node], _) = match &node.kind {
+        Kind::List(items, tail) => (items, tail.as_deref()),
+        Kind::Compound { args, annotations, .. } => (args, annotations.as_deref()),
+        _ => (&[], None),
+    };
+    parts.iter().chain(last)
+}
+
+/// A node and everything below it, from the left.
+pub(super) fn descendants(node: &Node) -> impl Iterator<Item = &Node> {
+    let mut pending = vec![node];
+    std::iter::from_fn(move || {
+        let node = pending.pop()?;
+        pending.extend(children(node).rev());
+        Some(node)
+    })
+}
+
+pub(super) fn variable(node: &Node) -> Option<&str> {
+    if let Kind::Variable(name) = &node.kind { Some(name) } else { None }
+}

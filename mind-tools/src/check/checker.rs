@@ -1,0 +1,179 @@
+//! Checks one program in its surroundings. The command and the language server share this, so they agree.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use mind_core::{Manifest, check_body};
+use mind_lang::analysis::{Analysis, Signature, Surroundings};
+use mind_lang::ir::{Diagnostic, Way};
+
+use super::cast::WORLD_FILE;
+use super::{Cast, Setup};
+use crate::files;
+use crate::manifest::{read_manifest, unplaced};
+
+/// How many folders above a file are searched for programs that include it.
+const INCLUDER_LEVELS: usize = 2;
+
+/// The library goals that meet a need for an object, and the actions that their plans call.
+const HANDLING: [(&str, &[&str]); 2] = [("fetch", &["move_to", "pick_up"]), ("put_back", &["move_to", "put_down"])];
+
+/// It keeps what it has read, so it serves for one look at the files.
+pub(crate) struct Checker<'a> {
+    setup: &'a Setup,
+    read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
+    /// What each `.body` file and world declares.
+    casts: BTreeMap<PathBuf, Result<Rc<Cast>, String>>,
+    /// What the programs of each folder may tell one another.
+    told: BTreeMap<PathBuf, Vec<Signature>>,
+    /// The text of each folder's programs that have includes.
+    including: BTreeMap<PathBuf, Vec<(PathBuf, String)>>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(setup: &'a Setup, read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>) -> Checker<'a> {
+        Checker { setup, read, casts: BTreeMap::new(), told: BTreeMap::new(), including: BTreeMap::new() }
+    }
+
+    pub fn analyse(&self, path: &Path) -> Analysis {
+        let registered: Vec<&str> = self.setup.internal_actions.iter().map(String::as_str).collect();
+        Analysis::new(&path.to_string_lossy(), self.read, &registered)
+    }
+
+    /// Reads a `.body` file or a world. Why it cannot be read is kept for [`Checker::unreadable`].
+    pub fn stage(&mut self, path: &Path) -> Option<Rc<Cast>> {
+        let read = || match files::has_ending(path, "toml") {
+            true => (self.setup.read_world)(path),
+            false => match read_manifest(path) {
+                Ok(body) => Ok(Cast { bodies: vec![body], agents: Vec::new() }),
+                Err(errors) => Err(errors.to_string()),
+            },
+        };
+        self.casts.entry(files::identity(path)).or_insert_with(|| read().map(Rc::new)).as_ref().ok().cloned()
+    }
+
+    /// What is wrong with the `.body` files and worlds that were needed.
+    pub fn unreadable(&self) -> impl Iterator<Item = &str> {
+        self.casts.values().filter_map(|cast| cast.as_ref().err().map(String::as_str))
+    }
+
+    fn world_of(&mut self, program: &Path) -> Option<Rc<Cast>> {
+        let beside = Some(files::folder_of(program).join(WORLD_FILE)).filter(|world| world.is_file());
+        self.stage(&self.setup.body.clone().or(beside)?)
+    }
+
+    /// Whether agents run this file as it is.
+    pub fn is_mind(&mut self, program: &Path) -> bool {
+        self.world_of(program).is_some_and(|cast| cast.running(program).next().is_some())
+    }
+
+    /// The bodies that a program runs in.
+    pub fn bodies(&mut self, analysis: &Analysis) -> Vec<Manifest> {
+        let program = Path::new(analysis.program().name());
+        let world = self.world_of(program).unwrap_or_default();
+        let runs_it = |body: &&Manifest| world.running(program).any(|agent| agent.body == body.kind);
+        let mut bodies: Vec<Manifest> = world.bodies.iter().filter(runs_it).cloned().collect();
+        let own = program.with_extension("body");
+        if bodies.is_empty() && self.setup.body.is_some() {
+            let misfits = |body: &&Manifest| check_body(analysis.program(), body).map_or(0, |errors| errors.len());
+            bodies.extend(world.bodies.iter().min_by_key(misfits).cloned());
+        } else if bodies.is_empty() && own.is_file() {
+            bodies.extend(self.stage(&own).iter().flat_map(|cast| cast.bodies.clone()));
+        }
+        bodies
+    }
+
+    /// Every error and warning of a program, in written order.
+    pub fn diagnose(&mut self, analysis: &Analysis) -> Vec<Diagnostic> {
+        let (mut mistakes, bodies) = (analysis.errors().to_vec(), self.bodies(analysis));
+        for body in &bodies {
+            mistakes.extend(check_body(analysis.program(), body).unwrap_or_else(|why| vec![unplaced(why)]));
+            mistakes.extend(cannot_handle(analysis, body).filter(|warning| !analysis.is_silenced(warning)));
+        }
+        mistakes.extend(analysis.warnings(&self.surroundings(Path::new(analysis.program().name()), &bodies)));
+        mistakes.sort_by_key(|mistake| mistake.span);
+        mistakes.dedup();
+        mistakes
+    }
+
+    fn surroundings(&mut self, program: &Path, bodies: &[Manifest]) -> Surroundings {
+        if bodies.is_empty() || bodies.iter().any(|body| body.percepts.is_empty()) {
+            return Surroundings::default();
+        }
+        let (world, folder) = (self.world_of(program).unwrap_or_default(), files::folder_of(program));
+        if !self.told.contains_key(folder) {
+            let told = files::programs_in(folder).iter().flat_map(|other| self.analyse(other).told()).collect();
+            self.told.insert(folder.to_owned(), told);
+        }
+        // One program may serve in several worlds and roles, so any agent's beliefs count.
+        let given = world.agents.iter().flat_map(|agent| &agent.beliefs);
+        let given = given.filter_map(|belief| Some((belief.name()?.as_str().to_owned(), belief.args().len())));
+        Surroundings {
+            bodies: bodies.iter().map(|body| body.kind.clone()).collect(),
+            percepts: bodies.iter().flat_map(|body| body.percepts.clone()).collect(),
+            beliefs: given.chain(self.told[folder].iter().cloned()).collect(),
+        }
+    }
+
+    /// The programs near a file that include it, at any depth, and that are not just parts of others.
+    pub fn includers(&mut self, file: &Path) -> Vec<Analysis> {
+        let (mut chain, mut includers, mut next) = (vec![file.to_owned()], Vec::<Analysis>::new(), 0);
+        while let Some(part) = chain.get(next).cloned() {
+            for candidate in self.naming(&part) {
+                if chain.iter().any(|known| files::identity(known) == files::identity(&candidate)) {
+                    continue;
+                }
+                let analysis = self.analyse(&candidate);
+                if includes(&analysis, file) {
+                    chain.push(candidate);
+                    includers.push(analysis);
+                }
+            }
+            next += 1;
+        }
+        let is_whole = |path: &PathBuf| self.is_mind(path) || !includers.iter().any(|other| includes(other, path));
+        let whole: Vec<bool> = chain[1..].iter().map(is_whole).collect();
+        includers.into_iter().zip(whole).filter_map(|(analysis, is_whole)| is_whole.then_some(analysis)).collect()
+    }
+
+    /// The programs beside and above a file that have an include, and its name somewhere.
+    fn naming(&mut self, file: &Path) -> Vec<PathBuf> {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let (mut folder, mut found) = (files::folder_of(file).to_owned(), Vec::new());
+        for _ in 0..=INCLUDER_LEVELS {
+            let programs = self.including.entry(folder.clone()).or_insert_with(|| {
+                let with_text = |path: PathBuf| {
+                    let text = String::from_utf8((self.read)(&path.to_string_lossy()).ok()?).ok()?;
+                    text.contains("include").then_some((path, text))
+                };
+                files::programs_in(&folder).into_iter().filter_map(with_text).collect()
+            });
+            found.extend(programs.iter().filter(|(_, text)| text.contains(&*name)).map(|(path, _)| path.clone()));
+            folder =
+                if folder.file_name().is_some() { files::folder_of(&folder).to_owned() } else { folder.join("..") };
+        }
+        found
+    }
+}
+
+fn includes(analysis: &Analysis, file: &Path) -> bool {
+    let file = files::identity(file);
+    analysis.files().skip(1).any(|(_, path)| files::identity(path) == file)
+}
+
+/// A body need not have the library's actions, so lacking one is no error. But no object can be fetched then.
+fn cannot_handle(analysis: &Analysis, body: &Manifest) -> impl Iterator<Item = Diagnostic> {
+    let plans = &analysis.program().code.plans;
+    let mut needs = plans.iter().filter_map(|plan| plan.behavior.as_ref()).flat_map(|own| own.needs.iter().flatten());
+    let first = needs.find(|need| need.way != Way::Seen);
+    let lacks = |action: &&&str| !body.actions.iter().any(|own| own.name == **action && own.arity == 1);
+    let left_to_library =
+        HANDLING.iter().filter(|(goal, _)| plans.iter().all(|plan| plan.library || !plan.head.is(goal, 1)));
+    let lacking = left_to_library.filter_map(|(goal, actions)| Some((goal, actions.iter().find(lacks)?))).next();
+    first.zip(lacking).into_iter().map(|(need, (goal, action))| {
+        let message = format!("the body `{}` has no action `{action}/1`, which `needs` uses for `!{goal}`", body.kind);
+        Diagnostic::warning(need.span, message)
+            .hint(format!("give it that action, or write a plan for `+!{goal}(Object)`"))
+    })
+}

@@ -1,0 +1,82 @@
+//! `mindwire check`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use body_client::{Manifest, Spawn, Term, proto};
+use mind_core::{ActionKind, ActionSpec};
+use mind_tools::{Cast, Setup};
+
+use crate::process;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Programs, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long, env = "MINDWIRE_STRICT", value_parser = clap::builder::BoolishValueParser::new())]
+    strict: bool,
+    #[command(flatten)]
+    against: Against,
+}
+
+/// What programs are checked against.
+#[derive(clap::Args)]
+pub struct Against {
+    /// A .body file or a world.toml [default: the world.toml beside a program, or else its NAME.body]
+    #[arg(long, env = "MINDWIRE_BODY", value_name = "FILE")]
+    body: Option<PathBuf>,
+    /// Internal actions that your own server registers, separated by commas
+    #[arg(long, env = "MINDWIRE_INTERNAL_ACTIONS", value_name = "NAMES", value_delimiter = ',')]
+    internal_actions: Vec<String>,
+}
+
+impl Against {
+    pub fn setup(self) -> Setup {
+        let mut setup = Setup::new(read_world);
+        setup.body = self.body.map(|path| if path.is_dir() { path.join("world.toml") } else { path });
+        setup.internal_actions = self.internal_actions;
+        setup
+    }
+}
+
+pub fn main(args: Args) -> ExitCode {
+    process::exit_code(match mind_tools::check(&args.paths, &args.against.setup(), &mut std::io::stdout()) {
+        Ok(found) if found.errors == 0 && (found.warnings == 0 || !args.strict) => Ok(ExitCode::SUCCESS),
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(ExitCode::FAILURE),
+    })
+}
+
+fn read_world(path: &Path) -> Result<Cast, String> {
+    let bytes = std::fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    let world = sim_world::Scenario::parse("world", &path.to_string_lossy(), &bytes).map_err(|all| all.to_string())?;
+    Ok(Cast {
+        bodies: world.manifests().iter().map(body).collect(),
+        agents: world.cast().into_iter().map(agent).collect(),
+    })
+}
+
+fn body(manifest: &Manifest) -> mind_core::Manifest {
+    let proto::Manifest { kind, actions, percepts } = manifest.to_wire();
+    let action = |action: proto::ActionSpec| ActionSpec {
+        kind: match action.kind() {
+            proto::ActionKind::Atomic => ActionKind::Atomic,
+            proto::ActionKind::Open => ActionKind::Open,
+            _ => ActionKind::Fixed,
+        },
+        name: action.name,
+        arity: action.arity as usize,
+        channels: action.channels,
+    };
+    let percepts = percepts.into_iter().map(|percept| (percept.name, percept.arity as usize)).collect();
+    mind_core::Manifest { kind, actions: actions.into_iter().map(action).collect(), percepts }
+}
+
+fn agent(spawn: Spawn) -> mind_core::Spawn {
+    let terms =
+        |terms: Vec<Term>| terms.iter().filter_map(|term| mind_lang::parse_term(&term.to_string()).ok()).collect();
+    let Spawn { name, mind, body, personality, beliefs, goals, .. } = spawn;
+    mind_core::Spawn { id: 0, name, mind, body, personality, beliefs: terms(beliefs), goals: terms(goals) }
+}
