@@ -28,6 +28,8 @@ mod hrp;
 mod mind;
 mod query;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use body::check_body;

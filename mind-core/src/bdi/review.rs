@@ -1,5 +1,7 @@
 //! Checks conditions again, but only those that read something which has changed.
 
+use std::cmp::Reverse;
+
 use mind_lang::Term;
 use mind_lang::ir::{Condition, Plan};
 
@@ -36,7 +38,7 @@ impl Mind<'_> {
         let waiting = self.agent.more.iter().flat_map(|more| more.to_review.iter().copied().enumerate());
         let next = waiting
             .filter(|(_, root)| atomic.is_none_or(|atomic| atomic == *root))
-            .min_by_key(|(_, root)| -i64::from(self.priority(*root)));
+            .min_by_key(|(_, root)| (Reverse(self.priority(*root)), *root));
         let Some((at, root)) = next else {
             return self.agent.more.as_ref().is_some_and(|more| !more.changed.is_empty());
         };

@@ -16,12 +16,16 @@ use crate::query::{INTENTIONS, POLLED};
 const TURN: u64 = 1_000;
 
 impl Mind<'_> {
-    /// Brings emotions and timers up to the frame's time.
+    /// Brings emotions up to the frame's time, before its senses are applied.
     pub fn catch_up(&mut self) {
         if !self.agent.feelings.is_empty() {
             self.cross_thresholds();
         }
         self.touch(POLLED);
+    }
+
+    /// After the frame's senses and reports, so that what comes just in time is not too late.
+    fn fire_timers(&mut self) {
         while self.agent.next_timer().is_some_and(|time| time <= self.now()) {
             match self.agent.more().timers.0.pop_first().map(|(_, timer)| timer) {
                 Some(Timer::Wait(id)) => self.time_out(id),
@@ -36,6 +40,7 @@ impl Mind<'_> {
 
     /// Thinks until nothing can be done, or the budget is spent. Says whether there is more to do.
     pub fn think(&mut self) -> bool {
+        self.fire_timers();
         let budget = self.limits().steps;
         let busy = loop {
             if self.out.steps >= budget {
@@ -261,7 +266,9 @@ impl Mind<'_> {
     #[inline]
     pub(super) fn atomic_intention(&mut self) -> Option<StackId> {
         let holder = self.agent.stacks.get(self.agent.atomic?).filter(|stack| stack.traits().atomic);
-        let root = holder.map(|stack| stack.root).filter(|root| !self.agent.stacks[*root].intention.suspended);
+        // It lapses when it may not act, or has branched into a behavior: either way it waits for others.
+        let acts = |stack: &&super::Stack| self.standing(stack.id).may_act() && !self.has_behavior(stack.id);
+        let root = holder.filter(acts).map(|stack| stack.root);
         if root.is_none() {
             self.agent.atomic = None;
         }

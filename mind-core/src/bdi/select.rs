@@ -125,8 +125,13 @@ impl Mind<'_> {
     #[inline]
     fn push(&mut self, id: StackId, trigger: Trigger, goal: Term, reference: PlanRef, base: u32, spent: Option<usize>) {
         let plan = reference.open(self.shared);
-        if plan.single && self.agent.stacks[id].frames.is_empty() && self.is_running(&reference) {
-            return self.finish(id, Outcome::Dropped);
+        if plan.single && self.runs_elsewhere(id, &reference) {
+            // As a subgoal it is simply passed over.
+            let stack = &mut self.agent.stacks[id];
+            stack.vars.truncate(base as usize);
+            return if stack.frames.is_empty() {
+                self.finish(id, Outcome::Dropped)
+            };
         }
         if trigger == Trigger::Achieve {
             self.note_goal_state(&goal, "executing");
@@ -174,10 +179,13 @@ impl Mind<'_> {
         Err(over_limit(self.limits().depth, "goals on one stack: does a plan call itself for ever?"))
     }
 
-    fn is_running(&self, plan: &PlanRef) -> bool {
+    /// Whether another intention is running a plan.
+    fn runs_elsewhere(&self, id: StackId, plan: &PlanRef) -> bool {
         // By its term, so that the same plan of an older version of the program counts.
         let term = &plan.open(self.shared).term;
-        let mut frames = self.agent.stacks.iter().flat_map(|stack| stack.live_frames());
+        let root = self.agent.stacks[id].root;
+        let mut frames =
+            self.agent.stacks.iter().filter(|stack| stack.root != root).flat_map(|stack| stack.live_frames());
         frames.any(|frame| {
             frame.plan == *plan || matches!(frame.plan.open(self.shared), other if other.single && other.term == *term)
         })

@@ -115,8 +115,11 @@ impl Mind<'_> {
     pub(super) fn start(&mut self, at: usize) {
         let action = &mut self.agent.more().actions[at];
         action.stage = Stage::Running;
-        let (effect, stack, lasts) =
-            (Effect::Start(action.ticket, action.term.clone()), action.stack, action.kind != ActionKind::Atomic);
+        let (effect, stack, lasts) = (
+            Effect::Start(action.ticket, action.term.clone()),
+            action.stack,
+            action.blocking && action.kind != ActionKind::Atomic,
+        );
         self.emit(effect);
         self.touch(DOING);
         self.note_acted(stack);

@@ -76,6 +76,7 @@ impl Mind<'_> {
                     promised |= wish.channels;
                     moved = holders.into_iter().fold(false, |moved, holder| self.switch_out(holder, wish.root) | moved);
                     moved |= self.keep_waiting(&wish);
+                    waiting.push(wish);
                 }
                 Verdict::Wait => {
                     moved |= self.keep_waiting(&wish);
@@ -189,6 +190,10 @@ impl Mind<'_> {
             (claim.held, claim.waited) = (true, Some(Vec::new()));
             self.note_acted(wish.stack);
             self.make_stale(wish.stack);
+            // One that only wanted the free body to end in goes without, now that it is taken.
+            let rivals =
+                self.agent.claims().iter().filter(|claim| claim.wanted && !claim.held && claim.waited.is_none());
+            rivals.map(|claim| claim.root).collect::<Roots>().into_iter().for_each(|rival| self.ask_review(rival));
             return true;
         }
         let displaced = self.occupants(wish.channels).map(|occupant| {

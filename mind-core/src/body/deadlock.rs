@@ -49,8 +49,10 @@ impl Mind<'_> {
     /// Who keeps what a wish needs for as long as they wait themselves: by a claim, or by a started open-ended action.
     fn holders_for_good(&self, wish: &Wish) -> Vec<StackId> {
         let rank = self.rank(wish.root);
-        let outranks = |holder: &StackId| self.rank(*holder) > rank || wish.is_claim && self.rank(*holder) == rank;
-        let mut holders: Vec<StackId> = self.claimants(wish.root, wish.channels).filter(outranks).collect();
+        let is_awaited = |holder: &StackId| {
+            wish.is_claim || self.rank(*holder) > rank || self.suspender_of(*holder) == Some(wish.root)
+        };
+        let mut holders: Vec<StackId> = self.claimants(wish.root, wish.channels).filter(is_awaited).collect();
         let started = self
             .occupants(wish.channels)
             .filter(|action| !wish.is_claim && !action.blocking && action.kind == ActionKind::Open);

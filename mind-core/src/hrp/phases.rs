@@ -135,11 +135,11 @@ impl Mind<'_> {
         let admitted = self.ask_for_body(id, standing);
         let (root, channels) = (self.claim(id).root, self.claim(id).channels);
         let running = self.agent.running(id);
-        if let Some(ending) = running.ending.as_ref().filter(|_| running.taken.is_empty()) {
+        if running.ending.is_some() && running.taken.is_empty() {
             // It never began, so it takes the body from nobody just to end, unless it has something to say.
             let is_free = admitted || standing.may_act() && self.claimants(root, channels).next().is_none();
             let has_last_words = self.written(id).blocks.iter().any(|block| block.phase == Phase::Terminate);
-            if matches!(ending, Outcome::Dropped) || !is_free && !has_last_words {
+            if matches!(self.agent.stacks[id].state, State::Unwinding(_)) || !is_free && !has_last_words {
                 self.leave(id);
                 return true;
             }

@@ -69,12 +69,6 @@ impl Rules {
         self.instances.iter().find(|instance| instance.stack == stack).map(|instance| &instance.status)
     }
 
-    fn set_status(&mut self, stack: StackId, status: Status) {
-        if let Some(instance) = self.instances.iter_mut().find(|instance| instance.stack == stack) {
-            instance.status = status;
-        }
-    }
-
     fn current(&self) -> Option<&Instance> {
         self.instances.iter().find(|instance| matches!(instance.status, Status::Current))
     }
@@ -248,11 +242,11 @@ impl Mind<'_> {
         match earlier {
             None if holds => return false,
             _ if !self.has_begun_behavior(current.stack) => {
-                self.running(id).rules.set_status(current.stack, Status::Displaced);
+                self.set_status(id, current.stack, Status::Displaced);
             }
             Some(earlier) => {
                 let suspender = self.foresee(id, written, &earlier.identity);
-                self.running(id).rules.set_status(current.stack, Status::Parked(suspender));
+                self.set_status(id, current.stack, Status::Parked(suspender));
             }
             None => self.drop_instance(id, current.stack),
         }
@@ -285,8 +279,19 @@ impl Mind<'_> {
         next.map(|next| self.foresee(id, &written, &next.identity))
     }
 
+    fn set_status(&mut self, id: StackId, stack: StackId, status: Status) {
+        let (now, rules) = (self.now(), &mut self.running(id).rules);
+        let Some(instance) = rules.instances.iter_mut().find(|instance| instance.stack == stack) else { return };
+        // A rule cools down from when it is stopped, however long its stack then takes to end.
+        if let (Status::Displaced | Status::Dropped, Some(time)) = (&status, instance.cooldown) {
+            rules.cooling.push((instance.identity.rule, now.saturating_add(time)));
+            instance.cooldown = None;
+        }
+        instance.status = status;
+    }
+
     fn drop_instance(&mut self, id: StackId, stack: StackId) {
-        self.running(id).rules.set_status(stack, Status::Dropped);
+        self.set_status(id, stack, Status::Dropped);
         self.drop_stack(stack);
     }
 
@@ -311,7 +316,7 @@ impl Mind<'_> {
             (Some(choice), _) => return self.start_instance(id, written, choice),
             (None, Some((identity, stack))) => {
                 if written.rules[identity.rule].sticky || self.still_holds(id, written, identity) {
-                    self.running(id).rules.set_status(*stack, Status::Current);
+                    self.set_status(id, *stack, Status::Current);
                 } else {
                     self.drop_instance(id, *stack);
                 }
@@ -388,7 +393,7 @@ impl Mind<'_> {
     pub(super) fn displace_plain_instance(&mut self, id: StackId) -> bool {
         let current = self.running(id).rules.current().map(|current| current.stack);
         let plain = current.filter(|stack| !self.has_begun_behavior(*stack));
-        plain.map(|stack| self.running(id).rules.set_status(stack, Status::Displaced)).is_some()
+        plain.map(|stack| self.set_status(id, stack, Status::Displaced)).is_some()
     }
 
     /// Drops a displaced instance once its action has been reported. Says whether there was one.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::work::Work;
 use crate::bdi::{Stack, StackId, State};
+use crate::body::Claim;
 use crate::mind::Mind;
 
 /// Whatever runs next, as far as the one that makes way needs to know it.
@@ -104,18 +105,24 @@ impl Mind<'_> {
         }
     }
 
-    /// Whether any behavior at or below a stack holds its claim.
-    pub(super) fn has_the_body(&self, top: StackId) -> bool {
+    /// The claims of the behaviors at or below a stack.
+    fn claims_below(&self, top: StackId) -> impl Iterator<Item = &Claim> {
         self.agent
             .claims()
             .iter()
-            .any(|claim| claim.held && self.agent.stacks.lineage(claim.stack).any(|stack| stack.id == top))
+            .filter(move |claim| self.agent.stacks.lineage(claim.stack).any(|stack| stack.id == top))
     }
 
-    /// Whether any behavior at or below a stack has entered a phase.
+    pub fn has_behavior(&self, top: StackId) -> bool {
+        self.claims_below(top).next().is_some()
+    }
+
+    pub(super) fn has_the_body(&self, top: StackId) -> bool {
+        self.claims_below(top).any(|claim| claim.held)
+    }
+
     pub(super) fn has_begun_behavior(&self, top: StackId) -> bool {
-        let mut begun = self.agent.claims().iter().filter(|claim| self.agent.running(claim.stack).phase.is_some());
-        begun.any(|claim| self.agent.stacks.lineage(claim.stack).any(|stack| stack.id == top))
+        self.claims_below(top).any(|claim| self.agent.running(claim.stack).phase.is_some())
     }
 
     pub fn suspender_of(&self, root: StackId) -> Option<StackId> {

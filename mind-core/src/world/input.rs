@@ -7,7 +7,8 @@ use super::World;
 use crate::bdi::{Mail, Origin, StackId};
 use crate::beliefs::{PERCEPT, with_source};
 use crate::frame::{
-    ActionId, AgentId, BodyFrame, Ending, GoalChange, GoalId, GoalOutcome, Message, Percept, ProblemKind, Report,
+    ActionId, AgentId, BodyFrame, Command, Ending, GoalChange, GoalId, GoalOutcome, Message, Percept, ProblemKind,
+    Report,
 };
 use crate::mind::Mind;
 
@@ -43,6 +44,10 @@ impl World {
             }
         }
         frame.reports.into_iter().for_each(|(action, report)| self.report(action, report));
+        // One report may have led to a cancel of an action that a later one ended.
+        self.frame
+            .commands
+            .retain(|(_, command)| !matches!(command, Command::Cancel(id) if !self.actions.contains_key(id)));
         frame.answers.into_iter().for_each(|(query, answers)| self.answer(query, answers));
         frame.goals.into_iter().for_each(|(agent, change)| self.change_goal(agent, change));
         self.deliver_mail();

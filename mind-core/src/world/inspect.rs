@@ -57,11 +57,33 @@ impl World {
         };
         self.look(agent, describe).unwrap_or_default()
     }
+}
 
-    /// Replaces every agent by what `codec` makes of it. Tests pass it through serde, to show that it is plain data.
-    #[cfg(test)]
-    pub(crate) fn recode(&mut self, codec: impl Fn(&crate::agent::Agent) -> crate::agent::Agent) {
-        self.places.iter_mut().flatten().for_each(|kept| kept.agent = codec(&kept.agent));
+#[cfg(test)]
+impl World {
+    pub(crate) fn agents(&mut self) -> impl Iterator<Item = &mut crate::agent::Agent> {
+        self.places.iter_mut().flatten().map(|kept| &mut kept.agent)
+    }
+
+    /// Has every agent check every condition in the next frame, as an engine that did not follow change would.
+    pub(crate) fn recheck_everything(&mut self) {
+        for place in 0..self.places.len() as u32 {
+            let Some(kept) = self.places[place as usize].as_deref_mut() else { continue };
+            self.restless.push((kept.age, place));
+            Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| {
+                mind.agent.stacks.ids().into_iter().for_each(|id| mind.make_stale(id));
+            });
+        }
+    }
+
+    /// How many entries the world's own tables have.
+    pub(crate) fn bookkeeping(&self) -> usize {
+        self.actions.len()
+            + self.orphans.len()
+            + self.queries.len()
+            + self.alarms.len()
+            + self.ids.len()
+            + self.mail.len()
     }
 }
 

@@ -27,7 +27,7 @@ impl World {
             let (id, name, old) = (agent.id, agent.name.clone(), agent.program);
             match self.fit(program, agent.body, &agent.personality.clone()) {
                 Ok(feelings) => {
-                    // Its timers and emotions catch up under the program that they belong to.
+                    // Its emotions catch up under the program that they belong to.
                     self.with(place, |mind| mind.agent.program = program);
                     self.with(place, |mind| {
                         mind.take_up_program(&mind.shared.programs[old as usize].program.code, feelings)

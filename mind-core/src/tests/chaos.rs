@@ -1,0 +1,221 @@
+//! A body that does random things within the protocol, and checks the mind's side of it as it goes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mind_lang::Term;
+
+use super::programs::{CLASSES, Dice, EVENTS, FACTS, GOALS};
+use super::{ACTIONS, spawn, term, world};
+use crate::{
+    ActionKind, BodyFrame, Command, GoalChange, MindFrame, Percept, ProblemKind, Report, Settings, TraceEntry, World,
+};
+
+struct Running {
+    agent: u64,
+    action: Term,
+    cancelled: bool,
+}
+
+pub struct Chaos {
+    pub world: World,
+    dice: Dice,
+    time: u64,
+    agents: Vec<u64>,
+    last_agent: u64,
+    running: BTreeMap<u64, Running>,
+    last_action: u64,
+    /// The goals that were given and have no outcome yet.
+    goals: BTreeSet<u64>,
+    last_goal: u64,
+    pub trace: Vec<TraceEntry>,
+    /// Every command, with its time.
+    pub commands: Vec<String>,
+    /// Reports that crossed a cancel, and actions that a despawn ended.
+    pub crossings: usize,
+    pub orphans: usize,
+}
+
+fn spec(action: &Term) -> (ActionKind, &'static [&'static str]) {
+    ACTIONS
+        .iter()
+        .find(|(name, arity, ..)| action.is(name, *arity))
+        .map(|(_, _, kind, channels)| (*kind, *channels))
+        .unwrap()
+}
+
+impl Chaos {
+    pub fn new(source: &str, seed: u64, trace: bool) -> Chaos {
+        let world = world(source, Settings { seed, trace, plain_hrp: seed.is_multiple_of(5), ..Settings::default() });
+        let (agents, running, goals, trace, commands) = Default::default();
+        let dice = Dice::new(!seed);
+        Chaos {
+            world,
+            dice,
+            time: 0,
+            agents,
+            last_agent: 0,
+            running,
+            last_action: 0,
+            goals,
+            last_goal: 0,
+            trace,
+            commands,
+            crossings: 0,
+            orphans: 0,
+        }
+    }
+
+    /// A frame in which anything may happen.
+    pub fn stir(&mut self) {
+        let mut frame = BodyFrame::default();
+        if self.agents.is_empty() || self.dice.chance(1) {
+            self.replace_agent(&mut frame);
+        }
+        let (agent, dice) = (self.dice.pick(&self.agents), &mut self.dice);
+        while dice.chance(30) {
+            let object = || format!("is_a({0}1, {0})", CLASSES[self.time as usize / 100 % 3]);
+            let percept = if dice.chance(85) { dice.pick(&FACTS).to_owned() } else { object() };
+            frame.percepts.push(Percept {
+                agent: dice.chance(90).then_some(agent),
+                term: term(&percept),
+                holds: dice.chance(55),
+            });
+        }
+        while dice.chance(10) {
+            frame.events.push((Some(agent), term(&format!("e{}", dice.below(EVENTS)))));
+        }
+        let (goal, known) =
+            (term(&format!("g{}", dice.below(GOALS))), self.last_goal.saturating_sub(dice.below(3) as u64));
+        let change = match dice.below(60) {
+            0..5 => {
+                self.last_goal += 1;
+                self.goals.insert(self.last_goal);
+                Some(GoalChange::Add {
+                    id: self.last_goal,
+                    goal,
+                    priority: dice.chance(30).then(|| dice.below(40) as i32),
+                })
+            }
+            5 => Some(GoalChange::Drop(known)),
+            6 => Some(GoalChange::DropMatching(goal)),
+            7 => Some(GoalChange::Prioritise(known, dice.below(40) as i32)),
+            _ => None,
+        };
+        frame.goals.extend(change.map(|change| (agent, change)));
+        self.end_actions(&mut frame, false);
+        self.step(frame, 100);
+    }
+
+    fn replace_agent(&mut self, frame: &mut BodyFrame) {
+        if self.agents.len() == 2 {
+            let gone = self.agents.remove(0);
+            frame.despawns.push(gone);
+            // A report may cross the despawn too.
+            for (id, _) in self.running.extract_if(.., |_, running| running.agent == gone) {
+                frame.reports.extend(self.dice.chance(50).then_some((id, Report::Cancelled)));
+                self.orphans += 1;
+            }
+        }
+        self.last_agent += 1;
+        self.agents.push(self.last_agent);
+        frame.spawns.push(spawn(self.last_agent));
+    }
+
+    fn end_actions(&mut self, frame: &mut BodyFrame, obedient: bool) {
+        let dice = &mut self.dice;
+        self.running.retain(|id, Running { agent, action, cancelled }| {
+            let report = match (*cancelled, spec(action).0, if obedient { 0 } else { dice.below(20) }) {
+                (true, _, 0..10) => Report::Cancelled,
+                (true, _, 10..14) | (false, ActionKind::Fixed, 0..4) | (false, ActionKind::Atomic, 0..17) => {
+                    Report::Succeeded
+                }
+                (_, _, 19) if *cancelled || dice.chance(30) => Report::Failed(term("blocked")),
+                _ => return true,
+            };
+            self.crossings += usize::from(*cancelled && report != Report::Cancelled);
+            for (name, fact, holds) in [
+                ("pick_up", "carrying", true),
+                ("put_down", "carrying", false),
+                ("wield", "in_hand", true),
+                ("stow", "in_hand", false),
+            ] {
+                if action.is(name, 1) && report == Report::Succeeded {
+                    frame.percepts.push(Percept {
+                        agent: Some(*agent),
+                        term: Term::structure(fact, action.args().to_vec()),
+                        holds,
+                    });
+                }
+            }
+            frame.reports.push((*id, report));
+            false
+        });
+    }
+
+    /// Frames in which the body does as it is told, until the minds have nothing left to do. Says whether that came.
+    pub fn calm_down(&mut self, drop_everything: bool) -> bool {
+        for round in 0..3000 {
+            let mut frame = BodyFrame::default();
+            frame.events.extend((drop_everything && round % 20 == 0).then(|| (None, term("stop"))));
+            self.end_actions(&mut frame, true);
+            let delay = if frame.reports.is_empty() || round % 5 == 0 { 20_000 } else { 100 };
+            self.step(frame, delay);
+            if self.running.is_empty()
+                && self.world.agents().all(|agent| agent.stacks.len() == 0 && agent.actions().is_empty())
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Ends the run. Every goal has had its one outcome, and the world keeps nothing.
+    pub fn close(&mut self) {
+        let despawns = std::mem::take(&mut self.agents);
+        self.step(BodyFrame { despawns, ..BodyFrame::default() }, 100);
+        self.step(BodyFrame::default(), 60_000);
+        assert_eq!(self.goals, BTreeSet::new(), "these goals have no outcome");
+        assert_eq!(self.world.bookkeeping(), 0);
+    }
+
+    fn step(&mut self, frame: BodyFrame, delay: u64) {
+        self.time += delay;
+        let MindFrame { commands, outcomes, problems, trace, .. } =
+            self.world.step(BodyFrame { tick: self.time, time: self.time, ..frame });
+        for (agent, command) in commands {
+            self.commands.push(format!("{} agent{agent} {command:?}", self.time));
+            self.obey(agent, command);
+        }
+        for outcome in outcomes {
+            assert!(self.goals.remove(&outcome.id), "goal {} has a second outcome", outcome.id);
+        }
+        for problem in problems {
+            assert_eq!(problem.kind, ProblemKind::Fault, "{}", problem.message);
+        }
+        assert!(!self.world.is_busy(), "a mind goes round without end at {}\n{}", self.time, self.stacks());
+        self.trace.extend(trace);
+    }
+
+    fn obey(&mut self, agent: u64, command: Command) {
+        match command {
+            Command::Start(id, action) => {
+                assert!(id > std::mem::replace(&mut self.last_action, id), "the id {id} is used again");
+                for other in self.running.values().filter(|other| other.agent == agent && !other.cancelled) {
+                    let shared = spec(&action).1.iter().any(|channel| spec(&other.action).1.contains(channel));
+                    assert!(!shared, "{action} starts on a channel of {}", other.action);
+                }
+                self.running.insert(id, Running { agent, action, cancelled: false });
+            }
+            Command::Cancel(id) => {
+                let running =
+                    self.running.get_mut(&id).unwrap_or_else(|| panic!("action {id} is cancelled after its end"));
+                assert!(!std::mem::replace(&mut running.cancelled, true), "action {id} is cancelled twice");
+            }
+            Command::Flush => panic!("the core cancels each action by its id"),
+        }
+    }
+
+    pub fn stacks(&self) -> String {
+        self.agents.iter().map(|agent| self.world.stacks(*agent)).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! Random programs that use all of the language at once.
+
+use std::fmt::Write;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+pub const FACTS: [&str; 6] = ["f0", "f1", "f2", "f3", "thing(a)", "thing(b)"];
+pub const EVENTS: usize = 4;
+pub const GOALS: usize = 6;
+pub const CLASSES: [&str; 3] = ["axe", "saw", "can"];
+
+pub struct Dice(Pcg32);
+
+impl Dice {
+    pub fn new(seed: u64) -> Dice {
+        Dice(Pcg32::seed_from_u64(seed))
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0.random_range(0..count as u32) as usize
+    }
+
+    pub fn chance(&mut self, percent: usize) -> bool {
+        self.below(100) < percent
+    }
+
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
+    }
+
+    fn maybe(&mut self, percent: usize, text: impl FnOnce(&mut Dice) -> String) -> String {
+        if self.chance(percent) { text(self) } else { String::new() }
+    }
+
+    pub fn condition(&mut self) -> String {
+        let fact = |dice: &mut Dice| format!("{}{}", dice.pick(&["", "", "not "]), dice.pick(&FACTS[..4]));
+        match self.below(5) {
+            0 => format!("{} & {}", fact(self), fact(self)),
+            1 => format!("({} | {})", fact(self), fact(self)),
+            _ => fact(self),
+        }
+    }
+}
+
+/// Goals only post later goals, so no program recurses.
+struct Writer {
+    dice: Dice,
+    /// Everything ends by itself if the body does as it is told, so whatever is left waiting is a deadlock.
+    finite: bool,
+}
+
+pub fn program(seed: u64, finite: bool) -> String {
+    let mut writer = Writer { dice: Dice::new(seed), finite };
+    let mut text = "+stop <- .drop_all_desires.\n".to_owned();
+    for event in 0..EVENTS {
+        text += &writer.plan(&format!("+e{event}"), 0);
+    }
+    for goal in 0..GOALS {
+        text +=
+            &if writer.dice.chance(70) { writer.behavior(goal) } else { writer.plan(&format!("+!g{goal}"), goal + 1) };
+        if writer.dice.chance(15) {
+            let _ = writeln!(text, "-!g{goal} <- {}.", writer.steps(goal + 1));
+        }
+    }
+    text
+}
+
+impl Writer {
+    fn step(&mut self, first_goal: usize) -> String {
+        let (dice, finite) = (&mut self.dice, self.finite);
+        let any_goal = format!("g{}", dice.below(GOALS));
+        match dice.below(if finite { 13 } else { 18 }) {
+            0..4 if first_goal < GOALS => format!("!g{}", first_goal + dice.below(GOALS - first_goal)),
+            0..9 => format!("{}({})", dice.pick(&["move_to", "chop", "hone", "eat", "say"]), dice.below(3)),
+            9 => format!(".start({})", dice.pick(&["wag", "whistle", "wander", "hone(9)"])),
+            10 => format!(".wait({})", dice.pick(&[50, 300, 1500])),
+            11 => {
+                format!("({}) {} ({})", self.step(first_goal), self.dice.pick(&["|&|", "|||"]), self.step(first_goal))
+            }
+            12 => format!("{}({any_goal})", dice.pick(&[".drop_intention", ".succeed_goal", ".fail_goal"])),
+            13 | 14 => dice.pick(&["wander", "whistle", "wag"]).to_owned(),
+            15 => dice.pick(&[".fail", ".done", ".stop(_)", ".wait(f0)"]).to_owned(),
+            16 => format!("{}({any_goal})", dice.pick(&[".suspend", ".resume", ".resume"])),
+            _ => format!(".prioritise({any_goal}, {})", dice.below(4) * 10),
+        }
+    }
+
+    fn steps(&mut self, first_goal: usize) -> String {
+        (0..=self.dice.below(3)).map(|_| self.step(first_goal)).collect::<Vec<_>>().join("; ")
+    }
+
+    fn plan(&mut self, trigger: &str, first_goal: usize) -> String {
+        let (dice, finite) = (&mut self.dice, self.finite);
+        let mut flags = vec![format!("priority({})", dice.below(4) * 10)];
+        flags.extend(
+            ["single", "resume", "atomic"]
+                .into_iter()
+                .filter(|_| dice.chance(if finite { 15 } else { 8 }))
+                .map(String::from),
+        );
+        flags.retain(|flag| finite || flag != "atomic");
+        flags.extend(dice.chance(15).then(|| format!("maintain({})", dice.condition())));
+        let context = dice.maybe(20, |dice| format!(" : {}", dice.condition()));
+        let until = dice.maybe(if finite { 0 } else { 15 }, |dice| format!(" <: {}", dice.condition()));
+        format!("@[{}] {trigger}{context}{until} <- {}.\n", flags.join(", "), self.steps(first_goal))
+    }
+
+    fn behavior(&mut self, goal: usize) -> String {
+        let dice = &mut self.dice;
+        let mut text =
+            format!("behavior g{goal} {{\n    priority {}. slack {}.", dice.below(4) * 10, dice.below(2) * 10);
+        text += &dice.maybe(35, |dice| {
+            format!(" uses {}.", dice.pick(&["legs", "hands", "mouth", "legs, hands", "hands, mouth"]))
+        });
+        text += &dice.maybe(40, |dice| {
+            let mut need = || format!("{}[{}s]", dice.pick(&CLASSES), 1 + dice.below(2));
+            let forms = [need(), format!("{} & {}", need(), need()), format!("{} | {}", need(), need())];
+            format!(" needs {}.", forms[dice.below(3)])
+        });
+        text += &dice.maybe(30, |dice| format!(" until {}.", dice.condition()));
+        text += &dice.maybe(15, |dice| format!(" while {}.", dice.condition()));
+        text += &dice.maybe(15, |_| " timeout 3s.".into());
+        text += &dice.maybe(if self.finite { 0 } else { 40 }, |_| " persistent.".into());
+        text += "\n    execute {\n";
+        for _ in 0..=self.dice.below(3) {
+            let flag =
+                self.dice.pick(&["", "", "", "[sticky] ", "[uninterruptible] ", "[timeout(1s)] ", "[cooldown(1s)] "]);
+            let (condition, first) = match self.dice.below(4) {
+                0 => ("thing(X)".to_owned(), "move_to(X); "),
+                1 => ("true".to_owned(), ""),
+                _ => (self.dice.condition(), ""),
+            };
+            let last = if self.finite || self.dice.chance(25) { "; .done" } else { "" };
+            let _ = writeln!(text, "        {flag}{condition} -> {first}{}{last}.", self.steps(goal + 1));
+        }
+        text += "    }\n";
+        for block in [
+            "init",
+            "terminate",
+            "finish",
+            "cleanup",
+            "switch_out",
+            "switched",
+            "switch_in",
+            "emergency +e0",
+            "emergency : f3",
+        ] {
+            if self.dice.chance(22) {
+                let _ = writeln!(text, "    {block} {{ {} }}", self.steps(goal + 1));
+            }
+        }
+        text + "}\n"
+    }
+}
