@@ -100,6 +100,16 @@ async fn an_ignored_cancel_is_timed_out_in_world_time() {
     assert_eq!(kinds(&later), [ProblemKind::CancelTimedOut]);
 }
 
+/// In real time the clock jumps like this after the server has stalled.
+#[tokio::test]
+async fn a_cancel_answered_in_the_very_next_frame_is_not_timed_out() {
+    let (_server, mut body) = rex().await;
+    body.exchange(goal(1, term("go(3)"))).await;
+    body.sense("stop").await;
+    let reports = vec![proto::ActionReport { action: 1, status: ActionStatus::Cancelled.into(), reason: None }];
+    assert_eq!(body.exchange(BodyFrame { time_ms: 60_000, reports, ..Default::default() }).await.problems, []);
+}
+
 #[tokio::test]
 async fn a_query_takes_one_answer_less_its_bad_matches() {
     let (_server, mut body) = rex().await;

@@ -191,8 +191,7 @@ impl Mind<'_> {
             self.note_acted(wish.stack);
             self.make_stale(wish.stack);
             // One that only wanted the free body to end in goes without, now that it is taken.
-            let rivals =
-                self.agent.claims().iter().filter(|claim| claim.wanted && !claim.held && claim.waited.is_none());
+            let rivals = self.agent.claims().iter().filter(|claim| claim.wanted && !claim.held);
             rivals.map(|claim| claim.root).collect::<Roots>().into_iter().for_each(|rival| self.ask_review(rival));
             return true;
         }

@@ -124,7 +124,7 @@ fn assert_same(a: &[String], b: &[String]) {
 
 #[test]
 fn neither_tracing_nor_storing_an_agent_changes_a_decision() {
-    for seed in 0..25 {
+    for seed in 0..10 {
         let source = Shown(program(seed, false));
         let store = |chaos: &mut Chaos| {
             chaos

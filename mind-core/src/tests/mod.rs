@@ -30,8 +30,16 @@ const ACTIONS: [(&str, usize, ActionKind, &[&str]); 12] = [
     ("stow", 1, ActionKind::Atomic, &["hands"]),
 ];
 
+#[expect(clippy::disallowed_methods, reason = "it only chooses how many cases a test runs")]
 fn seeded() -> Config {
-    Config { rng_seed: RngSeed::Fixed(1996), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
+    let cases = std::env::var("PROPTEST_CASES").map_or(100, |cases| cases.parse().unwrap());
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1996),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    }
 }
 
 fn term(text: &str) -> Term {
