@@ -25,8 +25,8 @@ class Shot:
 
 
 SHOTS = [
-    Shot("dog-world", 44, "doing('flee') && doing('wag') && doing('bark')"),
-    Shot("village", 27, "cast.light === 1 && doing('water') && doing('chop')"),
+    Shot("dog-world", 42, "doing('flee') && doing('wag') && doing('bark')?.agent.name === 'rex' && doing('bark')"),
+    Shot("village", 20.8, "cast.light === 1 && cast.scene.time > 25 && doing('water') && doing('chop')"),
 ]
 
 CATCH = """async (scale) => {
@@ -38,7 +38,7 @@ CATCH = """async (scale) => {
     const view = [camera.width / scale, camera.height / scale];
     // The search goes faster without drawing.
     stage.draw = () => {};
-    link.send({ type: "speed", speed: 8 });
+    link.send({ type: "speed", speed: 16 });
     for (const start = Date.now(); Date.now() - start < 240_000; await frame()) {
         const figures = [...cast.figures.values()];
         const gap = ({ agent: a }, { agent: b }) => Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]);

@@ -15,6 +15,7 @@ export const POSES = /** @type {const} */ ([
 /** Radians of the walk cycle for each metre, and the most for each second, beyond which legs would flicker. */
 const GAIT_PER_METRE = 5.5;
 const GAIT_PER_SECOND = 26;
+const LUNGE = 0.8;
 
 export class Figure {
   /** From 0 to 1 for each pose that it shows. @type {Map<Pose, number>} */
@@ -25,6 +26,9 @@ export class Figure {
   stride = 0;
   /** Seconds of animation. They stop with the world. */
   clock = 0;
+  /** Metres by which it should be drawn off its place, and by which it is. */
+  #lunge = 0;
+  #lunged = 0;
 
   /** @param {Agent} agent */
   constructor(agent) {
@@ -49,7 +53,10 @@ export class Figure {
   /** @param {Agent} agent */
   retarget(agent) {
     this.agent = agent;
-    this.from = this.at;
+    this.from = [this.at[0], this.at[1] - this.#lunged];
+    // Figures are drawn from the side, so an animal steps up to food that lies above or below it.
+    const grazes = agent.hands.length === 0 && agent.actions.some(({ pose }) => pose === "eat");
+    this.#lunge = grazes ? Math.sin(agent.heading) * LUNGE : 0;
     this.felt = moodOf(agent);
     this.expression = expressionOf(this.felt);
     this.wanted = posesOf(agent);
@@ -65,7 +72,8 @@ export class Figure {
    */
   advance(share, seconds, played) {
     const [x, y] = this.at;
-    this.at = [lerp(this.from[0], this.agent.at[0], share), lerp(this.from[1], this.agent.at[1], share)];
+    this.#lunged = ease(this.#lunged, this.#lunge, seconds, 7);
+    this.at = [lerp(this.from[0], this.agent.at[0], share), lerp(this.from[1], this.agent.at[1], share) + this.#lunged];
     const moved = Math.hypot(this.at[0] - x, this.at[1] - y);
     this.clock += played;
     this.gait += Math.min(moved * GAIT_PER_METRE, seconds * GAIT_PER_SECOND);

@@ -3,7 +3,7 @@
 import { bodyOf } from "./art/bodies.js";
 import { drawCaption, drawProgress, drawSpeech, drawTag, measureSpeech, measureTag } from "./art/labels.js";
 import { OBJECTS } from "./art/objects.js";
-import { boundsOf, within } from "./maths.js";
+import { around, boundsOf, within } from "./maths.js";
 import { Tags } from "./tags.js";
 
 /** @import {Pen} from "./art/pen.js" */
@@ -41,8 +41,11 @@ export class Lettering {
     if (unknown.length <= MOST_LABELS) for (const { at, object } of unknown) this.#caption(at, 14, object.name);
   }
 
-  /** @param {Figure[]} figures Those in view. @param {Layers} layers @param {Figure | undefined} selected @param {number} seconds */
-  label(figures, layers, selected, seconds) {
+  /**
+   * @param {Figure[]} figures @param {Prop[]} props Those in view.
+   * @param {Layers} layers @param {Figure | undefined} selected @param {number} seconds
+   */
+  label(figures, props, layers, selected, seconds) {
     const { pen, camera } = this;
     const roomy = figures.length <= MOST_LABELS && camera.scale >= LEAST_SCALE;
     const labelled = figures.filter((figure) => (roomy || figure === selected) && within(camera.view, figure.at, 1));
@@ -53,9 +56,13 @@ export class Lettering {
       ...measureTag(pen, figure.agent, layers.bars),
     }));
     const screen = { left: 0, top: 0, right: camera.width, bottom: camera.height };
+    const things =
+      props.length > 4 * MOST_LABELS
+        ? []
+        : props.map(({ at }) => around(camera.toScreen([at[0], at[1] - 0.2]), 0.35 * camera.scale));
     const boxes = this.tags.place(
       tags,
-      labelled.map((figure) => this.#bubble(figure)),
+      [...things, ...labelled.map((figure) => this.#bubble(figure))],
       screen,
       seconds,
     );

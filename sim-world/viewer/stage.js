@@ -4,12 +4,13 @@ import { bodyOf, drawFigure } from "./art/bodies.js";
 import { INK } from "./art/colour.js";
 import { drawNight } from "./art/night.js";
 import { drawFlying, drawLying, isTall } from "./art/objects.js";
-import { CENTIMETRES, Pen } from "./art/pen.js";
+import { CENTIMETRES, Pen, rounded } from "./art/pen.js";
 import { drawSelection, drawSenses } from "./art/ranges.js";
 import { planScenery } from "./art/scenery.js";
 import { Backdrop } from "./backdrop.js";
 import { Lettering } from "./lettering.js";
 import { around, overlap, within } from "./maths.js";
+import { drawVeiled } from "./veil.js";
 
 /** @import {Piece} from "./art/site.js" */
 /** @import {Camera} from "./camera.js" */
@@ -18,8 +19,8 @@ import { around, overlap, within } from "./maths.js";
 /** @import {Layout, Point} from "./types.js" */
 /** @typedef {{senses: boolean, bars: boolean, names: boolean}} Layers */
 
-/** With more in view than this, characters go without sense ranges, and then become dots. */
-const MOST = { sensing: 60, drawn: 250 };
+/** With more in view than this, characters go without sense ranges and may be hidden by trees, and then become dots. */
+const MOST = { detailed: 60, drawn: 250 };
 /** Pixels to the metre below which a figure is only a dot. */
 const LEAST_SCALE = 7;
 /** Metres by which a figure or a tree may reach into the view from outside. */
@@ -57,29 +58,31 @@ export class Stage {
     this.backdrop.draw(context, camera, ratio);
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     const [x, y] = camera.toScreen([0, 0]);
-    this.pen.at({ x, y, scale: camera.scale / CENTIMETRES }, () => {
-      this.#drawMarks(cast, layers, selected);
+    const inWorld = { x, y, scale: camera.scale / CENTIMETRES };
+    const [width, height] = this.layout.size.map((metres) => metres * CENTIMETRES);
+    const clearing = rounded(-40, -70, width + 80, height + 110, 60);
+    this.pen.at(inWorld, () => this.pen.inside(clearing, () => this.#drawSenses(cast, layers, selected)));
+    if (layers.names) this.lettering.caption(this.layout.places, props);
+    this.pen.at(inWorld, () => {
+      if (selected) drawSelection(this.pen, selected, CENTIMETRES / camera.scale);
       this.#drawStanding(cast.clock, figures, props);
     });
     if (cast.light < 1) drawNight(context, camera, cast.light, this.#lamps(figures, props));
-    if (layers.names) this.lettering.caption(this.layout.places, props);
-    this.lettering.label(figures, layers, selected, seconds);
+    this.lettering.label(figures, props, layers, selected, seconds);
   }
 
   /** @param {Cast} cast @param {Layers} layers @param {Figure | undefined} selected */
-  #drawMarks(cast, layers, selected) {
+  #drawSenses(cast, layers, selected) {
     const { view, scale } = this.camera;
     const reachesView = (/** @type {Figure} */ { at, agent: { senses } }) =>
       overlap(view, around(at, Math.max(senses.smell, senses.sight, senses.hearing)));
     const others = layers.senses ? [...cast.figures.values()].filter(reachesView) : [];
     const pixel = CENTIMETRES / scale;
-    for (const figure of others.length <= MOST.sensing ? others : []) {
+    for (const figure of others.length <= MOST.detailed ? others : []) {
       if (figure !== selected)
         this.pen.at({ alpha: 0.6 }, () => drawSenses(this.pen, figure, this.layout.obstacles, pixel));
     }
-    if (!selected) return;
-    drawSenses(this.pen, selected, this.layout.obstacles, pixel);
-    drawSelection(this.pen, selected, pixel);
+    if (selected) drawSenses(this.pen, selected, this.layout.obstacles, pixel);
   }
 
   /** @param {number} clock @param {Figure[]} figures @param {Prop[]} props */
@@ -96,12 +99,18 @@ export class Stage {
         dots ? dot(figure.at, bodyOf(figure.agent).colour(figure.agent), 3, scale) : figurePiece(figure, boost),
       ),
     ];
-    for (const { at, box, draw, hides } of pieces.sort((a, b) => a.at[1] - b.at[1])) {
-      const behind = (/** @type {Figure} */ figure) =>
-        figure.at[1] < at[1] && within(box, [figure.at[0], figure.at[1] - 0.4], -0.15);
-      const alpha = hides && !dots && figures.some(behind) ? 0.6 : 1;
-      this.pen.at({ x: at[0] * CENTIMETRES, y: at[1] * CENTIMETRES, alpha }, () => draw(this.pen, clock));
-    }
+    const watched = dots || figures.length > MOST.detailed ? [] : figures;
+    for (const piece of pieces.sort((a, b) => a.at[1] - b.at[1])) this.#drawPiece(piece, clock, watched);
+  }
+
+  /** @param {Piece} piece @param {number} clock @param {Figure[]} watched Those that it must not hide. */
+  #drawPiece({ at, box, draw, hides }, clock, watched) {
+    const paint = (/** @type {Pen} */ pen) =>
+      pen.at({ x: at[0] * CENTIMETRES, y: at[1] * CENTIMETRES }, () => draw(pen, clock));
+    const behind = (/** @type {Figure} */ { at: [x, y] }) => y < at[1] && within(box, [x, y - 0.9]);
+    if (!hides || !watched.some(behind)) return paint(this.pen);
+    const reach = Math.max(at[0] - box.left, at[1] - box.top, box.bottom - at[1]) + 0.5;
+    drawVeiled(this.pen, around([at[0] * CENTIMETRES, at[1] * CENTIMETRES], reach * CENTIMETRES), paint);
   }
 
   /** @param {Figure[]} figures @param {Prop[]} props */
@@ -132,7 +141,7 @@ function propPiece({ at, object, age }, boost) {
   const scale = 1.15 * (isTall(object) ? 1 : boost) * (age < 0.5 ? 1 - Math.cos(age * 19) * (1 - 2 * age) ** 3 : 1);
   return {
     at,
-    box: { left: at[0] - 1.2, top: at[1] - 3.2, right: at[0] + 1.2, bottom: at[1] - 1 },
+    box: { left: at[0] - 1.45, top: at[1] - 3.4, right: at[0] + 1.45, bottom: at[1] },
     hides: isTall(object),
     draw: (pen, clock) =>
       pen.at({ scale }, () => (object.flying ? drawFlying(pen, object, clock) : drawLying(pen, object))),

@@ -67,7 +67,7 @@ def test_night_falls_and_day_returns(watch):
     viewer = watch(WORLDS / "workshop")
     green = "app.canvas.getContext('2d').getImageData(camera.width * 0.9, camera.height / 2, 1, 1).data[1]"
     viewer.until(f"world.cast.light < 0.2 && {green} < 140")
-    expect(viewer.page.locator("#day")).to_contain_text("Night")
+    expect(viewer.page.locator("#time")).to_contain_text("Night")
     viewer.until(f"world.cast.light > 0.9 && {green} > 180")
 
 

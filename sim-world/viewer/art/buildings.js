@@ -134,7 +134,7 @@ function drawGable(pen, half, height, style, roof) {
 const building = (style, roofs) => (site) =>
   (site.open ? opened : closed)(site, { ...style, roof: cycle(roofs, site.roll() * roofs.length) });
 
-/** A palisade, which is low toward the viewer and has a gap in the middle of each side if bodies walk in. @param {Site} site */
+/** A palisade, which is low toward the viewer and has a gate if it is a place. @param {Site} site */
 function fort(site) {
   const { rx, ry } = site;
   bare(site);
@@ -144,7 +144,7 @@ function fort(site) {
     const out = site.round ? 1 : 1 / Math.max(Math.abs(across), Math.abs(down));
     /** @type {Point} */
     const at = [across * out * rx, down * out * ry];
-    if (site.open && at[1] > -ry * 0.7 && (Math.abs(at[0]) < rx * 0.6 || Math.abs(at[1]) < ry * 0.5)) continue;
+    if (site.open && at[1] > 0 && Math.abs(at[0]) < rx * 0.3) continue;
     const height = (site.open && at[1] > 0 ? 62 : 112) + 14 * site.roll();
     const post = sketch(`M-15 0V${18 - height}L0 ${-height}L15 ${18 - height}V0Q0 8 -15 0Z`);
     site.stand(at, { half: 18, height }, (pen) => pen.shape(post, stake % 2 ? WOOD : darker(WOOD, 0.12)));

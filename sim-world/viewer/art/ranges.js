@@ -31,7 +31,7 @@ export function drawSenses(pen, { at, heading, agent: { senses } }, obstacles, p
   const ring = (/** @type {number} */ metres) =>
     ellipse(at[0] * CENTIMETRES, at[1] * CENTIMETRES, metres * CENTIMETRES, metres * CENTIMETRES);
   if (senses.smell > 0) {
-    pen.patch(ring(senses.smell), "rgb(240 160 70 / 0.13)");
+    pen.patch(ring(senses.smell), "rgb(255 190 90 / 0.09)");
     dashed(pen, ring(senses.smell), SMELL, 2.2 * pixel, [0, 3]);
   }
   if (senses.hearing > 0) pen.at({ alpha: 0.7 }, () => dashed(pen, ring(senses.hearing), HEARING, 1.6 * pixel, [6, 6]));

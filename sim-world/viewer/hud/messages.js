@@ -18,8 +18,8 @@ export function showTitle({ name, about }) {
 export function showClock({ tick, time, day }) {
   const seconds = Math.floor(time);
   setText(byId("tick"), String(tick));
-  setText(byId("time"), `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
-  setText(byId("day"), day ? `${day.light < 0.5 ? "Night" : "Day"} ${day.number}` : "");
+  const stopwatch = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  setText(byId("time"), day ? `${day.light < 0.5 ? "Night" : "Day"} ${day.number}` : stopwatch);
 }
 
 /** A banner that stays. @type {(status: string | null) => void} */
