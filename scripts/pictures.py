@@ -25,7 +25,7 @@ class Shot:
 
 
 SHOTS = [
-    Shot("dog-world", 42, "doing('flee') && doing('wag') && doing('bark')?.agent.name === 'rex' && doing('bark')"),
+    Shot("dog-world", 33, "doing('flee') && doing('wag') && doing('eat') && doing('bark', 'rex')"),
     Shot("village", 20.8, "cast.light === 1 && cast.scene.time > 25 && doing('water') && doing('chop')"),
 ]
 
@@ -44,13 +44,14 @@ CATCH = """async (scale) => {
         const gap = ({ agent: a }, { agent: b }) => Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]);
         const apart = figures.every((a) => figures.every((b) => a === b || gap(a, b) > 2.2));
         const spans = [0, 1].map((axis) => figures.map(({ agent }) => agent.at[axis]).sort((a, b) => a - b));
-        const fits = spans.every((span, axis) => span.at(-1) - span[0] < view[axis] - 4.5);
-        const doing = (pose) => figures.find((figure) => figure.wanted.includes(pose));
+        const fits = spans.every((span, axis) => span.at(-1) - span[0] < view[axis] - 6);
+        const doing = (pose, name) =>
+            figures.find(({ wanted, agent }) => wanted.includes(pose) && (name ?? agent.name) === agent.name);
         const star = apart && fits && (%s);
         if (!star) continue;
         cast.retarget = () => {};
         delete stage.draw;
-        const inside = (at, half, size) => (2 * half > size ? size / 2 - 0.5 : clamp(at, half - 2, size + 1 - half));
+        const inside = (at, half, size) => (2 * half > size ? size / 2 - 0.5 : clamp(at, half - 0.5, size + 0.5 - half));
         const { size } = cast.layout;
         const centre = spans.map((span, n) => inside((span[0] + span.at(-1) - n) / 2, view[n] / 2, size[n]));
         Object.assign(camera, { centre, scale, fitted: false });

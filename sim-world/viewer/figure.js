@@ -35,6 +35,7 @@ export class Figure {
     this.agent = agent;
     /** @type {Point} */
     this.at = agent.at;
+    /** @type {Point} */
     this.from = agent.at;
     this.heading = agent.heading;
     /** 1 faces right and -1 left. */
