@@ -35,7 +35,7 @@ export class Lettering {
     if (this.camera.scale < LEAST_SCALE) return;
     for (const { name, shape } of places) {
       const { left, right, bottom } = boundsOf(shape);
-      if (name) this.#caption([(left + right) / 2, bottom], 4, name);
+      if (name) this.#caption([(left + right) / 2, bottom], 9, name);
     }
     const unknown = props.filter(({ object }) => !Object.hasOwn(OBJECTS, object.look.name));
     if (unknown.length <= MOST_LABELS) for (const { at, object } of unknown) this.#caption(at, 14, object.name);

@@ -4,7 +4,7 @@ import { Pen } from "./art/pen.js";
 
 /** @import {Box} from "./maths.js" */
 
-const OPACITY = 0.55;
+const OPACITY = 0.4;
 const sheet = document.createElement("canvas");
 
 /**
