@@ -12,6 +12,13 @@ const TRIES: u32 = 400;
 /// Left round a thing, if there is room, so that bodies get at it.
 const ELBOW_ROOM: f64 = 0.9;
 
+#[derive(Clone, Copy)]
+enum Area {
+    Disc(DVec2, f64),
+    /// Top left corner and size.
+    Plot(DVec2, DVec2),
+}
+
 impl World {
     /// Things with a spot of their own go first, so that no scattered one takes it.
     pub(super) fn populate(&mut self) -> Result<(), String> {
@@ -25,9 +32,10 @@ impl World {
         });
         let mut filled = BTreeMap::new();
         for (number, group) in groups {
-            for name in &group.names {
+            for (nth, name) in group.names.iter().enumerate() {
+                let plot = self.plot(nth, group.names.len());
                 let (at, location) =
-                    self.starting_location(group.kind, &group.start, &mut filled).ok_or_else(|| name.clone())?;
+                    self.starting_location(group.kind, &group.start, plot, &mut filled).ok_or_else(|| name.clone())?;
                 let figure = self.new_figure(group.kind, group.agent.as_ref());
                 let id = self.insert(group.kind, name.clone(), at, |thing| {
                     (thing.location, thing.home, thing.figure) = (location, location, figure);
@@ -42,17 +50,29 @@ impl World {
         Ok(())
     }
 
+    /// The `nth` of `count` parts of the world, row by row. A crowd placed so is spread evenly, and neighbours on the
+    /// ground are neighbours in memory, which keeps a large one within the processor's caches.
+    fn plot(&self, nth: usize, count: usize) -> Area {
+        let size = self.model.size;
+        let rows = ((count as f64 * size.y / size.x).sqrt() as usize).clamp(1, count);
+        let (row, along) = (nth * rows / count, nth * rows % count);
+        let width = rows.min(count - along) as f64 / count as f64;
+        let corner = DVec2::new(along as f64 / count as f64, row as f64 / rows as f64);
+        Area::Plot(corner * size, DVec2::new(width, 1.0 / rows as f64) * size)
+    }
+
     /// `filled` counts the objects in each place so far.
     fn starting_location(
         &mut self,
         kind: KindId,
         start: &Start,
+        plot: Area,
         filled: &mut BTreeMap<Id, u32>,
     ) -> Option<(DVec2, Location)> {
         let at = match start {
             Start::At(at) => *at,
-            Start::Anywhere => self.free_spot(kind, None)?,
-            Start::Around(centre, spread) => self.free_spot(kind, Some((*centre, *spread)))?,
+            Start::Anywhere => self.free_spot(kind, plot).or_else(|| self.free_spot(kind, self.plot(0, 1)))?,
+            Start::Around(centre, spread) => self.free_spot(kind, Area::Disc(*centre, *spread))?,
             Start::In(holder) => {
                 let holder = self.get(self.named(holder)?)?;
                 if holder.figure.is_some() {
@@ -90,9 +110,9 @@ impl World {
     pub fn add(&mut self, kind: KindId, near: Option<DVec2>) -> Option<Id> {
         let at = match near {
             _ if self.state.things.len() >= MOST_THINGS => return None,
-            None => self.free_spot(kind, None)?,
+            None => self.free_spot(kind, self.plot(0, 1))?,
             Some(at) if self.has_room(kind, at, 0.0) => at,
-            Some(at) => [1.5, 3.0, 6.0].into_iter().find_map(|spread| self.free_spot(kind, Some((at, spread))))?,
+            Some(at) => [1.5, 3.0, 6.0].into_iter().find_map(|spread| self.free_spot(kind, Area::Disc(at, spread)))?,
         };
         let figure = self.new_figure(kind, None);
         let is_agent = figure.is_some();
@@ -113,12 +133,12 @@ impl World {
         None
     }
 
-    fn free_spot(&mut self, kind: KindId, around: Option<(DVec2, f64)>) -> Option<DVec2> {
+    fn free_spot(&mut self, kind: KindId, area: Area) -> Option<DVec2> {
         (0..TRIES).find_map(|attempt| {
             let (a, b) = (self.random(), self.random());
-            let at = match around {
-                Some((centre, spread)) => centre + direction(a * TAU) * (b.sqrt() * spread),
-                None => DVec2::new(a, b) * self.model.size,
+            let at = match area {
+                Area::Disc(centre, spread) => centre + direction(a * TAU) * (b.sqrt() * spread),
+                Area::Plot(corner, size) => corner + DVec2::new(a, b) * size,
             };
             self.has_room(kind, at, if attempt < TRIES / 2 { ELBOW_ROOM } else { 0.0 }).then_some(at)
         })

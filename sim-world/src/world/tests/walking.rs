@@ -102,6 +102,15 @@ fn a_crowd_keeps_moving_and_does_the_same_each_time() {
 }
 
 #[test]
+fn a_crowd_with_no_spot_given_covers_the_world() {
+    let yard = yard_with("agents = [{ body = 'person', count = 41 }]", "");
+    for corner in [[0.0, 0.0], [15.0, 0.0], [0.0, 10.0], [15.0, 10.0]].map(DVec2::from) {
+        let inside = |at: DVec2| at.cmpge(corner).all() && at.cmplt(corner + DVec2::new(15.0, 10.0)).all();
+        assert!((7..=14).contains(&yard.world.things().filter(|thing| inside(thing.at)).count()), "{corner}");
+    }
+}
+
+#[test]
 fn a_world_without_room_says_for_whom() {
     let text = "version = 1\nsize = [2, 2]\nbodies.cow.radius = 0.9\nagents = [{ body = 'cow', count = 2 }]";
     let scenario = Scenario::parse("pen", "world.toml", text.as_bytes()).unwrap();
