@@ -27,6 +27,10 @@ enum Command {
     Check(crate::check::Args),
     /// Run .story files, which test characters without a game
     Test(crate::test::Args),
+    /// Write a small scenario to start from
+    New(crate::new::Args),
+    /// Serve an editor over the Language Server Protocol, on stdin and stdout
+    Lsp(crate::lsp::Args),
     /// Run agents with no body on a virtual clock, until .stopMAS or until nothing can happen any more
     Exec(exec::Args),
 }
@@ -38,6 +42,8 @@ pub fn main() -> ExitCode {
     match command.unwrap_or(Command::Run(run::Args { scenario, flags })) {
         Command::Run(args) => run::main(args),
         Command::Check(args) => crate::check::main(args),
+        Command::Lsp(args) => crate::lsp::main(args),
+        Command::New(args) => crate::new::main(&args),
         Command::Test(args) => crate::test::main(&args),
         Command::Exec(args) => exec::main(args),
     }

@@ -6,6 +6,8 @@
 mod check;
 mod commands;
 mod exec;
+mod lsp;
+mod new;
 mod process;
 mod run;
 mod scenario;

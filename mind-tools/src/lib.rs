@@ -1,4 +1,4 @@
-//! What authors run without a game: programs on their own, checks, and stories.
+//! What authors run without a game: programs on their own, checks, stories and a language server.
 //!
 //! Invariant: no network and no wall clock. Each tool drives mind-core directly, on a virtual clock.
 
@@ -6,10 +6,14 @@ mod check;
 mod exec;
 mod files;
 mod lines;
+mod lsp;
 mod manifest;
+mod new;
 mod story;
 
 pub use check::{Cast, Findings, Setup, check};
 pub use exec::{Agents, exec};
+pub use lsp::lsp;
 pub use manifest::read_manifest;
+pub use new::new;
 pub use story::test;

@@ -94,11 +94,12 @@ impl<'a> Lexed<'a> {
         if self.spelling(at + 1) == "(" { self.bracketed(at + 1) } else { (0, at + 1) }
     }
 
-    /// Brackets that are never closed end with the next `.` or `<-`.
+    /// Brackets that are never closed end with the next `.` or `<-`, or once they nest too deep to be a term.
     fn bracketed(&self, open: usize) -> (usize, usize) {
         let (mut depth, mut count) = (0, 1);
         for at in open..self.tokens.len() {
             match self.spelling(at) {
+                "(" | "[" | "{" if depth > 256 => return (count, at),
                 "(" | "[" | "{" => depth += 1,
                 ")" | "]" | "}" if depth == 1 => return (count, at + 1),
                 ")" | "]" | "}" => depth -= 1,

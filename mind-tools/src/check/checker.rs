@@ -116,6 +116,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The whole programs that a file is part of: those that include it, or else just itself.
+    pub fn programs_with(&mut self, file: &Path) -> Vec<Analysis> {
+        let includers = if self.is_mind(file) { Vec::new() } else { self.includers(file) };
+        if includers.is_empty() { vec![self.analyse(file)] } else { includers }
+    }
+
     /// The programs near a file that include it, at any depth, and that are not just parts of others.
     pub fn includers(&mut self, file: &Path) -> Vec<Analysis> {
         let (mut chain, mut includers, mut next) = (vec![file.to_owned()], Vec::<Analysis>::new(), 0);

@@ -1,5 +1,6 @@
 //! The tools, run on files as an author would run them.
 
+mod analysis;
 mod check;
 mod stories;
 mod warnings;
