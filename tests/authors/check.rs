@@ -76,6 +76,17 @@ fn a_world_can_be_named_for_a_program_that_it_does_not_know() {
 }
 
 #[test]
+fn an_included_file_that_would_stop_the_server_is_an_error() {
+    let pet = format!("{PET}{{ include(\"part.asl\") }}");
+    let (code, out) = check(&[("world.toml", WORLD), ("pet.asl", &pet), ("part.asl", "+!a <- .feel(joy, 1).")], &["."]);
+    assert!(code == 1 && out.contains("part.asl works only when it is included"), "{out}");
+    assert_eq!(
+        check(&[("world.toml", WORLD), ("pet.asl", &pet), ("part.asl", "+!a <- !play.")], &[".", "--strict"]).0,
+        0
+    );
+}
+
+#[test]
 fn warnings_fail_only_when_strict() {
     let files = [("a.asl", "!go. +!stop <- my.action.")];
     assert_eq!(check(&files, &["a.asl", "--internal-actions", "my.other,my.action"]).0, 0);

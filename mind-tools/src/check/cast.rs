@@ -45,6 +45,14 @@ impl Checker<'_> {
                 mistakes.extend(agent.goals.iter().filter_map(|goal| without_plan(goal, &analysis, &sources)));
             }
         }
+        for program in programs.iter().filter(|program| cast.running(program).next().is_none()) {
+            let has_errors = |analysis: &Analysis| !analysis.errors().is_empty();
+            if has_errors(&self.analyse(program)) && !self.programs_with(program).iter().any(has_errors) {
+                let message = format!("{} works only when it is included", program.display());
+                let hint = "move it to a subfolder: each program beside world.toml is loaded as a mind of its own";
+                mistakes.push(unplaced(message).hint(hint));
+            }
+        }
         mistakes.into_iter().map(|mistake| (mistake, sources.clone())).collect()
     }
 }

@@ -94,7 +94,7 @@ const EMOTIONS: &[Word] = words! {
 const PLAN_FLAGS: &[Word] = words! {
     "priority(N)" "A higher priority takes channels from a lower one. The default is 0."
     "maintain(Condition)" "The plan fails once this does not hold."
-    "single" "An event that would start an intention with this plan is ignored while one is running."
+    "single" "While another intention runs this plan, its event is ignored."
     "resume" "When it is preempted, the plan waits and issues its action again, in place of failing."
     "atomic" "No other intention of the agent runs meanwhile."
 };

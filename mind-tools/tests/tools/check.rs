@@ -124,7 +124,11 @@ fn a_file_as_windows_saves_it_gives_the_same_report() {
 #[test]
 fn the_minds_of_the_sample_stories_get_no_warning() {
     let mut out = Vec::new();
-    mind_tools::check(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stories")], &setup(), &mut out).unwrap();
+    // Those in subfolders do odd things on purpose.
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stories").read_dir().unwrap();
+    let paths =
+        folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|own| own == "asl"));
+    mind_tools::check(&paths.collect::<Vec<_>>(), &setup(), &mut out).unwrap();
     let out = String::from_utf8(out).unwrap();
-    assert!(out.ends_with("0 errors, 0 warnings\n"), "{out}");
+    assert!(out.ends_with("0 errors, 0 warnings\n") && !out.contains("checked 0"), "{out}");
 }

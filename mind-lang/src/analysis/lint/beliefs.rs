@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Linter, Predicate, Surroundings, functor, is_plain, predicate, spelled, suggestion};
+use super::{Linter, MOST_NAMES, Predicate, Surroundings, functor, is_plain, predicate, spelled, suggestion};
 use crate::analysis::Signature;
 use crate::analysis::mention::{Mention, Role, variable};
 use crate::diagnostic::nearest;
@@ -85,15 +85,14 @@ impl<'a> Linter<'a> {
 
     /// Whether the program says anywhere that this belief has a source other than the senses.
     fn is_awaited_from_others(&self, node: &'a Node) -> bool {
-        let mentions = self.by_predicate.get(&predicate(node)).into_iter().flatten();
-        let sources = mentions.flat_map(|mention| mention.node.annotations()).filter(|note| note.name() == "source");
+        let sources = self.namesakes(node).flat_map(Node::annotations).filter(|note| note.name() == "source");
         sources.flat_map(Node::args).any(|source| !matches!(source.name(), "percept" | "self"))
     }
 
     /// Without a list of percepts any name may be one, unless it is written once and is one slip from a known belief.
     fn misspelt_belief(&mut self, node: &'a Node, known: &[Predicate]) {
         let (name, arity) = predicate(node);
-        if self.by_predicate[&(name, arity)].iter().filter(|mention| mention.role != Role::Watched).count() > 1 {
+        if known.len() > MOST_NAMES || self.namesakes(node).count() > 1 {
             return;
         }
         let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit() || c == '~', "");

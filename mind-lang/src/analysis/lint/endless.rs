@@ -1,9 +1,9 @@
 //! Behaviors that have no way to succeed, where something waits for them to.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::matching::{conjuncts, may_unify};
-use super::{Linter, event, is_plain};
+use super::{Linter, MOST_COMPARED, event, is_plain};
 use crate::analysis::mention::{Role, descendants};
 use crate::program::Phase;
 use crate::source::Span;
@@ -25,18 +25,22 @@ enum Waiting {
 
 impl<'a> Linter<'a> {
     pub(super) fn endless_behaviors(&mut self) {
-        let endless: Vec<(&Behavior, &Node)> = self.behaviors().filter_map(|behavior| self.endless(behavior)).collect();
+        let calls = self.with_role(Role::Called).filter(|call| call.name() == ".succeed_goal");
+        let ended: Vec<&Node> = calls.flat_map(Node::args).collect();
+        let endless: Vec<_> = self.behaviors().filter_map(|behavior| self.endless(behavior, &ended)).collect();
         if endless.is_empty() {
             return;
         }
-        let heads: FxHashSet<Span> = endless.iter().map(|(_, head)| head.span).collect();
+        let by_head: FxHashMap<Span, _> =
+            endless.iter().map(|(behavior, head)| (head.span, (*behavior, *head))).collect();
         for (goal, waiting) in self.subgoals() {
-            let plans = self.like(goal, Role::Handled(Trigger::Achieve)).filter(|head| may_unify(head, goal));
-            let plans: Vec<Span> = plans.map(|head| head.span).collect();
-            let found = endless.iter().find(|(_, head)| plans.first() == Some(&head.span));
-            let Some((behavior, head)) = found.filter(|_| plans.iter().all(|plan| heads.contains(plan))) else {
+            let plans = self.like(goal, Role::Handled(Trigger::Achieve));
+            if plans.len() > MOST_COMPARED {
                 continue;
-            };
+            }
+            let plans: Option<Vec<_>> =
+                plans.filter(|head| may_unify(head, goal)).map(|head| by_head.get(&head.span)).collect();
+            let Some([(behavior, head), ..]) = plans.as_deref() else { continue };
             let is_handled = self.like(goal, Role::Handled(Trigger::Failed)).next().is_some();
             let effect = match waiting {
                 Waiting::More => "what follows this step never runs",
@@ -57,15 +61,14 @@ impl<'a> Linter<'a> {
         }
     }
 
-    fn endless(&self, behavior: &'a Behavior) -> Option<(&'a Behavior, &'a Node)> {
+    /// `ended` are the goals that `.succeed_goal` is given.
+    fn endless(&self, behavior: &'a Behavior, ended: &[&Node]) -> Option<(&'a Behavior, &'a Node)> {
         let (_, head) = event(behavior.trigger.as_ref()?)?;
         let bodies =
             behavior.rules.iter().map(|rule| &rule.body).chain(behavior.blocks.iter().map(|block| &block.body));
-        let ends_it =
-            |call: &Node| call.name() == ".succeed_goal" && call.args().iter().any(|goal| may_unify(goal, head));
         let may_succeed = behavior.until.is_some()
             || bodies.flat_map(descendants).any(|step| step.name() == ".done")
-            || self.with_role(Role::Called).any(ends_it)
+            || ended.iter().any(|goal| may_unify(goal, head))
             || self.is_doubtful(head);
         (!may_succeed).then_some((behavior, head))
     }

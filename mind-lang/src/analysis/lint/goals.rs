@@ -1,7 +1,7 @@
 //! Goals that no plan is for.
 
 use super::matching::may_unify;
-use super::{Linter, functor, is_plain, predicate, spelled, suggestion};
+use super::{Linter, MOST_COMPARED, MOST_NAMES, functor, is_plain, predicate, spelled, suggestion};
 use crate::analysis::mention::{Role, descendants, variable};
 use crate::diagnostic::nearest;
 use crate::syntax::Node;
@@ -16,7 +16,8 @@ impl<'a> Linter<'a> {
         }
         let open: Vec<&Node> = self.with_role(SERVED).filter(|head| !is_plain(head)).collect();
         for goal in self.with_role(Role::Posted).filter(|goal| is_plain(goal)).collect::<Vec<_>>() {
-            let is_served = self.like(goal, SERVED).any(|head| may_unify(head, goal))
+            let is_served = self.like(goal, SERVED).len() > MOST_COMPARED
+                || self.like(goal, SERVED).any(|head| may_unify(head, goal))
                 || open.iter().any(|head| may_serve(head, goal))
                 || self.is_in_library(goal);
             if is_served || self.is_doubtful(goal) || self.expects_no_plan(goal) {
@@ -32,7 +33,8 @@ impl<'a> Linter<'a> {
             let hint = format!("compare them with those of the plan at {}", self.place(head.span, goal.span));
             return (format!("no plan for `{name}` matches these arguments"), hint);
         }
-        let known: Vec<_> = self.with_role(SERVED).filter(|head| is_plain(head)).map(predicate).collect();
+        let known: Vec<_> =
+            self.with_role(SERVED).filter(|head| is_plain(head)).map(predicate).take(MOST_NAMES).collect();
         let for_belief = self.like(goal, Role::Handled(Trigger::Added)).next().map(|head| {
             format!("the plan at {} is for a belief; one for a goal begins with `+!`", self.place(head.span, goal.span))
         });

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::is_plain;
+use super::{MOST_COMPARED, is_plain};
 use crate::analysis::mention::{children, variable};
 use crate::syntax::{Kind, Node};
 use crate::term::Op;
@@ -89,7 +89,8 @@ impl<'a> Cover<'a> {
     }
 
     fn any(&mut self, general: &'a Node, candidates: impl IntoIterator<Item = &'a Node>) -> bool {
-        candidates.into_iter().any(|candidate| {
+        let alike = |candidate: &&Node| variable(general).is_some() || same_top(general, candidate);
+        candidates.into_iter().take(MOST_COMPARED).filter(alike).any(|candidate| {
             let mut trial = self.clone();
             let covers = deeper(|| trial.term(general, candidate));
             if covers {
@@ -103,7 +104,7 @@ impl<'a> Cover<'a> {
     pub fn condition(&mut self, general: &[&'a Node], particular: &[&'a Node]) -> bool {
         general.iter().all(|wanted| match is_plain(wanted) {
             true => self.any(wanted, particular.iter().copied()),
-            false => particular.iter().any(|known| self.exactly(wanted, known)),
+            false => particular.iter().take(MOST_COMPARED).any(|known| self.exactly(wanted, known)),
         })
     }
 

@@ -23,6 +23,11 @@ const NO_WARN: &str = "no-warn";
 /// More warnings than this are noise, and looking for their hints takes time.
 const MAX_WARNINGS: usize = 200;
 
+/// A generated program may have thousands of plans for one event, or of names. Where each would be compared with every
+/// other, a lint looks at only so many.
+const MOST_COMPARED: usize = 128;
+const MOST_NAMES: usize = 1000;
+
 /// What is known of the world that a program will live in.
 #[derive(Clone, Debug, Default)]
 pub struct Surroundings {
@@ -41,8 +46,8 @@ struct Linter<'a> {
     analysis: &'a Analysis,
     items: &'a [Item],
     mentions: Vec<Mention<'a>>,
-    /// The mentions of each predicate.
-    by_predicate: FxHashMap<Predicate<'a>, Vec<Mention<'a>>>,
+    /// The mentions of each predicate, by role.
+    by_predicate: FxHashMap<Predicate<'a>, Vec<(Role, Vec<&'a Node>)>>,
     /// The declarations that have an error, of which the parser may have skipped any part.
     broken: Vec<&'a Declaration>,
     /// The words in those.
@@ -72,9 +77,13 @@ impl<'a> Linter<'a> {
     fn new(analysis: &'a Analysis) -> Linter<'a> {
         let items = &analysis.draft.items;
         let mentions = mention::all(items);
-        let mut by_predicate = FxHashMap::<_, Vec<_>>::default();
-        for mention in &mentions {
-            by_predicate.entry(predicate(mention.node)).or_default().push(*mention);
+        let mut by_predicate = FxHashMap::<_, Vec<(Role, Vec<_>)>>::default();
+        for Mention { role, node } in mentions.iter().copied().filter(|mention| mention.role != Role::Watched) {
+            let roles = by_predicate.entry(predicate(node)).or_default();
+            match roles.iter_mut().find(|(own, _)| *own == role) {
+                Some((_, nodes)) => nodes.push(node),
+                None => roles.push((role, vec![node])),
+            }
         }
         let errors = analysis.errors().iter().filter_map(|error| error.span);
         let mut broken: Vec<_> = errors.filter_map(|span| analysis.declaration_at(span.file, span.start)).collect();
@@ -99,7 +108,7 @@ impl<'a> Linter<'a> {
         let covers = |broken: &&Declaration| {
             broken.span.file == span.file && (broken.span.start..broken.span.end).contains(&span.start)
         };
-        if self.warnings.len() >= MAX_WARNINGS || self.broken.iter().any(covers) || is_silenced(self.analysis, span) {
+        if self.is_full() || self.broken.iter().any(covers) || is_silenced(self.analysis, span) {
             return;
         }
         let (message, hint) = make(self);
@@ -111,9 +120,18 @@ impl<'a> Linter<'a> {
     }
 
     /// The literals that have this role, and the name and arity of `node`.
-    fn like(&self, node: &'a Node, role: Role) -> impl Iterator<Item = &'a Node> {
-        let mentions = self.by_predicate.get(&predicate(node)).into_iter().flatten();
-        mentions.filter(move |mention| mention.role == role).map(|mention| mention.node)
+    fn like(&self, node: &'a Node, role: Role) -> impl ExactSizeIterator<Item = &'a Node> {
+        let mut roles = self.by_predicate.get(&predicate(node)).into_iter().flatten();
+        roles.find(|(own, _)| *own == role).map_or(&[][..], |(_, nodes)| nodes).iter().copied()
+    }
+
+    /// The literals with the name and arity of `node`, in any role.
+    fn namesakes(&self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        self.by_predicate.get(&predicate(node)).into_iter().flatten().flat_map(|(_, nodes)| nodes.iter().copied())
+    }
+
+    fn is_full(&self) -> bool {
+        self.warnings.len() >= MAX_WARNINGS
     }
 
     fn calls(&self, internal_action: &str) -> bool {
@@ -170,7 +188,7 @@ fn event(trigger: &Node) -> Option<(Trigger, &Node)> {
 
 /// The same name with another arity or in another namespace, or else the nearest name.
 fn suggestion(wrong: Predicate, known: &[Predicate]) -> Option<String> {
-    let bare = functor(wrong.0);
+    let (bare, known) = (functor(wrong.0), &known[..known.len().min(MOST_NAMES)]);
     let namesake =
         known.iter().map(|(name, _)| *name).filter(|name| functor(name) == bare).min_by_key(|name| *name != wrong.0);
     let name = namesake.or_else(|| nearest(wrong.0, known.iter().map(|(name, _)| *name)))?;

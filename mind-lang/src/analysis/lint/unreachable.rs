@@ -4,14 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::matching::{Cover, conjuncts, same};
 use super::polled::Polled;
-use super::{Linter, event, is_plain, predicate, text};
+use super::{Linter, MOST_COMPARED, event, is_plain, predicate, text};
 use crate::analysis::mention::descendants;
 use crate::source::Span;
 use crate::syntax::{Item, Node, Rule};
 use crate::term::Op;
-
-/// Generated programs may have thousands of plans for one event. Each is compared with only so many before it.
-const MOST_COMPARED: usize = 64;
 
 struct Heading<'a> {
     is_labelled: bool,

@@ -2,19 +2,19 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Linter, is_plain};
+use super::{Linter, MOST_NAMES, is_plain};
 use crate::analysis::mention::{children, descendants, is_formula, maintained, variable};
 use crate::diagnostic::nearest;
 use crate::syntax::{Behavior, Item, Node};
 use crate::term::{Change, Op};
 
-/// The variables that have a value on at least one way to a point.
-type Bound<'a> = FxHashSet<&'a str>;
-
 /// Follows bindings through one declaration.
 #[derive(Default)]
 struct Flow<'a> {
-    bound: Bound<'a>,
+    /// The variables that have a value on at least one way to this point.
+    bound: FxHashSet<&'a str>,
+    /// The same, in the order in which they were bound.
+    trail: Vec<&'a str>,
     /// Each variable that was needed too early, and what for.
     unbound: Vec<(&'a Node, &'static str)>,
 }
@@ -35,7 +35,7 @@ impl<'a> Linter<'a> {
             let mut told = FxHashSet::default();
             for (node, purpose) in flow.unbound {
                 let name = variable(node).unwrap_or_default();
-                if told.insert(name) {
+                if !self.is_full() && told.insert(name) {
                     told.extend(slip_for(name, &names));
                     self.warn(node.span, |_| unbound(name, purpose, &names));
                 }
@@ -53,7 +53,7 @@ impl<'a> Linter<'a> {
 /// Short names are all near one another, and numbered ones differ on purpose.
 fn slip_for<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
     let stem = |name: &'_ str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-    let others = names.iter().copied().take(500).filter(|other| other.len() > 2 && stem(other) != stem(name));
+    let others = names.iter().copied().take(MOST_NAMES).filter(|other| other.len() > 2 && stem(other) != stem(name));
     nearest(name, others).filter(|_| name.len() > 2)
 }
 
@@ -131,23 +131,29 @@ impl<'a> Flow<'a> {
         Scopes { shared, parts: Vec::new() }
     }
 
-    /// Runs `inner`, and then forgets what it bound.
-    fn apart(&mut self, inner: impl FnOnce(&mut Self)) {
-        let before = self.bound.clone();
+    /// Runs `inner`, and then takes back what it bound.
+    fn trial(&mut self, inner: impl FnOnce(&mut Self)) -> Vec<&'a str> {
+        let before = self.trail.len();
         inner(self);
-        self.bound = before;
+        let names = self.trail.split_off(before);
+        for name in &names {
+            self.bound.remove(name);
+        }
+        names
+    }
+
+    fn apart(&mut self, inner: impl FnOnce(&mut Self)) {
+        self.trial(inner);
     }
 
     /// Runs each way from the same start. Afterwards, whatever any of them bound may be bound.
     fn either<T>(&mut self, ways: impl Iterator<Item = T>, mut follow: impl FnMut(&mut Self, T)) {
-        let mut after = self.bound.clone();
-        for way in ways {
-            self.apart(|flow| {
-                follow(flow, way);
-                after.extend(&flow.bound);
-            });
-        }
-        self.bound = after;
+        let names: Vec<&str> = ways.flat_map(|way| self.trial(|flow| follow(flow, way))).collect();
+        self.bind_names(names);
+    }
+
+    fn bind_names(&mut self, names: impl IntoIterator<Item = &'a str>) {
+        self.trail.extend(names.into_iter().filter(|name| self.bound.insert(name)));
     }
 
     fn plan(&mut self, plan: &'a Node) {
@@ -274,7 +280,7 @@ impl<'a> Flow<'a> {
     }
 
     fn bind(&mut self, node: &'a Node) {
-        self.bound.extend(descendants(node).filter_map(variable));
+        self.bind_names(descendants(node).filter_map(variable));
     }
 
     /// Matching binds a term's variables, apart from those in arithmetic, which it needs.
@@ -285,7 +291,7 @@ impl<'a> Flow<'a> {
                 Some(op) if op.is_arithmetic() => sums.push(node),
                 Some(op) if op.is_quoted() => self.bind(node),
                 _ => {
-                    self.bound.extend(variable(node));
+                    self.bind_names(variable(node));
                     pending.extend(children(node).rev());
                 }
             }
