@@ -51,7 +51,7 @@ CATCH = """async (scale) => {
         if (!star) continue;
         cast.retarget = () => {};
         delete stage.draw;
-        const inside = (at, half, size) => (2 * half > size ? size / 2 - 0.5 : clamp(at, half - 0.5, size + 0.5 - half));
+        const inside = (at, half, end) => (2 * half > end ? end / 2 - 0.5 : clamp(at, half - 0.5, end + 0.5 - half));
         const { size } = cast.layout;
         const centre = spans.map((span, n) => inside((span[0] + span.at(-1) - n) / 2, view[n] / 2, size[n]));
         Object.assign(camera, { centre, scale, fitted: false });
