@@ -114,3 +114,16 @@ fn a_path_without_stories_is_an_error() {
     assert!(matches!(test(folder.path().to_owned()), (false, report) if report.contains("no .story file")));
     assert!(matches!(test(folder.path().join("gone")), (false, report) if report.contains("gone")));
 }
+
+#[test]
+fn each_step_of_the_tutorial_passes_and_is_shown_as_it_is() {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    let (passed, report) = test(docs.join("tutorial"));
+    assert!(passed && report.ends_with("7 passed, 0 failed\n"), "{report}");
+    let page = fs::read_to_string(docs.join("tutorial.md")).unwrap();
+    for file in fs::read_dir(docs.join("tutorial")).unwrap().map(|entry| entry.unwrap().path()) {
+        let (kind, text) = (file.extension().unwrap().to_str().unwrap(), fs::read_to_string(&file).unwrap());
+        let shown = text.split_once("body gardener.body\n").map_or(&*text, |(_, rest)| rest.trim_start());
+        assert!(kind == "body" || page.contains(&format!("```{kind}\n{shown}```")), "{} differs", file.display());
+    }
+}

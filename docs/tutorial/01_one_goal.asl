@@ -1,0 +1,3 @@
+!tend.
+
++!tend <- move_to(roses); water(roses).
