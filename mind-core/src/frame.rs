@@ -1,4 +1,6 @@
 //! What goes into a world's minds and what comes out: the wire's frames, as plain Rust.
+//!
+//! Frames and spawns gain fields as the protocol does, so build them with `..Default::default()`.
 
 use mind_lang::Term;
 use serde::{Deserialize, Serialize};
@@ -54,6 +56,8 @@ pub struct BodyFrame {
     pub tick: u64,
     /// World time in milliseconds. A time before the last frame's is a problem, and the clock stays.
     pub time: u64,
+    /// How many earlier frames had no answer yet when the body made this one: 0 in lockstep.
+    pub unanswered: u32,
     /// Agents that leave. Their running actions end as cancelled, with no report.
     pub despawns: Vec<AgentId>,
     /// Agents that arrive.

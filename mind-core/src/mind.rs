@@ -24,6 +24,9 @@ pub(crate) struct Shared {
     pub settings: Settings,
     /// World time in milliseconds.
     pub now: u64,
+    /// The number of this frame, and of the last whose answer the body had received when it made this one.
+    pub frame: u64,
+    pub received: u64,
     /// Only ever added to, so that a running intention keeps its plans.
     pub programs: Vec<Loaded>,
     pub bodies: Vec<Body>,

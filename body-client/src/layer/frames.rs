@@ -37,6 +37,7 @@ impl<T> Layer<T> {
         let spawns = newcomers.map(|(id, agent)| agent.spawn.to_wire(*id)).collect();
         stream.announced = self.last_agent;
         stream.frames_sent += 1;
+        let unanswered = stream.in_flight.len() as u32;
         stream.in_flight.push_back(time_ms);
 
         let (number, messages) = (stream.frames_sent, mem::take(&mut self.messages));
@@ -52,6 +53,7 @@ impl<T> Layer<T> {
             answers,
             goals,
             messages,
+            unanswered,
         }
     }
 

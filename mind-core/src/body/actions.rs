@@ -37,8 +37,9 @@ pub(crate) enum Stage {
     /// It waits for its channels. Once it has had to, this holds the frames whose contexts must still hold.
     Wanted(Option<Vec<usize>>),
     Running,
-    /// Its channels are free, as the body runs commands in order. The timer ends it if the body stays silent.
-    Cancelling(After, TimerId),
+    /// Its channels are free, as the body runs commands in order. The timer ends it if the body stays silent,
+    /// although it has received the answer to the frame of this number.
+    Cancelling(After, TimerId, u64),
 }
 
 /// What follows if the body confirms a cancel.
@@ -134,14 +135,19 @@ impl Mind<'_> {
         let Some(at) = self.position(ticket) else { return };
         match &mut self.agent.more().actions[at].stage {
             Stage::Wanted(_) => drop(self.agent.more().actions.remove(at)),
-            Stage::Cancelling(then, _) if after == After::Forget => *then = after,
+            Stage::Cancelling(then, ..) if after == After::Forget => *then = after,
             Stage::Cancelling(..) => {}
             Stage::Running => {
-                let timer = self.agent.set_timer(self.after(self.limits().cancel_time), Timer::GiveUp(ticket));
-                self.agent.more().actions[at].stage = Stage::Cancelling(after, timer);
+                self.await_report(at, after, self.shared.frame);
                 self.emit(Effect::Cancel(ticket));
             }
         }
+    }
+
+    fn await_report(&mut self, at: usize, after: After, frame: u64) {
+        let (time, ticket) = (self.after(self.limits().cancel_time.max(1)), self.agent.actions()[at].ticket);
+        let timer = self.agent.set_timer(time, Timer::GiveUp(ticket));
+        self.agent.more().actions[at].stage = Stage::Cancelling(after, timer, frame);
     }
 
     /// The plan that waited for this action is gone.
@@ -202,7 +208,7 @@ impl Mind<'_> {
             self.ask_review(action.root);
         }
         let mut after = None;
-        if let Stage::Cancelling(then, timer) = action.stage {
+        if let Stage::Cancelling(then, timer, _) = action.stage {
             self.agent.clear_timer(Some(timer));
             after = Some(then);
         }
@@ -222,7 +228,13 @@ impl Mind<'_> {
     }
 
     pub fn give_up(&mut self, ticket: Ticket) {
-        let Some(action) = self.position(ticket).map(|at| &self.agent.actions()[at]) else { return };
+        let Some((at, action)) = self.position(ticket).map(|at| (at, &self.agent.actions()[at])) else { return };
+        if let Stage::Cancelling(after, _, frame) = action.stage
+            && frame > self.shared.received
+            && self.now() < u64::MAX
+        {
+            return self.await_report(at, after, frame);
+        }
         let (id, time) = (action.id, self.limits().cancel_time);
         let message =
             format!("action {id}, {}, got no final report within {time} ms of its cancel", action.term.brief());

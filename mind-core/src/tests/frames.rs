@@ -45,6 +45,18 @@ fn a_cancel_that_the_body_ignores_is_timed_out() {
 }
 
 #[test]
+fn a_cancel_is_not_timed_out_while_it_or_its_report_is_on_the_way() {
+    let mut dog = Puppet::new(&format!("{FLEE} !dine. +!dine <- eat(bowl); +fed."));
+    dog.event("bark");
+    dog.time += 60_000;
+    dog.frame(BodyFrame { unanswered: 1, ..BodyFrame::default() });
+    assert_eq!(dog.problems(), "");
+    dog.time += 60_000;
+    dog.report("eat(bowl)", Report::Succeeded);
+    assert!(dog.problems().is_empty() && dog.believes("fed"));
+}
+
+#[test]
 fn each_bad_item_is_named_and_the_rest_of_the_frame_is_applied() {
     let mut dog = Puppet::new("emotion fear { scared above 0.5. } +food <- eat(bowl).");
     let percept = |agent, text| Percept { agent: Some(agent), term: term(text), holds: true };

@@ -121,6 +121,8 @@ impl World {
     /// Applies a frame, lets the agents think that have reason to, and gives what they decided.
     pub fn step(&mut self, frame: BodyFrame) -> MindFrame {
         self.tick = frame.tick;
+        self.shared.received = self.shared.frame.saturating_sub(u64::from(frame.unanswered));
+        self.shared.frame += 1;
         if frame.time < self.shared.now {
             let message =
                 format!("the frame's time, {} ms, is before the last one's, {} ms", frame.time, self.shared.now);
@@ -131,6 +133,9 @@ impl World {
         self.wake_due();
         std::mem::take(&mut self.reloaded).into_iter().for_each(|program| self.reload(program));
         self.apply(frame);
+        while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
+            self.actions.remove(&action);
+        }
         self.think();
         std::mem::take(&mut self.frame)
     }
@@ -163,9 +168,6 @@ impl World {
         while let Some((_, place)) = self.alarms.first().copied().filter(|(time, _)| *time <= self.shared.now) {
             self.set_alarm(place, None);
             self.with(place, |_| ());
-        }
-        while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
-            self.actions.remove(&action);
         }
     }
 

@@ -20,6 +20,7 @@ pub fn frame(frame: proto::BodyFrame) -> (BodyFrame, Skipped) {
     let converted = BodyFrame {
         tick: frame.tick,
         time: frame.time_ms,
+        unanswered: frame.unanswered,
         despawns: frame.despawns,
         spawns: reader.each("spawns", frame.spawns, Reader::spawn),
         percepts: reader.each("percepts", frame.percepts, Reader::percept),
