@@ -99,7 +99,10 @@ impl Mind<'_> {
         if single_steps && self.agent.more.is_some() {
             while self.out.steps < self.limits().steps && self.review() {}
         }
-        let Some(id) = self.next_ready() else { return worked };
+        let Some(id) = self.next_ready() else {
+            // An event may have been waiting behind stacks that have ended.
+            return worked || !self.agent.events.is_empty() && self.atomic_intention().is_none();
+        };
         if !self.turn(id, single_steps) {
             // It never blocks, so the lower tiers would starve if they waited for it.
             if self.atomic_intention().is_none()

@@ -27,6 +27,13 @@ pub(crate) struct Claim {
     pub waited: Option<Vec<usize>>,
 }
 
+impl Claim {
+    /// Whether it keeps anybody waiting. A behavior in a `switched` block runs on a claim of nothing.
+    pub fn has_channels(&self) -> bool {
+        self.held && self.channels != 0
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Wish {
     pub ticket: Ticket,
@@ -132,7 +139,7 @@ impl Mind<'_> {
     }
 
     pub fn holds_claim(&self, root: StackId) -> bool {
-        self.agent.claims().iter().any(|claim| claim.held && claim.root == root)
+        self.agent.claims().iter().any(|claim| claim.has_channels() && claim.root == root)
     }
 
     /// The other intentions whose behaviors hold any of these channels.

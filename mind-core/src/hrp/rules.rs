@@ -27,6 +27,8 @@ struct Instance {
     identity: Identity,
     stack: StackId,
     status: Status,
+    /// The number of the frame in which it began.
+    frame: u64,
     timeout: Option<u64>,
     cooldown: Option<u64>,
     /// What its condition read, until any of that changes.
@@ -354,12 +356,13 @@ impl Mind<'_> {
             Ok(stack) => {
                 let timeout = timeout.map(|time| self.after(time));
                 timeout.map(|time| self.is_due(id, time.max(self.now() + 1)));
-                let running = self.running(id);
+                let (frame, running) = (self.shared.frame, self.running(id));
                 running.rules.forget_failures = None;
                 running.rules.instances.push(Instance {
                     identity,
                     stack,
                     status: Status::Current,
+                    frame,
                     timeout,
                     cooldown,
                     reads: Some(reads),
@@ -374,9 +377,10 @@ impl Mind<'_> {
     }
 
     pub(super) fn instance_ended(&mut self, id: StackId, stack: StackId, outcome: &Outcome, lasted: bool) {
-        let (now, rules) = (self.now(), &mut self.running(id).rules);
+        let (now, this_frame, rules) = (self.now(), self.shared.frame, &mut self.running(id).rules);
         let Some(at) = rules.instances.iter().position(|instance| instance.stack == stack) else { return };
-        let Instance { identity, cooldown, reads, .. } = rules.instances.remove(at);
+        let Instance { identity, cooldown, reads, frame, .. } = rules.instances.remove(at);
+        let lasted = lasted && frame < this_frame;
         let cooldown = cooldown.filter(|time| *time > 0);
         rules.cooling.extend(cooldown.map(|time| (identity.rule, now.saturating_add(time))));
         match outcome {

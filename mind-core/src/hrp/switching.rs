@@ -118,7 +118,7 @@ impl Mind<'_> {
     }
 
     pub(super) fn has_the_body(&self, top: StackId) -> bool {
-        self.claims_below(top).any(|claim| claim.held)
+        self.claims_below(top).any(Claim::has_channels)
     }
 
     pub(super) fn has_begun_behavior(&self, top: StackId) -> bool {

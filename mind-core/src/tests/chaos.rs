@@ -30,6 +30,8 @@ pub struct Chaos {
     pub trace: Vec<TraceEntry>,
     /// Every command, with its time.
     pub commands: Vec<String>,
+    /// The commands and the trace together, for reading.
+    pub log: Vec<String>,
     /// Reports that crossed a cancel, and actions that a despawn ended.
     pub crossings: usize,
     pub orphans: usize,
@@ -46,7 +48,7 @@ fn spec(action: &Term) -> (ActionKind, &'static [&'static str]) {
 impl Chaos {
     pub fn new(source: &str, seed: u64, trace: bool) -> Chaos {
         let world = world(source, Settings { seed, trace, plain_hrp: seed.is_multiple_of(5), ..Settings::default() });
-        let (agents, running, goals, trace, commands) = Default::default();
+        let (agents, running, goals, trace, commands, log) = Default::default();
         let dice = Dice::new(!seed);
         Chaos {
             world,
@@ -60,6 +62,7 @@ impl Chaos {
             last_goal: 0,
             trace,
             commands,
+            log,
             crossings: 0,
             orphans: 0,
         }
@@ -182,8 +185,13 @@ impl Chaos {
         self.time += delay;
         let MindFrame { commands, outcomes, problems, trace, .. } =
             self.world.step(BodyFrame { tick: self.time, time: self.time, ..frame });
+        self.log.extend(trace.iter().map(|entry| {
+            let values: Vec<&str> = entry.fields.iter().map(|(_, value)| value.as_str()).collect();
+            format!("{} {} {} {}", entry.tick, entry.agent, entry.kind, values.join(" "))
+        }));
         for (agent, command) in commands {
             self.commands.push(format!("{} agent{agent} {command:?}", self.time));
+            self.log.extend(self.commands.last().cloned());
             self.obey(agent, command);
         }
         for outcome in outcomes {
@@ -216,6 +224,8 @@ impl Chaos {
     }
 
     pub fn stacks(&self) -> String {
-        self.agents.iter().map(|agent| self.world.stacks(*agent)).collect()
+        let stacks: String = self.agents.iter().map(|agent| self.world.stacks(*agent)).collect();
+        let log: Vec<&str> = self.log.iter().map(String::as_str).filter(|line| !line.contains("+stop")).collect();
+        format!("{stacks}after\n{}", log[log.len().saturating_sub(30)..].join("\n"))
     }
 }

@@ -87,15 +87,15 @@ proptest! {
     #[test]
     fn no_wait_for_channels_deadlocks(seed: u64) {
         let source = Shown(program(seed, true));
-        let mut chaos = run(&source.0, seed, false, |_| ());
+        let mut chaos = run(&source.0, seed, true, |_| ());
         assert!(chaos.calm_down(false), "these wait for ever:\n{}", chaos.stacks());
     }
 
     #[test]
     fn following_change_decides_as_checking_everything_does(seed: u64) {
         let source = Shown(program(seed, false));
-        let checked = run(&source.0, seed, false, |chaos| chaos.world.recheck_everything());
-        assert_same(&run(&source.0, seed, false, |_| ()).commands, &checked.commands);
+        let checked = run(&source.0, seed, true, |chaos| chaos.world.recheck_everything());
+        assert_same(&run(&source.0, seed, true, |_| ()).log, &checked.log);
     }
 
     #[test]
@@ -118,8 +118,8 @@ proptest! {
 fn assert_same(a: &[String], b: &[String]) {
     let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let around =
-        |commands: &[String]| commands.iter().skip(same.saturating_sub(3)).take(7).cloned().collect::<Vec<_>>();
-    assert_eq!(around(a), around(b));
+        |commands: &[String]| commands.iter().skip(same.saturating_sub(12)).take(16).cloned().collect::<Vec<_>>();
+    assert!(a == b, "{}\n\ndiffers from\n\n{}", around(a).join("\n"), around(b).join("\n"));
 }
 
 #[test]
