@@ -75,21 +75,20 @@ impl Mind<'_> {
                 true => self.judge_claim(&wish),
                 false => self.judge_action(&wish),
             };
-            let mut moved = false;
-            match verdict {
-                Verdict::Granted if self.drop_if_moot(&wish) => return true,
-                Verdict::Granted => moved = self.grant(&wish),
-                Verdict::Switch(holders) => {
+            let moved = match verdict {
+                Verdict::Granted => self.drop_if_moot(&wish) || self.grant(&wish),
+                Verdict::Switch(holders) if !holders.iter().any(|holder| self.makes_way_for(wish.root, *holder)) => {
                     promised |= wish.channels;
-                    moved = holders.into_iter().fold(false, |moved, holder| self.switch_out(holder, wish.root) | moved);
-                    moved |= self.keep_waiting(&wish);
                     waiting.push(wish);
+                    holders
+                        .into_iter()
+                        .fold(self.keep_waiting(&wish), |moved, holder| self.switch_out(holder, wish.root) | moved)
                 }
-                Verdict::Wait => {
-                    moved |= self.keep_waiting(&wish);
+                _ => {
                     waiting.push(wish);
+                    self.keep_waiting(&wish)
                 }
-            }
+            };
             // What is thought next may want the body more than the wishes that are left.
             if moved {
                 return true;

@@ -129,6 +129,12 @@ impl Mind<'_> {
         self.agent.stacks.get(root)?.intention.suspender.as_ref()?.root
     }
 
+    /// Whether an intention waits for another to end, directly or through others. It must then not switch that one out.
+    pub fn makes_way_for(&self, root: StackId, other: StackId) -> bool {
+        std::iter::successors(self.suspender_of(root), |root| self.suspender_of(*root))
+            .any(|suspender| suspender == other)
+    }
+
     /// Has one intention make way for another, until that one ends. Says whether that is news.
     pub fn switch_out(&mut self, holder: StackId, suspender: StackId) -> bool {
         if self.agent.stacks[holder].intention.suspender.is_some() {

@@ -81,8 +81,9 @@ impl Writer {
             12 => format!("{}({any_goal})", dice.pick(&[".drop_intention", ".succeed_goal", ".fail_goal"])),
             13 | 14 => dice.pick(&["wander", "whistle", "wag"]).to_owned(),
             15 => dice.pick(&[".fail", ".done", ".stop(_)", ".wait(f0)"]).to_owned(),
-            16 => format!("{}({any_goal})", dice.pick(&[".suspend", ".resume", ".resume"])),
-            _ => format!(".prioritise({any_goal}, {})", dice.below(4) * 10),
+            // After a wait, as two blocks that undo each other would be an endless loop of the program's own.
+            16 => format!(".wait(50); {}({any_goal})", dice.pick(&[".suspend", ".resume", ".resume"])),
+            _ => format!(".wait(50); .prioritise({any_goal}, {})", dice.below(4) * 10),
         }
     }
 
