@@ -54,6 +54,7 @@ fn read_world(path: &Path) -> Result<Cast, String> {
     let world = sim_world::Scenario::parse("world", &path.to_string_lossy(), &bytes).map_err(|all| all.to_string())?;
     Ok(Cast {
         bodies: world.manifests().iter().map(body).collect(),
+        classes: world.classes().to_vec(),
         agents: world.cast().into_iter().map(agent).collect(),
     })
 }

@@ -87,6 +87,14 @@ fn an_included_file_that_would_stop_the_server_is_an_error() {
 }
 
 #[test]
+fn needs_are_checked_against_the_classes_of_the_world() {
+    let pet =
+        format!("{PET}behavior watch {{ needs seen(parot) | seen(cat) | seen(thing). execute {{ true -> .done. }} }}");
+    let (_, out) = check(&[("world.toml", WORLD), ("pet.asl", &pet)], &["."]);
+    assert!(out.contains("did you mean `parrot`?") && out.ends_with("0 errors, 1 warning\n"), "{out}");
+}
+
+#[test]
 fn warnings_fail_only_when_strict() {
     let files = [("a.asl", "!go. +!stop <- my.action.")];
     assert_eq!(check(&files, &["a.asl", "--internal-actions", "my.other,my.action"]).0, 0);

@@ -138,7 +138,8 @@ impl<'a> Lexed<'a> {
     }
 }
 
-fn argument(name: &str, position: usize) -> Place {
+/// What is expected as an argument of a standard name.
+pub(super) fn argument(name: &str, position: usize) -> Place {
     match (name, position) {
         (".feel" | "emotion", 0) => Place::Emotion,
         (".start" | ".stop" | "doing", 0) => Place::Action,

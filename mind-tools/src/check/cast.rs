@@ -20,6 +20,8 @@ pub struct Cast {
     pub bodies: Vec<Manifest>,
     /// Its agents, with every goal that they will be given. One without a name stands for those that may be added.
     pub agents: Vec<Spawn>,
+    /// The classes that its things belong to.
+    pub classes: Vec<String>,
 }
 
 impl Cast {

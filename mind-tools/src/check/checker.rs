@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use mind_core::{Manifest, check_body};
 use mind_lang::analysis::{Analysis, Signature, Surroundings};
-use mind_lang::ir::{Diagnostic, Way};
+use mind_lang::ir::{Builtin, Diagnostic, Plan, Trigger, Way};
 
 use super::cast::WORLD_FILE;
 use super::{Cast, Setup};
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
         let read = || match files::has_ending(path, "toml") {
             true => (self.setup.read_world)(path),
             false => match read_manifest(path) {
-                Ok(body) => Ok(Cast { bodies: vec![body], agents: Vec::new() }),
+                Ok(body) => Ok(Cast { bodies: vec![body], ..Cast::default() }),
                 Err(errors) => Err(errors.to_string()),
             },
         };
@@ -88,7 +88,8 @@ impl<'a> Checker<'a> {
     pub fn diagnose(&mut self, analysis: &Analysis) -> Vec<Diagnostic> {
         let (mut mistakes, bodies) = (analysis.errors().to_vec(), self.bodies(analysis));
         for body in &bodies {
-            mistakes.extend(check_body(analysis.program(), body).unwrap_or_else(|why| vec![unplaced(why)]));
+            let misfits = check_body(analysis.program(), body).unwrap_or_else(|why| vec![unplaced(why)]);
+            mistakes.extend(misfits.into_iter().map(|misfit| with_missing_mark(misfit, analysis)));
             mistakes.extend(cannot_handle(analysis, body).filter(|warning| !analysis.is_silenced(warning)));
         }
         mistakes.extend(analysis.warnings(&self.surroundings(Path::new(analysis.program().name()), &bodies)));
@@ -98,11 +99,12 @@ impl<'a> Checker<'a> {
     }
 
     fn surroundings(&mut self, program: &Path, bodies: &[Manifest]) -> Surroundings {
-        if bodies.is_empty() || bodies.iter().any(|body| body.percepts.is_empty()) {
+        if bodies.is_empty() {
             return Surroundings::default();
         }
+        let declares_percepts = bodies.iter().all(|body| !body.percepts.is_empty());
         let (world, folder) = (self.world_of(program).unwrap_or_default(), files::folder_of(program));
-        if !self.told.contains_key(folder) {
+        if declares_percepts && !self.told.contains_key(folder) {
             let told = files::programs_in(folder).iter().flat_map(|other| self.analyse(other).told()).collect();
             self.told.insert(folder.to_owned(), told);
         }
@@ -111,8 +113,10 @@ impl<'a> Checker<'a> {
         let given = given.filter_map(|belief| Some((belief.name()?.as_str().to_owned(), belief.args().len())));
         Surroundings {
             bodies: bodies.iter().map(|body| body.kind.clone()).collect(),
-            percepts: bodies.iter().flat_map(|body| body.percepts.clone()).collect(),
-            beliefs: given.chain(self.told[folder].iter().cloned()).collect(),
+            actions: bodies.iter().flat_map(|body| &body.actions).map(|own| (own.name.clone(), own.arity)).collect(),
+            classes: world.classes.clone(),
+            percepts: bodies.iter().filter(|_| declares_percepts).flat_map(|body| body.percepts.clone()).collect(),
+            beliefs: given.chain(self.told.get(folder).into_iter().flatten().cloned()).collect(),
         }
     }
 
@@ -166,6 +170,24 @@ impl<'a> Checker<'a> {
 fn includes(analysis: &Analysis, file: &Path) -> bool {
     let file = files::identity(file);
     analysis.files().skip(1).any(|(_, path)| files::identity(path) == file)
+}
+
+/// An action that the body lacks is often a goal without its `!`, or an internal action without its `.`.
+fn with_missing_mark(misfit: Diagnostic, analysis: &Analysis) -> Diagnostic {
+    let code = &analysis.program().code;
+    let Some((name, arity, _)) = code.actions.iter().find(|(.., span)| Some(*span) == misfit.span) else {
+        return misfit;
+    };
+    let is_for_it = |plan: &Plan| plan.trigger == Trigger::Achieve && plan.head.is(name.as_str(), *arity);
+    // The plan for `+!go` that calls `go` does not mean itself.
+    let calls_it = |plan: &Plan| plan.steps.iter().any(|(_, span)| Some(*span) == misfit.span);
+    if code.plans.iter().any(|plan| is_for_it(plan) && !calls_it(plan) && !plan.library) {
+        return misfit.hint(format!("did you mean the goal, `!{name}`?"));
+    }
+    match Builtin::named(&format!(".{name}")).filter(|builtin| builtin.arity().contains(arity)) {
+        Some(builtin) => misfit.hint(format!("did you mean the internal action, `{}`?", builtin.name())),
+        None => misfit,
+    }
 }
 
 /// A body need not have the library's actions, so lacking one is no error. But no object can be fetched then.

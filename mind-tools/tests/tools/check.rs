@@ -64,6 +64,15 @@ friend(rex).
 }
 
 #[test]
+fn patterns_that_match_nothing_and_marks_that_are_missing() {
+    let source = "\
++!greet(Dog) : not doing(wnader) & not doing(bark(_)) <- bark(Dog); rest; done.
++!rest : not .desire(rest) <- .drop_desire(greet); .stop(wander).
+";
+    insta::assert_snapshot!(folder(&[("dog.asl", source), ("dog.body", DOG)]));
+}
+
+#[test]
 fn a_given_body_goes_before_the_one_beside_the_program() {
     let files = [("dog.asl", "+!go <- fly."), ("dog.body", DOG), ("bird.body", "action fly/0 open wings")];
     assert!(report(&files, &["dog.asl"], |_, _| {}).contains("the body `dog` has no action `fly/0`"));

@@ -121,6 +121,8 @@ fn behaviors_that_never_succeed() {
     insta::assert_snapshot!(warnings(
         "+!day <- !patrol; go_home.
 +!job <- !cut.
++bored <- !patrol.
+behavior guard { execute { [sticky] alarm -> !patrol. } }
 behavior patrol { execute { true -> wander. } terminate success { cheer } }
 behavior cut { execute { tree(T) -> chop(T). } }"
     ));
@@ -128,7 +130,10 @@ behavior cut { execute { tree(T) -> chop(T). } }"
         "+!a <- !b; rest. behavior b { until night. execute { true -> wander. } }",
         "+!a <- !b; rest. behavior b { execute { true -> if (night) { .done } else { wander }. } }",
         "+!a <- !b; rest. +night <- .succeed_goal(b). behavior b { execute { true -> wander. } }",
-        "+!a <- !!b; !b. behavior b { execute { true -> wander. } }",
+        "+!a <- !!b. behavior b { execute { true -> wander. } }",
+        "+!a <- !b. behavior b { persistent. execute { true -> wander. } }",
+        "+!a <- !b. +night <- .drop_desire(b). behavior b { execute { true -> wander. } }",
+        "behavior a { execute { day -> !b. true -> !b. } } behavior b { execute { true -> wander. } }",
         "behavior a { execute { day -> !b. } } behavior b { execute { tree(T) -> chop(T). } }",
     ]);
 }

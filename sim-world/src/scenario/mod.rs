@@ -76,6 +76,12 @@ impl Scenario {
     pub fn cast(&self) -> Vec<body_client::Spawn> {
         roles::cast(&self.model)
     }
+
+    /// For `mindwire check`: the classes that its things belong to.
+    #[doc(hidden)]
+    pub fn classes(&self) -> &[String] {
+        &self.model.classes
+    }
 }
 
 /// Names are declared before the phrases that use them are read, so their order in the file does not matter.

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Linter, MOST_NAMES, Predicate, Surroundings, functor, is_plain, predicate, spelled, suggestion};
-use crate::analysis::Signature;
+use super::{Linter, MOST_NAMES, Predicate, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion};
 use crate::analysis::mention::{Mention, Role, variable};
 use crate::diagnostic::nearest;
 use crate::syntax::Node;
@@ -23,10 +22,6 @@ const BUILT_IN: [Predicate; 11] = [
     ("jag_sleeping", 0),
     ("jag_awaking", 0),
 ];
-
-fn borrowed(signatures: &[Signature]) -> impl Iterator<Item = Predicate<'_>> {
-    signatures.iter().map(|(name, arity)| (name.as_str(), *arity))
-}
 
 impl<'a> Linter<'a> {
     pub(super) fn unknown_beliefs(&mut self, surroundings: &Surroundings) {

@@ -4,13 +4,15 @@ use rustc_hash::FxHashMap;
 
 use super::matching::{conjuncts, may_unify};
 use super::{Linter, MOST_COMPARED, event, is_plain};
-use crate::analysis::mention::{Role, descendants};
+use crate::analysis::mention::{Role, descendants, maintained};
 use crate::program::Phase;
 use crate::source::Span;
 use crate::syntax::{Behavior, Item, Node};
 use crate::term::{Op, Trigger};
 
 const HINT: &str = "give it `until Condition.`, or a rule whose last step is `.done`";
+const NEVER_ENDS: &str = "this step never ends";
+const ON_PURPOSE: &str = "; if it is meant to go on, say `persistent.`";
 
 /// What waits for a subgoal to succeed.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +21,8 @@ enum Waiting {
     Nothing,
     /// The plan whose last step it is.
     Plan,
+    /// A rule that holds on until it has ended.
+    Rule,
     /// The steps after it, or the rest of a behavior.
     More,
 }
@@ -45,11 +49,15 @@ impl<'a> Linter<'a> {
             let effect = match waiting {
                 Waiting::More => "what follows this step never runs",
                 Waiting::Plan if runs_out(behavior) && !is_handled => "this plan fails once no rule of it is left",
+                Waiting::Plan | Waiting::Rule if self.runs_for_ever(behavior, head) => NEVER_ENDS,
                 _ => continue,
             };
             self.warn(goal.span, |linter| {
                 let (name, place) = (head.name(), linter.place(head.span, goal.span));
-                (format!("the behavior `{name}` at {place} can never succeed, so {effect}"), HINT.into())
+                (
+                    format!("the behavior `{name}` at {place} can never succeed, so {effect}"),
+                    format!("{HINT}{}", if effect == NEVER_ENDS { ON_PURPOSE } else { "" }),
+                )
             });
         }
         for (behavior, head) in endless {
@@ -73,13 +81,29 @@ impl<'a> Linter<'a> {
         (!may_succeed).then_some((behavior, head))
     }
 
+    /// Whether nothing that is written ends it, and nothing says that this is meant.
+    fn runs_for_ever(&self, behavior: &'a Behavior, head: &'a Node) -> bool {
+        let is_limited = behavior.maintain.is_some()
+            || behavior.timeout.is_some()
+            || behavior.label.iter().flat_map(maintained).next().is_some();
+        // As an argument, it is most likely what another plan drops.
+        !behavior.persistent && !runs_out(behavior) && !is_limited && self.like(head, Role::Data).len() == 0
+    }
+
     fn subgoals(&self) -> Vec<(&'a Node, Waiting)> {
         let mut pending = Vec::new();
         for item in self.items {
             match item {
                 Item::Plan(plan) => pending.push((plan, Waiting::Plan)),
                 Item::Behavior(behavior) => {
-                    pending.extend(behavior.rules.iter().map(|rule| (&rule.body, Waiting::Nothing)));
+                    for (position, rule) in behavior.rules.iter().enumerate() {
+                        let holds_on = rule.flags.iter().any(|flag| flag.name() == "sticky")
+                            || position == 0 && conjuncts(Some(&rule.condition)).is_empty();
+                        let is_limited =
+                            behavior.until.is_some() || rule.flags.iter().any(|flag| flag.name() == "timeout");
+                        pending
+                            .push((&rule.body, if holds_on && !is_limited { Waiting::Rule } else { Waiting::Nothing }));
+                    }
                     pending.extend(behavior.blocks.iter().map(|block| match block.phase {
                         Phase::Init | Phase::SwitchIn => (&block.body, Waiting::More),
                         _ => (&block.body, Waiting::Nothing),
@@ -91,8 +115,9 @@ impl<'a> Linter<'a> {
         let mut goals = Vec::new();
         while let Some((node, waiting)) = pending.pop() {
             match (node.op(), node.args()) {
-                (Some(Op::Plan), [_, _, _, until, body, subplans @ ..]) => {
-                    pending.push((body, if until.present().is_some() { Waiting::Nothing } else { Waiting::Plan }));
+                (Some(Op::Plan), [label, _, _, until, body, subplans @ ..]) => {
+                    let is_limited = until.present().is_some() || maintained(label).next().is_some();
+                    pending.push((body, if is_limited { Waiting::Nothing } else { Waiting::Plan }));
                     pending.extend(subplans.iter().map(|plan| (plan, Waiting::Plan)));
                 }
                 (Some(Op::Body), [steps @ .., last]) => {

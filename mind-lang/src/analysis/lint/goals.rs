@@ -45,7 +45,7 @@ impl<'a> Linter<'a> {
     }
 
     /// Plans in braces are seen like any other. Those that come as strings, values or answers are not.
-    fn may_learn_plans(&self) -> bool {
+    pub(super) fn may_learn_plans(&self) -> bool {
         let is_written = |plans: &Node| {
             plans.op() == Some(Op::Plan)
                 || !plans.items().is_empty() && plans.items().iter().all(|plan| plan.op() == Some(Op::Plan))
@@ -57,7 +57,7 @@ impl<'a> Linter<'a> {
         })
     }
 
-    fn is_in_library(&self, goal: &Node) -> bool {
+    pub(super) fn is_in_library(&self, goal: &Node) -> bool {
         let mut library = self.analysis.program().code.plans.iter().rev().take_while(|plan| plan.library);
         library.any(|plan| plan.head.is(goal.name(), goal.args().len()))
     }

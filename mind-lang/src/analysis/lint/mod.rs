@@ -5,6 +5,7 @@ mod endless;
 mod flags;
 mod goals;
 mod matching;
+mod patterns;
 mod polled;
 mod unreachable;
 mod variables;
@@ -35,6 +36,10 @@ pub struct Surroundings {
     pub bodies: Vec<String>,
     /// What they perceive. Empty if that is not declared.
     pub percepts: Vec<Signature>,
+    /// What they can do. Empty if the body is not known.
+    pub actions: Vec<Signature>,
+    /// The classes of the world's objects. Empty if the world is not known.
+    pub classes: Vec<String>,
     /// Beliefs that it may be given at spawn, or told by other agents.
     pub beliefs: Vec<Signature>,
 }
@@ -69,6 +74,8 @@ pub(super) fn warnings(analysis: &Analysis, surroundings: &Surroundings) -> Vec<
         linter.endless_behaviors();
         linter.unknown_beliefs(surroundings);
         linter.unknown_emotions();
+        linter.patterns(surroundings);
+        linter.unknown_classes(surroundings);
     }
     linter.warnings
 }
@@ -166,6 +173,10 @@ fn text(analysis: &Analysis, span: Span) -> &str {
 
 fn predicate(node: &Node) -> Predicate<'_> {
     (node.name(), node.args().len())
+}
+
+fn borrowed(signatures: &[Signature]) -> impl Iterator<Item = Predicate<'_>> {
+    signatures.iter().map(|(name, arity)| (name.as_str(), *arity))
 }
 
 fn functor(name: &str) -> String {
