@@ -62,6 +62,10 @@ pub(crate) struct More {
     pub claims: Vec<Claim>,
     pub objects: Option<Box<Objects>>,
     pub plans: Option<Box<OwnPlans>>,
+    /// Moved to the scratch while the agent thinks, so that a query can change it.
+    pub store: Option<Box<crate::builtins::Store>>,
+    /// It has been told `jag_sleeping`, and not yet `jag_awaking`.
+    pub asleep: bool,
     /// The behavior and phase that the body was last told of.
     pub shown: Option<(Name, mind_lang::ir::Phase)>,
     /// A fingerprint of the last fault and its time, so that a fault in a loop does not flood the log.
@@ -79,6 +83,8 @@ pub(crate) enum Timer {
     Review(StackId),
     /// `.at`
     Raise(Trigger, Term),
+    /// A goal has a `hard_deadline`: in this intention, or in any.
+    Deadline(Option<StackId>, Term),
     /// The body has not answered a cancel.
     GiveUp(Ticket),
     /// A class of object may be searched for again.

@@ -54,6 +54,12 @@ impl Failure {
         failure
     }
 
+    /// Gives `-!` plans the `error_msg` that Jason would, while the author still gets the plainer message.
+    pub fn with_jason_message(mut self: Fault, message: impl FnOnce() -> String) -> Fault {
+        self.annotations.push(Term::structure("error_msg", [Term::string(&message())]));
+        self
+    }
+
     /// Its `reason(R)`, or else its error.
     pub fn reason(&self) -> Term {
         let reason = self.annotations.iter().find(|annotation| annotation.is("reason", 1));

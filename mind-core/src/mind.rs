@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use mind_lang::ir::{Code, Key, Name, Step};
+use mind_lang::ir::{Builtin, Code, Key, Name, Step, Trigger, trigger_key};
 use mind_lang::{Program, Term};
 use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ use crate::agent::Agent;
 use crate::bdi::{Mail, Stack, StackId};
 use crate::beliefs::{Belief, Beliefs, SELF};
 use crate::body::{Body, Ticket};
-use crate::builtins::InternalAction;
+use crate::builtins::{Errand, InternalAction, Store};
 use crate::frame::{ActionId, Ending, GoalId, ProblemKind};
 use crate::query::{INNER, Query, Reads, UNAVAILABLE};
 use crate::settings::{Limits, Settings};
@@ -33,6 +33,7 @@ pub(crate) struct Shared {
     /// Where each living agent is kept.
     pub names: FxHashMap<Name, u32>,
     pub internal_actions: FxHashMap<Name, InternalAction>,
+    pub directory: crate::world::Directory,
 }
 
 impl Shared {
@@ -53,6 +54,8 @@ pub(crate) struct Loaded {
     pub has_priorities: bool,
     /// Whether it is linked with the library, and so deals with objects.
     pub has_needs: bool,
+    /// Whether it has plans for `jag_sleeping` or `jag_awaking`.
+    pub heeds_sleep: bool,
 }
 
 impl Loaded {
@@ -74,7 +77,9 @@ impl Loaded {
             .collect();
         let has_priorities = code.plans.iter().any(|plan| plan.priority.is_some());
         let has_needs = code.sources.name(code.sources.count().saturating_sub(1)) == "(library)";
-        Loaded { kind: kind.to_owned(), program, beliefs, defines, has_priorities, has_needs }
+        let heeds = |event| code.index.contains_key(&trigger_key(Trigger::Added, Name::short_key(event, 0)));
+        let heeds_sleep = heeds("jag_sleeping") || heeds("jag_awaking");
+        Loaded { kind: kind.to_owned(), program, beliefs, defines, has_priorities, heeds_sleep, has_needs }
     }
 }
 
@@ -93,8 +98,10 @@ pub(crate) enum Effect {
     /// An emotion changed, by its number.
     Emotion(usize),
     Phase(String, &'static str),
-    /// `.stopMAS`, after a delay.
-    Stop(u64),
+    /// `.stopMAS`, with its delay and its code.
+    Stop(u64, i32),
+    /// The stack waits for it under this number.
+    Errand(StackId, u64, Errand),
 }
 
 /// Working memory that is lent to each agent in turn.
@@ -102,6 +109,13 @@ pub(crate) struct Scratch {
     pub trail: Vec<u32>,
     /// The thinking agent's stream, moved here so that a query can draw from it and still only read the agent.
     pub random: Pcg32,
+    pub store: Option<Box<Store>>,
+    /// Changes to beliefs that a query asked for.
+    pub put_off: Vec<(Builtin, Term)>,
+    /// A mistake that made part of a condition false, and has not been told yet.
+    pub passed_over: Option<crate::fault::Fault>,
+    /// The thinking agent gave up the rest of its budget.
+    pub paused: bool,
     /// Steps that the thinking agent has taken in this frame.
     pub steps: u64,
     pub effects: Vec<Effect>,
@@ -112,7 +126,8 @@ pub(crate) struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Scratch {
-        Scratch { trail: Vec::new(), random: Pcg32::new(0, 0), steps: 0, effects: Vec::new(), spare_stacks: Vec::new() }
+        let (trail, store, put_off, passed_over, paused, steps, effects, spare_stacks) = Default::default();
+        Scratch { trail, random: Pcg32::new(0, 0), store, put_off, passed_over, paused, steps, effects, spare_stacks }
     }
 }
 
@@ -126,8 +141,17 @@ pub(crate) struct Mind<'a> {
 impl<'a> Mind<'a> {
     pub fn with<T>(agent: &mut Agent, shared: &Shared, out: &mut Scratch, work: impl FnOnce(&mut Mind) -> T) -> T {
         std::mem::swap(&mut agent.random, &mut out.random);
-        out.steps = 0;
-        let result = work(&mut Mind { loaded: shared.program_of(agent), agent, shared, out });
+        out.store = agent.more.as_mut().and_then(|more| more.store.take());
+        (out.steps, out.paused) = (0, false);
+        let mut mind = Mind { loaded: shared.program_of(agent), agent, shared, out };
+        let result = work(&mut mind);
+        mind.keep_up_with_conditions();
+        if let Some(fault) = mind.out.passed_over.take() {
+            mind.report(format!("warning: {}", fault.message));
+        }
+        if let Some(store) = out.store.take() {
+            agent.more().store = Some(store);
+        }
         std::mem::swap(&mut agent.random, &mut out.random);
         result
     }

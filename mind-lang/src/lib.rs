@@ -29,8 +29,8 @@ pub use term::{Term, View};
 /// The compiled form, for Mindwire's own crates. It changes with the engine, and is no part of the stable API.
 #[doc(hidden)]
 pub mod ir {
-    pub use crate::builtin::{Builtin, Function, Place};
-    pub use crate::compile::{compile_plan, parse_open_term};
+    pub use crate::builtin::{Builtin, Function, Group, Place};
+    pub use crate::compile::{Later, compile_plan, parse_open_term, parse_plan};
     pub use crate::diagnostic::{Diagnostic, Severity, nearest};
     pub use crate::program::*;
     pub use crate::source::{Sources, Span, decode};

@@ -41,6 +41,8 @@ pub struct Code {
     pub emotions: Vec<Emotion>,
     /// Each place where the program, not the library, calls an action of the body.
     pub actions: Vec<(Name, usize, Span)>,
+    /// The paths and bytes of files that it may ask for while running.
+    pub read_ahead: Vec<(String, Vec<u8>)>,
     /// Whether any plan has sub-plans.
     pub has_subplans: bool,
     /// Whether any plan is for a `^!` event.

@@ -45,7 +45,7 @@ impl FromStr for Agents {
 }
 
 /// Runs agents until `.stopMAS`, or until nothing can happen any more. What they print goes to `out`, and all else to
-/// `log`. Says whether they could all be started.
+/// `log`. Says whether they could all be started, and `.stopMAS` gave no code but 0.
 ///
 /// # Errors
 /// If `out` or `log` cannot be written.
@@ -57,6 +57,7 @@ pub fn exec(agents: &[Agents], seed: u64, out: &mut dyn Write, log: &mut dyn Wri
         return Ok(false);
     }
     let mut world = World::new(settings);
+    world.set_file_reader(files::read);
     let (mut spawns, mut compiled) = (Vec::new(), true);
     for Agents { name, file, count } in agents {
         let mind = file.to_string_lossy().into_owned();
@@ -84,7 +85,7 @@ pub fn exec(agents: &[Agents], seed: u64, out: &mut dyn Write, log: &mut dyn Wri
         if !show(&answer, &names, out, log)? {
             return Ok(false);
         }
-        let Some(next) = world.next_time() else { return Ok(true) };
+        let Some(next) = world.next_time() else { return Ok(world.exit_code() == 0) };
         frames_at_this_time = if next == now { (frames_at_this_time + 1) % FRAMES_PER_MILLISECOND } else { 1 };
         frame = BodyFrame {
             tick: tick + 1,
@@ -108,7 +109,7 @@ fn show(answer: &MindFrame, names: &[String], out: &mut dyn Write, log: &mut dyn
     }
     for problem in &answer.problems {
         let name = problem.agent.and_then(|id| names.get(usize::try_from(id).ok()?.checked_sub(1)?));
-        writeln!(log, "[{}] {}", name.map_or("?", String::as_str), problem.message)?;
+        writeln!(log, "{}{}", name.map(|name| format!("[{name}] ")).unwrap_or_default(), problem.message)?;
     }
     for message in &answer.messages {
         writeln!(

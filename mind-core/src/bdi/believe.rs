@@ -102,7 +102,7 @@ impl Mind<'_> {
         self.ask(|query| {
             let pattern = query.import(&pattern.standalone());
             query.stored(&pattern, |_, _: Position, belief| {
-                found.push(belief.clone());
+                found.extend(belief.body().is_none().then(|| belief.clone()));
                 Ok(false)
             })
         })?;
@@ -120,6 +120,12 @@ impl Mind<'_> {
         Ok(())
     }
 
+    fn wait_a_turn(&mut self, id: StackId) {
+        if self.takes_single_steps() {
+            self.agent.stacks[id].state = State::Posting(Trigger::Added, Term::Nil);
+        }
+    }
+
     /// A step such as `+b`. As in Jason, its event's plan runs as part of this intention, except with `++` and `--`.
     pub(super) fn change_belief(&mut self, id: StackId, change: Change, belief: &Term, base: u32) -> Fallible {
         let belief = self.query(id, |query| query.resolve(belief, base))?;
@@ -133,12 +139,20 @@ impl Mind<'_> {
                 self.raise(Trigger::Removed, event, Origin::Nobody)?;
             }
         }
+        let count = self.agent.beliefs.len();
         let (trigger, event) = match change {
             Change::Remove | Change::RemoveApart => (Trigger::Removed, self.remove_matching(Some(id), &belief, &SELF)?),
             _ => (Trigger::Added, self.add_belief(&belief, &SELF, change == Change::AddLast)?),
         };
-        let Some(event) = event else { return Ok(()) };
-        if matches!(change, Change::AddApart | Change::RemoveApart) {
+        let apart = matches!(change, Change::AddApart | Change::RemoveApart);
+        let Some(event) = event else {
+            // In Jason even an event that no plan is for waits its turn, and the intention with it.
+            if !apart && !self.agent.events.is_empty() && self.agent.beliefs.len() != count {
+                self.wait_a_turn(id);
+            }
+            return Ok(());
+        };
+        if apart {
             return self.raise(trigger, event, Origin::Nobody);
         }
         self.announce(trigger, &event);

@@ -42,6 +42,13 @@ impl Event {
         if let EventKind::New(Trigger::Achieve, goal, _) = &self.kind { Some(goal) } else { None }
     }
 
+    /// Has nobody told how it ends.
+    pub fn disown(&mut self) {
+        if let EventKind::New(_, _, origin) = &mut self.kind {
+            *origin = Origin::Nobody;
+        }
+    }
+
     pub fn given(&self) -> Option<GoalId> {
         if let EventKind::New(_, _, Origin::Given(id, _)) = self.kind { Some(id) } else { None }
     }
@@ -52,7 +59,7 @@ impl Mind<'_> {
     #[inline]
     pub fn heeds(&self, trigger: Trigger, key: mind_lang::ir::Key) -> bool {
         self.has_plans(trigger, key)
-            || self.code().has_subplans
+            || self.has_subplans()
             || self.agent.more.as_ref().is_some_and(|more| !more.listening.is_empty() || !more.claims.is_empty())
     }
 
@@ -73,10 +80,11 @@ impl Mind<'_> {
             return Err(fault);
         }
         self.announce(trigger, &literal);
+        if trigger == Trigger::Achieve {
+            self.note_goal_state(&literal, "pending");
+        }
         let Some(key) = literal.key() else { return Ok(()) };
-        if !matches!(trigger, Trigger::Achieve | Trigger::Test)
-            && !self.has_plans(trigger, key)
-            && !self.code().has_subplans
+        if !matches!(trigger, Trigger::Achieve | Trigger::Test) && !self.has_plans(trigger, key) && !self.has_subplans()
         {
             return Ok(());
         }
@@ -136,7 +144,7 @@ impl Mind<'_> {
     }
 
     fn intend(&mut self, trigger: Trigger, literal: Term, origin: Origin) -> Option<StackId> {
-        if self.code().has_subplans && matches!(trigger, Trigger::Added | Trigger::Removed) {
+        if self.has_subplans() && matches!(trigger, Trigger::Added | Trigger::Removed) {
             self.intend_within_goals(trigger, &literal);
         }
         let id = self.open_intention(trigger, literal, origin)?;
@@ -166,6 +174,18 @@ impl Mind<'_> {
         stack.intention.origin = origin;
         stack.state = State::Posting(trigger, literal);
         Some(id)
+    }
+
+    /// Gives a pending event its stack, which keeps its place in the queue. Says whether that could be done.
+    pub fn open_event(&mut self, at: usize) -> bool {
+        let Some(Event { priority, kind: EventKind::New(trigger, literal, origin) }) = self.agent.events.remove(at)
+        else {
+            return false;
+        };
+        let Some(id) = self.open_intention(trigger, literal, origin) else { return false };
+        self.agent.stacks[id].queued = true;
+        self.agent.events.insert(at, Event { priority, kind: EventKind::Posted(id) });
+        true
     }
 
     /// Gives a new priority to a goal from outside that has not become an intention yet.
@@ -207,20 +227,6 @@ impl Mind<'_> {
                 let stack = stack.filter(|_| matches!(outcome, Outcome::Succeeded));
                 let answer = stack.and_then(|id| self.query(id, |query| query.resolve(&question, 0)).ok());
                 self.answer_one(asker, number, &question, answer);
-            }
-        }
-    }
-
-    /// Raises `^!goal[state(S)]`, ahead of other events, if the program has plans for such.
-    #[inline]
-    pub fn note_goal_state(&mut self, goal: &Term, state: &str) {
-        if self.code().watches_goals && goal.key().is_some_and(|key| self.has_plans(Trigger::State, key)) {
-            let literal = goal.with_annotations([Term::structure("state", [Term::atom(state)])]).standalone();
-            let events = &mut self.agent.events;
-            let at = events.iter().take_while(|event| matches!(event.kind, EventKind::New(Trigger::State, ..))).count();
-            let priority = events.get(at).map_or(0, |event| event.priority.max(0));
-            if events.len() < self.shared.settings.limits.events {
-                events.insert(at, Event { priority, kind: EventKind::New(Trigger::State, literal, Origin::Nobody) });
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use mind_lang::Term;
-use mind_lang::ir::{Code, Diagnostic, Key, Span, Trigger};
+use mind_lang::ir::{Code, Diagnostic, Key, Span, Step, Trigger};
 
 use super::select::event_text;
 use super::{Outcome, StackId, State, Then};
@@ -50,9 +50,24 @@ impl Mind<'_> {
             }
         };
         fault = self.locate(id, fault, None);
+        self.note_failure(id, depth, &fault, handler.is_some());
+        if handler.as_ref().is_some_and(|(at, ..)| *at == depth) {
+            self.cut_poster_short(id, depth);
+        }
         match handler {
             Some((depth, trigger, goal)) => self.unwind(id, depth, Then::Recover(trigger, goal, fault)),
             None => self.unwind(id, 0, Then::End(Outcome::Failed(fault))),
+        }
+    }
+
+    /// When a goal that `!Variable` posted fails as a whole, not in a step of its plan, Jason ends the posting plan
+    /// along with the `-!` plan. Agents with a body are spared this.
+    fn cut_poster_short(&mut self, id: StackId, depth: usize) {
+        let poster = depth.checked_sub(1).and_then(|below| self.agent.stacks[id].frames.get_mut(below));
+        let Some(poster) = poster.filter(|_| self.agent.body.is_none()) else { return };
+        let steps = &poster.plan.open(self.shared).steps;
+        if matches!(steps[poster.next.saturating_sub(1) as usize].0, Step::Achieve(Term::Var(_))) {
+            poster.next = steps.iter().rposition(|(step, _)| matches!(step, Step::End)).unwrap_or_default() as u32;
         }
     }
 
@@ -134,6 +149,15 @@ impl Mind<'_> {
     /// Reports a fault that ends no intention.
     pub fn report_at(&mut self, code: &Code, span: Span, failure: &Failure) {
         self.report(Diagnostic::error(span, &failure.message).render(&code.sources));
+    }
+
+    /// Reports a mistake that a condition at this place passed over, if there was one.
+    #[inline]
+    pub fn warn_of_condition(&mut self, code: &Code, span: Span) {
+        if let Some(fault) = self.out.passed_over.take() {
+            let warning = Diagnostic::warning(span, &fault.message).hint("that part of the condition counts as false");
+            self.report(warning.render(&code.sources));
+        }
     }
 
     pub fn report(&mut self, message: String) {

@@ -1,11 +1,12 @@
 //! Messages between agents. What is sent in one frame is read in the next.
 
 use mind_lang::Term;
-use mind_lang::ir::{Name, Op, Trigger};
+use mind_lang::ir::{Key, Name, Op, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::{Origin, StackId, State, Until};
-use crate::beliefs::{SELF, is_source, source};
+use crate::beliefs::{SELF, source};
+use crate::builtins::{with_nested_source as from, without_sources};
 use crate::fault::{Blame, Failure, Fallible, duration, wrong};
 use crate::mind::{Effect, Mind};
 
@@ -16,17 +17,31 @@ pub(crate) struct Mail {
     pub performative: Name,
     /// Standalone.
     pub content: Term,
-    /// The number of the ask that waits, or of the ask that a `reply` is for.
+    /// The number of the ask that waits, or of the ask that this answers.
     pub number: Option<u64>,
     /// The sender wants to hear how the goal ends.
     pub wants_outcome: bool,
 }
 
-const REPLY: Name = Name::short("reply");
+const TELL: Name = Name::short("tell");
+const UNTELL: Name = Name::short("untell");
+/// The goal that a program can have plans for, to deal with its mail itself.
+pub(super) const RECEIVED: Key = Name::short_key("kqml_received", 4);
+
+impl Mail {
+    fn is_reply(&self) -> bool {
+        self.number.is_some() && !self.performative.as_str().starts_with("ask")
+    }
+}
+
+/// The number in a message id such as `ask12`, which `kqml_received` gives to a question whose asker waits.
+fn ask_number(id: &Term) -> Option<u64> {
+    id.as_text()?.strip_prefix("ask")?.parse().ok()
+}
 
 impl Mind<'_> {
     pub fn send(&mut self, to: Name, performative: Name, content: Term, number: Option<u64>) {
-        const GOAL_ENDED: mind_lang::ir::Key = Name::short_key("goal_ended", 2);
+        const GOAL_ENDED: Key = Name::short_key("goal_ended", 2);
         // Not for a plan such as `+X`, which a Jason program would not expect to hear this.
         let wants_outcome = self.code().index.contains_key(&mind_lang::ir::trigger_key(Trigger::Added, GOAL_ENDED));
         self.emit(Effect::Mail(Mail {
@@ -55,10 +70,11 @@ impl Mind<'_> {
         let Term::Atom(performative) = &args[1] else { return Err(wrong("a performative such as `tell`", &args[1])) };
         let place = args.get(3).filter(|_| performative.as_str().starts_with("ask"));
         let timeout = args.get(4).map(duration).transpose()?;
-        let number = place.map(|_| self.agent.next_serial());
+        let number = if place.is_some() { Some(self.agent.next_serial()) } else { args.get(3).and_then(ask_number) };
+        let content = self.query(id, |query| query.packed(&args[2]))?.standalone();
         self.out.steps += receivers.len() as u64;
         for receiver in &receivers {
-            self.send(receiver.clone(), performative.clone(), args[2].standalone(), number);
+            self.send(receiver.clone(), performative.clone(), content.clone(), number);
         }
         if let Some((place, number)) = place.zip(number) {
             let gathered = args[0].is_list().then(|| (receivers.len(), Vec::new()));
@@ -72,9 +88,38 @@ impl Mind<'_> {
 
     pub(super) fn read_mail(&mut self, mail: Mail) {
         let sender = if mail.from == self.agent.name { SELF } else { Term::Atom(mail.from.clone()) };
-        if let Err(fault) = self.obey(&mail, &sender) {
+        let result = if mail.is_reply() {
+            self.take_reply(&mail);
+            Ok(())
+        } else if self.handles_own_mail() {
+            let id =
+                mail.number.map_or_else(|| format!("mid{}", self.agent.next_serial()), |number| format!("ask{number}"));
+            let parts = [sender, Term::Atom(mail.performative.clone()), mail.content.clone(), Term::atom(&id)];
+            self.raise(Trigger::Achieve, Term::structure("kqml_received", parts), Origin::Nobody)
+        } else {
+            self.obey(&mail, &sender)
+        };
+        if let Err(fault) = result {
             self.report(format!("a `{}` from {} was not carried out: {}", mail.performative, mail.from, fault.message));
         }
+    }
+
+    /// A plan for any goal, such as `+!G`, does not count.
+    fn handles_own_mail(&self) -> bool {
+        self.has_plans(Trigger::Achieve, RECEIVED)
+            && (self.agent.plans(self.shared, Some((Trigger::Achieve, RECEIVED))).iter())
+                .any(|plan| plan.open(self.shared).head.key().is_some())
+    }
+
+    /// Does what is usual for a `kqml_received` goal that none of the program's plans applies to.
+    pub(super) fn obey_goal(&mut self, goal: &Term) -> Fallible {
+        let [sender @ Term::Atom(from), Term::Atom(performative), content, id] = goal.args() else {
+            return Err(wrong("kqml_received(Sender, Performative, Content, Id)", goal));
+        };
+        let to = self.agent.name.clone();
+        let from = if *sender == SELF { to.clone() } else { from.clone() };
+        let (performative, content) = (performative.clone(), content.standalone());
+        self.obey(&Mail { from, to, performative, content, number: ask_number(id), wants_outcome: false }, sender)
     }
 
     fn obey(&mut self, mail: &Mail, sender: &Term) -> Fallible {
@@ -90,8 +135,7 @@ impl Mind<'_> {
                 self.raise(Trigger::Achieve, goal, origin)
             }),
             "tell" => each().try_for_each(|belief| {
-                let belief = if belief.op() == Some(Op::Rule) { belief.clone() } else { from(belief, sender) };
-                self.add_belief(&belief, sender, false)?
+                self.add_belief(&from(belief, sender), sender, false)?
                     .map_or(Ok(()), |event| self.raise(Trigger::Added, event, Origin::Nobody))
             }),
             "untell" => literals().try_for_each(|belief| {
@@ -105,18 +149,18 @@ impl Mind<'_> {
                 each().for_each(|goal| self.drop_goals(goal, true));
                 Ok(())
             }
-            "tellHow" => self.add_plans(&mail.content, sender, false),
-            "untellHow" => {
-                self.remove_plans(&mail.content, sender);
-                Ok(())
-            }
+            "tellHow" => self.add_plans(&without_sources(&mail.content), sender, false),
+            "untellHow" => self.remove_plans(&mail.content, sender),
             "askOne" | "askAll" => self.answer_question(mail, sender, performative == "askAll"),
-            "reply" => {
-                self.take_reply(mail, sender);
-                Ok(())
+            "askHow" => {
+                let plans = self.ask(|query| query.plans(Some(&mail.content)));
+                let found = plans.iter().flatten().map(|(_, plan)| without_sources(plan));
+                self.send(mail.from.clone(), Name::short("tellHow"), Term::list(found), mail.number);
+                plans.map(drop)
             }
             _ => {
-                let known = "tell, untell, achieve, unachieve, signal, askOne, askAll, tellHow and untellHow";
+                let known = "tell, untell, achieve, unachieve, signal, askOne, askAll, askHow, tellHow and untellHow, \
+                    unless a plan for `+!kqml_received` adds one";
                 Err(Failure::new(Blame::Mistake, "wrong_arguments", format!("the performatives are {known}")))
             }
         }
@@ -130,7 +174,7 @@ impl Mind<'_> {
             let wanted = Term::list_with_tail(question.annotations().items().cloned().collect(), notes);
             let question = question.annotated(wanted);
             query.solve(&question, 0, &mut |query| {
-                let answer = query.resolve(&question, 0)?;
+                let answer = query.resolve(&question, 0).and_then(|answer| query.packed(&answer))?;
                 let notes = answer.annotations().items().filter(|note| **note != source(SELF));
                 answers.push(answer.annotated(Term::list(notes.cloned())));
                 Ok(!all)
@@ -138,12 +182,7 @@ impl Mind<'_> {
         });
         if all {
             let answers = Term::list(answers).standalone();
-            self.send(
-                mail.from.clone(),
-                if mail.number.is_some() { REPLY } else { Name::short("tell") },
-                answers,
-                mail.number,
-            );
+            self.send(mail.from.clone(), TELL, answers, mail.number);
         } else if answers.is_empty() && question.key().is_some_and(|key| self.has_plans(Trigger::Test, key)) {
             let origin = Origin::Asked(Box::new((mail.from.clone(), mail.number, question.clone())));
             self.raise(Trigger::Test, from(question, sender), origin)?;
@@ -154,19 +193,20 @@ impl Mind<'_> {
     }
 
     pub(super) fn answer_one(&mut self, asker: Name, number: Option<u64>, question: &Term, answer: Option<Term>) {
-        let (performative, content) = match (number, answer) {
-            (Some(_), answer) => (REPLY, answer.unwrap_or(Term::word("false"))),
-            (None, Some(answer)) => (Name::short("tell"), answer),
-            (None, None) => (Name::short("untell"), question.clone()),
-        };
+        let (performative, content) = answer.map_or_else(|| (UNTELL, question.clone()), |answer| (TELL, answer));
         self.send(asker, performative, content.standalone(), number);
     }
 
-    fn take_reply(&mut self, mail: &Mail, sender: &Term) {
-        let content = match &mail.content {
-            no if no.is("false", 0) => no.clone(),
-            list if list.is_list() => Term::list(list.items().map(|answer| from(answer, sender))),
-            answer => from(answer, sender),
+    fn take_reply(&mut self, mail: &Mail) {
+        let sender = Term::Atom(mail.from.clone());
+        let signed = |plan: &Term| match plan.args() {
+            [label, ..] if plan.op() == Some(Op::Plan) => super::with_label(plan, from(label, &sender)),
+            _ => plan.clone(),
+        };
+        let content = match mail.performative.as_str() {
+            "untell" => Term::word("false"),
+            "tellHow" if mail.content.is_list() => Term::list(mail.content.items().map(signed)),
+            _ => from(&mail.content, &sender),
         };
         let awaits = |id: &StackId| matches!(self.waiting_for(*id), Some(Until::Reply { number, .. }) if Some(*number) == mail.number);
         let Some(id) = self.agent.stacks.iter().map(|stack| stack.id).find(awaits) else { return };
@@ -196,11 +236,4 @@ impl Mind<'_> {
         let result = self.query(id, |query| query.accept(place, &reply.standalone()));
         self.end_wait(id, result.and_then(|fits| if fits { Ok(()) } else { Err(misfit()) }));
     }
-}
-
-/// The literal with its sender as its source. Sources that it had are nested in that one, as in Jason.
-fn from(literal: &Term, sender: &Term) -> Term {
-    let (sources, mut notes): (Vec<Term>, Vec<Term>) = literal.annotations().items().cloned().partition(is_source);
-    notes.push(source(sender.annotated(Term::list(sources))));
-    literal.annotated(Term::list_with_tail(notes, Term::Nil).sorted_set())
 }

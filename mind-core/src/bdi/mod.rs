@@ -6,19 +6,21 @@
 mod believe;
 mod events;
 mod failure;
+mod loops;
 mod mail;
 mod plans;
 mod review;
 mod schedule;
 mod select;
 mod stack;
+mod states;
 mod step;
 mod unwind;
 mod wait;
 
 pub(crate) use events::{Event, Origin};
 pub(crate) use mail::Mail;
-pub(crate) use plans::{OwnPlans, PlanHandle, PlanRef};
+pub(crate) use plans::{OwnPlans, PlanHandle, PlanRef, with_label};
 pub(crate) use stack::{Frame, Outcome, Stack, StackId, Stacks, State};
 pub(crate) use unwind::Then;
 pub(crate) use wait::{Until, as_event};

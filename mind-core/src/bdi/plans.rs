@@ -7,6 +7,7 @@ use mind_lang::ir::{Code, Key, Op, Plan, Trigger, compile_plan};
 use mind_lang::{Program, Term};
 use serde::{Deserialize, Serialize};
 
+use crate::beliefs::{SELF, is_source, source, with_source};
 use crate::fault::{Blame, Failure, Fallible, over_limit, wrong};
 use crate::mind::{Mind, Shared};
 
@@ -21,23 +22,22 @@ pub(crate) enum PlanRef {
 
 /// A plan made while running. It is stored as its term.
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "(Term, Term)", into = "(Term, Term)")]
+#[serde(try_from = "Term", into = "Term")]
 pub(crate) struct Added {
     program: Arc<Program>,
-    pub source: Term,
 }
 
-impl TryFrom<(Term, Term)> for Added {
+impl TryFrom<Term> for Added {
     type Error = String;
 
-    fn try_from((plan, source): (Term, Term)) -> Result<Added, String> {
-        Ok(Added { program: Arc::new(compile_plan(&plan)?), source })
+    fn try_from(plan: Term) -> Result<Added, String> {
+        Ok(Added { program: Arc::new(compile_plan(&plan)?) })
     }
 }
 
-impl From<Added> for (Term, Term) {
-    fn from(added: Added) -> (Term, Term) {
-        (added.program.code.plans[0].term.clone(), added.source)
+impl From<Added> for Term {
+    fn from(added: Added) -> Term {
+        added.program.code.plans[0].term.clone()
     }
 }
 
@@ -105,14 +105,38 @@ impl Deref for PlanHandle<'_> {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct OwnPlans {
     /// Tried before the program's, last added first.
-    before: Vec<Arc<Added>>,
-    after: Vec<Arc<Added>>,
+    before: Vec<Own>,
+    after: Vec<Own>,
     /// The program's plans that were removed, as terms, so that they stay removed in a new version of the program.
     removed: Vec<Term>,
+    has_subplans: bool,
+    watches_goals: bool,
+}
+
+/// A plan that was added or included while running.
+#[derive(Clone, Serialize, Deserialize)]
+struct Own {
+    plan: PlanRef,
+    /// With the sources that it came from as annotations.
+    label: Term,
 }
 
 /// Each added plan is compiled on its own, and takes a few kilobytes.
 const MAX_ADDED: usize = 20_000;
+
+/// A plan's term with another label.
+pub(crate) fn with_label(plan: &Term, label: Term) -> Term {
+    Term::operation(Op::Plan, [label].into_iter().chain(plan.args().iter().skip(1).cloned()).collect())
+}
+
+fn is_unlabelled(label: &Term) -> bool {
+    !label.is_literal() || label.is("unlabelled", 0)
+}
+
+/// The label that a plan gets when it has none, which keeps its annotations.
+fn numbered(label: &Term, number: u64) -> Term {
+    Term::atom(&format!("p__{number}")).annotated(label.annotations().clone())
+}
 
 impl crate::agent::Agent {
     #[inline]
@@ -133,15 +157,35 @@ impl crate::agent::Agent {
             return written.into_iter().map(|number| PlanRef::Written(self.program, number)).collect();
         };
         let written = written.into_iter().filter(|number| !own.removed.contains(&code.plans[*number as usize].term));
-        let added = |added: &Arc<Added>| {
-            let fits = event.is_none_or(|(trigger, key)| !added.program.code.plans_for(trigger, key).is_empty());
-            fits.then(|| PlanRef::Added(added.clone(), 0))
+        let added = |own: &Own| {
+            let plan = own.plan.open(shared);
+            let fits = |(trigger, key)| plan.trigger == trigger && plan.head.key().is_none_or(|head| head == key);
+            event.is_none_or(fits).then(|| own.plan.clone())
         };
         let before = own.before.iter().rev().filter_map(added);
         before
             .chain(written.map(|number| PlanRef::Written(self.program, number)))
             .chain(own.after.iter().filter_map(added))
             .collect()
+    }
+
+    /// Every top-level plan in order, with its label and sources. Unlabelled ones are numbered, as in Jason.
+    pub fn labelled_plans(&self, shared: &Shared) -> Vec<(PlanRef, Term)> {
+        let (own, code) = (self.own_plans(), &shared.program_of(self).program.code);
+        let entry = |own: &Own| (own.plan.clone(), own.label.clone());
+        let mut all: Vec<_> = own.iter().flat_map(|own| own.before.iter().rev().map(entry)).collect();
+        // Counted on from the programs before, so that a label stays unique when its plan is sent to another agent.
+        let earlier = shared.programs[..self.program as usize].iter().map(|loaded| loaded.program.code.plans.len());
+        let mut count = earlier.sum::<usize>() as u64;
+        for (number, plan) in (0..).zip(&code.plans).filter(|(_, plan)| plan.parent.is_none() && !plan.library) {
+            count += u64::from(is_unlabelled(plan.label()));
+            let label = if is_unlabelled(plan.label()) { numbered(plan.label(), count) } else { plan.label().clone() };
+            if own.is_none_or(|own| !own.removed.contains(&plan.term)) {
+                all.push((PlanRef::Written(self.program, number), with_source(&label, &SELF)));
+            }
+        }
+        all.extend(own.iter().flat_map(|own| own.after.iter().map(entry)));
+        all
     }
 }
 
@@ -155,10 +199,20 @@ impl Mind<'_> {
         }
     }
 
+    #[inline]
+    pub fn has_subplans(&self) -> bool {
+        self.code().has_subplans || self.agent.own_plans().is_some_and(|own| own.has_subplans)
+    }
+
+    /// Whether any plan is for a `^!` event.
+    #[inline]
+    pub fn watches_goals(&self) -> bool {
+        self.code().watches_goals || self.agent.own_plans().is_some_and(|own| own.watches_goals)
+    }
+
     /// Pushes the one plan of a program that was made for this goal.
     pub(super) fn push_program(&mut self, id: super::StackId, program: Program, goal: Term) -> Fallible {
-        let plan = PlanRef::Added(Arc::new(Added { program: program.into(), source: crate::beliefs::SELF }), 0);
-        self.push_chosen(id, plan, goal)
+        self.push_chosen(id, PlanRef::Added(Arc::new(Added { program: program.into() }), 0), goal)
     }
 
     /// Adds a plan, a plan's text, or a list of those.
@@ -166,51 +220,88 @@ impl Mind<'_> {
         if plans.is_list() {
             return plans.items().try_for_each(|plan| self.add_plans(plan, source, first));
         }
-        let bad =
-            |why: String| Failure::new(Blame::Mistake, "wrong_arguments", format!("this plan cannot be added: {why}"));
         let plan = match plans {
-            Term::String(text) => mind_lang::parse_term(&format!("{{ {} }}", text.trim().trim_end_matches('.')))
-                .map_err(|errors| bad(errors.list[0].message.clone()))?,
+            Term::String(text) => mind_lang::ir::parse_plan(&text.replace("\\\"", "\"")).map_err(not_added)?,
             plan => plan.standalone(),
         };
-        let plan = match plan.op() {
-            Some(Op::Trigger(_)) => Term::operation(
-                Op::Plan,
-                vec![Term::Nil, plan, Term::Nil, Term::Nil, Term::operation(Op::Body, Vec::new())],
-            ),
-            Some(Op::Plan) => plan,
-            _ => return Err(wrong("a plan in braces", &plan)),
+        let trigger = super::as_event(&plan)?.map(|(trigger, head)| Term::operation(Op::Trigger(trigger), vec![head]));
+        let empty = Term::operation(Op::Body, Vec::new());
+        let plan = match trigger {
+            Some(trigger) => Term::operation(Op::Plan, vec![Term::Nil, trigger, Term::Nil, Term::Nil, empty]),
+            None if plan.op() == Some(Op::Plan) => plan,
+            None => return Err(wrong("a plan in braces", &plan)),
         };
         self.out.steps += u64::from(plan.shape().size);
-        let added = Arc::new(Added::try_from((plan, source.clone())).map_err(bad)?);
+        self.adopt(PlanRef::Added(Arc::new(Added::try_from(plan).map_err(not_added)?), 0), source, first)
+    }
+
+    /// Takes a plan into the library. One that is there already only gains the source.
+    pub fn adopt(&mut self, reference: PlanRef, from: &Term, first: bool) -> Fallible {
+        let (shared, plan) = (self.shared, reference.open(self.shared));
+        let known = self.agent.labelled_plans(shared);
+        self.out.steps += known.len() as u64;
+        // A behavior's term is only its heading.
+        let is_same = |other: &PlanRef| {
+            *other == reference
+                || plan.behavior.is_none() && other.open(shared).term.args()[1..] == plan.term.args()[1..]
+        };
+        let mut label = plan.label().clone();
+        let taken = known.iter().any(|(_, other)| other.key() == label.key());
+        if is_unlabelled(&label) || taken && label.name().is_some_and(|name| name.as_str().starts_with("p__")) {
+            label = numbered(&label, 1_000_000 + self.agent.next_serial());
+        } else if taken && !known.iter().any(|(other, _)| is_same(other)) {
+            return Err(not_added(format!("another plan has the label `{}`", label.annotated(Term::Nil))));
+        }
         let own = self.agent.more().plans.get_or_insert_default();
+        if let Some((same, _)) = known.iter().find(|(other, _)| is_same(other)) {
+            for added in own.before.iter_mut().chain(&mut own.after).filter(|added| added.plan == *same) {
+                added.label = added.label.with_annotations([source(from.clone())]);
+            }
+            return Ok(());
+        }
         if own.before.len() + own.after.len() >= MAX_ADDED {
             return Err(over_limit(MAX_ADDED, "added plans"));
         }
+        own.has_subplans |= plan.code().has_subplans;
+        own.watches_goals |= plan.code().watches_goals;
+        let added = Own { plan: reference.clone(), label: label.with_annotations([source(from.clone())]) };
         if first { &mut own.before } else { &mut own.after }.push(added);
         Ok(())
     }
 
-    /// Removes the plans with a label, or equal to a plan, or either of those in a list. Says whether there were any.
-    pub fn remove_plans(&mut self, which: &Term, source: &Term) -> bool {
-        if which.is_list() {
-            return which.items().fold(true, |all, one| self.remove_plans(one, source) & all);
-        }
-        let whole = which.standalone();
-        let is_meant = |plan: &Plan| plan.term == whole || which.is_literal() && plan.label().key() == which.key();
-        let code = self.code();
+    /// Takes a source off the plans with a label, or equal to a plan, or either of those in a list.
+    pub fn remove_plans(&mut self, which: &Term, from: &Term) -> Fallible {
+        let which = match which {
+            _ if which.is_list() => return which.items().try_for_each(|one| self.remove_plans(one, from)),
+            Term::String(text) => Term::atom(text.trim_start_matches('@')),
+            _ if which.op() == Some(Op::Plan) && !is_unlabelled(&which.args()[0]) => which.args()[0].clone(),
+            _ if which.op() == Some(Op::Plan) || which.is_literal() => which.standalone(),
+            _ => return Err(wrong("a plan's label", which)),
+        };
+        let (shared, known) = (self.shared, self.agent.labelled_plans(self.shared));
+        self.out.steps += known.len() as u64;
+        let is_meant = |(plan, label): &(PlanRef, Term)| match which.op() {
+            Some(Op::Plan) => plan.open(shared).term.args()[1..] == which.args()[1..],
+            _ => label.key() == which.key(),
+        };
+        let Some((plan, label)) = known.into_iter().find(is_meant) else { return Ok(()) };
+        let left = label.annotations().items().filter(|note| **note != source(from.clone()));
+        let label = label.annotated(Term::list(left.cloned()));
+        let stays = label.annotations().items().any(is_source);
         let own = self.agent.more().plans.get_or_insert_default();
-        let count = own.before.len() + own.after.len();
         for list in [&mut own.before, &mut own.after] {
-            list.retain(|added| !(added.source == *source && is_meant(&added.program.code.plans[0])));
-        }
-        let mut found = count > own.before.len() + own.after.len();
-        for plan in code.plans.iter().filter(|plan| *source == crate::beliefs::SELF && is_meant(plan)) {
-            if !own.removed.contains(&plan.term) {
-                own.removed.push(plan.term.clone());
-                found = true;
+            let Some(at) = list.iter().position(|added| added.plan == plan) else { continue };
+            list[at].label = label;
+            if !stays {
+                list.remove(at);
             }
+            return Ok(());
         }
-        found
+        own.removed.extend((!stays).then(|| plan.open(shared).term.clone()));
+        Ok(())
     }
+}
+
+fn not_added(why: String) -> crate::fault::Fault {
+    Failure::new(Blame::Mistake, "wrong_arguments", format!("this plan cannot be added: {why}"))
 }

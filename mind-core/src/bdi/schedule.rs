@@ -3,7 +3,8 @@
 //! There are three tiers. Stacks and events go first, until all are blocked. Then conditions whose beliefs changed are
 //! checked. Only when nothing is left of either are actions given out, so none starts that is already outranked or moot.
 
-use mind_lang::ir::Step;
+use mind_lang::Term;
+use mind_lang::ir::{Step, Trigger};
 
 use super::events::EventKind;
 use super::{Event, StackId, State};
@@ -31,6 +32,7 @@ impl Mind<'_> {
                 Some(Timer::Wait(id)) => self.time_out(id),
                 Some(Timer::Review(id)) => self.make_stale(id),
                 Some(Timer::Raise(trigger, literal)) => self.raise_or_report(trigger, literal, Origin::Nobody),
+                Some(Timer::Deadline(root, goal)) => self.miss_deadline(root, &goal),
                 Some(Timer::GiveUp(ticket)) => self.give_up(ticket),
                 Some(Timer::Available) => self.forget_failed_searches(),
                 None => {}
@@ -42,18 +44,51 @@ impl Mind<'_> {
     pub fn think(&mut self) -> bool {
         self.fire_timers();
         let budget = self.limits().steps;
+        self.note_waking();
         let busy = loop {
             if self.out.steps >= budget {
                 self.review();
                 self.arbitrate();
-                break true;
+                break !self.out.paused;
             }
-            if !(self.cycle() || self.review() || self.arbitrate()) {
+            if !(self.cycle() || self.review() || self.arbitrate() || self.settle()) {
                 break false;
             }
         };
         self.show_phase();
         busy
+    }
+
+    /// What is left to do before it sleeps. Says whether there was any of that.
+    fn settle(&mut self) -> bool {
+        const SLEEPING: Term = Term::word("jag_sleeping");
+        if !self.out.put_off.is_empty() {
+            self.keep_up_with_conditions();
+            return true;
+        }
+        let falls_asleep = self.loaded.heeds_sleep && !std::mem::replace(&mut self.agent.more().asleep, true);
+        if falls_asleep {
+            self.raise_or_report(Trigger::Added, SLEEPING, Origin::Nobody);
+        }
+        falls_asleep
+    }
+
+    fn note_waking(&mut self) {
+        let agent = &mut *self.agent;
+        if self.loaded.heeds_sleep
+            && !(agent.ready.is_empty() && agent.events.is_empty() && agent.mail.is_empty())
+            && std::mem::take(&mut agent.more().asleep)
+        {
+            self.raise_or_report(Trigger::Added, Term::word("jag_awaking"), Origin::Nobody);
+        }
+    }
+
+    /// Makes the changes to beliefs that conditions asked for. No step is to blame if that fails.
+    #[inline]
+    pub fn keep_up_with_conditions(&mut self) {
+        if let Err(fault) = self.catch_up_on_beliefs() {
+            self.report(format!("a condition's change to beliefs was not made: {}", fault.message));
+        }
     }
 
     /// Whether it must think in every frame.
@@ -65,7 +100,7 @@ impl Mind<'_> {
 
     /// An agent with no body has no action to stop at, and takes turns by single steps, as Jason's do.
     #[inline]
-    fn takes_single_steps(&self) -> bool {
+    pub(super) fn takes_single_steps(&self) -> bool {
         self.agent.body.is_none() && self.agent.claims().is_empty()
     }
 
@@ -142,6 +177,8 @@ impl Mind<'_> {
         let mut cut = false;
         loop {
             self.out.steps += 1;
+            self.keep_up_with_conditions();
+            let was_atomic = self.agent.atomic.is_some() && self.agent.stacks[id].traits().atomic;
             match self.agent.stacks[id].state {
                 State::Ready => self.step(id),
                 State::Unwinding(_) => self.unwind_further(id),
@@ -154,7 +191,9 @@ impl Mind<'_> {
             let agent = &*self.agent;
             let alone = agent.ready.is_empty() && agent.events.is_empty() && agent.mail.is_empty();
             let unwatched = agent.more.as_ref().is_none_or(|more| more.changed.is_empty() && more.to_review.is_empty());
-            if single_steps && !(alone && unwatched) && !self.is_between_steps(id) {
+            // In Jason an intention gets one more step after its atomic plan has ended.
+            let left_atomic = || was_atomic && !stack.traits().atomic && matches!(stack.state, State::Ready);
+            if single_steps && !(alone && unwatched) && !self.is_between_steps(id) && !left_atomic() {
                 break;
             }
             if self.out.steps >= last {
@@ -168,41 +207,37 @@ impl Mind<'_> {
         !cut
     }
 
-    /// Whether only a jump or a return comes next, which Jason does not count as a step.
+    /// Whether only a jump or a return comes next, which Jason does not count as a step. A branch's end it does count.
     fn is_between_steps(&self, id: StackId) -> bool {
         let stack = &self.agent.stacks[id];
-        let next_is_free = |frame: &super::Frame| {
-            frame.next > 0
-                && matches!(
-                    frame.plan.open(self.shared).steps[frame.next as usize].0,
-                    Step::End | Step::Jump(_) | Step::Pass(..)
-                )
+        let next_is_free = |frame: &super::Frame| match frame.plan.open(self.shared).steps[frame.next as usize].0 {
+            Step::End => frame.next > 0 && !frame.part,
+            Step::Jump(_) => true,
+            _ => false,
         };
-        matches!(stack.state, State::Ready) && stack.frames.last().is_none_or(next_is_free) && !self.just_looped(id)
+        matches!(stack.state, State::Ready) && stack.frames.last().is_none_or(next_is_free)
     }
 
-    /// A loop whose body is empty would otherwise never give up its turn.
-    fn just_looped(&self, id: StackId) -> bool {
-        self.agent.stacks[id].frames.last().is_some_and(|frame| {
-            let plan = frame.plan.open(self.shared);
-            let next = frame.next as usize;
-            matches!(plan.steps[next].0, Step::Pass(..)) && !matches!(plan.steps[next - 1].0, Step::Loop(_))
-                || matches!(plan.steps[next].0, Step::Jump(to) if to as usize + 1 == next)
-        })
-    }
-
-    fn requeue(&mut self, id: StackId, single_steps: bool) {
-        let Some(stack) = self.agent.stacks.get_mut(id) else { return };
-        if single_steps
-            && !stack.queued
-            && !stack.traits().atomic
-            && matches!(stack.state, State::Posting(..) | State::Recovering(..))
-        {
-            stack.queued = true;
-            let priority = self.priority(id);
-            self.queue_event(Event { priority, kind: EventKind::Posted(id) });
+    #[inline]
+    pub(super) fn requeue(&mut self, id: StackId, single_steps: bool) {
+        let Some(stack) = self.agent.stacks.get(id) else { return };
+        if single_steps && matches!(stack.state, State::Posting(..) | State::Recovering(..)) {
+            self.queue_as_event(id);
         } else {
             self.schedule(id);
+        }
+    }
+
+    /// Has a stack wait behind the pending events, if its agent takes single steps.
+    pub(super) fn queue_as_event(&mut self, id: StackId) {
+        let single_steps = self.takes_single_steps();
+        match self.agent.stacks.get_mut(id) {
+            Some(stack) if single_steps && !stack.queued && !stack.traits().atomic => {
+                stack.queued = true;
+                let priority = self.priority(id);
+                self.queue_event(Event { priority, kind: EventKind::Posted(id) });
+            }
+            _ => self.schedule(id),
         }
     }
 

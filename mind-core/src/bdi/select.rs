@@ -40,17 +40,24 @@ impl Mind<'_> {
                 fault.unhandled = true;
                 return self.fail(id, fault);
             }
+            (Ok(_), None) if trigger == Trigger::Achieve && key == super::mail::RECEIVED => match self.obey_goal(&goal)
+            {
+                Ok(()) => return self.carry_on(id),
+                Err(fault) => fault,
+            },
             (Ok(_), None) if !matches!(trigger, Trigger::Achieve | Trigger::Test) => return self.carry_on(id),
             (Ok(Choice::NoneApplies), None) => Failure::new(
                 Blame::Plan,
                 "no_applicable",
                 format!("no plan for {} applies now", event_text(trigger, &goal)),
-            ),
+            )
+            .with_jason_message(|| no_plan("applicable", trigger, &goal)),
             (Ok(Choice::NoneRelevant), None) => Failure::new(
                 Blame::Mistake,
                 "no_relevant",
                 format!("there is no plan for {}", event_text(trigger, &goal)),
-            ),
+            )
+            .with_jason_message(|| no_plan("relevant", trigger, &goal)),
         };
         self.agent.stacks[id].state = State::Posting(trigger, goal);
         self.fail(id, fault);
@@ -96,7 +103,9 @@ impl Mind<'_> {
             for (reference, inherited) in candidates {
                 choice = Choice::NoneApplies;
                 let mark = query.mark();
-                match query.applies(&reference.open(shared), goal, &inherited) {
+                let applies = query.applies(&reference.open(shared), goal, &inherited);
+                mistakes.extend(query.out.passed_over.take().map(|fault| (reference.clone(), fault)));
+                match applies {
                     Ok(true) => return Ok(Choice::Plan(reference, mark.slots)),
                     Ok(false) => query.undo(mark),
                     Err(fault) => {
@@ -255,7 +264,7 @@ impl Mind<'_> {
             above.traits = traits;
         }
         if frame.trigger == Trigger::Achieve {
-            self.note_goal_state(&frame.goal, "finished");
+            self.note_goal_end(&frame.goal, "achieved");
         }
     }
 
@@ -303,14 +312,14 @@ impl Mind<'_> {
             let Some(id) = self.open_intention(trigger, literal.clone(), Origin::Nobody) else { return };
             self.agent.stacks[id].intention.within = Some((owner, depth));
             self.take_up(id);
-            self.schedule(id);
+            self.queue_as_event(id);
         }
     }
 
     /// Whether the stack could find any plan for this kind of event.
     pub(super) fn can_handle(&mut self, id: StackId, trigger: Trigger, key: Key) -> bool {
         self.has_plans(trigger, key)
-            || self.code().has_subplans && self.subplans_in_scope(id, trigger, key).is_ok_and(|plans| !plans.is_empty())
+            || self.has_subplans() && self.subplans_in_scope(id, trigger, key).is_ok_and(|plans| !plans.is_empty())
     }
 }
 
@@ -339,4 +348,9 @@ impl Query<'_> {
 /// An event as it is written, for messages.
 pub(super) fn event_text(trigger: Trigger, literal: &Term) -> String {
     format!("{}{}", Op::Trigger(trigger).symbol(), literal.annotated(Term::Nil).standalone().brief())
+}
+
+fn no_plan(kind: &str, trigger: Trigger, goal: &Term) -> String {
+    let goal = with_source(goal, &SELF).standalone().brief();
+    format!("Found a goal for which there is no {kind} plan: {}{goal}", Op::Trigger(trigger).symbol())
 }

@@ -8,6 +8,7 @@ use mind_lang::ir::{Plan, Trigger};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::loops::Loop;
 use super::unwind::Unwinding;
 use super::wait::Wait;
 use super::{Origin, PlanRef};
@@ -107,18 +108,6 @@ impl Frame {
     pub fn achieves(&self) -> bool {
         !self.part && matches!(self.trigger, Trigger::Achieve | Trigger::Failed)
     }
-}
-
-/// A `for` or a `while` under way.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Loop {
-    /// How many frames there are, its own included.
-    pub depth: usize,
-    /// The slots that each pass begins unbound.
-    pub free: Vec<u32>,
-    pub slots: u32,
-    /// The variables of a `for`, and their values in the passes to come, last first.
-    pub solutions: (Term, Vec<Term>),
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

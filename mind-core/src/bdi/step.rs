@@ -3,10 +3,9 @@
 use mind_lang::Term;
 use mind_lang::ir::{Op, Plan, Step, Trigger, compile_plan};
 
-use super::stack::Loop;
 use super::wait::Until;
 use super::{Origin, Outcome, StackId, State, Then};
-use crate::fault::{Blame, Failure, Fallible, literal, wrong};
+use crate::fault::{Blame, Failure, Fallible, Fault, wrong};
 use crate::mind::Mind;
 
 impl Mind<'_> {
@@ -18,7 +17,9 @@ impl Mind<'_> {
         if !matches!(step, Step::End) {
             frame.next += 1;
         }
-        if let Err(fault) = self.perform(id, &plan, step, base) {
+        let result = self.perform(id, &plan, step, base);
+        self.warn_of_condition(plan.code(), plan.steps[at].1);
+        if let Err(fault) = result {
             self.fail(id, fault);
         }
     }
@@ -28,20 +29,20 @@ impl Mind<'_> {
         match step {
             Step::Achieve(goal) => {
                 let goal = self.goal(id, goal, base)?;
+                if !goal.annotations().is_nil() {
+                    self.set_deadline(Some(id), &goal)?;
+                }
+                self.note_goal_state(&goal, "pending");
                 self.announce(Trigger::Achieve, &goal);
                 self.agent.stacks[id].state = State::Posting(Trigger::Achieve, goal);
             }
             Step::Spawn(goal) => {
                 let goal = self.goal(id, goal, base)?;
+                self.set_deadline(None, &goal)?;
                 self.raise(Trigger::Achieve, goal.standalone(), Origin::Nobody)?;
             }
             Step::Test(condition) => self.test(id, condition, base)?,
-            Step::Check(condition) => {
-                if !self.query(id, |query| query.prove(condition, base))? {
-                    let shown = self.query(id, |query| query.substitute(condition, base))?.standalone().brief();
-                    return Err(Failure::new(Blame::Plan, "constraint_failed", format!("{shown} does not hold")));
-                }
-            }
+            Step::Check(condition) => self.check(id, condition, base)?,
             Step::Change(change, belief) => self.change_belief(id, *change, belief, base)?,
             Step::Act(action) => self.act_or_run(id, action, base, plan.library)?,
             Step::Call(call) => self.call(id, call, base)?,
@@ -51,7 +52,11 @@ impl Mind<'_> {
                 }
             }
             Step::Jump(to) => self.jump(id, *to),
-            Step::Loop(condition) => self.begin_loop(id, condition.as_ref(), base)?,
+            Step::Loop(condition) => {
+                self.begin_loop(id, condition.as_ref(), base)?;
+                // The first pass is part of the same step.
+                self.step(id);
+            }
             Step::Pass(condition, exit) => self.begin_pass(id, condition.as_ref(), *exit, base)?,
             Step::Fork { all, branches, join } => {
                 let vars = self.query(id, |query| query.export(base, plan.variables.len()))?;
@@ -70,16 +75,26 @@ impl Mind<'_> {
     #[inline]
     fn goal(&mut self, id: StackId, goal: &Term, base: u32) -> Fallible<Term> {
         let goal = self.query(id, |query| query.resolve(goal, base))?;
-        literal(&goal)?;
-        self.note_goal_state(&goal, "pending");
+        if !goal.is_literal() {
+            return Err(not_a_step("a goal", &goal));
+        }
         Ok(goal)
     }
 
     #[inline]
-    fn jump(&mut self, id: StackId, to: u32) {
+    pub(super) fn jump(&mut self, id: StackId, to: u32) {
         if let Some(frame) = self.agent.stacks[id].frames.last_mut() {
             frame.next = to;
         }
+    }
+
+    #[inline]
+    fn check(&mut self, id: StackId, condition: &Term, base: u32) -> Fallible {
+        if self.query(id, |query| query.prove(condition, base))? {
+            return Ok(());
+        }
+        let shown = self.query(id, |query| query.substitute(condition, base))?.standalone().brief();
+        Err(Failure::new(Blame::Plan, "constraint_failed", format!("{shown} does not hold")))
     }
 
     fn test(&mut self, id: StackId, condition: &Term, base: u32) -> Fallible {
@@ -89,7 +104,11 @@ impl Mind<'_> {
         let goal = self.query(id, |query| query.resolve(condition, base))?;
         if !goal.key().is_some_and(|key| self.can_handle(id, Trigger::Test, key)) {
             let message = format!("the test ?{} has no answer", goal.standalone().brief());
-            return Err(Failure::new(Blame::Plan, "test_goal_failed", message));
+            let plan = self.agent.stacks[id].frames.last().map(|frame| frame.plan.open(self.shared));
+            let written =
+                || plan.map_or_else(String::new, |plan| crate::builtins::named(condition, &plan.variables, 0).brief());
+            let fault = Failure::new(Blame::Plan, "test_goal_failed", message);
+            return Err(fault.with_jason_message(|| format!("Failed to test '{}'", written())));
         }
         self.agent.stacks[id].state = State::Posting(Trigger::Test, goal);
         Ok(())
@@ -102,7 +121,8 @@ impl Mind<'_> {
             Some(Op::Plain) => self.request(id, &action, true, library),
             Some(Op::Call(_) | Op::Custom) => self.call(id, &action, 0),
             Some(Op::Body) => self.run_body(id, &action),
-            _ => Err(wrong("an action", &action)),
+            Some(op) if op.is_relation() || matches!(op, Op::And | Op::Or | Op::Not) => self.check(id, &action, 0),
+            _ => Err(not_a_step("an action", &action)),
         }
     }
 
@@ -116,50 +136,6 @@ impl Mind<'_> {
         let program = compile_plan(&plan).map_err(|why| Failure::new(Blame::Mistake, "wrong_arguments", why))?;
         self.out.steps += u64::from(plan.shape().size);
         self.push_program(id, program, goal)
-    }
-
-    fn begin_loop(&mut self, id: StackId, condition: Option<&Term>, base: u32) -> Fallible {
-        let stack = &self.agent.stacks[id];
-        let (depth, slots) = (stack.frames.len(), stack.vars.len() as u32);
-        let mut free: Vec<u32> = (base..slots).collect();
-        stack.frames[depth - 1].goal.each_variable(&mut |slot| free.push(slot));
-        free.retain(|slot| matches!(stack.vars[*slot as usize], Term::Var(own) if own == *slot));
-        let mut solutions = (Term::Nil, Vec::new());
-        if let Some(condition) = condition {
-            solutions = self.query(id, |query| {
-                let condition = query.substitute(condition, base)?;
-                let mut variables = Vec::new();
-                condition.each_variable(&mut |slot| variables.push(Term::Var(slot)));
-                variables.sort();
-                variables.dedup();
-                let template =
-                    if variables.len() == 1 { variables.remove(0) } else { Term::structure("pass", variables) };
-                query.collect(&template, &condition, 0).map(|found| (template, found))
-            })?;
-            solutions.1.reverse();
-        }
-        self.agent.stacks[id].loops.push(Loop { depth, free, slots, solutions });
-        Ok(())
-    }
-
-    fn begin_pass(&mut self, id: StackId, condition: Option<&Term>, exit: u32, base: u32) -> Fallible {
-        let stack = &mut self.agent.stacks[id];
-        let Some(current) = stack.loops.last_mut() else { return Ok(()) };
-        stack.vars.truncate(current.slots as usize);
-        for slot in &current.free {
-            stack.vars[*slot as usize] = Term::Var(*slot);
-        }
-        let solution = current.solutions.1.pop().map(|values| (current.solutions.0.clone(), values));
-        let again = match (condition, solution) {
-            (Some(condition), _) => self.query(id, |query| query.prove(condition, base))?,
-            (None, Some((variables, values))) => self.query(id, |query| query.accept(&variables, &values))?,
-            (None, None) => false,
-        };
-        if !again {
-            self.agent.stacks[id].loops.pop();
-            self.jump(id, exit);
-        }
-        Ok(())
     }
 
     #[inline]
@@ -199,11 +175,23 @@ impl Mind<'_> {
     pub(super) fn branch_ended(&mut self, parent: StackId, all: bool, outcome: Outcome) {
         let stack = &self.agent.stacks[parent];
         match outcome {
+            // As in Jason, the other branches of `|||` race on.
+            Outcome::Failed(fault) if !all && !stack.children.is_empty() => {
+                if fault.blame != Blame::World {
+                    self.report_failure(&fault);
+                }
+            }
             Outcome::Failed(fault) => self.fail(parent, fault),
             _ if all && !stack.children.is_empty() => {}
             _ => self.unwind(parent, stack.frames.len(), Then::Continue),
         }
     }
+}
+
+fn not_a_step(wanted: &str, found: &Term) -> Fault {
+    let mut fault = wrong(wanted, found);
+    fault.error = Term::atom(if let Term::Var(_) = found { "body_var_without_value" } else { "body_var_not_literal" });
+    fault
 }
 
 impl crate::query::Query<'_> {

@@ -68,7 +68,11 @@ impl Mind<'_> {
                 return;
             }
         }
-        match std::mem::replace(&mut stack.state, State::Unwinding(Box::new(Unwinding { keep, then }))) {
+        if matches!(then, Then::End(Outcome::Dropped)) {
+            self.note_dropped(id);
+        }
+        match std::mem::replace(&mut self.agent.stacks[id].state, State::Unwinding(Box::new(Unwinding { keep, then })))
+        {
             State::Waiting(wait) => self.stop_waiting(id, &wait),
             State::Acting(ticket) => self.abandon(ticket),
             _ => {}
@@ -113,7 +117,7 @@ impl Mind<'_> {
                 self.agent.stacks[id].state = State::Recovering(trigger, goal, fault);
             }
         }
-        self.schedule(id);
+        self.requeue(id, self.takes_single_steps());
     }
 
     /// Removes the top frame. What it bound in its goal stays if it succeeded, and is undone if not.
@@ -142,13 +146,10 @@ impl Mind<'_> {
         if frame.guarded {
             self.make_stale(id);
         }
-        if self.code().watches_goals && frame.trigger == Trigger::Achieve && !frame.part {
-            self.note_goal_state(
-                &frame.goal,
-                if matches!(outcome, Outcome::Failed(_)) { "failed" } else { "finished" },
-            );
+        if frame.achieves() && matches!(outcome, Outcome::Succeeded) {
+            self.note_goal_end(&frame.goal, "achieved");
         }
-        if self.code().has_subplans && !frame.plan.open(self.shared).subplans.is_empty() {
+        if self.has_subplans() && !frame.plan.open(self.shared).subplans.is_empty() {
             let within = self.agent.stacks.iter().filter(|other| other.intention.within == Some((id, depth)));
             within.map(|other| other.id).collect::<Vec<_>>().into_iter().for_each(|other| self.drop_stack(other));
         }

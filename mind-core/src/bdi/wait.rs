@@ -21,8 +21,8 @@ pub(crate) struct Wait {
 /// Terms here are resolved against the stack's slots.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Until {
-    /// Its timer alone ends it.
-    Time,
+    /// Its timer alone ends it, after this long.
+    Time(u64),
     /// Only a goal condition or a drop ends it.
     Never,
     Event(Trigger, Term),
@@ -33,6 +33,8 @@ pub(crate) enum Until {
         place: Term,
         gathered: Option<(usize, Vec<Term>)>,
     },
+    /// The world has done the errand with this number. What it gives back may have a place.
+    Errand(u64, Option<Term>),
     /// The body's answer to the `.sense` with this number.
     Sense {
         number: u64,
@@ -53,15 +55,24 @@ impl Mind<'_> {
         self.note_lasting(id);
         let elapsed = elapsed.map(|place| (self.now(), place));
         self.agent.stacks[id].state = State::Waiting(Box::new(Wait { until, timer, elapsed }));
+        self.note_waiting(id);
+    }
+
+    pub fn note_waiting(&mut self, id: StackId) {
+        if !matches!(self.waiting_for(id), Some(Until::Errand(..))) {
+            self.note_top_goal(id, "waiting", |mind| mind.agent.why_blocked(&mind.agent.stacks[id]));
+        }
     }
 
     /// `.wait`. The first argument has its variables replaced, but is not evaluated.
     pub fn wait(&mut self, id: StackId, args: &[Term]) -> Fallible {
-        let timeout = args.get(1).map(duration).transpose()?;
+        // As in Jason, a negative timeout is none.
+        let timeout = args.get(1).filter(|time| time.as_number().is_none_or(|time| time >= 0.0));
+        let timeout = timeout.map(duration).transpose()?;
         let what = &args[0];
         if what.as_number().is_some() || what.op().is_some_and(Op::is_arithmetic) {
             let time = duration(&self.query(id, |query| query.resolve(what, 0))?)?;
-            self.block(id, Until::Time, Some(time), None);
+            self.block(id, Until::Time(time), Some(time), None);
         } else if let Some((trigger, literal)) = as_event(what)? {
             let literal = self.query(id, |query| {
                 let literal = if let Term::String(_) = what { query.import(&literal) } else { literal };
@@ -128,9 +139,12 @@ impl Mind<'_> {
         }
     }
 
-    pub(super) fn end_wait(&mut self, id: StackId, result: Fallible) {
+    pub fn end_wait(&mut self, id: StackId, result: Fallible) {
         let State::Waiting(wait) = std::mem::take(&mut self.agent.stacks[id].state) else { return };
         self.stop_waiting(id, &wait);
+        if result.is_ok() && !matches!(wait.until, Until::Errand(..)) {
+            self.note_top_goal(id, "executing", |_| None);
+        }
         let result = result.and_then(|()| match wait.elapsed {
             Some((began, place)) => {
                 let elapsed = Term::Number((self.now() - began) as f64);
@@ -147,7 +161,10 @@ impl Mind<'_> {
     pub(super) fn time_out(&mut self, id: StackId) {
         let Some(State::Waiting(wait)) = self.agent.stacks.get(id).map(|stack| &stack.state) else { return };
         match &wait.until {
-            Until::Reply { place, .. } => self.give_reply(id, &place.clone(), &Term::word("timeout")),
+            Until::Reply { place, gathered, .. } => {
+                let reply = gathered.as_ref().map_or(Term::word("timeout"), |(_, replies)| Term::list(replies.clone()));
+                self.give_reply(id, &place.clone(), &reply);
+            }
             Until::Event(..) | Until::Condition(_) if wait.elapsed.is_none() => {
                 self.end_wait(id, Err(Failure::new(Blame::Plan, "wait_timeout", "timeout in .wait")));
             }

@@ -1,89 +1,19 @@
-//! Internal actions that look at goals and intentions, or end, suspend and re-prioritise them.
+//! Internal actions that end, suspend and re-prioritise goals and intentions, or raise events.
 
 use mind_lang::Term;
-use mind_lang::ir::{Builtin, Trigger};
+use mind_lang::ir::{Builtin, Step, Trigger};
 
-use crate::agent::{Agent, Timer};
-use crate::bdi::{Stack, StackId, State, Until, as_event};
-use crate::beliefs::{SELF, with_source};
-use crate::fault::{Blame, Failure, Fallible, number, wrong};
+use super::intentions::{Pursued, shown};
+use crate::agent::Timer;
+use crate::bdi::{Origin, StackId, State, as_event};
+use crate::fault::{Blame, Failure, Fallible, Fault, duration, number, over_limit, wrong};
 use crate::mind::Mind;
-use crate::query::{Flow, INTENTIONS, Next, Query};
+use crate::query::Query;
 
-/// A goal on a stack. A depth equal to the number of frames is the goal that the stack is posting.
-struct Pursued<'a> {
-    stack: &'a Stack,
-    depth: usize,
-    goal: &'a Term,
-}
-
-impl Agent {
-    /// Every goal that is pursued: oldest stack first, innermost goal first.
-    fn pursued(&self) -> impl Iterator<Item = Pursued<'_>> {
-        let leaving = |stack: &Stack| {
-            self.stacks.lineage(stack.id).skip(1).any(|above| matches!(above.state, State::Unwinding(_)))
-        };
-        let closing = |stack: &Stack| {
-            self.stacks.lineage(stack.id).any(|above| above.behavior.as_ref().is_some_and(|b| b.is_closing()))
-        };
-        let stacks = self
-            .stacks
-            .ids()
-            .into_iter()
-            .map(|id| &self.stacks[id])
-            .filter(move |stack| !leaving(stack) || closing(stack));
-        stacks.flat_map(|stack| {
-            let posted = match &stack.state {
-                State::Posting(Trigger::Achieve, goal) => Some(Pursued { stack, depth: stack.frames.len(), goal }),
-                _ => None,
-            };
-            let frames = stack.live_frames().iter().enumerate().rev().filter(|(_, frame)| frame.achieves());
-            posted.into_iter().chain(frames.map(move |(depth, frame)| Pursued { stack, depth, goal: &frame.goal }))
-        })
-    }
-}
-
-/// A goal as a pattern sees it: on its own, and with a source if the pattern asks for annotations.
-fn shown(goal: &Term, pattern: &Term) -> Term {
-    if pattern.is_literal() && pattern.annotations().is_nil() {
-        goal.standalone()
-    } else {
-        with_source(goal, &SELF).standalone()
-    }
-}
-
-impl<'q> Query<'q> {
-    pub(super) fn intend(&mut self, pattern: &Term, pending_too: bool, next: Next<'_, 'q>) -> Flow {
-        self.read(INTENTIONS);
-        let agent = self.agent;
-        self.spend(agent.stacks.len())?;
-        let pending = agent.events.iter().filter(|_| pending_too).filter_map(|event| event.goal());
-        let goals = pending.chain(agent.pursued().map(|pursued| pursued.goal));
-        self.answers(pattern, goals.map(|goal| shown(goal, pattern)), next)
-    }
-
-    pub(super) fn suspended(&mut self, args: &[Term], next: Next<'_, 'q>) -> Flow {
-        self.read(INTENTIONS);
-        let agent = self.agent;
-        let rows = agent.pursued().filter_map(|Pursued { stack, goal, .. }| {
-            let reason = match &stack.state {
-                _ if agent.stacks[stack.root].intention.suspended => "suspended",
-                State::Waiting(wait) if matches!(wait.until, Until::Reply { .. }) => "ask",
-                State::Waiting(_) => "wait",
-                State::Acting(_) => "act",
-                _ => return None,
-            };
-            Some(Term::list([shown(goal, &args[0]), Term::atom(reason)]))
-        });
-        self.answers(&Term::list(args.to_vec()), rows, next)
-    }
-
+impl Query<'_> {
     fn matches_goal(&mut self, pattern: &Term, goal: &Term) -> bool {
         (pattern.key().is_none() || pattern.key() == goal.key())
-            && self.trial(|query| {
-                let (pattern, goal) = (query.import(&pattern.standalone()), query.import(&shown(goal, pattern)));
-                query.unify(&pattern, 0, &goal, 0).unwrap_or(false)
-            })
+            && self.fit(&pattern.standalone(), &shown(goal, pattern))
     }
 }
 
@@ -134,11 +64,21 @@ impl Mind<'_> {
     pub(super) fn manage_goals(&mut self, id: StackId, builtin: Builtin, args: &[Term]) -> Fallible {
         let own = self.agent.stacks[id].root;
         match (builtin, args) {
-            (Builtin::Done, _) => self.done(id),
-            (Builtin::SucceedGoal | Builtin::FailGoal, [pattern]) => {
-                self.end_goals(pattern, builtin == Builtin::SucceedGoal)
+            (Builtin::Done, []) => self.done(id),
+            (Builtin::Done, [pattern]) => self.end_goals(pattern, Some(own), None),
+            (Builtin::SucceedGoal, [pattern]) => {
+                self.drop_pending(pattern);
+                self.end_goals(pattern, None, None);
             }
-            (Builtin::DropIntention, []) => self.drop_stack(own),
+            (Builtin::FailGoal, [pattern]) => {
+                self.fail_goals(
+                    pattern,
+                    None,
+                    Failure::new(Blame::Plan, "fail_goal", "the goal was failed by `.fail_goal`"),
+                );
+            }
+            (Builtin::DropFutureIntention, [pattern]) => self.drop_future_intentions(pattern),
+            (Builtin::DropIntention | Builtin::DropDesire, []) => self.drop_stack(own),
             (Builtin::DropIntention | Builtin::DropDesire, [pattern]) => {
                 self.drop_goals(pattern, builtin == Builtin::DropDesire)
             }
@@ -148,21 +88,26 @@ impl Mind<'_> {
             }
             (Builtin::Suspend, []) => self.suspend(own, true),
             (Builtin::Suspend | Builtin::Resume, [pattern]) => {
-                self.intentions_for(pattern)
-                    .into_iter()
-                    .for_each(|root| self.suspend(root, builtin == Builtin::Suspend));
+                if builtin == Builtin::Suspend {
+                    self.open_pending(pattern);
+                }
+                for root in self.intentions_for(pattern) {
+                    self.suspend(root, builtin == Builtin::Suspend);
+                }
             }
             (Builtin::Prioritise, [pattern, priority]) => {
                 let priority = number(priority)? as i32;
                 self.intentions_for(pattern).into_iter().for_each(|root| self.prioritise(root, priority));
             }
             (Builtin::At, [when, event]) => {
-                let (trigger, literal) = as_event(event)?.ok_or_else(|| wrong("an event such as {+!goal}", event))?;
-                let time = self.after(delay(when).ok_or_else(|| wrong("a time such as \"now +3 s\"", when))?);
-                if self.agent.more().timers.0.len() >= self.limits().events {
-                    return Err(crate::fault::over_limit(self.limits().events, "pending events"));
-                }
-                self.agent.set_timer(time, Timer::Raise(trigger, literal.standalone()));
+                let (trigger, literal) = written_event(event)?;
+                let delay = delay(when).ok_or_else(|| wrong("a time such as \"now +3 s\"", when))?;
+                self.set_own_timer(delay, Timer::Raise(trigger, literal))?;
+            }
+            (Builtin::Signal, [event, kind @ ..]) => {
+                let (trigger, literal) = written_event(event)?;
+                let mark = kind.first().filter(|kind| kind.is("type_signal", 0)).map(|_| Term::word("signal"));
+                self.raise(trigger, literal.with_annotations(mark), Origin::Nobody)?;
             }
             _ => return Err(wrong("an internal action that can be a step", &Term::atom(builtin.name()))),
         }
@@ -174,28 +119,104 @@ impl Mind<'_> {
         let owner = self.agent.stacks.lineage(id).find(|stack| stack.frames.last().is_some_and(|frame| !frame.part));
         match owner {
             Some(owner) if owner.behavior.is_some() => self.behavior_done(owner.id, id),
-            Some(owner) => self.succeed_frame(owner.id, owner.frames.len() - 1),
+            // The plan for an event within a goal ends that goal.
+            Some(owner) => {
+                let within =
+                    self.agent.stacks[owner.root].intention.within.filter(|(id, _)| self.agent.stacks.has(*id));
+                let (id, depth) = within.unwrap_or((owner.id, owner.frames.len() - 1));
+                self.succeed_frame(id, depth);
+            }
             None => {}
         }
     }
 
-    fn end_goals(&mut self, pattern: &Term, succeeded: bool) {
-        let fault = || Failure::new(Blame::Plan, "fail_goal", "the goal was failed by `.fail_goal`");
-        self.drop_pending(pattern);
+    /// Ends the matching goals, of one intention or of all, with success or with a fault.
+    fn end_goals(&mut self, pattern: &Term, root: Option<StackId>, fault: Option<&Fault>) {
         for (id, depth) in self.find_goals(pattern) {
-            if !self.agent.stacks.has(id) {
+            if self.agent.stacks.get(id).is_none_or(|stack| root.is_some_and(|root| root != stack.root)) {
                 continue;
             }
-            if succeeded { self.succeed_frame(id, depth) } else { self.fail_from(id, depth, fault()) }
+            match fault {
+                Some(fault) => self.fail_from(id, depth, fault.clone()),
+                None => self.succeed_frame(id, depth),
+            }
         }
+    }
+
+    fn fail_goals(&mut self, pattern: &Term, root: Option<StackId>, fault: Fault) {
+        if root.is_none() {
+            self.open_pending(pattern);
+        }
+        self.end_goals(pattern, root, Some(&fault));
+    }
+
+    /// Gives the matching pending goals their stacks now, so that they can be failed or suspended like any other.
+    fn open_pending(&mut self, pattern: &Term) {
+        let mut at = 0;
+        while let Some(event) = self.agent.events.get(at) {
+            self.out.steps += 1;
+            if event.goal().cloned().is_some_and(|goal| self.ask(|query| query.matches_goal(pattern, &goal))) {
+                at += usize::from(self.open_event(at));
+            } else {
+                at += 1;
+            }
+        }
+    }
+
+    fn drop_future_intentions(&mut self, pattern: &Term) {
+        for id in self.agent.stacks.ids() {
+            let Some(stack) = self.agent.stacks.get(id) else { continue };
+            let (root, Some(plan)) = (stack.root, stack.frames.last().map(|frame| frame.plan.open(self.shared))) else {
+                continue;
+            };
+            self.out.steps += plan.steps.len() as u64;
+            let mut posts = |goal: &Term| self.ask(|query| query.matches_goal(pattern, goal));
+            if plan.steps.iter().any(|(step, _)| matches!(step, Step::Achieve(goal) | Step::Spawn(goal) if posts(goal)))
+            {
+                self.drop_stack(root);
+            }
+        }
+    }
+
+    fn set_own_timer(&mut self, delay: u64, timer: Timer) -> Fallible {
+        if self.agent.more().timers.0.len() >= self.limits().events {
+            return Err(over_limit(self.limits().events, "pending events"));
+        }
+        self.agent.set_timer(self.after(delay), timer);
+        Ok(())
+    }
+
+    /// Starts the clock for a goal with `hard_deadline(Time)`. `poster` is the stack whose subgoal it is.
+    pub fn set_deadline(&mut self, poster: Option<StackId>, goal: &Term) -> Fallible {
+        let Some(deadline) = goal.annotations().items().find(|note| note.is("hard_deadline", 1)) else { return Ok(()) };
+        let (goal, root) = (goal.standalone(), poster.map(|id| self.agent.stacks[id].root));
+        if root.is_some() && !self.find_goals(&goal).iter().any(|(id, _)| Some(*id) == poster) {
+            // An earlier attempt that ended in time must not cut this one short.
+            let stale =
+                |timer: &Timer| matches!(timer, Timer::Deadline(other, same) if *other == root && *same == goal);
+            self.agent.more().timers.0.retain(|_, timer| !stale(timer));
+        }
+        self.set_own_timer(duration(&deadline.args()[0])?, Timer::Deadline(root, goal))
+    }
+
+    pub fn miss_deadline(&mut self, root: Option<StackId>, goal: &Term) {
+        let fault = Failure::new(Blame::Plan, "deadline_reached", "the goal has missed its `hard_deadline`");
+        self.fail_goals(goal, root, fault.with_jason_message(String::new));
     }
 
     fn drop_all(&mut self, own: StackId, builtin: Builtin) {
         if builtin != Builtin::DropAllIntentions {
             self.drop_events(|_, _| true);
-            self.agent.more().timers.0.retain(|_, timer| !matches!(timer, Timer::Raise(..)));
+        }
+        if builtin == Builtin::DropAllEvents {
+            // A subgoal that waits for its plan is an event too, and its intention goes with it.
+            let posting = self.agent.stacks.iter().filter(|stack| matches!(stack.state, State::Posting(..)));
+            let mut roots: Vec<StackId> = posting.map(|stack| stack.root).collect();
+            roots.sort();
+            roots.into_iter().for_each(|root| self.drop_stack(root));
         }
         if builtin != Builtin::DropAllEvents {
+            self.agent.more().timers.0.retain(|_, timer| !matches!(timer, Timer::Raise(..)));
             let others =
                 self.agent.stacks.ids().into_iter().filter(|id| *id != own && self.agent.stacks[*id].parent.is_none());
             others.collect::<Vec<_>>().into_iter().for_each(|root| self.drop_stack(root));
@@ -207,15 +228,26 @@ impl Mind<'_> {
             return;
         }
         for id in self.agent.stacks.tree(root) {
-            let goals =
-                self.agent.stacks[id].frames.iter().filter(|frame| self.code().watches_goals && frame.achieves());
-            for goal in goals.map(|frame| frame.goal.clone()).collect::<Vec<_>>() {
-                self.note_goal_state(&goal, if suspended { "suspended" } else { "resumed" });
+            let reason = |word| move |_: &Self| Some(Term::word(word));
+            if suspended {
+                self.note_top_goal(id, "suspended", reason("suspend_ia"));
+            } else {
+                self.note_top_goal(id, "resumed", reason("resume_ia"));
+                if let State::Waiting(_) = self.agent.stacks[id].state {
+                    self.note_waiting(id);
+                }
             }
             self.schedule(id);
             self.make_stale(id);
         }
     }
+}
+
+fn written_event(event: &Term) -> Fallible<(Trigger, Term)> {
+    let found = as_event(event)?.filter(|(_, literal)| literal.is_literal());
+    found
+        .map(|(trigger, literal)| (trigger, literal.standalone()))
+        .ok_or_else(|| wrong("an event such as {+!goal}", event))
 }
 
 /// The milliseconds in `"now +3 s"`.

@@ -3,20 +3,34 @@
 //! One that may stand in a condition is a method of [`Query`], and hands each answer on. One that changes the agent or
 //! waits is a method of [`Mind`].
 
+mod agents;
+mod beliefs;
+mod collections;
+mod format;
 mod goals;
+mod intentions;
 mod lists;
+mod numbers;
+mod output;
+mod plans;
+mod store;
+mod strings;
+mod terms;
 
 use std::sync::Arc;
 
 use mind_lang::Term;
-use mind_lang::ir::{Builtin, Op, Place};
+use mind_lang::ir::{Builtin, Group, Op, Place};
 use smallvec::SmallVec;
 
 use crate::bdi::StackId;
-use crate::beliefs::SELF;
-use crate::fault::{Blame, Failure, Fallible, Fault, duration, wrong};
-use crate::mind::{Effect, Mind};
-use crate::query::{Flow, INTENTIONS, Next, Query};
+use crate::fault::{Blame, Failure, Fallible, Fault, wrong};
+use crate::mind::Mind;
+use crate::query::{Flow, INTENTIONS, Next, Query, checked};
+pub(crate) use agents::Errand;
+pub(crate) use output::named;
+pub(crate) use store::Store;
+pub(crate) use terms::{with_nested_source, without_sources};
 
 /// An internal action of the host's. Given the arguments, it gives the arguments of each solution, or what is wrong.
 pub(crate) type InternalAction = Arc<dyn Fn(&[Term]) -> Result<Vec<Vec<Term>>, String> + Send + Sync>;
@@ -29,11 +43,7 @@ impl<'q> Query<'q> {
         if !builtin.arity().contains(&args.len()) {
             return Err(wrong(&format!("`{}{}`", builtin.name(), builtin.usage()), &Term::list(args.to_vec())));
         }
-        let lazy = match builtin {
-            Builtin::Findall | Builtin::Setof => 2,
-            Builtin::Count | Builtin::Wait => 1,
-            _ => 0,
-        };
+        let lazy = builtin.unevaluated(args.len());
         let resolved = args
             .iter()
             .enumerate()
@@ -41,54 +51,63 @@ impl<'q> Query<'q> {
         resolved.collect()
     }
 
-    pub fn call(&mut self, builtin: Builtin, args: &[Term], base: u32, next: Next<'_, 'q>) -> Flow {
-        let args = &self.arguments(builtin, args, base)?[..];
-        match builtin {
-            Builtin::Fail => Ok(false),
-            Builtin::Intend => self.intend(&args[0], false, next),
-            Builtin::Desire => self.intend(&args[0], true, next),
-            Builtin::Suspended => self.suspended(args, next),
-            Builtin::Findall | Builtin::Setof => self.findall(args, builtin == Builtin::Setof, next),
-            Builtin::Count => {
-                self.count(&args[0], 0).and_then(|count| self.answer(&args[1], &Term::Number(count), next))
+    /// As in Jason, a mistake in the call itself only makes it false. The author is still told.
+    pub fn call_in_condition(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
+        let (mark, mut came_later) = (self.mark(), false);
+        let result = self.call(call, base, &mut |query| next(query).inspect_err(|_| came_later = true));
+        match result {
+            Err(fault) if fault.blame == Blame::Mistake && !came_later => {
+                self.undo(mark);
+                self.out.passed_over.get_or_insert(fault);
+                Ok(false)
             }
-            Builtin::MyName => self.answer(&args[0], &Term::Atom(self.agent.name.clone()), next),
-            Builtin::AllNames => {
-                self.read(crate::query::POLLED);
-                self.spend(self.shared.names.len())?;
-                self.answer(&args[0], &Term::list(self.shared.sorted_names().into_iter().map(Term::Atom)), next)
-            }
-            Builtin::Member => self.member(&args[0], &args[1], next),
-            Builtin::Length => {
-                self.length(&args[0]).and_then(|length| self.answer(&args[1], &Term::Number(length), next))
-            }
-            Builtin::Concat => self.concat(args, next),
-            Builtin::Range => self.range(args, next),
-            Builtin::Random => {
-                let number = Term::Number(self.random());
-                self.answer(&args[0], &number, next)
-            }
-            Builtin::Ground => Ok(args[0].is_ground() && next(self)?),
-            Builtin::Print | Builtin::Println => {
-                let text = self.text_of(args)?;
-                self.out.effects.push(Effect::Print(text));
-                next(self)
-            }
-            _ => Err(Failure::new(
-                Blame::Mistake,
-                "wrong_arguments",
-                format!("`{}` cannot stand in a condition", builtin.name()),
-            )),
+            result => result,
         }
     }
 
-    pub fn call_custom(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
-        let mistake = |message| Failure::new(Blame::Mistake, "ia_failed", message);
+    fn call(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
+        let Some(Op::Call(builtin)) = call.op() else { return self.call_custom(call, base, next) };
+        let args = &self.arguments(builtin, call.args(), base)?[..];
+        match builtin.group() {
+            _ if builtin.place() == Place::Body => Err(misplaced(builtin)),
+            Group::Goals => self.about_intentions(builtin, args, next),
+            Group::Beliefs => self.about_beliefs(builtin, args, next),
+            Group::Plans => self.about_plans(builtin, args, next),
+            Group::Agents => self.about_agents(builtin, args, next),
+            Group::Lists => self.about_lists(builtin, args, next),
+            Group::Strings => self.about_strings(builtin, args, next),
+            Group::Collections => self.about_collections(builtin, args, next),
+            Group::Numbers => self.about_numbers(builtin, args, next),
+            Group::Terms => self.about_terms(builtin, args, next),
+            Group::Output => self.output(builtin, args, next),
+            Group::Body | Group::Functions => Err(misplaced(builtin)),
+        }
+    }
+
+    /// The one solution of an action that built `value`.
+    fn give(&mut self, place: &Term, value: Term, next: Next<'_, 'q>) -> Flow {
+        self.answer(place, &checked(value)?, next)
+    }
+
+    /// The one solution of a test, if it holds.
+    fn provided(&mut self, holds: bool, next: Next<'_, 'q>) -> Flow {
+        Ok(holds && next(self)?)
+    }
+
+    /// Whether two standalone terms unify.
+    pub fn fit(&mut self, pattern: &Term, term: &Term) -> bool {
+        self.trial(|query| {
+            let (pattern, term) = (query.import(pattern), query.import(term));
+            query.unify(&pattern, 0, &term, 0).unwrap_or(false)
+        })
+    }
+
+    fn call_custom(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
         let name = call.name().map(|name| name.to_string()).unwrap_or_default();
         let action = call.name().and_then(|name| self.shared.internal_actions.get(name));
         let action = action.ok_or_else(|| mistake(format!("there is no internal action `{name}`")))?;
         let args = self.resolve(&Term::list(call.args().to_vec()), base)?;
-        let given: Vec<Term> = args.standalone().items().cloned().collect();
+        let given: Vec<Term> = self.packed(&args)?.standalone().items().cloned().collect();
         let solutions = action(&given).map_err(|why| mistake(format!("`{name}`: {why}")))?;
         self.answers(&args, solutions.into_iter().map(|solution| Term::list(solution).standalone()), next)
     }
@@ -99,7 +118,9 @@ impl Mind<'_> {
     pub fn call(&mut self, id: StackId, call: &Term, base: u32) -> Fallible {
         let builtin = match call.op() {
             Some(Op::Call(builtin)) if builtin.place() == Place::Body || builtin == Builtin::Fail => builtin,
-            _ if self.query(id, |query| query.prove(call, base))? => return Ok(()),
+            _ if self.query(id, |query| query.commit(|query| query.call(call, base, &mut |_| Ok(true))))? => {
+                return self.catch_up_on_beliefs();
+            }
             _ => return Err(failed(call)),
         };
         let args = &self.query(id, |query| query.arguments(builtin, call.args(), base))?[..];
@@ -112,34 +133,17 @@ impl Mind<'_> {
             Builtin::Wait => self.wait(id, args)?,
             Builtin::Fail => {
                 let mut fault = failed(call);
-                fault.annotations.extend(args.iter().cloned());
+                if !args.is_empty() {
+                    fault.error = Term::atom("internal_action");
+                    fault.annotations = [args, &[Term::structure("error", [fault.error.clone()])]].concat();
+                    if !args.iter().any(|given| given.is("error_msg", 1)) {
+                        fault = fault.with_jason_message(|| "fail".to_owned());
+                    }
+                }
                 return Err(fault);
             }
-            Builtin::Abolish => self.abolish(&args[0])?,
-            Builtin::AddPlan => self.add_plans(
-                &args[0],
-                args.get(1).unwrap_or(&SELF),
-                args.get(2).is_some_and(|end| end.is("begin", 0)),
-            )?,
-            Builtin::RemovePlan => {
-                if !self.remove_plans(&args[0], args.get(1).unwrap_or(&SELF)) {
-                    return Err(failed(call));
-                }
-            }
-            Builtin::Send => self.send_step(id, args)?,
-            Builtin::Broadcast => {
-                let others = self.shared.sorted_names().into_iter().filter(|name| *name != self.agent.name);
-                self.send_step(id, &[Term::list(others.map(Term::Atom)), args[0].clone(), args[1].clone()])?;
-            }
-            Builtin::StopMas => {
-                let delay = args.first().map_or(Ok(0), duration)?;
-                self.emit(Effect::Stop(delay));
-                if delay == 0 && self.agent.body.is_none() {
-                    // Nothing more runs in this frame.
-                    self.block(id, crate::bdi::Until::Never, None, None);
-                    self.out.steps = self.out.steps.max(self.limits().steps);
-                }
-            }
+            _ if builtin.group() == Group::Plans => self.change_plans(id, builtin, args)?,
+            _ if builtin.group() == Group::Agents => self.deal_with_agents(id, builtin, args)?,
             _ => {
                 self.touch(INTENTIONS);
                 self.manage_goals(id, builtin, args)?;
@@ -150,17 +154,15 @@ impl Mind<'_> {
 }
 
 fn failed(call: &Term) -> Fault {
-    Failure::new(
-        Blame::Plan,
-        "ia_failed",
-        format!("`{}` failed", call.name().map(|name| name.to_string()).unwrap_or_default()),
-    )
+    let name = call.name().map(|name| name.to_string()).unwrap_or_default();
+    Failure::new(Blame::Plan, "ia_failed", format!("`{name}` failed")).with_jason_message(String::new)
 }
 
-impl crate::mind::Shared {
-    fn sorted_names(&self) -> Vec<mind_lang::ir::Name> {
-        let mut names: Vec<_> = self.names.keys().cloned().collect();
-        names.sort();
-        names
-    }
+fn misplaced(builtin: Builtin) -> Fault {
+    Failure::new(Blame::Mistake, "wrong_arguments", format!("`{}` cannot stand in a condition", builtin.name()))
+}
+
+/// A mistake that is not in the kind of an argument.
+fn mistake(message: impl Into<String>) -> Fault {
+    Failure::new(Blame::Mistake, "internal_action", message)
 }

@@ -1,7 +1,7 @@
 //! Arithmetic and functions, with `libm` so that every machine gets the same bits.
 
 use mind_lang::Term;
-use mind_lang::ir::{Function, Op, Structure};
+use mind_lang::ir::{Builtin, Function, Op, Structure};
 use rand::RngExt;
 use smallvec::SmallVec;
 
@@ -14,6 +14,9 @@ impl Query<'_> {
         let op = s.op();
         if let Op::Function(function) = op {
             return self.function(function, s.args(), base, depth);
+        }
+        if op == Op::Defined {
+            return self.defined(s, base, depth).map(Some);
         }
         let Some(first) = s.args().first() else { return Ok(None) };
         let Some(x) = self.operand(first, base, depth)? else { return Ok(None) };
@@ -48,7 +51,29 @@ impl Query<'_> {
     /// The next number of this agent's stream, from 0 up to 1.
     pub fn random(&mut self) -> f64 {
         self.read(POLLED);
-        self.out.random.random()
+        self.out
+            .store
+            .as_mut()
+            .and_then(|store| store.seeded.as_mut())
+            .map_or_else(|| self.out.random.random(), |seeded| seeded.fraction())
+    }
+
+    /// The value of a function that a rule or an internal action defines.
+    fn defined(&mut self, s: &Structure, base: u32, depth: u16) -> Fallible<f64> {
+        let mut args: Vec<Term> =
+            s.args().iter().map(|arg| self.walk(arg, base, true, depth)).collect::<Fallible<_>>()?;
+        self.trial(|query| {
+            let value = Term::Var(query.allocate(1));
+            args.push(value.clone());
+            let custom = if s.name().as_str().contains('.') { Op::Custom } else { Op::Plain };
+            let op = Builtin::named(s.name().as_str()).map_or(custom, Op::Call);
+            let goal = Term::Struct(Structure::new(op, s.name().clone(), &mut args, Term::Nil));
+            if !query.solve(&goal, 0, &mut |_| Ok(true))? {
+                let message = format!("the function's rule has no solution for {}", goal.standalone().brief());
+                return Err(Failure::new(Blame::Mistake, "arithmetic", message));
+            }
+            number(&query.resolve(&value, 0)?)
+        })
     }
 
     pub fn count(&mut self, condition: &Term, base: u32) -> Fallible<f64> {
@@ -95,7 +120,9 @@ impl Query<'_> {
                 self.read(POLLED);
                 self.shared.now as f64
             }
-            Function::Length | Function::Count => self.length(&args[0])?,
+            Function::Length | Function::Count => {
+                self.length(&args[0])?.ok_or_else(|| wrong("a list, a string or a collection", &args[0]))? as f64
+            }
             Function::Min if args.len() == 2 => x()?.min(number(&args[1])?),
             Function::Max if args.len() == 2 => x()?.max(number(&args[1])?),
             Function::Min

@@ -19,6 +19,7 @@ use crate::bdi::StackId;
 use crate::fault::{Fallible, over_limit};
 use crate::mind::{Scratch, Shared};
 pub(crate) use inner::{DOING, EMOTION, INNER, PHASE, UNAVAILABLE, USING};
+pub(crate) use resolve::checked;
 
 /// Read by conditions that change with time or chance, and touched in every frame.
 pub(crate) const POLLED: Key = Name::short_key("$polled", 0);

@@ -1,7 +1,7 @@
 //! Replaces variables by their values.
 
 use mind_lang::Term;
-use mind_lang::ir::{Builtin, MAX_DEPTH, MAX_SIZE, Name, Op, Structure};
+use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Name, Op, Structure};
 use smallvec::SmallVec;
 
 use super::Query;
@@ -9,7 +9,7 @@ use crate::fault::{Fallible, Fault, over_limit, wrong};
 
 /// The term, unless it is too deep or too large to be worked on safely.
 #[inline]
-pub(super) fn checked(term: Term) -> Fallible<Term> {
+pub(crate) fn checked(term: Term) -> Fallible<Term> {
     let shape = term.shape();
     if shape.depth > MAX_DEPTH {
         Err(too_deep())
@@ -88,12 +88,18 @@ impl Query<'_> {
 
     fn rebuild_structure(&mut self, s: &Structure, base: u32, evaluate: bool, depth: u16) -> Fallible<Term> {
         // A condition inside a term is evaluated when it is asked, not when it is passed along.
-        let lazy = s.op().is_quoted() || matches!(s.op(), Op::Call(Builtin::Findall | Builtin::Setof | Builtin::Count));
+        let lazy = s.op().is_quoted() || matches!(s.op(), Op::Call(call) if call.unevaluated(s.args().len()) > 0);
         let evaluate = evaluate && !lazy;
         self.out.steps += u64::from(depth > 1);
         let mut args: SmallVec<[Term; 4]> = SmallVec::new();
         for arg in s.args() {
-            args.push(self.walk(arg, base, evaluate, depth)?);
+            match self.walk(arg, base, evaluate, depth)? {
+                // Steps that a variable held take its place among the others.
+                Term::Struct(steps) if s.op() == Op::Body && steps.op() == Op::Body => {
+                    args.extend(steps.args().iter().cloned())
+                }
+                value => args.push(value),
+            }
         }
         let annotations = match s.annotations() {
             Term::Nil => Term::Nil,

@@ -72,8 +72,7 @@ impl<'q> Query<'q> {
                 }
                 Ok(false)
             }
-            Some(Op::Call(builtin)) => self.call(builtin, goal.args(), base, next),
-            Some(Op::Custom) => self.call_custom(goal, base, next),
+            Some(Op::Call(_) | Op::Custom) => self.call_in_condition(goal, base, next),
             _ if open(goal) => match self.substitute(goal, base)? {
                 goal if open(&goal) => self.any_belief(&goal, next),
                 goal => self.solve(&goal, 0, next),
@@ -89,8 +88,11 @@ impl<'q> Query<'q> {
             Op::Univ => return self.univ(a, b, base),
             _ => {}
         }
-        let (a, b) = (self.resolve(a, base)?, self.resolve(b, base)?);
+        let (mut a, mut b) = (self.resolve(a, base)?, self.resolve(b, base)?);
         if let Term::Cons(_) | Term::Struct(_) = a {
+            if a.op() == Some(Op::Collection) {
+                (a, b) = (self.packed(&a)?, self.packed(&b)?);
+            }
             self.spend(a.shape().size.min(b.shape().size) as usize)?;
         }
         Ok(match op {
@@ -107,6 +109,14 @@ impl<'q> Query<'q> {
     fn univ(&mut self, whole: &Term, parts: &Term, base: u32) -> Flow {
         let (whole, parts) = (self.resolve(whole, base)?, self.resolve(parts, base)?);
         let items: Vec<&Term> = parts.items().collect();
+        match (&whole, &items[..]) {
+            _ if whole.op() == Some(Op::Plan) => return self.unify(&parts, 0, &super::unify::plan_parts(&whole), 0),
+            (Term::Var(_), [label, trigger, context, body]) if body.op() == Some(Op::Body) => {
+                let parts = [*label, trigger, context, &Term::Nil, body].map(Term::clone);
+                return self.unify(&whole, 0, &Term::operation(Op::Plan, parts.into()), 0);
+            }
+            _ => {}
+        }
         if let Some(name) = whole.name().filter(|_| !whole.op().is_some_and(Op::is_open_literal)) {
             let (namespace, negated, functor) = name.parts();
             let functor = Term::Atom(Name::from_parts(None, negated, functor));
@@ -133,7 +143,7 @@ impl<'q> Query<'q> {
         let name = Name::from_parts(namespace.or(own), negated, functor);
         let annotations = Term::list(annotations.items().cloned()).sorted_set();
         let built = Term::literal(name, &mut args.items().cloned().collect::<Vec<_>>(), annotations);
-        self.unify(&whole, 0, &built, 0)
+        self.unify(&whole, 0, &super::checked(built)?, 0)
     }
 
     fn literal(&mut self, goal: &Term, base: u32, next: Next<'_, 'q>) -> Flow {

@@ -71,6 +71,9 @@ impl<'q> Query<'q> {
         if a.name().is_none() {
             return Ok(a == b);
         }
+        if a.op() == b.op() && matches!(a.op(), Some(Op::Body | Op::Plan)) {
+            return self.unify_code(a, base_a, b, base_b, depth);
+        }
         if a.name() != b.name() || a.op() != b.op() || a.args().len() != b.args().len() {
             return Ok(false);
         }
@@ -84,6 +87,36 @@ impl<'q> Query<'q> {
         }
         let offered = self.walk(b.annotations(), base_b, true, depth)?;
         self.match_annotations(a.annotations(), base_a, &offered, &mut |_| Ok(true))
+    }
+
+    /// Plans unify by label, trigger, context and body. A variable among steps takes one, or if it is last, the rest.
+    #[cold]
+    fn unify_code(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32, depth: u16) -> Flow {
+        let (a, b) = (self.substitute(a, base_a)?, self.substitute(b, base_b)?);
+        if a.op() == Some(Op::Plan) {
+            return self.unify_at(&plan_parts(&a), 0, &plan_parts(&b), 0, depth);
+        }
+        let body = |steps: &[Term]| Term::operation(Op::Body, steps.to_vec());
+        let (mut left, mut right) = (a.args(), b.args());
+        loop {
+            let fits = match (left, right) {
+                ([], []) => return Ok(true),
+                ([x @ Term::Var(_)], [y @ Term::Var(_)]) => return self.unify_at(x, 0, y, 0, depth),
+                ([rest @ Term::Var(_)], steps) | (steps, [rest @ Term::Var(_)]) => {
+                    return self.unify_at(rest, 0, &body(steps), 0, depth);
+                }
+                ([x @ Term::Var(_), ..], [y @ Term::Var(_), ..]) => self.unify_at(x, 0, y, 0, depth)?,
+                ([one @ Term::Var(_), ..], steps @ [_, ..]) | (steps @ [_, ..], [one @ Term::Var(_), ..]) => {
+                    self.unify_at(one, 0, &body(&steps[..1]), 0, depth)?
+                }
+                ([x, ..], [y, ..]) => self.unify_at(x, 0, y, 0, depth)?,
+                _ => false,
+            };
+            if !fits {
+                return Ok(false);
+            }
+            (left, right) = (&left[1..], &right[1..]);
+        }
     }
 
     /// A loop, so that a long list takes no stack.
@@ -187,4 +220,11 @@ impl<'q> Query<'q> {
         Ok(self.match_annotations(other.annotations(), 0, open.annotations(), &mut |_| Ok(true))?
             && self.unify_at(&other.annotated(Term::Nil), 0, &open.args()[0], 0, depth)?)
     }
+}
+
+/// `[Label, Trigger, Context, Body]`
+pub(super) fn plan_parts(plan: &Term) -> Term {
+    let [label, trigger, context, _, body, ..] = plan.args() else { return Term::Nil };
+    let context = if context.is_nil() { Term::word("true") } else { context.clone() };
+    Term::list([label.clone(), trigger.clone(), context, body.clone()])
 }

@@ -96,7 +96,8 @@ impl Mind<'_> {
                 None => "acting".to_owned(),
             },
             State::Waiting(wait) => match &wait.until {
-                Until::Time => "waiting for a time".to_owned(),
+                Until::Errand(..) => "the world".to_owned(),
+                Until::Time(_) => "waiting for a time".to_owned(),
                 Until::Never => "waiting for its goal condition".to_owned(),
                 Until::Event(_, literal) => format!("waiting for the event {}", literal.standalone()),
                 Until::Condition(condition) => format!("waiting until {}", condition.standalone()),

@@ -1,5 +1,7 @@
 //! The minds of one world, and the frame that moves them on. An agent to which nothing happened is not looked at.
 
+mod directory;
+mod errands;
 mod input;
 mod inspect;
 mod output;
@@ -19,6 +21,7 @@ use crate::body::{Body, Ticket};
 use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, MindFrame, Problem, ProblemKind};
 use crate::mind::{Loaded, Mind, Scratch, Shared};
 use crate::settings::Settings;
+pub(crate) use directory::Directory;
 
 /// With no body to send frames, conditions that depend on time or chance are checked this often.
 const POLLING_TIME: u64 = 10;
@@ -60,6 +63,7 @@ pub struct World {
     last_query: u64,
     last_percept: u64,
     stop: Option<u64>,
+    errands: errands::Errands,
     /// The answer that is being put together.
     frame: MindFrame,
 }
@@ -131,6 +135,7 @@ impl World {
         self.shared.now = self.shared.now.max(frame.time);
         frame.despawns.iter().for_each(|id| self.despawn(*id));
         self.wake_due();
+        self.run_errands();
         std::mem::take(&mut self.reloaded).into_iter().for_each(|program| self.reload(program));
         self.apply(frame);
         while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
@@ -149,11 +154,18 @@ impl World {
         if self.stop.is_some_and(|stop| stop <= now) {
             return None;
         }
-        if self.busy || !self.mail.is_empty() {
+        if self.busy || !self.mail.is_empty() || self.errands.any_pending() {
             return Some(now.saturating_add(u64::from(self.busy)));
         }
         let polled = (!self.restless.is_empty()).then(|| now.saturating_add(POLLING_TIME));
-        let next = self.alarms.first().map(|(time, _)| *time).into_iter().chain(polled).min()?;
+        let next = self
+            .alarms
+            .first()
+            .map(|(time, _)| *time)
+            .into_iter()
+            .chain(polled)
+            .chain(self.errands.next_death())
+            .min()?;
         self.stop.is_none_or(|stop| next < stop).then_some(next)
     }
 

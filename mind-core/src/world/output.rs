@@ -21,6 +21,11 @@ impl World {
     pub(super) fn carry_out(&mut self, place: u32, agent: AgentId, name: &Name, effect: Effect) {
         let kept = self.places[place as usize].as_deref_mut();
         match effect {
+            // The game has never heard of an agent that another one made.
+            Effect::Emotion(_) | Effect::Phase(..) if self.errands.made(agent) => {}
+            Effect::Problem(kind, message) if self.errands.made(agent) => {
+                self.problem(kind, None, format!("[{}] {message}", name.as_str()));
+            }
             Effect::Start(ticket, term) => {
                 self.last_action += 1;
                 self.actions.insert(self.last_action, Some((place, ticket)));
@@ -64,10 +69,9 @@ impl World {
                 self.frame.phases.push(PhaseChange { agent, behavior, phase: phase.to_owned() })
             }
             // A game's world is the game's to end.
-            Effect::Stop(_) if !self.shared.bodies.is_empty() => {}
-            Effect::Stop(delay) => {
-                self.stop = self.stop.into_iter().chain([self.shared.now.saturating_add(delay)]).min()
-            }
+            Effect::Stop(..) if !self.shared.bodies.is_empty() => {}
+            Effect::Stop(delay, code) => self.stop_after(delay, code),
+            Effect::Errand(stack, number, errand) => self.errands.add(agent, stack, number, errand),
         }
     }
 }

@@ -23,25 +23,14 @@ fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String> +
 
 impl World {
     pub(super) fn spawn(&mut self, spawn: &Spawn) {
-        let agent = match self.make_agent(spawn) {
-            Ok(agent) => agent,
-            Err(why) => {
-                return self.problem(
-                    ProblemKind::SpawnRefused,
-                    Some(spawn.id),
-                    format!("`{}` was not spawned: {why}", spawn.name),
-                );
-            }
-        };
-        let place = self.free.pop().unwrap_or_else(|| {
-            self.places.push(None);
-            self.places.len() as u32 - 1
-        });
-        self.spawned += 1;
-        self.ids.insert(spawn.id, place);
-        self.shared.names.insert(agent.name.clone(), place);
-        self.places[place as usize] = Some(Box::new(Place { agent, age: self.spawned, awake: true, alarm: None }));
-        self.awake.push((self.spawned, place));
+        if let Err(why) = self.try_spawn(spawn, None) {
+            self.problem(ProblemKind::SpawnRefused, Some(spawn.id), format!("`{}` was not spawned: {why}", spawn.name));
+        }
+    }
+
+    pub(super) fn try_spawn(&mut self, spawn: &Spawn, program: Option<u32>) -> Result<(), String> {
+        let agent = self.make_agent(spawn, program)?;
+        let place = self.admit(agent);
         let mut percepts: Vec<(u64, Term)> =
             self.percepts.iter().map(|(percept, when)| (*when, percept.clone())).collect();
         percepts.sort_unstable_by_key(|(when, _)| *when);
@@ -49,9 +38,25 @@ impl World {
             mind.come_to_life(spawn);
             percepts.iter().for_each(|(_, percept)| mind.perceive(percept, true, &PERCEPT));
         });
+        Ok(())
     }
 
-    fn make_agent(&mut self, spawn: &Spawn) -> Result<Agent, String> {
+    /// Gives an agent its place. It thinks in this frame.
+    pub(super) fn admit(&mut self, agent: Agent) -> u32 {
+        let place = self.free.pop().unwrap_or_else(|| {
+            self.places.push(None);
+            self.places.len() as u32 - 1
+        });
+        self.spawned += 1;
+        self.ids.insert(agent.id, place);
+        self.shared.names.insert(agent.name.clone(), place);
+        self.places[place as usize] = Some(Box::new(Place { agent, age: self.spawned, awake: true, alarm: None }));
+        self.awake.push((self.spawned, place));
+        place
+    }
+
+    /// `program` is given for an agent whose file is not one of the world's kinds of mind.
+    fn make_agent(&mut self, spawn: &Spawn, program: Option<u32>) -> Result<Agent, String> {
         let (shared, name) = (&self.shared, Name::new(&spawn.name));
         if spawn.name.is_empty() || shared.names.contains_key(&name) {
             return Err("an agent needs a name that no living agent has".to_owned());
@@ -64,7 +69,9 @@ impl World {
         }
         spawn.beliefs.iter().try_for_each(|belief| check_literal("a belief", belief, true))?;
         spawn.goals.iter().try_for_each(|goal| check_literal("a goal", goal, false))?;
-        let program = *self.minds.get(&spawn.mind).ok_or_else(|| unknown("mind", &spawn.mind, self.minds.keys()))?;
+        let program = program
+            .or_else(|| self.minds.get(&spawn.mind).copied())
+            .ok_or_else(|| unknown("mind", &spawn.mind, self.minds.keys()))?;
         let kinds = shared.bodies.iter().map(|body| &body.manifest.kind);
         let body = match kinds.clone().position(|kind| *kind == spawn.body) {
             None if !spawn.body.is_empty() => return Err(unknown("body", &spawn.body, kinds)),
@@ -140,6 +147,8 @@ impl World {
         self.queries.retain(|_, (asker, ..)| *asker != id);
         self.ids.remove(&id);
         self.shared.names.remove(&agent.name);
+        self.shared.directory.forget(&agent.name);
+        self.errands.forget(id);
         self.free.push(place);
     }
 

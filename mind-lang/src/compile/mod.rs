@@ -3,6 +3,7 @@
 mod behavior;
 mod body;
 mod draft;
+mod later;
 mod link;
 mod plan;
 mod scope;
@@ -14,6 +15,7 @@ use crate::source::{Sources, Span, decode};
 use crate::syntax::{self, Item, Node};
 use crate::term::{Op, Term};
 pub(crate) use draft::{Draft, draft};
+pub use later::Later;
 use scope::Scope;
 
 /// Gives a file's bytes, or says why it cannot.
@@ -42,6 +44,7 @@ pub fn compile_with(
 ) -> Result<Program, Diagnostics> {
     let mut compiler = Compiler { custom: Some(internal_actions), ..Compiler::default() };
     compiler.main_file(path, read);
+    compiler.read_ahead(read);
     compiler.link_library();
     compiler.finish()
 }
@@ -54,6 +57,19 @@ pub fn compile_plan(plan: &Term) -> Result<Program, String> {
     let file = compiler.code.sources.add("(a plan added while running)", text);
     compiler.plan(&Node::from_term(plan, Span { file, start: 0, end }), None, Scope::default());
     compiler.finish().map_err(|diagnostics| diagnostics.list[0].message.clone())
+}
+
+/// Reads one plan as it stands in a file. Its last `.` may be left out.
+pub fn parse_plan(text: &str) -> Result<Term, String> {
+    let text = text.trim();
+    let (items, errors) =
+        Parser::new(0, &format!("{text}{}", if text.ends_with(['.', '}']) { "" } else { " ." }), None).file();
+    match &items[..] {
+        [Item::Plan(plan)] if errors.is_empty() => Ok(Scope::default().term(plan)),
+        _ => parse_term(text).or_else(|_| parse_term(&format!("{{ {text} }}"))).map_err(|_| {
+            errors.into_iter().next().map_or_else(|| "this is not one plan".to_owned(), |error| error.message)
+        }),
+    }
 }
 
 /// Reads one term from source text.
@@ -84,6 +100,8 @@ struct Compiler<'a> {
     /// The host's internal actions. `None` while running, when an unknown one is found out by calling it.
     custom: Option<&'a [&'a str]>,
     includes: usize,
+    /// Added to a file's number to mark its local namespaces.
+    locals_mark: u32,
     in_library: bool,
     /// Each `.feel` of a literal emotion, checked once all emotions are known.
     felt: Vec<Node>,
@@ -104,7 +122,9 @@ impl Compiler<'_> {
 
     fn file(&mut self, path: &str, text: String, namespace: Option<String>, open: &mut Vec<String>, read: Read) {
         let file = self.code.sources.add(path, text);
-        let (items, errors) = Parser::new(file, self.code.sources.text(file), namespace).file();
+        let mut parser = Parser::new(file, self.code.sources.text(file), namespace);
+        parser.locals_mark += self.locals_mark;
+        let (items, errors) = parser.file();
         self.errors.extend(errors);
         open.push(join("", path));
         for item in items {
@@ -120,12 +140,11 @@ impl Compiler<'_> {
     }
 
     fn include(&mut self, written: &str, namespace: Option<String>, span: Span, open: &mut Vec<String>, read: Read) {
-        // Jason looks beside the main file, so that is tried after the includer's own folder.
-        let beside = |includer: Option<&String>| {
-            let path = join(includer.map_or("", String::as_str), written);
-            read(&path).map(|bytes| (path, bytes))
-        };
-        let found = beside(open.last()).or_else(|why| beside(open.first()).map_err(|_| why));
+        // The templates that JaCaMo puts in every new agent serve its Java side alone.
+        if written.starts_with("$jacamo") || written.starts_with("$moise") {
+            return;
+        }
+        let found = later::find(written, [open.last(), open.first()].map(|file| file.map_or("", String::as_str)), read);
         self.includes += 1;
         let error = match found.and_then(|(path, bytes)| Ok((path, decode(&bytes)?))) {
             Err(why) => Diagnostic::error(span, format!("cannot include {written}: {why}"))

@@ -121,6 +121,8 @@ impl Compiler<'_> {
                 self.errors.push(wrong_arity(node, builtin.usage()));
             }
             (Some(Op::Call(Builtin::Findall | Builtin::Setof)), [_, condition, _])
+            | (Some(Op::Call(Builtin::Min | Builtin::Max)), [_, condition, _])
+            | (Some(Op::Call(Builtin::Eval)), [_, condition])
             | (Some(Op::Call(Builtin::Count)), [condition, _]) => self.check_formula(condition),
             (Some(Op::Call(Builtin::Feel)), [emotion, _]) if emotion.op() == Some(Op::Plain) => {
                 self.felt.push(emotion.clone())
@@ -132,7 +134,8 @@ impl Compiler<'_> {
                 let error = Diagnostic::error(node.span, format!("there is no internal action or function `{name}`"))
                     .hint("Java classes cannot be called; a Rust program that embeds the server can register its own")
                     .suggest(name, known.chain(self.custom.into_iter().flatten().copied()));
-                self.errors.push(error);
+                let uses_files = matches!(name, ".list_files" | ".save_agent");
+                self.errors.push(if uses_files { error.hint("a mind cannot list or write files") } else { error });
             }
             _ => {}
         }

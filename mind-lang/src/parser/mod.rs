@@ -3,6 +3,7 @@
 mod behavior;
 mod directive;
 mod emotion;
+mod pattern;
 mod plan;
 mod term;
 
@@ -30,28 +31,46 @@ pub(crate) struct Parser<'a> {
     own_namespace: Option<String>,
     /// Namespaces that this file declared local.
     locals: Vec<String>,
-    /// The namespaces to go back to at each `{ end }`.
-    sections: Vec<(Option<String>, Span)>,
+    /// What is open until an `{ end }`.
+    sections: Vec<directive::Section>,
+    items: Vec<Item>,
+    /// What tells this file's local namespaces from those of others.
+    pub locals_mark: u32,
+    /// The name, arity and predicate of each `{ register_function }`.
+    functions: Vec<(String, usize, String)>,
     errors: Vec<Diagnostic>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(file: u32, text: &'a str, namespace: Option<String>) -> Parser<'a> {
         let (tokens, own_namespace) = (lexer::tokens(file, text), namespace.clone());
-        let (locals, sections, errors) = Default::default();
-        Parser { text, tokens, at: 0, nesting: 0, namespace, own_namespace, locals, sections, errors }
+        let (at, nesting, locals, sections, items, functions, errors) = Default::default();
+        Parser {
+            text,
+            tokens,
+            at,
+            nesting,
+            namespace,
+            own_namespace,
+            locals,
+            sections,
+            items,
+            locals_mark: file,
+            functions,
+            errors,
+        }
     }
 
     /// Every item that could be read, and what is wrong with the others.
     pub fn file(mut self) -> (Vec<Item>, Vec<Diagnostic>) {
-        let mut items = Vec::new();
         while *self.peek() != Token::End && self.errors.len() < MAX_ERRORS {
-            items.extend(self.recovering(Parser::item).flatten());
+            let item = self.recovering(Parser::item).flatten();
+            self.items.extend(item);
         }
-        if let Some((_, span)) = self.sections.pop() {
+        if let Some(directive::Section { span, .. }) = self.sections.pop() {
             self.errors.push(Diagnostic::error(span, "this section never ends").hint("close it with `{ end }`"));
         }
-        (items, self.errors)
+        (self.items, self.errors)
     }
 
     /// The whole text as one term.

@@ -204,7 +204,7 @@ impl Parser<'_> {
         match name {
             "default" => None,
             "this_ns" => self.own_namespace.clone(),
-            _ if self.locals.iter().any(|local| local == name) => Some(format!("#{}{name}", self.span().file)),
+            _ if self.locals.iter().any(|local| local == name) => Some(format!("#{}{name}", self.locals_mark)),
             _ => Some(name.to_owned()),
         }
     }
@@ -262,6 +262,13 @@ impl Parser<'_> {
                 return Err(self.expected("`,` or `)`"));
             }
         }
+        if let Some((.., predicate)) = self.functions.iter().find(|known| known.0 == functor && known.1 == args.len()) {
+            let kind = Kind::Compound { op: Op::Defined, name: Name::new(predicate), args, annotations: None };
+            return Ok(Node { kind, span });
+        }
+        if let (".puts", Some(text)) = (functor.as_str(), args.first_mut()) {
+            interpolate(text);
+        }
         let op = match (Function::named(&functor), Builtin::named(&functor)) {
             (Some(function), builtin) if builtin.is_none() || function.arity().contains(&args.len()) => {
                 Op::Function(function)
@@ -271,7 +278,34 @@ impl Parser<'_> {
             _ => Op::Plain,
         };
         let global = dotted || matches!(functor.as_str(), "true" | "false" | "self" | "percept" | "default");
+        if let (".include", 1, Some(namespace)) = (functor.as_str(), args.len(), namespace) {
+            args.push(Node::literal(namespace, Vec::new(), span));
+        }
         let name = Name::from_parts(namespace.filter(|_| !global), negated, &functor);
         Ok(Node { kind: Kind::Compound { op, name, args, annotations: self.annotations()? }, span })
+    }
+}
+
+/// Turns `"a #{X}"` into `["a ", X]`, as variables have no names while running.
+fn interpolate(node: &mut Node) {
+    let Kind::Constant(Term::String(text)) = &node.kind else { return };
+    let (span, mut rest, mut parts) = (node.span, &***text, Vec::new());
+    let string = |text: &str| Node { kind: Kind::Constant(Term::string(text)), span };
+    while let Some((before, after)) = rest.split_once("#{") {
+        let length = after.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(after.len());
+        let name = &after[..length];
+        if name.is_empty() || !after[length..].starts_with('}') {
+            parts.push(string(&rest[..before.len() + 2]));
+            rest = after;
+            continue;
+        }
+        let is_variable = name.starts_with(|first: char| first.is_uppercase() || first == '_');
+        let value = if is_variable { Node { kind: Kind::Variable(name.to_owned()), span } } else { string(name) };
+        parts.extend([string(before), value]);
+        rest = &after[length + 1..];
+    }
+    if !parts.is_empty() {
+        parts.push(string(rest));
+        node.kind = Kind::List(parts, None);
     }
 }

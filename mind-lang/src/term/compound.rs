@@ -7,12 +7,12 @@ use super::{Name, Op, Term};
 /// How deep a term may nest while running. Everything that recurses over terms relies on it.
 pub const MAX_DEPTH: u16 = 512;
 /// How many nodes a term may have while running. Sharing could otherwise double a term's size with every step.
-pub const MAX_SIZE: u32 = 16_000_000;
+pub const MAX_SIZE: u32 = 8_000_000;
 
 /// A summary of a term, so that a ground term is never walked to find out that it is ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
-    /// Nodes, counting shared ones each time.
+    /// Nodes, counting shared ones each time. A long string counts as many.
     pub size: u32,
     /// Nesting. Lists are flat.
     pub depth: u16,
@@ -91,6 +91,11 @@ impl Structure {
     #[inline]
     pub fn shape(&self) -> Shape {
         self.0.header.header.shape
+    }
+
+    /// Whether nothing else refers to it.
+    pub fn is_unique(&self) -> bool {
+        self.0.with_arc(Arc::is_unique)
     }
 
     /// Whether both are the same allocation.

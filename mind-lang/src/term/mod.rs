@@ -165,6 +165,7 @@ impl Term {
             Term::Struct(s) => s.shape(),
             Term::Cons(cell) => cell.shape,
             Term::Var(_) => Shape { variables: true, ..Shape::LEAF },
+            Term::String(text) => Shape { size: 1 + (text.len() / 64) as u32, ..Shape::LEAF },
             _ => Shape::LEAF,
         }
     }
@@ -321,6 +322,25 @@ impl Term {
             }
             _ => self.clone(),
         }
+    }
+
+    /// This term with the parts replaced for which `other` gives something, outermost first.
+    pub fn replace<E>(&self, other: &mut impl FnMut(&Term) -> Result<Option<Term>, E>) -> Result<Term, E> {
+        stacker::maybe_grow(64 << 10, 2 << 20, || {
+            Ok(match (other(self)?, self) {
+                (Some(replacement), _) => replacement,
+                (None, Term::Struct(s)) => {
+                    let mut args: Vec<Term> =
+                        s.args().iter().map(|arg| arg.replace(other)).collect::<Result<_, E>>()?;
+                    Term::Struct(Structure::new(s.op(), s.name().clone(), &mut args, s.annotations().replace(other)?))
+                }
+                (None, Term::Cons(_)) => {
+                    let items = self.items().map(|item| item.replace(other)).collect::<Result<_, E>>()?;
+                    Term::list_with_tail(items, self.tail().replace(other)?)
+                }
+                (None, _) => self.clone(),
+            })
+        })
     }
 
     /// This term with its variables numbered from 0, so that it means the same anywhere.

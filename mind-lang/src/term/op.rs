@@ -19,6 +19,8 @@ pub enum Op {
     Power,
     Minus,
     Function(Function),
+    /// A call of `{ register_function }`'s: the predicate whose last argument is its value, less that argument.
+    Defined,
     Less,
     LessOrEqual,
     Greater,
@@ -58,6 +60,10 @@ pub enum Op {
     While,
     ForkAll,
     ForkAny,
+    /// Refers to a set, a queue or a map of an agent's by number, or holds the list of its contents.
+    Collection,
+    /// Prints as its name. Stands for a variable in what is shown.
+    Verbatim,
 }
 
 /// The kinds of event that a plan can be for.
@@ -142,7 +148,7 @@ impl Op {
             Op::ForkAny => "|||",
             Op::Function(function) => function.name(),
             Op::Call(builtin) => builtin.name(),
-            Op::Plain | Op::Custom | Op::Annotated => "",
+            Op::Plain | Op::Custom | Op::Annotated | Op::Defined | Op::Collection | Op::Verbatim => "",
         }
     }
 
@@ -150,7 +156,7 @@ impl Op {
     #[inline]
     pub fn is_arithmetic(self) -> bool {
         use Op::*;
-        matches!(self, Add | Subtract | Multiply | Divide | Div | Mod | Power | Minus | Function(_))
+        matches!(self, Add | Subtract | Multiply | Divide | Div | Mod | Power | Minus | Function(_) | Defined)
     }
 
     /// Whether it compares or unifies two terms.

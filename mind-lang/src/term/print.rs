@@ -59,7 +59,9 @@ fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str, f: &m
 fn structure(s: &Structure, f: &mut Formatter<'_>) -> fmt::Result {
     let symbol = s.op().symbol();
     match (s.op(), s.args()) {
-        (Op::Plain | Op::Call(_) | Op::Custom | Op::Function(_), args) => {
+        (Op::Verbatim, _) => f.write_str(s.name().as_str())?,
+        (Op::Collection, [contents]) if contents.is_list() => collection(s.name().as_str(), contents, f)?,
+        (Op::Plain | Op::Call(_) | Op::Custom | Op::Function(_) | Op::Defined | Op::Collection, args) => {
             s.name().fmt(f)?;
             if !args.is_empty() {
                 f.write_char('(')?;
@@ -83,6 +85,17 @@ fn structure(s: &Structure, f: &mut Formatter<'_>) -> fmt::Result {
         (_, []) => {}
     }
     if s.annotations().is_nil() { Ok(()) } else { s.annotations().fmt(f) }
+}
+
+fn collection(kind: &str, contents: &Term, f: &mut Formatter<'_>) -> fmt::Result {
+    let (open, separator, close) = if matches!(kind, "set" | "map") { ('{', ",", '}') } else { ('[', ", ", ']') };
+    f.write_char(open)?;
+    let entry = |item: &Term, f: &mut Formatter<'_>| match kind {
+        "map" => joined(item.args(), "->", f),
+        _ => item.fmt(f),
+    };
+    joined(contents.items().map(|item| fmt::from_fn(move |f| entry(item, f))), separator, f)?;
+    f.write_char(close)
 }
 
 /// A plan, rule or step without the braces that it has as a term.

@@ -2,5 +2,6 @@
 
 mod analysis;
 mod check;
+mod jason;
 mod stories;
 mod warnings;

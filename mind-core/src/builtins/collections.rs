@@ -1,0 +1,162 @@
+//! Internal actions on sets, queues and maps.
+
+use std::collections::BTreeSet;
+
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, Name, Op};
+
+use super::misplaced;
+use super::store::{Collection, weight};
+use crate::fault::{Fallible, wrong};
+use crate::query::{Flow, Next, Query};
+
+impl<'q> Query<'q> {
+    pub(super) fn about_collections(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+        let (kind, verb) = builtin.name()[1..].split_once('.').unwrap_or_default();
+        let [subject, rest @ ..] = args else { return Err(misplaced(builtin)) };
+        match subject {
+            Term::Var(_) if verb == "create" || kind != "queue" => {
+                let ordered = verb == "create" && rest.first().is_some_and(|option| option.is("priority", 0));
+                let made =
+                    self.keep((Name::short(if ordered { "priority_queue" } else { kind }), Vec::new()).into())?;
+                self.answer(subject, &made, &mut |query| {
+                    if verb == "create" { next(query) } else { query.use_collection(builtin, &made, rest, next) }
+                })
+            }
+            _ if verb == "create" => Ok(false),
+            Term::Struct(s) if s.op() == Op::Collection && s.name().as_str().ends_with(kind) => {
+                self.use_collection(builtin, subject, rest, next)
+            }
+            _ => Err(wrong(&format!("a {kind} from `.{kind}.create`"), subject)),
+        }
+    }
+
+    fn use_collection(&mut self, builtin: Builtin, subject: &Term, args: &[Term], next: Next<'_, 'q>) -> Flow {
+        use Builtin::*;
+        self.spend(args.first().map_or(0, weight) / 16)?;
+        let found = match (builtin, args) {
+            (SetCopy | QueueCopy | MapCopy, _) => {
+                let contents = self.collection(subject)?.into_owned();
+                Some(self.keep(contents)?)
+            }
+            (SetToList | QueueToList, [place]) => {
+                let items = self.contents(subject)?;
+                return self.give_list(place, items, next);
+            }
+            (MapKey, [key]) if key.is_ground() => self.collection(subject)?.get(key).map(|_| key.clone()),
+            (MapKey | MapValue, [place]) => {
+                let entries = self.contents(subject)?;
+                let side = usize::from(builtin == MapValue);
+                return self.answers(place, entries.iter().map(|entry| entry.args()[side].clone()), next);
+            }
+            (MapGet, [key, place, default @ ..]) => {
+                return match (self.collection(subject)?.get(&key.standalone()).cloned(), default) {
+                    (None, [default]) => self.answer(place, default, next),
+                    (found, _) => self.answers(place, found, next),
+                };
+            }
+            (QueueHead, _) => self.collection(subject)?.head().cloned(),
+            (QueueRemove, _) => self.collection_mut(subject)?.take_head(),
+            (MapRemove, [key, _]) => self.collection_mut(subject)?.remove(&key.standalone()),
+            _ => return self.change_collection(builtin, subject, args).and_then(|()| next(self)),
+        };
+        self.answers(&args[args.len() - 1], found, next)
+    }
+
+    fn change_collection(&mut self, builtin: Builtin, subject: &Term, args: &[Term]) -> Fallible {
+        use Builtin::*;
+        let items: Vec<Term> = match (builtin, args) {
+            (SetAddAll | SetUnion | QueueAddAll | SetDifference | SetIntersection, [items]) => self.contents(items)?,
+            _ => args.iter().map(Term::standalone).collect(),
+        };
+        if matches!(builtin, SetAdd | SetAddAll | SetUnion | QueueAdd | QueueAddAll | MapPut) {
+            self.store().grow(items.iter().map(weight).sum())?;
+        }
+        match (builtin, self.collection_mut(subject)?) {
+            (SetClear | QueueClear | MapClear, collection) => *collection = (collection.kind(), Vec::new()).into(),
+            (SetRemove | SetDifference, collection) => items.iter().for_each(|item| _ = collection.remove(item)),
+            (SetIntersection, Collection::Set(set)) => {
+                *set = items.into_iter().filter(|item| set.contains(item)).collect::<BTreeSet<_>>();
+            }
+            (_, Collection::Set(set)) => set.extend(items),
+            (_, Collection::Queue(queue)) => queue.extend(items),
+            (_, Collection::Priority(heap)) => items.into_iter().for_each(|item| push(heap, item)),
+            (_, Collection::Map(map)) => _ = map.insert(items[0].clone(), items[1].clone()),
+        }
+        Ok(())
+    }
+
+    /// The standalone items of a list or a collection.
+    fn contents(&mut self, whole: &Term) -> Fallible<Vec<Term>> {
+        let items = if whole.is_list() {
+            whole.items().map(Term::standalone).collect()
+        } else {
+            self.collection(whole)?.items()
+        };
+        self.spend(items.len())?;
+        Ok(items)
+    }
+
+    pub(super) fn collection_member(&mut self, item: &Term, whole: &Term, next: Next<'_, 'q>) -> Flow {
+        let known = match &*self.collection(whole)? {
+            Collection::Map(_) => return Err(wrong("a list, a set or a queue (for a map there is `.map.key`)", whole)),
+            Collection::Set(set) if item.is_ground() => Some(set.contains(item)),
+            _ => None,
+        };
+        match known {
+            Some(holds) => self.provided(holds, next),
+            None => self.contents(whole).and_then(|items| self.answers(item, items, next)),
+        }
+    }
+}
+
+impl Collection {
+    fn get(&self, key: &Term) -> Option<&Term> {
+        if let Collection::Map(map) = self { map.get(key) } else { None }
+    }
+
+    fn remove(&mut self, key: &Term) -> Option<Term> {
+        match self {
+            Collection::Set(set) => set.take(key),
+            Collection::Map(map) => map.remove(key),
+            _ => None,
+        }
+    }
+
+    fn head(&self) -> Option<&Term> {
+        match self {
+            Collection::Queue(queue) => queue.front(),
+            Collection::Priority(heap) => heap.first(),
+            _ => None,
+        }
+    }
+
+    fn take_head(&mut self) -> Option<Term> {
+        match self {
+            Collection::Queue(queue) => queue.pop_front(),
+            Collection::Priority(heap) if !heap.is_empty() => Some(pop(heap)),
+            _ => None,
+        }
+    }
+}
+
+/// Programs see the heap's layout when they list it, and `BinaryHeap` promises none. This one is the textbook's.
+fn push(heap: &mut Vec<Term>, item: Term) {
+    let mut at = heap.len();
+    heap.push(item);
+    while at > 0 && heap[at] < heap[(at - 1) / 2] {
+        heap.swap(at, (at - 1) / 2);
+        at = (at - 1) / 2;
+    }
+}
+
+fn pop(heap: &mut Vec<Term>) -> Term {
+    let (least, mut at) = (heap.swap_remove(0), 0);
+    while let Some(child) = (2 * at + 1..heap.len().min(2 * at + 3)).min_by_key(|child| &heap[*child])
+        && heap[child] < heap[at]
+    {
+        heap.swap(at, child);
+        at = child;
+    }
+    least
+}

@@ -1,0 +1,204 @@
+//! Internal actions that look at goals and intentions.
+
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, Op, Step, Trigger};
+
+use super::misplaced;
+use crate::agent::Agent;
+use crate::bdi::{Frame, Stack, StackId, State, Until};
+use crate::beliefs::{SELF, with_source};
+use crate::fault::Fallible;
+use crate::query::{Flow, INTENTIONS, Next, Query, checked};
+
+/// A goal on a stack. A depth equal to the number of frames is the goal that the stack is posting.
+pub(super) struct Pursued<'a> {
+    pub stack: &'a Stack,
+    pub depth: usize,
+    pub goal: &'a Term,
+}
+
+impl Agent {
+    /// Every goal that is pursued: oldest stack first, innermost goal first.
+    pub(super) fn pursued(&self) -> impl Iterator<Item = Pursued<'_>> {
+        let leaving = |stack: &Stack| {
+            self.stacks.lineage(stack.id).skip(1).any(|above| matches!(above.state, State::Unwinding(_)))
+        };
+        let closing = |stack: &Stack| {
+            self.stacks.lineage(stack.id).any(|above| above.behavior.as_ref().is_some_and(|b| b.is_closing()))
+        };
+        let stacks = self
+            .stacks
+            .ids()
+            .into_iter()
+            .map(|id| &self.stacks[id])
+            .filter(move |stack| !leaving(stack) || closing(stack));
+        stacks.flat_map(|stack| {
+            let posted = match &stack.state {
+                State::Posting(Trigger::Achieve, goal) => Some(Pursued { stack, depth: stack.frames.len(), goal }),
+                _ => None,
+            };
+            let frames = stack.live_frames().iter().enumerate().rev().filter(|(_, frame)| frame.achieves());
+            posted.into_iter().chain(frames.map(move |(depth, frame)| Pursued { stack, depth, goal: &frame.goal }))
+        })
+    }
+}
+
+/// A goal as a pattern sees it: on its own, and with a source if the pattern asks for annotations.
+pub(super) fn shown(goal: &Term, pattern: &Term) -> Term {
+    if pattern.is_literal() && pattern.annotations().is_nil() {
+        goal.standalone()
+    } else {
+        with_source(goal, &SELF).standalone()
+    }
+}
+
+fn number(id: StackId) -> Term {
+    Term::Number(id.serial as f64)
+}
+
+impl<'q> Query<'q> {
+    pub(super) fn about_intentions(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+        self.read(INTENTIONS);
+        self.spend(self.agent.stacks.len())?;
+        match (builtin, args) {
+            (Builtin::Fail, _) => Ok(false),
+            (Builtin::Intend | Builtin::Desire, _) => self.intend(args, builtin == Builtin::Desire, next),
+            (Builtin::Suspended, [pattern, _]) => {
+                let agent = self.agent;
+                let rows = agent.pursued().filter_map(|Pursued { stack, goal, .. }| {
+                    Some(Term::list([shown(goal, pattern), agent.why_blocked(stack)?]))
+                });
+                self.answers(&Term::list(args.to_vec()), rows, next)
+            }
+            (Builtin::CurrentIntention, [place]) => {
+                let Some(id) = self.stack else { return Ok(false) };
+                let parts = [number(self.agent.stacks[id].root), self.means(id)?];
+                self.answers(place, [Term::structure("intention", parts)], next)
+            }
+            (Builtin::Intention, _) => self.intentions(args, next),
+            _ => Err(misplaced(builtin)),
+        }
+    }
+
+    fn intend(&mut self, args: &[Term], desired: bool, next: Next<'_, 'q>) -> Flow {
+        let agent = self.agent;
+        let pending = agent.events.iter().filter(|_| desired).filter_map(|event| event.goal()).map(|goal| (goal, None));
+        let intended = |Pursued { stack, depth, .. }: &Pursued| {
+            desired || *depth < stack.frames.len() && !agent.stacks[stack.root].intention.suspended
+        };
+        let pursued = agent.pursued().filter(intended).map(|pursued| (pursued.goal, Some(pursued.stack.root)));
+        for (goal, root) in pending.chain(pursued) {
+            self.spend(1)?;
+            let rest: Next<'_, 'q> = &mut |query| match args.get(1).zip(root) {
+                Some((place, root)) => query.answer(place, &number(root), next),
+                None => next(query),
+            };
+            if args[0].key().is_none_or(|key| goal.key() == Some(key))
+                && self.answers(&args[0], [shown(goal, &args[0])], rest)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn intentions(&mut self, args: &[Term], next: Next<'_, 'q>) -> Flow {
+        let (agent, current) = (self.agent, args.get(3).is_some_and(|which| which.is("current", 0)));
+        let leaves = agent.stacks.ids().into_iter().filter(|id| agent.stacks[*id].children.is_empty());
+        let ids: Vec<StackId> = if current { self.stack.into_iter().collect() } else { leaves.collect() };
+        let places = Term::list(args.iter().take(3).cloned());
+        for stack in ids.into_iter().map(|id| &agent.stacks[id]) {
+            let state = match agent.why_blocked(stack) {
+                _ if agent.stacks[stack.root].intention.suspended => Term::word("suspended"),
+                Some(why) => Term::word("waiting").with_annotations([Term::structure("reason", [why])]),
+                None => Term::word("running"),
+            };
+            let means = (args.len() > 2).then(|| self.means(stack.id)).transpose()?;
+            if self.answers(&places, [Term::list([number(stack.root), state].into_iter().chain(means))], next)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The standalone list of `im(Label, Trigger, StepsLeft, Bindings)` for a stack and those above it.
+    fn means(&mut self, id: StackId) -> Fallible<Term> {
+        let (agent, labels) = (self.agent, self.agent.labelled_plans(self.shared));
+        let mut means = Vec::new();
+        for stack in agent.stacks.lineage(id) {
+            // The asking stack's variables are lent to this query.
+            let vars = if Some(stack.id) == self.stack { self.vars.clone() } else { stack.vars.clone() };
+            let own = std::mem::replace(&mut self.vars, vars);
+            let described = stack.frames.iter().rev().filter(|frame| !frame.part).try_for_each(|frame| {
+                self.spend(labels.len())?;
+                let label = labels.iter().find(|(plan, _)| *plan == frame.plan).map(|(_, label)| label.clone());
+                self.describe(frame, label).map(|im| means.push(im))
+            });
+            self.vars = own;
+            described?;
+        }
+        let mut count = 0;
+        let apart = means.iter().map(|im| {
+            let first = count;
+            count += im.variable_count();
+            im.rename(&mut |number| first + number)
+        });
+        checked(Term::list(apart))
+    }
+
+    fn describe(&mut self, frame: &Frame, label: Option<Term>) -> Fallible<Term> {
+        let plan = frame.plan.open(self.shared);
+        let label =
+            label.or_else(|| plan.label().name().map(|_| plan.label().clone())).unwrap_or(Term::word("unlabelled"));
+        let label = label.with_annotations(super::plans::place(plan.code(), plan.span));
+        let trigger = Term::operation(Op::Trigger(frame.trigger), vec![with_source(&frame.goal, &SELF)]);
+        let first = frame.next.saturating_sub(1) as usize;
+        let steps = steps_left(&plan.steps, first).rename(&mut |slot| frame.base + slot);
+        self.spend(plan.steps.len() + plan.variables.len())?;
+        let mut bindings = Vec::new();
+        // A tail call has freed the slots of the plan that made it.
+        let spent =
+            matches!(plan.steps[frame.next as usize].0, Step::End) && matches!(plan.steps[first].0, Step::Achieve(_));
+        for slot in (frame.base..self.vars.len() as u32).take(if spent { 0 } else { plan.variables.len() }) {
+            let value = self.substitute(&Term::Var(slot), 0)?;
+            if !matches!(value, Term::Var(_)) {
+                bindings.push(Term::structure("map", [Term::Var(slot), value]));
+            }
+        }
+        Ok(Term::structure("im", [label, trigger, steps, Term::list(bindings)]).standalone())
+    }
+}
+
+/// The simple steps that are written from this one on. Branches and loops show as the steps inside them.
+fn steps_left(steps: &[(Step, mind_lang::ir::Span)], first: usize) -> Term {
+    let written = steps[first..].iter().filter_map(|(step, _)| {
+        let op = match step {
+            Step::Achieve(_) => Op::Achieve,
+            Step::Spawn(_) => Op::Spawn,
+            Step::Test(_) => Op::Test,
+            Step::Change(change, _) => Op::Change(*change),
+            Step::Act(term) | Step::Call(term) | Step::Check(term) => return Some(term.clone()),
+            _ => return None,
+        };
+        Some(Term::operation(op, step.term().cloned().into_iter().collect()))
+    });
+    Term::operation(Op::Body, written.collect())
+}
+
+impl Agent {
+    /// Why a stack cannot take a step, in Jason's words.
+    pub fn why_blocked(&self, stack: &Stack) -> Option<Term> {
+        let wait = |on: Term| Term::structure("wait", [number(stack.root)]).with_annotations([on]).standalone();
+        Some(match &stack.state {
+            State::Waiting(waiting) => match &waiting.until {
+                Until::Time(time) => wait(Term::structure("time", [Term::Number(*time as f64)])),
+                Until::Event(_, what) | Until::Condition(what) => wait(what.clone()),
+                Until::Never => Term::atom("wait_goal_condition"),
+                Until::Reply { .. } | Until::Sense { .. } | Until::Errand(..) => Term::word("waiting_ask"),
+            },
+            State::Acting(_) => Term::word("act"),
+            _ if self.stacks[stack.root].intention.suspended => Term::word("suspend_ia"),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Internal actions on strings. An index counts characters.
+
+use mind_lang::Term;
+use mind_lang::ir::Builtin;
+use regex_lite::{Captures, RegexBuilder};
+
+use super::output::{MAX_TEXT, too_long};
+use super::{misplaced, mistake};
+use crate::fault::{Fallible, wrong};
+use crate::query::{Flow, Next, Query};
+
+impl<'q> Query<'q> {
+    pub(super) fn about_strings(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+        let (place, value) = match (builtin, args) {
+            (Builtin::Substring, [part, whole, bounds @ ..]) => return self.substring(part, whole, bounds, next),
+            (Builtin::Replace, [text, pattern, replacement, place]) => {
+                let replacement = self.text_of([replacement])?;
+                (place, self.replace(text, pattern, &replacement)?)
+            }
+            (Builtin::LowerCase | Builtin::UpperCase, [text, place]) => {
+                let text = self.text_of([text])?;
+                let text = if builtin == Builtin::LowerCase { text.to_lowercase() } else { text.to_uppercase() };
+                (place, self.string(&text)?)
+            }
+            (Builtin::TermToString, [place @ Term::Var(_), text]) => {
+                if let Term::Var(_) = text {
+                    return Err(wrong("a term or its text", text));
+                }
+                let text = self.text_of([text])?;
+                self.spend(text.len())?;
+                let term = mind_lang::parse_term(&text).unwrap_or_else(|_| Term::atom(&text));
+                return self.answers(place, [term], next);
+            }
+            (Builtin::TermToString, [term, place]) => {
+                let quote = if let Term::String(_) = term { "\"" } else { "" };
+                let text = self.text_of([term])?;
+                (place, self.string(&format!("{quote}{text}{quote}"))?)
+            }
+            _ => return Err(misplaced(builtin)),
+        };
+        self.give(place, value, next)
+    }
+
+    /// A string that an action built.
+    pub(super) fn string(&mut self, text: &str) -> Fallible<Term> {
+        self.spend(text.len() / 16)?;
+        if text.len() > MAX_TEXT { Err(too_long()) } else { Ok(Term::string(text)) }
+    }
+
+    pub(super) fn concat_text(&mut self, args: &[Term], whole: &Term, next: Next<'_, 'q>) -> Flow {
+        let unquoted = |part: &Term| match part {
+            Term::Atom(name) => Term::string(name.as_str().trim_matches('\'')),
+            _ => part.clone(),
+        };
+        let parts: Vec<Term> = args[..args.len() - 1].iter().map(unquoted).collect();
+        let text = self.text_of(&parts)?;
+        if let Term::Var(_) = whole {
+            return self.answer(whole, &Term::string(&text), next);
+        }
+        let same = self.text_of([whole])? == text;
+        self.provided(same, next)
+    }
+
+    /// The beginnings or the endings of a string, longest first.
+    pub(super) fn string_ends(&mut self, part: &Term, whole: &str, beginnings: bool, next: Next<'_, 'q>) -> Flow {
+        if let Term::String(part) = part {
+            return self
+                .provided(if beginnings { whole.starts_with(&***part) } else { whole.ends_with(&***part) }, next);
+        }
+        for length in (0..=whole.len()).rev() {
+            let end = if beginnings { whole.get(..length) } else { whole.get(whole.len() - length..) };
+            if let Some(end) = end.map(|end| self.string(end)).transpose()?
+                && self.answer(part, &end, next)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn substring(&mut self, part: &Term, whole: &Term, bounds: &[Term], next: Next<'_, 'q>) -> Flow {
+        if let (place @ Term::Var(_), text, [Term::Number(start), end @ ..])
+        | (text, place @ Term::Var(_), [Term::Number(start), end @ ..]) = (part, whole, bounds)
+        {
+            let text = self.text_of([text])?;
+            let length = text.chars().count() as f64;
+            let (start, end) = (start.trunc(), end.first().and_then(Term::as_number).map_or(length, f64::trunc));
+            if !(0.0 <= start && start <= end && end <= length) {
+                return Err(mistake(format!("a string of {length} characters has no part from {start} up to {end}")));
+            }
+            let cut: String = text.chars().take(end as usize).skip(start as usize).collect();
+            return self.answer(place, &Term::string(&cut), next);
+        }
+        let (part, whole) = (self.text_of([part])?, self.text_of([whole])?);
+        if bounds.is_empty() {
+            return self.provided(whole.contains(&part), next);
+        }
+        let (places, length) = (Term::list(bounds.to_vec()), part.chars().count() as f64);
+        let (mut rest, mut passed) = (whole.as_str(), 0.0);
+        while let Some(at) = rest.find(&part).filter(|_| !rest.is_empty()) {
+            self.spend(part.len() / 16)?;
+            passed += rest[..at].chars().count() as f64;
+            let found = [passed, passed + length - 1.0].map(Term::Number);
+            if self.answer(&places, &Term::list(found.into_iter().take(bounds.len())), next)? {
+                return Ok(true);
+            }
+            (rest, passed) = (&rest[rest.ceil_char_boundary(at + 1)..], passed + 1.0);
+        }
+        Ok(false)
+    }
+
+    pub(super) fn replace(&mut self, text: &Term, pattern: &Term, replacement: &str) -> Fallible<Term> {
+        let (text, pattern) = (self.text_of([text])?, self.text_of([pattern])?);
+        // Matching takes at most time in proportion to both lengths.
+        self.spend(64 + text.len().saturating_mul(pattern.len()) / 16)?;
+        let regex = RegexBuilder::new(&pattern).size_limit(1 << 20).build();
+        let regex = regex.map_err(|why| mistake(format!("\"{pattern}\" is not a regular expression: {why}")))?;
+        let (mut result, mut done) = (String::new(), 0);
+        for groups in regex.captures_iter(&text) {
+            let Some(found) = groups.get(0) else { continue };
+            self.spend(1 + replacement.len() / 16)?;
+            result += &text[done..found.start()];
+            expand(replacement, &groups, &mut result)?;
+            done = found.end();
+        }
+        self.string(&(result + &text[done..]))
+    }
+}
+
+/// Appends a replacement, in which `$1` is a group and a backslash quotes what follows it.
+fn expand(replacement: &str, groups: &Captures, result: &mut String) -> Fallible {
+    let mut letters = replacement.chars().peekable();
+    while let Some(letter) = letters.next() {
+        match (letter, letters.peek().and_then(|digit| digit.to_digit(10))) {
+            ('$', Some(group)) => {
+                letters.next();
+                *result += groups.get(group as usize).map_or("", |found| found.as_str());
+            }
+            ('\\', _) => result.extend(letters.next()),
+            _ => result.push(letter),
+        }
+        if result.len() > MAX_TEXT {
+            return Err(too_long());
+        }
+    }
+    Ok(())
+}

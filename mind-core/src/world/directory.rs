@@ -1,0 +1,86 @@
+//! Who provides which service, and who wants to know: what the `.df_` actions share.
+
+use std::collections::BTreeSet;
+
+use mind_lang::Term;
+use mind_lang::ir::Name;
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use crate::bdi::Mail;
+
+/// Entries of each kind in a world.
+const MAX_ENTRIES: usize = 1_000_000;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Directory {
+    providers: Entries,
+    subscribers: Entries,
+}
+
+/// Pairs of a service and an agent, filed both ways.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Entries {
+    by_service: BTreeSet<(Name, Name)>,
+    by_agent: BTreeSet<(Name, Name)>,
+}
+
+fn under<'a>(pairs: &'a BTreeSet<(Name, Name)>, first: &Name) -> impl Iterator<Item = &'a Name> + use<'a> {
+    let first = first.clone();
+    pairs.range((first.clone(), Name::short(""))..).take_while(move |(own, _)| *own == first).map(|(_, second)| second)
+}
+
+impl Entries {
+    fn insert(&mut self, service: &Name, agent: &Name) -> Result<(), String> {
+        if self.by_service.len() >= MAX_ENTRIES {
+            return Err(format!("this passes the limit of {MAX_ENTRIES} entries in the directory"));
+        }
+        self.by_service.insert((service.clone(), agent.clone()));
+        self.by_agent.insert((agent.clone(), service.clone()));
+        Ok(())
+    }
+
+    fn remove(&mut self, service: &Name, agent: &Name) {
+        self.by_service.remove(&(service.clone(), agent.clone()));
+        self.by_agent.remove(&(agent.clone(), service.clone()));
+    }
+}
+
+impl Directory {
+    pub fn providers(&self, service: &Name) -> impl Iterator<Item = &Name> + use<'_> {
+        under(&self.providers.by_service, service)
+    }
+
+    pub fn forget(&mut self, agent: &Name) {
+        for entries in [&mut self.providers, &mut self.subscribers] {
+            let services: Vec<Name> = under(&entries.by_agent, agent).cloned().collect();
+            services.iter().for_each(|service| entries.remove(service, agent));
+        }
+    }
+}
+
+fn news(subscriber: &Name, provider: &Name, service: &Name) -> Mail {
+    let content = Term::structure("provider", [Term::Atom(provider.clone()), Term::string(service.as_str())]);
+    let (from, performative) = (Name::short("df"), Name::short("tell"));
+    Mail { from, to: subscriber.clone(), performative, content, number: None, wants_outcome: false }
+}
+
+impl World {
+    pub(super) fn provide(&mut self, agent: &Name, service: &Name, provides: bool) -> Result<(), String> {
+        let Directory { providers, subscribers } = &mut self.shared.directory;
+        if provides {
+            providers.insert(service, agent)?;
+            self.mail
+                .extend(under(&subscribers.by_service, service).map(|subscriber| news(subscriber, agent, service)));
+        } else {
+            providers.remove(service, agent);
+        }
+        Ok(())
+    }
+
+    pub(super) fn subscribe(&mut self, agent: &Name, service: &Name) -> Result<(), String> {
+        self.shared.directory.subscribers.insert(service, agent)?;
+        self.mail.extend(self.shared.directory.providers(service).map(|provider| news(agent, provider, service)));
+        Ok(())
+    }
+}

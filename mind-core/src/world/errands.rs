@@ -1,0 +1,245 @@
+//! Does between frames what agents ask of the world: creating and removing agents, loading files, and stopping.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use mind_lang::Term;
+use mind_lang::ir::{Key, Later, Name, Trigger};
+use rand_pcg::Pcg32;
+
+use super::World;
+use crate::bdi::{Origin, PlanRef, StackId};
+use crate::beliefs::SELF;
+use crate::builtins::Errand;
+use crate::fault::{Blame, Failure, Fallible};
+use crate::frame::{AgentId, Spawn};
+use crate::mind::{Loaded, Mind};
+
+/// Programs are never unloaded, so a loop that includes a file in ever new namespaces must end somewhere.
+const MAX_LOADED: usize = 2_000;
+/// Agents that each create more would otherwise fill memory within a few frames.
+const MAX_MADE: usize = 100_000;
+
+type Reader = Box<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
+
+#[derive(Default)]
+pub(super) struct Errands {
+    pending: Vec<(AgentId, StackId, u64, Errand)>,
+    /// The living agents that agents made. Their ids count down from the highest, away from the game's.
+    made: BTreeSet<AgentId>,
+    made_so_far: u64,
+    /// The last number that was put after a name which was taken.
+    numbered: Option<(Name, u64)>,
+    /// When agents that were killed with a delay go.
+    deaths: BTreeSet<(u64, AgentId)>,
+    /// A `.stopMAS` with this delay has yet to be announced.
+    stopping: Option<u64>,
+    exit_code: i32,
+    /// Programs by path, namespace and the fingerprint of their text.
+    loaded: BTreeMap<(String, String, Key), u32>,
+    reader: Option<Reader>,
+}
+
+impl Errands {
+    pub fn add(&mut self, agent: AgentId, stack: StackId, number: u64, errand: Errand) {
+        self.pending.push((agent, stack, number, errand));
+    }
+
+    pub fn any_pending(&self) -> bool {
+        !self.pending.is_empty() || self.stopping.is_some()
+    }
+
+    pub fn next_death(&self) -> Option<u64> {
+        self.deaths.first().map(|(time, _)| *time)
+    }
+
+    pub fn made(&self, agent: AgentId) -> bool {
+        self.made.contains(&agent)
+    }
+
+    pub fn forget(&mut self, agent: AgentId) {
+        self.made.remove(&agent);
+        self.numbered = None;
+    }
+}
+
+impl World {
+    /// Lets `.include` and `.create_agent` read files whose names are put together while running. Those that a program
+    /// spells out were read when it was compiled. Runs repeat only while `read` gives the same.
+    pub fn set_file_reader(&mut self, read: impl Fn(&str) -> Result<Vec<u8>, String> + Send + Sync + 'static) {
+        self.errands.reader = Some(Box::new(read));
+    }
+
+    /// The code that `.stopMAS` was given, or 0.
+    pub fn exit_code(&self) -> i32 {
+        self.errands.exit_code
+    }
+
+    pub(super) fn stop_after(&mut self, delay: u64, code: i32) {
+        let time = self.shared.now.saturating_add(delay);
+        if self.stop.is_none_or(|earlier| time < earlier) {
+            self.errands.stopping = Some(delay).filter(|_| self.stop.is_none());
+            (self.stop, self.errands.exit_code) = (Some(time), code);
+        }
+    }
+
+    pub(super) fn run_errands(&mut self) {
+        while let Some((_, agent)) = self.errands.deaths.first().copied().filter(|(time, _)| *time <= self.shared.now) {
+            self.errands.deaths.pop_first();
+            if self.ids.contains_key(&agent) {
+                self.despawn(agent);
+            }
+        }
+        if let Some(delay) = self.errands.stopping.take() {
+            (0..self.places.len() as u32).for_each(|place| self.announce_end(place, delay));
+        }
+        for (agent, stack, number, errand) in std::mem::take(&mut self.errands.pending) {
+            let Some(place) = self.ids.get(&agent).copied() else { continue };
+            let result = self.run_errand(place, stack, errand);
+            let result = result.map_err(|why| Failure::new(Blame::Mistake, "ia_failed", why));
+            self.with(place, |mind| mind.errand_done(stack, number, result));
+        }
+    }
+
+    fn run_errand(&mut self, place: u32, stack: StackId, errand: Errand) -> Result<Term, String> {
+        let asker = self.places[place as usize].as_ref().map(|kept| kept.agent.name.clone()).ok_or("it is gone")?;
+        match errand {
+            Errand::Create(name, file) => return self.create(place, stack, &name, file),
+            Errand::Clone(name) => self.clone_agent(place, stack, &name)?,
+            Errand::Kill(name, delay) => self.kill(&name, delay)?,
+            Errand::Include(file, namespace) => {
+                let program = self.load(place, stack, &file, &namespace)?;
+                self.with(place, |mind| mind.include(program)).transpose().map_err(|fault| fault.message)?;
+                return Ok(Term::atom(&namespace));
+            }
+            Errand::Provide(service, provides) => self.provide(&asker, &service, provides)?,
+            Errand::Subscribe(service) => self.subscribe(&asker, &service)?,
+        }
+        Ok(Term::Nil)
+    }
+
+    /// An id and a name that no living agent has.
+    fn identity(&mut self, wanted: &Name) -> Result<(AgentId, Name), String> {
+        let most = MAX_MADE.min(self.shared.settings.limits.agents);
+        if self.errands.made.len() >= most || self.ids.len() >= self.shared.settings.limits.agents {
+            return Err(format!("this passes the limit of {most} agents that other agents create"));
+        }
+        let mut name = wanted.clone();
+        let mut number =
+            self.errands.numbered.take().filter(|(last, _)| last == wanted).map_or(0, |(_, number)| number);
+        while self.shared.names.contains_key(&name) {
+            number += 1;
+            name = Name::new(&format!("{}_{number}", wanted.as_str()));
+        }
+        self.errands.numbered = Some((wanted.clone(), number));
+        loop {
+            self.errands.made_so_far += 1;
+            let id = u64::MAX - self.errands.made_so_far;
+            if !self.ids.contains_key(&id) {
+                self.errands.made.insert(id);
+                return Ok((id, name));
+            }
+        }
+    }
+
+    fn create(&mut self, place: u32, stack: StackId, name: &Name, file: Option<String>) -> Result<Term, String> {
+        let program = self.load(place, stack, file.as_deref().unwrap_or_default(), "default")?;
+        let (id, name) = self.identity(name)?;
+        let spawn = Spawn { id, name: name.as_str().to_owned(), ..Spawn::default() };
+        self.try_spawn(&spawn, Some(program)).inspect_err(|_| self.errands.forget(id))?;
+        Ok(Term::string(name.as_str()))
+    }
+
+    fn clone_agent(&mut self, place: u32, stack: StackId, name: &Name) -> Result<(), String> {
+        let Some(mut copy) = self.places[place as usize].as_ref().map(|kept| kept.agent.clone()) else { return Ok(()) };
+        (copy.id, copy.name) = self.identity(name)?;
+        let seed = Key::of_text(copy.name.as_str()).mix(self.shared.settings.seed);
+        copy.random = Pcg32::new(seed.0, seed.mix(1).0);
+        copy.mail.clear();
+        // Whoever gave a goal hears of it from the original alone.
+        copy.events.iter_mut().for_each(|event| event.disown());
+        copy.stacks.ids().into_iter().for_each(|id| copy.stacks[id].intention.origin = Origin::Nobody);
+        let root = copy.stacks.get(stack).map(|stack| stack.root);
+        let place = self.admit(copy);
+        self.with(place, |mind| root.into_iter().for_each(|root| mind.drop_stack(root)));
+        Ok(())
+    }
+
+    fn kill(&mut self, name: &Name, delay: u64) -> Result<(), String> {
+        let place = self.shared.names.get(name).copied();
+        let found = place.and_then(|place| Some((place, self.places[place as usize].as_ref()?.agent.id)));
+        let (place, id) = found.ok_or_else(|| format!("no agent has the name `{}`", name.as_str()))?;
+        if !self.shared.bodies.is_empty() && !self.errands.made(id) {
+            return Err(format!("the game spawned `{}`, so only the game can remove it", name.as_str()));
+        }
+        if delay == 0 {
+            self.despawn(id);
+        } else {
+            self.announce_end(place, delay);
+            self.errands.deaths.insert((self.shared.now.saturating_add(delay), id));
+        }
+        Ok(())
+    }
+
+    fn announce_end(&mut self, place: u32, delay: u64) {
+        let event = Term::structure("jag_shutting_down", [Term::Number(delay as f64)]);
+        self.with(place, |mind| mind.raise_or_report(Trigger::Added, event, Origin::Nobody));
+    }
+
+    /// The number of the program in the file that a stack's current step names. No name is an empty program.
+    fn load(&mut self, place: u32, stack: StackId, written: &str, namespace: &str) -> Result<u32, String> {
+        let (shared, errands) = (&self.shared, &mut self.errands);
+        let agent = &self.places[place as usize].as_ref().ok_or("it is gone")?.agent;
+        let frame = agent.stacks.get(stack).and_then(|stack| stack.frames.last());
+        let (program, file) = match frame.map(|frame| (&frame.plan, frame.plan.open(shared).span.file)) {
+            Some((PlanRef::Written(program, _), file)) => (*program, file),
+            _ => (agent.program, 0),
+        };
+        let unread = || Err("its whole name must stand in the program as a string".to_owned());
+        let read = |path: &str| errands.reader.as_ref().map_or_else(unread, |read| read(path));
+        let later = Later { asker: &shared.programs[program as usize].program.code, file, written, read: &read };
+        let found = match if written.is_empty() { Ok(Default::default()) } else { later.find() } {
+            Ok(found) => found,
+            Err(why) => return self.minds.get(written.trim_end_matches(".asl")).copied().ok_or(why),
+        };
+        let key = (found.0.clone(), namespace.to_owned(), Key::of_text(&found.1));
+        if let Some(known) = errands.loaded.get(&key) {
+            return Ok(*known);
+        }
+        if errands.loaded.len() >= MAX_LOADED {
+            return Err(format!("this passes the limit of {MAX_LOADED} files loaded while running"));
+        }
+        let mut custom: Vec<&str> = shared.internal_actions.keys().map(Name::as_str).collect();
+        custom.sort_unstable();
+        let number = shared.programs.len() as u32;
+        let namespace = Some(namespace.to_owned()).filter(|name| name != "default");
+        let program = later.compile(found, namespace, number, &custom)?;
+        errands.loaded.insert(key, number);
+        self.shared.programs.push(Loaded::new("", Arc::new(program)));
+        Ok(number)
+    }
+}
+
+impl Mind<'_> {
+    /// Takes on another program's plans, beliefs and goals.
+    fn include(&mut self, program: u32) -> Fallible {
+        let code = &self.shared.programs[program as usize].program.code;
+        if let Some(emotion) = code.emotions.first() {
+            let message = format!("the emotion `{}` cannot be added while running: use `{{ include }}`", emotion.name);
+            return Err(Failure::new(Blame::Mistake, "ia_failed", message));
+        }
+        for (number, _) in (0..).zip(&code.plans).filter(|(_, plan)| plan.parent.is_none()) {
+            self.adopt(PlanRef::Written(program, number), &SELF, false)?;
+        }
+        for (belief, span) in code.beliefs.iter().rev() {
+            let belief = self.evaluated(belief, *span);
+            if let Some(event) = self.add_belief(&belief, &SELF, false)? {
+                self.raise(Trigger::Added, event, Origin::Nobody)?;
+            }
+        }
+        code.goals.iter().try_for_each(|(goal, span)| {
+            let goal = self.evaluated(goal, *span);
+            self.raise(Trigger::Achieve, goal.standalone(), Origin::Nobody)
+        })
+    }
+}

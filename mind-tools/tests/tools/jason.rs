@@ -1,0 +1,30 @@
+//! Each folder of tests/agentspeak holds programs, and what Jason 3.3.0 printed for them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut entries: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    entries.sort();
+    entries
+}
+
+#[test]
+fn programs_print_what_jason_prints() {
+    let folders = entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/agentspeak"));
+    assert!(folders.len() >= 60);
+    let mut differences = Vec::new();
+    for folder in folders {
+        let programs =
+            entries(&folder).into_iter().filter(|file| file.extension().is_some_and(|ending| ending == "asl"));
+        let agents: Vec<_> = programs.map(|file| file.to_str().unwrap().parse().unwrap()).collect();
+        let (mut out, mut log) = (Vec::new(), Vec::new());
+        mind_tools::exec(&agents, 1, &mut out, &mut log).unwrap();
+        let (out, log) = (String::from_utf8(out).unwrap(), String::from_utf8(log).unwrap());
+        let expected = fs::read_to_string(folder.join("expected.txt")).unwrap();
+        if out != expected {
+            differences.push(format!("{}\nexpected:\n{expected}printed:\n{out}logged:\n{log}", folder.display()));
+        }
+    }
+    assert!(differences.is_empty(), "{} differ:\n{}", differences.len(), differences.join("\n"));
+}
