@@ -132,9 +132,9 @@ impl Mind<'_> {
         if change == Change::Replace
             && let Some(name) = belief.name().filter(|_| belief.is_literal())
         {
-            let mut anything: smallvec::SmallVec<[Term; 4]> = (0..belief.args().len() as u32).map(Term::Var).collect();
-            let sources = Term::list(belief.annotations().items().filter(|annotation| is_source(annotation)).cloned());
-            let pattern = Term::literal(name.clone(), &mut anything, sources).standalone();
+            let mut anything: smallvec::SmallVec<[Term; 4]> =
+                (0..belief.args().len() as u32).map(|at| Term::Var(u32::MAX - at)).collect();
+            let pattern = Term::literal(name.clone(), &mut anything, belief.annotations().clone()).standalone();
             if let Some(event) = self.remove_matching(None, &pattern, &SELF)? {
                 self.raise(Trigger::Removed, event, Origin::Nobody)?;
             }

@@ -193,7 +193,8 @@ impl Mind<'_> {
             let unwatched = agent.more.as_ref().is_none_or(|more| more.changed.is_empty() && more.to_review.is_empty());
             // In Jason an intention gets one more step after its atomic plan has ended.
             let left_atomic = || was_atomic && !stack.traits().atomic && matches!(stack.state, State::Ready);
-            if single_steps && !(alone && unwatched) && !self.is_between_steps(id) && !left_atomic() {
+            let goes_on = !single_steps || alone && unwatched || self.is_between_steps(id) || left_atomic();
+            if !goes_on {
                 break;
             }
             if self.out.steps >= last {

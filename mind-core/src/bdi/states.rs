@@ -45,12 +45,7 @@ impl Mind<'_> {
         if !self.watches_goals() || fault.unhandled {
             return;
         }
-        let mut goals = self.goals_of(id, depth);
-        if let (State::Posting(Trigger::Achieve, goal), true) =
-            (&self.agent.stacks[id].state, depth >= self.agent.stacks[id].frames.len())
-        {
-            goals.insert(0, goal.clone());
-        }
+        let goals = self.goals_of(id, depth);
         let Some((top, below)) = goals.split_first() else { return };
         self.raise_state(top, "failed", Some(fault.error.clone()));
         if !handled {
@@ -63,8 +58,13 @@ impl Mind<'_> {
 
     /// A stack's goals from the frame at `depth` down.
     fn goals_of(&self, id: StackId, depth: usize) -> Vec<Term> {
-        let frames = self.agent.stacks[id].frames.iter().take(depth.saturating_add(1)).rev();
-        frames.filter(|frame| frame.achieves()).map(|frame| frame.goal.clone()).collect()
+        let stack = &self.agent.stacks[id];
+        let posted = match &stack.state {
+            State::Posting(Trigger::Achieve, goal) if depth >= stack.frames.len() => Some(goal),
+            _ => None,
+        };
+        let frames = stack.frames.iter().take(depth.saturating_add(1)).rev().filter(|frame| frame.achieves());
+        posted.into_iter().chain(frames.map(|frame| &frame.goal)).cloned().collect()
     }
 
     /// Queues the event ahead of all others but those of its kind.

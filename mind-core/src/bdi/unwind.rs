@@ -94,6 +94,7 @@ impl Mind<'_> {
             return stack.children.clone().into_iter().for_each(|child| self.drop_stack(child));
         }
         let State::Unwinding(unwinding) = std::mem::take(&mut self.agent.stacks[id].state) else { return };
+        let was_atomic = self.agent.stacks[id].traits().atomic;
         while let Some(depth) =
             self.agent.stacks[id].frames.len().checked_sub(1).filter(|depth| *depth >= unwinding.keep)
         {
@@ -115,9 +116,21 @@ impl Mind<'_> {
                 let annotations = self.query(id, |query| query.import(&annotations));
                 let goal = goal.with_annotations(annotations.items().cloned());
                 self.agent.stacks[id].state = State::Recovering(trigger, goal, fault);
+                if was_atomic && self.takes_single_steps() {
+                    self.recover_atomically(id);
+                }
             }
         }
         self.requeue(id, self.takes_single_steps());
+    }
+
+    /// Jason keeps a failed plan below its `-!` plan, so that one is atomic too.
+    fn recover_atomically(&mut self, id: StackId) {
+        self.take_up(id);
+        let top = self.agent.stacks.get_mut(id).and_then(|stack| stack.frames.last_mut());
+        if let Some(handler) = top.filter(|frame| frame.trigger == Trigger::Failed && frame.next == 0) {
+            handler.traits.atomic = true;
+        }
     }
 
     /// Removes the top frame. What it bound in its goal stays if it succeeded, and is undone if not.

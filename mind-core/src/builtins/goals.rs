@@ -41,6 +41,19 @@ impl Mind<'_> {
         roots
     }
 
+    /// In Jason the first goal that matches binds the pattern, and programs use `.resume(g(_))` to resume just one.
+    fn narrowed(&mut self, pattern: &Term, suspended: bool) -> Term {
+        if pattern.is_ground() || self.agent.body.is_some() {
+            return pattern.clone();
+        }
+        self.ask(|query| {
+            let agent = query.agent;
+            let fitting = agent.pursued().filter(|one| agent.stacks[one.stack.root].intention.suspended == suspended);
+            let first = fitting.map(|one| one.goal).find(|goal| query.matches_goal(pattern, goal));
+            first.unwrap_or(pattern).standalone()
+        })
+    }
+
     fn drop_pending(&mut self, pattern: &Term) {
         self.drop_events(|mind, event| {
             event.goal().is_some_and(|goal| mind.ask(|query| query.matches_goal(pattern, goal)))
@@ -67,7 +80,7 @@ impl Mind<'_> {
             (Builtin::Done, []) => self.done(id),
             (Builtin::Done, [pattern]) => self.end_goals(pattern, Some(own), None),
             (Builtin::SucceedGoal, [pattern]) => {
-                self.drop_pending(pattern);
+                self.open_pending(pattern);
                 self.end_goals(pattern, None, None);
             }
             (Builtin::FailGoal, [pattern]) => {
@@ -91,6 +104,7 @@ impl Mind<'_> {
                 if builtin == Builtin::Suspend {
                     self.open_pending(pattern);
                 }
+                let pattern = &self.narrowed(pattern, builtin == Builtin::Resume);
                 for root in self.intentions_for(pattern) {
                     self.suspend(root, builtin == Builtin::Suspend);
                 }
@@ -138,7 +152,14 @@ impl Mind<'_> {
             }
             match fault {
                 Some(fault) => self.fail_from(id, depth, fault.clone()),
-                None => self.succeed_frame(id, depth),
+                None => {
+                    if depth == self.agent.stacks[id].frames.len() {
+                        // It has no frame whose end would tell of it.
+                        self.note_top_goal(id, "achieved", |_| None);
+                        self.note_top_goal(id, "finished", |_| None);
+                    }
+                    self.succeed_frame(id, depth);
+                }
             }
         }
     }

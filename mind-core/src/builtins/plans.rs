@@ -22,7 +22,7 @@ impl<'q> Query<'q> {
     pub(super) fn about_plans(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
         self.read(INTENTIONS);
         match (builtin, args) {
-            (Builtin::PlanLabel, [plan, label]) if plan.op() == Some(Op::Plan) => {
+            (Builtin::PlanLabel, [plan, label @ Term::Var(_)]) if plan.op() == Some(Op::Plan) => {
                 self.answer(label, &plan.args()[0], next)
             }
             (Builtin::PlanLabel, [plan, label]) => {

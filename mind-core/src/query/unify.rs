@@ -161,6 +161,9 @@ impl<'q> Query<'q> {
 
     /// Each way in which the wanted annotations match different ones of the resolved list `offered`.
     pub fn match_annotations(&mut self, wanted: &Term, base: u32, offered: &Term, next: Next<'_, 'q>) -> Flow {
+        if let (Term::Cons(_), Term::Var(_)) = (wanted, offered.tail()) {
+            return self.fill_annotations(wanted, base, offered, next);
+        }
         let Term::Cons(cell) = wanted else {
             let mark = self.mark();
             if (wanted.is_nil() || self.unify(wanted, base, offered, 0)?) && next(self)? {
@@ -182,6 +185,25 @@ impl<'q> Query<'q> {
             self.undo(mark);
         }
         Ok(false)
+    }
+
+    /// In `a[x, y] = _[First | Others]`, the unbound tail takes whatever finds no partner.
+    #[cold]
+    fn fill_annotations(&mut self, wanted: &Term, base: u32, offered: &Term, next: Next<'_, 'q>) -> Flow {
+        let (mark, mut partners, mut rest) = (self.mark(), offered.items().collect::<Vec<_>>(), Vec::new());
+        for annotation in self.resolve(wanted, base)?.items() {
+            self.spend(partners.len())?;
+            let fits = |partner: &&Term| self.commit(|query| query.unify(annotation, 0, partner, 0)).unwrap_or(false);
+            match partners.iter().position(fits) {
+                Some(at) => _ = partners.remove(at),
+                None => rest.push(annotation.clone()),
+            }
+        }
+        let stopped = self.answer(offered.tail(), &Term::list(rest), next)?;
+        if !stopped {
+            self.undo(mark);
+        }
+        Ok(stopped)
     }
 
     /// Takes a resolved literal apart to fit `X[a]`, `~X` or `NS::X`.

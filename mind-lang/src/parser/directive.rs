@@ -80,7 +80,10 @@ impl Parser<'_> {
                 None => {
                     let known = "there are `include(\"file\"[, namespace])`, `namespace(name[, local])`, \
                         `register_function(...)`, `begin namespace(name)`, and goal patterns such as `begin dg(goal)`";
-                    return Err(error(directive, &format!("this `{name}` is not a known directive"), known));
+                    let unknown = error(directive, &format!("`{name}` is not a known directive"), known);
+                    let others =
+                        ["include", "namespace", "register_function"].into_iter().filter(|known| *known != name);
+                    return Err(unknown.suggest(name, others).into());
                 }
             },
         }

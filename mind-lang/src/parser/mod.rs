@@ -6,6 +6,8 @@ mod emotion;
 mod pattern;
 mod plan;
 mod term;
+#[cfg(test)]
+mod tests;
 
 use crate::diagnostic::Diagnostic;
 use crate::lexer::{self, Token};
@@ -25,6 +27,8 @@ pub(crate) struct Parser<'a> {
     tokens: Vec<(Token<'a>, Span)>,
     at: usize,
     nesting: usize,
+    /// The text nests too deep. Whatever else could be said of it would be noise.
+    lost: bool,
     /// The namespace of literals that name none. Inside arguments it is the default one.
     namespace: Option<String>,
     /// What `::` and `this_ns` mean.
@@ -50,6 +54,7 @@ impl<'a> Parser<'a> {
             tokens,
             at,
             nesting,
+            lost: false,
             namespace,
             own_namespace,
             locals,
@@ -67,7 +72,7 @@ impl<'a> Parser<'a> {
             let item = self.recovering(Parser::item).flatten();
             self.items.extend(item);
         }
-        if let Some(directive::Section { span, .. }) = self.sections.pop() {
+        if let Some(directive::Section { span, .. }) = self.sections.pop().filter(|_| !self.lost) {
             self.errors.push(Diagnostic::error(span, "this section never ends").hint("close it with `{ end }`"));
         }
         (self.items, self.errors)
@@ -129,6 +134,9 @@ impl<'a> Parser<'a> {
             Err(error) => error,
         };
         (self.nesting, self.namespace) = (nesting, namespace);
+        if self.lost {
+            return None;
+        }
         let column = self.indent(first).unwrap_or(0);
         let begins_item = |parser: &Self, at: usize| {
             parser.indent(at).is_some_and(|indent| indent <= column)
@@ -140,10 +148,7 @@ impl<'a> Parser<'a> {
         let line_start = (first + 1..=self.at).rev().find(|at| self.indent(*at).is_some());
         if let Some(at) = line_start.filter(|at| begins_item(self, *at) && self.ends_term(at - 1)) {
             // What looks like the next item was read as more of this one.
-            let end = self.tokens[at - 1].1;
-            let span = Span { start: end.end, ..end };
-            *error = Diagnostic::error(span, "expected `.` or `;` here")
-                .hint("`.` ends a plan or a belief, and `;` separates steps");
+            *error = self.unended(at);
             self.at = at;
         } else {
             let depth =
@@ -160,6 +165,23 @@ impl<'a> Parser<'a> {
         }
         self.errors.push(*error);
         None
+    }
+
+    /// The mistake of a line that simply stops before this token.
+    fn unended(&self, at: usize) -> Diagnostic {
+        let end = self.tokens[at.saturating_sub(1)].1;
+        Diagnostic::error(Span { start: end.end, ..end }, "expected `.` or `;` here")
+            .hint("`.` ends a plan or a belief, and `;` separates steps")
+    }
+
+    fn unclosed(&self, open: Span, what: &str) -> Box<Diagnostic> {
+        let error = self.expected(what);
+        if let Token::Bad(..) = self.peek() {
+            return error;
+        }
+        let (before, bracket) = self.text[..open.end as usize].split_at(open.start as usize);
+        let (line, column) = (before.split('\n').count(), before.rsplit('\n').next().unwrap_or("").chars().count() + 1);
+        error.hint(format!("the `{bracket}` at line {line}, column {column} is still open")).into()
     }
 
     fn ends_term(&self, at: usize) -> bool {
@@ -203,11 +225,14 @@ impl<'a> Parser<'a> {
 
     fn deepen(&mut self) -> Parsed<()> {
         self.nesting += 1;
-        if self.nesting <= MAX_NESTING {
+        if self.nesting + self.sections.len() <= MAX_NESTING {
             return Ok(());
         }
         let error = Diagnostic::error(self.span(), format!("this nests deeper than the limit of {MAX_NESTING}"));
-        Err(error.hint("lists are flat, and may be of any length").into())
+        let error = error.hint("lists are flat, and may be of any length");
+        self.errors.push(error.clone());
+        (self.lost, self.at) = (true, self.tokens.len() - 1);
+        Err(error.into())
     }
 
     fn peek(&self) -> &Token<'a> {
@@ -268,6 +293,9 @@ impl<'a> Parser<'a> {
         let error = self.expected(&format!("`.` at the end of {what}"));
         Err(match self.peek() {
             Token::Bad(..) => error,
+            Token::Word(_) | Token::Variable(_) | Token::Symbol("!" | "!!" | "?") if self.indent(self.at).is_some() => {
+                self.unended(self.at).into()
+            }
             Token::Symbol(",") => error.hint("steps are separated by `;`, and conditions joined by `&`").into(),
             _ => error.hint(format!("end {what} with `.` and a space, or put `;` between steps")).into(),
         })

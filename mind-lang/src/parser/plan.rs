@@ -28,7 +28,7 @@ impl Parser<'_> {
         let trigger = self.trigger()?;
         let mut parts = self.plan_parts(label, trigger)?;
         if self.is(":-") || self.is("->") {
-            return Err(self.expected("`<-`"));
+            return Err(self.expected("`<-`").hint("a plan is `trigger : context <- steps.`").into());
         }
         self.full_stop("the plan")?;
         // Braces after a plan hold sub-plans, unless they are a directive.
@@ -44,7 +44,7 @@ impl Parser<'_> {
 
     fn plan_parts(&mut self, label: Option<Node>, trigger: Node) -> Parsed<Vec<Node>> {
         let span = trigger.span;
-        let context = self.after(":", Parser::formula)?;
+        let context = self.after(":", Parser::formula)?.filter(|context| context.name() != "true");
         let until = self.after("<:", Parser::formula)?;
         let body = self.after("<-", Parser::body)?.unwrap_or_else(|| Node::operation(Op::Body, Vec::new(), span));
         let [label, context, until] = [label, context, until].map(|part| part.unwrap_or_else(|| Node::absent(span)));
@@ -87,12 +87,16 @@ impl Parser<'_> {
     }
 
     pub(super) fn block(&mut self) -> Parsed<Node> {
+        let open = self.span();
         self.expect("{")?;
         let body = self.nested(Parser::body)?;
         if self.is(".") {
-            return Err(self.expected("`;` or `}`").hint("steps in braces take no `.` after the last").into());
+            return Err(self
+                .expected("`;` or `}`")
+                .hint("inside braces, steps are separated by `;` and take no `.`")
+                .into());
         }
-        if self.eat("}") { Ok(body) } else { Err(self.expected("`;` or `}`")) }
+        if self.eat("}") { Ok(body) } else { Err(self.unclosed(open, "`;` or `}`")) }
     }
 
     fn statement(&mut self) -> Parsed<Option<Node>> {

@@ -128,7 +128,7 @@ impl Parser<'_> {
             Token::Symbol("(") => {
                 self.advance();
                 let inner = self.formula()?;
-                return self.expect(")").map(|()| inner);
+                return if self.eat(")") { Ok(inner) } else { Err(self.unclosed(span, "`)`")) };
             }
             Token::Word(_) | Token::Quoted(_) | Token::Variable(_) | Token::Symbol("~" | "::") => {
                 return self.literal();
@@ -148,7 +148,7 @@ impl Parser<'_> {
             let items = if parser.is("]") || parser.is("|") { Vec::new() } else { parser.separated(",", item)? };
             Ok(Kind::List(items, parser.after("|", item)?.map(Box::new)))
         })?;
-        if self.eat("]") { Ok(Node { kind, span: self.since(start) }) } else { Err(self.expected("`,` or `]`")) }
+        if self.eat("]") { Ok(Node { kind, span: self.since(start) }) } else { Err(self.unclosed(start, "`,` or `]`")) }
     }
 
     pub(super) fn inside_arguments<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -249,7 +249,7 @@ impl Parser<'_> {
             _ => return Err(self.expected("a name")),
         };
         self.advance();
-        let mut args = Vec::new();
+        let (mut args, open) = (Vec::new(), self.span());
         if self.eat("(") {
             if self.is(")") {
                 return Err(self
@@ -259,7 +259,7 @@ impl Parser<'_> {
             }
             args = self.inside_arguments(|parser| parser.separated(",", Parser::formula))?;
             if !self.eat(")") {
-                return Err(self.expected("`,` or `)`"));
+                return Err(self.unclosed(open, "`,` or `)`"));
             }
         }
         if let Some((.., predicate)) = self.functions.iter().find(|known| known.0 == functor && known.1 == args.len()) {

@@ -3,5 +3,8 @@
 mod analysis;
 mod check;
 mod jason;
+mod limits;
+mod programs;
+mod reference;
 mod stories;
 mod warnings;

@@ -1,0 +1,3 @@
+!start.
++!start <- .df_register(smith).
++!retire <- .df_deregister(smith).
