@@ -41,7 +41,11 @@ pub(super) struct Wish {
     pub root: StackId,
     pub channels: Channels,
     pub is_claim: bool,
+    /// Whether its stack waits for it, which one that used `.start` does not.
+    pub blocks: bool,
+    has_waited: bool,
     priority: i32,
+    chained: bool,
     /// It may only have channels that nobody else wants.
     spare: bool,
 }
@@ -68,13 +72,22 @@ impl Mind<'_> {
         halted.into_iter().for_each(|ticket| self.cancel(ticket, After::Reissue));
 
         let (mut promised, mut waiting): (Channels, Vec<Wish>) = (0, Vec::new());
+        // Whoever comes later for the same as one that was refused fares no better, so a long queue costs one look.
+        let mut refused = SmallVec::<[(Channels, bool); 4]>::new();
+        let holders: Roots =
+            self.agent.claims().iter().filter(|claim| claim.has_channels()).map(|claim| claim.root).collect();
         for wish in self.wishes() {
-            let promised_away = wish.channels & promised != 0 && !self.holds_claim(wish.root);
+            let (is_outsider, kind) = (!holders.contains(&wish.root), (wish.channels, wish.is_claim));
             let verdict = match wish.is_claim {
-                _ if promised_away => Verdict::Wait,
+                _ if is_outsider && (wish.channels & promised != 0 || refused.contains(&kind) && !wish.spare) => {
+                    Verdict::Wait
+                }
                 true => self.judge_claim(&wish),
                 false => self.judge_action(&wish),
             };
+            if is_outsider && matches!(verdict, Verdict::Wait) && !refused.contains(&kind) {
+                refused.push(kind);
+            }
             let moved = match verdict {
                 Verdict::Granted => self.drop_if_moot(&wish) || self.grant(&wish),
                 Verdict::Switch(holders) if !holders.iter().any(|holder| self.makes_way_for(wish.root, *holder)) => {
@@ -110,30 +123,31 @@ impl Mind<'_> {
     }
 
     fn wishes(&self) -> SmallVec<[Wish; 4]> {
-        let mut wishes = SmallVec::<[Wish; 4]>::new();
-        for action in self.agent.actions().iter().filter(|action| !action.is_under_way()) {
-            let (standing, &Action { ticket, stack, root, channels, .. }) = (self.standing_of(action), action);
-            if standing.may_act() {
-                let spare = matches!(standing, Standing::Spare);
-                wishes.push(Wish { ticket, stack, root, channels, is_claim: false, priority: self.rank(root), spare });
-            }
-        }
-        for claim in self.agent.claims().iter().filter(|claim| claim.wanted && !claim.held) {
-            let Claim { ticket, stack, root, channels, .. } = *claim;
-            wishes.push(Wish {
-                ticket,
-                stack,
-                root,
-                channels,
-                is_claim: true,
-                priority: self.rank(root),
-                spare: false,
-            });
-        }
-        let chained = |wish: &Wish| {
-            self.agent.claims().iter().any(|claim| claim.ticket == wish.ticket && claim.chained.is_some())
+        let lent: Roots =
+            self.agent.claims().iter().filter(|claim| claim.chained.is_some()).map(|claim| claim.root).collect();
+        let wish = |ticket, stack, root, channels| {
+            let priority = if lent.contains(&root) { self.rank(root) } else { self.priority(root) };
+            let (is_claim, blocks, has_waited, chained, spare) = (false, true, false, false, false);
+            Wish { ticket, stack, root, channels, is_claim, blocks, has_waited, priority, chained, spare }
         };
-        wishes.sort_by_key(|wish| (wish.spare, Reverse(wish.priority), !chained(wish), wish.ticket));
+        let mut wishes = SmallVec::<[Wish; 4]>::new();
+        for action in self.agent.actions() {
+            let Stage::Wanted(waited) = &action.stage else { continue };
+            let standing = self.standing_of(action);
+            wishes.extend(standing.may_act().then(|| Wish {
+                blocks: action.blocking,
+                has_waited: waited.is_some(),
+                spare: matches!(standing, Standing::Spare),
+                ..wish(action.ticket, action.stack, action.root, action.channels)
+            }));
+        }
+        wishes.extend(self.agent.claims().iter().filter(|claim| claim.wanted && !claim.held).map(|claim| Wish {
+            is_claim: true,
+            has_waited: claim.waited.is_some(),
+            chained: claim.chained.is_some(),
+            ..wish(claim.ticket, claim.stack, claim.root, claim.channels)
+        }));
+        wishes.sort_by_key(|wish| (wish.spare, Reverse(wish.priority), !wish.chained, wish.ticket));
         wishes
     }
 
@@ -224,16 +238,15 @@ impl Mind<'_> {
 
     /// Says whether a stack can think on: the one that used `.start`, or those that an atomic plan held up.
     fn keep_waiting(&mut self, wish: &Wish) -> bool {
-        match self.waited(wish) {
-            None => return self.stop_blocking(wish.stack, wish.ticket),
-            Some(Some(_)) => {}
-            Some(None) => {
-                // A context that the plan's own steps have made false already is no reason to drop it.
-                let frames = &self.agent.stacks[wish.stack].frames;
-                let fresh = frames.iter().rposition(|frame| frame.acted).map_or(0, |acted| acted + 1)..frames.len();
-                let holding = fresh.filter(|depth| self.context_holds(wish.stack, *depth)).collect();
-                self.waited(wish).map(|waited| waited.replace(holding));
-            }
+        if !wish.blocks {
+            return self.stop_blocking(wish.stack, wish.ticket);
+        }
+        if !wish.has_waited {
+            // A context that the plan's own steps have made false already is no reason to drop it.
+            let frames = &self.agent.stacks[wish.stack].frames;
+            let fresh = frames.iter().rposition(|frame| frame.acted).map_or(0, |acted| acted + 1)..frames.len();
+            let holding = fresh.filter(|depth| self.context_holds(wish.stack, *depth)).collect();
+            self.waited(wish).map(|waited| waited.replace(holding));
         }
         let holder = self.agent.atomic.and_then(|id| self.agent.stacks.get(id));
         holder.is_some_and(|holder| holder.root == wish.root) && self.agent.atomic.take().is_some()

@@ -13,9 +13,12 @@ impl Mind<'_> {
     /// Says whether it failed one.
     pub(super) fn break_deadlock(&mut self, waiting: &[Wish]) -> bool {
         let actions = self.agent.actions();
-        let blocks = |wish: &&Wish| {
-            wish.is_claim || actions.iter().any(|action| action.ticket == wish.ticket && action.blocking)
-        };
+        // Only one that holds something can be waited for.
+        let claimants = self.agent.claims().iter().filter(|claim| claim.has_channels()).map(|claim| claim.root);
+        let starters =
+            actions.iter().filter(|action| action.is_running() && !action.blocking).map(|action| action.root);
+        let holding: Vec<StackId> = claimants.chain(starters).collect();
+        let blocks = |wish: &&Wish| wish.blocks && holding.contains(&wish.root);
         // One that has an action of its own under way will move on when that ends.
         let moves = |root: StackId| {
             actions.iter().any(|action| action.root == root && action.blocking && action.is_under_way())
