@@ -9,7 +9,7 @@ fn a_world_where_nothing_changed_sends_only_the_time() {
     assert_eq!(world.sensed(), "1+bone 1+cat");
     world.layer.senses().set(REX, "smell", [term("cat"), term("bone"), term("cat")]);
     let frame = world.layer.take_frame(&mut world.game, 7, 350);
-    assert_eq!(frame, proto::BodyFrame { number: 3, tick: 7, time_ms: 350, ..Default::default() });
+    assert_eq!(frame, proto::BodyFrame { number: 3, tick: 7, time_ms: 350, unanswered: 1, ..Default::default() });
 }
 
 #[test]
