@@ -24,6 +24,8 @@ DOG = ({"gobble"}, {"sleep"})
 DUTIES = {"mia": GARDENER, "kit": GARDENER, "ulf": LUMBERJACK, "bo": LUMBERJACK, "rex": DOG, "pip": DOG}
 # Resident memory may grow by this much after the first quarter of the run.
 GROWTH_KIB = 1024
+# glibc keeps freed memory for each thread, and a busy machine gets more threads. That would pass for a leak.
+ENVIRONMENT = {**os.environ, "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.arena_max=1"}
 
 
 class Watch:
@@ -94,7 +96,9 @@ def soak(program: str, seed: int, ticks: int) -> bool:
     command = [program, "run", str(ROOT / "scenarios/village"), "--headless", "--trace", f"/dev/fd/{writer}"]
     with tempfile.TemporaryFile("w+") as log:
         flags = ["--seed", str(seed), "--ticks", str(ticks)]
-        with subprocess.Popen(command + flags, stdout=subprocess.PIPE, stderr=log, text=True, pass_fds=[writer]) as run:
+        with subprocess.Popen(
+            command + flags, stdout=subprocess.PIPE, stderr=log, text=True, pass_fds=[writer], env=ENVIRONMENT
+        ) as run:
             os.close(writer)
             with os.fdopen(reader, encoding="utf-8") as trace:
                 memory = follow(trace, watch, run.pid, ticks)
