@@ -90,6 +90,7 @@ fn unreachable_plans() {
         "+!a : coin. +!a : coin. coin :- math.random < 0.5.",
         "@first +!a <- .remove_plan(first). +!a.",
         "+!a. -!a. +a.",
+        "{ begin mg(warm) } +!warm <- +warm. { end }",
     ]);
     let library = ("lib/b.asl", "+!greet <- wave.");
     assert!(folder(&[("a.asl", "+!greet <- bow. { include(\"lib/b.asl\") }"), library]).ends_with("0 warnings\n"));

@@ -115,7 +115,10 @@ impl<'a> Linter<'a> {
         let covers = |broken: &&Declaration| {
             broken.span.file == span.file && (broken.span.start..broken.span.end).contains(&span.start)
         };
-        if self.is_full() || self.broken.iter().any(covers) || is_silenced(self.analysis, span) {
+        // What lies in a directive is a plan that a goal pattern made, which the author cannot change.
+        let around = self.analysis.declaration_at(span.file, span.start);
+        let is_generated = around.is_some_and(|own| own.kind == Declared::Directive);
+        if is_generated || self.is_full() || self.broken.iter().any(covers) || is_silenced(self.analysis, span) {
             return;
         }
         let (message, hint) = make(self);
