@@ -90,6 +90,7 @@ fn token(first: char, rest: &str) -> (Token<'_>, usize) {
         _ if rest.starts_with("!=") || rest.starts_with("\\=") && !rest.starts_with("\\==") => {
             bad(&format!("`{}` is not an operator", &rest[..2]), "\"is not equal\" is `\\==`", 2)
         }
+        _ if rest.starts_with("=>") => bad("`=>` is not an operator", "a rule uses `->`, and \"at least\" is `>=`", 2),
         _ if rest.starts_with("&&") => bad("`&&` is not an operator", "\"and\" is a single `&`", 2),
         _ if rest.starts_with("||") && !rest.starts_with("|||") => {
             bad("`||` is not an operator", "\"or\" is a single `|`", 2)

@@ -21,7 +21,7 @@ impl<'a> Parser<'a> {
         let context = self.after(":", Parser::formula)?;
         let mut behavior = Box::new(Behavior { label, trigger, context, ..Behavior::default() });
         let (mut written, errors) = (Vec::new(), self.errors.len());
-        self.clauses(|parser| parser.behavior_clause(&mut behavior, &mut written))?;
+        self.clauses(Parser::is_at_declaration, |parser| parser.behavior_clause(&mut behavior, &mut written))?;
         if !written.contains(&"execute") && self.errors.len() == errors {
             self.errors.push(
                 Diagnostic::error(span, "this behavior has no `execute`")
@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
         written.push(word);
         match word {
             "execute" => {
-                return self.clauses(|parser| {
+                return self.clauses(Parser::is_past_rules, |parser| {
                     behavior.rules.push(parser.rule()?);
                     Ok(())
                 });
@@ -85,6 +85,14 @@ impl<'a> Parser<'a> {
             return Ok(value as i32);
         }
         Err(Diagnostic::error(self.since(span), "this must be a whole number").hint("write one such as 10").into())
+    }
+
+    /// Whether a block or a setting comes next, in a form that no rule has.
+    fn is_past_rules(&self) -> bool {
+        let is_keyword = SETTINGS.into_iter().chain(Phase::ALL.map(Phase::name)).any(|word| self.is(word));
+        let goes_on =
+            matches!(self.peek_at(1), Token::Word(_) | Token::Number(_) | Token::Symbol("{" | ":" | "+" | "."));
+        is_keyword && goes_on || self.is_at_declaration()
     }
 
     fn rule(&mut self) -> Parsed<Rule> {

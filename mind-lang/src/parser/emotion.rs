@@ -15,7 +15,7 @@ impl Parser<'_> {
         let span = self.span();
         let name = Name::new(self.word("the emotion's name")?);
         let mut emotion = Emotion { name, span, start: 0.0, rates: Vec::new(), thresholds: Vec::new() };
-        self.clauses(|parser| {
+        self.clauses(Parser::is_at_declaration, |parser| {
             let threshold = matches!(parser.peek_at(1), Token::Word("above" | "below"));
             if !threshold && parser.eat("start") {
                 emotion.start = parser.level()?;

@@ -200,20 +200,40 @@ impl<'a> Parser<'a> {
     }
 
     /// The clauses between braces. A bad one is noted and skipped.
-    fn clauses(&mut self, mut clause: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+    /// `is_outside` knows what can only come after them, so that one missing `}` is one error.
+    fn clauses(
+        &mut self,
+        is_outside: fn(&Self) -> bool,
+        mut clause: impl FnMut(&mut Self) -> Parsed<()>,
+    ) -> Parsed<()> {
         let open = self.span();
         self.expect("{")?;
         self.nested(|parser| {
             while !parser.eat("}") {
+                let unclosed = || Diagnostic::error(open, "this `{` is never closed").hint("add `}` where it ends");
                 if *parser.peek() == Token::End || parser.errors.len() >= MAX_ERRORS {
-                    return Err(Diagnostic::error(open, "this `{` is never closed")
-                        .hint("add `}` where it ends")
-                        .into());
+                    return Err(unclosed().into());
+                }
+                if is_outside(parser) {
+                    parser.errors.push(unclosed());
+                    break;
                 }
                 parser.recovering(&mut clause);
             }
             Ok(())
         })
+    }
+
+    /// Whether a plan, a goal, a behavior or an emotion begins at the left margin.
+    fn is_at_declaration(&self) -> bool {
+        self.indent(self.at) == Some(0)
+            && matches!(
+                (self.peek(), self.peek_at(1)),
+                (Token::Symbol("@" | "!"), _)
+                    | (Token::Symbol("+" | "-"), Token::Symbol("!" | "?") | Token::Word(_))
+                    | (Token::Word("behavior" | "behaviour" | "emotion"), Token::Word(_))
+            )
+            && !matches!(self.peek_at(1), Token::Word(word) if word.contains('.') || matches!(*word, "above" | "below"))
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

@@ -33,11 +33,14 @@ impl Parser<'_> {
         self.full_stop("the plan")?;
         // Braces after a plan hold sub-plans, unless they are a directive.
         if self.is("{") && matches!(self.peek_at(1), Token::Symbol("+" | "-" | "^" | "@" | "}")) {
-            self.clauses(|parser| {
-                let label = parser.label()?;
-                parts.push(parser.plan(label)?);
-                Ok(())
-            })?;
+            self.clauses(
+                |_| false,
+                |parser| {
+                    let label = parser.label()?;
+                    parts.push(parser.plan(label)?);
+                    Ok(())
+                },
+            )?;
         }
         Ok(Node::operation(Op::Plan, parts, self.since(start)))
     }

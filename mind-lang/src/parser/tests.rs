@@ -40,6 +40,8 @@ mistakes! {
     internal_actions: "+!eat : .wait(1) <- .pritn(a); .nth(1, [a]); my.pkg.act(1).\n",
     directives: "{ include(\"none.asl\") }\n{ inclde(\"a.asl\") }\n{ register_function(\"my.Sin\") }\n{ end }\n{ begin dg(a, b) }\n{ end }\n",
     include_cycle: "{ include(\"./dog.asl\") }\n",
+    unclosed_blocks: "behavior a {\n    execute {\n        true -> wag.\n    terminate { bark }\n}\nemotion e { start 1.\n+food <- eat.\n",
+    mistakes_in_a_behavior: "behavior a {\n    priorty 3.\n    execute { a => b. }\n    terminate sucess { a }\n}\nemotion e { start 2. }\n",
     units_of_time: "+!nap <- .wait(3h).\n",
     brackets_without_end: format!("likes({}).\n", "[".repeat(100_000)),
 }
