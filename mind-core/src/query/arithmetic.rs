@@ -36,8 +36,7 @@ impl Query<'_> {
 
     #[inline]
     fn operand(&mut self, term: &Term, base: u32, depth: u16) -> Fallible<Option<f64>> {
-        let direct = if let Term::Var(number) = term { &self.vars[(base + number) as usize] } else { term };
-        if let Term::Number(value) = direct {
+        if let Term::Number(value) = self.direct(term, base) {
             return Ok(Some(*value));
         }
         match self.walk(term, base, true, depth)? {

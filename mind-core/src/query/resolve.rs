@@ -46,6 +46,12 @@ impl Query<'_> {
         }
     }
 
+    /// The term, or what its slot holds. Enough to see a number without copying anything, which is the usual case.
+    #[inline]
+    pub(super) fn direct<'t>(&'t self, term: &'t Term, base: u32) -> &'t Term {
+        if let Term::Var(number) = term { &self.vars[(base + number) as usize] } else { term }
+    }
+
     /// The term with its variables replaced and its arithmetic worked out, as far as they are bound.
     #[inline]
     pub fn resolve(&mut self, term: &Term, base: u32) -> Fallible<Term> {

@@ -1,5 +1,7 @@
 //! Finds the solutions of a condition, depth first, handing each to a continuation.
 
+use std::cmp::Ordering;
+
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op};
 
@@ -8,6 +10,18 @@ use crate::beliefs::{Belief, Position, Probe, Table};
 use crate::fault::{Fallible, over_limit, wrong};
 
 const TRUE: Key = Name::short_key("true", 0);
+
+#[inline]
+fn compares(op: Op, order: Ordering) -> bool {
+    match op {
+        Op::Equal => order.is_eq(),
+        Op::Different => order.is_ne(),
+        Op::Less => order.is_lt(),
+        Op::LessOrEqual => order.is_le(),
+        Op::Greater => order.is_gt(),
+        _ => order.is_ge(),
+    }
+}
 
 impl<'q> Query<'q> {
     /// Calls `next` for each solution, until it says stop. If it never does, nothing stays bound.
@@ -88,6 +102,11 @@ impl<'q> Query<'q> {
             Op::Univ => return self.univ(a, b, base),
             _ => {}
         }
+        if let (Term::Number(a), Term::Number(b)) = (self.direct(a, base), self.direct(b, base))
+            && let Some(order) = a.partial_cmp(b)
+        {
+            return Ok(compares(op, order));
+        }
         let (mut a, mut b) = (self.resolve(a, base)?, self.resolve(b, base)?);
         if let Term::Cons(_) | Term::Struct(_) = a {
             if a.op() == Some(Op::Collection) {
@@ -98,10 +117,7 @@ impl<'q> Query<'q> {
         Ok(match op {
             Op::Equal => a == b,
             Op::Different => a != b,
-            Op::Less => a < b,
-            Op::LessOrEqual => a <= b,
-            Op::Greater => a > b,
-            _ => a >= b,
+            _ => compares(op, a.cmp(&b)),
         })
     }
 

@@ -33,6 +33,11 @@ impl<'q> Query<'q> {
             (Term::Atom(a), Term::Atom(b)) => Ok(a == b),
             (Term::Number(_), Term::Number(_)) => Ok(a == b),
             (Term::Var(number), _) => match self.follow(base_a + number) {
+                (slot, Term::Var(_)) if b.is_settled() => {
+                    self.vars[slot as usize] = b.clone();
+                    self.out.trail.push(slot);
+                    Ok(true)
+                }
                 (slot, Term::Var(_)) => self.bind(slot, b, base_b, depth),
                 (_, value) => self.unify_values(&value.clone(), 0, b, base_b, depth),
             },
