@@ -249,13 +249,11 @@ impl Mind<'_> {
         for (at, emotion) in self.code().emotions.iter().enumerate() {
             let applies = emotion.rates.iter().position(|(_, condition)| {
                 let Some(condition) = condition else { return true };
-                let holds = self.ask(|query| {
-                    query.reads = Some(std::mem::take(&mut reads));
+                let (holds, read) = self.ask(|query| {
                     query.allocate(condition.term.variable_count() as usize);
-                    let holds = query.holds(&condition.term, 0);
-                    reads = query.reads.take().unwrap_or_default();
-                    holds
+                    query.noting_reads(|query| query.holds(&condition.term, 0))
                 });
+                reads.extend(&read);
                 holds.unwrap_or_else(|fault| {
                     self.report_at(self.code(), condition.span, &fault);
                     false

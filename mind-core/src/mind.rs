@@ -194,10 +194,7 @@ impl<'a> Mind<'a> {
 
     /// Asks with a stack's variables, binds nothing, and has the stack reviewed when the answer may have changed.
     pub fn watch<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query) -> T) -> T {
-        let (result, reads) = self.query(id, |query| {
-            query.reads = Some(Reads::default());
-            (query.trial(ask), query.reads.take().unwrap_or_default())
-        });
+        let (result, reads) = self.query(id, |query| query.noting_reads(|query| query.trial(ask)));
         self.watch_for(id, &reads);
         result
     }

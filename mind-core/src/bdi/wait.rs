@@ -174,10 +174,7 @@ impl Mind<'_> {
 
     pub(super) fn check_wait(&mut self, id: StackId) -> bool {
         let Some(Until::Condition(condition)) = self.waiting_for(id).cloned() else { return false };
-        let (holds, reads) = self.query(id, |query| {
-            query.reads = Some(Default::default());
-            (query.prove(&condition, 0), query.reads.take().unwrap_or_default())
-        });
+        let (holds, reads) = self.query(id, |query| query.noting_reads(|query| query.prove(&condition, 0)));
         if matches!(holds, Ok(false)) {
             self.watch_for(id, &reads);
             return false;

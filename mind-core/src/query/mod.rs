@@ -178,6 +178,12 @@ impl<'q> Query<'q> {
         result
     }
 
+    /// Runs `attempt`, and also gives the predicates that it read.
+    pub fn noting_reads<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> (T, Reads) {
+        self.reads = Some(Reads::default());
+        (attempt(self), self.reads.take().unwrap_or_default())
+    }
+
     /// Finds the first solution, and keeps its bindings.
     #[inline]
     pub fn prove(&mut self, condition: &Term, base: u32) -> Flow {
