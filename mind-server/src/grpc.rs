@@ -24,8 +24,9 @@ use tonic::transport::{Server, server::TcpIncoming};
 use tonic::{Code, Request, Response, Status, Streaming, body::Body};
 use tonic_health::ServingStatus;
 
-use crate::session::{Host, refusal};
-use crate::{Minds, Settings, reload, world};
+use crate::edge::refusal;
+use crate::host::Host;
+use crate::{Minds, Settings, edge, greeting, reload};
 
 /// TCP's keepalive and not HTTP/2's: the kernel answers it, so a game held in a debugger is not given up.
 const KEEPALIVE: Duration = Duration::from_secs(30);
@@ -132,9 +133,9 @@ impl StreamingService<Bytes> for Attach {
         let (refuse, last_words) = mpsc::channel(2);
         tokio::spawn(async move {
             let envelopes = request.into_inner().map_while(|received| unreadable(received, &host.settings));
-            if let Err(refusal) = host.attend(&peer, envelopes, &answers).await {
+            if let Err(refusal) = greeting::greet(&host, &peer, envelopes, &answers).await {
                 let status = Status::new(code(refusal.kind()), &refusal.message);
-                let _ = refuse.try_send(Ok(world::encode(Payload::Refusal(refusal))));
+                let _ = refuse.try_send(Ok(edge::encode(Payload::Refusal(refusal))));
                 let _ = refuse.try_send(Err(status));
             }
         });
@@ -167,9 +168,11 @@ fn code(kind: RefusalKind) -> Code {
         RefusalKind::UnsupportedVersion | RefusalKind::OutOfOrder => Code::FailedPrecondition,
         RefusalKind::BadHello | RefusalKind::Malformed => Code::InvalidArgument,
         RefusalKind::TooLarge => Code::ResourceExhausted,
-        RefusalKind::Superseded => Code::Aborted,
+        RefusalKind::Superseded | RefusalKind::Diverged => Code::Aborted,
         RefusalKind::Quarantined | RefusalKind::Unspecified => Code::Internal,
-        RefusalKind::ShuttingDown => Code::Unavailable,
+        RefusalKind::ShuttingDown | RefusalKind::Unavailable => Code::Unavailable,
+        RefusalKind::Unauthenticated => Code::Unauthenticated,
+        RefusalKind::BadSave => Code::DataLoss,
     }
 }
 

@@ -14,9 +14,13 @@
 //! ```
 
 mod edge;
+mod greeting;
 mod grpc;
+mod host;
+mod input;
 mod minds;
 mod reload;
+mod resident;
 mod session;
 mod world;
 
@@ -54,6 +58,17 @@ impl Default for Settings {
             hello_within: Duration::from_secs(10),
             shutdown_within: Duration::from_secs(2),
             reload: false,
+        }
+    }
+}
+
+impl Settings {
+    fn on_the_wire(&self) -> mindwire_proto::v1::Limits {
+        mindwire_proto::v1::Limits {
+            frame_bytes: self.frame_bytes as u64,
+            term_depth: TERM_DEPTH as u32,
+            frames_in_flight: self.frames_in_flight.max(1).into(),
+            part_bytes: self.frame_bytes as u32,
         }
     }
 }

@@ -8,6 +8,8 @@ use std::{fs, io};
 
 use mind_lang::{Program, Term};
 
+use crate::input::Reload;
+
 type InternalAction = Arc<dyn Fn(&[Term]) -> Result<Vec<Vec<Term>>, String> + Send + Sync>;
 type Read<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
@@ -18,6 +20,8 @@ pub(crate) type Sources = BTreeMap<String, Result<Vec<u8>, String>>;
 #[derive(Clone)]
 pub struct Minds {
     pub(crate) programs: BTreeMap<String, Arc<Program>>,
+    /// What each was compiled from.
+    pub(crate) versions: BTreeMap<String, Arc<Reload>>,
     pub(crate) loader: Loader,
     /// The folder and each mind's files, if they were read from disk.
     pub(crate) origin: Option<Arc<(PathBuf, BTreeMap<String, Sources>)>>,
@@ -127,7 +131,9 @@ impl Loader {
         if !mistakes.is_empty() {
             return Err(LoadError::Mistakes(mistakes.join("\n\n")));
         }
-        Ok((Minds { programs, loader: self, origin: None }, all_sources))
+        let versions =
+            all_sources.iter().map(|(name, sources)| (name.clone(), version(folder, name, sources))).collect();
+        Ok((Minds { programs, versions, loader: self, origin: None }, all_sources))
     }
 
     pub(crate) fn compile_one(&self, path: &str, read: Read) -> (Result<Arc<Program>, String>, Sources) {
@@ -137,6 +143,11 @@ impl Loader {
         let program = mind_lang::compile_with(path, &read, &internal_actions);
         (program.map(Arc::new).map_err(|errors| errors.to_string().trim_end().into()), sources.into_inner())
     }
+}
+
+pub(crate) fn version(folder: &Path, mind: &str, sources: &Sources) -> Arc<Reload> {
+    let files = sources.iter().filter_map(|(path, read)| Some((path.clone(), read.clone().ok()?))).collect();
+    Arc::new(Reload { mind: mind.into(), path: path_of(folder, mind), files })
 }
 
 pub(crate) fn names_in(folder: &Path) -> io::Result<Vec<String>> {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::Minds;
-use crate::minds::{Sources, names_in, path_of, read_file};
-use crate::session::Host;
+use crate::host::Host;
+use crate::minds::{Sources, names_in, path_of, read_file, version};
 
 /// A change counts once two looks agree on it, so a save takes effect within twice this.
 const LOOK_EVERY: Duration = Duration::from_millis(150);
@@ -91,6 +91,7 @@ impl Watcher {
             }
             Ok(program) => {
                 self.minds.programs.insert(name.into(), program);
+                self.minds.versions.insert(name.into(), version(&self.folder, name, &sources));
                 self.running.insert(name.into(), sources);
                 return true;
             }

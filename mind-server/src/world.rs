@@ -1,87 +1,76 @@
-//! One attached world: envelopes in and out, as bytes. It has no I/O, so it runs on whichever thread may block.
+//! One world's minds, in the wire's terms. What it answers depends on its Hello, frames and inputs alone.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mindwire_proto::PROTOCOL_VERSION;
-use mindwire_proto::v1::{self as proto, Refusal, RefusalKind, attach_request::Payload, attach_response};
-use prost::Message;
+use mindwire_proto::v1::{self as proto, Refusal, RefusalKind};
 
-use crate::edge::{self, Edge};
-use crate::session::refusal;
-use crate::{Minds, Settings, TERM_DEPTH};
+use crate::edge::{self, Edge, refusal};
+use crate::input::{Change, Input, Reload};
+use crate::{Loader, Minds, Settings};
 
 /// One frame can hold a million bad items. The body is told of all; the log needs only a taste.
 const PROBLEMS_LOGGED: usize = 20;
 
 pub struct World {
     pub id: String,
-    pub frames: u64,
-    core: mind_core::World,
-    /// The programs that the core has been given.
-    minds: Arc<Minds>,
+    pub core: mind_core::World,
+    /// The newest version of each mind that the core has been given.
+    versions: BTreeMap<String, Arc<Reload>>,
+    loader: Loader,
     edge: Edge,
 }
 
 impl World {
-    /// Takes a stream's first envelope.
-    pub fn open(envelope: &[u8], minds: Arc<Minds>) -> Result<World, Refusal> {
-        let Payload::Hello(hello) = payload(envelope)? else {
-            return Err(refusal(RefusalKind::OutOfOrder, "a frame came before Hello"));
-        };
-        edge::check_hello(&hello)?;
-        let proto::Hello { seed, plain_hrp, trace, .. } = hello;
-        let mut world = mind_core::World::new(mind_core::Settings { seed, plain_hrp, trace, ..Default::default() });
+    pub fn open(hello: &proto::Hello, minds: &Minds, _: &Settings) -> Result<World, Refusal> {
+        let &proto::Hello { seed, plain_hrp, trace, .. } = hello;
+        let mut core = mind_core::World::new(mind_core::Settings { seed, plain_hrp, trace, ..Default::default() });
         for (name, program) in &minds.programs {
-            world.add_mind(name, program.clone());
+            core.add_mind(name, program.clone());
         }
         for (name, action) in minds.loader.internal_actions.clone() {
-            world.add_internal_action(&name, move |args| action(args));
+            core.add_internal_action(&name, move |args| action(args));
         }
-        for body in hello.bodies {
-            let added = edge::manifest(body).and_then(|manifest| world.add_body(manifest));
+        for body in hello.bodies.iter().cloned() {
+            let added = edge::manifest(body).and_then(|manifest| core.add_body(manifest));
             added.map_err(|cause| refusal(RefusalKind::BadHello, cause))?;
         }
-        Ok(World { id: hello.world_id, frames: 0, core: world, minds, edge: Edge::default() })
+        let (versions, loader) = (minds.versions.clone(), minds.loader.clone());
+        Ok(World { id: hello.world_id.clone(), core, versions, loader, edge: Edge::default() })
     }
 
-    pub fn welcome(&self, settings: &Settings) -> Vec<u8> {
-        let limits = proto::Limits {
-            frame_bytes: settings.frame_bytes as u64,
-            term_depth: TERM_DEPTH as u32,
-            frames_in_flight: settings.frames_in_flight.max(1).into(),
-        };
-        let minds = self.minds.names().map(String::from).collect();
-        let welcome = proto::Welcome { protocol_version: PROTOCOL_VERSION, limits: Some(limits), minds };
-        encode(attach_response::Payload::Welcome(welcome))
-    }
-
-    /// Takes each later envelope, and gives its one answer.
-    pub fn answer(&mut self, envelope: &[u8], minds: Arc<Minds>) -> Result<Vec<u8>, Refusal> {
-        let Payload::Frame(frame) = payload(envelope)? else {
-            return Err(refusal(RefusalKind::OutOfOrder, "a second Hello came on one stream"));
-        };
-        if frame.number != self.frames + 1 {
-            let message = format!("a frame has the number {}, and the next is {}", frame.number, self.frames + 1);
-            return Err(refusal(RefusalKind::OutOfOrder, message));
-        }
-        self.frames += 1;
-        self.take_up(minds);
+    pub fn answer(&mut self, frame: proto::BodyFrame) -> proto::MindFrame {
         let answer = self.edge.exchange(frame, |frame| self.core.step(frame));
         self.log(&answer);
-        Ok(encode(attach_response::Payload::Frame(answer)))
+        answer
     }
 
-    /// Gives the core the programs that have been reloaded since the last frame.
-    fn take_up(&mut self, minds: Arc<Minds>) {
-        if Arc::ptr_eq(&self.minds, &minds) {
-            return;
+    /// What would bring this world's programs up to date.
+    pub fn reloads(&self, minds: &Minds) -> Vec<Input> {
+        let newer = minds.versions.iter().filter(|(name, version)| self.versions.get(*name) != Some(version));
+        newer.map(|(_, version)| Input { change: Some(Change::Reload(Reload::clone(version))) }).collect()
+    }
+
+    /// It counts from the next frame on.
+    pub fn take(&mut self, input: &Input) {
+        match &input.change {
+            Some(Change::Reload(reload)) => self.reload(reload),
+            None => {}
         }
-        for (name, program) in &minds.programs {
-            if !self.minds.programs.get(name).is_some_and(|known| Arc::ptr_eq(known, program)) {
-                self.core.add_mind(name, program.clone());
-            }
+    }
+
+    /// Whether a breakpoint holds it.
+    pub fn is_held(&self) -> bool {
+        false
+    }
+
+    fn reload(&mut self, reload: &Reload) {
+        let read = |path: &str| reload.files.get(path).cloned().ok_or_else(|| "it was not there".to_owned());
+        match self.loader.compile_one(&reload.path, &read).0 {
+            Ok(program) => self.core.add_mind(&reload.mind, program),
+            Err(errors) => tracing::error!(world = self.id, "the mind `{}` is not reloaded:\n{errors}", reload.mind),
         }
-        self.minds = minds;
+        self.versions.insert(reload.mind.clone(), Arc::new(reload.clone()));
     }
 
     fn log(&self, answer: &proto::MindFrame) {
@@ -96,14 +85,4 @@ impl World {
             tracing::warn!(target: "mind_server::agents", world, "frame {} has {more} more problems", answer.number);
         }
     }
-}
-
-pub fn encode(payload: attach_response::Payload) -> Vec<u8> {
-    proto::AttachResponse { payload: Some(payload) }.encode_to_vec()
-}
-
-fn payload(envelope: &[u8]) -> Result<Payload, Refusal> {
-    let malformed = |cause: &str| refusal(RefusalKind::Malformed, format!("an envelope is malformed: {cause}"));
-    let request = edge::decode(envelope).map_err(|error| malformed(&error.to_string()))?;
-    request.payload.ok_or_else(|| malformed("it has neither a Hello nor a frame"))
 }

@@ -14,8 +14,15 @@ async fn a_stream_opened_before_hello_gets_its_headers_and_then_a_welcome() {
     let server = Server::start().await;
     let mut body = Body::open(&server.url).await;
     body.say_hello(hello("park"));
-    let limits = Some(proto::Limits { frame_bytes: 256 << 20, term_depth: 64, frames_in_flight: 8 });
-    let welcome = proto::Welcome { protocol_version: 1, limits, minds: vec!["dog".into(), "typo".into()] };
+    let limits =
+        Some(proto::Limits { frame_bytes: 256 << 20, term_depth: 64, frames_in_flight: 8, part_bytes: 256 << 20 });
+    let welcome = proto::Welcome {
+        protocol_version: 1,
+        limits,
+        minds: vec!["dog".into(), "typo".into()],
+        epoch: 1,
+        ..Default::default()
+    };
     assert_eq!(body.next().await, Payload::Welcome(welcome));
 }
 

@@ -114,6 +114,7 @@ impl Connection {
             bodies: layer.manifests().iter().map(Manifest::to_wire).collect(),
             plain_hrp: options.plain_hrp,
             trace: options.trace,
+            ..Default::default()
         };
         let (sender, events) = mpsc::unbounded_channel();
         let task = handle.spawn(Dialler { endpoint, url: options.url.clone(), hello, events: sender }.run());

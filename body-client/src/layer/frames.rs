@@ -54,6 +54,7 @@ impl<T> Layer<T> {
             goals,
             messages,
             unanswered,
+            save: false,
         }
     }
 

@@ -4,7 +4,7 @@ use mind_core::{ActionKind, ActionSpec, Manifest};
 use mindwire_proto::PROTOCOL_VERSION;
 use mindwire_proto::v1::{self as proto, Refusal, RefusalKind};
 
-use crate::session::refusal;
+use super::refusal;
 
 const WORLD_ID_BYTES: usize = 256;
 

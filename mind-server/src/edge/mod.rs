@@ -1,6 +1,7 @@
 //! Where the wire's messages become the core's frames, and back.
 
 mod decode;
+mod envelope;
 mod hello;
 mod inbound;
 mod outbound;
@@ -12,7 +13,7 @@ use mind_core::{AgentId, BodyFrame, MindFrame, Problem, ProblemKind, Report};
 use mind_lang::Term;
 use mindwire_proto::v1 as proto;
 
-pub use decode::decode;
+pub use envelope::{encode, payload, refusal};
 pub use hello::{check_hello, manifest};
 
 /// One world's conversions. It answers in the body's place for orders that the wire could not carry.

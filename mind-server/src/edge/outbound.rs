@@ -23,6 +23,7 @@ pub fn frame(number: u64, frame: MindFrame, edge: &mut Edge) -> proto::MindFrame
         printed: frame.printed.into_iter().map(|(agent, text)| proto::Printed { agent, text }).collect(),
         trace: frame.trace.into_iter().map(trace).collect(),
         problems: writer.problems,
+        ..Default::default()
     }
 }
 
