@@ -3,6 +3,8 @@
 //! It knows neither minds nor bodies: each side converts at its own edge. Messages gain fields as the protocol
 //! grows, so build them with `..Default::default()`.
 
+pub mod parts;
+
 /// Package `mindwire.v1`.
 #[allow(missing_docs, clippy::large_enum_variant, reason = "generated code")]
 pub mod v1 {
