@@ -18,6 +18,7 @@ mod greeting;
 mod grpc;
 mod host;
 mod input;
+mod inspect;
 mod minds;
 mod reload;
 mod resident;
