@@ -13,6 +13,19 @@ has() {
     command -v "$1" >/dev/null
 }
 
+as_root() {
+    if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+# in_turn LOCK COMMAND...: runs the command while no other suite holds that lock. .ci/run runs suites side by side.
+in_turn() {
+    mkdir -p "$CACHE"
+    (
+        if has flock; then flock 8; fi
+        "${@:2}"
+    ) 8>"$CACHE/$1.lock"
+}
+
 # need_debian PROGRAM PACKAGE...: installs the packages unless the program is there.
 need_debian() {
     local program=$1
@@ -22,23 +35,32 @@ need_debian() {
 
 install_debian() {
     has apt-get || fail "there is no apt-get here: install $* with this system's package manager"
-    local as_root=()
-    [[ $EUID == 0 ]] || as_root=(sudo)
     echo "installing $*"
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    in_turn apt as_root apt-get update -qq
+    in_turn apt as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 # cached NAME RECIPE INSTALLER: sets PREFIX to a folder that INSTALLER has filled. Another recipe gets another
 # folder, and an install that was cut short is begun again.
 cached() {
     PREFIX="$CACHE/$1-$(cksum <<<"$2" | cut -d' ' -f1)"
+    [[ -e $PREFIX/installed ]] || in_turn "$1" fill "$1" "$3"
+}
+
+fill() {
     [[ -e $PREFIX/installed ]] && return
     echo "installing $1 tools in $PREFIX"
     rm -rf "$PREFIX"
-    mkdir -p "$CACHE"
-    "$3"
+    "$2"
     touch "$PREFIX/installed"
+}
+
+# Sets MINDWIRE_PROGRAMS to a folder with mindwire, mind-server and sim-world. Unless it is set, they are built.
+need_programs() {
+    [[ -n ${MINDWIRE_PROGRAMS:-} ]] && return
+    cargo build --locked --bins
+    MINDWIRE_PROGRAMS=$(cd "${CARGO_TARGET_DIR:-target}/debug" && pwd)
+    export MINDWIRE_PROGRAMS
 }
 
 need_python() {

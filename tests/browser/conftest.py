@@ -1,6 +1,5 @@
-"""Builds the programs, starts worlds on free loopback ports, and opens them in headless Chromium."""
+"""Starts worlds on free loopback ports, and opens them in headless Chromium."""
 
-import json
 import os
 import re
 import select
@@ -10,17 +9,16 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from viewer import PATIENCE, ROOT, Viewer
+from viewer import PATIENCE, Viewer
 
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="session")
 def programs():
-    command = ["cargo", "build", "--locked", "--bins", "--message-format=json-render-diagnostics"]
-    built = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
-    paths = [json.loads(line).get("executable") for line in built.stdout.splitlines()]
-    return {Path(path).name: path for path in paths if path}
+    folder = os.environ.get("MINDWIRE_PROGRAMS")
+    assert folder, "no programs: run scripts/check browser, or set MINDWIRE_PROGRAMS"
+    return {name: Path(folder, name) for name in ("mindwire", "mind-server", "sim-world")}
 
 
 @pytest.fixture
