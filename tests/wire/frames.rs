@@ -32,7 +32,8 @@ async fn frames_sent_without_waiting_each_get_one_answer_and_then_the_stream_end
     body.close();
     body.next().await;
     for number in 1..=100 {
-        assert_eq!(body.answer().await, proto::MindFrame { number, ..Default::default() });
+        let answer = proto::MindFrame { mark: Vec::new(), ..body.answer().await };
+        assert_eq!(answer, proto::MindFrame { number, durable_through: number, ..Default::default() });
     }
     body.ends_with_ok().await;
 }

@@ -1,6 +1,7 @@
 //! Where the wire's messages become the core's frames, and back.
 
 mod decode;
+mod digest;
 mod envelope;
 mod hello;
 mod inbound;
@@ -13,6 +14,7 @@ use mind_core::{AgentId, BodyFrame, MindFrame, Problem, ProblemKind, Report};
 use mind_lang::Term;
 use mindwire_proto::v1 as proto;
 
+pub use digest::digest;
 pub use envelope::{encode, payload, refusal};
 pub use hello::{check_hello, manifest};
 
