@@ -78,21 +78,24 @@ need_chromium() {
     [[ -n ${CHROMIUM:-} ]] || need_debian chromium chromium fonts-dejavu-core
 }
 
-# biome, buf and tsc come from conda-forge. Without a client for it, those on the PATH are used.
-need_conda_tools() {
-    local client
+# need_conda NAME PACKAGE...: puts these packages of conda-forge on the PATH. Without a client for it, their programs
+# must be there already.
+need_conda() {
+    local client packages=("${@:2}")
     for client in micromamba mamba conda; do
         has "$client" || continue
-        CONDA_CLIENT=$client cached conda "${CONDA_PACKAGES[*]}" install_conda_tools
-        # The tsc launcher finds its files through CONDA_PREFIX.
+        cached "$1" "${packages[*]}" install_conda
+        # Some launchers, such as tsc's, find their files through CONDA_PREFIX.
         export CONDA_PREFIX="$PREFIX" PATH="$PREFIX/bin:$PATH"
         return
     done
-    if ! has biome || ! has buf || ! has tsc; then
-        fail "this suite needs ${CONDA_PACKAGES[*]}: install micromamba, which fetches them, or put them on the PATH"
-    fi
+    echo "no micromamba, mamba or conda here, so this suite looks for ${packages[*]} on the PATH"
 }
 
-install_conda_tools() {
-    "$CONDA_CLIENT" create --quiet --yes --prefix "$PREFIX" --override-channels --channel conda-forge "${CONDA_PACKAGES[@]}"
+install_conda() {
+    in_turn conda-client "$client" create --quiet --yes --prefix "$PREFIX" --override-channels --channel conda-forge "${packages[@]}"
+}
+
+need_conda_tools() {
+    need_conda conda "${CONDA_PACKAGES[@]}"
 }
