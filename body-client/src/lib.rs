@@ -48,19 +48,25 @@
 
 mod body;
 mod connection;
+mod error;
 mod face;
 mod layer;
 mod manifest;
 mod notice;
+mod options;
+#[doc(hidden)]
+pub mod session;
 mod term;
 
 pub use body::{Body, Progress};
-pub use connection::{Connection, Error, Options, RefusalKind};
+pub use connection::Connection;
+pub use error::{Error, RefusalKind};
 pub use face::{Emotion, Phase, Threshold};
 pub use layer::{Audience, Layer, Senses};
 pub use manifest::{ActionKind, Manifest, Spawn};
 pub use mindwire_proto::v1 as proto;
 pub use notice::{Ending, Message, Notice, Outcome, Problem, ProblemKind, TraceEntry};
+pub use options::{Opening, Options};
 pub use term::{ParseTermError, Term};
 
 /// An agent of a [`Layer`]: 1, 2, 3 and so on, in the order of their spawns. Never reused.

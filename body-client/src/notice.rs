@@ -12,7 +12,7 @@ pub enum Notice {
     Started {
         /// Who acts.
         agent: AgentId,
-        /// Unique in this layer, also across resyncs.
+        /// Unique in this world, also across resyncs. Loading a save takes the ids back with it.
         id: u64,
         /// What it does.
         action: Term,
@@ -50,6 +50,14 @@ pub enum Notice {
     },
     /// What a mind did, if [`Options::trace`](crate::Options::trace) is on.
     Trace(TraceEntry),
+    /// The server is back, and no action was lost or repeated. It has been logged.
+    Recovered,
+    /// The minds are being told all agents, percepts and goals afresh, and the actions that were running have failed
+    /// with `body_lost`. It has been logged.
+    Resynced {
+        /// How many agents the minds remember. The others start from their programs.
+        remembered: u64,
+    },
 }
 
 /// How an action ended.

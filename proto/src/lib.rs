@@ -4,6 +4,10 @@
 //! grows, so build them with `..Default::default()`.
 
 pub mod parts;
+mod verbatim;
+
+#[doc(hidden)]
+pub use verbatim::Verbatim;
 
 /// Package `mindwire.v1`.
 #[allow(missing_docs, clippy::large_enum_variant, reason = "generated code")]

@@ -195,7 +195,7 @@ async fn a_superseded_body_stops_for_good() {
 #[test]
 fn a_url_that_cannot_work_is_an_error_at_once() {
     for (url, cause) in [
-        ("https://127.0.0.1:1", "the scheme must be http"),
+        ("ws://127.0.0.1:1", "the scheme must be http or https"),
         ("http://127.0.0.1:99999", "the port must be a number from 1 to 65535"),
         ("127.0.0.1:0", "the port must be a number from 1 to 65535"),
         ("http://:1", "it names no host"),
@@ -225,12 +225,12 @@ fn in_real_time_the_world_runs_with_or_without_a_server() {
     let mut world = World::new(&port.url());
     world.layer.add_goal(REX, term("must_go(1e18)"), None);
     (0..100).for_each(|_| world.real_time());
-    for _ in 0..2 {
-        assert!(!world.connection.is_attached());
+    for restarts in 0..3 {
         let server = runtime.block_on(Server::start_with(&port.address, |_| {}));
-        world.real_time_until(|world| world.layer.actions(REX).count() == 1);
+        world.real_time_until(|world| world.game.diary.len() == restarts && world.layer.actions(REX).count() == 1);
         runtime.block_on(server.stop());
-        world.real_time_until(|world| world.layer.actions(REX).count() == 0);
+        world.real_time_until(|world| !world.connection.is_attached());
+        assert_eq!(world.layer.actions(REX).count(), 1, "the walk goes on");
     }
     assert_eq!(world.game.diary, ["walk(1000000000000000000) failed: body_lost"; 2]);
 }
@@ -271,11 +271,11 @@ fn a_backlog_past_its_limit_ends_in_a_resync() {
     options.max_backlog = 50;
     let mut world = World::with(options);
     run_both_until(&runtime, &mut world, |world| world.connection.is_attached());
-    for _ in 0..60 {
+    repeat_until(|| {
         world.layer.senses().event(REX, term("greet(stale)"));
         world.real_time();
-    }
-    assert!(!world.connection.is_attached());
+        !world.connection.is_attached()
+    });
     world.game.smells = vec![term("smell(bone)")];
     run_both_until(&runtime, &mut world, |world| !world.game.diary.is_empty());
     assert_eq!(world.game.diary, ["bark(smelled(bone,percept))"]);

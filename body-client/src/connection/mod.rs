@@ -1,96 +1,38 @@
 //! Carries a layer's frames to a mind server over gRPC, and its answers back.
 
-mod dial;
+mod link;
+mod target;
 
 use std::mem;
 use std::time::Duration;
 
 use tokio::runtime::{Builder, Handle, Runtime};
-use tokio::sync::mpsc::{self, error::TryRecvError};
-use tokio::task::JoinHandle;
+use tokio::sync::mpsc::error::TryRecvError;
 
-use crate::{Body, Layer, Manifest, proto};
-use dial::{Dialler, Event, Link};
+use crate::proto::attach_response::Payload;
+use crate::session::{Break, Session};
+use crate::{Body, Error, Layer, Options};
+use link::{Event, Link};
+use target::Target;
 
-pub use crate::proto::RefusalKind;
-
-/// How a world attaches.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// The mind server: `http://host:port`, or `host:port`.
-    pub url: String,
-    /// Names the world on that server. A later body with the same id takes over from this one.
-    pub world_id: String,
-    /// Seeds the minds' random numbers. 1 unless set.
-    pub seed: u64,
-    /// Runs behaviors as plain HRP.
-    pub plain_hrp: bool,
-    /// Asks for [`Notice::Trace`](crate::Notice::Trace).
-    pub trace: bool,
-    /// In lockstep, the most frames in one tick, so that an endless run of atomic actions cannot stop the clock.
-    /// 8 unless set.
-    pub frames_per_tick: u32,
-    /// In real time, the most changes that queue up for a server that has stopped answering. Past that the
-    /// connection counts as lost. 1,000,000 unless set.
-    pub max_backlog: usize,
-}
-
-impl Options {
-    /// The usual options for this server and world.
-    pub fn new(url: impl Into<String>, world_id: impl Into<String>) -> Options {
-        Options {
-            url: url.into(),
-            world_id: world_id.into(),
-            seed: 1,
-            plain_hrp: false,
-            trace: false,
-            frames_per_tick: 8,
-            max_backlog: 1_000_000,
-        }
-    }
-}
-
-/// Why a connection is over for good. A server that is merely away is no error.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The URL cannot lead to a mind server.
-    #[error("`{url}` is not a mind server's URL: {cause}")]
-    BadUrl {
-        /// As given.
-        url: String,
-        /// What is wrong with it.
-        cause: String,
-    },
-    /// The server ended the stream, and dialling again would not help.
-    #[error("the mind server refused this world: {message}")]
-    Refused {
-        /// The sort of refusal.
-        kind: RefusalKind,
-        /// The server's words.
-        message: String,
-    },
-    /// The server broke a rule of the protocol.
-    #[error("the mind server broke the protocol: {0}")]
-    Protocol(String),
-    /// The background task could not start, or its runtime has shut down.
-    #[error("the connection's background task is not running: {0}")]
-    Runtime(String),
-}
+const FIRST_BACKOFF: Duration = Duration::from_millis(20);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(1);
 
 /// One world's line to its mind server, for use with one [`Layer`].
 ///
-/// It dials in the background until a server answers, and again whenever the stream breaks; then the layer is
-/// [resynced](Layer::resync). In each tick call either a lockstep method or [`real_time`](Connection::real_time).
+/// It dials in the background until a server answers, and again whenever the stream breaks. The world then goes on
+/// exactly where it was, or if that cannot be, it is [resynced](Layer::resync). In each tick call either a lockstep
+/// method or [`real_time`](Connection::real_time).
 pub struct Connection {
-    events: mpsc::UnboundedReceiver<Event>,
-    link: Option<Link>,
-    failure: Option<Error>,
-    /// Kept here so that a lockstep call that is dropped or runs out of patience can be carried on.
-    frames_this_tick: u32,
-    options: Options,
-    task: JoinHandle<()>,
+    session: Session,
+    target: Target,
+    token: String,
+    link: Result<Link, Error>,
+    /// From this link's Welcome.
+    part_bytes: Option<u32>,
+    backoff: Duration,
+    /// Why the last dial failed, so that a long wait is logged once.
+    waiting: Option<String>,
     handle: Handle,
     own_runtime: Option<Runtime>,
 }
@@ -98,7 +40,8 @@ pub struct Connection {
 impl Connection {
     /// Starts dialling, and returns at once. It runs on the current tokio runtime, or else on a thread of its own.
     pub fn open<T>(options: Options, layer: &Layer<T>) -> Result<Connection, Error> {
-        let endpoint = dial::endpoint(&options.url)?;
+        let target = Target::new(&options)?;
+        let instance = getrandom::u64().map_err(|error| Error::Runtime(error.to_string()))?.max(1);
         let (handle, own_runtime) = match Handle::try_current() {
             Ok(handle) => (handle, None),
             Err(_) => {
@@ -107,23 +50,24 @@ impl Connection {
                 (runtime.handle().clone(), Some(runtime))
             }
         };
-        let hello = proto::Hello {
-            protocol_version: mindwire_proto::PROTOCOL_VERSION,
-            world_id: options.world_id.clone(),
-            seed: options.seed,
-            bodies: layer.manifests().iter().map(Manifest::to_wire).collect(),
-            plain_hrp: options.plain_hrp,
-            trace: options.trace,
-            ..Default::default()
+        let mut connection = Connection {
+            token: options.token.clone().unwrap_or_default(),
+            session: Session::new(options, layer, instance),
+            link: Ok(Link::dial(&handle, target.clone(), Duration::ZERO)),
+            target,
+            part_bytes: None,
+            backoff: FIRST_BACKOFF,
+            waiting: None,
+            handle,
+            own_runtime,
         };
-        let (sender, events) = mpsc::unbounded_channel();
-        let task = handle.spawn(Dialler { endpoint, url: options.url.clone(), hello, events: sender }.run());
-        Ok(Connection { events, link: None, failure: None, frames_this_tick: 0, options, task, handle, own_runtime })
+        connection.greet(layer);
+        Ok(connection)
     }
 
     /// Whether minds were there when frames were last exchanged.
     pub fn is_attached(&self) -> bool {
-        self.link.is_some()
+        self.session.is_attached()
     }
 
     /// Sends this tick's changes and waits for the answer, and for a server if there is none. While minds wait for
@@ -138,20 +82,12 @@ impl Connection {
         time_ms: u64,
     ) -> Result<(), Error> {
         self.receive_ready(layer, body)?;
-        loop {
-            let Some(link) = self.link.as_ref().filter(|_| layer.frames_in_flight() == 0) else {
-                let event = self.events.recv().await;
-                self.receive(layer, body, event)?;
-                continue;
-            };
-            let more = layer.has_reply() && self.frames_this_tick < self.options.frames_per_tick;
-            if self.frames_this_tick > 0 && !more {
-                self.frames_this_tick = 0;
-                return Ok(());
-            }
-            link.send(layer.take_frame(body, tick, time_ms));
-            self.frames_this_tick += 1;
+        while !self.session.lockstep(layer, body, tick, time_ms) {
+            self.send();
+            let event = self.link()?.events.recv().await;
+            self.receive(layer, body, event)?;
         }
+        Ok(())
     }
 
     /// [`lockstep`](Connection::lockstep) for a game loop that is not async. If `patience` runs out it returns
@@ -173,7 +109,7 @@ impl Connection {
     }
 
     /// Carries out the answers that have come, sends this tick's changes, and never waits. While too many frames
-    /// are unanswered, changes queue up in order; while there is no server, bodies stand idle.
+    /// are unanswered or there is no server, running actions go on, and changes queue up in order.
     pub fn real_time<B: Body>(
         &mut self,
         layer: &mut Layer<B::Tokens>,
@@ -181,30 +117,67 @@ impl Connection {
         tick: u64,
         time_ms: u64,
     ) -> Result<(), Error> {
-        self.frames_this_tick = 0;
         self.receive_ready(layer, body)?;
-        if let Some(link) = self.link.as_ref().filter(|link| layer.frames_in_flight() < link.frames_in_flight) {
-            link.send(layer.take_frame(body, tick, time_ms));
-            return Ok(());
+        let was_attached = self.is_attached();
+        if let Err(broken) = self.session.real_time(layer, body, tick, time_ms) {
+            return self.broke(layer, body, broken, was_attached);
         }
-        body.sense(layer.senses());
-        if let Some(link) = self.link.take_if(|_| layer.backlog() > self.options.max_backlog) {
-            link.give_up();
-        }
-        if self.link.is_none() {
-            self.detach(layer, body);
-        }
+        self.send();
         Ok(())
     }
 
+    /// Asks for the minds as bytes. Call [`take_save`](Connection::take_save) after each tick until it has them: in
+    /// lockstep that is the next tick. Saving changes nothing that the minds do in lockstep.
+    pub fn request_save(&mut self) {
+        self.session.request_save();
+    }
+
+    /// The minds that were [asked for](Connection::request_save), for [`Opening::Load`](crate::Opening::Load).
+    /// They fit the game and the layer as they are now, so save those before the next frame is exchanged.
+    pub fn take_save(&mut self) -> Option<Vec<u8>> {
+        self.session.take_save()
+    }
+
+    /// Says goodbye, and waits until the server has stored the minds. With no server it returns at once.
+    pub async fn close(mut self) {
+        let link = mem::replace(&mut self.link, Err(Error::Runtime("it was closed".into())));
+        if let (Ok(link), true) = (link, self.is_attached()) {
+            link.close().await;
+        }
+    }
+
+    /// [`close`](Connection::close) for a game that is not async. It returns `false` if `patience` ran out.
+    ///
+    /// # Panics
+    /// If called from async code.
+    pub fn close_blocking(self, patience: Duration) -> bool {
+        self.handle.clone().block_on(async { tokio::time::timeout(patience, self.close()).await.is_ok() })
+    }
+
+    fn link(&mut self) -> Result<&mut Link, Error> {
+        self.link.as_mut().map_err(|failure| failure.clone())
+    }
+
+    fn greet<T>(&mut self, layer: &Layer<T>) {
+        self.part_bytes = None;
+        self.session.handle_dialled(layer);
+        self.send();
+    }
+
+    fn send(&mut self) {
+        let token = if self.is_attached() { "" } else { &self.token };
+        while let (Some(envelope), Ok(link)) = (self.session.poll_envelope(), &self.link) {
+            link.send(envelope, self.part_bytes, token);
+        }
+    }
+
     fn receive_ready<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B) -> Result<(), Error> {
-        while self.failure.is_none() {
-            match self.events.try_recv() {
-                Err(TryRecvError::Empty) => break,
+        loop {
+            match self.link()?.events.try_recv() {
+                Err(TryRecvError::Empty) => return Ok(()),
                 event => self.receive(layer, body, event.ok())?,
             }
         }
-        self.failure.clone().map_or(Ok(()), Err)
     }
 
     fn receive<B: Body>(
@@ -213,39 +186,68 @@ impl Connection {
         body: &mut B,
         event: Option<Event>,
     ) -> Result<(), Error> {
-        match event.unwrap_or_else(|| Event::Failed(Error::Runtime("its runtime has shut down".into()))) {
-            Event::Attached(link) => self.link = Some(link),
-            // From a stream that was given up.
-            Event::Answer(_) if self.link.is_none() => {}
-            Event::Answer(frame) if layer.awaited() == Some(frame.number) => layer.apply(body, *frame),
-            Event::Answer(frame) => {
-                let cause = format!("it answered frame {}, which was not the next to answer", frame.number);
-                return Err(self.fail(layer, body, Error::Protocol(cause)));
-            }
-            Event::Lost => self.detach(layer, body),
-            Event::Failed(error) => return Err(self.fail(layer, body, error)),
+        let event = event.unwrap_or_else(|| Err(Break::Final(Error::Runtime("its runtime has shut down".into()))));
+        match event.as_ref().map(|envelope| &envelope.payload) {
+            Ok(Some(Payload::Welcome(welcome))) => self.part_bytes = welcome.limits.map(|limits| limits.part_bytes),
+            // Not at the Welcome: a server that welcomes and then fails must not be dialled at full speed.
+            Ok(Some(Payload::Frame(_))) => (self.backoff, self.waiting) = (FIRST_BACKOFF, None),
+            _ => {}
         }
+        let was_attached = self.is_attached();
+        let handled = event.and_then(|envelope| self.session.handle_envelope(layer, body, envelope));
+        self.send();
+        handled.or_else(|broken| self.broke(layer, body, broken, was_attached))
+    }
+
+    fn broke<B: Body>(
+        &mut self,
+        layer: &mut Layer<B::Tokens>,
+        body: &mut B,
+        broken: Break,
+        was_attached: bool,
+    ) -> Result<(), Error> {
+        self.session.handle_lost();
+        let has_worked = self.session.was_ever_attached();
+        let cause = match broken {
+            Break::Redial(cause) => cause,
+            // The address was right before, so a balancer has no server, or a certificate is being replaced.
+            Break::Final(Error::BadUrl { cause, .. } | Error::Tls { cause, .. }) if has_worked => cause,
+            Break::Final(error) => {
+                if has_worked {
+                    layer.resync(body);
+                }
+                self.link = Err(error.clone());
+                return Err(error);
+            }
+        };
+        self.log_wait(cause, was_attached);
+        self.link = Ok(Link::dial(&self.handle, self.target.clone(), jittered(self.backoff)));
+        self.backoff = (self.backoff * 2).min(LONGEST_BACKOFF);
+        self.greet(layer);
         Ok(())
     }
 
-    fn detach<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B) {
-        self.link = None;
-        self.frames_this_tick = 0;
-        layer.resync(body);
+    fn log_wait(&mut self, cause: String, was_attached: bool) {
+        let url = &self.target.url;
+        if was_attached {
+            tracing::warn!("lost the mind server at {url} ({cause}); waiting for it");
+        } else if self.waiting.as_ref() != Some(&cause) {
+            tracing::warn!("waiting for the mind server at {url} ({cause})");
+        }
+        self.waiting = Some(cause);
     }
+}
 
-    fn fail<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, error: Error) -> Error {
-        self.task.abort();
-        self.detach(layer, body);
-        self.failure.insert(error).clone()
-    }
+/// From half of it to all, so that the worlds of a lost server do not come back all at once.
+fn jittered(backoff: Duration) -> Duration {
+    let chance = f64::from(getrandom::u32().unwrap_or_default()) / f64::from(u32::MAX);
+    backoff.mul_f64(0.5 + chance / 2.0)
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.task.abort();
         // A plain drop of a runtime blocks, and panics in async code.
-        if let Some(runtime) = mem::take(&mut self.own_runtime) {
+        if let Some(runtime) = self.own_runtime.take() {
             runtime.shutdown_background();
         }
     }

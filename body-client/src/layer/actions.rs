@@ -29,8 +29,6 @@ struct Action<T> {
 #[derive(Default)]
 struct Ledger {
     reports: Vec<(AgentId, proto::ActionReport)>,
-    /// New minds count from 1 again. Adding this keeps the ids in notices unique.
-    id_offset: u64,
     highest_id: u64,
 }
 
@@ -47,8 +45,8 @@ impl<T> Actions<T> {
         term: Term,
         spec: Option<&ActionSpec>,
     ) {
-        self.ledger.highest_id = self.ledger.highest_id.max(self.ledger.noticed(id));
-        body.notice(Notice::Started { agent, id: self.ledger.noticed(id), action: term.clone() });
+        self.ledger.highest_id = self.ledger.highest_id.max(id);
+        body.notice(Notice::Started { agent, id, action: term.clone() });
         let Some(spec) = spec else {
             let action = Action { id, term, kind: ActionKind::Atomic, channels: Arc::default(), tokens: None };
             return self.ledger.end(body, agent, action, Outcome::Failed("unknown_action".into()));
@@ -80,11 +78,10 @@ impl<T> Actions<T> {
         }
     }
 
-    /// The minds that ordered the actions are gone, so nothing is reported.
+    /// The minds end these actions themselves, so nothing is reported.
     pub fn resync(&mut self, body: &mut impl Body<Tokens = T>) {
         self.end_all(body, &Outcome::Failed("body_lost".into()));
         self.ledger.reports.clear();
-        self.ledger.id_offset = self.ledger.highest_id;
     }
 
     /// Runs one token of each running action.
@@ -109,6 +106,10 @@ impl<T> Actions<T> {
 
     pub fn reports(&mut self) -> &mut Vec<(AgentId, proto::ActionReport)> {
         &mut self.ledger.reports
+    }
+
+    pub fn highest_id(&self) -> u64 {
+        self.ledger.highest_id
     }
 
     pub fn backlog(&self) -> usize {
@@ -166,15 +167,11 @@ impl Ledger {
             Outcome::Failed(reason) => self.report(agent, action.id, ActionStatus::Failed, Some(reason.to_wire())),
             Outcome::Cancelled => self.report(agent, action.id, ActionStatus::Cancelled, None),
         }
-        body.notice(Notice::Ended { agent, id: self.noticed(action.id), action: action.term, outcome });
+        body.notice(Notice::Ended { agent, id: action.id, action: action.term, outcome });
     }
 
     fn report(&mut self, agent: AgentId, action: u64, status: ActionStatus, reason: Option<proto::Term>) {
         self.reports.push((agent, proto::ActionReport { action, status: status.into(), reason }));
-    }
-
-    fn noticed(&self, id: u64) -> u64 {
-        self.id_offset.saturating_add(id)
     }
 }
 

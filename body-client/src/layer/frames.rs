@@ -17,10 +17,11 @@ impl<T> Layer<T> {
             self.goals.end_all_of(body, agent, &Ending::Failed("spawn_refused".into()));
         }
         let (mut percepts, mut events) = self.senses.take();
-        let mut goals = self.goals.take();
-        if mem::take(&mut self.stream.afresh) {
-            (percepts, goals) = (self.senses.afresh(), self.goals.afresh(body));
+        let mut goals = if self.stream.afresh { self.goals.afresh() } else { self.goals.take() };
+        if self.stream.afresh {
+            percepts = self.senses.afresh();
         }
+        (self.stream.afresh, self.stream.loaded) = (false, false);
 
         let (stream, departed) = (&mut self.stream, mem::take(&mut self.departed));
         let has_mind = |agent: AgentId| !departed.contains(&agent) && !stream.refused.contains(&agent);
@@ -75,14 +76,14 @@ impl<T> Layer<T> {
         frame.messages.into_iter().for_each(|message| body.notice(Notice::Message(Message::from_wire(message))));
     }
 
-    /// Starts over with new minds. Actions fail with `body_lost`, sense events not yet sent are forgotten, and the
+    /// Starts over, as after a Welcome that is not exact. Actions fail with `body_lost`, sense events not yet sent are forgotten, and the
     /// next frame is number 1, with every agent, percept and open goal.
     pub fn resync(&mut self, body: &mut impl Body<Tokens = T>) {
-        if self.stream.frames_sent > 0 {
+        if self.has_history() {
             self.agents.values_mut().for_each(|agent| agent.phase = None);
         }
         self.actions.resync(body);
-        self.goals.resync(body);
+        self.goals.resync(|agent| self.agents.contains_key(&agent));
         self.senses.take();
         self.departed.clear();
         self.stream = Stream { afresh: true, ..Stream::default() };
@@ -93,14 +94,22 @@ impl<T> Layer<T> {
         self.actions.has_final_report() || !self.stream.answers.is_empty()
     }
 
-    pub(crate) fn frames_in_flight(&self) -> usize {
-        self.stream.in_flight.len()
+    /// Whether any minds have been told of this layer's world.
+    pub(crate) fn has_history(&self) -> bool {
+        self.stream.frames_sent > 0 || self.stream.loaded
     }
 
-    /// The number of the frame whose answer comes next.
-    pub(crate) fn awaited(&self) -> Option<u64> {
-        let in_flight = self.frames_in_flight() as u64;
-        (in_flight > 0).then(|| self.stream.frames_sent + 1 - in_flight)
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.stream.loaded
+    }
+
+    /// Makes the first frame of a layer with no history fit for minds that have one.
+    pub(crate) fn begin_afresh(&mut self) {
+        self.stream.afresh = true;
+    }
+
+    pub(crate) fn last_action(&self) -> u64 {
+        self.actions.highest_id()
     }
 
     /// How many changes wait for the next frame.

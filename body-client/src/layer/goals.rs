@@ -68,18 +68,22 @@ impl Goals {
         }
     }
 
-    pub fn resync(&mut self, body: &mut impl Body) {
-        self.changes.clear();
-        let dropping: Vec<GoalId> = self.open.iter().filter(|(_, goal)| goal.dropping).map(|(id, _)| *id).collect();
-        for id in dropping {
-            self.end(body, id, Ending::Dropped);
-        }
+    /// Forgets the changes that [`afresh`](Goals::afresh) makes up for.
+    pub fn resync(&mut self, is_alive: impl Fn(AgentId) -> bool) {
+        let is_pattern = |goal: &proto::GoalChange| matches!(goal.change, Some(Change::DropMatching(_)));
+        self.changes.retain(|goal| is_pattern(goal) && is_alive(AgentId(goal.agent)));
     }
 
-    /// Every open goal, for minds that know nothing yet.
-    pub fn afresh(&mut self, body: &mut impl Body) -> Vec<proto::GoalChange> {
-        self.resync(body);
-        self.open.iter().map(|(id, goal)| goal.to_wire(*id)).collect()
+    /// Every open goal, for minds that may or may not remember it. One that is being dropped is given and dropped
+    /// again, since minds pursue a remembered goal that is left out.
+    pub fn afresh(&mut self) -> Vec<proto::GoalChange> {
+        self.resync(|_| true);
+        let mut changes = self.take();
+        for (id, goal) in &self.open {
+            changes.push(goal.to_wire(*id));
+            changes.extend(goal.dropping.then(|| change(goal.agent, Change::Drop(id.0))));
+        }
+        changes
     }
 
     pub fn take(&mut self) -> Vec<proto::GoalChange> {

@@ -50,6 +50,8 @@ struct Stream {
     answers: Vec<(AgentId, proto::SenseAnswer)>,
     /// The next frame carries the state of the world, and not its changes.
     afresh: bool,
+    /// It comes from a save, and has made no frame since.
+    loaded: bool,
 }
 
 impl<T> Layer<T> {

@@ -110,13 +110,13 @@ fn a_despawn_ends_actions_for_the_game_and_reports_none() {
 }
 
 #[test]
-fn a_resync_fails_actions_and_keeps_their_ids_apart_from_new_ones() {
+fn a_resync_fails_actions_and_reports_none_of_them() {
     let mut world = World::new();
     world.order(REX, [start(1, "wag")]);
     world.layer.resync(&mut world.game);
     assert_eq!(world.reports(), "");
-    world.order(REX, [start(1, "walk(1)")]);
-    assert_eq!(world.reports(), "1 Started");
+    world.order(REX, [start(2, "walk(1)")]);
+    assert_eq!(world.reports(), "2 Started");
     let lost = Notice::Ended { agent: REX, id: 1, action: term("wag"), outcome: Outcome::Failed(term("body_lost")) };
     assert_eq!(world.game.notices[1..], [lost, Notice::Started { agent: REX, id: 2, action: term("walk(1)") }]);
 }

@@ -86,7 +86,7 @@ impl Minds {
             Move::Frame => self.read(world.frame()),
             Move::Resync => {
                 world.layer.resync(&mut world.game);
-                *self = Minds::default();
+                *self = Minds { ordered: std::mem::take(&mut self.ordered), ..Minds::default() };
             }
         }
     }

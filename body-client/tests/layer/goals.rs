@@ -1,5 +1,5 @@
 use body_client::proto::{self, goal_change::Change};
-use body_client::{AgentId, Ending, Notice};
+use body_client::{AgentId, Ending, GoalId, Notice};
 
 use crate::game::{REX, World, term, wire};
 
@@ -47,9 +47,20 @@ fn new_minds_get_the_goals_that_are_still_wanted() {
     assert_eq!(world.frame().goals.len(), 6);
 
     world.layer.resync(&mut world.game);
-    let again =
-        proto::AddGoal { id: kept.0, goal: Some(wire(&term("sit"))), priority: Some(proto::Priority { value: 7 }) };
-    assert_eq!(world.frame().goals, [proto::GoalChange { agent: 1, change: Some(Change::Add(again)) }]);
-    let ended = [dropped, matched].map(|id| Notice::GoalEnded { agent: REX, id, ending: Ending::Dropped });
-    assert_eq!(world.game.notices, ended);
+    let again = |id: GoalId, goal, value| {
+        Change::Add(proto::AddGoal {
+            id: id.0,
+            goal: Some(wire(&term(goal))),
+            priority: Some(proto::Priority { value }),
+        })
+    };
+    let expected = [
+        again(kept, "sit", 7),
+        again(dropped, "beg", 1),
+        Change::Drop(dropped.0),
+        again(matched, "fetch(ball)", 1),
+        Change::Drop(matched.0),
+    ];
+    assert_eq!(world.frame().goals, expected.map(|change| proto::GoalChange { agent: 1, change: Some(change) }));
+    assert_eq!(world.game.notices, []);
 }

@@ -1,0 +1,285 @@
+//! A body's side of the protocol, with no I/O and no clock. A [`Connection`](crate::Connection) drives it over gRPC,
+//! and a simulation can drive it through faults of its own making.
+
+mod greeting;
+mod kept;
+
+use std::collections::VecDeque;
+use std::mem;
+
+use prost::Message;
+use prost::bytes::Bytes;
+
+use crate::proto::{self, AttachRequest, AttachResponse, attach_request, attach_response::Payload};
+use crate::{Body, Error, Layer, Manifest, Notice, Opening, Options, RefusalKind};
+use kept::Kept;
+
+/// Why a stream is over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Break {
+    /// Dial again. This is the cause, for a person.
+    Redial(String),
+    /// Dialling again would not help.
+    Final(Error),
+}
+
+/// One run of a body, over any number of streams. Envelopes are whole both ways.
+///
+/// Begin each stream with [`handle_dialled`](Session::handle_dialled), and drain
+/// [`poll_envelope`](Session::poll_envelope) after every call. A stream ends with a [`Break`], or with
+/// [`handle_lost`](Session::handle_lost).
+pub struct Session {
+    /// Its `opening` becomes `Resume` with the first answer: from then on, the minds are the server's to keep.
+    options: Options,
+    bodies: Vec<proto::Manifest>,
+    instance: u64,
+    dials: u64,
+    /// 0 until the first Welcome.
+    epoch: u64,
+    /// What the next Hello asks for.
+    asks: proto::Opening,
+    /// Whether the layer was loaded, and has not been resynced since.
+    layer_fits_save: bool,
+    stream: Stream,
+    frames_in_flight: u32,
+    outbox: VecDeque<Bytes>,
+    wants_save: bool,
+    exchange: Exchange,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stream {
+    Down,
+    Greeting,
+    /// From a recovery's Welcome to the first new answer, which proves the replay.
+    Replaying,
+    Attached,
+}
+
+/// What has passed between this body and its present minds. A resync forgets it.
+#[derive(Default)]
+struct Exchange {
+    kept: Kept,
+    answered: u64,
+    mark: Vec<u8>,
+    /// Kept here so that a lockstep tick can be carried on, across streams too.
+    frames_this_tick: u32,
+    save: Save,
+}
+
+/// A save fits the layer only until the next frame is made.
+#[derive(Default)]
+enum Save {
+    #[default]
+    None,
+    /// The last frame asked for one.
+    Awaited,
+    Ready {
+        minds: Vec<u8>,
+        offered: bool,
+    },
+}
+
+impl Session {
+    /// `instance` is random, and not 0.
+    pub fn new<T>(options: Options, layer: &Layer<T>, instance: u64) -> Session {
+        Session {
+            asks: greeting::asking_for(&options.opening, layer.is_loaded()),
+            layer_fits_save: layer.is_loaded(),
+            options,
+            bodies: layer.manifests().iter().map(Manifest::to_wire).collect(),
+            instance,
+            dials: 0,
+            epoch: 0,
+            stream: Stream::Down,
+            frames_in_flight: 1,
+            outbox: VecDeque::new(),
+            wants_save: false,
+            exchange: Exchange::default(),
+        }
+    }
+
+    /// Whether the present stream has been welcomed.
+    pub fn is_attached(&self) -> bool {
+        matches!(self.stream, Stream::Replaying | Stream::Attached)
+    }
+
+    /// Whether any stream has been welcomed.
+    pub fn was_ever_attached(&self) -> bool {
+        self.epoch != 0
+    }
+
+    /// A new stream has begun, in place of any other.
+    pub fn handle_dialled<T>(&mut self, layer: &Layer<T>) {
+        self.dials += 1;
+        self.outbox = [encode(attach_request::Payload::Hello(self.hello(layer)))].into();
+        self.stream = Stream::Greeting;
+    }
+
+    /// The stream is gone. Envelopes are ignored until the next is dialled.
+    pub fn handle_lost(&mut self) {
+        self.outbox.clear();
+        self.stream = Stream::Down;
+    }
+
+    /// The next encoded `AttachRequest` to send.
+    pub fn poll_envelope(&mut self) -> Option<Bytes> {
+        self.outbox.pop_front()
+    }
+
+    /// Takes what the server sent.
+    pub fn handle_envelope<B: Body>(
+        &mut self,
+        layer: &mut Layer<B::Tokens>,
+        body: &mut B,
+        envelope: AttachResponse,
+    ) -> Result<(), Break> {
+        let handled = match (self.stream, envelope.payload) {
+            (Stream::Down, _) | (_, None) => Ok(()),
+            (_, Some(Payload::Refusal(refusal))) => Err(self.refused(layer, body, refusal)),
+            (_, Some(Payload::Part(_))) => Err(broken_rule("its parts made up another part")),
+            (Stream::Greeting, Some(Payload::Welcome(welcome))) => self.welcomed(layer, body, &welcome),
+            (Stream::Greeting, Some(Payload::Frame(_))) => Err(broken_rule("it sent a frame before Welcome")),
+            (_, Some(Payload::Welcome(_))) => Err(broken_rule("it sent a second Welcome")),
+            (_, Some(Payload::Frame(answer))) => self.answered(layer, body, answer),
+        };
+        handled.inspect_err(|_| self.handle_lost())
+    }
+
+    /// Takes a lockstep tick as far as it can go, and says whether it is done. If not, call it again with the same
+    /// tick when an envelope has come.
+    pub fn lockstep<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, tick: u64, time_ms: u64) -> bool {
+        if self.unanswered() > 0 {
+            return false;
+        }
+        let frames = self.exchange.frames_this_tick;
+        if frames > 0 && !(layer.has_reply() && frames < self.options.frames_per_tick) {
+            self.exchange.frames_this_tick = 0;
+            return true;
+        }
+        if self.is_attached() {
+            self.send_frame(layer, body, tick, time_ms);
+            self.exchange.frames_this_tick += 1;
+        }
+        false
+    }
+
+    /// Sends this tick's changes if it may, and else lets them queue up.
+    pub fn real_time<B: Body>(
+        &mut self,
+        layer: &mut Layer<B::Tokens>,
+        body: &mut B,
+        tick: u64,
+        time_ms: u64,
+    ) -> Result<(), Break> {
+        self.exchange.frames_this_tick = 0;
+        let has_room = self.unanswered() < u64::from(self.frames_in_flight);
+        if self.is_attached() && has_room && !self.holds_for_save() {
+            self.send_frame(layer, body, tick, time_ms);
+            return Ok(());
+        }
+        body.sense(layer.senses());
+        if layer.backlog() <= self.options.max_backlog {
+            return Ok(());
+        }
+        let relied_on_layer = matches!(self.asks, proto::Opening::Recover | proto::Opening::LoadExact);
+        self.start_over(layer, body);
+        if !relied_on_layer || self.stream == Stream::Down {
+            return Ok(());
+        }
+        self.handle_lost();
+        Err(Break::Redial(format!("more than {} changes have queued up for it", self.options.max_backlog)))
+    }
+
+    /// From now on frames ask for a save, until one is taken.
+    pub fn request_save(&mut self) {
+        self.wants_save = true;
+    }
+
+    /// The minds as they were after the last frame, if that asked for them and its tick is done.
+    pub fn take_save(&mut self) -> Option<Vec<u8>> {
+        let (Save::Ready { minds, .. }, 0) = (&mut self.exchange.save, self.exchange.frames_this_tick) else {
+            return None;
+        };
+        let minds = mem::take(minds);
+        (self.exchange.save, self.wants_save) = (Save::None, false);
+        Some(minds)
+    }
+
+    /// In real time no frame follows one that asks for a save, until the game has had a tick in which to take it.
+    fn holds_for_save(&mut self) -> bool {
+        match &mut self.exchange.save {
+            Save::None => false,
+            Save::Awaited => true,
+            Save::Ready { offered, .. } => !mem::replace(offered, true),
+        }
+    }
+
+    fn unanswered(&self) -> u64 {
+        self.exchange.kept.last() - self.exchange.answered
+    }
+
+    /// While a save is wanted, every frame of a lockstep tick asks for it. Which is the tick's last is not known
+    /// before its answer, and a further frame would change the run.
+    fn send_frame<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, tick: u64, time_ms: u64) {
+        let frame = proto::BodyFrame { save: self.wants_save, ..layer.take_frame(body, tick, time_ms) };
+        let envelope = encode(attach_request::Payload::Frame(frame));
+        self.exchange.save = if self.wants_save { Save::Awaited } else { Save::None };
+        self.exchange.kept.push(envelope.clone());
+        self.outbox.push_back(envelope);
+    }
+
+    fn answered<B: Body>(
+        &mut self,
+        layer: &mut Layer<B::Tokens>,
+        body: &mut B,
+        mut answer: proto::MindFrame,
+    ) -> Result<(), Break> {
+        let (exchange, number) = (&mut self.exchange, answer.number);
+        if (1..=exchange.answered).contains(&number) {
+            return Ok(());
+        }
+        if number != exchange.answered + 1 || number > exchange.kept.last() {
+            return Err(broken_rule(format!("it answered frame {number}, which was not the next to answer")));
+        }
+        if matches!(exchange.save, Save::Awaited) && number == exchange.kept.last() {
+            if answer.save.is_empty() {
+                return Err(broken_rule(format!("its answer to frame {number} lacks the save that was asked for")));
+            }
+            exchange.save = Save::Ready { minds: mem::take(&mut answer.save), offered: false };
+        }
+        (exchange.answered, exchange.mark) = (number, mem::take(&mut answer.mark));
+        exchange.kept.trim(answer.durable_through, number, self.options.max_kept_bytes);
+        self.options.opening = Opening::Resume;
+        if mem::replace(&mut self.stream, Stream::Attached) == Stream::Replaying {
+            tracing::info!("world `{}` recovered exactly at frame {number}", self.options.world_id);
+            body.notice(Notice::Recovered);
+        }
+        layer.apply(body, answer);
+        Ok(())
+    }
+
+    fn refused<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, refusal: proto::Refusal) -> Break {
+        match refusal.kind() {
+            RefusalKind::NoHello | RefusalKind::ShuttingDown | RefusalKind::Unavailable => {}
+            RefusalKind::Diverged => self.start_over(layer, body),
+            kind => return Break::Final(Error::Refused { kind, message: refusal.message }),
+        }
+        Break::Redial(refusal.message)
+    }
+
+    /// Gives up what an exact recovery would need.
+    fn start_over<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B) {
+        (self.asks, self.layer_fits_save) = (greeting::asking_for(&self.options.opening, false), false);
+        self.exchange = Exchange::default();
+        layer.resync(body);
+    }
+}
+
+fn encode(payload: attach_request::Payload) -> Bytes {
+    AttachRequest { payload: Some(payload) }.encode_to_vec().into()
+}
+
+pub(crate) fn broken_rule(cause: impl Into<String>) -> Break {
+    Break::Final(Error::Protocol(cause.into()))
+}
