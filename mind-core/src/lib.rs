@@ -36,4 +36,4 @@ pub use body::check_body;
 pub use emotion::check_personality;
 pub use frame::*;
 pub use settings::{Limits, Settings};
-pub use world::World;
+pub use world::{Tally, World};

@@ -8,6 +8,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::edge::refusal;
+use crate::metrics::Metrics;
 use crate::resident::Resident;
 use crate::{Minds, Settings};
 
@@ -17,12 +18,13 @@ pub struct Host {
     pub stopping: CancellationToken,
     /// The worlds in memory, by id.
     pub worlds: DashMap<String, Arc<Resident>>,
+    pub metrics: Metrics,
 }
 
 impl Host {
     pub fn new(minds: Minds, settings: Settings) -> Host {
-        let (stopping, worlds) = Default::default();
-        Host { minds: watch::Sender::new(Arc::new(minds)), settings, stopping, worlds }
+        let (stopping, worlds, metrics) = Default::default();
+        Host { minds: watch::Sender::new(Arc::new(minds)), settings, stopping, worlds, metrics }
     }
 
     pub fn minds(&self) -> Arc<Minds> {

@@ -33,6 +33,9 @@ pub(super) fn check_literal(what: &str, term: &Term, ground: bool) -> Result<(),
 
 impl World {
     pub(super) fn apply(&mut self, frame: BodyFrame) {
+        self.tally.percepts += frame.percepts.len() as u64;
+        self.tally.senses += frame.events.len() as u64;
+        self.tally.goals += frame.goals.len() as u64;
         frame.spawns.iter().for_each(|spawn| self.spawn(spawn));
         frame.percepts.into_iter().for_each(|percept| self.percept(percept));
         for (agent, event) in frame.events {
@@ -108,6 +111,11 @@ impl World {
             *reason = Term::word("unknown");
         }
         if let Some((place, ticket)) = owner.filter(|_| report != Report::Started) {
+            match report {
+                Report::Succeeded => self.tally.succeeded += 1,
+                Report::Failed(_) => self.tally.failed += 1,
+                _ => self.tally.cancelled += 1,
+            }
             self.with(place, |mind| mind.reported(ticket, report));
         }
     }
@@ -171,6 +179,7 @@ impl World {
     }
 
     fn deliver(&mut self, place: u32, mail: Mail) {
+        self.tally.messages += 1;
         self.with(place, |mind| {
             if mind.agent.mail.len() < mind.limits().events {
                 mind.agent.mail.push_back(mail);

@@ -7,6 +7,7 @@ mod inspect;
 mod output;
 mod reload;
 mod spawn;
+mod tally;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, MindFrame, Problem, P
 use crate::mind::{Loaded, Mind, Scratch, Shared};
 use crate::settings::Settings;
 pub(crate) use directory::Directory;
+pub use tally::Tally;
 
 /// With no body to send frames, conditions that depend on time or chance are checked this often.
 const POLLING_TIME: u64 = 10;
@@ -66,6 +68,7 @@ pub struct World {
     errands: errands::Errands,
     /// The answer that is being put together.
     frame: MindFrame,
+    tally: Tally,
 }
 
 struct Place {
@@ -125,6 +128,7 @@ impl World {
     /// Applies a frame, lets the agents think that have reason to, and gives what they decided.
     pub fn step(&mut self, frame: BodyFrame) -> MindFrame {
         self.tick = frame.tick;
+        self.tally = Tally::default();
         self.shared.received = self.shared.frame.saturating_sub(u64::from(frame.unanswered));
         self.shared.frame += 1;
         if frame.time < self.shared.now {
@@ -217,6 +221,7 @@ impl World {
             let alarm = crossings.chain(kept.agent.next_timer()).min();
             self.set_alarm(place, alarm);
             self.busy |= busy;
+            self.tally.exhausted += u64::from(busy);
             if busy || polled {
                 self.restless.push((age, place));
             }

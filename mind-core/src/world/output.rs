@@ -28,6 +28,7 @@ impl World {
             }
             Effect::Start(ticket, term) => {
                 self.last_action += 1;
+                self.tally.started += 1;
                 self.actions.insert(self.last_action, Some((place, ticket)));
                 let mut actions = kept.into_iter().flat_map(|kept| &mut kept.agent.more().actions);
                 if let Some(action) = actions.find(|action| action.ticket == ticket) {
@@ -39,7 +40,7 @@ impl World {
                 let action = kept.and_then(|kept| kept.agent.actions().iter().find(|action| action.ticket == ticket));
                 self.frame.commands.extend(action.map(|action| (agent, Command::Cancel(action.id))));
             }
-            Effect::Forget(action) => _ = self.actions.remove(&action),
+            Effect::Forget(action) => self.tally.cancelled += u64::from(self.actions.remove(&action).is_some()),
             Effect::Sense(stack, number, pattern) => {
                 self.last_query += 1;
                 self.queries.insert(self.last_query, (agent, stack, number));

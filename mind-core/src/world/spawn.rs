@@ -141,6 +141,7 @@ impl World {
         }
         for action in agent.actions().iter().filter(|action| action.is_under_way()) {
             self.actions.insert(action.id, None);
+            self.tally.cancelled += 1;
             self.orphans
                 .push_back((self.shared.now.saturating_add(self.shared.settings.limits.cancel_time), action.id));
         }

@@ -1,0 +1,21 @@
+//! What a server answers in plain HTTP: the inspector's page, its calls, and the metrics.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use axum::routing::get;
+
+use crate::host::Host;
+
+#[allow(dead_code, reason = "for the endpoint")]
+pub fn routes(host: Arc<Host>) -> Router {
+    Router::new().route("/metrics", get(metrics)).with_state(host)
+}
+
+async fn metrics(State(host): State<Arc<Host>>) -> impl IntoResponse {
+    let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(header::CONTENT_TYPE, media_type)], host.metrics.expose(host.worlds.len()))
+}
