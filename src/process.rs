@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -67,9 +68,14 @@ pub fn say(line: impl Display) -> Result<()> {
 
 /// Binds `host:port`, or a bare port on loopback.
 pub async fn listen(address: &str) -> io::Result<TcpListener> {
+    TcpListener::bind(&addresses(address).await?[..]).await
+}
+
+/// What [`listen`] would try to bind.
+pub async fn addresses(address: &str) -> io::Result<Vec<SocketAddr>> {
     match address.parse::<u16>() {
-        Ok(port) => TcpListener::bind(("127.0.0.1", port)).await,
-        Err(_) => TcpListener::bind(address).await.map_err(|error| match error.kind() {
+        Ok(port) => Ok(vec![([127, 0, 0, 1], port).into()]),
+        Err(_) => tokio::net::lookup_host(address).await.map(Iterator::collect).map_err(|error| match error.kind() {
             io::ErrorKind::InvalidInput => io::Error::other("expected HOST:PORT or PORT, with a port up to 65535"),
             _ => error,
         }),
@@ -80,6 +86,8 @@ fn start_logging(default: &str) -> Result<()> {
     let asked = std::env::var("MINDWIRE_LOG").ok().filter(|filter| !filter.is_empty());
     let filter = asked.as_deref().unwrap_or(default);
     let filter = EnvFilter::try_new(filter).map_err(|error| anyhow::anyhow!("MINDWIRE_LOG is `{filter}`: {error}"))?;
+    // It would log whole messages, and a Hello holds a token.
+    let filter = filter.add_directive("tungstenite=off".parse()?);
     let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let logger = tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(colour).with_target(asked.is_some());
     // Reporting a closed stderr on stderr would panic.

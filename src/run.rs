@@ -10,8 +10,7 @@ use crate::scenario::Source;
 use crate::world::{self, WorldFlags};
 
 /// Both sides log what agents print and what goes wrong. Once is enough.
-const LOG: &str =
-    "info,mind_server=error,mind_server::reload=info,body_client::session=warn,body_client::spawns=off";
+const LOG: &str = "info,mind_server=error,mind_server::reload=info,body_client::session=warn,body_client::spawns=off";
 
 #[derive(clap::Args)]
 pub struct Args {

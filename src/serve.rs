@@ -1,5 +1,8 @@
 //! `mind-server`: the reasoning service.
 
+mod access;
+mod limits;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,24 +11,29 @@ use clap::Parser;
 use mind_server::{Minds, Settings};
 
 use crate::process::{self, Interrupt, Threads};
+use access::AccessFlags;
+use limits::LimitFlags;
 
-/// Serves minds to any number of worlds over gRPC.
+/// Serves minds to any number of worlds, over gRPC and WebSocket.
 #[derive(Parser)]
 #[command(name = "mind-server", version)]
 struct Cli {
     /// The folder of programs: each X.asl in it is a kind of mind named X
-    #[arg(long, env = "MINDWIRE_MINDS", value_name = "DIR")]
-    minds: PathBuf,
+    #[arg(long, env = "MINDWIRE_MINDS", value_name = "DIR", required_unless_present = "probe")]
+    minds: Option<PathBuf>,
     /// Where to listen: HOST:PORT, or a port on loopback. Port 0 takes a free one
     #[arg(long, env = "MINDWIRE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:50051")]
     listen: String,
-    /// The largest frame that a body may send
-    #[arg(long, env = "MINDWIRE_MAX_FRAME_BYTES", value_name = "N", default_value_t = Settings::default().frame_bytes)]
-    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=u32::MAX.into()))]
-    max_frame_bytes: usize,
     /// Do not reload programs when their files are saved
     #[arg(long, env = "MINDWIRE_NO_RELOAD", value_parser = clap::builder::BoolishValueParser::new())]
     no_reload: bool,
+    /// Serve nothing: ask the server at --listen for its health, and exit with 0 or 1
+    #[arg(long, env = "MINDWIRE_PROBE", value_parser = clap::builder::BoolishValueParser::new())]
+    probe: bool,
+    #[command(flatten)]
+    access: AccessFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
 /// The `mind-server` program.
@@ -34,18 +42,34 @@ pub fn main() -> ExitCode {
 }
 
 async fn serve(cli: Cli) -> Result<ExitCode> {
-    let minds = Minds::load(&cli.minds)?;
+    if cli.probe {
+        return probe(&cli.listen).await.with_context(|| format!("no healthy mind server is at {}", cli.listen));
+    }
+    let minds = Minds::load(&cli.minds.context("--minds DIR is needed")?)?;
+    let mut settings = Settings::default();
+    settings.reload = !cli.no_reload;
+    settings.access = cli.access.read()?;
+    cli.limits.apply(&mut settings);
+
     let interrupt = Interrupt::listen()?;
     let listener = process::listen(&cli.listen).await.with_context(|| format!("cannot listen on {}", cli.listen))?;
     let address = listener.local_addr()?;
-    if !address.ip().is_loopback() {
-        tracing::warn!("{address} is not loopback: whoever can reach it can attach worlds, and take over others'");
-    }
+    settings.check(address)?;
     tracing::info!("minds: {}", minds.names().collect::<Vec<_>>().join(", "));
-    process::say(format_args!("listening on http://{address}"))?;
-    let mut settings = Settings::default();
-    settings.frame_bytes = cli.max_frame_bytes;
-    settings.reload = !cli.no_reload;
+    let scheme = if settings.access.tls.is_some() { "https" } else { "http" };
+    process::say(format_args!("listening on {scheme}://{address}"))?;
     mind_server::serve(listener, minds, settings, interrupt.wait()).await?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A name may have several addresses, of which the server has bound one.
+async fn probe(listen: &str) -> Result<ExitCode> {
+    let mut health = Err(std::io::ErrorKind::AddrNotAvailable.into());
+    for address in process::addresses(listen).await? {
+        health = mind_server::probe(address).await;
+        if health.is_ok() {
+            break;
+        }
+    }
+    Ok(health.map(|()| ExitCode::SUCCESS)?)
 }

@@ -1,4 +1,4 @@
-//! Serves minds to many worlds at once, over gRPC.
+//! Serves minds to many worlds at once, over gRPC and WebSocket.
 //!
 //! Invariant: it never knows what a body is or what a mind wants. It keeps the protocol's rules, converts frames at
 //! its edge, and leaves every decision to `mind-core`, which no protobuf type reaches.
@@ -14,8 +14,7 @@
 //! ```
 
 mod edge;
-mod greeting;
-mod grpc;
+mod endpoint;
 mod host;
 mod input;
 mod inspect;
@@ -27,9 +26,13 @@ mod resident;
 mod session;
 mod world;
 
+use std::io;
+use std::net::SocketAddr;
 use std::time::Duration;
 
-pub use grpc::serve;
+use mindwire_proto::parts::HELLO_PART_BYTES;
+
+pub use endpoint::{Access, Tls, Token, probe, serve};
 pub use mind_lang::{Term, View};
 pub use minds::{LoadError, Loader, Minds};
 
@@ -40,12 +43,24 @@ const TERM_DEPTH: usize = 64;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The largest envelope that a body may send. 256 MiB unless set.
+    /// Tokens, TLS, and the names and sites that it answers.
+    pub access: Access,
+    /// The largest envelope that a body may send, even in parts. 256 MiB unless set.
     pub frame_bytes: usize,
+    /// How many items and terms one envelope may hold. 10,000,000 unless set.
+    pub frame_items: usize,
+    /// The largest gRPC message. 1 MiB unless set, and at least 60 KiB.
+    pub part_bytes: usize,
+    /// The largest WebSocket message. 60 KiB unless set, and at least that.
+    pub websocket_part_bytes: usize,
     /// How many frames a body in real time may leave unanswered. 8 unless set.
     pub frames_in_flight: u16,
     /// How long a new stream may take to say Hello. 10 s unless set.
     pub hello_within: Duration,
+    /// How many streams may be waiting to say Hello at once. 1024 unless set.
+    pub greetings: usize,
+    /// How long a connection may take over TLS or headers, or stay with no request. 10 s unless set.
+    pub idle_within: Duration,
     /// How long a shutdown waits for clients to hang up. 2 s unless set.
     pub shutdown_within: Duration,
     /// Watches the folder that the minds were loaded from, and gives running worlds each program that is saved.
@@ -56,9 +71,15 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
+            access: Access::default(),
             frame_bytes: 256 << 20,
+            frame_items: 10_000_000,
+            part_bytes: 1 << 20,
+            websocket_part_bytes: HELLO_PART_BYTES,
             frames_in_flight: 8,
             hello_within: Duration::from_secs(10),
+            greetings: 1024,
+            idle_within: Duration::from_secs(10),
             shutdown_within: Duration::from_secs(2),
             reload: false,
         }
@@ -66,12 +87,29 @@ impl Default for Settings {
 }
 
 impl Settings {
-    fn on_the_wire(&self) -> mindwire_proto::v1::Limits {
+    /// Says what would keep [`serve`] from starting at this address, such as a token that is lacking off loopback.
+    pub fn check(&self, address: SocketAddr) -> io::Result<()> {
+        let invalid = |message| io::Error::new(io::ErrorKind::InvalidInput, message);
+        let parts = [("--max-part-bytes", self.part_bytes), ("--max-websocket-part-bytes", self.websocket_part_bytes)];
+        for (flag, bytes) in parts {
+            if !(HELLO_PART_BYTES..=1 << 30).contains(&bytes) {
+                return Err(invalid(format!("{flag} is {bytes}, and must be from 60KiB to 1GiB")));
+            }
+        }
+        for (flag, time) in [("--max-hello-wait", self.hello_within), ("--max-idle", self.idle_within)] {
+            if time.is_zero() {
+                return Err(invalid(format!("{flag} is 0, which would let nobody in")));
+            }
+        }
+        self.access.check(address).map_err(invalid)
+    }
+
+    fn on_the_wire(&self, part_bytes: usize) -> mindwire_proto::v1::Limits {
         mindwire_proto::v1::Limits {
             frame_bytes: self.frame_bytes as u64,
             term_depth: TERM_DEPTH as u32,
             frames_in_flight: self.frames_in_flight.max(1).into(),
-            part_bytes: self.frame_bytes as u32,
+            part_bytes: part_bytes as u32,
         }
     }
 }

@@ -10,7 +10,6 @@ use axum::routing::get;
 
 use crate::host::Host;
 
-#[allow(dead_code, reason = "for the endpoint")]
 pub fn routes(host: Arc<Host>) -> Router {
     Router::new().route("/metrics", get(metrics)).with_state(host)
 }

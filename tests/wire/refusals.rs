@@ -15,7 +15,7 @@ async fn a_stream_opened_before_hello_gets_its_headers_and_then_a_welcome() {
     let mut body = Body::open(&server.url).await;
     body.say_hello(hello("park"));
     let limits =
-        Some(proto::Limits { frame_bytes: 256 << 20, term_depth: 64, frames_in_flight: 8, part_bytes: 256 << 20 });
+        Some(proto::Limits { frame_bytes: 256 << 20, term_depth: 64, frames_in_flight: 8, part_bytes: 1 << 20 });
     let welcome = proto::Welcome {
         protocol_version: 1,
         limits,
@@ -31,7 +31,7 @@ async fn a_stream_with_no_hello_is_timed_out() {
     assert_eq!(mind_server::Settings::default().hello_within, Duration::from_secs(10));
     let server = Server::start_with("127.0.0.1:0", |it| it.hello_within = Duration::from_millis(20)).await;
     let message = Body::open(&server.url).await.refused(RefusalKind::NoHello, Code::DeadlineExceeded).await;
-    assert_eq!(message, "no Hello came within the limit of 20ms");
+    assert_eq!(message, "no Hello came within the limit of 20ms (--max-hello-wait)");
 }
 
 #[tokio::test]
@@ -133,7 +133,7 @@ async fn an_envelope_may_be_as_large_as_the_limit_and_no_larger() {
         let mut body = Body::with_rex(&server.url, "park").await;
         body.send(padded(length));
         let message = body.refused(RefusalKind::TooLarge, Code::ResourceExhausted).await;
-        assert_eq!(message, format!("an envelope is larger than the limit of {limit} bytes"));
+        assert_eq!(message, format!("an envelope is larger than the limit of {limit} bytes (--max-frame-bytes)"));
     }
 }
 

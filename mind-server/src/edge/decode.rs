@@ -1,65 +1,131 @@
-//! Bytes to an envelope, even when a term in it is too deep for the protobuf parser.
+//! Bytes to an envelope, even when a term in it is too deep for the protobuf parser, and what that would cost.
 
 use std::sync::LazyLock;
 
-use mindwire_proto::v1::AttachRequest;
-use prost::encoding::{WireType, decode_key, decode_varint, encode_varint};
+use mindwire_proto::v1::{AttachRequest, Refusal, RefusalKind};
+use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
 use prost::{DecodeError, Message};
-use prost_types::{DescriptorProto, FileDescriptorSet};
+use prost_types::field_descriptor_proto::{Label, Type};
+use prost_types::{FieldDescriptorProto, FileDescriptorSet};
 
+use super::{malformed, refusal};
 use crate::TERM_DEPTH;
 
-/// Past the deepest legal term wherever it stands in a frame, and short of the parser's 100.
+/// How many messages the parser takes inside each other.
+const PARSER_DEPTH: usize = 100;
+/// Past the deepest legal term wherever it stands in a frame, and short of the parser's limit.
 const CUT_DEPTH: usize = TERM_DEPTH + 16;
-
-static SCHEMA: LazyLock<Vec<DescriptorProto>> = LazyLock::new(|| {
-    let files = FileDescriptorSet::decode(mindwire_proto::DESCRIPTORS).expect("the build wrote them").file;
-    files.into_iter().flat_map(|file| file.message_type).collect()
-});
+/// The key of field 15, with a length. `Term` has no such field, so the parser skips it.
+const UNKNOWN_KEY: u8 = 15 << 3 | 2;
 
 /// One deep term must not cost a whole frame. So if parsing fails, terms are cut to a depth that the parser takes.
 /// They are then still too deep, and are skipped like any other bad item.
 pub fn decode(bytes: &[u8]) -> Result<AttachRequest, DecodeError> {
     AttachRequest::decode(bytes).or_else(|error| {
-        let shallow = schema("AttachRequest").and_then(|envelope| cut(bytes, envelope, 0)).ok_or(error)?;
-        AttachRequest::decode(&shallow[..])
+        let mut shallow = None;
+        walk(bytes, CUT_DEPTH, &mut |found| {
+            if let Found::TooDeep { key } = found {
+                let first = &mut shallow.get_or_insert_with(|| bytes.to_vec())[key];
+                *first = *first & 0x80 | UNKNOWN_KEY;
+            }
+            Some(())
+        });
+        AttachRequest::decode(&shallow.ok_or(error)?[..])
     })
 }
 
-fn schema(name: &str) -> Option<&'static DescriptorProto> {
-    SCHEMA.iter().find(|message| message.name() == name)
-}
-
-/// A copy of an encoded message, without what lies below [`CUT_DEPTH`]. `None` if it is malformed.
-fn cut(mut bytes: &[u8], message: &DescriptorProto, depth: usize) -> Option<Vec<u8>> {
-    let mut copy = Vec::new();
-    while !bytes.is_empty() && depth < CUT_DEPTH {
-        let field = bytes;
-        let (number, wire_type) = decode_key(&mut bytes).ok()?;
-        let key = &field[..field.len() - bytes.len()];
-        let length = match wire_type {
-            WireType::Varint => decode_varint(&mut bytes).ok().map(|_| 0)?,
-            WireType::ThirtyTwoBit => 4,
-            WireType::SixtyFourBit => 8,
-            WireType::LengthDelimited => usize::try_from(decode_varint(&mut bytes).ok()?).ok()?,
-            WireType::StartGroup | WireType::EndGroup => return None,
-        };
-        let payload = bytes.split_off(..length)?;
-        match nested(message, number).filter(|_| wire_type == WireType::LengthDelimited) {
-            Some(inner) => {
-                let payload = cut(payload, inner, depth + 1)?;
-                copy.extend_from_slice(key);
-                encode_varint(payload.len() as u64, &mut copy);
-                copy.extend(payload);
-            }
-            None => copy.extend_from_slice(&field[..field.len() - bytes.len()]),
+/// An item of two bytes can take hundreds once it is parsed, so they are counted first.
+pub fn check_items(envelope: &[u8], limit: usize) -> Result<(), Refusal> {
+    let mut items = 0;
+    let walked = walk(envelope, PARSER_DEPTH, &mut |found| {
+        items += if let Found::Items(count) = found { count } else { 0 };
+        (items <= limit).then_some(())
+    });
+    match walked {
+        Some(()) => Ok(()),
+        None if items <= limit => Err(malformed("a field is cut short, or is not protobuf")),
+        None => {
+            let message = format!("an envelope has more than the limit of {limit} items and terms (--max-frame-items)");
+            Err(refusal(RefusalKind::TooLarge, message))
         }
     }
-    Some(copy)
 }
 
-/// The type of a field that is itself a message.
-fn nested(message: &DescriptorProto, number: u32) -> Option<&'static DescriptorProto> {
-    let field = message.field.iter().find(|field| u32::try_from(field.number()) == Ok(number))?;
-    schema(field.type_name().strip_prefix(".mindwire.v1.")?)
+enum Found {
+    /// Messages, and members of repeated fields.
+    Items(usize),
+    /// A message that is not entered, and the offset of its key.
+    TooDeep { key: usize },
 }
+
+/// Goes through an envelope without building anything. `None` if it is malformed, or if `visit` says so.
+fn walk(envelope: &[u8], depth: usize, visit: &mut impl FnMut(Found) -> Option<()>) -> Option<()> {
+    walk_message(envelope, envelope.len(), SCHEMA.envelope, depth, visit)
+}
+
+/// `bytes` ends at the offset `end` of the envelope.
+fn walk_message(
+    mut bytes: &[u8],
+    end: usize,
+    message: usize,
+    depth: usize,
+    visit: &mut impl FnMut(Found) -> Option<()>,
+) -> Option<()> {
+    while !bytes.is_empty() {
+        let key = end - bytes.len();
+        let (number, wire_type) = decode_key(&mut bytes).ok()?;
+        let field = SCHEMA.messages[message].iter().find(|(own, _)| *own == number).map(|(_, field)| *field);
+        if wire_type != WireType::LengthDelimited {
+            skip_field(wire_type, number, &mut bytes, DecodeContext::default()).ok()?;
+            visit(Found::Items(field.is_some().into()))?;
+            continue;
+        }
+        let length = usize::try_from(decode_varint(&mut bytes).ok()?).ok()?;
+        let payload = bytes.split_off(..length)?;
+        match field {
+            None => {}
+            Some(Field::Strings) => visit(Found::Items(1))?,
+            Some(Field::Numbers) => visit(Found::Items(payload.iter().filter(|byte| **byte < 0x80).count()))?,
+            Some(Field::Message(_)) if depth == 0 => visit(Found::TooDeep { key })?,
+            Some(Field::Message(inner)) => {
+                visit(Found::Items(1))?;
+                walk_message(payload, end - bytes.len(), inner, depth - 1, visit)?;
+            }
+        }
+    }
+    Some(())
+}
+
+/// The fields that can make a message grow.
+struct Schema {
+    /// By field number.
+    messages: Vec<Vec<(u32, Field)>>,
+    envelope: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Field {
+    Message(usize),
+    Strings,
+    /// Varints, which may be packed.
+    Numbers,
+}
+
+static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+    let files = FileDescriptorSet::decode(mindwire_proto::DESCRIPTORS).expect("the build wrote them").file;
+    let messages: Vec<_> = files.into_iter().flat_map(|file| file.message_type).collect();
+    let index = |name: &str| messages.iter().position(|message| message.name() == name);
+    let growing = |field: &FieldDescriptorProto| {
+        let kind = match (field.r#type(), field.label()) {
+            (Type::Message, _) => Field::Message(index(field.type_name().strip_prefix(".mindwire.v1.")?)?),
+            (Type::String | Type::Bytes, Label::Repeated) => Field::Strings,
+            (_, Label::Repeated) => Field::Numbers,
+            _ => return None,
+        };
+        Some((field.number().unsigned_abs(), kind))
+    };
+    Schema {
+        envelope: index("AttachRequest").expect("the protocol has it"),
+        messages: messages.iter().map(|message| message.field.iter().filter_map(growing).collect()).collect(),
+    }
+});

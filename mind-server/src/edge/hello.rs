@@ -7,6 +7,7 @@ use mindwire_proto::v1::{self as proto, Refusal, RefusalKind};
 use super::refusal;
 
 const WORLD_ID_BYTES: usize = 256;
+const SMALLEST_PART_BYTES: u32 = 1024;
 
 pub fn check_hello(hello: &proto::Hello) -> Result<(), Refusal> {
     let (version, id) = (hello.protocol_version, &hello.world_id);
@@ -20,6 +21,15 @@ pub fn check_hello(hello: &proto::Hello) -> Result<(), Refusal> {
     }
     if id.contains(char::is_control) {
         return Err(refusal(RefusalKind::BadHello, format!("Hello's world_id {id:?} has a control character")));
+    }
+    if (1..SMALLEST_PART_BYTES).contains(&hello.part_bytes) {
+        let message =
+            format!("Hello's part_bytes is {}, and must be 0 or from {SMALLEST_PART_BYTES} up", hello.part_bytes);
+        return Err(refusal(RefusalKind::BadHello, message));
+    }
+    // Read as the default, it would discard the stored minds.
+    if proto::Opening::try_from(hello.opening).is_err() {
+        return Err(refusal(RefusalKind::BadHello, format!("Hello's opening is {}, which is unknown", hello.opening)));
     }
     Ok(())
 }

@@ -14,8 +14,9 @@ use mind_core::{AgentId, BodyFrame, MindFrame, Problem, ProblemKind, Report};
 use mind_lang::Term;
 use mindwire_proto::v1 as proto;
 
+pub use decode::check_items;
 pub use digest::digest;
-pub use envelope::{encode, payload, refusal};
+pub use envelope::{Outline, encode, malformed, part, payload, refusal, token_of_hello};
 pub use hello::{check_hello, manifest};
 
 /// One world's conversions. It answers in the body's place for orders that the wire could not carry.

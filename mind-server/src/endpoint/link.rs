@@ -1,0 +1,105 @@
+//! A body's stream, whatever carries it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use futures_util::future::BoxFuture;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{FutureExt, Stream, StreamExt};
+use mindwire_proto::parts;
+use mindwire_proto::v1::{Refusal, RefusalKind, attach_response::Payload};
+use prost::bytes::Bytes;
+use tokio::sync::{mpsc, oneshot};
+use tokio_stream::wrappers::ReceiverStream;
+
+use super::connection::Peer;
+use crate::Settings;
+use crate::edge::{self, refusal};
+
+/// So that a refusal fits the smallest `Hello.part_bytes`, and the trailers that gRPC clients take.
+const REFUSAL_BYTES: usize = 1000;
+
+/// Envelopes as they travel: whole ones, and parts.
+pub type Pieces = BoxStream<'static, Result<Bytes, Refusal>>;
+
+pub struct Link {
+    pub peer: Peer,
+    /// The largest piece that its carrier takes.
+    pub part_bytes: usize,
+    pub pieces: Pieces,
+    /// Takes whole envelopes.
+    pub answers: mpsc::Sender<Vec<u8>>,
+    /// Larger answers are cut into parts, unless it is 0.
+    pub cut_to: Arc<AtomicUsize>,
+}
+
+/// What a carrier has to send. A refusal is the last.
+pub enum Outgoing {
+    Piece(Vec<u8>),
+    Refusal(Refusal),
+}
+
+/// Where carriers hand their streams in.
+#[derive(Clone)]
+pub struct Door {
+    pub settings: Arc<Settings>,
+    attend: Arc<dyn Fn(Link) -> BoxFuture<'static, Result<(), Refusal>> + Send + Sync>,
+}
+
+impl Door {
+    /// `attend` runs a stream to its end. `Ok` means that the body left.
+    pub fn new<F>(settings: &Settings, attend: impl Fn(Link) -> F + Send + Sync + 'static) -> Door
+    where
+        F: Future<Output = Result<(), Refusal>> + Send + 'static,
+    {
+        Door { settings: Arc::new(settings.clone()), attend: Arc::new(move |link| attend(link).boxed()) }
+    }
+
+    /// Has a stream attended in a task of its own.
+    pub fn enter(&self, peer: Peer, part_bytes: usize, pieces: Pieces) -> impl Stream<Item = Outgoing> + use<> {
+        let (answers, outbound) = mpsc::channel(self.settings.frames_in_flight.max(1).into());
+        let cut_to = Arc::new(AtomicUsize::new(0));
+        let attending = (self.attend)(Link { peer, part_bytes, pieces, answers, cut_to: cut_to.clone() });
+        // A refusal has its own way out, so that a body which reads nothing cannot hold its session open.
+        let (refuse, last_words) = oneshot::channel();
+        tokio::spawn(async move {
+            if let Err(refusal) = attending.await {
+                let _ = refuse.send(shortened(refusal));
+            }
+        });
+        let cut = move |answer| stream::iter(in_pieces(answer, cut_to.load(Ordering::Relaxed)));
+        let last_words = last_words.into_stream().flat_map(stream::iter);
+        ReceiverStream::new(outbound).flat_map(cut).map(Outgoing::Piece).chain(last_words.map(Outgoing::Refusal))
+    }
+
+    /// For a piece that its carrier will not read. `flag` sets `part_bytes`.
+    pub fn oversize(&self, part_bytes: usize, flag: &str) -> Refusal {
+        let frame_bytes = self.settings.frame_bytes;
+        if frame_bytes <= part_bytes {
+            return super::joining::too_large(frame_bytes);
+        }
+        let message = format!(
+            "an envelope is larger than the limit of {part_bytes} bytes for one message ({flag}): \
+             send it in parts, which may add up to {frame_bytes} bytes"
+        );
+        refusal(RefusalKind::TooLarge, message)
+    }
+}
+
+fn in_pieces(answer: Vec<u8>, limit: usize) -> Vec<Vec<u8>> {
+    if limit == 0 || answer.len() <= limit {
+        return vec![answer];
+    }
+    parts::cut(&answer, limit, "").map(|part| edge::encode(Payload::Part(part))).collect()
+}
+
+fn shortened(mut refusal: Refusal) -> Refusal {
+    if refusal.message.len() > REFUSAL_BYTES {
+        // Its end is kept too, since a long name often stands before the cause.
+        let text = &refusal.message;
+        let start = &text[..text.floor_char_boundary(REFUSAL_BYTES / 2)];
+        let end = &text[text.ceil_char_boundary(text.len() - REFUSAL_BYTES / 2)..];
+        refusal.message = format!("{start}...{end}");
+    }
+    refusal
+}

@@ -1,0 +1,73 @@
+//! The way in: one port for gRPC, WebSocket and HTTP, up to a stream whose Hello has been accepted.
+//!
+//! `connection` accepts, `guard` turns web pages and strangers away, and `routes` picks a service. `grpc` and
+//! `websocket` each make a [`Link`], on which `greeting` waits for the Hello and `joining` makes envelopes whole.
+
+mod access;
+mod connection;
+mod greeting;
+mod grpc;
+mod guard;
+mod joining;
+mod link;
+mod probe;
+mod routes;
+mod socket;
+mod tls;
+mod websocket;
+
+use std::io;
+use std::sync::Arc;
+
+use mindwire_proto::v1::mind_service_server::SERVICE_NAME;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+use tonic_health::ServingStatus;
+
+pub use access::{Access, Token};
+pub use probe::probe;
+pub use tls::Tls;
+
+use crate::host::Host;
+use crate::{Minds, Settings, reload};
+use connection::Port;
+use link::{Door, Link};
+
+/// Serves worlds until `shutdown` is ready. Each is then told so, and this returns once all clients have hung up, or
+/// after [`Settings::shutdown_within`].
+pub async fn serve(
+    listener: TcpListener,
+    minds: Minds,
+    settings: Settings,
+    shutdown: impl Future<Output = ()>,
+) -> io::Result<()> {
+    settings.check(listener.local_addr()?)?;
+    let host = Arc::new(Host::new(minds, settings));
+    // Streams run in tasks of their own, and must end even if this future is dropped.
+    let _stop_streams = host.stopping.clone().drop_guard();
+    if host.settings.reload {
+        tokio::spawn(host.stopping.clone().run_until_cancelled_owned(reload::watch(host.clone())));
+    }
+    let (health, health_service) = tonic_health::server::health_reporter();
+    health.set_service_status(SERVICE_NAME, ServingStatus::Serving).await;
+    let door = door(&host);
+    let grpc =
+        routes::grpc(&host, &door)?.add_service(health_service.max_decoding_message_size(routes::QUESTION_BYTES));
+    let port = Port::new(&host.settings, grpc, routes::web(&host, &door), host.stopping.clone());
+
+    tokio::select! {
+        () = port.accept(listener) => {}
+        () = shutdown => tracing::info!(worlds = host.worlds.len(), "shutting down"),
+    }
+    for service in ["", SERVICE_NAME] {
+        health.set_service_status(service, ServingStatus::NotServing).await;
+    }
+    port.close(host.settings.shutdown_within).await;
+    Ok(())
+}
+
+fn door(host: &Arc<Host>) -> Door {
+    let greetings = Arc::new(Semaphore::new(host.settings.greetings.min(Semaphore::MAX_PERMITS)));
+    let shared = host.clone();
+    Door::new(&host.settings, move |link: Link| greeting::greet(shared.clone(), greetings.clone(), link))
+}

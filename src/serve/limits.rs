@@ -1,0 +1,86 @@
+//! A flag for each limit.
+
+use std::fmt;
+use std::str::FromStr;
+
+use bytesize::ByteSize;
+use clap::builder::RangedU64ValueParser;
+use humantime::Duration;
+use mind_server::Settings;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// The largest frame or Hello, even in parts
+    #[arg(long, env = "MINDWIRE_MAX_FRAME_BYTES", value_name = "SIZE", default_value_t = Size(usual().frame_bytes))]
+    max_frame_bytes: Size,
+    /// How many items and terms one frame or Hello may hold
+    #[arg(long, env = "MINDWIRE_MAX_FRAME_ITEMS", value_name = "N", default_value_t = usual().frame_items)]
+    #[arg(value_parser = count())]
+    max_frame_items: usize,
+    /// The largest gRPC message. Larger frames come in parts
+    #[arg(long, env = "MINDWIRE_MAX_PART_BYTES", value_name = "SIZE", default_value_t = Size(usual().part_bytes))]
+    max_part_bytes: Size,
+    /// The largest WebSocket message. Larger frames come in parts
+    #[arg(long, env = "MINDWIRE_MAX_WEBSOCKET_PART_BYTES", value_name = "SIZE")]
+    #[arg(default_value_t = Size(usual().websocket_part_bytes))]
+    max_websocket_part_bytes: Size,
+    /// How many frames a body in real time may leave unanswered
+    #[arg(long, env = "MINDWIRE_MAX_FRAMES_IN_FLIGHT", value_name = "N", default_value_t = usual().frames_in_flight)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    max_frames_in_flight: u16,
+    /// How long a new stream may take to say Hello
+    #[arg(long, env = "MINDWIRE_MAX_HELLO_WAIT", value_name = "DURATION")]
+    #[arg(default_value_t = usual().hello_within.into())]
+    max_hello_wait: Duration,
+    /// How many streams may be waiting to say Hello at once
+    #[arg(long, env = "MINDWIRE_MAX_GREETINGS", value_name = "N", default_value_t = usual().greetings)]
+    #[arg(value_parser = count())]
+    max_greetings: usize,
+    /// How long a connection may take over TLS or headers, or stay with no request. A body's stream is never idle
+    #[arg(long, env = "MINDWIRE_MAX_IDLE", value_name = "DURATION", default_value_t = usual().idle_within.into())]
+    max_idle: Duration,
+}
+
+impl LimitFlags {
+    pub fn apply(self, settings: &mut Settings) {
+        settings.frame_bytes = self.max_frame_bytes.0;
+        settings.frame_items = self.max_frame_items;
+        settings.part_bytes = self.max_part_bytes.0;
+        settings.websocket_part_bytes = self.max_websocket_part_bytes.0;
+        settings.frames_in_flight = self.max_frames_in_flight;
+        settings.hello_within = self.max_hello_wait.into();
+        settings.greetings = self.max_greetings;
+        settings.idle_within = self.max_idle.into();
+    }
+}
+
+fn usual() -> Settings {
+    Settings::default()
+}
+
+fn count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+/// A number of bytes, such as `256MiB`.
+#[derive(Clone)]
+struct Size(usize);
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Size, Self::Err> {
+        let bytes = text.parse::<ByteSize>().ok().and_then(|size| usize::try_from(size.as_u64()).ok());
+        bytes.filter(|bytes| *bytes > 0).map(Size).ok_or("expected a size above 0, such as 65536, 64KiB or 256MiB")
+    }
+}
+
+impl fmt::Display for Size {
+    /// Exact, since clap parses a default from its text.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let units = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
+        let (size, unit) = units.into_iter().find(|(size, _)| self.0.is_multiple_of(*size)).unwrap_or((1, ""));
+        write!(f, "{}{unit}", self.0 / size)
+    }
+}
