@@ -1,16 +1,20 @@
 //! `sim-world`: the world service, and the flags that `mindwire run` shares with it.
 
-use std::fs::File;
-use std::path::PathBuf;
+mod save_file;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
+use body_client::{Error, RefusalKind};
 use clap::{Args, Parser, builder::BoolishValueParser};
-use sim_world::{Options, Scenario};
+use sim_world::{Options, RunError, Scenario};
 use tokio::net::TcpListener;
 
 use crate::process::{self, Interrupt, Threads};
 use crate::scenario::Source;
+use save_file::SaveFile;
 
 /// A refused spawn ends the run, whose error tells it.
 const LOG: &str = "info,body_client::spawns=off";
@@ -29,6 +33,18 @@ struct Cli {
     /// The world's name on the mind server [default: the scenario's, with a unique suffix]
     #[arg(long, env = "MINDWIRE_WORLD_ID", value_name = "ID")]
     world_id: Option<String>,
+    /// Give the agents the minds that are stored under --world-id [default: a new game, which discards them]
+    #[arg(long, env = "MINDWIRE_RESUME", value_parser = BoolishValueParser::new())]
+    resume: bool,
+    /// The mind server's token for bodies
+    #[arg(long, env = "MINDWIRE_TOKEN", value_name = "TOKEN", hide_env_values = true, allow_hyphen_values = true)]
+    token: Option<String>,
+    /// A file that holds that token
+    #[arg(long, env = "MINDWIRE_TOKEN_FILE", value_name = "FILE", conflicts_with = "token")]
+    token_file: Option<PathBuf>,
+    /// For an https:// mind server: the certificate to trust, as PEM [default: the system's]
+    #[arg(long, env = "MINDWIRE_CA_CERT", value_name = "FILE")]
+    ca_cert: Option<PathBuf>,
     #[command(flatten)]
     flags: WorldFlags,
 }
@@ -38,7 +54,13 @@ pub struct WorldFlags {
     /// No viewer: run in lockstep as fast as it goes, and print a summary
     #[arg(long, env = "MINDWIRE_HEADLESS", value_parser = BoolishValueParser::new())]
     headless: bool,
-    /// Stop after this many ticks [default: run until interrupted]
+    /// With --headless: at most this many seconds of world time in a real second. The run is the same
+    #[arg(long, env = "MINDWIRE_SPEED", value_name = "X", value_parser = speed, allow_negative_numbers = true)]
+    speed: Option<f64>,
+    /// With a viewer: wait for the minds in each tick, so that a breakpoint holds the world
+    #[arg(long, env = "MINDWIRE_LOCKSTEP", value_parser = BoolishValueParser::new())]
+    lockstep: bool,
+    /// Stop after this many ticks, counted from the save with --load [default: run until interrupted]
     #[arg(long, env = "MINDWIRE_TICKS", value_name = "N", allow_negative_numbers = true)]
     ticks: Option<u64>,
     /// Seeds the world and the minds. Headless runs with one seed are the same
@@ -47,6 +69,12 @@ pub struct WorldFlags {
     /// Write what happens to this file, as JSON Lines
     #[arg(long, env = "MINDWIRE_TRACE", value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Save the world and its minds to this file when the run ends or is interrupted
+    #[arg(long, env = "MINDWIRE_SAVE", value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a save of this scenario, with the --seed and --plain-hrp that it began with
+    #[arg(long, env = "MINDWIRE_LOAD", value_name = "FILE")]
+    load: Option<PathBuf>,
     /// Run behaviors as plain HRP: the control for SF-HRP
     #[arg(long, env = "MINDWIRE_PLAIN_HRP", value_parser = BoolishValueParser::new())]
     plain_hrp: bool,
@@ -66,33 +94,77 @@ pub fn main() -> ExitCode {
     let cli: Cli = process::arguments().unwrap_or_else(|error| error.exit());
     process::run(LOG, cli.flags.threads(), async {
         let scenario = Source::find(cli.scenario.as_deref())?.world()?;
-        let mut options = Options::new(cli.mind);
-        options.world_id = cli.world_id;
-        run(&scenario, options, cli.flags).await
+        run(&scenario, cli.options()?, cli.flags).await
     })
+}
+
+impl Cli {
+    fn options(&self) -> Result<Options> {
+        ensure!(
+            !self.resume || self.world_id.is_some(),
+            "--resume needs the --world-id under which the minds are stored"
+        );
+        ensure!(!self.resume || self.flags.load.is_none(), "--resume cannot go with --load: a save has its own minds");
+        let mut options = Options::new(&self.mind);
+        (options.world_id, options.resume, options.token) = (self.world_id.clone(), self.resume, self.token.clone());
+        if let Some(path) = &self.token_file {
+            let cannot = || format!("cannot use --token-file `{}`", path.display());
+            let token = fs::read_to_string(path).with_context(cannot)?;
+            ensure!(!token.trim().is_empty(), "{}: it is empty", cannot());
+            options.token = Some(token.trim().to_owned());
+        }
+        if let Some(path) = &self.ca_cert {
+            options.ca_cert =
+                Some(fs::read(path).with_context(|| format!("cannot use --ca-cert `{}`", path.display()))?);
+        }
+        Ok(options)
+    }
+}
+
+fn speed(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|speed: &f64| speed.is_finite() && *speed > 0.0).ok_or("expected a number above 0")
 }
 
 /// Runs a world to its end. `options` has what the flags do not cover.
 pub async fn run(scenario: &Scenario, mut options: Options, flags: WorldFlags) -> Result<ExitCode> {
     let interrupt = Interrupt::listen()?;
     (options.seed, options.ticks, options.plain_hrp) = (flags.seed, flags.ticks, flags.plain_hrp);
+    ensure!(flags.headless || flags.speed.is_none(), "--speed needs --headless: the viewer has a speed of its own");
+    (options.speed, options.lockstep) = (flags.speed, flags.lockstep);
+    options.load = flags.load.as_deref().map(|path| save_file::read(path, scenario)).transpose()?;
+    if let Some(file) = flags.save.as_deref().map(SaveFile::prepare).transpose()? {
+        options.save = Some(Box::new(move |save| file.write(save)));
+    }
     if !flags.headless {
         options.viewer = Some(listen_for_viewers(flags.viewer.as_deref()).await?);
     }
     // Last, so that a run which cannot start leaves an earlier trace alone.
     if let Some(path) = &flags.trace {
+        if [&flags.load, &flags.save].into_iter().flatten().any(|save| is_same_file(save, path)) {
+            bail!("the trace would overwrite the save `{}`", path.display());
+        }
         let file = File::create(path).with_context(|| format!("cannot write the trace to `{}`", path.display()))?;
         options.trace = Some(Box::new(file));
     }
     if let Some(listener) = &options.viewer {
         process::say(format_args!("viewer: http://{}", listener.local_addr()?))?;
     }
-    let summary = sim_world::run(scenario, options, interrupt.wait()).await?;
+    let summary =
+        sim_world::run(scenario, options, interrupt.wait()).await.map_err(|error| match (&error, &flags.load) {
+            (RunError::Mind(Error::Refused { kind: RefusalKind::BadSave, .. }), Some(path)) => {
+                anyhow::Error::from(error).context(save_file::cannot_load(path))
+            }
+            _ => error.into(),
+        })?;
     if flags.headless {
         process::say(summary)?;
     }
     // A signal is how an endless run ends, but it cuts a counted one short.
     Ok(interrupt.exit_code().filter(|_| flags.ticks.is_some()).unwrap_or(ExitCode::SUCCESS))
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 async fn listen_for_viewers(address: Option<&str>) -> Result<TcpListener> {

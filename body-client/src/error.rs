@@ -1,4 +1,4 @@
-//! What ends a connection.
+//! What ends a connection, and what stops a save or a load.
 
 pub use crate::proto::RefusalKind;
 
@@ -36,4 +36,35 @@ pub enum Error {
     /// The background task could not start, or its runtime has shut down.
     #[error("the connection's background task is not running: {0}")]
     Runtime(String),
+}
+
+/// Why a [`Layer`](crate::Layer) cannot be saved or loaded.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The bytes are something else.
+    #[error("it is not a save of this sort")]
+    NotASave,
+    /// A later release wrote it.
+    #[error("it is a save of version {found}, and this program reads up to version {known}; a newer one is needed")]
+    Newer {
+        /// The save's version.
+        found: u64,
+        /// The latest that this release reads.
+        known: u64,
+    },
+    /// It is cut short or corrupt.
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    /// An action's [`Body::Tokens`](crate::Body::Tokens) cannot be written, or are not of the type that was saved.
+    #[error("the state of the action `{action}` does not fit: {cause}")]
+    Tokens {
+        /// As source text.
+        action: String,
+        /// What serde said.
+        cause: String,
+    },
+    /// No save of the minds could fit the layer now.
+    #[error("a frame is unanswered; save the layer right after `Connection::take_save` has given the minds")]
+    Unanswered,
 }

@@ -47,6 +47,20 @@ impl Emotion {
         (self.level + self.rate * time_ms.saturating_sub(self.since_ms) as f64 / 1000.0).clamp(0.0, 1.0)
     }
 
+    /// With the time at which it had that level.
+    pub(crate) fn to_wire(&self) -> (proto::EmotionChange, u64) {
+        let threshold = |Threshold { belief, above, level, until, holds }| proto::Threshold {
+            belief,
+            above,
+            level,
+            until_level: until,
+            holds,
+        };
+        let Emotion { name, rate, thresholds, level, since_ms } = self.clone();
+        let thresholds = thresholds.into_iter().map(threshold).collect();
+        (proto::EmotionChange { agent: 0, name, level, rate, thresholds }, since_ms)
+    }
+
     pub(crate) fn from_wire(change: proto::EmotionChange, since_ms: u64) -> Emotion {
         let threshold = |proto::Threshold { belief, above, level, until_level, holds }| Threshold {
             belief,

@@ -55,12 +55,14 @@ mod manifest;
 mod notice;
 mod options;
 #[doc(hidden)]
+pub mod seal;
+#[doc(hidden)]
 pub mod session;
 mod term;
 
 pub use body::{Body, Progress};
 pub use connection::Connection;
-pub use error::{Error, RefusalKind};
+pub use error::{Error, RefusalKind, SaveError};
 pub use face::{Emotion, Phase, Threshold};
 pub use layer::{Audience, Layer, Senses};
 pub use manifest::{ActionKind, Manifest, Spawn};
@@ -70,9 +72,9 @@ pub use options::{Opening, Options};
 pub use term::{ParseTermError, Term};
 
 /// An agent of a [`Layer`]: 1, 2, 3 and so on, in the order of their spawns. Never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct AgentId(pub u64);
 
 /// A goal from [`Layer::add_goal`]. Never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct GoalId(pub u64);

@@ -73,13 +73,26 @@ impl Manifest {
 
 impl ActionSpec {
     fn to_wire(&self) -> proto::ActionSpec {
-        let kind = match self.kind {
+        let (name, channels) = (self.name.clone(), self.channels.to_vec());
+        proto::ActionSpec { name, arity: self.arity as u32, kind: self.kind.to_wire().into(), channels }
+    }
+}
+
+impl ActionKind {
+    pub(crate) fn to_wire(self) -> proto::ActionKind {
+        match self {
             ActionKind::Atomic => proto::ActionKind::Atomic,
             ActionKind::Fixed => proto::ActionKind::Fixed,
             ActionKind::Open => proto::ActionKind::Open,
-        };
-        let (name, channels) = (self.name.clone(), self.channels.to_vec());
-        proto::ActionSpec { name, arity: self.arity as u32, kind: kind.into(), channels }
+        }
+    }
+
+    pub(crate) fn from_wire(kind: proto::ActionKind) -> ActionKind {
+        match kind {
+            proto::ActionKind::Atomic => ActionKind::Atomic,
+            proto::ActionKind::Open => ActionKind::Open,
+            proto::ActionKind::Fixed | proto::ActionKind::Unspecified => ActionKind::Fixed,
+        }
     }
 }
 
@@ -106,6 +119,15 @@ impl Spawn {
     pub fn new(name: impl Into<String>, mind: impl Into<String>, body: impl Into<String>) -> Spawn {
         let (name, mind, body) = (name.into(), mind.into(), body.into());
         Spawn { name, mind, body, personality: Vec::new(), beliefs: Vec::new(), goals: Vec::new() }
+    }
+
+    pub(crate) fn from_wire(spawn: proto::Spawn) -> Spawn {
+        Spawn {
+            personality: spawn.personality.into_iter().map(|it| (it.name, it.value)).collect(),
+            beliefs: Term::all_from_wire(spawn.beliefs),
+            goals: Term::all_from_wire(spawn.goals),
+            ..Spawn::new(spawn.name, spawn.mind, spawn.body)
+        }
     }
 
     pub(crate) fn to_wire(&self, agent: AgentId) -> proto::Spawn {

@@ -8,6 +8,7 @@
 mod game;
 mod picture;
 mod run;
+mod save;
 mod scenario;
 mod space;
 mod summary;
@@ -16,5 +17,6 @@ mod viewer;
 mod world;
 
 pub use run::{Options, RunError, run};
+pub use save::{LoadError, Save};
 pub use scenario::{Scenario, ScenarioError};
 pub use summary::Summary;

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::saved;
 use crate::manifest::ActionSpec;
 use crate::proto::{self, ActionStatus};
-use crate::{ActionKind, AgentId, Body, Notice, Outcome, Progress, Term};
+use crate::{ActionKind, AgentId, Body, Notice, Outcome, Progress, SaveError, Term};
 
 /// Every action that has started and not ended.
 pub(super) struct Actions<T> {
@@ -127,6 +131,46 @@ impl<T> Actions<T> {
             self.queues.remove(&agent);
         }
     }
+}
+
+impl<T: Serialize> Actions<T> {
+    pub fn save(&self, saved: &mut saved::Layer) -> Result<(), SaveError> {
+        for (agent, queue) in &self.queues {
+            for Action { id, term, kind, channels, tokens } in queue {
+                let tokens = tokens.as_ref().map(rmp_serde::to_vec_named).transpose();
+                let (kind, channels) = (kind.to_wire().into(), channels.to_vec());
+                saved.actions.push(saved::Action {
+                    agent: agent.0,
+                    start: proto::StartAction { id: *id, action: Some(term.to_wire()) },
+                    spec: proto::ActionSpec { kind, channels, ..Default::default() },
+                    tokens: tokens.map_err(|cause| misfit(term, cause))?,
+                });
+            }
+        }
+        let reports = self.ledger.reports.iter().cloned();
+        saved.reports = reports.map(|(agent, report)| saved::Report { agent: agent.0, report }).collect();
+        saved.last_action = self.ledger.highest_id;
+        Ok(())
+    }
+}
+
+impl<T: DeserializeOwned> Actions<T> {
+    pub fn load(&mut self, saved: &mut saved::Layer) -> Result<(), SaveError> {
+        for saved::Action { agent, start, spec, tokens } in saved.actions.drain(..) {
+            let (term, kind) = (Term::from_wire(start.action), ActionKind::from_wire(spec.kind()));
+            let tokens =
+                tokens.as_deref().map(rmp_serde::from_slice).transpose().map_err(|cause| misfit(&term, cause))?;
+            let action = Action { id: start.id, term, kind, channels: spec.channels.into(), tokens };
+            self.queues.entry(AgentId(agent)).or_default().push(action);
+        }
+        self.ledger.reports = saved.reports.drain(..).map(|it| (AgentId(it.agent), it.report)).collect();
+        self.ledger.highest_id = saved.last_action;
+        Ok(())
+    }
+}
+
+fn misfit(action: &Term, cause: impl ToString) -> SaveError {
+    SaveError::Tokens { action: action.to_string(), cause: cause.to_string() }
 }
 
 impl Ledger {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
+use super::saved;
 use crate::proto::{self, goal_change::Change};
 use crate::{AgentId, Body, Ending, GoalId, Notice, Term};
 
@@ -94,6 +95,25 @@ impl Goals {
         self.changes.len()
     }
 
+    pub fn save(&self, saved: &mut saved::Layer) {
+        let save = |(id, goal): (&GoalId, &Goal)| saved::Goal {
+            agent: goal.agent.0,
+            add: goal.adding(*id),
+            dropping: goal.dropping,
+        };
+        saved.goals = self.open.iter().map(save).collect();
+        (saved.last_goal, saved.pending.goals) = (self.last_id, self.changes.clone());
+    }
+
+    pub fn load(&mut self, saved: &mut saved::Layer) {
+        for saved::Goal { agent, add, dropping } in saved.goals.drain(..) {
+            let (agent, id, priority) = (AgentId(agent), GoalId(add.id), add.priority.map(|priority| priority.value));
+            self.open.insert(id, Goal { agent, term: Term::from_wire(add.goal), priority, dropping });
+            self.by_agent.insert((agent, id));
+        }
+        (self.last_id, self.changes) = (saved.last_goal, mem::take(&mut saved.pending.goals));
+    }
+
     fn of(&self, agent: AgentId) -> Vec<GoalId> {
         self.by_agent.range((agent, GoalId(0))..=(agent, GoalId(u64::MAX))).map(|(_, id)| *id).collect()
     }
@@ -101,8 +121,12 @@ impl Goals {
 
 impl Goal {
     fn to_wire(&self, id: GoalId) -> proto::GoalChange {
+        change(self.agent, Change::Add(self.adding(id)))
+    }
+
+    fn adding(&self, id: GoalId) -> proto::AddGoal {
         let priority = self.priority.map(|value| proto::Priority { value });
-        change(self.agent, Change::Add(proto::AddGoal { id: id.0, goal: Some(self.term.to_wire()), priority }))
+        proto::AddGoal { id: id.0, goal: Some(self.term.to_wire()), priority }
     }
 }
 

@@ -3,6 +3,8 @@
 mod actions;
 mod frames;
 mod goals;
+mod save;
+mod saved;
 mod senses;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -74,9 +76,7 @@ impl<T> Layer<T> {
     pub fn spawn(&mut self, spawn: Spawn) -> AgentId {
         self.last_agent += 1;
         let id = AgentId(self.last_agent);
-        let manifest = self.manifests.iter().position(|manifest| manifest.kind == spawn.body);
-        self.agents.insert(id, Agent { spawn, manifest, emotions: Vec::new(), phase: None });
-        self.senses.open(id);
+        self.admit(id, spawn);
         id
     }
 
@@ -147,6 +147,12 @@ impl<T> Layer<T> {
     /// The behavior that the agent is busy with.
     pub fn phase(&self, agent: AgentId) -> Option<&Phase> {
         self.agents.get(&agent)?.phase.as_ref()
+    }
+
+    fn admit(&mut self, id: AgentId, spawn: Spawn) -> &mut Agent {
+        let manifest = self.manifests.iter().position(|manifest| manifest.kind == spawn.body);
+        self.senses.open(id);
+        self.agents.entry(id).or_insert(Agent { spawn, manifest, emotions: Vec::new(), phase: None })
     }
 
     pub(crate) fn manifests(&self) -> &[Manifest] {

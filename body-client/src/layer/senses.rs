@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
+use super::saved;
 use crate::{AgentId, Term, proto};
 
 /// Who perceives something.
@@ -123,6 +124,29 @@ impl Senses {
             }
         }
         all
+    }
+
+    pub(super) fn save(&self, saved: &mut saved::Layer) {
+        for (who, senses) in &self.perceived {
+            saved.senses.extend(senses.iter().map(|sense| saved::Sense {
+                agent: who.to_wire(),
+                name: sense.name.as_deref().map(String::from),
+                percepts: sense.percepts.iter().map(Term::to_wire).collect(),
+            }));
+        }
+        (saved.pending.percepts, saved.pending.events) = (self.changes.clone(), self.events.clone());
+    }
+
+    /// Its agents have been opened.
+    pub(super) fn load(&mut self, saved: &mut saved::Layer) {
+        for saved::Sense { agent, name, percepts } in saved.senses.drain(..) {
+            let who = if agent == 0 { Audience::Everyone } else { AgentId(agent).into() };
+            if let Some(senses) = self.perceived.get_mut(&who) {
+                let index = find_or_add(senses, name.as_deref());
+                senses[index].percepts.extend(Term::all_from_wire(percepts));
+            }
+        }
+        (self.changes, self.events) = (mem::take(&mut saved.pending.percepts), mem::take(&mut saved.pending.events));
     }
 }
 

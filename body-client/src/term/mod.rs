@@ -152,9 +152,13 @@ impl Term {
         proto::Term { value: Some(value), args: all(args), annotations: all(self.annotations()) }
     }
 
+    pub(crate) fn all_from_wire(terms: Vec<proto::Term>) -> Vec<Term> {
+        terms.into_iter().map(|term| Term::from_wire(Some(term))).collect()
+    }
+
     /// A term that is missing, or of a kind from a newer protocol, is the atom `unknown`.
     pub(crate) fn from_wire(term: Option<proto::Term>) -> Term {
-        let all = |terms: Vec<proto::Term>| terms.into_iter().map(|term| Term::from_wire(Some(term))).collect();
+        let all = Term::all_from_wire;
         let proto::Term { value, args, annotations } = term.unwrap_or_default();
         match value {
             Some(Value::Name(name)) => Term::literal(name, all(args), all(annotations)),

@@ -8,14 +8,17 @@ mod effect;
 mod handling;
 mod nature;
 mod populate;
+mod restore;
 mod sense;
 #[cfg(test)]
 mod tests;
 mod thing;
+mod things;
 mod walk;
 
 pub(crate) use action::{Reason, Token};
 pub(crate) use effect::Roles;
+pub(crate) use restore::HIGHEST_COUNT;
 pub(crate) use sense::Cell;
 pub(crate) use thing::{Activity, Figure, Id, Location, Stage, Target, Thing};
 
@@ -27,9 +30,9 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use slab::Slab;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use things::Things;
 
 /// Stops a rule that adds things for ever from using up the memory.
 pub(crate) const MOST_THINGS: usize = 1_000_000;
@@ -38,7 +41,7 @@ pub(crate) const MOST_THINGS: usize = 1_000_000;
 pub(crate) struct State {
     pub tick: u64,
     random: Pcg64Mcg,
-    things: Slab<Thing>,
+    things: Things,
     /// The last number given to a thing or an activity.
     serial: u64,
     values: Vec<f64>,
@@ -55,7 +58,7 @@ pub(crate) struct State {
 }
 
 /// What the minds have yet to be told.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum News {
     /// With the group that it belongs to, if it was there from the start.
     Arrived(Id, Option<usize>),
@@ -90,7 +93,7 @@ impl World {
         let state = State {
             tick: 0,
             random: Pcg64Mcg::seed_from_u64(seed),
-            things: Slab::new(),
+            things: Things::default(),
             serial: 0,
             values: model.values.iter().map(|value| value.start).collect(),
             numbers: vec![0; kinds],
@@ -100,7 +103,14 @@ impl World {
             walked: 0.0,
             handlings: 0,
         };
-        let mut world = Self {
+        let mut world = Self::of(model, state);
+        world.populate()?;
+        Ok(world)
+    }
+
+    /// None of the state's things is registered yet.
+    fn of(model: Arc<Model>, state: State) -> Self {
+        Self {
             state,
             news: Vec::new(),
             changed: true,
@@ -110,11 +120,9 @@ impl World {
             longest_move: 0.0,
             widest: model.kinds.iter().filter(|kind| kind.body.is_some()).map(|kind| kind.radius).fold(0.0, f64::max),
             names: FxHashMap::default(),
-            counts: vec![0; kinds],
+            counts: vec![0; model.kinds.len()],
             model,
-        };
-        world.populate()?;
-        Ok(world)
+        }
     }
 
     pub fn seconds(&self) -> f64 {
@@ -147,7 +155,7 @@ impl World {
     }
 
     pub fn things(&self) -> impl Iterator<Item = &Thing> {
-        self.state.things.iter().map(|(_, thing)| thing)
+        self.state.things.iter()
     }
 
     pub fn kind(&self, thing: &Thing) -> &Kind {
@@ -183,24 +191,29 @@ impl World {
     }
 
     fn insert(&mut self, kind: KindId, name: String, at: DVec2, setup: impl FnOnce(&mut Thing)) -> Id {
-        let id = Id { serial: self.next_serial(), slot: self.state.things.vacant_key() };
+        let id = Id { serial: self.next_serial(), slot: self.state.things.next_slot() };
         let values = self.model.kinds[kind].values.iter().map(|value| value.start).collect();
         let location = Location::Ground(at);
         let mut thing = Thing { id, name, kind, at, values, colour: None, location, home: location, figure: None };
         setup(&mut thing);
-        if thing.is_mobile() {
-            self.moving.insert(id, at);
-        } else if thing.carrier().is_none() {
-            self.still.insert(id, thing.at);
-        }
-        if let Some(barrier) = self.model.kinds[kind].barrier(at) {
-            self.terrain.insert(barrier);
-        }
-        self.names.insert(thing.name.clone(), id);
-        self.counts[kind] += 1;
+        self.register(&thing);
         self.state.things.insert(thing);
         self.changed = true;
         id
+    }
+
+    /// Enters a thing in all that is derived from the state.
+    fn register(&mut self, thing: &Thing) {
+        if thing.is_mobile() {
+            self.moving.insert(thing.id, thing.at);
+        } else if thing.carrier().is_none() {
+            self.still.insert(thing.id, thing.at);
+        }
+        if let Some(barrier) = self.kind(thing).barrier(thing.at) {
+            self.terrain.insert(barrier);
+        }
+        self.names.insert(thing.name.clone(), thing.id);
+        self.counts[thing.kind] += 1;
     }
 
     /// What an agent carried stays behind.
@@ -212,7 +225,7 @@ impl World {
             self.leave(id, object);
         }
         self.lift(id);
-        let thing = self.state.things.remove(id.slot);
+        let Some(thing) = self.state.things.remove(id.slot) else { return };
         if let Some(barrier) = self.kind(&thing).barrier(thing.at) {
             self.terrain.remove(&barrier);
         }

@@ -50,7 +50,7 @@ impl World {
         self.changed |= self.state.claims.len() < claims || model.day.is_some() || model.reads_time;
         self.changed |= drift(&model.values, &mut self.state.values, model.seconds(1));
         let mut flying = Vec::new();
-        for (_, thing) in &mut self.state.things {
+        for thing in self.state.things.iter_mut() {
             self.changed |= drift(&model.kinds[thing.kind].values, &mut thing.values, model.seconds(1));
             flying.extend(thing.is_flying().then_some(thing.id));
         }

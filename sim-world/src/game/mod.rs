@@ -1,5 +1,7 @@
 //! Joins the world to the connecting layer: spawns, orders, actions, senses and what is heard back.
 
+mod saved;
+
 use crate::scenario::model::{Change, Order};
 use crate::trace::Trace;
 use crate::world::{Cell, Id, News, Token, World};
@@ -18,8 +20,8 @@ struct Member {
     agent: AgentId,
     id: Id,
     name: String,
-    /// What it perceived last.
-    row: Vec<Cell>,
+    /// What it perceived last, if that is known.
+    row: Option<Vec<Cell>>,
 }
 
 pub(crate) struct Game {
@@ -29,7 +31,7 @@ pub(crate) struct Game {
     members: BTreeMap<AgentId, Member>,
     /// Only ever looked up, so its order decides nothing.
     agents: FxHashMap<Id, AgentId>,
-    common: Vec<Cell>,
+    common: Option<Vec<Cell>>,
     /// How many of the scenario's orders have been carried out.
     ordered: usize,
     /// Given goals that have not ended.
@@ -47,19 +49,24 @@ impl Game {
     /// The game at tick 0.
     pub fn new(scenario: &Scenario, seed: u64, trace: Trace) -> Result<(Self, Layer), RunError> {
         let mut layer = Layer::new(scenario.manifests());
-        let mut game = Self {
-            world: World::new(scenario.model.clone(), seed).map_err(RunError::NoRoom)?,
-            trace,
+        let world = World::new(scenario.model.clone(), seed).map_err(RunError::NoRoom)?;
+        let mut game = Self { trace, ..Self::of(world) };
+        game.settle(&mut layer);
+        Ok((game, layer))
+    }
+
+    fn of(world: World) -> Self {
+        Self {
+            world,
+            trace: Trace::new(None),
             members: BTreeMap::new(),
             agents: FxHashMap::default(),
-            common: Vec::new(),
+            common: None,
             ordered: 0,
             goals: BTreeMap::new(),
             summary: Summary::default(),
             refusal: None,
-        };
-        game.settle(&mut layer);
-        Ok((game, layer))
+        }
     }
 
     pub fn tick(&mut self, layer: &mut Layer) {
@@ -98,7 +105,7 @@ impl Game {
         spawn.beliefs.extend(setup.into_iter().flat_map(|setup| setup.beliefs.clone()));
         let agent = layer.spawn(spawn);
         self.agents.insert(id, agent);
-        self.members.insert(agent, Member { agent, id, name: thing.name.clone(), row: Vec::new() });
+        self.members.insert(agent, Member { agent, id, name: thing.name.clone(), row: None });
         self.world.changed = true;
         self.note(agent, "spawn", Vec::new);
     }
@@ -244,10 +251,10 @@ impl Body for Game {
             return;
         }
         let (world, stock, mut row) = (&self.world, self.world.stock(), Vec::new());
-        let mut publish = |who: Audience, last: &mut Vec<Cell>, row: &mut Vec<Cell>| {
-            if row != last {
+        let mut publish = |who: Audience, last: &mut Option<Vec<Cell>>, row: &mut Vec<Cell>| {
+            if last.as_ref() != Some(row) {
                 senses.set(who, "all", world.terms(row));
-                last.clone_from(row);
+                last.get_or_insert_default().clone_from(row);
             }
             row.clear();
         };

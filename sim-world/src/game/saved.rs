@@ -1,0 +1,49 @@
+//! What a game has beside its world's state, as it stands in a save.
+
+use super::{Game, Member};
+use crate::Summary;
+use crate::scenario::model::Model;
+use crate::world::{HIGHEST_COUNT, Id, News, State, World};
+use body_client::{AgentId, GoalId, Term};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Saved {
+    news: Vec<News>,
+    changed: bool,
+    members: Vec<(AgentId, Id, String)>,
+    goals: Vec<(GoalId, (AgentId, Term))>,
+    /// Given, achieved, failed and dropped.
+    goal_counts: [u64; 4],
+}
+
+impl Game {
+    pub fn save(&self) -> Saved {
+        let Summary { goals_given, goals_achieved, goals_failed, goals_dropped, .. } = self.summary;
+        Saved {
+            news: self.world.news.clone(),
+            changed: self.world.changed,
+            members: self.members.values().map(|member| (member.agent, member.id, member.name.clone())).collect(),
+            goals: self.goals.clone().into_iter().collect(),
+            goal_counts: [goals_given, goals_achieved, goals_failed, goals_dropped],
+        }
+    }
+
+    /// The error names what is unsound.
+    pub fn restore(model: Arc<Model>, state: State, saved: Saved) -> Result<Self, String> {
+        if saved.goal_counts.iter().any(|&count| count > HIGHEST_COUNT) {
+            return Err("the counts of goals are impossible".into());
+        }
+        let ordered = model.orders.partition_point(|order| order.tick <= state.tick);
+        let mut game = Self::of(World::restore(model, state, saved.news, saved.changed)?);
+        for (agent, id, name) in saved.members {
+            game.agents.insert(id, agent);
+            game.members.insert(agent, Member { agent, id, name, row: None });
+        }
+        let [goals_given, goals_achieved, goals_failed, goals_dropped] = saved.goal_counts;
+        game.summary = Summary { goals_given, goals_achieved, goals_failed, goals_dropped, ..Summary::default() };
+        (game.ordered, game.goals) = (ordered, saved.goals.into_iter().collect());
+        Ok(game)
+    }
+}

@@ -1,0 +1,86 @@
+//! What a run is told, and how it can fail.
+
+use crate::Save;
+use std::io::{self, Write};
+use tokio::net::TcpListener;
+
+type Keeper = Box<dyn FnOnce(&[u8]) -> io::Result<()> + Send>;
+
+/// How to [`run`](crate::run) a scenario.
+#[non_exhaustive]
+pub struct Options {
+    /// The mind server, such as `http://127.0.0.1:50051`. The world waits until it is there.
+    pub mind_url: String,
+    /// Names the world on that server. By default the scenario's name, made unique.
+    pub world_id: Option<String>,
+    /// The server's token for bodies.
+    pub token: Option<String>,
+    /// With `https`: the certificates to trust, as PEM, in place of the system's.
+    pub ca_cert: Option<Vec<u8>>,
+    /// Gives the new world's agents the minds that are stored under its id.
+    pub resume: bool,
+    /// Goes on from a save, whose minds, `seed` and `plain_hrp` hold.
+    pub load: Option<Save>,
+    /// Is given the save when the run ends.
+    pub save: Option<Keeper>,
+    /// Seeds the world and its minds. 1 unless set.
+    pub seed: u64,
+    /// How many ticks to play, from the start or from the save.
+    pub ticks: Option<u64>,
+    /// Runs behaviors as plain HRP.
+    pub plain_hrp: bool,
+    /// Where to serve the viewer; the world then runs in real time. Without it, it runs in lockstep.
+    pub viewer: Option<TcpListener>,
+    /// With a viewer, waits for the minds in each tick all the same, so that a breakpoint holds the world.
+    pub lockstep: bool,
+    /// Without a viewer, the most seconds of world time in one of real time. Full speed unless set.
+    pub speed: Option<f64>,
+    /// Gets what bodies did, as JSON Lines.
+    pub trace: Option<Box<dyn Write + Send>>,
+    /// Adds what minds did to the trace.
+    pub trace_minds: bool,
+}
+
+impl Options {
+    /// An endless headless run.
+    pub fn new(mind_url: impl Into<String>) -> Self {
+        Self {
+            mind_url: mind_url.into(),
+            world_id: None,
+            token: None,
+            ca_cert: None,
+            resume: false,
+            load: None,
+            save: None,
+            seed: 1,
+            ticks: None,
+            plain_hrp: false,
+            viewer: None,
+            lockstep: false,
+            speed: None,
+            trace: None,
+            trace_minds: false,
+        }
+    }
+}
+
+/// Why a run stopped before its end.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// No free spot was found for the thing of this name.
+    #[error("there is no room for `{0}`: make the world or its `spread` larger, or put fewer things in it")]
+    NoRoom(String),
+    /// The mind server would not create an agent, for this reason.
+    #[error("{0}")]
+    SpawnRefused(String),
+    /// The mind server cannot be used.
+    #[error(transparent)]
+    Mind(#[from] body_client::Error),
+    /// The trace could not be written.
+    #[error("cannot write the trace: {0}")]
+    Trace(io::Error),
+    /// The save could not be made or kept.
+    #[error("the world was not saved: {0}")]
+    Save(io::Error),
+}

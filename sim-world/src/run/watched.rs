@@ -1,0 +1,73 @@
+//! A run with a viewer, which sets its pace.
+
+use super::{Run, RunError};
+use crate::picture;
+use crate::viewer::{Event, Viewer};
+use tokio::net::TcpListener;
+
+impl Run {
+    /// A scenario that has ended stays on view.
+    pub(super) async fn watched(&mut self, listener: TcpListener, url: &str, lockstep: bool) -> Result<(), RunError> {
+        let mut viewer = Viewer::serve(listener, picture::layout(&self.game.world));
+        self.show(&mut viewer);
+        loop {
+            let awaits_minds = lockstep && !self.exchanged;
+            if self.is_at_last_tick() && !awaits_minds {
+                return Ok(());
+            }
+            // The page is served while the minds think, or stand at a breakpoint.
+            let event = tokio::select! {
+                biased;
+                exchanged = self.exchange(), if awaits_minds => exchanged.map(|()| Event::Look)?,
+                event = viewer.next() => event,
+            };
+            match event {
+                Event::Tick if lockstep => {
+                    viewer.set_status(self.status(url));
+                    if self.exchanged {
+                        self.advance();
+                        continue;
+                    }
+                }
+                Event::Tick => {
+                    self.real_tick()?;
+                    viewer.set_status(self.status(url));
+                }
+                Event::Drop { kind, at } | Event::Add { kind, at } => self.click(&viewer, &kind, at),
+                Event::Look => {}
+            }
+            self.game.trace.flush().map_err(RunError::Trace)?;
+            self.show(&mut viewer);
+        }
+    }
+
+    fn status(&self, url: &str) -> Option<String> {
+        match self.connection.is_attached() {
+            false => Some(format!("Waiting for the mind server at {url}")),
+            true => self.game.is_over().then(|| "Every goal has ended.".to_owned()),
+        }
+    }
+
+    fn show(&self, viewer: &mut Viewer) {
+        viewer.show(|| picture::scene(&self.game, &self.layer));
+    }
+
+    /// Time stands still while there are no minds, so that no order and no enemy comes without them.
+    fn real_tick(&mut self) -> Result<(), RunError> {
+        if self.connection.is_attached() {
+            self.advance();
+        }
+        let (tick, time) = self.now();
+        self.connection.real_time(&mut self.layer, &mut self.game, tick, time)?;
+        self.game.check()
+    }
+
+    fn click(&mut self, viewer: &Viewer, name: &str, at: [f64; 2]) {
+        let model = &self.game.world.model;
+        let kind = model.clicks.iter().copied().find(|&kind| model.kinds[kind].name == name);
+        match kind.and_then(|kind| self.game.world.add(kind, Some(at.into()))) {
+            Some(_) => self.game.settle(&mut self.layer),
+            None => viewer.tell(format!("No room for {name} there.")),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A whole run as one file: the world, its connecting layer and its minds.
+//!
+//! The first three sections are MessagePack with the names of fields. Those names are the format, so a field that is
+//! added later needs a default.
+
+mod outline;
+#[cfg(test)]
+mod tests;
+
+use crate::Scenario;
+use crate::game::{Game, Layer};
+use crate::world::State;
+use body_client::SaveError;
+use body_client::seal::Seal;
+use outline::Outline;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::io;
+
+const SEAL: Seal = Seal { magic: *b"MWWORLD\n", version: 1 };
+/// Deeper than any save nests.
+const DEEPEST: usize = 32;
+
+/// A saved run, checked and ready for [`Options::load`](crate::Options::load). The mind server checks its minds.
+pub struct Save {
+    pub(crate) game: Game,
+    pub(crate) layer: Layer,
+    pub(crate) minds: Vec<u8>,
+    pub(crate) birth: Birth,
+}
+
+/// How the run began, which holds for all of it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Birth {
+    pub seed: u64,
+    pub plain_hrp: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Heading {
+    scenario: String,
+    outline: Outline,
+    birth: Birth,
+}
+
+/// Why a save cannot be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// It is no save, or is damaged or newer.
+    #[error(transparent)]
+    Unreadable(#[from] SaveError),
+    /// It was made with another scenario.
+    #[error("it is a save of the scenario `{saved}`, not of `{given}`")]
+    OtherScenario {
+        /// The name of the save's.
+        saved: String,
+        /// The name of the one that it was read for.
+        given: String,
+    },
+    /// The scenario's `world.toml` has changed too much.
+    #[error("world.toml has changed since it was saved: {0}")]
+    Changed(String),
+}
+
+impl Save {
+    /// Reads what [`Options::save`](crate::Options::save) was given.
+    pub fn read(scenario: &Scenario, bytes: &[u8]) -> Result<Self, LoadError> {
+        let [heading, state, game, layer, minds] = SEAL.open(bytes)?;
+        let (heading, model): (Heading, _) = (decode(heading)?, &scenario.model);
+        if heading.scenario != model.name {
+            return Err(LoadError::OtherScenario { saved: heading.scenario, given: model.name.clone() });
+        }
+        let actions = heading.outline.fit(&Outline::of(model)).map_err(LoadError::Changed)?;
+        let mut state: State = decode(state)?;
+        state.renumber_actions(&actions);
+        Ok(Self {
+            game: Game::restore(model.clone(), state, decode(game)?).map_err(SaveError::Damaged)?,
+            layer: Layer::load(scenario.manifests(), layer)?,
+            minds: minds.to_vec(),
+            birth: heading.birth,
+        })
+    }
+}
+
+pub(crate) fn write(game: &Game, layer: &Layer, minds: &[u8], birth: Birth) -> io::Result<Vec<u8>> {
+    let model = &game.world.model;
+    let heading = Heading { scenario: model.name.clone(), outline: Outline::of(model), birth };
+    let layer = layer.save().map_err(io::Error::other)?;
+    Ok(SEAL.wrap(&[&encode(&heading)?, &encode(&game.world.state)?, &encode(&game.save())?, &layer, minds]))
+}
+
+fn encode(section: &impl Serialize) -> io::Result<Vec<u8>> {
+    rmp_serde::to_vec_named(section).map_err(io::Error::other)
+}
+
+fn decode<T: DeserializeOwned>(section: &[u8]) -> Result<T, SaveError> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(section);
+    reader.set_max_depth(DEEPEST);
+    T::deserialize(&mut reader).map_err(|error| SaveError::Damaged(error.to_string()))
+}
