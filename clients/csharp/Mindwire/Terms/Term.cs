@@ -1,0 +1,189 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+
+namespace Mindwire
+{
+    /// <summary>The sorts of <see cref="Term"/>.</summary>
+    public enum TermKind
+    {
+        /// <summary>An atom, <c>bone</c>, or a structure, <c>tree(oak, 9)[tall]</c>.</summary>
+        Literal,
+        /// <summary><c>2.5</c></summary>
+        Number,
+        /// <summary><c>"woof"</c></summary>
+        String,
+        /// <summary><c>[a, b]</c></summary>
+        List,
+        /// <summary>A blank in a pattern.</summary>
+        Variable,
+    }
+
+    /// <summary>
+    /// A value of the agent language. It never changes, compares by value, and prints as source text.
+    /// A string converts to an atom and a number to a number, so <c>Term.Of("tree", "oak", 9)</c> is
+    /// <c>tree(oak, 9)</c>.
+    /// </summary>
+    public sealed partial class Term : IEquatable<Term>
+    {
+        /// <summary>The protocol's limit: a deeper term could not be sent.</summary>
+        internal const int MaxDepth = 64;
+
+        private static readonly Term[] None = Array.Empty<Term>();
+
+        private readonly string text;
+        private readonly double number;
+        private readonly Term[] args;
+        private readonly Term[] annotations;
+        private readonly int depth = 1;
+        private readonly int hash;
+
+        private Term(TermKind kind, string text, double number, Term[] args, Term[] annotations)
+        {
+            Kind = kind;
+            this.text = text;
+            this.number = number == 0 ? 0 : number; // There is no negative zero.
+            this.args = args;
+            this.annotations = annotations;
+            hash = HashCode.Combine(kind, text, this.number, args.Length);
+            for (var index = 0; index < args.Length + annotations.Length; index++)
+            {
+                var part = index < args.Length ? args[index] : annotations[index - args.Length];
+                depth = Math.Max(depth, part.depth + 1);
+                hash = HashCode.Combine(hash, part.hash);
+            }
+        }
+
+        /// <summary>Which sort of term this is.</summary>
+        public TermKind Kind { get; }
+
+        /// <summary>The name of an atom or a structure. A leading <c>~</c> is strong negation.</summary>
+        /// <exception cref="InvalidOperationException">It is neither.</exception>
+        public string Name => Kind == TermKind.Literal ? text : throw IsNot("an atom or a structure");
+
+        /// <summary>The value of a number.</summary>
+        /// <exception cref="InvalidOperationException">It is no number.</exception>
+        public double Number => Kind == TermKind.Number ? number : throw IsNot("a number");
+
+        /// <summary>For people to read: a string without its quotes, and any other term as source text.</summary>
+        public string Text => Kind == TermKind.String ? text : ToString();
+
+        /// <summary>The arguments of a structure, or the items of a list. Other terms have none.</summary>
+        public IReadOnlyList<Term> Args => args;
+
+        /// <summary>The annotations of a structure. Other terms have none.</summary>
+        public IReadOnlyList<Term> Annotations => annotations;
+
+        /// <summary>One of <see cref="Args"/>, from 0.</summary>
+        public Term this[int index] => index >= 0 && index < args.Length
+            ? args[index]
+            : throw new ArgumentOutOfRangeException(nameof(index), $"`{this}` has no argument {index}");
+
+        /// <summary>A structure, or an atom if there are no arguments.</summary>
+        public static Term Of(string name, params Term[] args) =>
+            new Term(TermKind.Literal, Require.Name(name, nameof(name)), 0, Parts(args), None);
+
+        /// <summary>A string, as opposed to an atom.</summary>
+        public static Term String(string text) =>
+            new Term(TermKind.String, Require.NotNull(text, nameof(text)), 0, None, None);
+
+        /// <summary>A list.</summary>
+        public static Term List(params Term[] items) => new Term(TermKind.List, "", 0, Parts(items), None);
+
+        /// <summary>Reads source text, such as <c>tree(oak, 9)</c> or the pattern <c>fetch(_)</c>.</summary>
+        /// <exception cref="FormatException">It is no term. The message names the place and the cause.</exception>
+        public static Term Parse(string source) => TermParser.Parse(Require.NotNull(source, nameof(source)));
+
+        /// <summary>An atom of exactly this name. The text is not parsed.</summary>
+        public static implicit operator Term(string atom) => Of(atom);
+
+        /// <summary>A number, which must be finite.</summary>
+        public static implicit operator Term(double number) => double.IsFinite(number)
+            ? new Term(TermKind.Number, "", number, None, None)
+            : throw new ArgumentOutOfRangeException(nameof(number), number, "a term's number must be finite");
+
+        /// <summary>Compares by value.</summary>
+        public static bool operator ==(Term? left, Term? right) => left is null ? right is null : left.Equals(right);
+
+        /// <summary>Compares by value.</summary>
+        public static bool operator !=(Term? left, Term? right) => !(left == right);
+
+        /// <summary>This atom or structure, with these annotations in place of its own.</summary>
+        public Term Annotated(params Term[] annotations) => new Term(Kind, Name, 0, args, Parts(annotations));
+
+        /// <summary>
+        /// Whether <paramref name="other"/> is this pattern with its variables filled in. Annotations do not count.
+        /// </summary>
+        public bool Matches(Term other) => Bind(Require.NotNull(other, nameof(other)), new Dictionary<double, Term>());
+
+        /// <inheritdoc/>
+        public bool Equals(Term? other) => ReferenceEquals(this, other) || (other is not null
+            && hash == other.hash
+            && HasHeadOf(other)
+            && args.SequenceEqual(other.args)
+            && annotations.SequenceEqual(other.annotations));
+
+        /// <inheritdoc/>
+        public override bool Equals(object? obj) => Equals(obj as Term);
+
+        /// <inheritdoc/>
+        public override int GetHashCode() => hash;
+
+        internal static Term Variable(int number) => new Term(TermKind.Variable, "", number, None, None);
+
+        /// <summary>A term that is missing, or of a kind from a newer protocol, is the atom `unknown`.</summary>
+        internal static Term FromWire(V1.Term? term)
+        {
+            static Term[] All(ICollection<V1.Term> terms) => terms.Count == 0 ? None : terms.Select(FromWire).ToArray();
+            return term?.ValueCase switch
+            {
+                V1.Term.ValueOneofCase.Name =>
+                    new Term(TermKind.Literal, term.Name, 0, All(term.Args), All(term.Annotations)),
+                V1.Term.ValueOneofCase.Number => new Term(TermKind.Number, "", term.Number, None, None),
+                V1.Term.ValueOneofCase.Text => String(term.Text),
+                V1.Term.ValueOneofCase.List => new Term(TermKind.List, "", 0, All(term.Args), None),
+                V1.Term.ValueOneofCase.Variable => new Term(TermKind.Variable, "", term.Variable, None, None),
+                _ => Of("unknown"),
+            };
+        }
+
+        internal V1.Term ToWire()
+        {
+            var wire = Kind switch
+            {
+                TermKind.Literal => new V1.Term { Name = text },
+                TermKind.Number => new V1.Term { Number = number },
+                TermKind.String => new V1.Term { Text = text },
+                TermKind.List => new V1.Term { List = true },
+                _ => new V1.Term { Variable = (uint)number },
+            };
+            foreach (var arg in args)
+                wire.Args.Add(arg.ToWire());
+            foreach (var annotation in annotations)
+                wire.Annotations.Add(annotation.ToWire());
+            return wire;
+        }
+
+        private static Term[] Parts(Term[] parts)
+        {
+            foreach (var part in Require.NotNull(parts, nameof(parts)))
+            {
+                if (Require.NotNull(part, nameof(parts)).depth >= MaxDepth)
+                    throw new ArgumentException($"a term may be at most {MaxDepth} levels deep");
+            }
+            return parts.Length == 0 ? None : (Term[])parts.Clone();
+        }
+
+        private bool HasHeadOf(Term other) =>
+            Kind == other.Kind && text == other.text && number == other.number && args.Length == other.args.Length;
+
+        private bool Bind(Term other, Dictionary<double, Term> bound)
+        {
+            if (Kind == TermKind.Variable)
+                return bound.TryAdd(number, other) || bound[number] == other;
+            return HasHeadOf(other) && args.Zip(other.args, (arg, value) => arg.Bind(value, bound)).All(fits => fits);
+        }
+
+        private InvalidOperationException IsNot(string what) => new($"`{this}` is not {what}");
+    }
+}

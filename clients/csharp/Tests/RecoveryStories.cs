@@ -1,0 +1,148 @@
+using System;
+using System.Linq;
+using static Mindwire.Tests.Harness;
+
+namespace Mindwire.Tests
+{
+    internal static class RecoveryStories
+    {
+        private const string Laps = "lap(1) lap(2) lap(3) lap(4)";
+
+        public static void AKilledServerLosesAndRepeatsNothing()
+        {
+            using var game = new Porter();
+            var goal = game.Want("laps(4, 10)");
+            foreach (var (steps, fault) in new[] { (5, "kill"), (15, "stop"), (25, "kill") })
+            {
+                game.Until(() => game.Steps == steps);
+                Ask(fault);
+                Ask("start");
+            }
+            Equal(GoalEnding.Succeeded, game.Await(goal.Ending));
+            Lists(Laps, game.Said);
+            Equal((40, 41L), (game.Steps, game.World.Tick));
+            Lists("Fresh Recovered Recovered Recovered", game.Attachments);
+            Lists("", game.Faults);
+        }
+
+        public static void InRealTimeActionsGoOnWhileTheServerIsAway()
+        {
+            using var game = new Porter { InRealTime = true };
+            var goal = game.Want("laps(4, 50)");
+            game.Until(() => game.Steps == 60);
+            Ask("kill");
+            game.Pat.Raise(Term.Of("knock", "meanwhile"));
+            game.Until(() => game.Steps == 100 && !game.World.IsAttached);
+            Ask("start");
+            Equal(GoalEnding.Succeeded, game.Await(goal.Ending));
+            Lists("lap(1) heard(meanwhile) lap(2) lap(3) lap(4)", game.Said);
+            Equal(200, game.Steps);
+            Lists("Fresh Recovered", game.Attachments);
+            Mentions("waiting for the mind server at ws://127.0.0.1", game.Problems[0].Message);
+        }
+
+        public static void WithNoStoreNewMindsGetTheAgentsPerceptsAndGoals()
+        {
+            using var game = new Porter(Ask("serve-without-store"));
+            game.Seen.Add(Term.Of("see", "lamp"));
+            var (goal, humming) = (game.Want("laps(4, 10)"), game.Want("do(hum)"));
+            game.Until(() => game.Steps == 15);
+            Ask("kill");
+            humming.Drop();
+            var save = game.World.SaveAsync();
+            Ask("start");
+            Equal(GoalEnding.Succeeded, game.Await(goal.Ending));
+            Lists($"sees(lamp) lap(1) sees(lamp) {Laps}", game.Said);
+            Lists("start done start cut", game.Walks.Take(4));
+            Equal(GoalEnding.Dropped, humming.Ending.Result);
+            Check(game.Await(save).Length > 0, "the save was asked for again");
+            Lists("Fresh Fresh", game.Attachments);
+            Lists("", game.Faults);
+        }
+
+        public static void PastTheCapOnKeptFramesTheMindsKeepTheirMemories()
+        {
+            var url = Serve("--checkpoint-every 60min");
+            using var game = new Porter(url, new WorldOptions { MaxKeptBytes = 0 });
+            game.Achieve("remember(home)");
+            var goal = game.Want("laps(1, 10)");
+            game.Until(() => game.Steps == 3);
+            Ask("stop");
+            Ask("start");
+            game.Ticks(3);
+            Ask("kill");
+            Ask("start");
+            Equal(GoalEnding.Succeeded, game.Await(goal.Ending));
+            game.Achieve("recall");
+            Lists("lost(body_lost) lap(1) [home]", game.Said);
+            Lists("Fresh Recovered Resynced", game.Attachments);
+        }
+
+        public static void ABacklogThatOverflowsLeadsToAResync()
+        {
+            using var game = new Porter(options: new WorldOptions { MaxBacklog = 10 }) { InRealTime = true };
+            game.Achieve("remember(home)");
+            Ask("stop");
+            game.Until(() => !game.World.IsAttached);
+            game.Seen.AddRange(Enumerable.Range(0, 11).Select(number => Term.Of("thing", number)));
+            game.Ticks(1);
+            Mentions("more than 10 changes", game.Problems.Last().Message);
+            Ask("start");
+            game.Achieve("recall");
+            game.Achieve("count_things");
+            Lists("[home] things(11)", game.Said);
+            Lists("Fresh Resynced", game.Attachments);
+        }
+
+        public static void ASilentServerIsDialledAgain()
+        {
+            using var game = new Porter(options: new WorldOptions { RedialAfter = TimeSpan.FromSeconds(1) });
+            var goal = game.Want("laps(4, 10)");
+            game.Until(() => game.Steps == 15);
+            Ask("freeze");
+            game.Problems.Clear();
+            game.InRealTime = true;
+            game.Until(() => game.Problems.Count > 0);
+            Mentions("does not answer", game.Problems[0].Message);
+            Ask("thaw");
+            Equal(GoalEnding.Succeeded, game.Await(goal.Ending));
+            Lists(Laps, game.Said);
+            Equal(Attachment.Recovered, game.Attachments.Last());
+        }
+
+        public static void AGameMayStartBeforeItsServer()
+        {
+            using var game = new Porter();
+            Ask("kill");
+            game.Pat.Raise(Term.Of("knock", "early"));
+            for (var tries = 0; tries < 5; tries++)
+                Check(!game.World.Lockstep(1, TimeSpan.FromMilliseconds(30)), "patience runs out");
+            Ask("start");
+            Check(game.World.Lockstep(1), "the tick ends");
+            Equal((1L, 1.0), (game.World.Tick, game.World.Time));
+            Lists("heard(early)", game.Said);
+            Check(game.Problems.Count <= 1, "one cause is reported once");
+        }
+
+        public static void ALaterRunResumesOrStartsANewGame()
+        {
+            var url = Serve();
+            using (var first = new Porter(url))
+            {
+                first.Achieve("remember(home)");
+                first.Want("laps(4, 10)");
+                first.Until(() => first.Steps == 25);
+            }
+            using (var resumed = new Porter(url, new WorldOptions { Resume = true }))
+            {
+                resumed.Achieve("laps(4, 10)");
+                resumed.Achieve("recall");
+                Lists("lost(body_lost) lap(3) lap(4) [home]", resumed.Said);
+                Lists("Resynced", resumed.Attachments);
+            }
+            using var anew = new Porter(url);
+            anew.Achieve("recall");
+            Lists("[]", anew.Said);
+        }
+    }
+}

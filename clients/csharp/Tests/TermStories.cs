@@ -1,0 +1,81 @@
+using System;
+using System.Globalization;
+using System.Linq;
+using static Mindwire.Tests.Harness;
+
+namespace Mindwire.Tests
+{
+    internal static class TermStories
+    {
+        public static void TermsPrintAndParseInAnyCulture()
+        {
+            var culture = (CultureInfo)CultureInfo.InvariantCulture.Clone();
+            (culture.NumberFormat.NumberDecimalSeparator, culture.NumberFormat.NumberGroupSeparator) = (",", ".");
+            culture.NumberFormat.NegativeSign = "−";
+            CultureInfo.CurrentCulture = culture;
+            foreach (var (source, printed) in new[]
+            {
+                (" tree( oak , -2.5 )[ tall ] ", "tree(oak,-2.5)[tall]"),
+                ("~safe('Old Oak', 'it\\'s', \"a\\t\\\"b\\\\\")", "~safe('Old Oak','it\\'s',\"a\\t\\\"b\\\\\")"),
+                ("[500ms, 30s, 2min, -0, 1e3, []]", "[500,30000,120000,0,1000,[]]"),
+                ("f(X, _, X, _, Y)", "f(_0,_1,_0,_2,_3)"),
+                ("süß()", "süß"),
+            })
+            {
+                Equal(printed, Term.Parse(source).ToString());
+                Equal(Term.Parse(source), Term.Parse(printed));
+            }
+            var random = new Random(1);
+            for (var power = -300; power < 300; power++)
+            {
+                Term number = (random.NextDouble() - 0.5) * Math.Pow(10, power);
+                Equal(number, Term.Parse(number.ToString()));
+            }
+        }
+
+        public static void BadSourceNamesThePlaceAndTheCause()
+        {
+            foreach (var (source, message) in new[]
+            {
+                ("", "expected a name, number, string or list but found the end at character 1"),
+                ("f(a b)", "expected `,` or `)` but found `b` at character 5"),
+                ("a)", "expected the end but found `)` at character 2"),
+                ("f(1x)", "`1x` is not a finite number at character 3"),
+                ("1e999", "`1e999` is not a finite number"),
+                ("f(\"a\\", "a `\"` that is never closed at character 3"),
+                ("'a\\q'", "the unknown escape `\\q`"),
+                ("''", "an empty name"),
+                (new string('[', 100_000), "more than 64 levels of nesting at character 65"),
+            })
+            {
+                Mentions(message, Throws<FormatException>(() => Term.Parse(source)).Message);
+            }
+        }
+
+        public static void TermsAreMadeReadAndMatched()
+        {
+            var tree = Term.Of("tree", "oak", 9, Term.String("old"), Term.List(1, 2.5));
+            Check(tree == Term.Parse("tree(oak, 9, \"old\", [1, 2.5])"), "both ways give one term");
+            Equal(("tree", "oak", "old", 2.5), (tree.Name, tree[0].Name, tree[2].Text, tree[3][1].Number));
+            Check(tree[0] == "oak" && tree[2] != "old" && tree != tree.Annotated("tall"), "each is its own");
+            Check(Term.Parse("tree(_, 9, _, [_, _])").Matches(tree.Annotated("tall")), "blanks match");
+            Check(!Term.Parse("tree(X, X, _, _)").Matches(tree), "a variable has one value");
+            Check(!Term.Parse("tree(_)").Matches(tree), "arities count");
+            Mentions("has no argument 4", Throws<ArgumentOutOfRangeException>(() => _ = tree[4]).Message);
+            Throws<ArgumentOutOfRangeException>(() => Term.Of("at", double.PositiveInfinity));
+            Throws<ArgumentException>(() => Term.Of(""));
+        }
+
+        public static void TheDeepestTermTravelsAndNoDeeperOneCanBeMade()
+        {
+            var deep = Enumerable.Range(0, 62).Aggregate(Term.Of("a"), (inner, _) => Term.Of("f", inner));
+            using var game = new Porter();
+            game.Pat.Send("player", "tell", Term.Of("memory", deep));
+            game.World.Perceive("depths", Term.Of("thing", deep));
+            game.Achieve("count_things");
+            Lists("things(1)", game.Said);
+            Lists("", game.Problems);
+            Mentions("64 levels", Throws<ArgumentException>(() => Term.List(Term.Of("thing", deep))).Message);
+        }
+    }
+}
