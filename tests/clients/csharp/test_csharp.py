@@ -158,8 +158,10 @@ def heist(dotnet, serve):
 
 
 def test_the_heist_is_lost_by_walking_in(heist):
-    assert heist("help", "load", "dssddddwddsddddww").endswith("Caught!\n")
+    played = heist("help", "load", "dssdddd")
+    assert re.search("Nothing is saved yet.*olga: Stop, thief!.*Caught!\n$", played, re.DOTALL), played
 
 
 def test_the_heist_is_won_with_a_whistle_and_a_save(heist):
-    assert heist("WIN").endswith("You got away with the gem!\n")
+    played = heist("dwwdddds!", "ddsssddddwwaa", "save", "ddww", "load", "ddssaaaawwwaawaaaassa")
+    assert re.search("bert: Who's there.*Saved.*Loaded.*You got away with the gem!\n$", played, re.DOTALL), played
