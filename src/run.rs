@@ -9,6 +9,9 @@ use crate::process;
 use crate::scenario::Source;
 use crate::world::{self, WorldFlags};
 
+/// With a viewer, this many agents keep a history, so that a click on one can tell what has happened already.
+const WATCHED: usize = 300;
+
 /// Both sides log what agents print and what goes wrong. Once is enough.
 const LOG: &str = "info,mind_server=error,mind_server::reload=info,body_client::session=warn,body_client::spawns=off";
 
@@ -39,6 +42,7 @@ async fn run(args: Args) -> Result<ExitCode> {
     options.trace_minds = true;
     let mut settings = mind_server::Settings::default();
     settings.reload = true;
+    settings.history = if args.flags.headless { 0 } else { WATCHED };
     let server = mind_server::serve(listener, minds, settings, std::future::pending());
     tokio::select! {
         ended = world::run(&scenario, options, args.flags) => ended,

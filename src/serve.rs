@@ -27,6 +27,10 @@ struct Cli {
     /// Do not reload programs when their files are saved
     #[arg(long, env = "MINDWIRE_NO_RELOAD", value_parser = clap::builder::BoolishValueParser::new())]
     no_reload: bool,
+    /// Keep a history of up to this many agents of each world from their spawn on, and not only once an inspector asks
+    #[arg(long, env = "MINDWIRE_HISTORY", value_name = "AGENTS", default_value_t = 0)]
+    #[arg(num_args = 0..=1, default_missing_value = "1000")]
+    history: usize,
     /// Serve nothing: ask the server at --listen for its health, and exit with 0 or 1
     #[arg(long, env = "MINDWIRE_PROBE", value_parser = clap::builder::BoolishValueParser::new())]
     probe: bool,
@@ -48,6 +52,7 @@ async fn serve(cli: Cli) -> Result<ExitCode> {
     let minds = Minds::load(&cli.minds.context("--minds DIR is needed")?)?;
     let mut settings = Settings::default();
     settings.reload = !cli.no_reload;
+    settings.history = cli.history;
     settings.access = cli.access.read()?;
     cli.limits.apply(&mut settings);
 

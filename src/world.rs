@@ -53,7 +53,7 @@ struct Cli {
 pub struct WorldFlags {
     /// No viewer: run in lockstep as fast as it goes, and print a summary
     #[arg(long, env = "MINDWIRE_HEADLESS", value_parser = BoolishValueParser::new())]
-    headless: bool,
+    pub headless: bool,
     /// With --headless: at most this many seconds of world time in a real second. The run is the same
     #[arg(long, env = "MINDWIRE_SPEED", value_name = "X", value_parser = speed, allow_negative_numbers = true)]
     speed: Option<f64>,

@@ -66,6 +66,10 @@ impl Feeling {
         within_range(self.level + self.rate * (now - self.since) as f64 / 1000.0)
     }
 
+    pub fn rate(&self) -> f64 {
+        self.rate
+    }
+
     pub fn is_drifting(&self, now: u64) -> bool {
         self.rate > 0.0 && self.level(now) < 1.0 || self.rate < 0.0 && self.level(now) > 0.0
     }
@@ -237,6 +241,9 @@ impl Mind<'_> {
                             ("holds", holds.to_string()),
                         ]
                     });
+                    if self.out.watched {
+                        self.note_threshold(&emotion.name, level, &written.belief, holds);
+                    }
                     self.perceive(&written.belief, holds, &SELF);
                 }
             }

@@ -25,6 +25,8 @@ mod emotion;
 mod fault;
 mod frame;
 mod hrp;
+#[doc(hidden)]
+pub mod inspect;
 mod mind;
 mod query;
 mod settings;

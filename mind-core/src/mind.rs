@@ -43,6 +43,7 @@ impl Shared {
 }
 
 /// A program, with what is worked out once for all its agents.
+#[derive(Clone)]
 pub(crate) struct Loaded {
     /// The kind of mind that it is a version of.
     pub kind: String,
@@ -122,12 +123,33 @@ pub(crate) struct Scratch {
     /// Ended stacks, kept for their buffers.
     #[expect(clippy::vec_box, reason = "agents hold their stacks in boxes")]
     pub spare_stacks: Vec<Box<Stack>>,
+    /// Whether the thinking agent is watched, and whether it can come to a breakpoint.
+    pub watched: bool,
+    pub breaks: bool,
+    /// A query has drawn a random number, or asked the host or the world.
+    pub unrepeatable: bool,
+    pub observer: crate::inspect::Observer,
 }
 
 impl Default for Scratch {
     fn default() -> Scratch {
         let (trail, store, put_off, passed_over, paused, steps, effects, spare_stacks) = Default::default();
-        Scratch { trail, random: Pcg32::new(0, 0), store, put_off, passed_over, paused, steps, effects, spare_stacks }
+        let (watched, breaks, unrepeatable, observer) = Default::default();
+        Scratch {
+            trail,
+            random: Pcg32::new(0, 0),
+            store,
+            put_off,
+            passed_over,
+            paused,
+            steps,
+            effects,
+            spare_stacks,
+            watched,
+            breaks,
+            unrepeatable,
+            observer,
+        }
     }
 }
 
@@ -143,6 +165,7 @@ impl<'a> Mind<'a> {
         std::mem::swap(&mut agent.random, &mut out.random);
         out.store = agent.more.as_mut().and_then(|more| more.store.take());
         (out.steps, out.paused) = (0, false);
+        (out.watched, out.breaks) = out.observer.attends(&agent.name);
         let mut mind = Mind { loaded: shared.program_of(agent), agent, shared, out };
         let result = work(&mut mind);
         mind.keep_up_with_conditions();

@@ -116,6 +116,8 @@ pub struct Condition {
     pub term: Term,
     /// Its place.
     pub span: Span,
+    /// The places of what `&` joins in it, in written order and through brackets. Without one, that is its own.
+    pub conjuncts: Box<[Span]>,
 }
 
 /// One step of a body. A `u32` is the position of another step.

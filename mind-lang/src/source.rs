@@ -53,6 +53,11 @@ impl Sources {
         self.files.line_index(span.file as usize, span.start as usize).map_or(0, |index| index + 1)
     }
 
+    /// The line and the column of a byte, both from 1. Columns count characters.
+    pub fn line_and_column(&self, file: u32, byte: u32) -> (usize, usize) {
+        self.files.location(file as usize, byte as usize).map_or((0, 0), |at| (at.line_number, at.column_number))
+    }
+
     /// `file:line`.
     pub fn place(&self, span: Span) -> String {
         format!("{}:{}", self.name(span.file), self.line(span))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 /// One change, which a world takes between two frames.
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct Input {
-    #[prost(oneof = "Change", tags = "1")]
+    #[prost(oneof = "Change", tags = "1, 2")]
     pub change: Option<Change>,
 }
 
@@ -13,6 +13,8 @@ pub struct Input {
 pub enum Change {
     #[prost(message, tag = "1")]
     Reload(Reload),
+    #[prost(message, tag = "2")]
+    Operate(crate::inspect::Operate),
 }
 
 /// A new kind of mind, or a new version of one.

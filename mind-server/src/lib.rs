@@ -66,6 +66,8 @@ pub struct Settings {
     /// Watches the folder that the minds were loaded from, and gives running worlds each program that is saved.
     /// Off unless set.
     pub reload: bool,
+    /// How many agents of each world keep a history from their spawn on, before any inspector asks. 0 unless set.
+    pub history: usize,
 }
 
 impl Default for Settings {
@@ -82,6 +84,7 @@ impl Default for Settings {
             idle_within: Duration::from_secs(10),
             shutdown_within: Duration::from_secs(2),
             reload: false,
+            history: 0,
         }
     }
 }

@@ -7,6 +7,7 @@ use mindwire_proto::v1::{self as proto, Refusal, RefusalKind};
 
 use crate::edge::{self, Edge, refusal};
 use crate::input::{Change, Input, Reload};
+use crate::inspect::Inspection;
 use crate::{Loader, Minds, Settings};
 
 /// One frame can hold a million bad items. The body is told of all; the log needs only a taste.
@@ -19,10 +20,11 @@ pub struct World {
     versions: BTreeMap<String, Arc<Reload>>,
     loader: Loader,
     edge: Edge,
+    pub inspection: Inspection,
 }
 
 impl World {
-    pub fn open(hello: &proto::Hello, minds: &Minds, _: &Settings) -> Result<World, Refusal> {
+    pub fn open(hello: &proto::Hello, minds: &Minds, settings: &Settings) -> Result<World, Refusal> {
         let &proto::Hello { seed, plain_hrp, trace, .. } = hello;
         let mut core = mind_core::World::new(mind_core::Settings { seed, plain_hrp, trace, ..Default::default() });
         for (name, program) in &minds.programs {
@@ -35,12 +37,15 @@ impl World {
             let added = edge::manifest(body).and_then(|manifest| core.add_body(manifest));
             added.map_err(|cause| refusal(RefusalKind::BadHello, cause))?;
         }
+        let inspection = Inspection::new(&mut core, settings);
         let (versions, loader) = (minds.versions.clone(), minds.loader.clone());
-        Ok(World { id: hello.world_id.clone(), core, versions, loader, edge: Edge::default() })
+        Ok(World { id: hello.world_id.clone(), core, versions, loader, edge: Edge::default(), inspection })
     }
 
     pub fn answer(&mut self, frame: proto::BodyFrame) -> proto::MindFrame {
+        let unanswered = frame.unanswered;
         let answer = self.edge.exchange(frame, |frame| self.core.step(frame));
+        self.inspection.after_frame(&mut self.core, unanswered);
         self.log(&answer);
         answer
     }
@@ -55,13 +60,14 @@ impl World {
     pub fn take(&mut self, input: &Input) {
         match &input.change {
             Some(Change::Reload(reload)) => self.reload(reload),
+            Some(Change::Operate(operate)) => operate.apply(&mut self.core, &self.id),
             None => {}
         }
     }
 
     /// Whether a breakpoint holds it.
     pub fn is_held(&self) -> bool {
-        false
+        self.inspection.is_held()
     }
 
     fn reload(&mut self, reload: &Reload) {

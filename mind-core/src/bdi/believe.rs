@@ -4,13 +4,16 @@ use mind_lang::Term;
 use mind_lang::ir::{Change, Key, Op, Trigger};
 
 use super::{Origin, StackId, State};
-use crate::beliefs::{Belief, Position, SELF, is_source, with_source};
+use crate::beliefs::{Belief, PERCEPT, Position, SELF, is_source, with_source};
 use crate::fault::{Fallible, over_limit, wrong};
 use crate::mind::Mind;
 
 impl Mind<'_> {
     /// Adds or removes a ground literal from a source outside any plan. Its event starts a new intention.
     pub fn perceive(&mut self, literal: &Term, holds: bool, source: &Term) {
+        if self.out.watched && *source == PERCEPT {
+            self.note_percept(literal, holds);
+        }
         let changed =
             if holds { self.add_belief(literal, source, false) } else { Ok(self.remove_exactly(literal, source)) };
         match changed {

@@ -29,17 +29,24 @@ pub(crate) enum EventKind {
 pub(crate) enum Origin {
     #[default]
     Nobody,
-    /// The body or an operator, with the priority that was given.
+    /// The body, with the priority that was given.
     Given(GoalId, Option<i32>),
     /// Whoever sent this goal in a message.
     Ordered(Box<(Name, Term)>),
     /// Whoever asked this question, under a number if the asker waits.
     Asked(Box<(Name, Option<u64>, Term)>),
+    /// An operator, who is not told, with the priority that was given.
+    Operator(Option<i32>),
 }
 
 impl Event {
     pub fn goal(&self) -> Option<&Term> {
         if let EventKind::New(Trigger::Achieve, goal, _) = &self.kind { Some(goal) } else { None }
+    }
+
+    /// Unless it is a stack's own.
+    pub fn written(&self) -> Option<(Trigger, &Term)> {
+        if let EventKind::New(trigger, literal, _) = &self.kind { Some((*trigger, literal)) } else { None }
     }
 
     /// Has nobody told how it ends.
@@ -95,7 +102,7 @@ impl Mind<'_> {
             priorities.max().unwrap_or(0)
         };
         let priority = match origin {
-            Origin::Given(_, Some(priority)) => priority,
+            Origin::Given(_, Some(priority)) | Origin::Operator(Some(priority)) => priority,
             _ if self.loaded.has_priorities => written(),
             _ => 0,
         };
@@ -168,7 +175,7 @@ impl Mind<'_> {
         };
         let stack = &mut self.agent.stacks[id];
         stack.vars.extend((0..literal.variable_count()).map(Term::Var));
-        if let Origin::Given(_, priority) = origin {
+        if let Origin::Given(_, priority) | Origin::Operator(priority) = origin {
             stack.intention.priority = priority;
         }
         stack.intention.origin = origin;
@@ -216,7 +223,7 @@ impl Mind<'_> {
     /// Tells whoever gave a goal how it ended. `stack` holds the answer to a question.
     pub fn tell_origin(&mut self, origin: Origin, outcome: &Outcome, stack: Option<StackId>) {
         match origin {
-            Origin::Nobody => {}
+            Origin::Nobody | Origin::Operator(_) => {}
             Origin::Given(id, _) => self.emit(Effect::Outcome(id, outcome.ending())),
             Origin::Ordered(order) => {
                 let ended = Term::structure("goal_ended", [order.1, outcome.term()]);

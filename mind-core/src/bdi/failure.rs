@@ -50,6 +50,9 @@ impl Mind<'_> {
             }
         };
         fault = self.locate(id, fault, None);
+        if self.out.watched {
+            self.note_failing(id, depth, &fault, handler.as_ref().map(|(at, ..)| *at));
+        }
         self.note_failure(id, depth, &fault, handler.is_some());
         if handler.as_ref().is_some_and(|(at, ..)| *at == depth) {
             self.cut_poster_short(id, depth);

@@ -87,6 +87,9 @@ impl Mind<'_> {
     }
 
     pub(super) fn read_mail(&mut self, mail: Mail) {
+        if self.out.watched {
+            self.note_mail(&mail);
+        }
         let sender = if mail.from == self.agent.name { SELF } else { Term::Atom(mail.from.clone()) };
         let result = if mail.is_reply() {
             self.take_reply(&mail);

@@ -20,7 +20,7 @@ mod wait;
 
 pub(crate) use events::{Event, Origin};
 pub(crate) use mail::Mail;
-pub(crate) use plans::{OwnPlans, PlanHandle, PlanRef, with_label};
+pub(crate) use plans::{Added, OwnPlans, PlanHandle, PlanRef, with_label};
 pub(crate) use stack::{Frame, Outcome, Stack, StackId, Stacks, State};
 pub(crate) use unwind::Then;
 pub(crate) use wait::{Until, as_event};

@@ -27,6 +27,12 @@ pub(crate) struct Added {
     program: Arc<Program>,
 }
 
+impl Added {
+    pub fn code(&self) -> &Code {
+        &self.program.code
+    }
+}
+
 impl TryFrom<Term> for Added {
     type Error = String;
 

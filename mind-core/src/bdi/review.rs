@@ -141,7 +141,7 @@ impl Mind<'_> {
 
     /// Whether a watched condition holds. One that cannot be evaluated is reported, and does not.
     pub fn watched(&mut self, id: StackId, code: &mind_lang::ir::Code, condition: &Condition, base: u32) -> bool {
-        let holds = self.watch(id, |query| query.holds(&condition.term, base));
+        let holds = self.watch(id, |query| query.holds_noted(&condition.term, base));
         self.warn_of_condition(code, condition.span);
         holds.unwrap_or_else(|fault| {
             self.report_at(code, condition.span, &fault);

@@ -56,6 +56,9 @@ impl Mind<'_> {
             }
         };
         self.show_phase();
+        if self.out.watched {
+            self.note_frame_end();
+        }
         busy
     }
 

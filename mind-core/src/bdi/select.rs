@@ -33,7 +33,11 @@ impl Mind<'_> {
     pub(super) fn post(&mut self, id: StackId, trigger: Trigger, goal: Term, failure: Option<Fault>) {
         let Some(key) = goal.key() else { return };
         let spent = self.release_tail(id, trigger, key, &goal);
-        let fault = match (self.choose(id, trigger, key, &goal), failure) {
+        let choice = self.choose(id, trigger, key, &goal);
+        if self.out.watched && matches!(choice, Ok(Choice::NoneApplies)) {
+            self.note_no_plan(id, trigger, &goal);
+        }
+        let fault = match (choice, failure) {
             (Ok(Choice::Plan(plan, base)), _) => return self.push(id, trigger, goal, plan, base, spent),
             (Err(fault), _) => fault,
             (Ok(_), Some(mut fault)) => {
@@ -81,12 +85,18 @@ impl Mind<'_> {
                 written.map(|number| (PlanRef::Written(program, *number), Vec::new())),
             );
         }
+        let candidates = self.candidates(id, trigger, key)?;
+        self.first_applicable(id, goal, candidates.into_iter())
+    }
+
+    /// The plans for a stack's event, in the order in which they are tried.
+    pub fn candidates(&mut self, id: StackId, trigger: Trigger, key: Key) -> Fallible<Vec<Candidate>> {
         let mut candidates = self.subplans_in_scope(id, trigger, key)?;
         if self.agent.stacks[id].intention.within.is_none() || !self.agent.stacks[id].frames.is_empty() {
             candidates
                 .extend(self.agent.plans(self.shared, Some((trigger, key))).into_iter().map(|plan| (plan, Vec::new())));
         }
-        self.first_applicable(id, goal, candidates.into_iter())
+        Ok(candidates)
     }
 
     #[inline]
@@ -94,16 +104,22 @@ impl Mind<'_> {
         &mut self,
         id: StackId,
         goal: &Term,
-        candidates: impl Iterator<Item = Candidate>,
+        mut candidates: impl Iterator<Item = Candidate>,
     ) -> Fallible<Choice> {
         let shared = self.shared;
         let mut mistakes = Vec::new();
+        if self.out.watched {
+            self.out.observer.begin_choice(self.agent.stacks[id].frames.len());
+        }
         let choice = self.query(id, |query| {
             let mut choice = Choice::NoneRelevant;
-            for (reference, inherited) in candidates {
+            while let Some((reference, inherited)) = candidates.next() {
                 choice = Choice::NoneApplies;
                 let mark = query.mark();
                 let applies = query.applies(&reference.open(shared), goal, &inherited);
+                if query.out.watched {
+                    query.note_plan(&reference, &applies, mark.slots, candidates.by_ref().map(|(later, _)| later));
+                }
                 mistakes.extend(query.out.passed_over.take().map(|fault| (reference.clone(), fault)));
                 match applies {
                     Ok(true) => return Ok(Choice::Plan(reference, mark.slots)),
@@ -135,6 +151,9 @@ impl Mind<'_> {
     fn push(&mut self, id: StackId, trigger: Trigger, goal: Term, reference: PlanRef, base: u32, spent: Option<usize>) {
         let plan = reference.open(self.shared);
         if plan.single && self.runs_elsewhere(id, &reference) {
+            if self.out.watched {
+                self.note_no_plan(id, trigger, &goal);
+            }
             // As a subgoal it is simply passed over.
             let stack = &mut self.agent.stacks[id];
             stack.vars.truncate(base as usize);
@@ -165,6 +184,9 @@ impl Mind<'_> {
         });
         if started {
             self.trace_intention(id, "started");
+        }
+        if self.out.watched || self.out.breaks {
+            self.note_plan_taken(id, spent);
         }
         if guarded {
             self.check_new_frame(id);
@@ -326,7 +348,7 @@ impl Mind<'_> {
 impl Query<'_> {
     /// Gives a plan its slots, and binds them if it is relevant and its context holds.
     #[inline]
-    fn applies(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
+    pub fn applies(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
         self.spend(1)?;
         let base = self.allocate(plan.variables.len());
         for (slot, value) in (base as usize..).zip(inherited).filter(|(_, value)| value.is_ground()) {
@@ -339,7 +361,7 @@ impl Query<'_> {
             self.unify(&plan.head, base, &with_source(goal, &SELF), 0)?
         };
         match &plan.context {
-            Some(context) if relevant => self.prove(&context.term, base),
+            Some(context) if relevant => self.prove_noted(&context.term, base),
             _ => Ok(relevant),
         }
     }

@@ -11,6 +11,9 @@ use crate::mind::Mind;
 impl Mind<'_> {
     #[inline]
     pub(super) fn step(&mut self, id: StackId) {
+        if self.out.breaks {
+            self.break_at_step(id);
+        }
         let Some(frame) = self.agent.stacks[id].frames.last_mut() else { return self.finish(id, Outcome::Succeeded) };
         let (plan, base, at) = (frame.plan.open(self.shared), frame.base, frame.next as usize);
         let step = &plan.steps[at].0;
@@ -39,6 +42,9 @@ impl Mind<'_> {
             Step::Spawn(goal) => {
                 let goal = self.goal(id, goal, base)?;
                 self.set_deadline(None, &goal)?;
+                if self.out.watched {
+                    self.note_spawn(id, &goal);
+                }
                 self.raise(Trigger::Achieve, goal.standalone(), Origin::Nobody)?;
             }
             Step::Test(condition) => self.test(id, condition, base)?,

@@ -16,7 +16,7 @@ use crate::query::INTENTIONS;
 pub(crate) struct Unwinding {
     /// How many frames stay.
     pub keep: usize,
-    then: Then,
+    pub then: Then,
 }
 
 /// What follows once the frames are gone.
@@ -183,6 +183,9 @@ impl Mind<'_> {
 
     /// Closes a stack that has no frames left, and tells whoever waits for it.
     pub(super) fn finish(&mut self, id: StackId, outcome: Outcome) {
+        if self.out.watched {
+            self.note_stack_end(id, &outcome);
+        }
         let stack = &mut self.agent.stacks[id];
         let (parent, lasted) = (stack.parent, stack.lasted);
         let Some(parent) = parent else {

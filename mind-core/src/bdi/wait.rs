@@ -18,6 +18,13 @@ pub(crate) struct Wait {
     elapsed: Option<(u64, Term)>,
 }
 
+impl Wait {
+    /// When it ends at the latest.
+    pub fn deadline(&self) -> Option<u64> {
+        self.timer.map(|(time, _)| time)
+    }
+}
+
 /// Terms here are resolved against the stack's slots.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Until {

@@ -122,6 +122,9 @@ impl Mind<'_> {
             action.blocking && action.kind != ActionKind::Atomic,
         );
         self.emit(effect);
+        if self.out.watched {
+            self.note_start(at);
+        }
         self.touch(DOING);
         self.note_acted(stack);
         self.note_atomic(stack);
@@ -140,6 +143,9 @@ impl Mind<'_> {
             Stage::Running => {
                 self.await_report(at, after, self.shared.frame);
                 self.emit(Effect::Cancel(ticket));
+                if self.out.watched {
+                    self.note_cancel(at, after);
+                }
             }
         }
     }
@@ -202,6 +208,9 @@ impl Mind<'_> {
     /// The body's final report, which decides, whatever the mind had asked for meanwhile.
     pub fn reported(&mut self, ticket: Ticket, report: Report) {
         let Some(at) = self.position(ticket) else { return };
+        if self.out.watched {
+            self.note_report(ticket, &report);
+        }
         let mut action = self.agent.more().actions.remove(at);
         self.touch(DOING);
         if !self.agent.claims().is_empty() {

@@ -3,6 +3,7 @@
 mod actions;
 mod arbiter;
 mod deadlock;
+mod describe;
 
 use mind_lang::Program;
 use mind_lang::ir::{Diagnostic, Key, Name, nearest};
@@ -19,6 +20,7 @@ pub(crate) const WHOLE_BODY: Channels = u64::MAX;
 const MAX_CHANNELS: usize = 64;
 
 /// A [`Manifest`], ready for looking things up.
+#[derive(Clone)]
 pub(crate) struct Body {
     pub manifest: Manifest,
     channels: Vec<String>,

@@ -49,6 +49,7 @@ impl<'q> Query<'q> {
             _ => return Err(misplaced(builtin)),
         };
         self.read(POLLED);
+        self.out.unrepeatable = true;
         self.spend(names.shape().size as usize)?;
         self.answer(place, &names, next)
     }

@@ -104,6 +104,7 @@ impl<'q> Query<'q> {
 
     fn call_custom(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
         let name = call.name().map(|name| name.to_string()).unwrap_or_default();
+        self.out.unrepeatable = true;
         let action = call.name().and_then(|name| self.shared.internal_actions.get(name));
         let action = action.ok_or_else(|| mistake(format!("there is no internal action `{name}`")))?;
         let args = self.resolve(&Term::list(call.args().to_vec()), base)?;

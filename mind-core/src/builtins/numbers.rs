@@ -61,6 +61,7 @@ impl<'q> Query<'q> {
 
     pub(super) fn random_below(&mut self, bound: usize) -> usize {
         self.read(POLLED);
+        self.out.unrepeatable = true;
         let seeded = self.out.store.as_mut().and_then(|store| store.seeded.as_mut());
         seeded.map_or_else(|| self.out.random.random_range(0..bound as u64), |seeded| seeded.below(bound as u64))
             as usize

@@ -118,6 +118,9 @@ impl Mind<'_> {
         }
         self.can_meet_emergency(id).then_some(())?;
         let (first, vars) = self.running(id).emergencies.pending.pop_front()?;
+        if self.out.watched {
+            self.note_emergency(id);
+        }
         for below in self.agent.stacks.tree(id) {
             if self.agent.stacks.get(below).is_some_and(|stack| stack.behavior.is_some()) {
                 self.set_work_aside(below);

@@ -3,15 +3,19 @@
 //! Nothing here is pushed from outside. In each review a behavior looks at its [`Standing`], which is derived from the
 //! stacks above it, and at its children, and takes the steps that are due.
 
+mod causes;
+mod describe;
 mod emergency;
 mod inventory;
 mod memory;
 mod needs;
+mod notes;
 mod phases;
 mod reload;
 mod rules;
 mod switching;
 mod tidying;
+mod verdicts;
 mod work;
 
 use std::sync::Arc;
@@ -165,6 +169,9 @@ impl<'a> Mind<'a> {
 
     /// Decides how a behavior ends, unless that is decided. It then goes through its closing phases.
     pub fn end_behavior(&mut self, id: StackId, outcome: Outcome) {
+        if self.out.watched {
+            self.note_ending(id, &outcome, false);
+        }
         self.running(id).ending.get_or_insert(outcome);
         self.make_stale(id);
     }
@@ -199,6 +206,9 @@ impl<'a> Mind<'a> {
         let (written, base) = (self.written(id), self.agent.stacks[id].base());
         let achieved = written.until.as_ref().is_some_and(|until| self.watched(id, written.0.code(), until, base));
         if achieved {
+            if self.out.watched {
+                self.note_ending(id, &Outcome::Succeeded, true);
+            }
             self.end_behavior(id, Outcome::Succeeded);
         }
         achieved

@@ -75,6 +75,9 @@ impl Mind<'_> {
         debug_assert!(may_follow(from, phase), "{phase:?} cannot follow {from:?}");
         self.touch(PHASE);
         self.trace_behavior(id, "phase", ("phase", phase.name()));
+        if self.out.watched || self.out.breaks {
+            self.note_phase(id, phase);
+        }
         self.stir_above(id);
     }
 
@@ -265,6 +268,9 @@ impl Mind<'_> {
         let outcome = self.running(id).ending.clone().unwrap_or(Outcome::Dropped);
         if self.running(id).phase.is_some() && self.shared.settings.trace {
             self.trace_behavior(id, "behavior_ended", ("ending", &outcome.term().to_string()));
+        }
+        if self.out.watched {
+            self.note_leaving(id, &outcome);
         }
         let timer = self.agent.stacks[id].behavior.take().and_then(|running| running.timer);
         self.agent.clear_timer(timer);

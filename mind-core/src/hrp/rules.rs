@@ -17,16 +17,16 @@ const FORGET_FAILURES: u64 = 1_000;
 
 /// A rule, with the bindings that its body uses.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Identity {
-    rule: usize,
-    values: Term,
+pub(super) struct Identity {
+    pub rule: usize,
+    pub values: Term,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Instance {
-    identity: Identity,
-    stack: StackId,
-    status: Status,
+pub(super) struct Instance {
+    pub identity: Identity,
+    pub stack: StackId,
+    pub status: Status,
     /// The number of the frame in which it began.
     frame: u64,
     timeout: Option<u64>,
@@ -36,7 +36,7 @@ struct Instance {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-enum Status {
+pub(super) enum Status {
     Current,
     /// An earlier rule displaced it after it had reached a behavior.
     Parked(Arc<Suspender>),
@@ -48,7 +48,7 @@ enum Status {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Rules {
-    instances: Vec<Instance>,
+    pub instances: Vec<Instance>,
     failed: Vec<Identity>,
     sleeping: Vec<(Identity, Reads)>,
     /// Rules, and when they may run again.
@@ -59,8 +59,8 @@ pub(super) struct Rules {
 }
 
 /// An instance that could run.
-struct Choice {
-    identity: Identity,
+pub(super) struct Choice {
+    pub identity: Identity,
     timeout: Option<u64>,
     cooldown: Option<u64>,
     reads: Reads,
@@ -71,7 +71,11 @@ impl Rules {
         self.instances.iter().find(|instance| instance.stack == stack).map(|instance| &instance.status)
     }
 
-    fn current(&self) -> Option<&Instance> {
+    pub fn cools_until(&self, rule: usize) -> Option<u64> {
+        self.cooling.iter().find(|(own, _)| *own == rule).map(|(_, until)| *until)
+    }
+
+    pub fn current(&self) -> Option<&Instance> {
         self.instances.iter().find(|instance| matches!(instance.status, Status::Current))
     }
 
@@ -126,11 +130,11 @@ impl Query<'_> {
     }
 
     fn has_instance(&mut self, rule: &Rule, values: &Term, base: u32) -> Fallible<bool> {
-        self.solve(&rule.condition.term, base, &mut |query| Ok(query.values(rule, base)? == *values))
+        self.solve_noted(&rule.condition.term, base, &mut |query| Ok(query.values(rule, base)? == *values))
     }
 
     /// The preferred instance of a rule that has not failed and does not sleep, and whether any sleeps.
-    fn best_instance(
+    pub(super) fn best_instance(
         &mut self,
         rules: &Rules,
         number: usize,
@@ -138,7 +142,7 @@ impl Query<'_> {
         base: u32,
     ) -> Fallible<(Option<Choice>, bool)> {
         let (mut best, mut score, mut sleeps) = (None, Term::Nil, false);
-        self.solve(&rule.condition.term, base, &mut |query| {
+        self.solve_noted(&rule.condition.term, base, &mut |query| {
             let identity = Identity { rule: number, values: query.values(rule, base)? };
             let is_asleep = rules.sleeping.iter().any(|(sleeper, _)| *sleeper == identity);
             sleeps |= is_asleep;
@@ -211,6 +215,9 @@ impl Mind<'_> {
         let (base, now) = (self.agent.stacks[id].base(), self.now());
         self.running(id).rules.cooling.retain(|(_, until)| *until > now);
         let mut dormant = false;
+        if self.out.watched {
+            self.out.observer.begin_choice(0);
+        }
         for (number, rule) in written.rules[..count].iter().enumerate() {
             let found = self.watch(id, |query| {
                 let (choice, sleeps) = query.best_instance(&query.agent.running(id).rules, number, rule, base)?;
@@ -220,10 +227,12 @@ impl Mind<'_> {
                 self.report_at(written.0.code(), rule.condition.span, &fault);
                 (None, false)
             });
-            let cooling =
-                self.agent.running(id).rules.cooling.iter().find(|(rule, _)| *rule == number).map(|(_, until)| *until);
+            let cooling = self.agent.running(id).rules.cools_until(number);
             if choice.is_some() && cooling.is_none_or(|until| self.is_due(id, until)) {
                 return (choice, dormant);
+            }
+            if self.out.watched {
+                self.note_rule_passed(id, number, sleeps, choice.as_ref().and(cooling));
             }
             dormant |= sleeps || choice.is_some();
         }
@@ -241,6 +250,9 @@ impl Mind<'_> {
             return false;
         }
         let earlier = if holds { self.first_instance(id, written, number).0 } else { None };
+        if self.out.watched && (earlier.is_some() || !holds) {
+            self.note_rule_stopped(id, current, is_late, earlier.as_ref().map(|earlier| earlier.identity.rule));
+        }
         match earlier {
             None if holds => return false,
             _ if !self.has_begun_behavior(current.stack) => {
@@ -314,11 +326,17 @@ impl Mind<'_> {
         // A parked instance goes before any other of its rule. If it no longer holds, it closes now that it has its turn.
         let count = parked.first().map_or(written.rules.len(), |(identity, _)| identity.rule);
         let (choice, dormant) = self.first_instance(id, written, count);
+        if self.out.watched && choice.is_none() && parked.is_empty() {
+            self.note_no_rule(id);
+        }
         match (choice, parked.first()) {
             (Some(choice), _) => return self.start_instance(id, written, choice),
             (None, Some((identity, stack))) => {
                 if written.rules[identity.rule].sticky || self.still_holds(id, written, identity) {
                     self.set_status(id, *stack, Status::Current);
+                    if self.out.watched {
+                        self.note_rule_taken(id, identity.rule, *stack, true);
+                    }
                 } else {
                     self.drop_instance(id, *stack);
                 }
@@ -354,6 +372,9 @@ impl Mind<'_> {
         });
         match vars.and_then(|vars| self.open_part(id, rule.body, vars)) {
             Ok(stack) => {
+                if self.out.watched || self.out.breaks {
+                    self.note_rule_taken(id, identity.rule, stack, false);
+                }
                 let timeout = timeout.map(|time| self.after(time));
                 timeout.map(|time| self.is_due(id, time.max(self.now() + 1)));
                 let (frame, running) = (self.shared.frame, self.running(id));

@@ -141,6 +141,9 @@ impl Mind<'_> {
             return false;
         }
         self.agent.stacks[holder].intention.suspender = Some(self.describe_intention(suspender));
+        if self.out.watched {
+            self.note_switch(holder, suspender);
+        }
         self.stir(holder);
         true
     }

@@ -114,6 +114,9 @@ impl Mind<'_> {
             let is_late = stage != Stage::Cut && deadline.is_some_and(|deadline| self.is_due(id, deadline));
             if is_late {
                 self.trace_behavior(id, "cut_off", ("phase", phase.name()));
+                if self.out.watched {
+                    self.note_cut_off(id, slot);
+                }
                 self.cut_short(id, slot);
             }
             return if is_late { Progress::Moved } else { Progress::Waiting };

@@ -50,6 +50,7 @@ impl Query<'_> {
     /// The next number of this agent's stream, from 0 up to 1.
     pub fn random(&mut self) -> f64 {
         self.read(POLLED);
+        self.out.unrepeatable = true;
         self.out
             .store
             .as_mut()

@@ -42,6 +42,9 @@ impl World {
             if self.accepts(agent, check_literal("a sense event", &event, true)) {
                 let event = with_source(&event, &PERCEPT);
                 self.for_audience(agent, "a sense event", |mind| {
+                    if mind.out.watched {
+                        mind.note_sense_event(&event);
+                    }
                     mind.raise_or_report(Trigger::Added, event.clone(), Origin::Nobody)
                 });
             }

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use mind_lang::Term;
 
 use super::World;
-use crate::bdi::{State, Until};
 use crate::frame::AgentId;
 use crate::mind::{Mind, Scratch};
 
@@ -84,28 +83,5 @@ impl World {
             + self.alarms.len()
             + self.ids.len()
             + self.mail.len()
-    }
-}
-
-impl Mind<'_> {
-    fn activity(&self, id: crate::bdi::StackId) -> String {
-        match &self.agent.stacks[id].state {
-            State::Acting(ticket) => match self.agent.actions().iter().find(|action| action.ticket == *ticket) {
-                Some(action) if action.is_under_way() => format!("doing {}", action.term),
-                Some(action) => format!("waiting for the body, to do {}", action.term),
-                None => "acting".to_owned(),
-            },
-            State::Waiting(wait) => match &wait.until {
-                Until::Errand(..) => "the world".to_owned(),
-                Until::Time(_) => "waiting for a time".to_owned(),
-                Until::Never => "waiting for its goal condition".to_owned(),
-                Until::Event(_, literal) => format!("waiting for the event {}", literal.standalone()),
-                Until::Condition(condition) => format!("waiting until {}", condition.standalone()),
-                Until::Reply { .. } => "waiting for a reply".to_owned(),
-                Until::Sense { pattern, .. } => format!("sensing {}", pattern.standalone()),
-            },
-            State::Behaving | State::Unwinding(_) => "in a behavior that runs nothing now".to_owned(),
-            _ => "thinking".to_owned(),
-        }
     }
 }

@@ -4,10 +4,12 @@ mod directory;
 mod errands;
 mod input;
 mod inspect;
+mod operate;
 mod output;
 mod reload;
 mod spawn;
 mod tally;
+mod watch;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -23,6 +25,7 @@ use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, MindFrame, Problem, P
 use crate::mind::{Loaded, Mind, Scratch, Shared};
 use crate::settings::Settings;
 pub(crate) use directory::Directory;
+pub use operate::Operation;
 pub use tally::Tally;
 
 /// With no body to send frames, conditions that depend on time or chance are checked this often.
@@ -54,6 +57,8 @@ pub struct World {
     alarms: BTreeSet<(u64, u32)>,
     /// Delivered at the start of the next frame.
     mail: Vec<Mail>,
+    /// An operator's changes, likewise.
+    operations: Vec<(Name, Operation)>,
     /// What every agent perceives, each with when it came.
     percepts: BTreeMap<Term, u64>,
     /// The actions that the body has not ended. `None` once the agent is gone.
@@ -127,7 +132,7 @@ impl World {
 
     /// Applies a frame, lets the agents think that have reason to, and gives what they decided.
     pub fn step(&mut self, frame: BodyFrame) -> MindFrame {
-        self.tick = frame.tick;
+        (self.tick, self.scratch.observer.tick) = (frame.tick, frame.tick);
         self.tally = Tally::default();
         self.shared.received = self.shared.frame.saturating_sub(u64::from(frame.unanswered));
         self.shared.frame += 1;
@@ -142,6 +147,7 @@ impl World {
         self.run_errands();
         std::mem::take(&mut self.reloaded).into_iter().for_each(|program| self.reload(program));
         self.apply(frame);
+        self.apply_operations();
         while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
             self.actions.remove(&action);
         }
@@ -158,7 +164,7 @@ impl World {
         if self.stop.is_some_and(|stop| stop <= now) {
             return None;
         }
-        if self.busy || !self.mail.is_empty() || self.errands.any_pending() {
+        if self.busy || !self.mail.is_empty() || !self.operations.is_empty() || self.errands.any_pending() {
             return Some(now.saturating_add(u64::from(self.busy)));
         }
         let polled = (!self.restless.is_empty()).then(|| now.saturating_add(POLLING_TIME));

@@ -52,6 +52,7 @@ impl World {
         self.shared.names.insert(agent.name.clone(), place);
         self.places[place as usize] = Some(Box::new(Place { agent, age: self.spawned, awake: true, alarm: None }));
         self.awake.push((self.spawned, place));
+        self.watch_if_due(place);
         place
     }
 
@@ -148,6 +149,7 @@ impl World {
         self.queries.retain(|_, (asker, ..)| *asker != id);
         self.ids.remove(&id);
         self.shared.names.remove(&agent.name);
+        self.scratch.observer.forget(&agent.name);
         self.shared.directory.forget(&agent.name);
         self.errands.forget(id);
         self.free.push(place);

@@ -75,7 +75,14 @@ impl Compiler<'_> {
 
     pub(super) fn condition(&mut self, scope: &mut Scope, node: &Node) -> Condition {
         self.check_formula(node);
-        Condition { term: self.term(scope, node), span: node.span }
+        let (mut conjuncts, mut pending) = (Vec::new(), vec![node]);
+        while let Some(part) = pending.pop() {
+            match part.op() {
+                Some(Op::And) => pending.extend(part.args().iter().rev()),
+                _ => conjuncts.push(part.span),
+            }
+        }
+        Condition { term: self.term(scope, node), span: node.span, conjuncts: conjuncts.into() }
     }
 
     /// A context, which is left out if it is `true`.

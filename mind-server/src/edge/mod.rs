@@ -18,6 +18,7 @@ pub use decode::check_items;
 pub use digest::digest;
 pub use envelope::{Outline, encode, malformed, part, payload, refusal, token_of_hello};
 pub use hello::{check_hello, manifest};
+pub use outbound::emotion;
 
 /// One world's conversions. It answers in the body's place for orders that the wire could not carry.
 #[derive(Default)]

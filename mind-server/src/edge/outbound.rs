@@ -89,7 +89,7 @@ impl Writer<'_> {
     }
 }
 
-fn emotion(EmotionChange { agent, name, level, rate, thresholds }: EmotionChange) -> proto::EmotionChange {
+pub fn emotion(EmotionChange { agent, name, level, rate, thresholds }: EmotionChange) -> proto::EmotionChange {
     let threshold = |ThresholdState { belief, above, level, until, holds }| proto::Threshold {
         belief,
         above,

@@ -1,70 +1,154 @@
 //! The inspector's service.
+//!
+//! A call visits its world only to copy what it needs. It explains, searches and converts elsewhere, and nothing is
+//! ever pushed to a client, so the slowest of them holds no world up.
+
+mod breakpoints;
+mod inspection;
+mod operate;
+mod subject;
+mod wire;
 
 use std::sync::Arc;
 
+use mindwire_proto::v1 as proto;
 use mindwire_proto::v1::inspect_service_server::InspectService;
-use mindwire_proto::v1::*;
 use tonic::{Request, Response, Status};
 
 use crate::host::Host;
+pub use inspection::Inspection;
+pub use operate::Operate;
+use subject::{Subject, aside, no_agent};
+use wire::Wire;
+
+/// How many items a page has unless asked, and at most.
+const PAGE: (u32, u32) = (100, 1_000);
 
 type Reply<T> = Result<Response<T>, Status>;
 
 #[derive(Clone)]
-#[allow(dead_code, reason = "not mounted yet")]
 pub struct Inspector(pub Arc<Host>);
+
+fn page_size(limit: u32) -> usize {
+    (if limit == 0 { PAGE.0 } else { limit.min(PAGE.1) }) as usize
+}
 
 #[tonic::async_trait]
 impl InspectService for Inspector {
-    async fn list_worlds(&self, _: Request<ListWorldsRequest>) -> Reply<ListWorldsResponse> {
-        Err(Status::unimplemented("ListWorlds"))
+    async fn list_worlds(&self, _: Request<proto::ListWorldsRequest>) -> Reply<proto::ListWorldsResponse> {
+        let states = Subject::all(&self.0).into_iter().map(async |subject| subject.state().await.ok());
+        let mut worlds: Vec<_> = futures_util::future::join_all(states).await.into_iter().flatten().collect();
+        worlds.sort_by(|a, b| a.id.cmp(&b.id));
+        Ok(Response::new(proto::ListWorldsResponse { worlds }))
     }
 
-    async fn get_world(&self, _: Request<GetWorldRequest>) -> Reply<GetWorldResponse> {
-        Err(Status::unimplemented("GetWorld"))
+    async fn get_world(&self, request: Request<proto::GetWorldRequest>) -> Reply<proto::GetWorldResponse> {
+        let subject = Subject::find(&self.0, &request.get_ref().world)?;
+        let (world, (breakpoints, hits)) =
+            subject.visit(|world| Ok((world.core.breakpoints().to_vec(), world.inspection.hits.clone()))).await?;
+        let breakpoints = breakpoints.into_iter().map(breakpoints::on_the_wire).collect();
+        aside(move || {
+            let wire = Wire::default();
+            let hits = hits.iter().map(|hit| wire.hit(hit)).collect();
+            proto::GetWorldResponse { world: Some(world), breakpoints, hits }
+        })
+        .await
+        .map(Response::new)
     }
 
-    async fn list_agents(&self, _: Request<ListAgentsRequest>) -> Reply<ListAgentsResponse> {
-        Err(Status::unimplemented("ListAgents"))
+    async fn list_agents(&self, request: Request<proto::ListAgentsRequest>) -> Reply<proto::ListAgentsResponse> {
+        let proto::ListAgentsRequest { world, search, offset, limit } = request.into_inner();
+        let subject = Subject::find(&self.0, &world)?;
+        let (_, roster) = subject.visit(move |world| Ok(world.core.roster(&search))).await?;
+        let (names, total) = aside(move || roster.page(offset as usize, page_size(limit))).await?;
+        let (_, agents): (_, Vec<_>) =
+            subject.visit(move |world| Ok(names.iter().filter_map(|name| world.core.summary(name)).collect())).await?;
+        let agents = agents.into_iter().map(wire::summary).collect();
+        Ok(Response::new(proto::ListAgentsResponse { agents, total: total as u32 }))
     }
 
-    async fn get_agent(&self, _: Request<GetAgentRequest>) -> Reply<GetAgentResponse> {
-        Err(Status::unimplemented("GetAgent"))
+    async fn get_agent(&self, request: Request<proto::GetAgentRequest>) -> Reply<proto::GetAgentResponse> {
+        let proto::GetAgentRequest { world, agent } = request.into_inner();
+        let subject = Subject::find(&self.0, &world)?;
+        let (world, portrait) = subject.watch(agent, |world, agent| world.core.portrait(agent)).await?;
+        aside(move || Wire::default().agent(portrait.explain(), world)).await.map(Response::new)
     }
 
-    async fn list_beliefs(&self, _: Request<ListBeliefsRequest>) -> Reply<ListBeliefsResponse> {
-        Err(Status::unimplemented("ListBeliefs"))
+    async fn list_beliefs(&self, request: Request<proto::ListBeliefsRequest>) -> Reply<proto::ListBeliefsResponse> {
+        let proto::ListBeliefsRequest { world, agent, search, offset, limit } = request.into_inner();
+        let subject = Subject::find(&self.0, &world)?;
+        let (_, list) =
+            subject.visit(move |world| world.core.belief_list(&agent).ok_or_else(|| no_agent(world, &agent))).await?;
+        let (page, total) = aside(move || list.page(&search, offset as usize, page_size(limit))).await?;
+        let beliefs = page.into_iter().map(wire::belief).collect();
+        Ok(Response::new(proto::ListBeliefsResponse { beliefs, total: total as u32 }))
     }
 
-    async fn get_history(&self, _: Request<GetHistoryRequest>) -> Reply<GetHistoryResponse> {
-        Err(Status::unimplemented("GetHistory"))
+    async fn get_history(&self, request: Request<proto::GetHistoryRequest>) -> Reply<proto::GetHistoryResponse> {
+        let proto::GetHistoryRequest { world, agent, cursor } = request.into_inner();
+        let subject = Subject::find(&self.0, &world)?;
+        let asked = inspection::Cursor::parse(&cursor)?;
+        let (world, (excerpt, next)) = subject.watch(agent, move |world, agent| asked.read(world, agent)).await?;
+        Ok(Response::new(proto::GetHistoryResponse {
+            entries: excerpt.entries.iter().map(|entry| wire::entry(entry)).collect(),
+            cursor: next.to_string(),
+            restarted: !cursor.is_empty() && !next.continues(&asked),
+            since_ms: excerpt.since,
+            world: Some(world),
+        }))
     }
 
-    async fn explain_entry(&self, _: Request<ExplainEntryRequest>) -> Reply<ExplainEntryResponse> {
-        Err(Status::unimplemented("ExplainEntry"))
+    async fn explain_entry(&self, request: Request<proto::ExplainEntryRequest>) -> Reply<proto::ExplainEntryResponse> {
+        let proto::ExplainEntryRequest { world, agent, entry: id } = request.into_inner();
+        let subject = Subject::find(&self.0, &world)?;
+        let missing = format!("there is no entry {id} in what is kept of the history of `{agent}`");
+        let (_, entry) = subject.watch(agent, move |world, agent| Some(world.core.history_entry(agent, id))).await?;
+        let entry = entry.ok_or_else(|| Status::not_found(missing))?;
+        aside(move || Wire::default().explained(&entry)).await.map(Response::new)
     }
 
-    async fn get_sources(&self, _: Request<GetSourcesRequest>) -> Reply<GetSourcesResponse> {
-        Err(Status::unimplemented("GetSources"))
+    async fn get_sources(&self, request: Request<proto::GetSourcesRequest>) -> Reply<proto::GetSourcesResponse> {
+        let proto::GetSourcesRequest { world, program } = request.into_inner();
+        let (_, programs) = Subject::find(&self.0, &world)?.visit(|world| Ok(world.core.programs())).await?;
+        let files =
+            aside(move || programs.iter().find(|own| wire::version(own) == program).map(|own| wire::files(own)));
+        let files =
+            files.await?.ok_or_else(|| Status::not_found(format!("there is no program {program} in `{world}`")))?;
+        Ok(Response::new(proto::GetSourcesResponse { files }))
     }
 
-    async fn operate(&self, _: Request<OperateRequest>) -> Reply<OperateResponse> {
-        Err(Status::unimplemented("Operate"))
+    async fn operate(&self, request: Request<proto::OperateRequest>) -> Reply<proto::OperateResponse> {
+        let request = request.into_inner();
+        Subject::find(&self.0, &request.world)?.operate(request).await?;
+        Ok(Response::new(proto::OperateResponse {}))
     }
 
-    async fn set_breakpoint(&self, _: Request<SetBreakpointRequest>) -> Reply<SetBreakpointResponse> {
-        Err(Status::unimplemented("SetBreakpoint"))
+    async fn set_breakpoint(
+        &self,
+        request: Request<proto::SetBreakpointRequest>,
+    ) -> Reply<proto::SetBreakpointResponse> {
+        let proto::SetBreakpointRequest { world, breakpoint } = request.into_inner();
+        let breakpoint = Subject::find(&self.0, &world)?.set_breakpoint(breakpoint.unwrap_or_default()).await?;
+        Ok(Response::new(proto::SetBreakpointResponse { breakpoint: Some(breakpoint) }))
     }
 
-    async fn clear_breakpoint(&self, _: Request<ClearBreakpointRequest>) -> Reply<ClearBreakpointResponse> {
-        Err(Status::unimplemented("ClearBreakpoint"))
+    async fn clear_breakpoint(
+        &self,
+        request: Request<proto::ClearBreakpointRequest>,
+    ) -> Reply<proto::ClearBreakpointResponse> {
+        let proto::ClearBreakpointRequest { world, id } = request.into_inner();
+        Subject::find(&self.0, &world)?.clear_breakpoint(id).await?;
+        Ok(Response::new(proto::ClearBreakpointResponse {}))
     }
 
-    async fn resume(&self, _: Request<ResumeRequest>) -> Reply<ResumeResponse> {
-        Err(Status::unimplemented("Resume"))
+    async fn resume(&self, request: Request<proto::ResumeRequest>) -> Reply<proto::ResumeResponse> {
+        let proto::ResumeRequest { world, step } = request.into_inner();
+        Subject::find(&self.0, &world)?.resume(step).await?;
+        Ok(Response::new(proto::ResumeResponse {}))
     }
 
-    async fn seek(&self, _: Request<SeekRequest>) -> Reply<SeekResponse> {
-        Err(Status::unimplemented("Seek"))
+    async fn seek(&self, request: Request<proto::SeekRequest>) -> Reply<proto::SeekResponse> {
+        Subject::find(&self.0, &request.get_ref().world)?;
+        Err(Status::failed_precondition("this world is live, and only a recording can seek"))
     }
 }

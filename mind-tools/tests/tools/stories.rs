@@ -47,7 +47,7 @@ error: expected `start eat(_0)`, but the mind sent `start move_to(bowl)`
 mind at 100 ms
   running: move_to(bowl)
   believes: food(bowl)
-  doing move_to(bowl), at priority 0
+  doing `move_to(bowl)`, at priority 0
     in +!dine(bowl) at mind.asl:2
     in +food(bowl) at mind.asl:1
 

@@ -1,0 +1,191 @@
+//! Why a behavior makes way, stands still or ends, in words.
+
+use mind_lang::Term;
+use mind_lang::ir::Phase;
+
+use super::Running;
+use super::work::Work;
+use crate::bdi::StackId;
+use crate::body::Channels;
+use crate::inspect::{Switch, seconds};
+use crate::mind::Mind;
+
+impl Running {
+    /// The phase whose library goal or block a child stack is.
+    pub(super) fn work_of(&self, child: StackId) -> Option<&Work> {
+        let mut works = [&self.main, &self.aside, &self.emergencies.work].into_iter().flatten();
+        works.find(|work| work.job.as_ref().is_some_and(|job| job.stack == child))
+    }
+}
+
+impl Mind<'_> {
+    /// What of the suspender's wants the holder's channels: its stack, its name, and those channels.
+    fn contender(&self, holder: StackId, suspender: StackId) -> Option<(StackId, String, Channels)> {
+        let wishes = |root: StackId| {
+            let claims = self.agent.claims().iter().filter(move |claim| claim.root == root);
+            let actions = self.agent.actions().iter().filter(move |action| action.root == root);
+            let claims = claims.map(|claim| (claim.stack, None, claim.channels));
+            claims.chain(actions.map(|action| (action.stack, Some(&action.term), action.channels)))
+        };
+        let held = wishes(holder).fold(0, |all, (.., channels)| all | channels);
+        let (stack, action, channels) = wishes(suspender).find(|(.., channels)| channels & held != 0)?;
+        Some((stack, action.map_or_else(|| self.goal_text(stack), Term::brief), channels & held))
+    }
+
+    /// The suspender's name and why it goes first, by how things stand.
+    fn contest(&self, holder: StackId, suspender: StackId, is_past: bool) -> (String, String) {
+        let (high, low) = (self.rank(suspender), self.rank(holder));
+        let (name, why) = match self.contender(holder, suspender).filter(|_| high > low) {
+            Some((_, name, channels)) => {
+                let channels = self.channel_text(channels);
+                let why = match is_past {
+                    true => format!("At {}, `{name}` wanted {channels}", seconds(self.now())),
+                    false => format!("`{name}` wants {channels}"),
+                };
+                (name, format!("{why}, with priority {high} against {low}."))
+            }
+            None => {
+                let why = "It outranked this one when it wanted the body, and keeps its place until it ends.";
+                (self.goal_text(suspender), why.to_owned())
+            }
+        };
+        let spawner = self.marks(suspender).and_then(|marks| marks.spawner.as_ref()?.first());
+        let started = match (self.giver(suspender).as_str(), spawner) {
+            ("", None) => String::new(),
+            ("", Some(spawner)) => format!(", which a plan for `{}` posted", spawner.title),
+            (giver @ ("body" | "operator"), _) => format!(", which the {giver} gave"),
+            (giver, _) => format!(", which `{giver}` sent"),
+        };
+        (name, format!("{why} Its intention began with `{}`{started}.", self.title(suspender, 0)))
+    }
+
+    #[cold]
+    pub(super) fn note_switch(&mut self, holder: StackId, suspender: StackId) {
+        let (name, why) = self.contest(holder, suspender, true);
+        self.mark(holder).switch = Some((suspender, name, why));
+    }
+
+    /// Why a behavior that has begun makes way, if it does.
+    pub(super) fn describe_switch(&self, id: StackId) -> Option<Switch> {
+        let (running, root) = (self.agent.running(id), self.agent.stacks[id].root);
+        let is_out = running.aside.as_ref().is_some_and(|aside| aside.phase != Phase::SwitchIn);
+        let must_yield = matches!(self.standing(id), super::Standing::Yielding(_)) && !running.is_closing();
+        running.phase.filter(|_| is_out || must_yield)?;
+        let switch = |suspender, intention: Option<StackId>, reason, recorded, chain_to: Option<StackId>| Switch {
+            suspender,
+            intention: intention.map(|root| root.serial),
+            reason,
+            recorded,
+            chain: chain_to.map(|id| self.chain(id)).unwrap_or_default(),
+        };
+        if let Some(suspender) = self.suspender_of(root).filter(|suspender| self.agent.stacks.has(*suspender)) {
+            let noted = self.marks(root).and_then(|marks| marks.switch.clone()).filter(|noted| noted.0 == suspender);
+            let recorded = noted.is_some();
+            let (name, why) = noted.map_or_else(|| self.contest(root, suspender, false), |(_, name, why)| (name, why));
+            let wisher = self.contender(root, suspender).map(|(stack, ..)| stack);
+            let wisher = wisher.filter(|stack| self.agent.stacks.has(*stack)).unwrap_or(suspender);
+            return Some(switch(name, Some(suspender), why, recorded, Some(wisher)));
+        }
+        if self.agent.stacks[root].intention.suspended {
+            return Some(switch(
+                String::new(),
+                None,
+                "Its intention is suspended until a `.resume`.".into(),
+                false,
+                None,
+            ));
+        }
+        let parked = self.agent.stacks.lineage(id).find_map(|stack| {
+            let above = self.agent.stacks[stack.parent?].behavior.as_ref()?;
+            Some((stack.id, stack.parent?, above.rules.parked(stack.id)?, above.rules.current()))
+        });
+        let name = |goal: &Term| goal.annotated(Term::Nil).brief();
+        if let Some((stack, above, foreseen, current)) = parked {
+            let (current, noted) = (current.map(|current| current.stack), self.stopped(stack));
+            let suspender = foreseen.goals.first().map(name).or_else(|| current.map(|rule| self.title(rule, 0)));
+            let why = noted.cloned().unwrap_or_else(|| "an earlier rule displaced the one that it runs under".into());
+            let why = format!("In `{}`, {why}.", self.goal_text(above));
+            return Some(switch(suspender.unwrap_or_default(), Some(root), why, noted.is_some(), current));
+        }
+        let last = running.suspender.as_ref().and_then(|suspender| suspender.goals.first()).map(name);
+        let why = format!("That no longer keeps it out, but {}.", self.why_no_turn(id));
+        Some(switch(last.unwrap_or_default(), None, why, false, None))
+    }
+
+    fn stopped(&self, stack: StackId) -> Option<&String> {
+        self.marks(stack)?.stopped.as_ref()
+    }
+
+    /// Why a behavior does not have its channels.
+    pub(super) fn why_no_turn(&self, id: StackId) -> String {
+        let claim = self.agent.claims().iter().find(|claim| claim.stack == id);
+        let taken = || claim.and_then(|claim| self.who_holds(claim.root, claim.channels, true));
+        self.why_halted(id).or_else(taken).unwrap_or_else(|| "it has not had its turn yet".to_owned())
+    }
+
+    /// Why a stack may not act, if it may not.
+    pub fn why_halted(&self, id: StackId) -> Option<String> {
+        if self.standing(id).may_act() {
+            return None;
+        }
+        let mut otherwise = None;
+        for stack in self.agent.stacks.lineage(id) {
+            if let Some(why) = self.stopped(stack.id) {
+                return Some(why.clone());
+            }
+            let Some(parent) = stack.parent else { break };
+            let Some(above) = self.agent.stacks[parent].behavior.as_deref() else { continue };
+            let (goal, own_work) = (self.goal_text(parent), above.work_of(stack.id).map(|work| work.phase));
+            if above.emergencies.work.is_some() && own_work != Some(Phase::Emergency) {
+                return Some(format!("an emergency has broken into `{goal}`"));
+            } else if above.rules.parked(stack.id).is_some() {
+                return Some(format!("an earlier rule of `{goal}` has its turn"));
+            } else if let Some(aside) = &above.aside {
+                otherwise = Some(format!("`{goal}` is in `{}`", aside.phase.name()));
+            } else if own_work.is_none() && above.needs.is_acquiring() {
+                otherwise = Some(format!("`{goal}` must first get the objects that it needs"));
+            } else if above.rules.is_displaced(stack.id) {
+                otherwise = otherwise.or(Some(format!("`{goal}` has stopped its rule")));
+            }
+        }
+        let root = self.agent.stacks[id].root;
+        match self.suspender_of(root).filter(|suspender| self.agent.stacks.has(*suspender)) {
+            Some(suspender) => {
+                let (name, high, low) = (self.contest(root, suspender, false).0, self.rank(suspender), self.rank(root));
+                let ranks = if high > low { format!(", at priority {high} against {low}") } else { String::new() };
+                Some(format!("its intention makes way for `{name}`{ranks}"))
+            }
+            None if self.agent.stacks[root].intention.suspended => Some("its intention is suspended".to_owned()),
+            None => otherwise,
+        }
+    }
+
+    /// Why a behavior drops one of its children.
+    pub fn why_dropped_by(&self, id: StackId, child: StackId) -> String {
+        let (running, goal) = (self.agent.running(id), self.goal_text(id));
+        if running.ending.is_some() && !running.is_closing() {
+            let why = self.marks(id).and_then(|marks| marks.ending.as_ref());
+            return why.map_or_else(|| format!("`{goal}` ends"), |why| format!("`{goal}` ends, as {why}"));
+        }
+        let work = running.work_of(child);
+        let is_search = |work: &Work| work.job.iter().flat_map(|job| &job.goal).any(|goal| goal.is("search", 1));
+        self.stopped(child).cloned().or_else(|| self.why_halted(child)).unwrap_or_else(|| match work {
+            Some(work) if is_search(work) => format!("`{goal}` has stopped searching"),
+            Some(work) => format!("`{goal}` has broken off this part of its `{}`", work.phase.name()),
+            None => format!("`{goal}` has dropped its rule"),
+        })
+    }
+
+    /// What becomes of the failure of a behavior's child, and whether it fails the behavior.
+    pub fn after_failure_of(&self, id: StackId, child: StackId) -> (String, bool) {
+        let goal = self.goal_text(id);
+        match self.agent.running(id).work_of(child) {
+            None => (format!("That fails a rule of `{goal}`, and goes no further."), false),
+            Some(work) if work.job.as_ref().is_some_and(|job| job.goal.is_some()) => {
+                (format!("`{goal}` goes on with its `{}`.", work.phase.name()), false)
+            }
+            Some(work) if work.phase == Phase::Init => (format!("That fails the `init` of `{goal}`."), true),
+            Some(work) => (format!("That ends only the `{}` block of `{goal}`.", work.phase.name()), false),
+        }
+    }
+}

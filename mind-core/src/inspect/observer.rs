@@ -1,0 +1,216 @@
+//! Who is watched, and what has been noted of them. It lives in a world's scratch, so no snapshot holds it.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::{Arc, Weak};
+
+use mind_lang::ir::{Name, Trigger};
+use mind_lang::{Program, Term};
+
+use super::breakpoints::Breakpoints;
+use super::history::History;
+use super::moods::Moods;
+use super::portrait::MAX_ITEMS;
+use super::reach::Reach;
+use super::text::event;
+use super::{Candidate, Choice, Entry, EntryKind, Link, Moment, Open, Verdict};
+use crate::bdi::{Mail, StackId};
+use crate::mind::Mind;
+
+/// What the histories of one world may take together, and the least and most for one, in bytes.
+const ALL_HISTORIES: usize = 256 << 20;
+const ONE_HISTORY: (usize, usize) = (64 << 10, 4 << 20);
+
+#[derive(Default)]
+pub(crate) struct Observer {
+    pub tick: u64,
+    /// Of the living agents that are watched.
+    pub(super) notebooks: BTreeMap<Name, Notebook>,
+    /// Names that were asked for, whether or not they live.
+    pub asked: BTreeSet<Name>,
+    /// Agents are watched unasked while fewer than this many are.
+    pub crowd: usize,
+    notebooks_opened: u64,
+    /// Those that watched agents have run, which a history may still point into when the world has let them go.
+    pub programs: Vec<Weak<Program>>,
+    pub breakpoints: Breakpoints,
+    pub(super) reach: Option<Reach>,
+    /// The verdicts of the choice that is being made, and how many frames its stack had.
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) depth: usize,
+    /// The last choice in which nothing applied, for the failure that may follow.
+    pub fruitless: Option<Arc<Choice>>,
+}
+
+#[derive(Default)]
+pub(super) struct Notebook {
+    pub history: History,
+    pub moods: Moods,
+    pub marks: BTreeMap<StackId, Marks>,
+    /// Goals that `!!` has posted and that have no intention yet, each with the chain that led there.
+    pub spawned: VecDeque<(String, Arc<[Link]>)>,
+    /// It is one of the crowd, and stays when nobody asks any more.
+    is_unasked: bool,
+}
+
+/// What has been noted of a stack that still runs.
+#[derive(Clone, Default)]
+pub(crate) struct Marks {
+    /// By depth. A frame from before the watching has none.
+    pub choices: Vec<Option<Arc<Choice>>>,
+    /// What led to the `!!` that began its intention.
+    pub spawner: Option<Arc<[Link]>>,
+    /// Why its rule was stopped or displaced.
+    pub stopped: Option<String>,
+    /// Why its behavior ends.
+    pub ending: Option<String>,
+    /// The intention that its own makes way for, that one's name, and why.
+    pub switch: Option<(StackId, String, String)>,
+    /// Its behavior found no rule when it last looked.
+    pub is_idle: bool,
+}
+
+impl Observer {
+    /// Whether an agent is watched, and whether it can come to a breakpoint.
+    #[inline]
+    pub fn attends(&self, name: &Name) -> (bool, bool) {
+        if self.notebooks.is_empty() && self.breakpoints.is_empty() {
+            return (false, false);
+        }
+        (self.notebooks.contains_key(name), self.breakpoints.concern(name))
+    }
+
+    /// Gives a living agent a notebook, if it is due one and has none. Says whether it did.
+    pub fn admit(&mut self, name: &Name, now: u64) -> bool {
+        let is_unasked = self.notebooks.len() < self.crowd;
+        if !is_unasked && !self.asked.contains(name) || self.notebooks.contains_key(name) {
+            return false;
+        }
+        self.notebooks_opened += 1;
+        let history = History::new(self.notebooks_opened, now);
+        self.notebooks.insert(name.clone(), Notebook { history, is_unasked, ..Notebook::default() });
+        true
+    }
+
+    /// Nobody asks about it any more.
+    pub fn lose_interest(&mut self, name: &Name) {
+        self.asked.remove(name);
+        if self.notebooks.get(name).is_some_and(|notebook| !notebook.is_unasked) {
+            self.forget(name);
+        }
+    }
+
+    pub fn forget(&mut self, name: &Name) {
+        self.notebooks.remove(name);
+    }
+
+    fn remember(&mut self, program: &Arc<Program>) {
+        if self.programs.iter().all(|known| known.as_ptr() != Arc::as_ptr(program)) {
+            self.programs.retain(|known| known.strong_count() > 0);
+            self.programs.push(Arc::downgrade(program));
+        }
+    }
+
+    pub fn history(&self, name: &Name) -> Option<&History> {
+        self.notebooks.get(name).map(|notebook| &notebook.history)
+    }
+
+    /// Adds a verdict to the choice that is being made.
+    pub fn consider(&mut self, candidate: Candidate) {
+        if self.candidates.len() < MAX_ITEMS || candidate.verdict == Verdict::Chosen {
+            self.candidates.push(candidate);
+        }
+    }
+
+    pub fn begin_choice(&mut self, depth: usize) {
+        (self.depth, self.reach, self.fruitless) = (depth, None, None);
+        self.candidates.clear();
+    }
+}
+
+impl Mind<'_> {
+    pub fn moment(&self) -> Moment {
+        Moment { tick: self.out.observer.tick, time: self.now() }
+    }
+
+    pub(super) fn notebook(&mut self) -> &mut Notebook {
+        self.out.observer.notebooks.entry(self.agent.name.clone()).or_default()
+    }
+
+    pub fn history(&mut self) -> &mut History {
+        &mut self.notebook().history
+    }
+
+    pub fn noted(&self, about: Open) -> Option<&Entry> {
+        self.out.observer.history(&self.agent.name)?.get(about)
+    }
+
+    pub fn marks(&self, id: StackId) -> Option<&Marks> {
+        self.out.observer.notebooks.get(&self.agent.name)?.marks.get(&id)
+    }
+
+    pub fn mark(&mut self, id: StackId) -> &mut Marks {
+        self.notebook().marks.entry(id).or_default()
+    }
+
+    /// Ends the choice that is being made.
+    pub fn conclude(&mut self, subject: String, recorded: bool) -> Arc<Choice> {
+        let mut candidates = std::mem::take(&mut self.out.observer.candidates);
+        candidates.shrink_to_fit();
+        Arc::new(Choice { recorded, moment: self.moment(), subject, candidates })
+    }
+
+    /// Puts something that does not last on the timeline, unless this frame has had its share of such.
+    pub fn note(&mut self, kind: EntryKind, describe: impl FnOnce(&Self, Entry) -> Entry) {
+        let moment = self.moment();
+        if self.history().has_room(kind, moment.time) {
+            let entry = describe(self, Entry::new(kind, moment));
+            self.history().add(entry);
+        }
+    }
+
+    /// Puts what is under way already on the timeline.
+    pub fn begin_notebook(&mut self) {
+        self.note_running_behaviors();
+        self.note_running_actions();
+        self.shared.programs.iter().for_each(|loaded| self.out.observer.remember(&loaded.program));
+        self.note_moods();
+    }
+
+    /// After a frame's thinking, lets go of what has ended or is too old.
+    #[cold]
+    pub fn note_frame_end(&mut self) {
+        self.note_moods();
+        let (moment, agent, observer) = (self.moment(), &*self.agent, &mut self.out.observer);
+        observer.remember(&self.loaded.program);
+        let bytes = (ALL_HISTORIES / observer.notebooks.len().max(1)).clamp(ONE_HISTORY.0, ONE_HISTORY.1);
+        let Some(notebook) = observer.notebooks.get_mut(&agent.name) else { return };
+        notebook.marks.retain(|id, _| agent.stacks.has(*id));
+        if agent.events.is_empty() {
+            notebook.spawned.clear();
+        }
+        notebook.history.end_frame(agent, moment, bytes);
+    }
+
+    #[cold]
+    pub fn note_percept(&mut self, literal: &Term, holds: bool) {
+        let trigger = if holds { Trigger::Added } else { Trigger::Removed };
+        self.note(EntryKind::Sense, |_, entry| Entry { text: event(trigger, literal, &[]), ..entry });
+    }
+
+    #[cold]
+    pub fn note_sense_event(&mut self, literal: &Term) {
+        self.note(EntryKind::Sense, |mind, mut entry| {
+            entry.text = format!("+{}", literal.annotated(Term::Nil).brief());
+            entry.is_setback = literal.key().is_some_and(|key| !mind.heeds(Trigger::Added, key));
+            let ending = if entry.is_setback { ", and no plan is for it" } else { "" };
+            entry.notes.push(format!("It is a sense event, which leaves no belief{ending}."));
+            entry
+        });
+    }
+
+    #[cold]
+    pub fn note_mail(&mut self, mail: &Mail) {
+        let text = format!("{} {} from {}", mail.performative, mail.content.brief(), mail.from);
+        self.note(EntryKind::Sense, |_, entry| Entry { text, ..entry });
+    }
+}

@@ -1,0 +1,166 @@
+//! What each stack does or waits for, and the short answer to "why is he standing there?".
+
+use mind_lang::ir::Condition;
+
+use super::reach::conjuncts;
+use super::text::event;
+use super::{AgentView, Candidate, EntryKind, Link, Place, StackView, Verdict, seconds, shown};
+use crate::bdi::{Outcome, PlanRef, StackId, State, Then, Until};
+use crate::mind::Mind;
+
+/// How many sentences of each sort the short answer has at most.
+const SENTENCES: usize = 6;
+
+impl Mind<'_> {
+    /// In a few words.
+    pub fn activity(&self, id: StackId) -> String {
+        let stack = &self.agent.stacks[id];
+        match &stack.state {
+            State::Acting(ticket) => self.action_activity(*ticket),
+            State::Waiting(wait) => {
+                let left = wait.deadline().map(|time| seconds(time.saturating_sub(self.now())));
+                let awaited = match &wait.until {
+                    Until::Time(_) => return format!("waiting for {} more", left.unwrap_or_default()),
+                    Until::Never => "waiting for its goal condition".to_owned(),
+                    Until::Event(trigger, literal) => {
+                        format!("waiting for the event `{}`", event(*trigger, literal, &stack.vars))
+                    }
+                    Until::Condition(condition) => format!("waiting until `{}`", shown(condition, 0, &stack.vars)),
+                    Until::Reply { .. } => "waiting for a reply".to_owned(),
+                    Until::Errand(..) => "waiting for the next frame".to_owned(),
+                    Until::Sense { pattern, .. } => {
+                        format!("waiting for the body to sense `{}`", shown(pattern, 0, &stack.vars))
+                    }
+                };
+                left.into_iter().fold(awaited, |awaited, left| format!("{awaited}, for {left} more at most"))
+            }
+            _ if stack.behavior.is_some() => self.behavior_activity(id),
+            State::Forked(true) => "waiting for all its branches".to_owned(),
+            State::Forked(false) => "waiting for the first of its branches".to_owned(),
+            State::Unwinding(_) if !stack.children.is_empty() => "ending, once the behaviors below have".to_owned(),
+            _ if self.is_suspended(id) => "suspended until a `.resume`".to_owned(),
+            _ => match self.agent.atomic.and_then(|holder| self.agent.stacks.get(holder)) {
+                Some(holder) if holder.root != stack.root && holder.traits().atomic => {
+                    format!("waiting for an atomic plan under `{}`", self.title(holder.root, 0))
+                }
+                _ => "thinking, and out of steps for this frame".to_owned(),
+            },
+        }
+    }
+
+    /// Why a stack's plans are being left.
+    pub fn why_left(&self, id: StackId) -> Option<String> {
+        let stack = self.agent.stacks.get(id)?;
+        let State::Unwinding(unwinding) = &stack.state else { return None };
+        let goal = || self.title(id, unwinding.keep);
+        Some(match (&unwinding.then, stack.parent) {
+            (Then::Continue, _) if unwinding.keep >= stack.frames.len() => "another branch has ended".to_owned(),
+            (Then::Continue, _) => format!("`{}` has been achieved", goal()),
+            (Then::Retry(..), _) => format!("the context of the plan for `{}` has stopped holding", goal()),
+            (Then::Recover(_, _, fault) | Then::End(Outcome::Failed(fault)), _) => {
+                format!("`{}` has failed: {}", goal(), super::text::cut(&fault.message))
+            }
+            (Then::End(Outcome::Succeeded), _) => "a `.done` step has ended it".to_owned(),
+            (Then::End(Outcome::Dropped), None) => format!("the intention for `{}` is dropped", goal()),
+            (_, Some(parent)) if self.agent.stacks[parent].behavior.is_some() => self.why_dropped_by(parent, id),
+            (_, Some(parent)) => self.why_left(parent)?,
+        })
+    }
+
+    /// For a stack that waits for a condition, how far that gets now.
+    pub(super) fn awaited(&mut self, id: StackId) -> Option<Candidate> {
+        let frame = self.agent.stacks[id].frames.last()?.clone();
+        let plan = frame.plan.open(self.shared);
+        let condition = match self.waiting_for(id)? {
+            Until::Never => return Some(self.review_condition(id, &frame.plan, plan.until.as_ref()?)),
+            Until::Condition(condition) => condition.clone(),
+            _ => return None,
+        };
+        // It was handed to `.wait` as a term, so its conjuncts have no places of their own.
+        let step = self.place_in(id, plan.steps[frame.next.saturating_sub(1) as usize].1);
+        Some(self.afterwards(Candidate::new(step.clone(), Verdict::Unknown), |mind| {
+            let _ = mind.query(id, |query| query.holds_noted(&condition, 0));
+            match mind.take_reach().failed().and_then(|at| conjuncts(&condition).get(at).copied()) {
+                Some(conjunct) => Candidate::new(step, Verdict::ConditionFails)
+                    .because(format!("it fails at `{}`", shown(conjunct, 0, &mind.agent.stacks[id].vars))),
+                None => Candidate::new(step, Verdict::Applies),
+            }
+        }))
+    }
+
+    /// How far a condition of a stack's top plan gets now.
+    pub fn review_condition(&mut self, id: StackId, plan: &PlanRef, condition: &Condition) -> Candidate {
+        let (place, base) = (Place::new(plan, condition.span, self.shared), self.agent.stacks[id].base());
+        self.afterwards(Candidate::new(place.clone(), Verdict::Unknown), |mind| {
+            let _ = mind.query(id, |query| query.holds_noted(&condition.term, base));
+            mind.take_reach().verdict(place, condition, &plan.open(mind.shared).variables)
+        })
+    }
+}
+
+/// What a chain is for, and what began it.
+fn purpose(chain: &[Link]) -> String {
+    let is_own = |link: &&Link| link.place.file() != "(library)";
+    let mut goals = chain.iter().filter(is_own).filter(|link| matches!(link.kind, "plan" | "behavior"));
+    let (Some(first), last) = (goals.next(), goals.next_back()) else { return String::new() };
+    let step = chain.iter().rfind(is_own).map_or(&first.step, |link| &link.step);
+    match last.filter(|last| last.title != first.title) {
+        Some(last) => format!(" for `{}` ({step}), which comes from `{}`", last.title, first.title),
+        None => format!(" for `{}` ({step})", first.title),
+    }
+}
+
+impl AgentView {
+    pub(super) fn in_short(&self) -> Vec<String> {
+        let under_way = self.actions.iter().filter(|action| action.stage != "waiting").take(SENTENCES);
+        let mut sentences: Vec<String> = under_way
+            .map(|action| match action.stage {
+                "running" => format!("It does `{}`{}.", action.action, purpose(&action.chain)),
+                _ => format!("It waits for the body to stop `{}`.", action.action),
+            })
+            .collect();
+        let is_idle = sentences.is_empty();
+        if is_idle {
+            sentences.push(match self.intention_count + self.pending.len() {
+                0 => "It does nothing, as it has no intention: it waits for an event or a goal.".to_owned(),
+                _ => "It has no action under way.".to_owned(),
+            });
+        }
+        let switched = self.behaviors.iter().filter_map(|behavior| Some((behavior, behavior.switched_out.as_ref()?)));
+        sentences.extend(switched.take(SENTENCES).map(|(behavior, switch)| match switch.suspender.as_str() {
+            "" => format!("`{}` is switched out. {}", behavior.goal, switch.reason),
+            suspender => format!("`{}` is switched out by `{suspender}`. {}", behavior.goal, switch.reason),
+        }));
+        if is_idle {
+            sentences.extend(self.waits().take(SENTENCES));
+            let is_failure = |kind| kind == EntryKind::Failure;
+            let setback = self.setbacks.iter().find(|entry| is_failure(entry.kind)).or(self.setbacks.first());
+            sentences.extend(setback.map(|entry| {
+                let sort = if is_failure(entry.kind) { "failure" } else { "event that came to nothing" };
+                format!("Its last {sort}, at {}: {}.", seconds(entry.began.time), entry.text)
+            }));
+        }
+        sentences
+    }
+
+    /// What the stacks without children wait for, but for behaviors that are switched out.
+    fn waits(&self) -> impl Iterator<Item = String> {
+        self.intentions.iter().flat_map(move |intention| {
+            let is_leaf = |stack: &&StackView| intention.stacks.iter().all(|other| other.parent != Some(stack.id));
+            let is_told = |stack: &StackView| {
+                self.behaviors.iter().any(|behavior| behavior.stack == stack.id && behavior.switched_out.is_some())
+            };
+            intention.stacks.iter().filter(is_leaf).filter(move |stack| !is_told(stack)).map(move |stack| {
+                let subject = match stack.frames.last() {
+                    Some(link) if matches!(link.kind, "plan" | "behavior") => {
+                        format!("`{}` ({})", link.title, link.step)
+                    }
+                    Some(link) => format!("The {} `{}` ({})", link.kind, link.title, link.step),
+                    None => format!("`{}`", intention.trigger),
+                };
+                let why = stack.awaited.as_ref().map_or_else(String::new, |awaited| format!(": {}", awaited.reason()));
+                format!("{subject} is {}{why}.", stack.activity)
+            })
+        })
+    }
+}

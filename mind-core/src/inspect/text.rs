@@ -1,0 +1,108 @@
+//! Terms, variables and times as short text, made without a query.
+
+use std::convert::Infallible;
+
+use mind_lang::Term;
+use mind_lang::ir::{Name, Op, Structure, Trigger};
+
+use super::Binding;
+use crate::beliefs::{SELF, is_source};
+
+/// As long as [`Term::brief`] makes a text, and more parts of a term than fit in that.
+const LONGEST: usize = 200;
+const MAX_BINDINGS: usize = 32;
+
+/// A term whose variables count from `base`, with their values.
+pub(crate) fn shown(term: &Term, base: u32, vars: &[Term]) -> String {
+    filled(term, base, vars, &mut { LONGEST }).brief()
+}
+
+fn filled(term: &Term, base: u32, vars: &[Term], parts_left: &mut usize) -> Term {
+    let verbatim = |text| Term::Struct(Structure::new(Op::Verbatim, Name::new(text), &mut [], Term::Nil));
+    let Ok(filled) = term.replace::<Infallible>(&mut |part| {
+        if part.is_ground() {
+            return Ok(Some(part.clone()));
+        }
+        let Some(left) = parts_left.checked_sub(1) else { return Ok(Some(verbatim("..."))) };
+        *parts_left = left;
+        let Term::Var(number) = part else { return Ok(None) };
+        Ok(Some(match value(base + number, vars) {
+            Some(value) => filled(value, 0, vars, parts_left),
+            None => verbatim("_"),
+        }))
+    });
+    filled
+}
+
+/// What a slot holds, unless it is unbound.
+fn value(mut slot: u32, vars: &[Term]) -> Option<&Term> {
+    loop {
+        match vars.get(slot as usize)? {
+            Term::Var(next) if *next == slot => return None,
+            Term::Var(next) => slot = *next,
+            value => return Some(value),
+        }
+    }
+}
+
+/// The values of those of these variables that have one.
+pub(super) fn values(numbers: impl Iterator<Item = u32>, base: u32, vars: &[Term]) -> Vec<(u32, String)> {
+    let bound = numbers.filter_map(|number| Some((number, shown(value(base + number, vars)?, 0, vars))));
+    bound.take(MAX_BINDINGS).collect()
+}
+
+pub(super) fn named(values: Vec<(u32, String)>, names: &[String]) -> Vec<Binding> {
+    let binding = |(number, value): (u32, String)| {
+        Some(Binding { name: names.get(number as usize).filter(|name| *name != "_")?.clone(), value })
+    };
+    values.into_iter().filter_map(binding).collect()
+}
+
+/// A plan's variables, whose slots begin at `base`.
+pub(super) fn bindings(names: &[String], base: u32, vars: &[Term]) -> Vec<Binding> {
+    named(values(0..names.len() as u32, base, vars), names)
+}
+
+/// An event as a trigger is written. Of its annotations it keeps only sources other than `self`.
+pub(super) fn event(trigger: Trigger, literal: &Term, vars: &[Term]) -> String {
+    let sources = literal.annotations().items().filter(|note| is_source(note) && note.args()[0] != SELF);
+    format!("{}{}", Op::Trigger(trigger).symbol(), shown(&literal.annotated(Term::list(sources.cloned())), 0, vars))
+}
+
+/// Source text on one line, and not too long for a sentence.
+pub(super) fn cut(text: &str) -> String {
+    let words = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
+    let mut characters = words.skip(1);
+    let short: String = characters.by_ref().take(LONGEST).collect();
+    if characters.next().is_some() { short + "..." } else { short }
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+pub(crate) fn seconds(milliseconds: u64) -> String {
+    format!("{} s", milliseconds as f64 / 1000.0)
+}
+
+/// Words that must all occur, in small or capital letters.
+pub(super) struct Search(Vec<String>);
+
+impl Search {
+    pub fn new(words: &str) -> Search {
+        Search(words.split_whitespace().map(str::to_lowercase).collect())
+    }
+
+    pub fn finds(&self, text: impl FnOnce() -> String) -> bool {
+        if self.0.is_empty() {
+            return true;
+        }
+        let text = text().to_lowercase();
+        self.0.iter().all(|word| text.contains(word))
+    }
+}

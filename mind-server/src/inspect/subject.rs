@@ -1,0 +1,106 @@
+//! The world that a call is about.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use mindwire_proto::v1 as proto;
+use tokio::sync::Semaphore;
+use tokio::time::Instant;
+use tonic::Status;
+
+use crate::host::Host;
+use crate::resident::Resident;
+use crate::world::World;
+
+/// How often a world that has been asked about is looked at for what has lapsed.
+const TEND_EVERY: Duration = Duration::from_secs(10);
+
+pub struct Subject(pub Arc<Resident>);
+
+pub fn no_agent(world: &World, agent: &str) -> Status {
+    Status::not_found(format!("there is no agent `{agent}` in the world `{}`", world.id))
+}
+
+/// Does an inspector's work on a thread of its own. All inspectors together get two, so that worlds keep the rest.
+pub async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Status> {
+    static THREADS: Semaphore = Semaphore::const_new(2);
+    let permit = THREADS.acquire().await;
+    let work = move || {
+        let _until_done = permit;
+        work()
+    };
+    tokio::task::spawn_blocking(work).await.map_err(|error| Status::internal(error.to_string()))
+}
+
+impl Subject {
+    pub fn all(host: &Host) -> Vec<Subject> {
+        host.worlds.iter().map(|resident| Subject(resident.clone())).collect()
+    }
+
+    pub fn find(host: &Host, id: &str) -> Result<Subject, Status> {
+        let resident = host.worlds.get(id).map(|resident| Subject(resident.clone()));
+        resident.ok_or_else(|| Status::not_found(format!("there is no world `{id}` on this server")))
+    }
+
+    /// Being listed does not count as being asked about.
+    pub async fn state(&self) -> Result<proto::WorldState, Status> {
+        let resident = self.0.clone();
+        self.0.visit(move |world| state(&resident, world)).await.map_err(Status::unavailable)
+    }
+
+    /// Works on the world between two frames, and also gives how it then stands.
+    pub async fn visit<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut World) -> Result<T, Status> + Send + 'static,
+    ) -> Result<(proto::WorldState, T), Status> {
+        let (resident, now, runtime) = (self.0.clone(), Instant::now(), tokio::runtime::Handle::current());
+        let visit = move |world: &mut World| {
+            if world.inspection.last_asked.replace(now).is_none() {
+                runtime.spawn(tend(Arc::downgrade(&resident)));
+            }
+            work(world).map(|result| (state(&resident, world), result))
+        };
+        self.0.visit(visit).await.map_err(Status::unavailable)?
+    }
+
+    /// A visit to one agent, which is watched from then on.
+    pub async fn watch<T: Send + 'static>(
+        &self,
+        agent: String,
+        work: impl FnOnce(&World, &str) -> Option<T> + Send + 'static,
+    ) -> Result<(proto::WorldState, T), Status> {
+        let now = Instant::now();
+        self.visit(move |world| {
+            world.core.summary(&agent).ok_or_else(|| no_agent(world, &agent))?;
+            world.inspection.watch(&mut world.core, &agent, now);
+            work(world, &agent).ok_or_else(|| no_agent(world, &agent))
+        })
+        .await
+    }
+}
+
+fn state(resident: &Resident, world: &World) -> proto::WorldState {
+    let moment = world.core.moment();
+    proto::WorldState {
+        id: world.id.clone(),
+        attached: resident.is_attached(),
+        tick: moment.tick,
+        time_ms: moment.time,
+        agents: world.core.agent_count() as u32,
+        held: world.is_held(),
+        real_time: world.inspection.is_real_time(),
+        ..Default::default()
+    }
+}
+
+/// Ends what nobody asks about any more, until nothing is left.
+async fn tend(resident: Weak<Resident>) {
+    loop {
+        tokio::time::sleep(TEND_EVERY).await;
+        let (Some(resident), now) = (resident.upgrade(), Instant::now()) else { return };
+        let lapse = move |world: &mut World| world.inspection.lapse(&mut world.core, &world.id, now);
+        if resident.visit(lapse).await != Ok(true) {
+            return;
+        }
+    }
+}
