@@ -1,0 +1,28 @@
+// The server's worlds, and the stretch of one world's agents that is in view.
+
+import { call, unlessMissing } from "./api.js";
+
+/** @import {AgentSummary, WorldState} from "./types.js" */
+
+export const ROW_PIXELS = 28;
+/** Rows fetched beyond each edge, so that scrolling and the arrow keys do not wait for the server. */
+const SPARE_ROWS = 30;
+
+export class Roster {
+  /** @type {WorldState[] | undefined} */
+  worlds;
+  worldSearch = "";
+  search = "";
+  scrollTop = 0;
+  /** @type {{world: string, search: string, offset: number, total: number, agents: AgentSummary[]} | undefined} */
+  page;
+
+  /** @param {string} world */
+  async refresh(world) {
+    this.worlds = (await call("ListWorlds", {})).worlds;
+    const offset = Math.max(0, Math.floor(this.scrollTop / ROW_PIXELS) - SPARE_ROWS);
+    const asked = { world, search: this.search, offset, limit: Math.ceil(innerHeight / ROW_PIXELS) + 2 * SPARE_ROWS };
+    const found = this.worlds.some(({ id }) => id === world) && (await unlessMissing(call("ListAgents", asked)));
+    this.page = found ? { ...asked, ...found } : undefined;
+  }
+}
