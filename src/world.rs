@@ -45,6 +45,9 @@ struct Cli {
     /// For an https:// mind server: the certificate to trust, as PEM [default: the system's]
     #[arg(long, env = "MINDWIRE_CA_CERT", value_name = "FILE")]
     ca_cert: Option<PathBuf>,
+    /// Where a browser finds the mind server's inspector, for the viewer [default: the --mind URL]
+    #[arg(long, env = "MINDWIRE_INSPECTOR_URL", value_name = "URL", value_parser = web_address)]
+    inspector_url: Option<String>,
     #[command(flatten)]
     flags: WorldFlags,
 }
@@ -81,6 +84,9 @@ pub struct WorldFlags {
     /// Where to serve the viewer: HOST:PORT, or a port on loopback [default: 127.0.0.1:7700, or else a free port]
     #[arg(long, env = "MINDWIRE_VIEWER", value_name = "ADDR")]
     viewer: Option<String>,
+    /// Let the viewer answer to these names too, beside localhost and IP addresses
+    #[arg(long, env = "MINDWIRE_ALLOW_HOST", value_name = "NAME", value_delimiter = ',', value_parser = host_name)]
+    allow_host: Vec<String>,
 }
 
 impl WorldFlags {
@@ -107,6 +113,7 @@ impl Cli {
         ensure!(!self.resume || self.flags.load.is_none(), "--resume cannot go with --load: a save has its own minds");
         let mut options = Options::new(&self.mind);
         (options.world_id, options.resume, options.token) = (self.world_id.clone(), self.resume, self.token.clone());
+        options.inspector_url = self.inspector_url.clone();
         if let Some(path) = &self.token_file {
             let cannot = || format!("cannot use --token-file `{}`", path.display());
             let token = fs::read_to_string(path).with_context(cannot)?;
@@ -125,6 +132,18 @@ fn speed(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|speed: &f64| speed.is_finite() && *speed > 0.0).ok_or("expected a number above 0")
 }
 
+fn web_address(text: &str) -> Result<String, &'static str> {
+    let rest = text.strip_prefix("http://").or_else(|| text.strip_prefix("https://"));
+    let rest = rest.filter(|rest| !rest.is_empty() && !rest.starts_with('/') && !rest.contains(['#', ' ']));
+    rest.map(|_| text.to_owned()).ok_or("expected an address such as http://localhost:50051")
+}
+
+fn host_name(text: &str) -> Result<String, &'static str> {
+    let name = text.trim();
+    let is_name = name == "*" || !name.contains([':', '/', '*', '@', ' ']);
+    is_name.then(|| name.to_owned()).ok_or("expected a name with no scheme or port, such as `world`")
+}
+
 /// Runs a world to its end. `options` has what the flags do not cover.
 pub async fn run(scenario: &Scenario, mut options: Options, flags: WorldFlags) -> Result<ExitCode> {
     let interrupt = Interrupt::listen()?;
@@ -137,6 +156,7 @@ pub async fn run(scenario: &Scenario, mut options: Options, flags: WorldFlags) -
     }
     if !flags.headless {
         options.viewer = Some(listen_for_viewers(flags.viewer.as_deref()).await?);
+        options.viewer_hosts = flags.allow_host;
     }
     // Last, so that a run which cannot start leaves an earlier trace alone.
     if let Some(path) = &flags.trace {
@@ -148,6 +168,9 @@ pub async fn run(scenario: &Scenario, mut options: Options, flags: WorldFlags) -
     }
     if let Some(listener) = &options.viewer {
         process::say(format_args!("viewer: http://{}", listener.local_addr()?))?;
+        process::say(format_args!("inspector: {}", options.inspector_url.as_ref().unwrap_or(&options.mind_url)))?;
+    } else if flags.speed.is_some() {
+        tracing::info!("inspector: {}", options.mind_url);
     }
     let summary =
         sim_world::run(scenario, options, interrupt.wait()).await.map_err(|error| match (&error, &flags.load) {

@@ -49,8 +49,8 @@ export async function call(method, request) {
 
 /** @param {string} method @param {object} request */
 async function post(method, request) {
-  // A header is bytes, each written as one character.
-  const bearer = String.fromCharCode(...new TextEncoder().encode(`Bearer ${token}`));
+  // No token has other characters, and a header cannot.
+  const bearer = `Bearer ${token.replaceAll(/[^!-~]/g, "?")}`;
   try {
     const response = await fetch(`inspect/${method}`, {
       method: "POST",

@@ -4,6 +4,7 @@ import { bodyOf } from "./art/bodies.js";
 import { Camera } from "./camera.js";
 import { Cast } from "./cast.js";
 import { watchGestures } from "./gestures.js";
+import { Dock } from "./hud/dock.js";
 import { showClock, showNotice, showStatus, showTitle } from "./hud/messages.js";
 import { Roster } from "./hud/roster.js";
 import { Toolbar } from "./hud/toolbar.js";
@@ -21,6 +22,7 @@ const LEAST_TARGET = 12;
 
 export class App {
   camera = new Camera();
+  dock = new Dock();
   /** @type {Pace} */
   pace = { paused: false, speed: 1 };
   /** @type {Layers} */
@@ -62,6 +64,7 @@ export class App {
   select(id, seek = false) {
     this.#selectedId = id;
     this.camera.following = seek && this.selected !== undefined && !within(this.camera.view, this.selected.at);
+    if (this.selected) this.dock.follow(this.selected.agent.name);
     this.#changed = true;
   }
 
@@ -103,6 +106,7 @@ export class App {
   /** @param {Update} update */
   #receive(update) {
     if ("layout" in update) this.#enter(update.layout);
+    else if ("inspector" in update) this.dock.connect(update.inspector);
     else if ("pace" in update) this.pace = update.pace;
     else if ("status" in update) showStatus(update.status);
     else if ("notice" in update) showNotice(update.notice);

@@ -16,6 +16,7 @@
  * @typedef {{number: number, light: number}} Day
  * @typedef {{tick: number, time: number, day: Day | null, agents: Agent[], objects: WorldObject[]}} Scene
  * @typedef {{paused: boolean, speed: number}} Pace
+ * @typedef {{url: string, world: string}} Inspector
  */
 
 /**
@@ -50,7 +51,8 @@
  */
 
 /**
- * @typedef {{layout: Layout} | {scene: Scene} | {pace: Pace} | {status: string | null} | {notice: string}} Update
+ * @typedef {{layout: Layout} | {scene: Scene} | {pace: Pace} | {status: string | null} | {notice: string}
+ *   | {inspector: Inspector}} Update
  * @typedef {{type: "ready" | "step"} | {type: "pause", paused: boolean} | {type: "speed", speed: number}
  *   | {type: "drop" | "add", kind: string, at: Point}} Control
  */

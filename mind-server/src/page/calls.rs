@@ -42,7 +42,8 @@ async fn answer(host: Arc<Host>, name: &str, body: &[u8]) -> Result<Vec<u8>, Sta
     let mut client = tonic::client::Grpc::new(service).max_decoding_message_size(usize::MAX);
     let response = client.unary(Request::new(request), path, Dynamic(method.output())).await?;
     let mut json = serde_json::Serializer::new(Vec::new());
-    let written = response.get_ref().serialize_with_options(&mut json, &SerializeOptions::new().skip_default_fields(false));
+    let written =
+        response.get_ref().serialize_with_options(&mut json, &SerializeOptions::new().skip_default_fields(false));
     written.map_err(|error| Status::internal(error.to_string()))?;
     Ok(json.into_inner())
 }

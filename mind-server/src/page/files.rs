@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
-use axum::http::uri::Authority;
 use axum::http::header;
+use axum::http::uri::Authority;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use include_dir::{Dir, DirEntry, include_dir};
@@ -31,7 +31,10 @@ fn add(router: Router<Arc<Host>>, folder: &'static Dir) -> Router<Arc<Host>> {
             let serve = get(move |State(host): State<Arc<Host>>, request: Request| async move {
                 let headers = [
                     (header::CONTENT_TYPE, media_type.to_owned()),
-                    (header::CONTENT_SECURITY_POLICY, format!("{POLICY}; frame-ancestors {}", framers(&host, &request))),
+                    (
+                        header::CONTENT_SECURITY_POLICY,
+                        format!("{POLICY}; frame-ancestors {}", framers(&host, &request)),
+                    ),
                     (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
                     // Another version may be serving this port tomorrow.
                     (header::CACHE_CONTROL, "no-cache".to_owned()),
@@ -54,14 +57,14 @@ fn media_type(name: &str) -> Option<&'static str> {
     types.into_iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, media_type)| media_type)
 }
 
-/// Who may show the page in a frame: a viewer on the user's machine or beside this server, and the allowed origins.
+/// Who may show the page in a frame: a viewer on the user's machine or under one of this server's names.
 /// Any other page could lure a click onto an operator's button.
-fn framers(_host: &Host, request: &Request) -> String {
+fn framers(host: &Host, request: &Request) -> String {
     let asked_for = request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let asked_for = request.uri().authority().or(asked_for.as_ref()).map(Authority::host);
     let is_plain = |name: &&str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || ".-".contains(letter));
-    let names = ["localhost", "*.localhost", "127.0.0.1"].into_iter().chain(asked_for.filter(is_plain));
+    let own = host.settings.access.hosts.iter().map(String::as_str).chain(asked_for).filter(is_plain);
+    let names = ["localhost", "*.localhost", "127.0.0.1"].into_iter().chain(own);
     // In a policy, `http:` stands for `https:` too.
-    let origins = names.map(|name| format!("http://{name}:*"));
-    origins.collect::<Vec<_>>().join(" ")
+    names.map(|name| format!("http://{name}:*")).collect::<Vec<_>>().join(" ")
 }

@@ -29,7 +29,7 @@ pub async fn run(
     let mut run = Run::open(scenario, &mut options)?;
     let play = async {
         match options.viewer.take() {
-            Some(listener) => run.watched(listener, &options.mind_url, options.lockstep).await,
+            Some(listener) => run.watched(listener, &mut options).await,
             None => run.headless(options.speed).await,
         }
     };
@@ -80,7 +80,7 @@ impl Run {
                 (game, layer, Birth { seed: options.seed, plain_hrp: options.plain_hrp }, None)
             }
         };
-        let world_id = options.world_id.take().unwrap_or_else(|| unique_id(&scenario.model.name));
+        let world_id = options.world_id.get_or_insert_with(|| unique_id(&scenario.model.name)).clone();
         let mut line = body_client::Options::new(&options.mind_url, world_id);
         (line.seed, line.plain_hrp, line.trace) = (birth.seed, birth.plain_hrp, options.trace_minds && traces);
         (line.token, line.ca_cert) = (options.token.take(), options.ca_cert.take());

@@ -31,6 +31,10 @@ pub struct Options {
     pub plain_hrp: bool,
     /// Where to serve the viewer; the world then runs in real time. Without it, it runs in lockstep.
     pub viewer: Option<TcpListener>,
+    /// The names that the viewer answers to, beside `localhost` and IP addresses. `*` is any.
+    pub viewer_hosts: Vec<String>,
+    /// Where the viewer's page finds the inspector. By default at `mind_url`.
+    pub inspector_url: Option<String>,
     /// With a viewer, waits for the minds in each tick all the same, so that a breakpoint holds the world.
     pub lockstep: bool,
     /// Without a viewer, the most seconds of world time in one of real time. Full speed unless set.
@@ -56,6 +60,8 @@ impl Options {
             ticks: None,
             plain_hrp: false,
             viewer: None,
+            viewer_hosts: Vec::new(),
+            inspector_url: None,
             lockstep: false,
             speed: None,
             trace: None,

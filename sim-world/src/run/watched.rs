@@ -1,14 +1,20 @@
 //! A run with a viewer, which sets its pace.
 
-use super::{Run, RunError};
+use super::{Options, Run, RunError};
 use crate::picture;
-use crate::viewer::{Event, Viewer};
+use crate::viewer::{Event, Inspector, Site, Viewer};
 use tokio::net::TcpListener;
 
 impl Run {
     /// A scenario that has ended stays on view.
-    pub(super) async fn watched(&mut self, listener: TcpListener, url: &str, lockstep: bool) -> Result<(), RunError> {
-        let mut viewer = Viewer::serve(listener, picture::layout(&self.game.world));
+    pub(super) async fn watched(&mut self, listener: TcpListener, options: &mut Options) -> Result<(), RunError> {
+        let (url, lockstep) = (&options.mind_url, options.lockstep);
+        let inspector = Inspector {
+            url: options.inspector_url.clone().unwrap_or_else(|| url.clone()),
+            world: options.world_id.clone().unwrap_or_default(),
+        };
+        let site = Site { hosts: options.viewer_hosts.clone(), inspector };
+        let mut viewer = Viewer::serve(listener, picture::layout(&self.game.world), site);
         self.show(&mut viewer);
         loop {
             let awaits_minds = lockstep && !self.exchanged;

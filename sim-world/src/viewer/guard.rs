@@ -1,27 +1,30 @@
 //! Keeps other web pages away from the viewer.
 //!
 //! A browser lets any page open a WebSocket to a loopback port, so `Origin` must be the viewer's own. A page can also
-//! make its own name resolve to this machine, so `Host` must be one that nobody else can own: an IP address or
-//! `localhost`. The port is free, since tunnels and containers change it.
+//! make its own name resolve to this machine, so `Host` must be one that nobody else can own: an IP address,
+//! `localhost`, or one that the user has named. The port is free, since tunnels and containers change it.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 
-use axum::extract::Request;
+use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-pub(super) async fn admit(request: Request, next: Next) -> Response {
-    match check(request.headers()) {
+use super::Shared;
+
+pub(super) async fn admit(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
+    match check(request.headers(), &shared.site.hosts) {
         Ok(()) => next.run(request).await,
         Err(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
     }
 }
 
-fn check(headers: &HeaderMap) -> Result<(), &'static str> {
-    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).filter(|host| is_unownable(host));
-    let host = host.ok_or("Open the viewer as localhost or by IP address: it answers to no other host name.\n")?;
+fn check(headers: &HeaderMap, allowed: &[String]) -> Result<(), &'static str> {
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).filter(|host| is_own(host, allowed));
+    let host = host.ok_or("Open the viewer as localhost or by IP address, or give its name to --allow-host.\n")?;
     let Some(origin) = headers.get(header::ORIGIN) else { return Ok(()) };
     let origin = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
     match origin {
@@ -30,9 +33,10 @@ fn check(headers: &HeaderMap) -> Result<(), &'static str> {
     }
 }
 
-fn is_unownable(host: &str) -> bool {
+fn is_own(host: &str, allowed: &[String]) -> bool {
     let Ok(authority) = host.parse::<Authority>() else { return false };
     let name = authority.host().to_ascii_lowercase();
     let is_address = name.trim_start_matches('[').trim_end_matches(']').parse::<IpAddr>().is_ok();
-    !host.contains('@') && (is_address || name == "localhost" || name.ends_with(".localhost"))
+    let is_allowed = allowed.iter().any(|allowed| allowed == "*" || allowed.eq_ignore_ascii_case(&name));
+    !host.contains('@') && (is_address || is_allowed || name == "localhost" || name.ends_with(".localhost"))
 }

@@ -49,9 +49,28 @@ pub enum Event {
     Look,
 }
 
+/// Where the viewer stands among the other servers.
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    /// The names that it answers to, beside `localhost` and IP addresses. `*` is any.
+    pub hosts: Vec<String>,
+    /// Where the page finds the minds of its characters.
+    pub inspector: Inspector,
+}
+
+/// A world in a mind server's inspector.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub struct Inspector {
+    /// The inspector's address, as a browser reaches it.
+    pub url: String,
+    /// The world's id.
+    pub world: String,
+}
+
 /// What the world's loop and the pages' sockets share.
 struct Shared {
     layout: Layout,
+    site: Site,
     scene: watch::Sender<Option<Arc<Scene>>>,
     /// Whether a page is waiting for a scene.
     wanted: AtomicBool,
@@ -75,12 +94,13 @@ pub struct Viewer {
 
 impl Viewer {
     /// Serves the page on `listener`, in a task of the current runtime.
-    pub fn serve(listener: TcpListener, layout: Layout) -> Self {
+    pub fn serve(listener: TcpListener, layout: Layout, site: Site) -> Self {
         let (sender, events) = mpsc::channel(WAITING_CLICKS);
         let pace = watch::Sender::new(Pace::default());
         let metronome = Metronome::new(layout.tick_seconds, pace.subscribe());
         let shared = Arc::new(Shared {
             layout,
+            site,
             scene: watch::Sender::new(None),
             wanted: AtomicBool::new(true),
             asked: Notify::new(),

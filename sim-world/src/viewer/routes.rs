@@ -13,15 +13,16 @@ use super::{Shared, guard, socket};
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/viewer");
 
-/// The page loads nothing from elsewhere, runs no inline script and cannot be framed.
-const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/// The page loads nothing from elsewhere but the inspector, runs no inline script and cannot be framed.
+const POLICY: &str =
+    "default-src 'self'; frame-src http: https:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const MAX_CONTROL_BYTES: usize = 4096;
 
 pub(super) fn router(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/socket", get(connect))
         .fallback(get(file))
-        .layer(axum::middleware::from_fn(guard::admit))
+        .layer(axum::middleware::from_fn_with_state(shared.clone(), guard::admit))
         .with_state(shared)
 }
 

@@ -10,10 +10,10 @@ use axum::extract::ws::{Message, WebSocket};
 use serde::Serialize;
 use tokio::time::{Instant, sleep_until};
 
-use super::Shared;
 use super::control::{Control, Refusal};
 use super::pace::Pace;
 use super::scene::{Layout, Scene};
+use super::{Inspector, Shared};
 
 /// The least time between two scenes for one page. The page interpolates between them.
 const SCENE_INTERVAL: Duration = Duration::from_millis(33);
@@ -23,6 +23,7 @@ const SCENE_INTERVAL: Duration = Duration::from_millis(33);
 #[serde(rename_all = "snake_case")]
 enum Update<'a> {
     Layout(&'a Layout),
+    Inspector(&'a Inspector),
     Scene(&'a Scene),
     Pace(Pace),
     Status(Option<String>),
@@ -55,6 +56,7 @@ async fn converse(socket: &mut WebSocket, shared: &Shared) -> Result<std::conver
     pace.mark_changed();
     status.mark_changed();
     send(socket, Update::Layout(&shared.layout)).await?;
+    send(socket, Update::Inspector(&shared.site.inspector)).await?;
     let (mut appetite, mut sent_at) = (Appetite::Sated, Instant::now());
     loop {
         tokio::select! {

@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::pace::{Metronome, Pace};
 use super::scene::{Layout, Look, Offer, Scene};
-use super::{Event, Viewer};
+use super::{Event, Site, Viewer};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 /// A tick so long that only steps move the world.
@@ -26,7 +26,7 @@ async fn serve(tick_seconds: f64) -> (Viewer, SocketAddr) {
     let offer = |kind: &str| vec![Offer { kind: kind.into(), look: Look::default() }];
     let (droppable, addable) = (offer("food"), offer("dog"));
     let layout = Layout { size: [10.0, 5.0], tick_seconds, droppable, addable, ..Layout::default() };
-    (Viewer::serve(listener, layout), address)
+    (Viewer::serve(listener, layout, Site { hosts: vec!["World".into()], ..Site::default() }), address)
 }
 
 fn scene(tick: u64) -> Scene {
@@ -190,6 +190,8 @@ async fn only_the_viewers_own_page_is_answered() {
         ("Host: [::1]:9000\r\nOrigin: http://[::1]:9000", true),
         ("Host: LocalHost:9000\r\nOrigin: http://localhost:9000", true),
         ("Host: world.localhost", true),
+        ("Host: world:7700\r\nOrigin: http://world:7700", true),
+        ("Host: world.other.test", false),
         ("Host: other.test:9000\r\nOrigin: http://other.test:9000", false),
         ("Host: localhost.other.test", false),
         ("Host: 127.0.0.1.other.test", false),

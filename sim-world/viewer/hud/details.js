@@ -13,13 +13,17 @@ export class Details {
   doing = make("dl", "facts");
   having = make("dl", "facts");
   follow = make("button", "follow", "Follow");
-  element = make("div", "details", this.doing, this.gauges.element, this.having, this.follow);
+  inspect = make("button", "follow", "Inspect");
+  buttons = make("div", "buttons", this.follow, this.inspect);
+  element = make("div", "details", this.doing, this.gauges.element, this.having, this.buttons);
 
   /** @param {App} app */
   constructor(app) {
     this.app = app;
     this.follow.title = "Keep in the middle of the view (F)";
     this.follow.addEventListener("click", () => app.toggleFollowing());
+    this.inspect.title = "Show its mind: what it does, and why (I)";
+    this.inspect.addEventListener("click", () => app.dock.toggle());
   }
 
   /** @param {Agent} agent */

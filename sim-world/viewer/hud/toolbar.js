@@ -47,6 +47,7 @@ export class Toolbar {
         ["-", buttons["zoom-out"]],
         ["0", buttons.fit],
         ["f", () => app.toggleFollowing()],
+        ["i", () => app.dock.toggle()],
         ["escape", () => app.select(undefined)],
         ["arrowleft", () => camera.drag(PAN_PIXELS, 0)],
         ["arrowright", () => camera.drag(-PAN_PIXELS, 0)],
