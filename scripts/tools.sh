@@ -3,6 +3,7 @@
 
 CACHE="${MINDWIRE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/mindwire}"
 CONDA_PACKAGES=(biome=2.4.10 buf=1.66.0 typescript=5.9.3)
+OLDEST_WHEELS=(grpcio==1.63.0 protobuf==4.21.12)
 
 fail() {
     echo "error: $*" >&2
@@ -72,6 +73,24 @@ need_python() {
 install_python() {
     python3 -m venv "$PREFIX"
     "$PREFIX/bin/pip" install --quiet --disable-pip-version-check -r scripts/requirements.txt
+}
+
+# Sets MINDWIRE_OLDEST_PYTHON to the oldest Python that the package allows, and leaves the PATH as it was.
+need_oldest_python() {
+    MINDWIRE_OLDEST_PYTHON=$(need_conda oldest-python python=3.10 >&2 && command -v python3.10) || fail "there is no python3.10"
+    export MINDWIRE_OLDEST_PYTHON
+}
+
+# Sets MINDWIRE_WHEELS to a folder with the package's dependencies, so that a test can install it with no network.
+need_wheels() {
+    cached wheels "$(python --version; cat scripts/requirements.txt) ${OLDEST_WHEELS[*]}" download_wheels
+    export MINDWIRE_WHEELS=$PREFIX
+}
+
+download_wheels() {
+    local download=(pip download --quiet --disable-pip-version-check --only-binary :all:)
+    "${download[@]}" --dest "$PREFIX/newest" --constraint scripts/requirements.txt grpcio protobuf
+    "${download[@]}" --dest "$PREFIX/oldest" --python-version 3.10 "${OLDEST_WHEELS[@]}"
 }
 
 need_chromium() {

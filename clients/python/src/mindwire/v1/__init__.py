@@ -1,0 +1,1 @@
+"""The protocol's messages and gRPC stubs, generated from the .proto files by scripts/python_protos.py."""
