@@ -29,6 +29,8 @@ enum Command {
     Test(crate::test::Args),
     /// Write a small scenario to start from
     New(crate::new::Args),
+    /// Play the mind against a game's body, and report each rule of the protocol as kept or broken
+    Conform(crate::conform::Args),
     /// Serve an editor over the Language Server Protocol, on stdin and stdout
     Lsp(crate::lsp::Args),
     /// Run agents with no body on a virtual clock, until .stopMAS or until nothing can happen any more
@@ -42,6 +44,7 @@ pub fn main() -> ExitCode {
     match command.unwrap_or(Command::Run(run::Args { scenario, flags })) {
         Command::Run(args) => run::main(args),
         Command::Check(args) => crate::check::main(args),
+        Command::Conform(args) => crate::conform::main(args),
         Command::Lsp(args) => crate::lsp::main(args),
         Command::New(args) => crate::new::main(&args),
         Command::Test(args) => crate::test::main(&args),

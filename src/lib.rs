@@ -5,6 +5,7 @@
 
 mod check;
 mod commands;
+mod conform;
 mod exec;
 mod lsp;
 mod new;

@@ -12,6 +12,7 @@ use mind_server::{Minds, Settings};
 
 use crate::process::{self, Interrupt, Threads};
 use access::AccessFlags;
+pub use access::SiteFlags;
 use limits::LimitFlags;
 
 /// Serves minds to any number of worlds, over gRPC and WebSocket.

@@ -13,6 +13,7 @@
 //! # }
 //! ```
 
+pub mod conform;
 mod edge;
 mod endpoint;
 mod host;

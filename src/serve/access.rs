@@ -25,18 +25,24 @@ pub struct AccessFlags {
     /// Start off loopback without a token for these. A token that is set is still needed
     #[arg(long, env = "MINDWIRE_ALLOW_ANONYMOUS", value_name = "WHO", value_delimiter = ',')]
     allow_anonymous: Vec<Who>,
-    /// Answer HTTP and WebSocket by these names too, beside localhost and IP addresses. gRPC takes any name
-    #[arg(long, env = "MINDWIRE_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
-    allow_host: Vec<String>,
-    /// Let pages of these sites attach as bodies, such as https://game.example
-    #[arg(long, env = "MINDWIRE_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
-    allow_origin: Vec<String>,
+    #[command(flatten)]
+    sites: SiteFlags,
     /// Speak TLS, with the certificate chain in this PEM file
     #[arg(long, env = "MINDWIRE_TLS_CERT", value_name = "FILE", requires = "tls_key")]
     tls_cert: Option<PathBuf>,
     /// The certificate's private key, in a PEM file
     #[arg(long, env = "MINDWIRE_TLS_KEY", value_name = "FILE", requires = "tls_cert")]
     tls_key: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct SiteFlags {
+    /// Answer HTTP and WebSocket by these names too, beside localhost and IP addresses. gRPC takes any name
+    #[arg(long, env = "MINDWIRE_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
+    allow_host: Vec<String>,
+    /// Let pages of these sites attach as bodies, such as https://game.example
+    #[arg(long, env = "MINDWIRE_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    allow_origin: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, clap::ValueEnum)]
@@ -52,12 +58,17 @@ impl AccessFlags {
         access.operator_token = token("--operator-token", self.operator_token, self.operator_token_file)?;
         access.anonymous_bodies = self.allow_anonymous.contains(&Who::Bodies);
         access.anonymous_operators = self.allow_anonymous.contains(&Who::Operators);
-        access.hosts = trimmed(&self.allow_host);
-        access.origins = trimmed(&self.allow_origin);
+        self.sites.apply(&mut access);
         if let Some((chain, key)) = self.tls_cert.zip(self.tls_key) {
             access.tls = Some(Tls::load(&chain, &key).context("cannot set up TLS")?);
         }
         Ok(access)
+    }
+}
+
+impl SiteFlags {
+    pub fn apply(&self, access: &mut Access) {
+        (access.hosts, access.origins) = (trimmed(&self.allow_host), trimmed(&self.allow_origin));
     }
 }
 

@@ -6,6 +6,7 @@ mod envelope;
 mod hello;
 mod inbound;
 mod outbound;
+mod plain;
 mod term;
 
 use std::collections::BTreeSet;
@@ -19,6 +20,7 @@ pub use digest::digest;
 pub use envelope::{Outline, encode, malformed, part, payload, refusal, token_of_hello};
 pub use hello::{check_hello, manifest};
 pub use outbound::emotion;
+pub use plain::{bad_items, source, wire};
 
 /// One world's conversions. It answers in the body's place for orders that the wire could not carry.
 #[derive(Default)]

@@ -23,8 +23,9 @@ use tonic::codegen::Service;
 use tonic::service::Routes;
 use tonic::transport::server::TcpIncoming;
 
+use super::grpc::MindService;
 use super::socket::Socket;
-use super::{Access, guard};
+use super::{Access, Door, guard, routes};
 use crate::Settings;
 
 /// TCP's keepalive, and no pings: the kernel answers it, so a game held in a debugger is not given up.
@@ -63,6 +64,11 @@ impl Port {
         let (access, idle_within) = (settings.access.clone(), settings.idle_within);
         let (grpc, web) = (grpc.prepare().into_axum_router(), web.with_state(()));
         Arc::new(Port { access, idle_within, grpc, web, stopping, open: Default::default() })
+    }
+
+    /// With the two ways to attach, and nothing else.
+    pub fn for_bodies(door: &Door, stopping: CancellationToken) -> Arc<Port> {
+        Port::new(&door.settings, Routes::new(MindService(door.clone())), routes::attach(door), stopping)
     }
 
     /// Runs until it is dropped.

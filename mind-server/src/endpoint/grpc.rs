@@ -7,16 +7,16 @@ use std::convert::Infallible;
 use std::future::{Ready, ready};
 use std::task::{Context, Poll};
 
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use mindwire_proto::Verbatim;
-use mindwire_proto::v1::{Refusal, RefusalKind, attach_response::Payload, mind_service_server::SERVICE_NAME};
+use mindwire_proto::v1::{RefusalKind, attach_response::Payload, mind_service_server::SERVICE_NAME};
 use prost::bytes::Bytes;
 use tonic::codegen::{BoxFuture, BoxStream, Service, http};
 use tonic::server::{Grpc, NamedService, StreamingService};
 use tonic::{Code, Request, Response, Status, Streaming, body::Body};
 
 use super::connection::Peer;
-use super::link::{Door, Outgoing};
+use super::link::{Door, Outgoing, Unreadable};
 use crate::edge::{self, malformed};
 
 #[derive(Clone)]
@@ -59,7 +59,7 @@ impl StreamingService<Bytes> for Attach {
     fn call(&mut self, request: Request<Streaming<Bytes>>) -> Self::Future {
         let door = self.0.clone();
         let peer = request.extensions().get::<Peer>().expect("each connection names its peer").clone();
-        let pieces = tokio_stream::StreamExt::map_while(request.into_inner(), move |piece| unreadable(piece, &door));
+        let pieces = request.into_inner().map_err(move |status| unreadable(&status, &door));
         let outgoing = self.0.enter(peer, self.0.settings.part_bytes, pieces.boxed());
         ready(Ok(Response::new(outgoing.flat_map(|outgoing| stream::iter(responses(outgoing))).boxed())))
     }
@@ -75,17 +75,13 @@ fn responses(outgoing: Outgoing) -> Vec<Result<Bytes, Status>> {
     }
 }
 
-/// Sorts gRPC's own errors. `None` is a broken connection, where nobody is left to tell.
-fn unreadable(received: Result<Bytes, Status>, door: &Door) -> Option<Result<Bytes, Refusal>> {
-    let status = match received {
-        Ok(piece) => return Some(Ok(piece)),
-        Err(status) => status,
-    };
-    match status.code() {
-        Code::OutOfRange => Some(Err(door.oversize(door.settings.part_bytes, "--max-part-bytes"))),
-        Code::Internal if std::error::Error::source(&status).is_none() => Some(Err(malformed(status.message()))),
-        _ => None,
-    }
+/// Sorts gRPC's own errors.
+fn unreadable(status: &Status, door: &Door) -> Unreadable {
+    Unreadable::Refused(match status.code() {
+        Code::OutOfRange => door.oversize(door.settings.part_bytes, "--max-part-bytes"),
+        Code::Internal if std::error::Error::source(status).is_none() => malformed(status.message()),
+        _ => return Unreadable::Broken,
+    })
 }
 
 fn code(kind: RefusalKind) -> Code {

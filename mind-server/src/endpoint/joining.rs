@@ -23,6 +23,10 @@ impl Joining {
         Joining { joiner: Joiner::new(frame_bytes as u64), frame_bytes, frame_items }
     }
 
+    pub fn is_midway(&self) -> bool {
+        self.joiner.is_midway()
+    }
+
     /// Gives an envelope with its last piece.
     pub async fn push(&mut self, piece: Bytes) -> Result<Option<Bytes>, Refusal> {
         let envelope = match Outline::of(&piece)? {

@@ -11,6 +11,7 @@ use mindwire_proto::v1::{Refusal, RefusalKind, attach_response::Payload};
 use prost::bytes::Bytes;
 use tokio::sync::{mpsc, oneshot};
 use tokio_stream::wrappers::ReceiverStream;
+use tokio_util::sync::CancellationToken;
 
 use super::connection::Peer;
 use crate::Settings;
@@ -27,10 +28,19 @@ pub struct Link {
     /// The largest piece that its carrier takes.
     pub part_bytes: usize,
     pub pieces: Pieces,
+    /// Cancelled if the pieces have ended because the connection broke.
+    pub broken: CancellationToken,
     /// Takes whole envelopes.
     pub answers: mpsc::Sender<Vec<u8>>,
     /// Larger answers are cut into parts, unless it is 0.
     pub cut_to: Arc<AtomicUsize>,
+}
+
+/// Why a carrier has no next piece.
+pub enum Unreadable {
+    Refused(Refusal),
+    /// Nobody is left to tell.
+    Broken,
 }
 
 /// What a carrier has to send. A refusal is the last.
@@ -56,10 +66,17 @@ impl Door {
     }
 
     /// Has a stream attended in a task of its own.
-    pub fn enter(&self, peer: Peer, part_bytes: usize, pieces: Pieces) -> impl Stream<Item = Outgoing> + use<> {
+    pub fn enter(
+        &self,
+        peer: Peer,
+        part_bytes: usize,
+        incoming: BoxStream<'static, Result<Bytes, Unreadable>>,
+    ) -> impl Stream<Item = Outgoing> + use<> {
+        let broken = CancellationToken::new();
+        let pieces = until_broken(incoming, broken.clone());
         let (answers, outbound) = mpsc::channel(self.settings.frames_in_flight.max(1).into());
         let cut_to = Arc::new(AtomicUsize::new(0));
-        let attending = (self.attend)(Link { peer, part_bytes, pieces, answers, cut_to: cut_to.clone() });
+        let attending = (self.attend)(Link { peer, part_bytes, pieces, broken, answers, cut_to: cut_to.clone() });
         // A refusal has its own way out, so that a body which reads nothing cannot hold its session open.
         let (refuse, last_words) = oneshot::channel();
         tokio::spawn(async move {
@@ -84,6 +101,18 @@ impl Door {
         );
         refusal(RefusalKind::TooLarge, message)
     }
+}
+
+fn until_broken(incoming: BoxStream<'static, Result<Bytes, Unreadable>>, broken: CancellationToken) -> Pieces {
+    let sort = move |piece| match piece {
+        Ok(piece) => Some(Ok(piece)),
+        Err(Unreadable::Refused(refusal)) => Some(Err(refusal)),
+        Err(Unreadable::Broken) => {
+            broken.cancel();
+            None
+        }
+    };
+    tokio_stream::StreamExt::map_while(incoming, sort).fuse().boxed()
 }
 
 fn in_pieces(answer: Vec<u8>, limit: usize) -> Vec<Vec<u8>> {

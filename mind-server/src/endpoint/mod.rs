@@ -25,13 +25,14 @@ use tokio::sync::Semaphore;
 use tonic_health::ServingStatus;
 
 pub use access::{Access, Token};
+pub use connection::Port;
+pub use joining::Joining;
+pub use link::{Door, Link};
 pub use probe::probe;
 pub use tls::Tls;
 
 use crate::host::Host;
 use crate::{Minds, Settings, reload};
-use connection::Port;
-use link::{Door, Link};
 
 /// Serves worlds until `shutdown` is ready. Each is then told so, and this returns once all clients have hung up, or
 /// after [`Settings::shutdown_within`].

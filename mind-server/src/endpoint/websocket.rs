@@ -19,7 +19,7 @@ use tokio_stream::wrappers::ReceiverStream;
 use tokio_tungstenite::tungstenite::{self, error::ProtocolError};
 
 use super::connection::Peer;
-use super::link::{Door, Outgoing};
+use super::link::{Door, Outgoing, Unreadable};
 use crate::edge::{self, malformed};
 
 pub const PATH: &str = "/v1/attach";
@@ -65,16 +65,13 @@ async fn carry(socket: WebSocket, door: Door, peer: Peer) {
 }
 
 /// Reads on after the session has ended, since a body that is still sending may read nothing until it is done.
-async fn read(mut messages: SplitStream<WebSocket>, received: mpsc::Sender<Result<Bytes, Refusal>>, door: &Door) {
+async fn read(mut messages: SplitStream<WebSocket>, received: mpsc::Sender<Result<Bytes, Unreadable>>, door: &Door) {
     while let Some(message) = messages.next().await {
         let piece = match message {
             Ok(Message::Binary(piece)) => Ok(piece),
-            Ok(Message::Text(_)) => Err(text()),
+            Ok(Message::Text(_)) => Err(Unreadable::Refused(text())),
             Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_)) => continue,
-            Err(error) => match unreadable(&error, door) {
-                Some(refusal) => Err(refusal),
-                None => return,
-            },
+            Err(error) => Err(refusal_for(&error, door).map_or(Unreadable::Broken, Unreadable::Refused)),
         };
         let _ = received.send(piece).await;
     }
@@ -84,8 +81,7 @@ fn text() -> Refusal {
     malformed("it came as a text message, and must be protobuf in a binary one")
 }
 
-/// `None` is a broken connection, where nobody is left to tell.
-fn unreadable(error: &axum::Error, door: &Door) -> Option<Refusal> {
+fn refusal_for(error: &axum::Error, door: &Door) -> Option<Refusal> {
     match error.source()?.downcast_ref()? {
         tungstenite::Error::Capacity(_) => {
             Some(door.oversize(door.settings.websocket_part_bytes, "--max-websocket-part-bytes"))
