@@ -15,31 +15,72 @@ use crate::frame::AgentId;
 use crate::hrp::Objects;
 use crate::query::Reads;
 
+/// What is skipped here stands in a snapshot's stable layer.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Agent {
+    #[serde(skip)]
     pub id: AgentId,
+    #[serde(skip)]
     pub name: Name,
     /// Which of the world's programs it runs.
+    #[serde(skip)]
     pub program: u32,
     /// Which of the world's kinds of body it has.
+    #[serde(skip)]
     pub body: Option<u32>,
+    #[serde(skip, default = "unseeded")]
     pub random: Pcg32,
+    #[serde(skip)]
     pub beliefs: Beliefs,
     pub feelings: Vec<Feeling>,
     /// Kept, to be applied to a new version of its program.
+    #[serde(skip)]
     pub personality: Box<[(Name, f64)]>,
     pub stacks: Stacks,
     /// Highest priority first, and then oldest first.
     pub events: VecDeque<Event>,
     /// Stacks that can take a step, with their priorities, in the same order.
     pub ready: VecDeque<(i32, StackId)>,
+    #[serde(skip)]
     pub mail: VecDeque<Mail>,
     /// The stack whose atomic plan keeps other intentions waiting.
     pub atomic: Option<StackId>,
     /// Numbers its timers, actions and questions.
+    #[serde(skip)]
     pub serial: u64,
+    pub usage: crate::memory::Usage,
     /// Made when it is first needed, which a simple agent never does.
     pub more: Option<Box<More>>,
+}
+
+fn unseeded() -> Pcg32 {
+    Pcg32::new(0, 0)
+}
+
+impl Default for Agent {
+    fn default() -> Agent {
+        let (id, name, program, body, beliefs, feelings, personality) = Default::default();
+        let (stacks, events, ready, mail, atomic, serial, usage, more) = Default::default();
+        let random = unseeded();
+        Agent {
+            id,
+            name,
+            program,
+            body,
+            random,
+            beliefs,
+            feelings,
+            personality,
+            stacks,
+            events,
+            ready,
+            mail,
+            atomic,
+            serial,
+            usage,
+            more,
+        }
+    }
 }
 
 /// The state of an agent that waits, acts or behaves.
@@ -60,9 +101,11 @@ pub(crate) struct More {
     pub actions: Vec<Action>,
     /// One for each behavior, oldest first.
     pub claims: Vec<Claim>,
+    #[serde(skip)]
     pub objects: Option<Box<Objects>>,
     pub plans: Option<Box<OwnPlans>>,
     /// Moved to the scratch while the agent thinks, so that a query can change it.
+    #[serde(skip)]
     pub store: Option<Box<crate::builtins::Store>>,
     /// It has been told `jag_sleeping`, and not yet `jag_awaking`.
     pub asleep: bool,

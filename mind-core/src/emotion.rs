@@ -29,6 +29,24 @@ struct Threshold {
     holds: bool,
 }
 
+/// What of an emotion carries over to another version of its program. It stands in a snapshot's stable layer.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Mood {
+    pub name: Name,
+    pub level: f64,
+    /// The beliefs that its thresholds keep.
+    pub beliefs: Vec<Term>,
+}
+
+pub(crate) fn moods(emotions: &[Emotion], feelings: &[Feeling], now: u64) -> Vec<Mood> {
+    let mood = |(emotion, feeling): (&Emotion, &Feeling)| {
+        let held = emotion.thresholds.iter().zip(&feeling.thresholds).filter(|(_, own)| own.holds);
+        let beliefs = held.map(|(written, _)| written.belief.clone()).collect();
+        Mood { name: emotion.name.clone(), level: feeling.level(now), beliefs }
+    };
+    emotions.iter().zip(feelings).map(mood).collect()
+}
+
 impl Threshold {
     fn holds_at(&self, level: f64) -> bool {
         // A level cannot pass 0 or 1, so an `until` there lets go on reaching it.
@@ -60,6 +78,15 @@ impl Feeling {
             rates,
             thresholds: emotion.thresholds.iter().map(threshold).collect(),
         }
+    }
+
+    /// Whether what came from a snapshot can be this emotion's state.
+    pub fn fits(&self, emotion: &Emotion, now: u64) -> bool {
+        let levels = self.thresholds.iter().flat_map(|own| [own.level, own.until]).chain([self.level]);
+        (self.rates.len(), self.thresholds.len()) == (emotion.rates.len() + 1, emotion.thresholds.len())
+            && self.since <= now
+            && levels.chain(self.rates.iter().copied()).chain([self.rate]).all(f64::is_finite)
+            && self.thresholds.iter().all(|own| own.side.abs() == 1.0)
     }
 
     pub fn level(&self, now: u64) -> f64 {
@@ -189,16 +216,13 @@ fn traits(emotion: &Emotion) -> Vec<(String, Trait)> {
 
 impl Mind<'_> {
     /// Takes the emotions of a new version of the program. Levels carry over by name, and thresholds by belief.
-    pub fn carry_feelings_over(&mut self, old: &[Emotion], fresh: Vec<Feeling>) {
-        let (before, now) = (std::mem::replace(&mut self.agent.feelings, fresh), self.now());
-        let thresholds =
-            old.iter().zip(&before).flat_map(|(emotion, feeling)| emotion.thresholds.iter().zip(&feeling.thresholds));
-        let mut held: Vec<&Term> =
-            thresholds.filter(|(_, own)| own.holds).map(|(written, _)| &written.belief).collect();
+    pub fn carry_feelings_over(&mut self, before: &[Mood], fresh: Vec<Feeling>) {
+        self.agent.feelings = fresh;
+        let mut held: Vec<&Term> = before.iter().flat_map(|mood| &mood.beliefs).collect();
         for (at, emotion) in self.code().emotions.iter().enumerate() {
             let feeling = &mut self.agent.feelings[at];
-            if let Some(same) = old.iter().position(|old| old.name == emotion.name) {
-                feeling.level = before[same].level(now);
+            if let Some(same) = before.iter().find(|mood| mood.name == emotion.name) {
+                feeling.level = same.level;
             }
             for (written, own) in emotion.thresholds.iter().zip(&mut feeling.thresholds) {
                 own.holds = held.extract_if(.., |belief| **belief == written.belief).count() > 0;

@@ -17,6 +17,7 @@
 #![warn(clippy::iter_over_hash_type)]
 
 mod agent;
+mod audit;
 mod bdi;
 mod beliefs;
 mod body;
@@ -27,6 +28,8 @@ mod frame;
 mod hrp;
 #[doc(hidden)]
 pub mod inspect;
+mod loaded;
+mod memory;
 mod mind;
 mod query;
 mod settings;
@@ -38,4 +41,6 @@ pub use body::check_body;
 pub use emotion::check_personality;
 pub use frame::*;
 pub use settings::{Limits, Settings};
+#[doc(hidden)]
+pub use world::{Comeback, Restored, RunningActions, Snapshot};
 pub use world::{Tally, World};

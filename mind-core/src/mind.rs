@@ -2,24 +2,22 @@
 //!
 //! While it thinks, an agent writes to nothing but itself and its [`Scratch`], so agents can think in any order.
 
-use std::sync::Arc;
-
-use mind_lang::ir::{Builtin, Code, Key, Name, Step, Trigger, trigger_key};
-use mind_lang::{Program, Term};
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, Code, Key, Name};
 use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
 
 use crate::agent::Agent;
 use crate::bdi::{Mail, Stack, StackId};
-use crate::beliefs::{Belief, Beliefs, SELF};
 use crate::body::{Body, Ticket};
 use crate::builtins::{Errand, InternalAction, Store};
 use crate::frame::{ActionId, Ending, GoalId, ProblemKind};
-use crate::query::{INNER, Query, Reads, UNAVAILABLE};
+pub(crate) use crate::loaded::Loaded;
+use crate::query::{Query, Reads};
 use crate::settings::{Limits, Settings};
 
 /// What every agent of a world reads, and none changes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Shared {
     pub settings: Settings,
     /// World time in milliseconds.
@@ -27,8 +25,10 @@ pub(crate) struct Shared {
     /// The number of this frame, and of the last whose answer the body had received when it made this one.
     pub frame: u64,
     pub received: u64,
-    /// Only ever added to, so that a running intention keeps its plans.
+    /// Each keeps its place for as long as any agent uses it, so that a running intention keeps its plans.
     pub programs: Vec<Loaded>,
+    /// How many programs and plans there have been.
+    pub added: (u32, u64),
     pub bodies: Vec<Body>,
     /// Where each living agent is kept.
     pub names: FxHashMap<Name, u32>,
@@ -37,50 +37,20 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
+    /// Gives a program its place.
+    pub fn add_program(&mut self, loaded: Loaded) -> u32 {
+        let (programs, earlier_plans) = self.added;
+        self.added = (programs + 1, earlier_plans + loaded.program.code.plans.len() as u64);
+        let place = self.programs.iter().position(|loaded| loaded.serial == 0).unwrap_or_else(|| {
+            self.programs.push(Loaded::default());
+            self.programs.len() - 1
+        });
+        self.programs[place] = Loaded { serial: programs + 1, earlier_plans, ..loaded };
+        place as u32
+    }
+
     pub fn program_of(&self, agent: &Agent) -> &Loaded {
         &self.programs[agent.program as usize]
-    }
-}
-
-/// A program, with what is worked out once for all its agents.
-#[derive(Clone)]
-pub(crate) struct Loaded {
-    /// The kind of mind that it is a version of.
-    pub kind: String,
-    pub program: Arc<Program>,
-    /// Its initial beliefs, which agents share until they change them.
-    pub beliefs: Beliefs,
-    /// Built-in beliefs whose names the program uses for its own.
-    pub defines: Vec<Key>,
-    pub has_priorities: bool,
-    /// Whether it is linked with the library, and so deals with objects.
-    pub has_needs: bool,
-    /// Whether it has plans for `jag_sleeping` or `jag_awaking`.
-    pub heeds_sleep: bool,
-}
-
-impl Loaded {
-    pub fn new(kind: &str, program: Arc<Program>) -> Loaded {
-        let code = &program.code;
-        let mut beliefs = Beliefs::default();
-        for belief in code.beliefs.iter().map(|(term, _)| Belief::new(term, &SELF)) {
-            if let Some(key) = belief.head().key() {
-                beliefs.add(key, belief, true);
-            }
-        }
-        let changes = |key: Key| {
-            let mut steps = code.plans.iter().flat_map(|plan| &plan.steps);
-            steps.any(|(step, _)| matches!(step, Step::Change(_, belief) if belief.key() == Some(key)))
-        };
-        let defines = INNER
-            .into_iter()
-            .filter(|key| *key != UNAVAILABLE && (beliefs.table(*key).is_some() || changes(*key)))
-            .collect();
-        let has_priorities = code.plans.iter().any(|plan| plan.priority.is_some());
-        let has_needs = code.sources.name(code.sources.count().saturating_sub(1)) == "(library)";
-        let heeds = |event| code.index.contains_key(&trigger_key(Trigger::Added, Name::short_key(event, 0)));
-        let heeds_sleep = heeds("jag_sleeping") || heeds("jag_awaking");
-        Loaded { kind: kind.to_owned(), program, beliefs, defines, has_priorities, heeds_sleep, has_needs }
     }
 }
 
@@ -119,6 +89,8 @@ pub(crate) struct Scratch {
     pub paused: bool,
     /// Steps that the thinking agent has taken in this frame.
     pub steps: u64,
+    /// The bytes of what it has sent out in this frame.
+    pub sent: u64,
     pub effects: Vec<Effect>,
     /// Ended stacks, kept for their buffers.
     #[expect(clippy::vec_box, reason = "agents hold their stacks in boxes")]
@@ -143,6 +115,7 @@ impl Default for Scratch {
             passed_over,
             paused,
             steps,
+            sent: 0,
             effects,
             spare_stacks,
             watched,
@@ -150,6 +123,13 @@ impl Default for Scratch {
             unrepeatable,
             observer,
         }
+    }
+}
+
+/// No decision depends on what outlasts a frame in it, and a copy of a world has no inspector.
+impl Clone for Scratch {
+    fn clone(&self) -> Scratch {
+        Scratch::default()
     }
 }
 
@@ -164,7 +144,7 @@ impl<'a> Mind<'a> {
     pub fn with<T>(agent: &mut Agent, shared: &Shared, out: &mut Scratch, work: impl FnOnce(&mut Mind) -> T) -> T {
         std::mem::swap(&mut agent.random, &mut out.random);
         out.store = agent.more.as_mut().and_then(|more| more.store.take());
-        (out.steps, out.paused) = (0, false);
+        (out.steps, out.sent, out.paused) = (0, 0, false);
         (out.watched, out.breaks) = out.observer.attends(&agent.name);
         let mut mind = Mind { loaded: shared.program_of(agent), agent, shared, out };
         let result = work(&mut mind);

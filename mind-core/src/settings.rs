@@ -17,6 +17,7 @@ pub struct Settings {
 
 /// Passing a limit ends one intention or refuses one item, with a message that names it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Limits {
     /// Agents in a world.
@@ -27,6 +28,8 @@ pub struct Limits {
     pub events: usize,
     /// Intentions of an agent, counting each branch of a fork and each running rule.
     pub intentions: usize,
+    /// Bytes of an agent, as they are estimated.
+    pub memory: u64,
     /// Goals on one stack, and open goals in one query.
     pub depth: usize,
     /// Steps of an agent in a frame, after which it yields.
@@ -44,6 +47,7 @@ impl Default for Limits {
             beliefs: 1_000_000,
             events: 100_000,
             intentions: 10_000,
+            memory: 256 << 20,
             depth: 100_000,
             steps: 10_000,
             query_steps: 50_000_000,

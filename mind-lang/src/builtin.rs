@@ -38,7 +38,7 @@ macro_rules! table {
         $($group:ident $subject:literal { $($id:ident $name:literal $arity:expr, $place:ident, $usage:literal $text:literal;)* })*
     }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum $kind { $($(#[doc = $text] $id,)*)* }
 
         impl $kind {

@@ -34,5 +34,7 @@ pub mod ir {
     pub use crate::diagnostic::{Diagnostic, Severity, nearest};
     pub use crate::program::*;
     pub use crate::source::{Sources, Span, decode};
-    pub use crate::term::{Cell, Change, Key, MAX_DEPTH, MAX_SIZE, Name, Op, Shape, Structure, Trigger};
+    pub use crate::term::{
+        Cell, Change, Key, MAX_DEPTH, MAX_SIZE, Name, Op, Row, Shape, Structure, TermTable, Trigger,
+    };
 }

@@ -16,6 +16,7 @@
 pub mod conform;
 mod edge;
 mod endpoint;
+mod frozen;
 mod host;
 mod input;
 mod inspect;
@@ -34,6 +35,7 @@ use std::time::Duration;
 use mindwire_proto::parts::HELLO_PART_BYTES;
 
 pub use endpoint::{Access, Tls, Token, probe, serve};
+pub use mind_core::Limits;
 pub use mind_lang::{Term, View};
 pub use minds::{LoadError, Loader, Minds};
 
@@ -54,6 +56,10 @@ pub struct Settings {
     pub part_bytes: usize,
     /// The largest WebSocket message. 60 KiB unless set, and at least that.
     pub websocket_part_bytes: usize,
+    /// The deepest term on the wire, from 1 to 64. 64 unless set.
+    pub term_depth: usize,
+    /// What no world or agent may pass. A stored world keeps those that it had, until its body resyncs.
+    pub limits: Limits,
     /// How many frames a body in real time may leave unanswered. 8 unless set.
     pub frames_in_flight: u16,
     /// How long a new stream may take to say Hello. 10 s unless set.
@@ -79,6 +85,8 @@ impl Default for Settings {
             frame_items: 10_000_000,
             part_bytes: 1 << 20,
             websocket_part_bytes: HELLO_PART_BYTES,
+            term_depth: TERM_DEPTH,
+            limits: Limits::default(),
             frames_in_flight: 8,
             hello_within: Duration::from_secs(10),
             greetings: 1024,
@@ -111,7 +119,7 @@ impl Settings {
     fn on_the_wire(&self, part_bytes: usize) -> mindwire_proto::v1::Limits {
         mindwire_proto::v1::Limits {
             frame_bytes: self.frame_bytes as u64,
-            term_depth: TERM_DEPTH as u32,
+            term_depth: self.term_depth.clamp(1, TERM_DEPTH) as u32,
             frames_in_flight: self.frames_in_flight.max(1).into(),
             part_bytes: part_bytes as u32,
         }

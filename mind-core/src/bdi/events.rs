@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Outcome, StackId, State};
 use crate::fault::{Fallible, over_limit};
 use crate::frame::{Ending, GoalId};
+use crate::memory::{ENTRY, weight};
 use crate::mind::{Effect, Mind};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -81,8 +82,13 @@ impl Mind<'_> {
 
     /// Queues an event that starts an intention of its own.
     pub fn raise(&mut self, trigger: Trigger, literal: Term, origin: Origin) -> Fallible {
-        if self.agent.events.len() >= self.limits().events {
-            let fault = over_limit(self.limits().events, "pending events");
+        let is_full = self.agent.events.len() >= self.limits().events;
+        let room = if is_full {
+            Err(over_limit(self.limits().events, "pending events"))
+        } else {
+            self.afford(ENTRY + weight(&literal))
+        };
+        if let Err(fault) = room {
             self.tell_origin(origin, &Outcome::Failed(fault.clone()), None);
             return Err(fault);
         }
@@ -177,6 +183,9 @@ impl Mind<'_> {
         stack.vars.extend((0..literal.variable_count()).map(Term::Var));
         if let Origin::Given(_, priority) | Origin::Operator(priority) = origin {
             stack.intention.priority = priority;
+        }
+        if trigger == Trigger::Achieve {
+            stack.intention.goal = literal.clone();
         }
         stack.intention.origin = origin;
         stack.state = State::Posting(trigger, literal);

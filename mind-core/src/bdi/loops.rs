@@ -20,17 +20,17 @@ pub(crate) struct Loop {
     /// How many frames there are, its own included.
     pub depth: usize,
     /// The slots that each pass begins unbound.
-    free: Vec<u32>,
-    slots: u32,
-    search: Search,
+    pub free: Vec<u32>,
+    pub slots: u32,
+    pub search: Search,
 }
 
 /// What is left of a `for`.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Search {
-    variables: Term,
+pub(crate) struct Search {
+    pub variables: Term,
     /// Values of the variables, each with the list of conditions that they have yet to meet. The next is last.
-    pending: Vec<(Term, Term)>,
+    pub pending: Vec<(Term, Term)>,
 }
 
 impl Mind<'_> {
@@ -48,7 +48,7 @@ impl Mind<'_> {
 
     pub(super) fn begin_pass(&mut self, id: StackId, condition: Option<&Term>, exit: u32, base: u32) -> Fallible {
         let stack = &mut self.agent.stacks[id];
-        let Some(mut current) = stack.loops.pop() else { return Ok(()) };
+        let Some(mut current) = stack.loops.pop_if(|inner| inner.depth == stack.frames.len()) else { return Ok(()) };
         stack.vars.truncate(current.slots as usize);
         for slot in &current.free {
             stack.vars[*slot as usize] = Term::Var(*slot);

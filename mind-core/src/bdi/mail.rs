@@ -8,8 +8,10 @@ use super::{Origin, StackId, State, Until};
 use crate::beliefs::{SELF, source};
 use crate::builtins::{with_nested_source as from, without_sources};
 use crate::fault::{Blame, Failure, Fallible, duration, wrong};
+use crate::memory::{ENTRY, weight};
 use crate::mind::{Effect, Mind};
 
+/// It stands in a snapshot's stable layer as it is.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Mail {
     pub from: Name,
@@ -72,6 +74,8 @@ impl Mind<'_> {
         let timeout = args.get(4).map(duration).transpose()?;
         let number = if place.is_some() { Some(self.agent.next_serial()) } else { args.get(3).and_then(ask_number) };
         let content = self.query(id, |query| query.packed(&args[2]))?.standalone();
+        let outside = receivers.iter().filter(|receiver| !self.shared.names.contains_key(*receiver)).count();
+        self.afford_to_send(receivers.len() as u64 * ENTRY + outside as u64 * weight(&content))?;
         self.out.steps += receivers.len() as u64;
         for receiver in &receivers {
             self.send(receiver.clone(), performative.clone(), content.clone(), number);

@@ -3,12 +3,15 @@
 //! An intention is a tree of stacks. A stack has children only while its top frame waits for them: the branches of a
 //! fork, or the rules and blocks of a behavior. Behaviors hook in at `begin_behavior`, `end_behavior` and the review.
 
+mod audit;
+mod audit_slots;
 mod believe;
 mod events;
 mod failure;
 mod loops;
 mod mail;
 mod plans;
+mod restart;
 mod review;
 mod schedule;
 mod select;
@@ -18,9 +21,11 @@ mod step;
 mod unwind;
 mod wait;
 
-pub(crate) use events::{Event, Origin};
+pub(crate) use audit_slots::references;
+pub(crate) use events::{Event, EventKind, Origin};
 pub(crate) use mail::Mail;
-pub(crate) use plans::{Added, OwnPlans, PlanHandle, PlanRef, with_label};
+pub(crate) use plans::{Added, Own, OwnPlans, PlanHandle, PlanRef, with_label};
+pub(crate) use restart::TopGoal;
 pub(crate) use stack::{Frame, Outcome, Stack, StackId, Stacks, State};
 pub(crate) use unwind::Then;
 pub(crate) use wait::{Until, as_event};

@@ -21,29 +21,25 @@ pub(crate) enum PlanRef {
 }
 
 /// A plan made while running. It is stored as its term.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "Term", into = "Term")]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Added {
-    program: Arc<Program>,
+    pub term: Term,
+    /// Empty when it has just been read, so that a plan which stands in many places is compiled once.
+    #[serde(skip)]
+    program: Program,
 }
 
 impl Added {
+    pub fn compile(plan: &Term) -> Result<Arc<Added>, String> {
+        compile_plan(plan).map(Added::new)
+    }
+
+    fn new(program: Program) -> Arc<Added> {
+        Arc::new(Added { term: program.code.plans[0].term.clone(), program })
+    }
+
     pub fn code(&self) -> &Code {
         &self.program.code
-    }
-}
-
-impl TryFrom<Term> for Added {
-    type Error = String;
-
-    fn try_from(plan: Term) -> Result<Added, String> {
-        Ok(Added { program: Arc::new(compile_plan(&plan)?) })
-    }
-}
-
-impl From<Added> for Term {
-    fn from(added: Added) -> Term {
-        added.program.code.plans[0].term.clone()
     }
 }
 
@@ -72,9 +68,7 @@ impl PartialEq for PlanRef {
     fn eq(&self, other: &PlanRef) -> bool {
         match (self, other) {
             (PlanRef::Written(a, x), PlanRef::Written(b, y)) => a == b && x == y,
-            (PlanRef::Added(a, x), PlanRef::Added(b, y)) => {
-                x == y && a.program.code.plans[0].term == b.program.code.plans[0].term
-            }
+            (PlanRef::Added(a, x), PlanRef::Added(b, y)) => x == y && a.term == b.term,
             _ => false,
         }
     }
@@ -111,20 +105,20 @@ impl Deref for PlanHandle<'_> {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct OwnPlans {
     /// Tried before the program's, last added first.
-    before: Vec<Own>,
-    after: Vec<Own>,
+    pub before: Vec<Own>,
+    pub after: Vec<Own>,
     /// The program's plans that were removed, as terms, so that they stay removed in a new version of the program.
-    removed: Vec<Term>,
-    has_subplans: bool,
-    watches_goals: bool,
+    pub removed: Vec<Term>,
+    pub has_subplans: bool,
+    pub watches_goals: bool,
 }
 
 /// A plan that was added or included while running.
 #[derive(Clone, Serialize, Deserialize)]
-struct Own {
-    plan: PlanRef,
+pub(crate) struct Own {
+    pub plan: PlanRef,
     /// With the sources that it came from as annotations.
-    label: Term,
+    pub label: Term,
 }
 
 /// Each added plan is compiled on its own, and takes a few kilobytes.
@@ -148,6 +142,24 @@ impl crate::agent::Agent {
     #[inline]
     pub fn own_plans(&self) -> Option<&OwnPlans> {
         self.more.as_ref()?.plans.as_deref()
+    }
+
+    /// Every plan that its stacks and its own library name.
+    pub fn named_plans(&self) -> impl Iterator<Item = &PlanRef> {
+        let own = self.own_plans().into_iter().flat_map(|own| own.before.iter().chain(&own.after));
+        self.stacks.iter().flat_map(|stack| &stack.frames).map(|frame| &frame.plan).chain(own.map(|own| &own.plan))
+    }
+
+    pub fn named_plans_mut(&mut self) -> impl Iterator<Item = &mut PlanRef> {
+        let own = self.more.iter_mut().flat_map(|more| &mut more.plans);
+        let own = own.flat_map(|own| own.before.iter_mut().chain(&mut own.after)).map(|own| &mut own.plan);
+        self.stacks.iter_mut().flat_map(|stack| &mut stack.frames).map(|frame| &mut frame.plan).chain(own)
+    }
+
+    /// The places of the world's programs that it uses, with repeats.
+    pub fn programs(&self) -> impl Iterator<Item = u32> {
+        let written = |plan: &PlanRef| if let PlanRef::Written(program, _) = plan { Some(*program) } else { None };
+        self.named_plans().filter_map(written).chain([self.program])
     }
 
     /// The top-level plans for an event, or all of them, in the order in which they are tried.
@@ -180,9 +192,7 @@ impl crate::agent::Agent {
         let (own, code) = (self.own_plans(), &shared.program_of(self).program.code);
         let entry = |own: &Own| (own.plan.clone(), own.label.clone());
         let mut all: Vec<_> = own.iter().flat_map(|own| own.before.iter().rev().map(entry)).collect();
-        // Counted on from the programs before, so that a label stays unique when its plan is sent to another agent.
-        let earlier = shared.programs[..self.program as usize].iter().map(|loaded| loaded.program.code.plans.len());
-        let mut count = earlier.sum::<usize>() as u64;
+        let mut count = shared.program_of(self).earlier_plans;
         for (number, plan) in (0..).zip(&code.plans).filter(|(_, plan)| plan.parent.is_none() && !plan.library) {
             count += u64::from(is_unlabelled(plan.label()));
             let label = if is_unlabelled(plan.label()) { numbered(plan.label(), count) } else { plan.label().clone() };
@@ -218,7 +228,7 @@ impl Mind<'_> {
 
     /// Pushes the one plan of a program that was made for this goal.
     pub(super) fn push_program(&mut self, id: super::StackId, program: Program, goal: Term) -> Fallible {
-        self.push_chosen(id, PlanRef::Added(Arc::new(Added { program: program.into() }), 0), goal)
+        self.push_chosen(id, PlanRef::Added(Added::new(program), 0), goal)
     }
 
     /// Adds a plan, a plan's text, or a list of those.
@@ -238,7 +248,14 @@ impl Mind<'_> {
             None => return Err(wrong("a plan in braces", &plan)),
         };
         self.out.steps += u64::from(plan.shape().size);
-        self.adopt(PlanRef::Added(Arc::new(Added::try_from(plan).map_err(not_added)?), 0), source, first)
+        self.adopt(PlanRef::Added(Added::compile(&plan).map_err(not_added)?, 0), source, first)
+    }
+
+    /// Takes the top-level plans of another of the world's programs into the library.
+    pub fn adopt_all(&mut self, program: u32, from: &Term) -> Fallible {
+        let plans = &self.shared.programs[program as usize].program.code.plans;
+        let mut top_level = (0..).zip(plans).filter(|(_, plan)| plan.parent.is_none());
+        top_level.try_for_each(|(number, _)| self.adopt(PlanRef::Written(program, number), from, false))
     }
 
     /// Takes a plan into the library. One that is there already only gains the source.
@@ -268,6 +285,8 @@ impl Mind<'_> {
         if own.before.len() + own.after.len() >= MAX_ADDED {
             return Err(over_limit(MAX_ADDED, "added plans"));
         }
+        self.afford(crate::memory::plan_weight(&reference))?;
+        let own = self.agent.more().plans.get_or_insert_default();
         own.has_subplans |= plan.code().has_subplans;
         own.watches_goals |= plan.code().watches_goals;
         let added = Own { plan: reference.clone(), label: label.with_annotations([source(from.clone())]) };

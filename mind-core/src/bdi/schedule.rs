@@ -45,7 +45,9 @@ impl Mind<'_> {
         self.fire_timers();
         let budget = self.limits().steps;
         self.note_waking();
+        let mut counted = 0;
         let busy = loop {
+            self.look_after_memory(self.out.steps - std::mem::replace(&mut counted, self.out.steps));
             if self.out.steps >= budget {
                 self.review();
                 self.arbitrate();
@@ -114,6 +116,7 @@ impl Mind<'_> {
         let mut worked = false;
         while let Some(mail) = self.agent.mail.pop_front() {
             self.out.steps += 1;
+            self.note_read(&mail);
             self.read_mail(mail);
             worked = true;
             if single_steps || self.out.steps >= self.limits().steps {

@@ -12,6 +12,7 @@ use super::loops::Loop;
 use super::unwind::Unwinding;
 use super::wait::Wait;
 use super::{Origin, PlanRef};
+use crate::audit::{Sound, ensure};
 use crate::body::Ticket;
 use crate::fault::{Fallible, Fault, over_limit};
 use crate::hrp::{Running, Suspender};
@@ -57,6 +58,8 @@ pub(crate) struct Stack {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Intention {
     pub origin: Origin,
+    /// The goal that it began with, which tail calls take off its stack. `[]` if another event began it.
+    pub goal: Term,
     /// Given from outside, in place of the written priorities.
     pub priority: Option<i32>,
     pub suspended: bool,
@@ -199,6 +202,10 @@ impl Stacks {
         self.places.iter().flatten().map(|stack| &**stack)
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Stack> {
+        self.places.iter_mut().flatten().map(|stack| &mut **stack)
+    }
+
     /// A stack and all below it, each before its children.
     pub fn tree(&self, top: StackId) -> SmallVec<[StackId; 8]> {
         let mut tree: SmallVec<[StackId; 8]> = self.get(top).map(|_| top).into_iter().collect();
@@ -213,6 +220,18 @@ impl Stacks {
     /// A stack, its parent, and so on up to the root.
     pub fn lineage(&self, id: StackId) -> impl Iterator<Item = &Stack> {
         std::iter::successors(self.get(id), |stack| self.get(stack.parent?))
+    }
+
+    /// Each stack is in its place, and has a number of its own that the agent has given out.
+    pub(super) fn audit(&self, last_serial: u64) -> Sound {
+        let mut free = self.free.clone();
+        free.sort_unstable();
+        let places = || (0..).zip(&self.places);
+        let is_placed = places().all(|(place, stack)| stack.as_ref().is_none_or(|stack| stack.id.place == place));
+        let is_free = places().filter(|(_, stack)| stack.is_none()).map(|(place, _)| place).eq(free);
+        let serials: Vec<u64> =
+            [0].into_iter().chain(self.ids().iter().map(|id| id.serial)).chain([last_serial + 1]).collect();
+        ensure(is_placed && is_free && serials.is_sorted_by(|a, b| a < b), "a stack is out of place")
     }
 
     fn remove(&mut self, id: StackId) -> Option<Box<Stack>> {
@@ -244,7 +263,7 @@ impl IndexMut<StackId> for Stacks {
 }
 
 /// How deep stacks may nest, through forks and behaviors. Ending a tree recurses over it.
-const MAX_NESTING: usize = 200;
+pub(super) const MAX_NESTING: usize = 200;
 
 impl Mind<'_> {
     /// A new, empty stack: an intention, or a child of `parent`.

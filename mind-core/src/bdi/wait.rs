@@ -15,7 +15,7 @@ pub(crate) struct Wait {
     pub until: Until,
     timer: Option<TimerId>,
     /// When it began, and what is told how long it took.
-    elapsed: Option<(u64, Term)>,
+    pub(super) elapsed: Option<(u64, Term)>,
 }
 
 impl Wait {
@@ -99,6 +99,7 @@ impl Mind<'_> {
         if self.agent.body.is_none() {
             return Err(Failure::new(Blame::Mistake, "no_body", "`.sense` asks the body, and this agent has none"));
         }
+        self.afford_to_send(crate::memory::weight(pattern))?;
         let number = self.agent.next_serial();
         self.emit(Effect::Sense(id, number, crate::fault::literal(pattern)?.standalone()));
         self.block(id, Until::Sense { number, pattern: pattern.clone(), all: all.cloned() }, None, None);

@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op};
-use serde::{Deserialize, Serialize};
 
+use crate::memory::weight;
 pub(crate) use table::{Position, Probe, Table};
 
 pub(crate) const SELF: Term = Term::word("self");
 pub(crate) const PERCEPT: Term = Term::word("percept");
 
 /// A fact or a rule.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct Belief {
     /// A literal without annotations, or an [`Op::Rule`].
     pub clause: Term,
@@ -34,6 +34,21 @@ impl Belief {
         }
         let notes = with_source(head(&term), source).annotations().clone();
         Belief { clause: term.annotated(Term::Nil), notes, slots }
+    }
+
+    /// Its clause and its notes, as a snapshot holds them.
+    pub fn parts(&self) -> (&Term, &Term) {
+        (&self.clause, &self.notes)
+    }
+
+    pub fn from_parts(clause: Term, notes: Term) -> Belief {
+        Belief { slots: clause.variable_count().max(notes.variable_count()), clause, notes }
+    }
+
+    /// About its bytes, with its place in a table and an index.
+    #[inline]
+    pub fn weight(&self) -> u64 {
+        64 + weight(&self.clause) + weight(&self.notes)
     }
 
     pub fn head(&self) -> &Term {
@@ -79,14 +94,44 @@ pub(crate) fn with_source(literal: &Term, who: &Term) -> Term {
     literal.annotated(Term::cons(source(who.clone()), literal.annotations().clone()).sorted_set())
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Beliefs {
     /// Sorted by key, for searching alone.
     tables: Vec<(Key, Arc<Table>)>,
     len: usize,
+    weight: u64,
 }
 
 impl Beliefs {
+    /// `None` if a predicate has two tables, or a table has no belief.
+    pub fn from_tables(tables: Vec<Arc<Table>>) -> Option<Beliefs> {
+        let keyed = |table: Arc<Table>| {
+            let key = table.iter().next()?.head().key()?;
+            Some((key, table))
+        };
+        let mut tables: Vec<_> = tables.into_iter().map(keyed).collect::<Option<_>>()?;
+        tables.sort_by_key(|(key, _)| *key);
+        let len = tables.iter().map(|(_, table)| table.len()).sum();
+        let weight = tables.iter().map(|(_, table)| table.weight()).sum();
+        tables.is_sorted_by(|a, b| a.0 < b.0).then_some(Beliefs { tables, len, weight })
+    }
+
+    /// About their bytes.
+    #[inline]
+    pub fn weight(&self) -> u64 {
+        self.weight
+    }
+
+    /// Changes a table, which is copied first if it is shared.
+    #[inline]
+    fn change<T>(&mut self, at: usize, change: impl FnOnce(&mut Table) -> T) -> T {
+        let table = Arc::make_mut(&mut self.tables[at].1);
+        let before = (table.len(), table.weight());
+        let result = change(table);
+        (self.len, self.weight) = (self.len + table.len() - before.0, self.weight + table.weight() - before.1);
+        result
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -118,12 +163,11 @@ impl Beliefs {
             self.tables.insert(at, (key, Arc::default()));
             at
         });
-        let table = &mut self.tables[at].1;
+        let table = &self.tables[at].1;
         let Some((position, held)) =
             table.find(&belief.clause).and_then(|position| Some((position, table.get(position)?)))
         else {
-            Arc::make_mut(table).insert(belief.clone(), last);
-            self.len += 1;
+            self.change(at, |table| table.insert(belief.clone(), last));
             return Some(belief);
         };
         if held.notes == belief.notes {
@@ -134,25 +178,23 @@ impl Beliefs {
         if new.is_empty() {
             return None;
         }
-        Arc::make_mut(table).get_mut(position)?.notes = Term::list_with_tail(new.clone(), old).sorted_set();
+        self.change(at, |table| table.set_notes(position, Term::list_with_tail(new.clone(), old).sorted_set()));
         Some(Belief { notes: Term::list(new), ..belief })
     }
 
     /// Takes annotations off a belief, and removes it once it has no source. With `None`, removes it whatever it has.
     pub fn remove(&mut self, key: Key, position: Position, annotations: Option<&Term>) {
         let Ok(at) = self.search(key) else { return };
-        let table = Arc::make_mut(&mut self.tables[at].1);
-        if let (Some(gone), Some(belief)) = (annotations, table.get_mut(position)) {
+        if let (Some(gone), Some(belief)) = (annotations, self.tables[at].1.get(position)) {
             let left = Term::list(
                 belief.annotations().items().filter(|note| !gone.items().any(|other| other == *note)).cloned(),
             );
             if left.items().any(is_source) {
-                belief.notes = left;
-                return;
+                return self.change(at, |table| table.set_notes(position, left));
             }
         }
-        self.len -= usize::from(table.remove(position).is_some());
-        if table.is_empty() {
+        self.change(at, |table| table.remove(position));
+        if self.tables[at].1.is_empty() {
             self.tables.remove(at);
         }
     }

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::OnceLock;
 
 use mind_lang::Term;
-use serde::{Deserialize, Serialize};
 
 use super::Belief;
 
@@ -19,14 +18,14 @@ pub(crate) type Position = i64;
 /// Fingerprints with positions. It is only ever read in order of position.
 type Index = BTreeSet<(u64, Position)>;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Table {
     /// Removal leaves a gap, so that positions hold.
     entries: VecDeque<Option<Belief>>,
     first: Position,
     len: usize,
+    weight: u64,
     /// One for each argument, and a last for all of them. Each is built when a query first binds that argument.
-    #[serde(skip)]
     indexes: OnceLock<Box<[OnceLock<Index>]>>,
 }
 
@@ -34,6 +33,14 @@ pub(crate) struct Table {
 pub(crate) type Probe = (usize, u64);
 
 impl Table {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn weight(&self) -> u64 {
+        self.weight
+    }
+
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -46,8 +53,13 @@ impl Table {
         self.entries.get(usize::try_from(position - self.first).ok()?)?.as_ref()
     }
 
-    pub fn get_mut(&mut self, position: Position) -> Option<&mut Belief> {
-        self.entries.get_mut(usize::try_from(position - self.first).ok()?)?.as_mut()
+    pub fn set_notes(&mut self, position: Position, notes: Term) {
+        let at = usize::try_from(position - self.first).ok();
+        if let Some(belief) = at.and_then(|at| self.entries.get_mut(at)?.as_mut()) {
+            self.weight -= belief.weight();
+            *belief = Belief::from_parts(std::mem::take(&mut belief.clause), notes);
+            self.weight += belief.weight();
+        }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Belief> {
@@ -112,6 +124,7 @@ impl Table {
     pub fn insert(&mut self, belief: Belief, last: bool) {
         let position = if last { self.first + self.entries.len() as Position } else { self.first - 1 };
         self.each_index(&belief.clause, |index, print| _ = index.insert((print, position)));
+        self.weight += belief.weight();
         if self.entries.capacity() == 0 {
             // Most predicates of most agents hold one belief.
             self.entries.reserve_exact(1);
@@ -129,6 +142,7 @@ impl Table {
         let belief = self.entries.get_mut(usize::try_from(position - self.first).ok()?)?.take()?;
         self.each_index(&belief.clause, |index, print| _ = index.remove(&(print, position)));
         self.len -= 1;
+        self.weight -= belief.weight();
         while self.entries.pop_front_if(|entry| entry.is_none()).is_some() {
             self.first += 1;
         }

@@ -93,6 +93,7 @@ impl Mind<'_> {
         if self.agent.actions().len() >= self.limits().intentions {
             return Err(over_limit(self.limits().intentions, "actions at once"));
         }
+        self.afford(crate::memory::ENTRY + crate::memory::weight(action))?;
         let term = Term::literal(name, &mut action.args().to_vec(), Term::Nil);
         let ticket = self.agent.next_serial();
         let stack = &mut self.agent.stacks[id];

@@ -2,15 +2,17 @@
 
 mod actions;
 mod arbiter;
+mod audit;
 mod deadlock;
 mod describe;
+mod refit;
 
 use mind_lang::Program;
 use mind_lang::ir::{Diagnostic, Key, Name, nearest};
 use rustc_hash::FxHashMap;
 
 use crate::frame::{ActionKind, Manifest};
-pub(crate) use actions::{Action, Ticket};
+pub(crate) use actions::{Action, Stage, Ticket};
 pub(crate) use arbiter::Claim;
 
 /// A set of channels, one bit each.
@@ -28,7 +30,25 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub fn new(manifest: Manifest) -> Result<Body, String> {
+    /// Adds a kind of body to those that there are.
+    pub fn add_to(bodies: &mut Vec<Body>, manifest: Manifest) -> Result<(), String> {
+        if manifest.kind.is_empty() {
+            return Err("a kind of body needs a name".to_owned());
+        }
+        if bodies.iter().any(|body| body.manifest.kind == manifest.kind) {
+            return Err(format!("the body `{}` is declared twice", manifest.kind));
+        }
+        bodies.push(Body::new(manifest)?);
+        Ok(())
+    }
+
+    pub fn all(manifests: Vec<Manifest>) -> Result<Vec<Body>, String> {
+        let mut bodies = Vec::new();
+        manifests.into_iter().try_for_each(|manifest| Body::add_to(&mut bodies, manifest))?;
+        Ok(bodies)
+    }
+
+    fn new(manifest: Manifest) -> Result<Body, String> {
         let (mut channels, mut actions) = (Vec::<String>::new(), FxHashMap::default());
         for action in &manifest.actions {
             let mut occupied = 0;
@@ -54,6 +74,11 @@ impl Body {
 
     pub fn channel(&self, name: &Name) -> Option<Channels> {
         self.channels.iter().position(|known| name.is(known)).map(|bit| 1 << bit)
+    }
+
+    /// How an action ends and which channels it occupies, if the body has it.
+    pub fn action(&self, action: &mind_lang::Term) -> Option<(ActionKind, Channels)> {
+        self.actions.get(&action.key()?).copied()
     }
 
     /// What is wrong with calling an action that this body lacks, and what may have been meant.

@@ -2,6 +2,7 @@
 
 use mind_lang::Term;
 use mind_lang::ir::{Builtin, Name};
+use serde::{Deserialize, Serialize};
 
 use super::{misplaced, mistake};
 use crate::bdi::{StackId, Until};
@@ -10,6 +11,7 @@ use crate::mind::{Effect, Mind, Shared};
 use crate::query::{Flow, Next, POLLED, Query};
 
 /// What an agent asks of the world. It is done between frames, as a thinking agent changes nothing but itself.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Errand {
     /// With the name of its file.
     Create(Name, Option<String>),

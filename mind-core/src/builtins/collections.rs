@@ -70,7 +70,7 @@ impl<'q> Query<'q> {
             _ => args.iter().map(Term::standalone).collect(),
         };
         if matches!(builtin, SetAdd | SetAddAll | SetUnion | QueueAdd | QueueAddAll | MapPut) {
-            self.store().grow(items.iter().map(weight).sum())?;
+            self.grow_store(items.iter().map(weight).sum())?;
         }
         match (builtin, self.collection_mut(subject)?) {
             (SetClear | QueueClear | MapClear, collection) => *collection = (collection.kind(), Vec::new()).into(),

@@ -203,6 +203,9 @@ impl Mind<'_> {
         if self.agent.more().timers.0.len() >= self.limits().events {
             return Err(over_limit(self.limits().events, "pending events"));
         }
+        if let Timer::Raise(_, term) | Timer::Deadline(_, term) = &timer {
+            self.afford(crate::memory::ENTRY + crate::memory::weight(term))?;
+        }
         self.agent.set_timer(self.after(delay), timer);
         Ok(())
     }

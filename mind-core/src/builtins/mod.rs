@@ -15,6 +15,7 @@ mod output;
 mod plans;
 mod store;
 mod strings;
+mod sweep;
 mod terms;
 
 use std::sync::Arc;
@@ -29,7 +30,7 @@ use crate::mind::Mind;
 use crate::query::{Flow, INTENTIONS, Next, Query, checked};
 pub(crate) use agents::Errand;
 pub(crate) use output::named;
-pub(crate) use store::Store;
+pub(crate) use store::{Listed, Store};
 pub(crate) use terms::{with_nested_source, without_sources};
 
 /// An internal action of the host's. Given the arguments, it gives the arguments of each solution, or what is wrong.
@@ -53,8 +54,9 @@ impl<'q> Query<'q> {
 
     /// As in Jason, a mistake in the call itself only makes it false. The author is still told.
     pub fn call_in_condition(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
-        let (mark, mut came_later) = (self.mark(), false);
-        let result = self.call(call, base, &mut |query| next(query).inspect_err(|_| came_later = true));
+        let (mark, began, mut came_later) = (self.mark(), self.out.steps, false);
+        let result =
+            self.call(call, base, &mut |query| query.holding(mark, began, next).inspect_err(|_| came_later = true));
         match result {
             Err(fault) if fault.blame == Blame::Mistake && !came_later => {
                 self.undo(mark);

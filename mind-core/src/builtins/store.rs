@@ -1,31 +1,38 @@
 //! What internal actions keep for an agent. Unlike beliefs, a query may change it.
 //!
-//! A term only names a collection, so an agent's state stays plain data. A collection is freed once the store holds
-//! the last copy of that term.
+//! A term only names a collection, so an agent's state stays plain data. One that no term names is swept away.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use mind_lang::Term;
-use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Name, Op, Structure};
+use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Name, Op, Structure, TermTable};
 use serde::{Deserialize, Serialize};
 
 use super::mistake;
 use super::numbers::Seeded;
+use crate::audit::{Audit, Sound, ensure};
 use crate::fault::{Fallible, over_limit, wrong};
+use crate::memory::{self, PART};
 use crate::query::{INTENTIONS, Query, checked};
 
 /// What an empty collection weighs, in parts of a term.
 const EMPTY: usize = 8;
+const MAX_PARTS: usize = MAX_SIZE as usize / 2;
+/// The least that is added between two sweeps.
+const SWEEP_AFTER: usize = 1024;
 const MAX_PROPERTIES: usize = 10_000;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Store {
-    /// In order of their numbers.
-    kept: Vec<Kept>,
+/// With its collections [`Listed`], it stands in a snapshot's stable layer.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Store<Contents = Collection> {
+    /// By number, in order.
+    kept: Vec<(u64, Contents)>,
     last_number: u64,
-    /// The size of all collections, now and after the last sweep.
+    /// The size of all collections: at most, now, and after the last sweep.
     weight: (usize, usize),
+    /// The size past which they are swept again.
+    next_sweep: usize,
     /// In place of the agent's own stream, after `.set_random_seed`.
     pub seeded: Option<Seeded>,
     /// Namespace, key and value.
@@ -34,19 +41,19 @@ pub(crate) struct Store {
     pub(super) detail: i8,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Kept {
-    number: u64,
-    /// Stored terms are read back as separate copies, so a collection that was stored lives as long as its agent.
-    #[serde(skip)]
-    handle: Option<Structure>,
-    contents: Collection,
+impl Default for Store {
+    fn default() -> Store {
+        let (kept, last_number, weight, seeded, properties, detail) = Default::default();
+        Store { kept, last_number, weight, next_sweep: SWEEP_AFTER, seeded, properties, detail }
+    }
 }
 
+/// A collection's kind and items.
+pub(crate) type Listed = (Name, Vec<Term>);
+
 /// Items, keys and values are standalone.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "(Name, Vec<Term>)", into = "(Name, Vec<Term>)")]
-pub(super) enum Collection {
+#[derive(Clone)]
+pub(crate) enum Collection {
     Set(BTreeSet<Term>),
     Queue(VecDeque<Term>),
     /// A binary heap with the least item first.
@@ -97,14 +104,14 @@ pub(super) fn weight(term: &Term) -> usize {
     term.shape().size as usize
 }
 
-impl From<Collection> for (Name, Vec<Term>) {
+impl From<Collection> for Listed {
     fn from(collection: Collection) -> Self {
         (collection.kind(), collection.items())
     }
 }
 
-impl From<(Name, Vec<Term>)> for Collection {
-    fn from((kind, items): (Name, Vec<Term>)) -> Collection {
+impl From<Listed> for Collection {
+    fn from((kind, items): Listed) -> Collection {
         let entry = |item: &Term| Some((item.args().first()?.clone(), item.args().get(1)?.clone()));
         match kind.as_str() {
             "set" => Collection::Set(items.into_iter().collect()),
@@ -115,28 +122,65 @@ impl From<(Name, Vec<Term>)> for Collection {
     }
 }
 
+impl<Contents> Store<Contents> {
+    pub fn convert<Other: From<Contents>>(self) -> Store<Other> {
+        let Store { kept, last_number, weight, next_sweep, seeded, properties, detail } = self;
+        let kept = kept.into_iter().map(|(number, contents)| (number, contents.into())).collect();
+        Store { kept, last_number, weight, next_sweep, seeded, properties, detail }
+    }
+}
+
+impl Store<Listed> {
+    pub fn audit(&self, audit: &mut Audit) -> Sound {
+        let numbers = self.kept.iter().map(|(number, _)| *number).chain([self.last_number.saturating_add(1), 1 << 53]);
+        let is_light = self.weight.0.max(self.weight.1) <= 4 * MAX_PARTS;
+        ensure(numbers.is_sorted_by(|a, b| a < b) && is_light, "its collections are unsound")?;
+        audit.whole(self.kept.iter().flat_map(|(_, (_, items))| items).chain(self.properties.iter().flatten()))
+    }
+}
+
 impl Store {
     fn find(&self, handle: &Term) -> Option<usize> {
         let number = handle.args().first()?.as_number()? as u64;
-        self.kept.binary_search_by_key(&number, |kept| kept.number).ok()
+        self.kept.binary_search_by_key(&number, |(number, _)| *number).ok()
     }
 
-    /// Makes room for more contents. Sweeping only when the weight has doubled keeps its cost in proportion.
-    pub(super) fn grow(&mut self, more: usize) -> Fallible {
-        if self.weight.0 + more > (2 * self.weight.1 + 1024).min(MAX_SIZE as usize) {
-            // Freeing one may free those that it holds, whether they are older or younger.
-            for _ in 0..2 {
-                self.kept.retain(|kept| !kept.handle.as_ref().is_some_and(Structure::is_unique));
-                self.kept.reverse();
-            }
-            let weight = self.kept.iter().map(|kept| EMPTY + kept.contents.weight()).sum();
-            self.weight = (weight, weight);
-            if weight + more > MAX_SIZE as usize / 2 {
-                return Err(over_limit(MAX_SIZE / 2, "parts in an agent's sets, queues and maps"));
+    fn weigh(&self) -> usize {
+        self.kept.iter().map(|(_, contents)| EMPTY + contents.weight()).sum()
+    }
+
+    /// About its bytes, as of the last sweep.
+    pub fn bytes(&self) -> u64 {
+        self.weight.1 as u64 * PART + self.properties.iter().flatten().map(memory::weight).sum::<u64>()
+    }
+
+    #[inline]
+    pub fn is_sweep_due(&self) -> bool {
+        self.weight.0 > self.next_sweep
+    }
+
+    /// Keeps the collections that are among `terms`, and those that they hold.
+    pub(super) fn sweep(&mut self, mut terms: TermTable) {
+        let (mut named, mut pending) = (vec![false; self.kept.len()], Vec::new());
+        let others = (terms.bytes() / PART) as usize;
+        loop {
+            pending.append(&mut terms.take_collections());
+            let Some(handle) = pending.pop() else { break };
+            if let Some(at) = self.find(&handle).filter(|at| !std::mem::replace(&mut named[*at], true)) {
+                self.kept[at]
+                    .1
+                    .items()
+                    .iter()
+                    .filter(|item| item.shape().depth > 0)
+                    .for_each(|item| _ = terms.add(item));
             }
         }
-        self.weight.0 += more;
-        Ok(())
+        let mut named = named.into_iter();
+        self.kept.retain(|_| named.next().unwrap_or(true));
+        // Sweeping only when as much has been added as it looks through keeps its cost in proportion.
+        let weight = self.weigh();
+        (self.weight, self.next_sweep) =
+            ((weight, weight), weight + (weight + others + SWEEP_AFTER).min(MAX_PARTS / 4));
     }
 }
 
@@ -149,14 +193,35 @@ impl Query<'_> {
         self.out.store.get_or_insert_default()
     }
 
+    /// Makes room for more contents. Until the next sweep, garbage may take as much again.
+    pub(super) fn grow_store(&mut self, more: usize) -> Fallible {
+        let limit = self.shared.settings.limits.memory;
+        let room = (limit.saturating_sub(self.agent.beliefs.weight()) / PART).min(MAX_PARTS as u64) as usize;
+        let store = self.store();
+        let is_crowded = store.weight.0 + more > 2 * room;
+        if is_crowded {
+            store.weight.0 = store.weigh();
+        }
+        if (if is_crowded { store.weight.0 } else { store.weight.1 }) + more > room {
+            store.next_sweep = 0;
+            return Err(match room {
+                MAX_PARTS => over_limit(MAX_PARTS, "parts in an agent's sets, queues and maps"),
+                _ => over_limit(limit, "bytes of memory for one agent, with its sets, queues and maps"),
+            });
+        }
+        store.weight.0 += more;
+        store.next_sweep = store.next_sweep.min(room.max(store.weight.1 + room / 16));
+        Ok(())
+    }
+
     /// Keeps a collection, and gives the term that names it.
     pub(super) fn keep(&mut self, contents: Collection) -> Fallible<Term> {
         self.spend(contents.len())?;
+        self.grow_store(EMPTY + contents.weight())?;
         let store = self.store();
-        store.grow(EMPTY + contents.weight())?;
         store.last_number += 1;
         let handle = collection_term(contents.kind(), Term::Number(store.last_number as f64));
-        store.kept.push(Kept { number: store.last_number, handle: Some(handle.clone()), contents });
+        store.kept.push((store.last_number, contents));
         Ok(Term::Struct(handle))
     }
 
@@ -179,7 +244,7 @@ impl Query<'_> {
         }
         let store = self.store();
         let at = store.find(term).ok_or_else(|| mistake("this collection came in a message: change a copy of it"))?;
-        Ok(&mut store.kept[at].contents)
+        Ok(&mut store.kept[at].1)
     }
 
     /// The resolved term with each collection's contents in place of its number, to be shown, compared or sent.
@@ -210,6 +275,10 @@ impl Query<'_> {
 
     pub(super) fn set_property(&mut self, namespace: Term, key: Term, value: Term) -> Fallible {
         let count = self.store().properties.len();
+        let limit = self.shared.settings.limits.memory;
+        if self.store().bytes() + memory::weight(&key) + memory::weight(&value) > limit {
+            return Err(memory::out_of_memory(limit));
+        }
         self.spend(count)?;
         let properties = &mut self.store().properties;
         match properties.iter_mut().find(|[space, name, _]| *space == namespace && *name == key) {

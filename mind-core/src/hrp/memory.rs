@@ -7,6 +7,7 @@ use mind_lang::ir::{Key, Name};
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Timer;
+use crate::audit::{Audit, Sound, ensure};
 use crate::mind::Mind;
 use crate::query::UNAVAILABLE;
 
@@ -21,6 +22,7 @@ const MEMORY_SIZE: usize = 512;
 /// How long a class counts as unavailable after a search for it has failed.
 const UNAVAILABLE_TIME: u64 = 30_000;
 
+/// It stands in a snapshot's stable layer as it is.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Objects {
     /// `is_a`, `place` and `offers` facts that are no longer believed, oldest first, with when they went.
@@ -28,9 +30,26 @@ pub(crate) struct Objects {
     /// Each carried object, and the place that it was taken from, if known.
     carried: Vec<(Term, Option<Term>)>,
     failed_searches: Vec<(Term, u64)>,
+    /// What behaviors had to put back when a save was loaded without them. The next to use one answers for it.
+    inherited: Vec<Term>,
 }
 
 impl Objects {
+    /// Goes on without the behaviors and timers that were there.
+    pub fn start_over(&mut self, borrowed: Vec<Term>) {
+        self.failed_searches.clear();
+        self.inherited.extend(borrowed);
+    }
+
+    pub fn audit(&self, now: u64, audit: &mut Audit) -> Sound {
+        let is_fact =
+            |fact: &Term| fact.is_ground() && fact.key().is_some_and(|key| [IS_A, PLACE, OFFERS].contains(&key));
+        let are_facts = self.facts.iter().all(|(fact, since)| is_fact(fact) && fact.args().len() >= 2 && *since <= now);
+        ensure(are_facts && self.facts.len() <= MEMORY_SIZE, "what it remembers of an object is unsound")?;
+        let carried = self.carried.iter().flat_map(|(object, place)| [object].into_iter().chain(place));
+        audit.whole(self.facts.iter().map(|(fact, _)| fact).chain(carried).chain(&self.inherited))
+    }
+
     /// The rows of `taken_from(Object, Place)`.
     pub fn origins(&self) -> impl Iterator<Item = Vec<Term>> {
         self.carried.iter().filter_map(|(object, place)| Some(vec![object.clone(), place.clone()?]))
@@ -81,6 +100,7 @@ impl Mind<'_> {
                 believed.chain(self.agent.objects().into_iter().flat_map(|memory| memory.recall("place", now)));
             let place = places.find(|args| args[0] == *object).map(|args| args[1].clone());
             drop(places);
+            self.memory().inherited.retain(|other| holds || other != object);
             let carried = &mut self.memory().carried;
             carried.retain(|(other, _)| other != object);
             carried.extend(holds.then(|| (object.clone(), place)));
@@ -96,6 +116,19 @@ impl Mind<'_> {
         if memory.facts.len() > MEMORY_SIZE {
             let oldest = memory.facts.iter().position(|(old, _)| !memory.is_carried(&old.args()[0]));
             memory.facts.remove(oldest.unwrap_or(0));
+        }
+    }
+
+    /// Has a behavior put back those of its objects that nobody answers for.
+    pub(super) fn inherit_objects(&mut self, id: crate::bdi::StackId) {
+        if self.agent.objects().is_none_or(|memory| memory.inherited.is_empty()) {
+            return;
+        }
+        let used: Vec<Term> = self.running(id).needs.carried().cloned().collect();
+        let objects: Vec<Term> = self.memory().inherited.extract_if(.., |object| used.contains(object)).collect();
+        for object in objects {
+            let serial = self.agent.next_serial();
+            self.running(id).taken.push((serial, object));
         }
     }
 

@@ -3,6 +3,7 @@
 //! Nothing here is pushed from outside. In each review a behavior looks at its [`Standing`], which is derived from the
 //! stacks above it, and at its children, and takes the steps that are due.
 
+mod audit;
 mod causes;
 mod describe;
 mod emergency;
@@ -100,6 +101,13 @@ impl Agent {
         self.stacks[id].frames.last().map_or(&Term::Nil, |frame| &frame.goal)
     }
 
+    /// The objects that its behaviors must put back, oldest first.
+    pub fn borrowed(&self) -> Vec<Term> {
+        let mut taken: Vec<_> = self.claims().iter().flat_map(|claim| &self.running(claim.stack).taken).collect();
+        taken.sort_by_key(|(serial, _)| *serial);
+        taken.into_iter().map(|(_, object)| object.clone()).collect()
+    }
+
     /// The rows of `phase(Goal, Phase)`. A behavior with arguments also answers to its bare name.
     pub fn phases(&self, by_name: bool) -> Vec<Vec<Term>> {
         let row = |claim: &Claim| {
@@ -131,10 +139,7 @@ impl<'a> Mind<'a> {
             time.as_ref().map(|time| self.query(id, |query| duration(&query.resolve(time, base)?))).transpose()
         };
         let (timeout, deadline) = (time(&written.timeout)?, time(&written.deadline)?);
-        let channels = written
-            .uses
-            .as_ref()
-            .map_or(WHOLE_BODY, |uses| uses.iter().fold(0, |all, (name, _)| all | self.channel(name)));
+        let channels = self.channels_used(id);
         let (ticket, timeout) = (self.agent.next_serial(), timeout.map(|timeout| self.after(timeout)));
         let stack = &mut self.agent.stacks[id];
         stack.behavior = Some(Box::new(Running { timeout, deadline, ..Running::default() }));
@@ -152,6 +157,12 @@ impl<'a> Mind<'a> {
         self.agent.more().claims.push(claim);
         self.make_stale(id);
         Ok(())
+    }
+
+    /// The channels that a stack's behavior claims.
+    pub fn channels_used(&self, id: StackId) -> crate::body::Channels {
+        let all = |uses: &Vec<_>| uses.iter().fold(0, |all, (name, _)| all | self.channel(name));
+        self.written(id).uses.as_ref().map_or(WHOLE_BODY, all)
     }
 
     /// Without a body, channels are numbered by where the program first names them.

@@ -27,13 +27,13 @@ pub(super) struct Needs {
     pub disturbed: bool,
     /// `finish only`
     pub hands_nothing_over: bool,
-    acquiring: Option<Acquiring>,
+    pub acquiring: Option<Acquiring>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Acquiring {
+pub(super) struct Acquiring {
     /// Which set it is after.
-    set: usize,
+    pub set: usize,
     search: Option<Search>,
     /// Objects that it failed to fetch, and until when they are passed over.
     tried: Vec<(Term, u64)>,
@@ -307,6 +307,7 @@ impl Mind<'_> {
     fn prepare_and_wield(&mut self, id: StackId, chosen: Vec<(Term, Term, bool)>) -> Fallible<Progress> {
         if self.running(id).needs.chosen != chosen {
             self.running(id).needs.chosen = chosen;
+            self.inherit_objects(id);
             self.touch(USING);
         }
         let is_first_time = self.work_in(id, Slot::Main).phase == Phase::Init && self.acquiring(id).wielded.is_empty();

@@ -49,7 +49,7 @@ pub(super) enum Status {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Rules {
     pub instances: Vec<Instance>,
-    failed: Vec<Identity>,
+    pub failed: Vec<Identity>,
     sleeping: Vec<(Identity, Reads)>,
     /// Rules, and when they may run again.
     cooling: Vec<(usize, u64)>,
@@ -376,7 +376,7 @@ impl Mind<'_> {
                     self.note_rule_taken(id, identity.rule, stack, false);
                 }
                 let timeout = timeout.map(|time| self.after(time));
-                timeout.map(|time| self.is_due(id, time.max(self.now() + 1)));
+                timeout.map(|time| self.is_due(id, time.max(self.after(1))));
                 let (frame, running) = (self.shared.frame, self.running(id));
                 running.rules.forget_failures = None;
                 running.rules.instances.push(Instance {

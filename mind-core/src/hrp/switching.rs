@@ -42,7 +42,7 @@ impl Standing {
 
 impl Stack {
     /// Whether all of it is on its way out.
-    pub(super) fn is_ending(&self) -> bool {
+    pub fn is_ending(&self) -> bool {
         matches!(&self.state, State::Unwinding(unwinding) if unwinding.ends_stack())
     }
 }

@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 use crate::agent::Agent;
 use crate::bdi::StackId;
 use crate::fault::{Fallible, over_limit};
+use crate::memory::{PART, out_of_memory, weight};
 use crate::mind::{Scratch, Shared};
 pub(crate) use inner::{DOING, EMOTION, INNER, PHASE, UNAVAILABLE, USING};
 pub(crate) use resolve::checked;
@@ -30,7 +31,15 @@ pub(crate) const EVERYTHING: Key = Name::short_key("$everything", 0);
 
 /// The predicates that a condition read when it was last checked. Its answer cannot change until one of them does.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<Key>")]
 pub(crate) struct Reads(SmallVec<[Key; 2]>);
+
+/// A `SmallVec` would reserve whatever length a save claims.
+impl From<Vec<Key>> for Reads {
+    fn from(keys: Vec<Key>) -> Reads {
+        Reads(keys.into_iter().take(257).collect())
+    }
+}
 
 impl Reads {
     pub fn insert(&mut self, key: Key) {
@@ -81,6 +90,8 @@ pub(crate) struct Query<'q> {
     pub reads: Option<Reads>,
     depth: usize,
     last_step: u64,
+    /// The bytes of what internal actions built for the goals that are still open.
+    held: u64,
 }
 
 /// A point to backtrack to.
@@ -101,7 +112,7 @@ impl<'q> Query<'q> {
     ) -> Self {
         out.trail.clear();
         let last_step = out.steps.saturating_add(shared.settings.limits.query_steps);
-        Query { agent, shared, out, stack, vars, reads: None, depth: 0, last_step }
+        Query { agent, shared, out, stack, vars, reads: None, depth: 0, last_step, held: 0 }
     }
 
     /// Counts work against the agent's budget and the query's limit.
@@ -178,6 +189,21 @@ impl<'q> Query<'q> {
         result
     }
 
+    /// Goes on while holding what was bound since `mark`, of which the steps since `began` can have built only so much.
+    #[inline]
+    pub fn holding(&mut self, mark: Mark, began: u64, next: Next<'_, 'q>) -> Flow {
+        let work = self.out.steps - began;
+        if work < 16 {
+            return next(self);
+        }
+        let bound = self.out.trail.iter().skip(mark.trail).filter_map(|slot| self.vars.get(*slot as usize));
+        let (built, limit) = (bound.map(weight).sum::<u64>().min(work * PART), self.shared.settings.limits.memory);
+        self.held += built;
+        let result = if self.held > limit { Err(out_of_memory(limit)) } else { next(self) };
+        self.held -= built;
+        result
+    }
+
     /// Runs `attempt`, and also gives the predicates that it read.
     pub fn noting_reads<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> (T, Reads) {
         self.reads = Some(Reads::default());
@@ -204,6 +230,9 @@ impl<'q> Query<'q> {
                 size += item.shape().size as usize;
                 if found.len() >= MAX_SOLUTIONS || size > mind_lang::ir::MAX_SIZE as usize {
                     return Err(over_limit(MAX_SOLUTIONS, "solutions, or their size passes that of a term"));
+                }
+                if size as u64 * (PART / 3) > query.shared.settings.limits.memory {
+                    return Err(out_of_memory(query.shared.settings.limits.memory));
                 }
                 found.push(item);
                 Ok(false)

@@ -7,7 +7,8 @@ use mind_lang::Term;
 use super::programs::{CLASSES, Dice, EVENTS, FACTS, GOALS};
 use super::{ACTIONS, spawn, term, world};
 use crate::{
-    ActionKind, BodyFrame, Command, GoalChange, MindFrame, Percept, ProblemKind, Report, Settings, TraceEntry, World,
+    ActionKind, BodyFrame, Command, GoalChange, MindFrame, Percept, ProblemKind, Report, Settings, Spawn, TraceEntry,
+    World,
 };
 
 struct Running {
@@ -27,6 +28,11 @@ pub struct Chaos {
     /// The goals that were given and have no outcome yet.
     goals: BTreeSet<u64>,
     last_goal: u64,
+    /// What it perceives, and the goals as they were given, for a resync.
+    percepts: BTreeSet<(Option<u64>, Term)>,
+    given: BTreeMap<u64, (u64, GoalChange)>,
+    /// The actions that it has forgotten, and may be given again.
+    stopped: BTreeSet<u64>,
     pub trace: Vec<TraceEntry>,
     /// Every command, with its time.
     pub commands: Vec<String>,
@@ -60,6 +66,9 @@ impl Chaos {
             last_action: 0,
             goals,
             last_goal: 0,
+            percepts: BTreeSet::new(),
+            given: BTreeMap::new(),
+            stopped: BTreeSet::new(),
             trace,
             commands,
             log,
@@ -107,6 +116,31 @@ impl Chaos {
         frame.goals.extend(change.map(|change| (agent, change)));
         self.end_actions(&mut frame, false);
         self.step(frame, 100);
+    }
+
+    /// Forgets its actions, turns its clock back, and says all that holds, with the two agents' ids swapped.
+    pub fn resync(&mut self) {
+        let swap = |id: u64| if let [a, b] = self.agents[..] { a + b - id } else { id };
+        let lives = |id: &u64| self.agents.contains(id);
+        let percepts = self.percepts.iter().filter(|(agent, _)| agent.as_ref().is_none_or(lives));
+        let goals = self.given.iter().filter(|(id, (agent, _))| self.goals.contains(id) && lives(agent));
+        let frame = BodyFrame {
+            spawns: self
+                .agents
+                .iter()
+                .map(|id| Spawn { id: swap(*id), name: self.world.name_of(*id), ..spawn(0) })
+                .collect(),
+            percepts: percepts
+                .map(|(agent, term)| Percept { agent: agent.map(swap), term: term.clone(), holds: true })
+                .collect(),
+            goals: goals.map(|(_, (agent, goal))| (swap(*agent), goal.clone())).collect(),
+            ..BodyFrame::default()
+        };
+        self.stopped = std::mem::take(&mut self.running).into_keys().collect();
+        self.percepts.clear();
+        self.time = self.dice.pick(&[0, self.time, self.time + 5000]);
+        self.step(frame, 0);
+        self.stopped.clear();
     }
 
     fn replace_agent(&mut self, frame: &mut BodyFrame) {
@@ -183,6 +217,16 @@ impl Chaos {
 
     fn step(&mut self, frame: BodyFrame, delay: u64) {
         self.time += delay;
+        for Percept { agent, term, holds } in &frame.percepts {
+            // A percept has no count, so whoever takes it back takes it from that agent.
+            self.percepts.retain(|(whose, other)| other != term || whose != agent && (*holds || agent.is_some()));
+            self.percepts.extend(holds.then(|| (*agent, term.clone())));
+        }
+        for (agent, change) in &frame.goals {
+            if let GoalChange::Add { id, .. } = change {
+                self.given.insert(*id, (*agent, change.clone()));
+            }
+        }
         let MindFrame { commands, outcomes, problems, trace, .. } =
             self.world.step(BodyFrame { tick: self.time, time: self.time, ..frame });
         self.log.extend(trace.iter().map(|entry| {
@@ -207,7 +251,8 @@ impl Chaos {
     fn obey(&mut self, agent: u64, command: Command) {
         match command {
             Command::Start(id, action) => {
-                assert!(id > std::mem::replace(&mut self.last_action, id), "the id {id} is used again");
+                assert!(id > self.last_action || self.stopped.remove(&id), "the id {id} is used again");
+                self.last_action = self.last_action.max(id);
                 for other in self.running.values().filter(|other| other.agent == agent && !other.cancelled) {
                     let shared = spec(&action).1.iter().any(|channel| spec(&other.action).1.contains(channel));
                     assert!(!shared, "{action} starts on a channel of {}", other.action);

@@ -3,10 +3,11 @@
 use super::Puppet;
 use crate::Report;
 
-/// The number of values in the agent's stored form.
+/// The number of values in the stored form of the agent's world.
 fn size(puppet: &mut Puppet) -> usize {
-    let stored = serde_json::to_string(puppet.world.agents().next().unwrap()).unwrap();
-    stored.matches([',', '[', '{']).count()
+    // Equal terms are stored once, so the number of rows would vary with the values.
+    let sections = super::fuzz::unpacked(&puppet.world.snapshot().save(&[]));
+    serde_json::to_string(&sections[1..]).unwrap().matches([',', '[', '{']).count()
 }
 
 #[track_caller]

@@ -12,7 +12,7 @@ use crate::TraceEntry;
 const FRAMES: usize = 150;
 
 /// Shows the program if the test fails.
-struct Shown(String);
+pub struct Shown(pub String);
 
 impl Drop for Shown {
     #[expect(clippy::disallowed_macros, reason = "it is for whoever reads the failure")]
@@ -23,7 +23,7 @@ impl Drop for Shown {
     }
 }
 
-fn run(source: &str, seed: u64, trace: bool, mut before_each: impl FnMut(&mut Chaos)) -> Chaos {
+pub fn run(source: &str, seed: u64, trace: bool, mut before_each: impl FnMut(&mut Chaos)) -> Chaos {
     let mut chaos = Chaos::new(source, seed, trace);
     for _ in 0..FRAMES {
         before_each(&mut chaos);
@@ -33,7 +33,7 @@ fn run(source: &str, seed: u64, trace: bool, mut before_each: impl FnMut(&mut Ch
 }
 
 /// The phases of each run of a behavior, with its ending last.
-fn runs(trace: &[TraceEntry]) -> BTreeMap<(&str, &str), Vec<&str>> {
+pub fn runs(trace: &[TraceEntry]) -> BTreeMap<(&str, &str), Vec<&str>> {
     let mut runs: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for entry in trace.iter().filter(|entry| matches!(entry.kind.as_str(), "phase" | "behavior_ended")) {
         let field = |name: &str| entry.fields.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str());
@@ -44,7 +44,7 @@ fn runs(trace: &[TraceEntry]) -> BTreeMap<(&str, &str), Vec<&str>> {
 }
 
 /// Reads the phases as the manual's diagram has them, with a stack for the ways back.
-fn check_phases(phases: &[&str]) {
+pub fn check_phases(phases: &[&str]) {
     let (mut now, mut back) = ("start", Vec::new());
     for next in phases.iter().copied() {
         let allowed = match (now, next) {
@@ -115,7 +115,7 @@ proptest! {
 }
 
 #[track_caller]
-fn assert_same(a: &[String], b: &[String]) {
+pub fn assert_same(a: &[String], b: &[String]) {
     let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let around =
         |commands: &[String]| commands.iter().skip(same.saturating_sub(12)).take(16).cloned().collect::<Vec<_>>();
@@ -123,16 +123,10 @@ fn assert_same(a: &[String], b: &[String]) {
 }
 
 #[test]
-fn neither_tracing_nor_storing_an_agent_changes_a_decision() {
+fn tracing_changes_no_decision() {
     for seed in 0..10 {
         let source = Shown(program(seed, false));
-        let store = |chaos: &mut Chaos| {
-            chaos
-                .world
-                .agents()
-                .for_each(|agent| *agent = serde_json::from_str(&serde_json::to_string(agent).unwrap()).unwrap());
-        };
-        assert_same(&run(&source.0, seed, false, |_| ()).commands, &run(&source.0, seed, true, store).commands);
+        assert_same(&run(&source.0, seed, false, |_| ()).commands, &run(&source.0, seed, true, |_| ()).commands);
     }
 }
 

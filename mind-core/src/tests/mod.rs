@@ -3,17 +3,26 @@
 //! The properties are seeded. `PROPTEST_CASES=20000 cargo test -p mind-core` runs more of each.
 
 mod chaos;
+mod fixtures;
 mod frames;
+mod fuzz;
 mod growth;
 mod invariants;
+mod limits;
 mod programs;
 mod reload;
+mod resync;
+mod saves;
 mod selection;
+mod snapshots;
 
 use mind_lang::Term;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{ActionKind, ActionSpec, BodyFrame, Command, Manifest, MindFrame, Percept, Report, Settings, Spawn, World};
+use crate::{
+    ActionKind, ActionSpec, BodyFrame, Comeback, Command, Manifest, MindFrame, Percept, Report, RunningActions,
+    Settings, Spawn, World,
+};
 
 const ACTIONS: [(&str, usize, ActionKind, &[&str]); 12] = [
     ("move_to", 1, ActionKind::Fixed, &["legs"]),
@@ -51,15 +60,40 @@ fn compile(source: &str) -> std::sync::Arc<mind_lang::Program> {
 }
 
 fn world(source: &str, settings: Settings) -> World {
+    let mut world = World::new(settings);
+    world.add_mind("mind", compile(source));
+    world.add_body(manifest()).unwrap();
+    world
+}
+
+fn manifest() -> Manifest {
     let spec = |(name, arity, kind, channels): (&str, _, _, &[&str])| ActionSpec {
         name: name.into(),
         arity,
         kind,
         channels: channels.iter().map(|channel| channel.to_string()).collect(),
     };
-    let mut world = World::new(settings);
-    world.add_mind("mind", compile(source));
-    world.add_body(Manifest { kind: "body".into(), actions: ACTIONS.map(spec).into(), percepts: Vec::new() }).unwrap();
+    Manifest { kind: "body".into(), actions: ACTIONS.map(spec).into(), percepts: Vec::new() }
+}
+
+/// The same body as before.
+fn comeback(world: &World, actions: RunningActions) -> Comeback {
+    let Settings { trace, limits, .. } = world.settings().clone();
+    Comeback { bodies: vec![manifest()], actions, last_action: 0, trace, limits }
+}
+
+/// The world from a checkpoint of it, read by a server that has no programs.
+fn thawed(world: &World) -> World {
+    let restored = World::default().restore(&world.snapshot().checkpoint(&[])).unwrap();
+    assert!(restored.exact, "{:?}", world.load(&world.snapshot().save(&[]), u64::MAX).err());
+    restored.world
+}
+
+/// The world from a save of it, under this program.
+fn loaded(world: &World, source: &str, actions: RunningActions) -> World {
+    let server = self::world(source, world.settings().clone());
+    let mut world = server.load(&world.snapshot().save(&[]), u64::MAX).unwrap().world;
+    world.come_back(comeback(&world, actions)).unwrap();
     world
 }
 
@@ -81,7 +115,11 @@ impl Puppet {
     }
 
     fn with(source: &str, spawn: Spawn) -> Puppet {
-        let world = world(source, Settings { trace: true, ..Settings::default() });
+        Puppet::under(source, spawn, Default::default())
+    }
+
+    fn under(source: &str, spawn: Spawn, limits: crate::Limits) -> Puppet {
+        let world = world(source, Settings { trace: true, limits, ..Settings::default() });
         let mut puppet = Puppet { world, time: 0, started: Vec::new(), last: MindFrame::default() };
         puppet.frame(BodyFrame { spawns: vec![spawn], ..BodyFrame::default() });
         puppet

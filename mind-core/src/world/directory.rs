@@ -12,6 +12,7 @@ use crate::bdi::Mail;
 /// Entries of each kind in a world.
 const MAX_ENTRIES: usize = 1_000_000;
 
+/// It stands in a snapshot's stable layer as it is.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Directory {
     providers: Entries,
@@ -20,9 +21,23 @@ pub(crate) struct Directory {
 
 /// Pairs of a service and an agent, filed both ways.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "BTreeSet<(Name, Name)>", into = "BTreeSet<(Name, Name)>")]
 struct Entries {
     by_service: BTreeSet<(Name, Name)>,
     by_agent: BTreeSet<(Name, Name)>,
+}
+
+impl From<BTreeSet<(Name, Name)>> for Entries {
+    fn from(by_service: BTreeSet<(Name, Name)>) -> Entries {
+        let by_agent = by_service.iter().map(|(service, agent)| (agent.clone(), service.clone())).collect();
+        Entries { by_service, by_agent }
+    }
+}
+
+impl From<Entries> for BTreeSet<(Name, Name)> {
+    fn from(entries: Entries) -> Self {
+        entries.by_service
+    }
 }
 
 fn under<'a>(pairs: &'a BTreeSet<(Name, Name)>, first: &Name) -> impl Iterator<Item = &'a Name> + use<'a> {

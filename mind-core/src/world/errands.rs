@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mind_lang::Term;
 use mind_lang::ir::{Key, Later, Name, Trigger};
 use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
 
 use super::World;
 use crate::bdi::{Origin, PlanRef, StackId};
@@ -13,31 +14,36 @@ use crate::beliefs::SELF;
 use crate::builtins::Errand;
 use crate::fault::{Blame, Failure, Fallible};
 use crate::frame::{AgentId, Spawn};
-use crate::mind::{Loaded, Mind};
+use crate::mind::{Loaded, Mind, Shared};
 
-/// Programs are never unloaded, so a loop that includes a file in ever new namespaces must end somewhere.
-const MAX_LOADED: usize = 2_000;
+/// Files are never unloaded, so a loop that includes a file in ever new namespaces must end somewhere.
+pub(super) const MAX_LOADED: usize = 2_000;
 /// Agents that each create more would otherwise fill memory within a few frames.
 const MAX_MADE: usize = 100_000;
 
-type Reader = Box<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
+type Reader = Arc<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
 
-#[derive(Default)]
+/// What is skipped here follows from a snapshot's stable layer.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Errands {
-    pending: Vec<(AgentId, StackId, u64, Errand)>,
+    pub pending: Vec<(AgentId, StackId, u64, Errand)>,
     /// The living agents that agents made. Their ids count down from the highest, away from the game's.
-    made: BTreeSet<AgentId>,
-    made_so_far: u64,
+    #[serde(skip)]
+    pub made: BTreeSet<AgentId>,
+    #[serde(skip)]
+    pub made_so_far: u64,
     /// The last number that was put after a name which was taken.
-    numbered: Option<(Name, u64)>,
+    pub numbered: Option<(Name, u64)>,
     /// When agents that were killed with a delay go.
-    deaths: BTreeSet<(u64, AgentId)>,
+    pub deaths: BTreeSet<(u64, AgentId)>,
     /// A `.stopMAS` with this delay has yet to be announced.
-    stopping: Option<u64>,
-    exit_code: i32,
+    pub stopping: Option<u64>,
+    pub exit_code: i32,
     /// Programs by path, namespace and the fingerprint of their text.
-    loaded: BTreeMap<(String, String, Key), u32>,
-    reader: Option<Reader>,
+    #[serde(skip)]
+    pub loaded: BTreeMap<(String, String, Key), u32>,
+    #[serde(skip)]
+    pub reader: Option<Reader>,
 }
 
 impl Errands {
@@ -57,6 +63,11 @@ impl Errands {
         self.made.contains(&agent)
     }
 
+    /// Whether what came from a snapshot is safe to go on with.
+    pub fn is_sound(&self) -> bool {
+        self.numbered.as_ref().is_none_or(|(_, number)| *number < crate::audit::HIGHEST_COUNT)
+    }
+
     pub fn forget(&mut self, agent: AgentId) {
         self.made.remove(&agent);
         self.numbered = None;
@@ -67,7 +78,7 @@ impl World {
     /// Lets `.include` and `.create_agent` read files whose names are put together while running. Those that a program
     /// spells out were read when it was compiled. Runs repeat only while `read` gives the same.
     pub fn set_file_reader(&mut self, read: impl Fn(&str) -> Result<Vec<u8>, String> + Send + Sync + 'static) {
-        self.errands.reader = Some(Box::new(read));
+        self.errands.reader = Some(Arc::new(read));
     }
 
     /// The code that `.stopMAS` was given, or 0.
@@ -108,7 +119,7 @@ impl World {
             Errand::Clone(name) => self.clone_agent(place, stack, &name)?,
             Errand::Kill(name, delay) => self.kill(&name, delay)?,
             Errand::Include(file, namespace) => {
-                let program = self.load(place, stack, &file, &namespace)?;
+                let program = self.load_file(place, stack, &file, &namespace)?;
                 self.with(place, |mind| mind.include(program)).transpose().map_err(|fault| fault.message)?;
                 return Ok(Term::atom(&namespace));
             }
@@ -143,7 +154,7 @@ impl World {
     }
 
     fn create(&mut self, place: u32, stack: StackId, name: &Name, file: Option<String>) -> Result<Term, String> {
-        let program = self.load(place, stack, file.as_deref().unwrap_or_default(), "default")?;
+        let program = self.load_file(place, stack, file.as_deref().unwrap_or_default(), "default")?;
         let (id, name) = self.identity(name)?;
         let spawn = Spawn { id, name: name.as_str().to_owned(), ..Spawn::default() };
         self.try_spawn(&spawn, Some(program)).inspect_err(|_| self.errands.forget(id))?;
@@ -187,7 +198,7 @@ impl World {
     }
 
     /// The number of the program in the file that a stack's current step names. No name is an empty program.
-    fn load(&mut self, place: u32, stack: StackId, written: &str, namespace: &str) -> Result<u32, String> {
+    fn load_file(&mut self, place: u32, stack: StackId, written: &str, namespace: &str) -> Result<u32, String> {
         let (shared, errands) = (&self.shared, &mut self.errands);
         let agent = &self.places[place as usize].as_ref().ok_or("it is gone")?.agent;
         let frame = agent.stacks.get(stack).and_then(|stack| stack.frames.last());
@@ -209,14 +220,31 @@ impl World {
         if errands.loaded.len() >= MAX_LOADED {
             return Err(format!("this passes the limit of {MAX_LOADED} files loaded while running"));
         }
-        let mut custom: Vec<&str> = shared.internal_actions.keys().map(Name::as_str).collect();
-        custom.sort_unstable();
-        let number = shared.programs.len() as u32;
-        let namespace = Some(namespace.to_owned()).filter(|name| name != "default");
-        let program = later.compile(found, namespace, number, &custom)?;
-        errands.loaded.insert(key, number);
-        self.shared.programs.push(Loaded::new("", Arc::new(program)));
+        let loaded = shared.compile_file(&later, found, namespace, shared.added.0 + 1)?;
+        let number = self.shared.add_program(loaded);
+        self.errands.loaded.insert(key, number);
         Ok(number)
+    }
+}
+
+impl Shared {
+    pub(super) fn internal_action_names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.internal_actions.keys().map(Name::as_str).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// Compiles the path and text of a file that an agent asked for, as the program with this serial number.
+    pub(super) fn compile_file(
+        &self,
+        later: &Later,
+        file: (String, String),
+        namespace: &str,
+        serial: u32,
+    ) -> Result<Loaded, String> {
+        let own = Some(namespace.to_owned()).filter(|name| name != "default");
+        let program = later.compile(file, own, serial - 1, &self.internal_action_names())?;
+        Ok(Loaded { namespace: Some(namespace.to_owned()), ..Loaded::new("", Arc::new(program)) })
     }
 }
 
@@ -228,9 +256,7 @@ impl Mind<'_> {
             let message = format!("the emotion `{}` cannot be added while running: use `{{ include }}`", emotion.name);
             return Err(Failure::new(Blame::Mistake, "ia_failed", message));
         }
-        for (number, _) in (0..).zip(&code.plans).filter(|(_, plan)| plan.parent.is_none()) {
-            self.adopt(PlanRef::Written(program, number), &SELF, false)?;
-        }
+        self.adopt_all(program, &SELF)?;
         for (belief, span) in code.beliefs.iter().rev() {
             let belief = self.evaluated(belief, *span);
             if let Some(event) = self.add_belief(&belief, &SELF, false)? {

@@ -6,10 +6,12 @@ use mind_lang::ir::{MAX_DEPTH, Name, Trigger};
 use super::World;
 use crate::bdi::{Mail, Origin, StackId};
 use crate::beliefs::{PERCEPT, with_source};
+use crate::fault::over_limit;
 use crate::frame::{
     ActionId, AgentId, BodyFrame, Command, Ending, GoalChange, GoalId, GoalOutcome, Message, Percept, ProblemKind,
     Report,
 };
+use crate::memory::{ENTRY, weight};
 use crate::mind::Mind;
 
 fn check_term(what: &str, term: &Term, ground: bool) -> Result<(), String> {
@@ -184,13 +186,15 @@ impl World {
     fn deliver(&mut self, place: u32, mail: Mail) {
         self.tally.messages += 1;
         self.with(place, |mind| {
-            if mind.agent.mail.len() < mind.limits().events {
-                mind.agent.mail.push_back(mail);
+            let most = mind.limits().events;
+            let is_full = mind.agent.mail.len() >= most;
+            match if is_full {
+                Err(over_limit(most, "unread messages"))
             } else {
-                mind.report(format!(
-                    "a message was lost: this passes the limit of {} unread messages",
-                    mind.limits().events
-                ));
+                mind.afford(ENTRY + weight(&mail.content))
+            } {
+                Ok(()) => mind.agent.mail.push_back(mail),
+                Err(fault) => mind.report(format!("a message was lost: {}", fault.message)),
             }
         });
     }

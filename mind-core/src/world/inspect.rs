@@ -61,13 +61,21 @@ impl World {
 #[cfg(test)]
 impl World {
     pub(crate) fn agents(&mut self) -> impl Iterator<Item = &mut crate::agent::Agent> {
-        self.places.iter_mut().flatten().map(|kept| &mut kept.agent)
+        self.places.iter_mut().flatten().map(|kept| &mut triomphe::Arc::make_mut(kept).agent)
+    }
+
+    pub(crate) fn settings(&self) -> &crate::Settings {
+        &self.shared.settings
+    }
+
+    pub(crate) fn name_of(&self, agent: AgentId) -> String {
+        self.places[self.ids[&agent] as usize].as_ref().map(|kept| kept.agent.name.as_str().to_owned()).unwrap()
     }
 
     /// Has every agent check every condition in the next frame, as an engine that did not follow change would.
     pub(crate) fn recheck_everything(&mut self) {
         for place in 0..self.places.len() as u32 {
-            let Some(kept) = self.places[place as usize].as_deref_mut() else { continue };
+            let Some(kept) = self.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { continue };
             self.restless.push((kept.age, place));
             Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| {
                 mind.agent.stacks.ids().into_iter().for_each(|id| mind.make_stale(id));

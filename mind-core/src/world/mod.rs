@@ -7,16 +7,19 @@ mod inspect;
 mod operate;
 mod output;
 mod reload;
+mod resync;
+pub(crate) mod snapshot;
 mod spawn;
 mod tally;
 mod watch;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
 
 use mind_lang::ir::Name;
 use mind_lang::{Program, Term};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use triomphe::Arc;
 
 use crate::agent::Agent;
 use crate::bdi::{Mail, StackId};
@@ -26,13 +29,17 @@ use crate::mind::{Loaded, Mind, Scratch, Shared};
 use crate::settings::Settings;
 pub(crate) use directory::Directory;
 pub use operate::Operation;
+pub use resync::{Comeback, RunningActions};
+pub use snapshot::{Restored, Snapshot};
 pub use tally::Tally;
 
 /// With no body to send frames, conditions that depend on time or chance are checked this often.
 const POLLING_TIME: u64 = 10;
 
 /// The minds of one game, or of one zone of it.
-#[derive(Default)]
+///
+/// A clone goes on as the original would. The two share each agent until one of them changes it.
+#[derive(Clone, Default)]
 pub struct World {
     shared: Shared,
     scratch: Scratch,
@@ -42,11 +49,17 @@ pub struct World {
     reloaded: Vec<u32>,
     /// Whether a program and a kind of body fit, or why not.
     fits: FxHashMap<(u32, u32), Result<(), String>>,
-    places: Vec<Option<Box<Place>>>,
+    places: Vec<Option<Arc<Place>>>,
     free: Vec<u32>,
     ids: FxHashMap<AgentId, u32>,
     spawned: u64,
     tick: u64,
+    /// How far the minds' clock is ahead of the body's, which may have begun again.
+    ahead: u64,
+    /// The next frame is that of a body which starts afresh.
+    resync: Option<resync::Resync>,
+    /// The places of agents whose goals a snapshot started again, which their body has yet to hear.
+    restarted: Vec<u32>,
     /// Who thinks in this frame, by age.
     awake: Vec<(u64, u32)>,
     /// Who thinks in the next frame, whatever happens.
@@ -76,6 +89,7 @@ pub struct World {
     tally: Tally,
 }
 
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Place {
     agent: Agent,
     /// Agents think, and their mail is delivered, oldest first.
@@ -94,9 +108,8 @@ impl World {
     ///
     /// If there is one of that name, its living agents take up the new program as the next frame begins. They keep
     /// their beliefs and running actions. One whose body or personality does not fit it keeps the old one, with a problem.
-    pub fn add_mind(&mut self, name: &str, program: Arc<Program>) {
-        let number = self.shared.programs.len() as u32;
-        self.shared.programs.push(Loaded::new(name, program));
+    pub fn add_mind(&mut self, name: &str, program: std::sync::Arc<Program>) {
+        let number = self.shared.add_program(Loaded::new(name, program));
         if self.minds.insert(name.to_owned(), number).is_some() {
             self.reloaded.push(number);
         }
@@ -107,14 +120,7 @@ impl World {
     /// # Errors
     /// What is wrong with the manifest.
     pub fn add_body(&mut self, manifest: Manifest) -> Result<(), String> {
-        if manifest.kind.is_empty() {
-            return Err("a kind of body needs a name".to_owned());
-        }
-        if self.shared.bodies.iter().any(|body| body.manifest.kind == manifest.kind) {
-            return Err(format!("the body `{}` is declared twice", manifest.kind));
-        }
-        self.shared.bodies.push(Body::new(manifest)?);
-        Ok(())
+        Body::add_to(&mut self.shared.bodies, manifest)
     }
 
     /// Offers an internal action to programs that were compiled with its name (`mind_lang::compile_with`).
@@ -127,25 +133,21 @@ impl World {
         name: &str,
         action: impl Fn(&[Term]) -> Result<Vec<Vec<Term>>, String> + Send + Sync + 'static,
     ) {
-        self.shared.internal_actions.insert(Name::new(name), Arc::new(action));
+        self.shared.internal_actions.insert(Name::new(name), std::sync::Arc::new(action));
     }
 
     /// Applies a frame, lets the agents think that have reason to, and gives what they decided.
-    pub fn step(&mut self, frame: BodyFrame) -> MindFrame {
+    pub fn step(&mut self, mut frame: BodyFrame) -> MindFrame {
         (self.tick, self.scratch.observer.tick) = (frame.tick, frame.tick);
         self.tally = Tally::default();
         self.shared.received = self.shared.frame.saturating_sub(u64::from(frame.unanswered));
         self.shared.frame += 1;
-        if frame.time < self.shared.now {
-            let message =
-                format!("the frame's time, {} ms, is before the last one's, {} ms", frame.time, self.shared.now);
-            self.problem(ProblemKind::BadItem, None, message);
-        }
-        self.shared.now = self.shared.now.max(frame.time);
+        self.move_clock(frame.time);
+        self.take_body_back(&mut frame);
         frame.despawns.iter().for_each(|id| self.despawn(*id));
         self.wake_due();
         self.run_errands();
-        std::mem::take(&mut self.reloaded).into_iter().for_each(|program| self.reload(program));
+        self.take_up_reloads();
         self.apply(frame);
         self.apply_operations();
         while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
@@ -153,6 +155,18 @@ impl World {
         }
         self.think();
         std::mem::take(&mut self.frame)
+    }
+
+    fn move_clock(&mut self, time: u64) {
+        if self.resync.as_ref().is_some_and(resync::Resync::is_afresh) {
+            self.ahead = self.shared.now.saturating_sub(time);
+        }
+        let last = self.shared.now - self.ahead;
+        if time < last {
+            let message = format!("the frame's time, {time} ms, is before the last one's, {last} ms");
+            self.problem(ProblemKind::BadItem, None, message);
+        }
+        self.shared.now = time.max(last).saturating_add(self.ahead);
     }
 
     /// The world time at which the minds next have something to do by themselves, or `None` if they never will.
@@ -165,7 +179,7 @@ impl World {
             return None;
         }
         if self.busy || !self.mail.is_empty() || !self.operations.is_empty() || self.errands.any_pending() {
-            return Some(now.saturating_add(u64::from(self.busy)));
+            return Some(now.saturating_add(u64::from(self.busy)) - self.ahead);
         }
         let polled = (!self.restless.is_empty()).then(|| now.saturating_add(POLLING_TIME));
         let next = self
@@ -176,7 +190,7 @@ impl World {
             .chain(polled)
             .chain(self.errands.next_death())
             .min()?;
-        self.stop.is_none_or(|stop| next < stop).then_some(next)
+        self.stop.is_none_or(|stop| next < stop).then_some(next.saturating_sub(self.ahead))
     }
 
     fn wake_due(&mut self) {
@@ -195,7 +209,7 @@ impl World {
 
     /// Works on an agent, which then thinks in this frame.
     fn with<T>(&mut self, place: u32, work: impl FnOnce(&mut Mind) -> T) -> Option<T> {
-        let kept = self.places[place as usize].as_deref_mut()?;
+        let kept = Arc::make_mut(self.places[place as usize].as_mut()?);
         let is_first = !std::mem::replace(&mut kept.awake, true);
         if is_first {
             self.awake.push((kept.age, place));
@@ -219,7 +233,7 @@ impl World {
         for (age, place) in awake.drain(..) {
             let stopped = self.stop.is_some_and(|stop| stop <= self.shared.now);
             let thought = self.with(place, |mind| (!stopped && mind.think(), mind.is_polled()));
-            let (Some((busy, polled)), Some(kept)) = (thought, self.places[place as usize].as_deref_mut()) else {
+            let (Some((busy, polled)), Some(kept)) = (thought, self.place_mut(place)) else {
                 continue;
             };
             kept.awake = false;
@@ -235,8 +249,14 @@ impl World {
         self.awake = awake;
     }
 
+    /// Copies the agent first, if a snapshot shares it.
+    #[inline]
+    fn place_mut(&mut self, place: u32) -> Option<&mut Place> {
+        self.places[place as usize].as_mut().map(Arc::make_mut)
+    }
+
     fn set_alarm(&mut self, place: u32, time: Option<u64>) {
-        let Some(kept) = self.places[place as usize].as_deref_mut().filter(|kept| kept.alarm != time) else { return };
+        let Some(kept) = self.place_mut(place).filter(|kept| kept.alarm != time) else { return };
         if let Some(old) = std::mem::replace(&mut kept.alarm, time) {
             self.alarms.remove(&(old, place));
         }

@@ -1,6 +1,7 @@
 //! Turns an agent's effects into the mind's frame. Ids are given here, so they do not depend on who thought when.
 
 use mind_lang::ir::Name;
+use triomphe::Arc;
 
 use super::World;
 use crate::frame::{AgentId, Command, GoalOutcome, Message, PhaseChange, SenseQuery};
@@ -19,7 +20,7 @@ impl World {
     }
 
     pub(super) fn carry_out(&mut self, place: u32, agent: AgentId, name: &Name, effect: Effect) {
-        let kept = self.places[place as usize].as_deref_mut();
+        let kept = self.places[place as usize].as_mut().map(Arc::make_mut);
         match effect {
             // The game has never heard of an agent that another one made.
             Effect::Emotion(_) | Effect::Phase(..) if self.errands.made(agent) => {}

@@ -1,18 +1,39 @@
 //! Living agents take up a new version of their program. Running plans finish as they were written.
 
+use std::collections::BTreeSet;
+
 use mind_lang::Term;
-use mind_lang::ir::{Code, Op, Trigger};
+use mind_lang::ir::{Code, Op, Span, Trigger};
+use serde::{Deserialize, Serialize};
 
 use super::World;
 use crate::bdi::Origin;
 use crate::beliefs::{Belief, SELF};
-use crate::emotion::Feeling;
+use crate::emotion::{Feeling, Mood, moods};
 use crate::frame::ProblemKind;
-use crate::mind::Mind;
+use crate::mind::{Loaded, Mind};
 use crate::query::EVERYTHING;
 
 impl World {
-    pub(super) fn reload(&mut self, program: u32) {
+    pub(super) fn take_up_reloads(&mut self) {
+        if !self.reloaded.is_empty() {
+            std::mem::take(&mut self.reloaded).into_iter().for_each(|program| self.reload(program));
+            self.free_old_programs();
+        }
+    }
+
+    /// Frees the versions that no agent uses any more, so that reloads do not pile up.
+    fn free_old_programs(&mut self) {
+        let mut used: Vec<bool> = self.shared.programs.iter().map(|loaded| loaded.namespace.is_some()).collect();
+        let agents = self.places.iter().flatten().flat_map(|kept| kept.agent.programs());
+        agents.chain(self.minds.values().copied()).for_each(|program| used[program as usize] = true);
+        for (loaded, _) in self.shared.programs.iter_mut().zip(&used).filter(|(_, used)| !**used) {
+            *loaded = Loaded::default();
+        }
+        self.fits.clear();
+    }
+
+    fn reload(&mut self, program: u32) {
         let mut refusals: Vec<String> = Vec::new();
         for place in 0..self.places.len() as u32 {
             let is_same_kind =
@@ -20,7 +41,7 @@ impl World {
             let Some(agent) = self.places[place as usize]
                 .as_ref()
                 .map(|kept| &kept.agent)
-                .filter(|agent| is_same_kind(agent.program))
+                .filter(|agent| agent.program != program && is_same_kind(agent.program))
             else {
                 continue;
             };
@@ -30,7 +51,9 @@ impl World {
                     // Its emotions catch up under the program that they belong to.
                     self.with(place, |mind| mind.agent.program = program);
                     self.with(place, |mind| {
-                        mind.take_up_program(&mind.shared.programs[old as usize].program.code, feelings)
+                        let old = &mind.shared.programs[old as usize].program.code;
+                        let moods = moods(&old.emotions, &mind.agent.feelings, mind.now());
+                        mind.take_up_program(&Initial::of(old), &moods, feelings);
                     });
                 }
                 // A crowd of one kind has one reason.
@@ -44,28 +67,52 @@ impl World {
     }
 }
 
-/// What one list has and the other lacks.
-fn lacking<'a, T>(list: &'a [(Term, T)], other: &'a [(Term, T)]) -> impl Iterator<Item = &'a (Term, T)> {
-    let other: std::collections::BTreeSet<&Term> = other.iter().map(|(term, _)| term).collect();
-    list.iter().filter(move |(term, _)| !other.contains(term))
+/// What a program gives an agent at first, which is what an edit is measured against.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Initial {
+    /// Facts and rules.
+    pub beliefs: Vec<Term>,
+    pub goals: Vec<Term>,
+}
+
+impl Initial {
+    pub fn of(code: &Code) -> Initial {
+        let terms = |written: &[(Term, Span)]| written.iter().map(|(term, _)| term.clone()).collect();
+        Initial { beliefs: terms(&code.beliefs), goals: terms(&code.goals) }
+    }
+}
+
+/// What the program has now, and lacked before.
+fn added<'a>(now: &'a [(Term, Span)], before: &'a [Term]) -> impl Iterator<Item = &'a (Term, Span)> {
+    let before: BTreeSet<&Term> = before.iter().collect();
+    now.iter().filter(move |(term, _)| !before.contains(term))
+}
+
+/// What the program had before, and lacks now.
+pub(super) fn removed<'a>(before: &'a [Term], now: &'a [(Term, Span)]) -> impl Iterator<Item = &'a Term> {
+    let now: BTreeSet<&Term> = now.iter().map(|(term, _)| term).collect();
+    before.iter().filter(move |term| !now.contains(term))
+}
+
+fn is_rule(belief: &Term) -> bool {
+    belief.op() == Some(Op::Rule)
 }
 
 impl Mind<'_> {
-    fn take_up_program(&mut self, old: &Code, feelings: Vec<Feeling>) {
+    pub(super) fn take_up_program(&mut self, old: &Initial, moods: &[Mood], feelings: Vec<Feeling>) {
         let new = self.code();
-        self.carry_feelings_over(&old.emotions, feelings);
-        self.replace_rules(old);
+        self.carry_feelings_over(moods, feelings);
+        self.replace_rules(&old.beliefs);
         // Only what the edit changed is changed: a fact that the agent has given up since stays given up.
-        let is_fact = |(belief, _): &&(Term, _)| belief.op() != Some(Op::Rule);
-        for (fact, span) in lacking(&old.beliefs, &new.beliefs).filter(is_fact) {
-            let fact = self.evaluated(fact, *span);
+        for fact in removed(&old.beliefs, &new.beliefs).filter(|belief| !is_rule(belief)) {
+            let fact = self.evaluated(fact, Span::default());
             self.perceive(&fact, false, &SELF);
         }
-        for (fact, span) in lacking(&new.beliefs, &old.beliefs).filter(is_fact) {
+        for (fact, span) in added(&new.beliefs, &old.beliefs).filter(|(belief, _)| !is_rule(belief)) {
             let fact = self.evaluated(fact, *span);
             self.perceive(&fact, true, &SELF);
         }
-        for (goal, span) in lacking(&new.goals, &old.goals) {
+        for (goal, span) in added(&new.goals, &old.goals) {
             let goal = self.evaluated(goal, *span).standalone();
             self.raise_or_report(Trigger::Achieve, goal, Origin::Nobody);
         }
@@ -74,12 +121,10 @@ impl Mind<'_> {
     }
 
     /// All of them, so that they stand in their new order.
-    fn replace_rules(&mut self, old: &Code) {
-        let rules = |code: &Code| -> Vec<Belief> {
-            let rules = code.beliefs.iter().filter(|(belief, _)| belief.op() == Some(Op::Rule));
-            rules.map(|(rule, _)| Belief::new(rule, &SELF)).collect()
-        };
-        let (old, new) = (rules(old), rules(self.code()));
+    fn replace_rules(&mut self, old: &[Term]) {
+        let rule = |belief: &Term| is_rule(belief).then(|| Belief::new(belief, &SELF));
+        let old: Vec<Belief> = old.iter().filter_map(rule).collect();
+        let new: Vec<Belief> = self.code().beliefs.iter().filter_map(|(belief, _)| rule(belief)).collect();
         if old.iter().map(|rule| &rule.clause).eq(new.iter().map(|rule| &rule.clause)) {
             return;
         }

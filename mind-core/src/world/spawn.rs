@@ -3,6 +3,7 @@
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op, Trigger, nearest};
 use rand_pcg::Pcg32;
+use triomphe::Arc;
 
 use super::input::check_literal;
 use super::{Place, World};
@@ -50,7 +51,7 @@ impl World {
         self.spawned += 1;
         self.ids.insert(agent.id, place);
         self.shared.names.insert(agent.name.clone(), place);
-        self.places[place as usize] = Some(Box::new(Place { agent, age: self.spawned, awake: true, alarm: None }));
+        self.places[place as usize] = Some(Arc::new(Place { agent, age: self.spawned, awake: true, alarm: None }));
         self.awake.push((self.spawned, place));
         self.watch_if_due(place);
         place
@@ -82,25 +83,8 @@ impl World {
         let feelings = self.fit(program, body, &personality)?;
         let (shared, loaded) = (&self.shared, &self.shared.programs[program as usize]);
         let seed = Key::of_text(&spawn.name).mix(shared.settings.seed);
-        let (stacks, events, ready, mail) = Default::default();
         let (random, beliefs) = (Pcg32::new(seed.0, seed.mix(1).0), loaded.beliefs.clone());
-        Ok(Agent {
-            id: spawn.id,
-            name,
-            program,
-            body,
-            random,
-            beliefs,
-            feelings,
-            personality,
-            stacks,
-            events,
-            ready,
-            mail,
-            atomic: None,
-            serial: 0,
-            more: None,
-        })
+        Ok(Agent { id: spawn.id, name, program, body, random, beliefs, feelings, personality, ..Agent::default() })
     }
 
     /// The emotions that an agent begins with, if a program fits its body and personality.
@@ -134,17 +118,14 @@ impl World {
     pub(super) fn despawn(&mut self, id: AgentId) {
         let Some(place) = self.place_of(id, "a despawn") else { return };
         self.set_alarm(place, None);
-        let Some(mut kept) = self.places[place as usize].take() else { return };
+        let Some(mut kept) = self.places[place as usize].take().map(Arc::unwrap_or_clone) else { return };
         Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| mind.close_up());
         let agent = kept.agent;
         for effect in std::mem::take(&mut self.scratch.effects) {
             self.carry_out(place, agent.id, &agent.name, effect);
         }
         for action in agent.actions().iter().filter(|action| action.is_under_way()) {
-            self.actions.insert(action.id, None);
-            self.tally.cancelled += 1;
-            self.orphans
-                .push_back((self.shared.now.saturating_add(self.shared.settings.limits.cancel_time), action.id));
+            self.orphan(action.id);
         }
         self.queries.retain(|_, (asker, ..)| *asker != id);
         self.ids.remove(&id);
@@ -153,6 +134,12 @@ impl World {
         self.shared.directory.forget(&agent.name);
         self.errands.forget(id);
         self.free.push(place);
+    }
+
+    /// Expects, for a while, a report on an action whose agent is gone.
+    pub(super) fn orphan(&mut self, action: crate::frame::ActionId) {
+        self.actions.insert(action, None);
+        self.orphans.push_back((self.shared.now.saturating_add(self.shared.settings.limits.cancel_time), action));
     }
 
     pub(super) fn trace_entry(&self, agent: &Name, kind: &str, fields: Vec<(&str, String)>) -> TraceEntry {

@@ -104,7 +104,7 @@ impl World {
 
     /// Opens a notebook for the agent in a place, if it is to be watched and is not yet.
     pub(super) fn watch_if_due(&mut self, place: u32) -> bool {
-        let Some(kept) = self.places[place as usize].as_deref_mut() else { return false };
+        let Some(kept) = self.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { return false };
         let is_due = self.scratch.observer.admit(&kept.agent.name, self.shared.now);
         if is_due {
             self.scratch.observer.tick = self.tick;

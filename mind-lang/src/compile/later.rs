@@ -45,7 +45,7 @@ impl Later<'_> {
         serial: u32,
         internal_actions: &[&str],
     ) -> Result<Program, String> {
-        let locals_mark = serial.wrapping_mul(2 * MAX_INCLUDES as u32);
+        let locals_mark = serial % (1 << 20) * 2 * MAX_INCLUDES as u32;
         let mut compiler = Compiler { custom: Some(internal_actions), locals_mark, ..Compiler::default() };
         compiler.file(&path, text, namespace, &mut Vec::new(), &|path| self.read(path));
         compiler.read_ahead(&|path| self.read(path));

@@ -12,7 +12,7 @@ pub const MAX_SIZE: u32 = 8_000_000;
 /// A summary of a term, so that a ground term is never walked to find out that it is ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
-    /// Nodes, counting shared ones each time. A long string counts as many.
+    /// Nodes, counting shared ones each time. A long string or name counts as many.
     pub size: u32,
     /// Nesting. Lists are flat.
     pub depth: u16,
@@ -51,7 +51,7 @@ impl Structure {
     /// Builds one from arguments that it takes out of `args`. `annotations` is a list.
     #[inline]
     pub fn new(op: Op, name: Name, args: &mut [Term], annotations: Term) -> Structure {
-        let mut shape = Shape { arithmetic: op.is_arithmetic(), ..Shape::LEAF };
+        let mut shape = Shape { size: 1 + name.extra_size(), arithmetic: op.is_arithmetic(), ..Shape::LEAF };
         for arg in args.iter() {
             shape = shape.with(arg.shape(), 1);
         }
@@ -91,11 +91,6 @@ impl Structure {
     #[inline]
     pub fn shape(&self) -> Shape {
         self.0.header.header.shape
-    }
-
-    /// Whether nothing else refers to it.
-    pub fn is_unique(&self) -> bool {
-        self.0.with_arc(Arc::is_unique)
     }
 
     /// Whether both are the same allocation.

@@ -6,12 +6,14 @@ mod op;
 mod order;
 mod print;
 mod stored;
+mod table;
 
 use triomphe::Arc;
 
 pub use compound::{Cell, MAX_DEPTH, MAX_SIZE, Shape, Structure};
 pub use name::{Key, Name};
 pub use op::{Change, Op, Trigger};
+pub use table::{Row, TermTable};
 
 /// An atom, number, string, list, structure or variable. Look inside with [`Term::view`].
 ///
@@ -166,6 +168,7 @@ impl Term {
             Term::Cons(cell) => cell.shape,
             Term::Var(_) => Shape { variables: true, ..Shape::LEAF },
             Term::String(text) => Shape { size: 1 + (text.len() / 64) as u32, ..Shape::LEAF },
+            Term::Atom(name) => Shape { size: 1 + name.extra_size(), ..Shape::LEAF },
             _ => Shape::LEAF,
         }
     }

@@ -77,6 +77,12 @@ impl Name {
         }
     }
 
+    /// How many more parts of a term it counts as, for its length.
+    #[inline]
+    pub fn extra_size(&self) -> u32 {
+        if let Repr::Long(long) = &self.0 { (long.1.len() / 64) as u32 } else { 0 }
+    }
+
     /// Whether this is the given name.
     #[inline]
     pub fn is(&self, text: &str) -> bool {
@@ -152,6 +158,12 @@ const LOCAL_MARK: fn(char) -> bool = |c| c == '#' || c.is_ascii_digit();
 const fn hash_short(bytes: &[u8; INLINE + 1]) -> Key {
     let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = *bytes;
     Key(0).mix(u64::from_le_bytes([a, b, c, d, e, f, g, h])).mix(u64::from_le_bytes([h, i, j, k, l, m, n, o]))
+}
+
+impl Default for Name {
+    fn default() -> Name {
+        Name::short("")
+    }
 }
 
 impl fmt::Display for Name {

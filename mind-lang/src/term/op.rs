@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::builtin::{Builtin, Function};
 
-/// The role of a [`Structure`](super::Structure).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The role of a [`Structure`](super::Structure). Saves hold the names of its variants, and of those within them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "`Op::symbol` says what the operators are")]
 pub enum Op {
     /// An ordinary literal.
@@ -67,7 +67,7 @@ pub enum Op {
 }
 
 /// The kinds of event that a plan can be for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Trigger {
     /// `+b`
     Added,
@@ -86,7 +86,7 @@ pub enum Trigger {
 }
 
 /// The steps that change a belief.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Change {
     /// `+b`
     Add,
@@ -149,6 +149,20 @@ impl Op {
             Op::Function(function) => function.name(),
             Op::Call(builtin) => builtin.name(),
             Op::Plain | Op::Custom | Op::Annotated | Op::Defined | Op::Collection | Op::Verbatim => "",
+        }
+    }
+
+    /// Whether it can have this many operands. Calls are checked when they are made.
+    pub(super) fn takes(self, count: usize) -> bool {
+        use Op::*;
+        match self {
+            Plain | Function(_) | Defined | Call(_) | Custom | Body | Verbatim => true,
+            Minus | Not | Annotated | Negated | Trigger(_) | Achieve | Spawn | Test | Change(_) | Collection => {
+                count == 1
+            }
+            And | Or | If | ForkAll | ForkAny => count >= 2,
+            Plan => count >= 5,
+            _ => count == 2,
         }
     }
 

@@ -1,7 +1,11 @@
 //! Terms through serde. Lists are flat, so that a long one does not nest.
+//!
+//! While a [`TermTable`](super::TermTable) is written or read, a term is its number there.
 
+use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::table::{READING, WRITING};
 use super::{Name, Op, Structure, Term};
 
 #[derive(Serialize, Deserialize)]
@@ -17,6 +21,9 @@ enum Stored {
 
 impl Serialize for Term {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(number) = WRITING.with_borrow_mut(|table| table.as_mut().map(|table| table.add(self))) {
+            return serializer.serialize_u32(number);
+        }
         match self {
             Term::Atom(name) => Stored::Atom(name.clone()),
             Term::Number(value) => Stored::Number(value.to_bits()),
@@ -36,6 +43,11 @@ impl Serialize for Term {
 
 impl<'de> Deserialize<'de> for Term {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Term, D::Error> {
+        if READING.with_borrow(Option::is_some) {
+            let number = usize::deserialize(deserializer)?;
+            let term = READING.with_borrow(|terms| terms.as_ref()?.get(number).cloned());
+            return term.ok_or_else(|| D::Error::custom("a term is missing"));
+        }
         Ok(match Stored::deserialize(deserializer)? {
             Stored::Atom(name) => Term::Atom(name),
             Stored::Number(bits) => Term::Number(f64::from_bits(bits)),

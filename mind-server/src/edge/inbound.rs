@@ -6,7 +6,7 @@ use mind_core::{BodyFrame, Ending, GoalChange, GoalOutcome, Message, Percept, Pr
 use mind_lang::Term;
 use mindwire_proto::v1::{self as proto, ActionStatus, goal_change::Change};
 
-use super::term::{Flaw, ground, pattern};
+use super::term::{Flaw, ground, pattern, within};
 
 /// What the body is told about the items that the core never saw.
 #[derive(Default)]
@@ -15,8 +15,8 @@ pub struct Skipped {
     pub outcomes: Vec<GoalOutcome>,
 }
 
-pub fn frame(frame: proto::BodyFrame) -> (BodyFrame, Skipped) {
-    let mut reader = Reader { frame: frame.number, field: "", index: 0, skipped: Skipped::default() };
+pub fn frame(frame: proto::BodyFrame, term_depth: usize) -> (BodyFrame, Skipped) {
+    let mut reader = Reader { frame: frame.number, field: "", index: 0, term_depth, skipped: Skipped::default() };
     let converted = BodyFrame {
         tick: frame.tick,
         time: frame.time_ms,
@@ -38,6 +38,7 @@ struct Reader {
     frame: u64,
     field: &'static str,
     index: usize,
+    term_depth: usize,
     skipped: Skipped,
 }
 
@@ -53,7 +54,9 @@ impl Reader {
     }
 
     fn spawn(&mut self, spawn: proto::Spawn) -> Option<Spawn> {
-        let terms = |terms: &[proto::Term]| terms.iter().map(|term| pattern(Some(term))).collect::<Result<_, _>>();
+        let terms = |terms: &[proto::Term]| {
+            terms.iter().map(|term| within(pattern(Some(term)), self.term_depth)).collect::<Result<_, _>>()
+        };
         let cause = match (terms(&spawn.beliefs), terms(&spawn.goals)) {
             _ if spawn.agent == 0 => "agent ids begin at 1, since 0 is the whole world".into(),
             (Err(flaw), _) => format!("in its beliefs, {flaw}"),
@@ -124,7 +127,7 @@ impl Reader {
     }
 
     fn checked(&mut self, agent: u64, term: Result<Term, Flaw>) -> Option<Term> {
-        term.map_or_else(|flaw| self.bad(agent, flaw), Some)
+        within(term, self.term_depth).map_or_else(|flaw| self.bad(agent, flaw), Some)
     }
 
     fn bad<T>(&mut self, agent: u64, cause: impl Display) -> Option<T> {

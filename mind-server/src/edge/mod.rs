@@ -11,7 +11,7 @@ mod term;
 
 use std::collections::BTreeSet;
 
-use mind_core::{AgentId, BodyFrame, MindFrame, Problem, ProblemKind, Report};
+use mind_core::{BodyFrame, MindFrame, Problem, ProblemKind, Report};
 use mind_lang::Term;
 use mindwire_proto::v1 as proto;
 
@@ -23,10 +23,24 @@ pub use outbound::emotion;
 pub use plain::{bad_items, source, wire};
 
 /// One world's conversions. It answers in the body's place for orders that the wire could not carry.
-#[derive(Default)]
+///
+/// Checkpoints and saves hold it, so tags never change.
+#[derive(Clone, prost::Message)]
 pub struct Edge {
-    unsent_actions: Vec<(AgentId, u64)>,
-    unsent_queries: Vec<(AgentId, u64)>,
+    #[prost(message, repeated, tag = "1")]
+    unsent_actions: Vec<Unsent>,
+    #[prost(message, repeated, tag = "2")]
+    unsent_queries: Vec<Unsent>,
+    #[prost(uint32, tag = "3")]
+    pub term_depth: u32,
+}
+
+#[derive(Clone, PartialEq, prost::Message)]
+struct Unsent {
+    #[prost(uint64, tag = "1")]
+    agent: u64,
+    #[prost(uint64, tag = "2")]
+    id: u64,
 }
 
 impl Edge {
@@ -37,11 +51,11 @@ impl Edge {
         think: impl FnOnce(BodyFrame) -> MindFrame,
     ) -> proto::MindFrame {
         let number = frame.number;
-        let (mut frame, skipped) = inbound::frame(frame);
-        let stays = |(agent, _): &(AgentId, u64)| !frame.despawns.contains(agent);
-        let failure = |(_, action)| (action, Report::Failed(Term::atom("unsendable")));
+        let (mut frame, skipped) = inbound::frame(frame, self.term_depth as usize);
+        let stays = |unsent: &Unsent| !frame.despawns.contains(&unsent.agent);
+        let failure = |action: Unsent| (action.id, Report::Failed(Term::atom("unsendable")));
         frame.reports.extend(self.unsent_actions.drain(..).filter(stays).map(failure));
-        frame.answers.extend(self.unsent_queries.drain(..).filter(stays).map(|(_, query)| (query, Vec::new())));
+        frame.answers.extend(self.unsent_queries.drain(..).filter(stays).map(|query| (query.id, Vec::new())));
 
         let mut answer = think(frame);
         answer.problems.splice(..0, skipped.problems);

@@ -7,8 +7,8 @@ use mind_core::{
 use mind_lang::{Term, View};
 use mindwire_proto::v1::{self as proto, GoalEnding, command::Order};
 
-use super::Edge;
-use super::term::to_wire;
+use super::term::{to_wire, within};
+use super::{Edge, Unsent};
 
 pub fn frame(number: u64, frame: MindFrame, edge: &mut Edge) -> proto::MindFrame {
     let mut writer = Writer { edge, problems: frame.problems.into_iter().map(problem).collect() };
@@ -37,12 +37,12 @@ impl Writer<'_> {
         let order = match command {
             Command::Start(id, action) => {
                 let Some(action) = self.term(agent, "action", &action) else {
-                    self.edge.unsent_actions.push((agent, id));
+                    self.edge.unsent_actions.push(Unsent { agent, id });
                     return None;
                 };
                 Order::Start(proto::StartAction { id, action: Some(action) })
             }
-            Command::Cancel(id) if self.edge.unsent_actions.contains(&(agent, id)) => return None,
+            Command::Cancel(id) if self.edge.unsent_actions.contains(&Unsent { agent, id }) => return None,
             Command::Cancel(id) => Order::Cancel(id),
             Command::Flush => Order::Flush(proto::Flush {}),
         };
@@ -51,7 +51,7 @@ impl Writer<'_> {
 
     fn query(&mut self, SenseQuery { id, agent, pattern }: SenseQuery) -> Option<proto::SenseQuery> {
         let Some(pattern) = self.term(agent, "sense query", &pattern) else {
-            self.edge.unsent_queries.push((agent, id));
+            self.edge.unsent_queries.push(Unsent { agent, id });
             return None;
         };
         Some(proto::SenseQuery { id, agent, pattern: Some(pattern) })
@@ -75,7 +75,7 @@ impl Writer<'_> {
     }
 
     fn term(&mut self, agent: AgentId, what: &str, term: &Term) -> Option<proto::Term> {
-        let flaw = match to_wire(term) {
+        let flaw = match within(Ok(term.clone()), self.edge.term_depth as usize).and_then(|term| to_wire(&term)) {
             Ok(term) => return Some(term),
             Err(flaw) => flaw,
         };

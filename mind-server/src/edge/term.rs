@@ -10,8 +10,8 @@ use crate::TERM_DEPTH;
 pub enum Flaw {
     #[error("a term is missing or has no value")]
     Missing,
-    #[error("a term is deeper than the limit of {TERM_DEPTH} levels")]
-    TooDeep,
+    #[error("a term is deeper than the limit of {0} levels")]
+    TooDeep(usize),
     #[error("the number {0} is not finite")]
     NotFinite(f64),
     #[error("a term has an empty name")]
@@ -34,9 +34,18 @@ pub fn ground(term: Option<&proto::Term>) -> Result<Term, Flaw> {
     Some(read(term.ok_or(Flaw::Missing)?, 1)?).filter(Term::is_ground).ok_or(Flaw::Variable)
 }
 
+/// Applies a world's own limit, which may be lower than the wire's.
+pub fn within(term: Result<Term, Flaw>, depth: usize) -> Result<Term, Flaw> {
+    match term {
+        Ok(term) if usize::from(term.shape().depth) < depth => Ok(term),
+        Ok(_) | Err(Flaw::TooDeep(_)) => Err(Flaw::TooDeep(depth)),
+        flawed => flawed,
+    }
+}
+
 fn read(term: &proto::Term, depth: usize) -> Result<Term, Flaw> {
     if depth > TERM_DEPTH {
-        return Err(Flaw::TooDeep);
+        return Err(Flaw::TooDeep(TERM_DEPTH));
     }
     let all = |terms: &[proto::Term]| terms.iter().map(|term| read(term, depth + 1)).collect::<Result<Vec<_>, _>>();
     match term.value.as_ref().ok_or(Flaw::Missing)? {
@@ -59,7 +68,7 @@ pub fn to_wire(term: &Term) -> Result<proto::Term, Flaw> {
 
 fn write(term: &Term, depth: usize) -> Result<proto::Term, Flaw> {
     if depth > TERM_DEPTH {
-        return Err(Flaw::TooDeep);
+        return Err(Flaw::TooDeep(TERM_DEPTH));
     }
     let one = |term: &Term| write(term, depth + 1);
     let mut wire = proto::Term::default();

@@ -1,0 +1,58 @@
+//! A program as a world holds it.
+
+use std::sync::Arc;
+
+use mind_lang::Program;
+use mind_lang::ir::{Key, Name, Step, Trigger, trigger_key};
+
+use crate::beliefs::{Belief, Beliefs, SELF};
+use crate::query::{INNER, UNAVAILABLE};
+
+/// A program, with what is worked out once for all its agents.
+#[derive(Clone, Default)]
+pub(crate) struct Loaded {
+    /// Counts the world's programs from 1, and unlike its place is never used again. 0 marks a vacant place.
+    pub serial: u32,
+    /// How many plans the programs before it had, so that a label stays unique when its plan is sent to another agent.
+    pub earlier_plans: u64,
+    /// For a file that an agent asked for: the namespace that it was read into.
+    pub namespace: Option<String>,
+    /// The kind of mind that it is a version of.
+    pub kind: String,
+    pub program: Arc<Program>,
+    /// Its initial beliefs, which agents share until they change them.
+    pub beliefs: Beliefs,
+    /// Built-in beliefs whose names the program uses for its own.
+    pub defines: Vec<Key>,
+    pub has_priorities: bool,
+    /// Whether it is linked with the library, and so deals with objects.
+    pub has_needs: bool,
+    /// Whether it has plans for `jag_sleeping` or `jag_awaking`.
+    pub heeds_sleep: bool,
+}
+
+impl Loaded {
+    pub fn new(kind: &str, program: Arc<Program>) -> Loaded {
+        let code = &program.code;
+        let mut beliefs = Beliefs::default();
+        for belief in code.beliefs.iter().map(|(term, _)| Belief::new(term, &SELF)) {
+            if let Some(key) = belief.head().key() {
+                beliefs.add(key, belief, true);
+            }
+        }
+        let changes = |key: Key| {
+            let mut steps = code.plans.iter().flat_map(|plan| &plan.steps);
+            steps.any(|(step, _)| matches!(step, Step::Change(_, belief) if belief.key() == Some(key)))
+        };
+        let defines = INNER
+            .into_iter()
+            .filter(|key| *key != UNAVAILABLE && (beliefs.table(*key).is_some() || changes(*key)))
+            .collect();
+        let has_priorities = code.plans.iter().any(|plan| plan.priority.is_some());
+        let has_needs = code.sources.name(code.sources.count().saturating_sub(1)) == "(library)";
+        let heeds = |event| code.index.contains_key(&trigger_key(Trigger::Added, Name::short_key(event, 0)));
+        let heeds_sleep = heeds("jag_sleeping") || heeds("jag_awaking");
+        let kind = kind.to_owned();
+        Loaded { kind, program, beliefs, defines, has_priorities, heeds_sleep, has_needs, ..Loaded::default() }
+    }
+}

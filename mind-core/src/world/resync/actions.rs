@@ -1,0 +1,50 @@
+//! The actions and queries that a body had, and has forgotten.
+
+use mind_lang::Term;
+
+use super::RunningActions;
+use crate::bdi::{State, Until};
+use crate::frame::{BodyFrame, Command, Report, SenseQuery};
+use crate::world::World;
+
+impl World {
+    /// Starts each action again, or reports on it in the body's place.
+    pub(super) fn settle_actions(&mut self, frame: &mut BodyFrame, fate: RunningActions) {
+        self.orphans.clear();
+        self.actions.retain(|_, owner| owner.is_some());
+        let mut reports = Vec::new();
+        for agent in self.places.iter().flatten().map(|kept| &kept.agent) {
+            let body = agent.body.map(|body| &self.shared.bodies[body as usize]);
+            for action in agent.actions().iter().filter(|action| action.is_under_way()) {
+                if !action.is_running() || action.is_left_over() {
+                    reports.push((action.id, Report::Cancelled));
+                } else if fate == RunningActions::Stopped
+                    && body.is_some_and(|body| body.action(&action.term).is_some())
+                {
+                    self.frame.commands.push((agent.id, Command::Start(action.id, action.term.clone())));
+                } else {
+                    reports.push((action.id, Report::Failed(Term::word("body_lost"))));
+                }
+            }
+        }
+        reports.sort_unstable_by_key(|(action, _)| *action);
+        frame.reports.splice(..0, reports);
+    }
+
+    /// Asks the queries for which a stack still waits, and forgets the others.
+    pub(super) fn ask_again(&mut self) {
+        let (ids, places, asked) = (&self.ids, &self.places, &mut self.frame.queries);
+        self.queries.retain(|id, (agent, stack, awaited)| {
+            let asker = ids.get(agent).and_then(|place| places[*place as usize].as_ref()?.agent.stacks.get(*stack));
+            let Some(State::Waiting(wait)) = asker.map(|stack| &stack.state) else { return false };
+            let Until::Sense { number, pattern, .. } = &wait.until else { return false };
+            asked.extend((number == awaited).then(|| SenseQuery {
+                id: *id,
+                agent: *agent,
+                pattern: pattern.standalone(),
+            }));
+            number == awaited
+        });
+        asked.sort_unstable_by_key(|query| query.id);
+    }
+}

@@ -1,0 +1,72 @@
+//! Which spawns of a resync frame are agents that the minds remember.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mind_lang::ir::Name;
+
+use crate::frame::{AgentId, ProblemKind, Spawn};
+use crate::world::World;
+
+impl World {
+    /// Gives the remembered agents their new ids and bodies, despawns the others, and leaves the spawns that are new.
+    pub(super) fn recognise(&mut self, spawns: &mut Vec<Spawn>) {
+        let mut taken: BTreeSet<AgentId> = self.errands.made.clone();
+        let mut known: BTreeMap<u32, (AgentId, Option<u32>)> = BTreeMap::new();
+        spawns.retain(|spawn| {
+            let is_free = taken.insert(spawn.id);
+            let place = self.remembered(spawn).filter(|place| is_free && !known.contains_key(place));
+            known.extend(place.map(|place| (place, (spawn.id, self.body_of_kind(&spawn.body)))));
+            place.is_none()
+        });
+        let mut new_ids = BTreeMap::new();
+        for place in 0..self.places.len() as u32 {
+            let Some(old) = self.places[place as usize].as_ref().map(|kept| kept.agent.id) else { continue };
+            match known.get(&place) {
+                Some((id, _)) => _ = new_ids.insert(old, *id),
+                None if self.errands.made(old) => _ = new_ids.insert(old, old),
+                None => self.despawn(old),
+            }
+        }
+        self.renumber(&new_ids);
+        for (place, (id, body)) in known {
+            self.place_mut(place).into_iter().for_each(|kept| (kept.agent.id, kept.agent.body) = (id, body));
+            self.check_fit(place);
+        }
+    }
+
+    fn remembered(&self, spawn: &Spawn) -> Option<u32> {
+        let place = *self.shared.names.get(&Name::new(&spawn.name))?;
+        let agent = &self.places[place as usize].as_ref()?.agent;
+        let has_body = spawn.body.is_empty() || self.body_of_kind(&spawn.body).is_some();
+        (has_body && !self.errands.made(agent.id) && self.shared.program_of(agent).kind == spawn.mind).then_some(place)
+    }
+
+    pub(super) fn body_of_kind(&self, kind: &str) -> Option<u32> {
+        self.shared.bodies.iter().position(|body| body.manifest.kind == kind).map(|body| body as u32)
+    }
+
+    /// All at once, as two agents may have swapped their ids.
+    fn renumber(&mut self, new_ids: &BTreeMap<AgentId, AgentId>) {
+        let follow = |id: &mut AgentId| new_ids.get(id).map(|new| *id = *new).is_some();
+        self.ids = new_ids.iter().filter_map(|(old, new)| Some((*new, *self.ids.get(old)?))).collect();
+        self.queries.retain(|_, (agent, ..)| follow(agent));
+        self.errands.pending.retain_mut(|(agent, ..)| follow(agent));
+        self.errands.deaths =
+            self.errands.deaths.iter().filter_map(|(time, old)| Some((*time, *new_ids.get(old)?))).collect();
+    }
+
+    /// An agent whose program does not fit its new body keeps its memories. Only the steps that it cannot take fail.
+    fn check_fit(&mut self, place: u32) {
+        let Some(agent) = self.places[place as usize].as_ref().map(|kept| &kept.agent) else { return };
+        let (id, name, program, body) = (agent.id, agent.name.clone(), agent.program, agent.body);
+        let newest = self.minds.get(&self.shared.program_of(agent).kind).copied().unwrap_or(program);
+        let is_told = body.is_some_and(|body| self.fits.contains_key(&(newest, body)));
+        match self.fit(newest, body, &[]) {
+            Ok(_) if newest != program && !self.reloaded.contains(&newest) => self.reloaded.push(newest),
+            Err(why) if !is_told => {
+                self.problem(ProblemKind::Fault, Some(id), format!("`{}` is back, but {why}", name.as_str()))
+            }
+            _ => {}
+        }
+    }
+}

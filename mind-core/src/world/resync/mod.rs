@@ -1,0 +1,142 @@
+//! A body comes back without having kept its place. Its first frame says all that holds, and the minds work out what
+//! has changed.
+
+mod actions;
+mod agents;
+mod goals;
+mod percepts;
+
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use crate::audit::HIGHEST_COUNT;
+use crate::body::Body;
+use crate::frame::{ActionId, BodyFrame, Manifest, MindFrame};
+use crate::mind::{Effect, Mind};
+use crate::settings::Limits;
+
+/// What a body says as it comes back to minds that were stored or saved.
+pub struct Comeback {
+    /// In place of those that there were.
+    pub bodies: Vec<Manifest>,
+    /// What has become of the actions that it had.
+    pub actions: RunningActions,
+    /// The highest that it was given. The minds count on from it.
+    pub last_action: ActionId,
+    /// As in the settings, from now on.
+    pub trace: bool,
+    /// As in the settings, from now on.
+    pub limits: Limits,
+}
+
+/// What has become of the actions that a body had.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum RunningActions {
+    /// They fail with `body_lost`. The next frame is a resync.
+    Lost,
+    /// They are started again, under the same ids. The next frame is a resync.
+    Stopped,
+    /// They run on, as the body is back at the same moment. The next frame is an ordinary one.
+    Running,
+}
+
+/// What the next frame begins with. It stands in a snapshot's stable layer.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Resync {
+    pub bodies: Vec<Manifest>,
+    actions: RunningActions,
+}
+
+impl Resync {
+    pub fn is_afresh(&self) -> bool {
+        self.actions != RunningActions::Running
+    }
+}
+
+impl World {
+    /// Gets ready for a body's return. A second call before the next frame replaces the first.
+    ///
+    /// # Errors
+    /// What is wrong with what the body says. Nothing is changed then.
+    #[doc(hidden)]
+    pub fn come_back(
+        &mut self,
+        Comeback { bodies, actions, last_action, trace, limits }: Comeback,
+    ) -> Result<(), String> {
+        Body::all(bodies.clone())?;
+        if last_action > HIGHEST_COUNT / 2 {
+            return Err(format!("no body can have been given the action {last_action}"));
+        }
+        let had = self.shared.bodies.iter().map(|body| &body.manifest);
+        let is_needed = actions != RunningActions::Running || !had.eq(&bodies);
+        for agent in self.places.iter().flatten().map(|kept| &kept.agent).filter(|_| actions == RunningActions::Running)
+        {
+            let kind = agent.body.map(|body| &self.shared.bodies[body as usize].manifest.kind);
+            if let Some(kind) = kind.filter(|kind| bodies.iter().all(|body| body.kind != **kind)) {
+                return Err(format!(
+                    "`{}` has a body of the kind `{kind}`, which has no manifest",
+                    agent.name.as_str()
+                ));
+            }
+        }
+        self.resync = is_needed.then_some(Resync { bodies, actions });
+        self.last_action = self.last_action.max(last_action);
+        (self.shared.settings.trace, self.shared.settings.limits) = (trace, limits);
+        Ok(())
+    }
+
+    /// Leaves of a resync frame what an ordinary one would hold.
+    pub(super) fn take_body_back(&mut self, frame: &mut BodyFrame) {
+        if let Some(resync) = self.resync.take() {
+            let bodies = Body::all(resync.bodies.clone()).unwrap_or_default();
+            let old = std::mem::replace(&mut self.shared.bodies, bodies);
+            self.fits.clear();
+            if resync.is_afresh() { self.start_afresh(frame, resync.actions) } else { self.swap_manifests(&old) }
+        }
+        for place in std::mem::take(&mut self.restarted) {
+            self.with(place, |mind| {
+                mind.cancel_left_over();
+                mind.show_everything();
+            });
+        }
+    }
+
+    fn start_afresh(&mut self, frame: &mut BodyFrame, actions: RunningActions) {
+        frame.despawns.clear();
+        self.recognise(&mut frame.spawns);
+        // The ids in whatever else was still to be said mean nothing to this body.
+        self.frame = MindFrame { problems: std::mem::take(&mut self.frame.problems), ..MindFrame::default() };
+        self.restarted.clear();
+        self.settle_actions(frame, actions);
+        self.forget_percepts(&frame.percepts);
+        self.match_goals(&mut frame.goals);
+        self.ask_again();
+        for place in 0..self.places.len() as u32 {
+            self.with(place, |mind| {
+                mind.refit();
+                mind.show_everything();
+            });
+        }
+    }
+
+    fn swap_manifests(&mut self, old: &[Body]) {
+        for place in 0..self.places.len() as u32 {
+            let had = self.places[place as usize].as_ref().and_then(|kept| kept.agent.body);
+            if let Some(had) = had {
+                let body = self.body_of_kind(&old[had as usize].manifest.kind);
+                self.place_mut(place).into_iter().for_each(|kept| kept.agent.body = body);
+                self.with(place, |mind| mind.refit());
+            }
+        }
+    }
+}
+
+impl Mind<'_> {
+    /// Tells the body all emotions now, and the phase once the agent has thought.
+    fn show_everything(&mut self) {
+        (0..self.agent.feelings.len()).for_each(|at| self.emit(Effect::Emotion(at)));
+        if self.code().plans.iter().any(|plan| plan.behavior.is_some()) {
+            self.agent.more().shown = Some((Default::default(), mind_lang::ir::Phase::Init));
+        }
+    }
+}

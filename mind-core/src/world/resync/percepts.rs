@@ -1,0 +1,49 @@
+//! The percepts that a resync frame leaves out have ceased to hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mind_lang::Term;
+
+use crate::beliefs::{Belief, PERCEPT, is_source, source};
+use crate::frame::{AgentId, Percept};
+use crate::world::World;
+
+/// The annotations of each literal that is perceived.
+type Perceived<'a> = BTreeMap<Term, Vec<&'a Term>>;
+
+impl World {
+    pub(super) fn forget_percepts(&mut self, percepts: &[Percept]) {
+        let mut perceived: BTreeMap<Option<AgentId>, Perceived> = BTreeMap::new();
+        for Percept { agent, term, .. } in percepts.iter().filter(|percept| percept.holds) {
+            let annotations = perceived.entry(*agent).or_default().entry(term.annotated(Term::Nil)).or_default();
+            annotations.extend(term.annotations().items());
+        }
+        let everywhere = percepts.iter().filter(|percept| percept.holds && percept.agent.is_none());
+        let everywhere: BTreeSet<&Term> = everywhere.map(|percept| &percept.term).collect();
+        let ceased =
+            self.percepts.extract_if(.., |percept, _| !everywhere.contains(percept)).map(|(percept, _)| percept);
+        // Those that name a source of their own do not look like percepts among the beliefs.
+        let signed: Vec<Term> = ceased.filter(|percept| percept.annotations().items().any(is_source)).collect();
+        for place in 0..self.places.len() as u32 {
+            let Some(agent) = self.places[place as usize].as_ref().map(|kept| &kept.agent) else { continue };
+            let now: Vec<&Perceived> = [None, Some(agent.id)].iter().filter_map(|whose| perceived.get(whose)).collect();
+            let beliefs = agent.beliefs.tables().into_iter().flat_map(|table| table.iter().rev());
+            let gone: Vec<Term> = beliefs.filter_map(|belief| outdated(belief, &now)).collect();
+            self.with(place, |mind| {
+                gone.iter().chain(&signed).for_each(|percept| mind.perceive(percept, false, &PERCEPT))
+            });
+        }
+    }
+}
+
+/// The percept to take back, if a belief was perceived and is not any more, or not with those annotations.
+fn outdated(belief: &Belief, now: &[&Perceived]) -> Option<Term> {
+    let (annotations, mark) = (belief.annotations(), source(PERCEPT));
+    annotations.items().find(|note| **note == mark)?;
+    // If it has another source too, nothing says whose the other annotations are.
+    let is_only_perceived = annotations.items().all(|note| *note == mark || !is_source(note));
+    let own: Vec<Term> = annotations.items().filter(|note| is_only_perceived && **note != mark).cloned().collect();
+    let offered: Vec<&Vec<&Term>> = now.iter().filter_map(|perceived| perceived.get(&belief.clause)).collect();
+    let holds = !offered.is_empty() && own.iter().all(|note| offered.iter().any(|notes| notes.contains(&note)));
+    (!holds).then(|| belief.clause.annotated(Term::list(own)))
+}

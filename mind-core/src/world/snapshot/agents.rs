@@ -1,0 +1,199 @@
+//! Puts each agent of a snapshot together again: as it was if its programs are the same, or else from its outline.
+
+use std::sync::Arc;
+
+use mind_lang::Term;
+use rustc_hash::FxHashMap;
+
+use super::container::Kind;
+use super::layers::{Memories, Outline};
+use super::programs::{Found, Likeness};
+use crate::agent::Agent;
+use crate::audit::{Audit, HIGHEST_COUNT, Sound, ensure};
+use crate::bdi::{Added, PlanRef};
+use crate::beliefs::{Belief, Beliefs, Table};
+use crate::frame::{Command, ProblemKind};
+use crate::mind::Shared;
+use crate::world::{Place, World};
+
+/// Compiling a part of a plan takes about as long as looking at this many.
+const COMPILING: u64 = 64;
+
+pub struct Reader {
+    kind: Kind,
+    /// Whether the exact layer could be read.
+    has_stacks: bool,
+    pub programs: Vec<Found>,
+    predicates: Vec<Arc<Table>>,
+    /// By the address of the term that each was compiled from, which is kept alive with it.
+    compiled: FxHashMap<Option<usize>, (Term, Arc<Added>)>,
+    pub audit: Audit,
+}
+
+fn predicate(beliefs: Vec<(Term, Term)>, audit: &mut Audit) -> Sound<Arc<Table>> {
+    let mut table = Table::default();
+    for (clause, notes) in beliefs {
+        let slots = clause.shape().size + notes.shape().size + 1024;
+        [&clause, &notes].into_iter().try_for_each(|term| audit.within(term, slots as usize))?;
+        let belief = Belief::from_parts(clause, notes);
+        let key = belief.head().key();
+        ensure(key.is_some() && table.iter().next().is_none_or(|first| first.head().key() == key), "a belief is none")?;
+        table.insert(belief, true);
+    }
+    Ok(Arc::new(table))
+}
+
+impl Reader {
+    pub fn new(
+        kind: Kind,
+        has_stacks: bool,
+        programs: Vec<Found>,
+        predicates: Vec<Vec<(Term, Term)>>,
+        mut audit: Audit,
+    ) -> Sound<Reader> {
+        let predicates = predicates.into_iter().map(|beliefs| predicate(beliefs, &mut audit)).collect::<Sound<_>>()?;
+        Ok(Reader { kind, has_stacks, programs, predicates, compiled: FxHashMap::default(), audit })
+    }
+
+    /// Says whether all of them go on exactly.
+    pub fn settle(mut self, world: &mut World, agents: Vec<Memories>, places: Vec<Option<Place>>) -> Sound<bool> {
+        world.places.resize(places.len(), None);
+        let places = (0..).zip(places).filter_map(|(place, kept)| Some((place, kept?)));
+        let (mut outlines, mut is_exact) = (Vec::new(), true);
+        for ((place, mut kept), memories) in places.zip(agents) {
+            let (name, made) = (memories.name.clone(), memories.made);
+            let about = |why| format!("in the agent `{name}`, {why}");
+            let outline = self.remember(&mut kept.agent, memories, &world.shared).map_err(about)?;
+            let program = &self.programs[kept.agent.program as usize];
+            if program.likeness == Likeness::Missing {
+                world.leave_out(place, &kept.agent, &program.name, &outline);
+                is_exact = false;
+                continue;
+            }
+            let goes_on = match self.goes_on(&mut kept.agent, &world.shared) {
+                // A checkpoint is the engine's own work, and its memories are worth more than a refusal.
+                Err(_) if self.kind == Kind::Checkpoint => false,
+                verdict => verdict.map_err(about)?,
+            };
+            if !goes_on {
+                kept.agent.start_afresh(&outline, &world.shared);
+                outlines.push((place, outline));
+            }
+            world.errands.made.extend(made.then_some(kept.agent.id));
+            world.seat(place, kept).map_err(about)?;
+        }
+        is_exact &= outlines.is_empty();
+        world.queries.retain(|_, (agent, ..)| world.ids.contains_key(agent));
+        outlines.into_iter().try_for_each(|(place, outline)| self.restart(world, place, outline))?;
+        Ok(is_exact)
+    }
+
+    /// Gives an agent what the exact layer leaves out.
+    fn remember(&mut self, agent: &mut Agent, memories: Memories, shared: &Shared) -> Sound<Outline> {
+        let Memories {
+            id,
+            name,
+            made: _,
+            program,
+            body,
+            personality,
+            random,
+            serial,
+            beliefs,
+            mail,
+            objects,
+            collections,
+            outline,
+        } = memories;
+        let has_parts =
+            (program as usize) < self.programs.len() && body.is_none_or(|body| (body as usize) < shared.bodies.len());
+        ensure(has_parts && serial < HIGHEST_COUNT, "its mind or its body is missing")?;
+        let predicates = beliefs.iter().map(|number| self.predicates.get(*number as usize).cloned());
+        let beliefs =
+            predicates.collect::<Option<Vec<_>>>().and_then(Beliefs::from_tables).ok_or("beliefs are missing")?;
+        if self.kind == Kind::Save && beliefs.len() > shared.settings.limits.beliefs {
+            return Err(format!("this passes the limit of {} beliefs for one agent", shared.settings.limits.beliefs));
+        }
+        if self.kind == Kind::Save && beliefs.weight() / 2 > shared.settings.limits.memory {
+            return Err(crate::memory::out_of_memory(shared.settings.limits.memory).message);
+        }
+        self.audit.spend(beliefs.len() as u64)?;
+        self.audit.whole(mail.iter().map(|mail| &mail.content))?;
+        self.audit.whole(outline.actions.iter().map(|(_, action, _)| action))?;
+        *agent = Agent { id, name, program, body, personality, random, serial, beliefs, mail, ..std::mem::take(agent) };
+        if let Some(objects) = objects {
+            objects.audit(shared.now, &mut self.audit)?;
+            agent.more().objects = Some(Box::new(objects));
+        }
+        if let Some(store) = collections {
+            store.audit(&mut self.audit)?;
+            agent.more().store = Some(Box::new(store.convert()));
+        }
+        Ok(outline)
+    }
+
+    /// Whether its stacks can be used. An error if they should be, and are unsound.
+    fn goes_on(&mut self, agent: &mut Agent, shared: &Shared) -> Sound<bool> {
+        let likeness = |program: u32| self.programs.get(program as usize).map(|found| found.likeness);
+        ensure(agent.programs().all(|program| likeness(program).is_some()), "a plan's program is missing")?;
+        if !self.has_stacks || agent.programs().any(|program| likeness(program) != Some(Likeness::Same)) {
+            return Ok(false);
+        }
+        for plan in agent.named_plans_mut() {
+            let (count, number) = match plan {
+                PlanRef::Written(program, number) => {
+                    (shared.programs[*program as usize].program.code.plans.len(), number)
+                }
+                PlanRef::Added(added, number) => {
+                    *added = self.compile(&added.term)?;
+                    (added.code().plans.len(), number)
+                }
+            };
+            ensure((*number as usize) < count, "a plan is missing")?;
+        }
+        let emotions = &shared.program_of(agent).program.code.emotions;
+        let feels = agent.feelings.iter().zip(emotions).all(|(feeling, emotion)| feeling.fits(emotion, shared.now));
+        ensure(feels && agent.feelings.len() == emotions.len(), "its emotions are not its program's")?;
+        self.audit.whole(agent.actions().iter().map(|action| &action.term))?;
+        agent.audit(shared, &mut self.audit).map(|()| true)
+    }
+
+    pub fn compile(&mut self, plan: &Term) -> Sound<Arc<Added>> {
+        if let Some((_, added)) = self.compiled.get(&plan.address()) {
+            return Ok(added.clone());
+        }
+        self.audit.spend(COMPILING * u64::from(plan.shape().size))?;
+        let added = Added::compile(plan)?;
+        self.compiled.insert(plan.address(), (plan.clone(), added.clone()));
+        Ok(added)
+    }
+}
+
+impl World {
+    fn seat(&mut self, place: u32, kept: Place) -> Sound {
+        let agent = &kept.agent;
+        let is_new =
+            self.ids.insert(agent.id, place).is_none() && self.shared.names.insert(agent.name.clone(), place).is_none();
+        ensure(is_new, "its id or its name is another's")?;
+        for action in agent.actions().iter().filter(|action| action.is_under_way()) {
+            ensure(self.actions.insert(action.id, Some((place, action.ticket))).is_none(), "an action is another's")?;
+        }
+        self.alarms.extend(kept.alarm.map(|time| (time, place)));
+        self.places[place as usize] = Some(triomphe::Arc::new(kept));
+        Ok(())
+    }
+
+    /// An agent whose program is gone leaves as a despawned one does, and its body is told to stop.
+    fn leave_out(&mut self, place: u32, agent: &Agent, program: &str, outline: &Outline) {
+        let message = format!("`{}` is left out, as its mind `{program}` is not there any more", agent.name.as_str());
+        self.problem(ProblemKind::Fault, None, message);
+        for (action, _, is_cancelled) in &outline.actions {
+            self.orphan(*action);
+            self.frame.commands.extend((!is_cancelled).then_some((agent.id, Command::Cancel(*action))));
+        }
+        let dropped = |id| crate::frame::GoalOutcome { agent: agent.id, id, ending: crate::frame::Ending::Dropped };
+        self.frame.outcomes.extend(outline.goals.iter().filter_map(|goal| goal.id).map(dropped));
+        self.shared.directory.forget(&agent.name);
+        self.free.push(place);
+    }
+}

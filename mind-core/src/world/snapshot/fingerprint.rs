@@ -1,0 +1,95 @@
+//! Tells whether two programs are the same to a running agent, whatever their paths, comments and variables' names.
+
+use mind_lang::Term;
+use mind_lang::ir::{Behavior, Block, Code, Condition, Emotion, Need, Plan, Rule, Step, TermTable, Threshold};
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::write::pack;
+use crate::world::reload::Initial;
+
+pub fn fingerprint(code: &Code) -> u64 {
+    let mut table = TermTable::default();
+    let parts = table.writing(|| pack(&(Initial::of(code), each(&code.plans, plan), each(&code.emotions, emotion))));
+    xxh3_64(&[parts, pack(&table.into_rows())].concat())
+}
+
+fn each<'a, T, U>(items: &'a [T], outline: impl Fn(&'a T) -> U) -> Vec<U> {
+    items.iter().map(outline).collect()
+}
+
+fn formula(condition: &Option<Condition>) -> Option<&Term> {
+    condition.as_ref().map(|condition| &condition.term)
+}
+
+/// Its term holds its heading, and a plain plan's body.
+fn plan(plan: &Plan) -> impl Serialize {
+    let Plan { term, steps, variables, priority, parent, library, .. } = plan;
+    (
+        term,
+        each(steps, |(own, _)| step(own)),
+        variables.len(),
+        priority,
+        parent,
+        library,
+        plan.behavior.as_deref().map(behavior),
+    )
+}
+
+fn step(step: &Step) -> impl Serialize {
+    let (kind, places) = match step {
+        Step::Achieve(_) => ("!", Vec::new()),
+        Step::Spawn(_) => ("!!", Vec::new()),
+        Step::Test(_) => ("?", Vec::new()),
+        Step::Change(change, _) => (mind_lang::ir::Op::Change(*change).symbol(), Vec::new()),
+        Step::Act(_) => ("act", Vec::new()),
+        Step::Call(_) => ("call", Vec::new()),
+        Step::Check(_) => ("check", Vec::new()),
+        Step::Unless(_, to) => ("unless", vec![*to]),
+        Step::Jump(to) => ("jump", vec![*to]),
+        Step::Loop(_) => ("loop", Vec::new()),
+        Step::Pass(_, to) => ("pass", vec![*to]),
+        Step::Fork { all, branches, join } => (if *all { "all" } else { "any" }, [branches, &[*join][..]].concat()),
+        Step::Behave => ("behave", Vec::new()),
+        Step::End => ("end", Vec::new()),
+    };
+    (kind, step.term(), places)
+}
+
+fn behavior(behavior: &Behavior) -> impl Serialize {
+    let Behavior {
+        uses,
+        needs,
+        until,
+        maintain,
+        timeout,
+        deadline,
+        persistent,
+        slack,
+        prepares,
+        rules,
+        blocks,
+        below: _,
+    } = behavior;
+    let uses = uses.as_deref().map(|uses| each(uses, |(channel, _)| channel));
+    let heading = (uses, formula(until), formula(maintain), timeout, deadline, persistent, slack, prepares);
+    (heading, each(needs, |set| each(set, need)), each(rules, rule), each(blocks, block))
+}
+
+fn need(Need { way, class, narrowing, search, span: _ }: &Need) -> impl Serialize {
+    (*way as u8, class, narrowing.as_ref().map(|(object, condition)| (object, &condition.term)), search)
+}
+
+fn rule(rule: &Rule) -> impl Serialize {
+    let Rule { condition, body, identity, sticky, uninterruptible, timeout, cooldown, prefer } = rule;
+    (&condition.term, body, identity, sticky, uninterruptible, timeout, cooldown, prefer)
+}
+
+fn block(Block { phase, case, only, context, body, span: _ }: &Block) -> impl Serialize {
+    (phase, case, only, formula(context), body)
+}
+
+fn emotion(Emotion { name, start, rates, thresholds, span: _ }: &Emotion) -> impl Serialize {
+    let thresholds = each(thresholds, |Threshold { belief, above, level, until }| (belief, above, level, until));
+    (name, start, each(rates, |(rate, condition)| (rate, formula(condition))), thresholds)
+}

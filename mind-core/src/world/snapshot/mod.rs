@@ -1,0 +1,61 @@
+//! A world's minds as bytes: a checkpoint, which holds its sources, or a save, which runs on its reader's programs.
+//!
+//! Both have two layers. The stable one holds what any version of the engine, and of the programs, can go on from.
+//! The exact one holds the rest as the engine has it, and counts only while its layout and the programs are the same.
+
+mod agents;
+pub(crate) mod container;
+mod fingerprint;
+mod layers;
+mod programs;
+mod read;
+mod restart;
+mod write;
+
+use container::Kind;
+
+use super::World;
+
+/// A world as it was at one moment. It shares the agents with the world until they change.
+pub struct Snapshot(World);
+
+/// A world that was read from bytes.
+pub struct Restored {
+    /// It has the internal actions of the world that read it.
+    pub world: World,
+    /// False if any agent had to start its goals again, or could not be kept.
+    pub exact: bool,
+    /// What the writer added.
+    pub extra: Vec<u8>,
+}
+
+impl Snapshot {
+    /// Bytes for [`World::restore`], with some of the caller's own.
+    pub fn checkpoint(&self, extra: &[u8]) -> Vec<u8> {
+        container::seal(Kind::Checkpoint, &self.0.sections(Kind::Checkpoint, extra))
+    }
+
+    /// Bytes for [`World::load`], with some of the caller's own. They hold no source text.
+    pub fn save(&self, extra: &[u8]) -> Vec<u8> {
+        container::seal(Kind::Save, &self.0.sections(Kind::Save, extra))
+    }
+}
+
+#[doc(hidden)]
+impl World {
+    /// Takes little time, so that the bytes can be made on another thread.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.clone())
+    }
+
+    /// The world in a checkpoint. It takes this one's internal actions, and shares its programs where they are the same.
+    pub fn restore(&self, checkpoint: &[u8]) -> Result<Restored, String> {
+        self.read(Kind::Checkpoint, checkpoint, u64::MAX)
+    }
+
+    /// The agents in a save, under this world's programs, internal actions and limits. Nothing in it is trusted, and
+    /// it may unpack to `most_bytes`.
+    pub fn load(&self, save: &[u8], most_bytes: u64) -> Result<Restored, String> {
+        self.read(Kind::Save, save, most_bytes)
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds a program for each version that a snapshot names: from its own sources, or for a save among the reader's.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mind_lang::ir::{Code, Key, Later, decode};
+
+use super::container::Kind;
+use super::fingerprint::fingerprint;
+use super::layers::Version;
+use crate::audit::{Audit, HIGHEST_COUNT, Sound, ensure};
+use crate::mind::Loaded;
+use crate::world::World;
+use crate::world::errands::MAX_LOADED;
+use crate::world::reload::Initial;
+
+/// How a version compares with the program that stands in for it.
+pub struct Found {
+    /// What it was called.
+    pub name: String,
+    pub likeness: Likeness,
+    pub initial: Initial,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Likeness {
+    Same,
+    Edited,
+    Missing,
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Every file that compiling it read. The library is the engine's own.
+fn sources(loaded: &Loaded) -> BTreeMap<String, Vec<u8>> {
+    let Code { sources, read_ahead, .. } = &loaded.program.code;
+    let own = 0..sources.count() - u32::from(loaded.has_needs);
+    let own = own.map(|file| (sources.name(file).to_owned(), sources.text(file).as_bytes().to_vec()));
+    own.chain(read_ahead.iter().cloned()).collect()
+}
+
+impl Version {
+    pub fn of(loaded: &Loaded, kind: Kind) -> Option<Version> {
+        let (code, path) = (&loaded.program.code, loaded.program.name());
+        (loaded.serial != 0).then(|| Version {
+            mind: loaded.kind.clone(),
+            namespace: loaded.namespace.clone(),
+            path: if kind == Kind::Save { file_name(path) } else { path }.to_owned(),
+            serial: loaded.serial,
+            earlier_plans: loaded.earlier_plans,
+            fingerprint: fingerprint(code),
+            initial: Initial::of(code),
+            sources: if kind == Kind::Save { BTreeMap::new() } else { sources(loaded) },
+        })
+    }
+}
+
+impl World {
+    /// Gives `world` a program in the place of each version.
+    pub(super) fn find_programs(
+        &self,
+        kind: Kind,
+        versions: Vec<Option<Version>>,
+        world: &mut World,
+        audit: &mut Audit,
+    ) -> Sound<Vec<Found>> {
+        let files = versions.iter().flatten().filter(|version| version.namespace.is_some()).count();
+        ensure(files <= MAX_LOADED, "it names too many files")?;
+        let (mut found, mut fingerprints) = (Vec::new(), BTreeMap::new());
+        for version in versions {
+            let Some(version) = version else {
+                world.shared.programs.push(Loaded::default());
+                found.push(Found { name: String::new(), likeness: Likeness::Missing, initial: Initial::default() });
+                continue;
+            };
+            let is_numbered =
+                (1..=world.shared.added.0).contains(&version.serial) && version.earlier_plans < HIGHEST_COUNT;
+            ensure(is_numbered && (version.mind.is_empty() || version.namespace.is_none()), "a program is unsound")?;
+            audit.whole(version.initial.beliefs.iter().chain(&version.initial.goals))?;
+            let own = if kind == Kind::Save { None } else { self.recompile(&version) };
+            let stand_in = own.or_else(|| self.stand_in(&version));
+            let mut print_of = |loaded: &Loaded| {
+                let address = Arc::as_ptr(&loaded.program);
+                *fingerprints.entry(address).or_insert_with(|| fingerprint(&loaded.program.code))
+            };
+            let likeness = match &stand_in {
+                Some(loaded) if print_of(loaded) == version.fingerprint => Likeness::Same,
+                Some(_) => Likeness::Edited,
+                None => Likeness::Missing,
+            };
+            let Version { mind, path, serial, earlier_plans, initial, .. } = version;
+            let loaded = stand_in.map_or_else(Loaded::default, |loaded| Loaded { serial, earlier_plans, ..loaded });
+            audit.spend(1000 + loaded.beliefs.len() as u64)?;
+            if let Some(namespace) = loaded.namespace.clone() {
+                let (path, text) = (loaded.program.name().to_owned(), loaded.program.code.sources.text(0));
+                world.errands.loaded.insert((path, namespace, Key::of_text(text)), found.len() as u32);
+            }
+            world.shared.programs.push(loaded);
+            found.push(Found { name: if mind.is_empty() { path } else { mind }, likeness, initial });
+        }
+        Ok(found)
+    }
+
+    fn mind(&self, name: &str) -> Option<&Loaded> {
+        self.minds.get(name).map(|place| &self.shared.programs[*place as usize])
+    }
+
+    fn recompile(&self, version: &Version) -> Option<Loaded> {
+        let read = |path: &str| version.sources.get(path).cloned().ok_or_else(|| "it was not there".to_owned());
+        if version.namespace.is_some() {
+            let later = Later { asker: &Code::default(), file: 0, written: "", read: &read };
+            return self.compile_as(version, &later, &version.path, version.sources.get(&version.path)?);
+        }
+        let is_same = |own: &&Loaded| own.program.name() == version.path && sources(own) == version.sources;
+        self.mind(&version.mind).filter(is_same).cloned().or_else(|| {
+            let program = mind_lang::compile_with(&version.path, &read, &self.shared.internal_action_names());
+            Some(Loaded::new(&version.mind, Arc::new(program.ok()?)))
+        })
+    }
+
+    /// This world's mind of that name, or the file of that name which one of its minds may ask for.
+    fn stand_in(&self, version: &Version) -> Option<Loaded> {
+        if version.namespace.is_none() {
+            return self.mind(&version.mind).cloned();
+        }
+        let (unread, name) = (|_: &str| Err("it was not there".to_owned()), file_name(&version.path));
+        let later = |asker| Later { asker, file: 0, written: "", read: &unread };
+        let none = Code::default();
+        if name.is_empty() {
+            return self.compile_as(version, &later(&none), "", b"");
+        }
+        let askers = self.minds.keys().filter_map(|mind| self.mind(mind)).map(|loaded| &loaded.program.code);
+        let files = askers.flat_map(|asker| asker.read_ahead.iter().map(move |(path, bytes)| (path, (asker, bytes))));
+        let namesakes: BTreeMap<_, _> = files.filter(|(path, _)| file_name(path) == name).collect();
+        let compiled = namesakes
+            .into_iter()
+            .filter_map(|(path, (asker, bytes))| self.compile_as(version, &later(asker), path, bytes));
+        compiled.min_by_key(|loaded| fingerprint(&loaded.program.code) != version.fingerprint)
+    }
+
+    fn compile_as(&self, version: &Version, later: &Later, path: &str, bytes: &[u8]) -> Option<Loaded> {
+        let file = (path.to_owned(), decode(bytes).ok()?);
+        self.shared.compile_file(later, file, version.namespace.as_deref()?, version.serial).ok()
+    }
+}

@@ -1,0 +1,113 @@
+//! An agent whose stacks are of no use keeps its memories, takes up its program as in a reload, and begins again.
+
+use std::collections::BTreeSet;
+
+use mind_lang::Term;
+
+use super::agents::Reader;
+use super::layers::Outline;
+use crate::agent::{Agent, More, Timer};
+use crate::audit::{Sound, ensure};
+use crate::bdi::{Own, OwnPlans, PlanRef};
+use crate::beliefs::SELF;
+use crate::body::Action;
+use crate::emotion::{Feeling, personalise};
+use crate::frame::ProblemKind;
+use crate::mind::{Effect, Mind, Shared};
+use crate::world::World;
+use crate::world::reload::removed;
+
+impl Agent {
+    /// Forgets all that it was doing, but for the actions that the body still has.
+    pub(super) fn start_afresh(&mut self, outline: &Outline, shared: &Shared) {
+        (self.feelings, self.stacks, self.events, self.ready, self.atomic) = Default::default();
+        let More { mut objects, store, .. } = self.more.take().map(|more| *more).unwrap_or_default();
+        objects.iter_mut().for_each(|objects| objects.start_over(outline.borrowed.clone()));
+        self.more = Some(Box::new(More { objects, store, ..More::default() }));
+        for (id, action, is_cancelled) in &outline.actions {
+            let left_over = Action::left_over(self, shared, *id, action, *is_cancelled);
+            self.more().actions.push(left_over);
+        }
+    }
+}
+
+impl Reader {
+    pub(super) fn restart(&mut self, world: &mut World, place: u32, mut outline: Outline) -> Sound {
+        let Some(kept) = world.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { return Ok(()) };
+        let agent = &mut kept.agent;
+        self.audit_outline(agent.program, &outline)?;
+        agent.more().plans = self.own_plans(&mut outline)?;
+        for (time, trigger, literal) in std::mem::take(&mut outline.reminders) {
+            agent.set_timer(time, Timer::Raise(trigger, literal));
+        }
+        let initial = &self.programs[agent.program as usize].initial;
+        Mind::with(agent, &world.shared, &mut world.scratch, |mind| {
+            for program in &outline.included {
+                // A label that an edit has given to another plan costs only the plans after it.
+                let _ = mind.adopt_all(*program, &SELF);
+            }
+            let withdrawn: BTreeSet<&Term> = removed(&initial.goals, &mind.code().goals).collect();
+            for top in outline.goals.into_iter().filter(|top| top.id.is_some() || !withdrawn.contains(&top.goal)) {
+                mind.restart_goal(top);
+            }
+            let feelings = mind.fresh_feelings();
+            mind.take_up_program(initial, &outline.emotions, feelings);
+        });
+        // Emotions are told with the next frame's time, and the agent's id may be another by then.
+        let (id, name) = (agent.id, agent.name.clone());
+        for effect in std::mem::take(&mut world.scratch.effects) {
+            match effect {
+                Effect::Emotion(_) => {}
+                Effect::Problem(_, why) => {
+                    world.problem(ProblemKind::Fault, None, format!("[{}] {why}", name.as_str()))
+                }
+                effect => world.carry_out(place, id, &name, effect),
+            }
+        }
+        world.restarted.push(place);
+        Ok(())
+    }
+
+    fn audit_outline(&mut self, program: u32, outline: &Outline) -> Sound {
+        let initial = &self.programs[program as usize].initial;
+        self.audit.whole(initial.beliefs.iter().chain(&initial.goals))?;
+        self.audit.whole(outline.goals.iter().map(|top| &top.goal))?;
+        self.audit.whole(outline.reminders.iter().map(|(_, _, literal)| literal))?;
+        self.audit.whole(outline.emotions.iter().flat_map(|mood| &mood.beliefs).chain(&outline.borrowed))?;
+        self.audit.spend(outline.included.len() as u64 * 100_000)?;
+        ensure(outline.included.iter().all(|program| (*program as usize) < self.programs.len()), "a file is missing")?;
+        let is_action = |(_, action, _): &(_, Term, _)| action.is_literal() && action.is_settled();
+        ensure(outline.actions.iter().all(is_action), "an action is none")?;
+        ensure(outline.emotions.iter().all(|mood| (0.0..=1.0).contains(&mood.level)), "an emotion is out of range")
+    }
+
+    fn own_plans(&mut self, outline: &mut Outline) -> Sound<Option<Box<OwnPlans>>> {
+        if outline.added_plans.is_empty() && outline.removed_plans.is_empty() {
+            return Ok(None);
+        }
+        let mut own = OwnPlans { removed: std::mem::take(&mut outline.removed_plans), ..OwnPlans::default() };
+        for (plan, label, first) in std::mem::take(&mut outline.added_plans) {
+            let added = self.compile(&plan)?;
+            own.has_subplans |= added.code().has_subplans;
+            own.watches_goals |= added.code().watches_goals;
+            if first { &mut own.before } else { &mut own.after }.push(Own { plan: PlanRef::Added(added, 0), label });
+        }
+        Ok(Some(Box::new(own)))
+    }
+}
+
+impl Mind<'_> {
+    /// Its program's emotions, with as much of its personality as still fits them.
+    fn fresh_feelings(&mut self) -> Vec<Feeling> {
+        let emotions = &self.code().emotions;
+        let fresh = || emotions.iter().map(|emotion| Feeling::new(emotion, self.shared.now)).collect::<Vec<_>>();
+        let mut feelings = fresh();
+        if personalise(&mut feelings, emotions, &self.agent.personality).is_err() {
+            let fits = |one: &&_| personalise(&mut fresh(), emotions, std::slice::from_ref(*one)).is_ok();
+            self.agent.personality = self.agent.personality.iter().filter(fits).cloned().collect();
+            feelings = fresh();
+            let _ = personalise(&mut feelings, emotions, &self.agent.personality);
+        }
+        feelings
+    }
+}
