@@ -115,6 +115,10 @@ install_conda() {
     in_turn conda-client "$client" create --quiet --yes --prefix "$PREFIX" --override-channels --channel conda-forge "${packages[@]}"
 }
 
+need_grpcurl() {
+    need_conda grpcurl grpcurl=1.9.3
+}
+
 need_conda_tools() {
     need_conda conda "${CONDA_PACKAGES[@]}"
 }

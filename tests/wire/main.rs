@@ -5,9 +5,12 @@ mod common;
 
 mod body;
 mod commands;
+mod conform;
 mod connection;
 mod embedding;
+mod endpoint;
 mod frames;
+mod line;
 mod processes;
 mod refusals;
 mod server;

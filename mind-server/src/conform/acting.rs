@@ -16,11 +16,12 @@ use super::stream::Over;
 const SPAWN_WITHIN: Duration = Duration::from_secs(2);
 /// How many actions are started in search of one that lasts.
 const SEARCH: usize = 16;
-/// An action is left to run for this much world time, or this much real time, whichever passes first.
+/// An action is left to run for this much world time, or else for this much real time and this many frames.
 const DWELL_MS: u64 = 5000;
-const DWELL: Duration = Duration::from_millis(1000);
+const DWELL: Duration = Duration::from_secs(1);
+const DWELL_FRAMES: u64 = 12;
 /// After this, no further action is tried.
-const SWEEP: Duration = Duration::from_millis(2000);
+const SWEEP: Duration = Duration::from_millis(1500);
 
 const NEED_A_CANCEL: [Rule; 3] = [Rule::CancelThenStart, Rule::Flush, Rule::OpenNeverSucceeds];
 
@@ -156,22 +157,7 @@ impl Run {
             .retain(|guess| guess.kind == ActionKind::Atomic || !self.referee.report.is_broken(Rule::CancelAnswered));
         untried.sort_by_key(|guess| guess.kind != ActionKind::Atomic);
         let mut watched: Vec<(u64, Instant)> = Vec::new();
-        while start.elapsed() < SWEEP {
-            for (id, since) in std::mem::take(&mut watched) {
-                let action = &self.referee.actions.all[&id];
-                let has_dwelt =
-                    self.referee.now.time_ms - action.started.time_ms >= DWELL_MS || since.elapsed() >= DWELL;
-                let (spec, may_cancel) = (action.guess.spec, action.guess.kind != ActionKind::Atomic);
-                match action.state {
-                    State::Ended(ActionStatus::Failed, _) => continue,
-                    State::Running if !has_dwelt || !may_cancel => watched.push((id, since)),
-                    State::Running => self.cancel(id, Rule::CancelAnswered),
-                    _ => {}
-                }
-                if watched.last().is_none_or(|(last, _)| *last != id) {
-                    untried.retain(|guess| guess.spec != spec);
-                }
-            }
+        while start.elapsed() < SWEEP + self.options.patience {
             while let Some(index) = untried.iter().position(|guess| self.is_next(guess, &watched)) {
                 watched.push((self.start(&untried.remove(index)), Instant::now()));
             }
@@ -179,13 +165,28 @@ impl Run {
                 break;
             }
             self.step().await?;
-        }
-        for (id, _) in watched {
-            if self.is_running(id) && self.referee.actions.all[&id].guess.kind != ActionKind::Atomic {
-                self.cancel(id, Rule::CancelAnswered);
+            let done: Vec<_> = watched.extract_if(.., |(id, since)| self.has_had_its_time(*id, *since)).collect();
+            for (id, _) in done {
+                if !matches!(self.state(id), State::Ended(ActionStatus::Failed, _)) {
+                    untried.retain(|guess| guess.spec != self.referee.actions.all[&id].guess.spec);
+                }
+                if self.is_running(id) {
+                    self.cancel(id, Rule::CancelAnswered);
+                }
+            }
+            if start.elapsed() >= SWEEP {
+                untried.clear();
             }
         }
         self.settle().await
+    }
+
+    /// An atomic action has its own deadline.
+    fn has_had_its_time(&self, id: u64, since: Instant) -> bool {
+        let (action, now) = (&self.referee.actions.all[&id], self.referee.now);
+        let in_real_time = since.elapsed() >= DWELL && now.number - action.started.number >= DWELL_FRAMES;
+        let has_dwelt = in_real_time || now.time_ms - action.started.time_ms >= DWELL_MS;
+        !self.is_running(id) || has_dwelt && action.guess.kind != ActionKind::Atomic
     }
 
     fn is_next(&self, guess: &Guess, watched: &[(u64, Instant)]) -> bool {

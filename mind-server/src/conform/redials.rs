@@ -83,7 +83,6 @@ impl Run {
     }
 
     pub async fn try_redials(&mut self) -> Result<(), Over> {
-        let start = Instant::now();
         if self.referee.hello.instance == 0 {
             self.report().not_offered(&NEED_A_REDIAL, "Its Hello has no instance, by which to dial again.");
         } else {
@@ -95,7 +94,7 @@ impl Run {
         }
         self.refuse(RefusalKind::Superseded, FAREWELL);
         // A body that was slow to dial again is watched for longer.
-        let again = self.next_hello((start.elapsed() / 2).max(WATCH)).await?;
+        let again = self.next_hello((self.slowest_redial * 3).max(WATCH)).await?;
         self.report().judge(Rule::Superseded, again.map(|_| "it said Hello again".into()));
         Ok(())
     }
@@ -132,7 +131,9 @@ impl Run {
     }
 
     async fn redial(&mut self) -> Result<Option<Hello>, Over> {
+        let start = Instant::now();
         let Some(hello) = self.next_hello(REDIAL_WITHIN.min(self.options.patience)).await? else { return Ok(None) };
+        self.slowest_redial = self.slowest_redial.max(start.elapsed());
         let fault = self.fault_in_redial(&hello);
         self.report().judge(Rule::Redial, fault);
         if hello.opening() != Opening::Recover {

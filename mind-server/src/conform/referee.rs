@@ -104,7 +104,8 @@ impl Referee {
         } else if unanswered >= self.limits.frames_in_flight && fewest < self.limits.frames_in_flight.into() {
             self.report.breaks(Rule::FramesInFlight, format!("{claim}, so it should have been kept back"));
         }
-        number - 1 - u64::from(unanswered).clamp(fewest, most)
+        let is_trusted = !self.report.is_broken(Rule::Unanswered);
+        number - 1 - u64::from(if is_trusted { unanswered } else { self.limits.frames_in_flight }).clamp(fewest, most)
     }
 
     /// By the server's own conversion, so that the verdict is the server's.

@@ -28,6 +28,7 @@ pub struct Run {
     pub stream: Option<Stream>,
     pub referee: Referee,
     pub epoch: u64,
+    pub slowest_redial: Duration,
     pub last_action: u64,
     last_query: u64,
     /// The answer to the oldest frame that has none.
@@ -52,6 +53,7 @@ impl Run {
             stream: None,
             referee: Referee::default(),
             epoch: 0,
+            slowest_redial: Duration::ZERO,
             last_action: 0,
             last_query: 0,
             orders: Default::default(),
@@ -87,6 +89,8 @@ impl Run {
     async fn try_all(&mut self, hello: proto::Hello) -> Result<(), Over> {
         self.welcome(hello, None).await?;
         self.receive().await?;
+        // All deadlines lean on `unanswered`, so it is tested first.
+        self.hold().await?;
         self.try_actions().await?;
         self.try_stream().await?;
         self.try_redials().await

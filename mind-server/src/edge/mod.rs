@@ -3,6 +3,8 @@
 mod decode;
 mod digest;
 mod envelope;
+#[cfg(test)]
+mod fuzz;
 mod hello;
 mod inbound;
 mod outbound;
