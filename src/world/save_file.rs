@@ -35,6 +35,9 @@ impl SaveFile {
             if ends_as_folder || file.0.metadata().is_ok_and(|there| !there.is_file()) {
                 bail!("it is not a plain file");
             }
+            if let Some(folder) = file.0.parent().filter(|folder| !folder.is_dir()) {
+                bail!("there is no folder `{}`", folder.display());
+            }
             // Said plainly, where the draft's error would name a file that the user has never heard of.
             file.draft().map_err(|error| io::Error::from(error.kind()))?;
             Ok(file)
