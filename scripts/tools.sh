@@ -23,15 +23,15 @@ in_turn() {
     mkdir -p "$CACHE"
     (
         if has flock; then flock 8; fi
-        "${@:2}"
+        # The lock is not passed on, so that a process which is left behind holds up nobody.
+        "${@:2}" 8>&-
     ) 8>"$CACHE/$1.lock"
 }
 
 # need_debian PROGRAM PACKAGE...: installs the packages unless the program is there.
 need_debian() {
-    local program=$1
-    shift
-    has "$program" || install_debian "$@"
+    # Another suite's install may have got as far as the program, and no further.
+    in_turn apt has "$1" || install_debian "${@:2}"
 }
 
 install_debian() {

@@ -14,8 +14,9 @@ from urllib.parse import urljoin
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-# Dependencies are built once, for both ways of installing and for later runs.
-TARGET = Path(os.environ.get("MINDWIRE_CACHE", ROOT / "target")) / "packaging"
+# Dependencies are built once, for both ways of installing and for later runs. .ci/run names a folder that has them.
+CACHE = Path(os.environ.get("MINDWIRE_CACHE", ROOT / "target"))
+TARGET = Path(os.environ.get("MINDWIRE_INSTALL_TARGET", CACHE / "packaging"))
 # Cargo names its copies of a git repository after the last part of the URL.
 REPOSITORY = "mindwire-packaging-test"
 
