@@ -1,4 +1,4 @@
-"""From a published viewer to the inspector, in a browser."""
+"""From a published viewer to the inspector, in a browser. The `image` suite runs this file, on its own."""
 
 import os
 import shutil
