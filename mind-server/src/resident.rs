@@ -1,31 +1,113 @@
-//! A world in a server's memory.
+//! A world in a server's memory, with or without its body.
 
-use std::sync::Arc;
+use std::sync::{self, Arc, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
-use tokio::sync::{Mutex, watch};
+use mindwire_proto::v1::Refusal;
+use tokio::sync::{Mutex, Notify, OwnedSemaphorePermit, oneshot, watch};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use crate::Minds;
 use crate::host::apart;
 use crate::input::Input;
+use crate::recovery::{Ledger, Receipt};
+use crate::store::Holder;
 use crate::world::World;
 
+/// A world whose body is away takes no input, and each checkpoint holds all that waits.
+const WAITING_INPUTS: usize = 1000;
+
 pub struct Resident {
-    pub world: Arc<Mutex<World>>,
-    /// While it is true, the answer to a lockstep frame is kept back. It is set and cleared in [`visit`](Self::visit),
-    /// and follows [`World::is_held`].
+    pub id: String,
+    /// Locked for the whole of each frame.
+    pub state: Arc<Mutex<State>>,
+    tenancy: sync::Mutex<Tenancy>,
+    /// While it is true, answers are kept back. It follows [`World::is_held`].
     pub held: watch::Sender<bool>,
-    pub superseded: CancellationToken,
+    /// Asks for a checkpoint before its time.
+    pub hurry: Notify,
+    pub unloaded: CancellationToken,
+    has_store: bool,
 }
 
-#[allow(dead_code, reason = "for the inspector")]
+pub struct State {
+    pub world: World,
+    pub ledger: Ledger,
+    /// Counts its changes, and those that the store has.
+    pub version: u64,
+    pub stored_version: u64,
+    /// The bytes of the frames that a body keeps until the next checkpoint.
+    pub backlog: usize,
+    /// False from a panic on. Such a world is never stored.
+    pub sound: bool,
+    /// The server's programs, if the world is known to have them.
+    pub minds: Option<Arc<Minds>>,
+}
+
+/// What can be known of a world while it is in a frame.
+pub struct Tenancy {
+    pub holder: Holder,
+    pub line: Option<Arc<Line>>,
+    pub left: Instant,
+    writes: u64,
+    /// Whether the last call to the store failed.
+    pub failing: bool,
+    /// Its place among the worlds that a server takes.
+    pub room: Option<OwnedSemaphorePermit>,
+}
+
+/// One stream's hold on a world.
+#[derive(Default)]
+pub struct Line {
+    cut: CancellationToken,
+    why: OnceLock<Refusal>,
+}
+
 impl Resident {
-    pub fn new(world: World) -> Resident {
-        Resident { world: Arc::new(Mutex::new(world)), held: Default::default(), superseded: Default::default() }
+    pub fn new(state: State, holder: Holder, room: OwnedSemaphorePermit, has_store: bool) -> Resident {
+        let tenancy = Tenancy { holder, line: None, left: Instant::now(), writes: 0, failing: false, room: Some(room) };
+        Resident {
+            id: state.world.id.clone(),
+            state: Arc::new(Mutex::new(state)),
+            tenancy: tenancy.into(),
+            held: Default::default(),
+            hurry: Notify::new(),
+            unloaded: CancellationToken::new(),
+            has_store,
+        }
+    }
+
+    pub fn tenancy(&self) -> MutexGuard<'_, Tenancy> {
+        self.tenancy.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether its body is there.
     pub fn is_attached(&self) -> bool {
-        !self.superseded.is_cancelled()
+        self.tenancy().line.is_some()
+    }
+
+    /// For how long its body has been away.
+    pub fn deserted_for(&self) -> Option<Duration> {
+        let tenancy = self.tenancy();
+        tenancy.line.is_none().then(|| tenancy.left.elapsed())
+    }
+
+    /// Ends its body's stream. No frame of that stream begins after this.
+    pub fn cut(&self, why: Refusal) {
+        let mut tenancy = self.tenancy();
+        if let Some(line) = tenancy.line.take() {
+            tenancy.left = Instant::now();
+            line.why.get_or_init(|| why);
+            line.cut.cancel();
+        }
+    }
+
+    pub fn detach(&self, line: &Arc<Line>) {
+        let mut tenancy = self.tenancy();
+        if tenancy.line.take_if(|kept| Arc::ptr_eq(kept, line)).is_some() {
+            tenancy.left = Instant::now();
+        }
     }
 
     /// Works on the world between two frames. The world waits meanwhile, so copy what is needed and leave.
@@ -33,17 +115,69 @@ impl Resident {
         self: &Arc<Self>,
         work: impl FnOnce(&mut World) -> T + Send + 'static,
     ) -> Result<T, String> {
-        let (mut world, resident) = (self.world.clone().lock_owned().await, self.clone());
+        let (mut state, resident) = (self.state.clone().lock_owned().await, self.clone());
         let visit = move || {
-            let result = work(&mut world);
-            resident.held.send_replace(world.is_held());
+            let result = work(&mut state.world);
+            resident.note_hold(&state.world);
             Ok(result)
         };
         apart(visit).await.map_err(|refusal| refusal.message)
     }
 
-    /// `Ok` means that the world takes this input exactly once, before its next frame.
+    pub fn note_hold(&self, world: &World) {
+        let is_held = world.is_held();
+        self.held.send_if_modified(|held| std::mem::replace(held, is_held) != is_held);
+    }
+
+    /// `Ok` means that the input is stored, and that the world takes it exactly once, before a frame to come.
     pub async fn submit(self: &Arc<Self>, input: Input) -> Result<(), String> {
-        self.visit(move |world| world.take(&input)).await
+        let (receipt, stored) = oneshot::channel();
+        let mut state = self.state.lock().await;
+        if state.ledger.inputs.waiting.len() >= WAITING_INPUTS {
+            return Err(format!("{WAITING_INPUTS} changes, which is the limit, wait for the world's next frame"));
+        }
+        self.offer(&mut state, input, Some(receipt));
+        drop(state);
+        let stored = self.unloaded.run_until_cancelled(stored).await.and_then(Result::ok);
+        stored.unwrap_or_else(|| Err(format!("the world `{}` is no longer on this server", self.id)))
+    }
+
+    pub fn offer(&self, state: &mut State, input: Input, receipt: Option<Receipt>) {
+        state.ledger.inputs.offer(input, receipt);
+        state.version += 1;
+        if self.has_store {
+            self.hurry.notify_one();
+        } else {
+            state.ledger.confirm(state.ledger.frames(), state.ledger.inputs.last);
+        }
+    }
+}
+
+impl State {
+    pub fn new(world: World, ledger: Ledger) -> State {
+        State { world, ledger, version: 0, stored_version: 0, backlog: 0, sound: true, minds: None }
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.version == self.stored_version
+    }
+}
+
+impl Tenancy {
+    /// The epoch and the serial number for a write.
+    pub fn next_write(&mut self) -> (u64, u64) {
+        self.writes += 1;
+        (self.holder.epoch, self.writes)
+    }
+}
+
+impl Line {
+    pub fn check(&self) -> Result<(), Refusal> {
+        self.why.get().map_or(Ok(()), |why| Err(why.clone()))
+    }
+
+    pub async fn unless_cut<T>(&self, work: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
+        let done = self.cut.run_until_cancelled(work).await;
+        done.unwrap_or_else(|| Err(self.why.get().cloned().unwrap_or_default()))
     }
 }

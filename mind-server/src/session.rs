@@ -1,17 +1,32 @@
 //! The life of one stream after its Hello, whatever carries it.
 
+use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Instant;
 
+use futures_util::stream::{Peekable, Stream, StreamExt};
 use mindwire_proto::PROTOCOL_VERSION;
 use mindwire_proto::v1::{self as proto, Refusal, RefusalKind, attach_request, attach_response::Payload};
 use prost::bytes::Bytes;
 use tokio::sync::mpsc;
-use tokio_stream::{Stream, StreamExt};
 
+use crate::attach::{Attached, attach};
 use crate::edge::{self, refusal};
 use crate::host::{Host, apart};
-use crate::resident::Resident;
-use crate::world::World;
+use crate::metrics::Meter;
+use crate::recovery::Outcome;
+use crate::resident::{Line, Resident, State};
+use crate::upkeep;
+
+/// So many bytes of frames bring a checkpoint forward, well before a body has kept as many as it will.
+const BACKLOG: usize = 64 << 20;
+
+struct Session {
+    host: Arc<Host>,
+    resident: Arc<Resident>,
+    line: Arc<Line>,
+    meter: Meter,
+}
 
 /// Serves a body whose Hello has been checked. Envelopes are whole both ways. `Ok` means that the body left.
 pub async fn attend(
@@ -22,60 +37,123 @@ pub async fn attend(
     envelopes: impl Stream<Item = Result<Bytes, Refusal>> + Unpin,
     answers: &mpsc::Sender<Vec<u8>>,
 ) -> Result<(), Refusal> {
-    let (id, opener) = (hello.world_id.clone(), host.clone());
-    let opened = apart(move || World::open(&hello, &opener.minds(), &opener.settings)).await;
-    let world = opened.inspect_err(|refusal| tracing::warn!(peer, "refused: {}", refusal.message))?;
-    let resident = Arc::new(Resident::new(world));
-    if let Some(earlier) = host.worlds.insert(id.clone(), resident.clone()) {
-        earlier.superseded.cancel();
-    }
-    tracing::info!(world = id, peer, "attached");
-    let serving = host.unless_stopping(serve(host, &resident, limits, envelopes, answers));
-    let served = resident.superseded.run_until_cancelled(serving).await;
-    host.worlds.remove_if(&id, |_, kept| Arc::ptr_eq(kept, &resident));
-    let superseded = || refusal(RefusalKind::Superseded, format!("another body has attached as the world `{id}`"));
-    served
-        .unwrap_or_else(|| Err(superseded()))
-        .map(|frames| tracing::info!(world = id, frames, "left"))
-        .inspect_err(|refusal| tracing::warn!(world = id, peer, "refused: {}", refusal.message))
+    let world = hello.world_id.clone();
+    let attended = async {
+        let Attached { resident, line, epoch, footing } = host.unless_stopping(attach(host, hello)).await?;
+        tracing::info!(world, peer, how = %footing.how, agents = footing.agents, "attached");
+        let session = Arc::new(Session { host: host.clone(), resident, line, meter: host.metrics.attached(footing.how) });
+        let welcome = proto::Welcome {
+            protocol_version: PROTOCOL_VERSION,
+            limits: Some(limits),
+            minds: host.minds().names().map(String::from).collect(),
+            epoch,
+            exact: footing.exact,
+            last_frame: footing.last_frame,
+            agents: footing.agents,
+        };
+        let serving = session.serve(welcome, footing.answers, envelopes, answers);
+        let served = session.line.unless_cut(host.unless_stopping(serving)).await;
+        session.end(&served).await;
+        served
+    };
+    attended
+        .await
+        .map(|frames| tracing::info!(world, frames, "left"))
+        .inspect_err(|refusal| tracing::warn!(world, peer, "refused: {}", refusal.message))
 }
 
-/// Gives the number of frames answered.
-async fn serve(
-    host: &Arc<Host>,
-    resident: &Arc<Resident>,
-    limits: proto::Limits,
-    mut envelopes: impl Stream<Item = Result<Bytes, Refusal>> + Unpin,
-    answers: &mpsc::Sender<Vec<u8>>,
-) -> Result<u64, Refusal> {
-    let minds = host.minds().names().map(String::from).collect();
-    let welcome = proto::Welcome {
-        protocol_version: PROTOCOL_VERSION,
-        limits: Some(limits),
-        minds,
-        epoch: 1,
-        ..Default::default()
-    };
-    let (mut answer, mut frames) = (edge::encode(Payload::Welcome(welcome)), 0);
-    while answers.send(answer).await.is_ok() {
-        let Some(envelope) = envelopes.next().await.transpose()? else { break };
-        frames += 1;
-        let (mut world, minds, shared) = (resident.world.clone().lock_owned().await, host.minds(), resident.clone());
-        answer = apart(move || {
-            let attach_request::Payload::Frame(frame) = edge::payload(&envelope)? else {
-                return Err(refusal(RefusalKind::OutOfOrder, "a second Hello came on one stream"));
-            };
-            if frame.number != frames {
-                let message = format!("a frame has the number {}, and the next is {frames}", frame.number);
-                return Err(refusal(RefusalKind::OutOfOrder, message));
+impl Session {
+    /// Gives the number of frames that came.
+    async fn serve(
+        self: &Arc<Self>,
+        welcome: proto::Welcome,
+        lacking: Vec<Bytes>,
+        envelopes: impl Stream<Item = Result<Bytes, Refusal>> + Unpin,
+        answers: &mpsc::Sender<Vec<u8>>,
+    ) -> Result<u64, Refusal> {
+        let mut envelopes = envelopes.peekable();
+        let mut is_heard = answers.send(edge::encode(Payload::Welcome(welcome))).await.is_ok();
+        for answer in lacking {
+            is_heard = is_heard && self.send(answer, &mut envelopes, answers).await;
+        }
+        let mut frames = 0;
+        while is_heard && let Some(envelope) = envelopes.next().await.transpose()? {
+            frames += 1;
+            let (mut state, session) = (self.resident.state.clone().lock_owned().await, self.clone());
+            match apart(move || session.frame(&mut state, &envelope)).await? {
+                Outcome::Answer(answer) => is_heard = self.send(answer, &mut envelopes, answers).await,
+                Outcome::Replayed => {}
+                Outcome::CaughtUp => tracing::info!(world = self.resident.id, frames, "caught up"),
             }
-            world.reloads(&minds).iter().for_each(|input| world.take(input));
-            let answer = proto::MindFrame { durable_through: frames, ..world.answer(frame) };
-            shared.held.send_replace(world.is_held());
-            Ok(edge::encode(Payload::Frame(answer)))
-        })
-        .await?;
-        let _ = resident.held.subscribe().wait_for(|held| !held).await;
+        }
+        Ok(frames)
     }
-    Ok(frames)
+
+    /// Waits while a breakpoint holds the world, unless the body shows that it does not wait. False if it has gone.
+    async fn send(&self, answer: Bytes, envelopes: &mut Peekable<impl Stream + Unpin>, answers: &mpsc::Sender<Vec<u8>>) -> bool {
+        let mut held = self.resident.held.subscribe();
+        tokio::select! {
+            biased;
+            _ = held.wait_for(|held| !held) => {}
+            _ = Pin::new(envelopes).peek() => {}
+        }
+        answers.send(answer.into()).await.is_ok()
+    }
+
+    fn frame(&self, state: &mut State, envelope: &[u8]) -> Result<Outcome, Refusal> {
+        self.line.check()?;
+        let began = Instant::now();
+        let attach_request::Payload::Frame(frame) = edge::payload(envelope)? else {
+            return Err(refusal(RefusalKind::OutOfOrder, "a second Hello came on one stream"));
+        };
+        self.offer_reloads(state);
+        let settings = &self.host.settings;
+        state.sound = false;
+        let outcome = state.ledger.run(&mut state.world, frame, settings.frames_in_flight.into(), settings.store.is_some());
+        state.sound = true;
+
+        state.version += 1;
+        state.backlog += envelope.len();
+        if state.backlog >= BACKLOG {
+            state.backlog = 0;
+            self.resident.hurry.notify_one();
+        }
+        if let Ok(Outcome::Answer(_)) = outcome {
+            self.meter.frame(began.elapsed(), state.world.core.tally());
+            self.resident.note_hold(&state.world);
+        }
+        outcome
+    }
+
+    /// A world may have older programs than the server: they were saved just now, or it ran on another server.
+    fn offer_reloads(&self, state: &mut State) {
+        let minds = self.host.minds();
+        if state.ledger.inputs.has_reload() || state.minds.as_ref().is_some_and(|known| Arc::ptr_eq(known, &minds)) {
+            return;
+        }
+        for reload in state.world.reloads(&minds) {
+            self.resident.offer(state, reload, None);
+        }
+        state.minds = Some(minds);
+    }
+
+    /// The world is stored before its body hears of the end, so that any server can go on from this very frame.
+    async fn end(&self, served: &Result<u64, Refusal>) {
+        self.resident.detach(&self.line);
+        if self.line.check().is_err() {
+            return;
+        }
+        let _turn = self.host.turns.take(&self.resident.id).await;
+        if self.resident.unloaded.is_cancelled() {
+            return;
+        }
+        if served.as_ref().is_err_and(|refusal| refusal.kind() == RefusalKind::Quarantined) {
+            self.resident.cut(refusal(RefusalKind::Unavailable, "the world has been quarantined"));
+            self.host.unload(&self.resident);
+        } else if !self.resident.is_attached() && !self.resident.tenancy().failing {
+            // A failure is logged, and tried again for as long as the world is in memory.
+            let _ = upkeep::checkpoint(&self.host, &self.resident).await;
+            self.resident.hurry.notify_one();
+        }
+    }
 }

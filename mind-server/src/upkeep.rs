@@ -1,0 +1,132 @@
+//! What a world in memory needs beside its frames: checkpoints, word of a new holder, and unloading.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use crate::attach::ousted;
+use crate::host::{Host, apart};
+use crate::recovery::Checkpoint;
+use crate::resident::Resident;
+use crate::store::{Claim, Claimed, Holder, Store, Write};
+
+/// The pause between checkpoints is at least this many times what the last one took, so a large world is not
+/// checkpointed all the time.
+const REST: u32 = 4;
+
+/// Looks after a world until it is unloaded.
+pub async fn tend(host: Arc<Host>, resident: Arc<Resident>) {
+    let (every, unload_after) = (host.settings.checkpoint_every, host.settings.unload_after);
+    let mut pause = every;
+    loop {
+        let due = tokio::time::timeout(pause, resident.hurry.notified());
+        resident.unloaded.run_until_cancelled(due).await;
+        let _turn = host.turns.take(&resident.id).await;
+        if resident.unloaded.is_cancelled() {
+            break;
+        }
+        let began = Instant::now();
+        let is_stored = checkpoint(&host, &resident).await.is_ok();
+        pause = if is_stored { every.max(began.elapsed() * REST) } else { every };
+        // What the store lacks stays in memory for as long as it takes.
+        match resident.deserted_for().filter(|_| is_stored).map(|away| unload_after.saturating_sub(away)) {
+            Some(left) if left.is_zero() => {
+                host.unload(&resident);
+                tracing::info!(world = resident.id, "unloaded");
+            }
+            Some(left) => pause = pause.min(left),
+            None => {}
+        }
+    }
+    // Freeing a large world takes as long as a frame does.
+    let _ = apart(move || {
+        drop(resident);
+        Ok(())
+    })
+    .await;
+}
+
+/// Brings the store up to date with a world. The caller has the world's turn.
+pub async fn checkpoint(host: &Host, resident: &Resident) -> Result<(), String> {
+    let Some(store) = &host.settings.store else { return Ok(()) };
+    let stored = loop {
+        let epoch = resident.tenancy().holder.epoch;
+        match write_or_ask(host, store, resident).await {
+            Ok(Some(holder)) if holder.epoch == epoch => break Ok(()),
+            Ok(Some(holder)) => {
+                resident.cut(ousted(resident, holder));
+                host.unload(resident);
+                return Err(format!("the world `{}` has moved to another server", resident.id));
+            }
+            Ok(None) if !resident.is_attached() => {
+                host.unload(resident);
+                return Err(format!("the world `{}` has been deleted", resident.id));
+            }
+            Ok(None) => match claim_again(store, resident).await {
+                Ok(()) => {}
+                failed => break failed,
+            },
+            Err(cause) => break Err(cause),
+        }
+    };
+    let was_failing = std::mem::replace(&mut resident.tenancy().failing, stored.is_err());
+    match &stored {
+        Ok(()) if was_failing => tracing::info!(world = resident.id, "checkpoints are written again"),
+        Ok(()) => {}
+        Err(cause) => {
+            if !was_failing {
+                tracing::warn!(world = resident.id, "cannot checkpoint: {cause}");
+            }
+            resident.state.lock().await.ledger.inputs.refuse(&format!("it could not be stored: {cause}"));
+        }
+    }
+    stored
+}
+
+/// Gives the world's holder, as the store has it. A world that has not changed asks too, as it may be superseded.
+async fn write_or_ask(host: &Host, store: &Store, resident: &Resident) -> Result<Option<Holder>, String> {
+    let mut state = resident.state.lock().await;
+    if !state.sound {
+        return Err("the world is quarantined".into());
+    }
+    if state.is_stored() {
+        drop(state);
+        return store.holder(&resident.id).await.map_err(|error| error.to_string());
+    }
+    let began = Instant::now();
+    let (frozen, checkpoint) = (state.world.freeze(), state.ledger.checkpoint());
+    let Checkpoint { tick, frames, last_input, .. } = checkpoint;
+    let (agents, version) = (state.world.agents(), state.version);
+    state.backlog = 0;
+    drop(state);
+
+    let encode = move || Ok(Checkpoint { world: frozen.encode(), ..checkpoint }.to_bytes());
+    let checkpoint = apart(encode).await.map_err(|refusal| refusal.message)?;
+    let (bytes, (epoch, serial)) = (checkpoint.len(), resident.tenancy().next_write());
+    let write = Write { world: resident.id.clone(), epoch, serial, agents, tick, server: host.name.clone(), checkpoint };
+    let written = store.write(write).await;
+    host.metrics.checkpoint(written.is_ok(), began.elapsed(), bytes);
+
+    let holder = written.map_err(|error| error.to_string())?;
+    if holder.is_some_and(|holder| holder.epoch == epoch) {
+        let mut state = resident.state.lock().await;
+        state.ledger.confirm(frames, last_input);
+        state.stored_version = version;
+    }
+    Ok(holder)
+}
+
+/// The store has forgotten a world that is being played: it was deleted, or the database is a new one.
+async fn claim_again(store: &Store, resident: &Resident) -> Result<(), String> {
+    let Holder { instance, dial, .. } = resident.tenancy().holder;
+    let claim = Claim { world: resident.id.clone(), instance, dial, returns: true, goes_on: false, in_memory: None };
+    // If somebody was quicker, the next call finds the holder.
+    let claimed = store.claim(claim).await.map_err(|error| error.to_string())?;
+    if let Ok(claimed @ Claimed { previous: None, .. }) = claimed {
+        resident.tenancy().holder.epoch = claimed.epoch;
+        let mut state = resident.state.lock().await;
+        state.ledger.note_epoch(claimed.epoch);
+        state.version += 1;
+    }
+    Ok(())
+}
