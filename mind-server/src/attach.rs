@@ -96,6 +96,7 @@ async fn without_store(
     resident.cut(ousted(&resident, holder));
     let mut state = resident.state.lock().await;
     let footing = recover(&mut state, hello).ok().filter(|_| state.sound).ok_or_else(unavailable)?;
+    state.version += 1;
     drop(state);
     resident.tenancy().holder = claim.holder(holder.epoch);
     Ok(connect(resident, footing))

@@ -1,16 +1,23 @@
 //! What all streams of a server share.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use dashmap::DashMap;
 use mindwire_proto::v1::{Refusal, RefusalKind};
-use tokio::sync::watch;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::task::JoinError;
 use tokio_util::sync::CancellationToken;
 
 use crate::edge::refusal;
 use crate::metrics::Metrics;
 use crate::resident::Resident;
-use crate::{Minds, Settings};
+use crate::turns::Turns;
+use crate::{Minds, Settings, upkeep};
+
+/// How long a shutdown waits for its last checkpoints. Docker waits 10 s for a shutdown.
+const CLOSE_WITHIN: Duration = Duration::from_secs(7);
 
 pub struct Host {
     minds: watch::Sender<Arc<Minds>>,
@@ -19,12 +26,30 @@ pub struct Host {
     /// The worlds in memory, by id.
     pub worlds: DashMap<String, Arc<Resident>>,
     pub metrics: Metrics,
+    pub turns: Turns,
+    /// Ends the tasks that look after worlds.
+    pub closed: CancellationToken,
+    /// The machine's, by which an operator finds a world among replicas.
+    pub name: String,
+    room: Arc<Semaphore>,
+    /// The last epoch, if there is no store to count them.
+    epochs: AtomicU64,
 }
 
 impl Host {
     pub fn new(minds: Minds, settings: Settings) -> Host {
-        let (stopping, worlds, metrics) = Default::default();
-        Host { minds: watch::Sender::new(Arc::new(minds)), settings, stopping, worlds, metrics }
+        Host {
+            minds: watch::Sender::new(Arc::new(minds)),
+            room: Arc::new(Semaphore::new(settings.worlds.min(Semaphore::MAX_PERMITS))),
+            settings,
+            stopping: CancellationToken::new(),
+            worlds: DashMap::new(),
+            metrics: Metrics::default(),
+            turns: Turns::default(),
+            closed: CancellationToken::new(),
+            name: whoami::hostname().unwrap_or_default(),
+            epochs: AtomicU64::new(0),
+        }
     }
 
     pub fn minds(&self) -> Arc<Minds> {
@@ -40,13 +65,81 @@ impl Host {
         let done = self.stopping.run_until_cancelled(work).await;
         done.unwrap_or_else(|| Err(refusal(RefusalKind::ShuttingDown, "the mind server is shutting down")))
     }
+
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        let closed = self.closed.clone();
+        tokio::spawn(async move {
+            tokio::select! {
+                biased;
+                () = closed.cancelled() => {}
+                () = task => {}
+            }
+        });
+    }
+
+    pub fn next_epoch(&self) -> u64 {
+        self.epochs.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    /// A place for one more world. If there is none, the world whose body has been away the longest gives up its own.
+    pub fn make_room(&self) -> Result<OwnedSemaphorePermit, Refusal> {
+        let by_unloading = || {
+            let mut deserted: Vec<_> = self.residents().into_iter().filter_map(|it| Some((it.deserted_for()?, it))).collect();
+            deserted.sort_by_key(|(away, _)| std::cmp::Reverse(*away));
+            deserted.into_iter().find_map(|(_, resident)| {
+                let _turn = self.turns.try_take(&resident.id)?;
+                let is_safe = self.settings.store.is_none() || resident.state.try_lock().ok()?.is_stored();
+                (is_safe && !resident.is_attached()).then(|| self.unload(&resident))?
+            })
+        };
+        self.room.clone().try_acquire_owned().ok().or_else(by_unloading).ok_or_else(|| {
+            let limit = self.settings.worlds;
+            refusal(RefusalKind::Unavailable, format!("this server has {limit} worlds, which is its limit"))
+        })
+    }
+
+    /// Takes a world out of memory, and gives its place. The caller has the world's turn.
+    pub fn unload(&self, resident: &Resident) -> Option<OwnedSemaphorePermit> {
+        self.worlds.remove_if(&resident.id, |_, kept| std::ptr::eq(&**kept, resident));
+        resident.unloaded.cancel();
+        resident.tenancy().room.take()
+    }
+
+    /// Stores what is not stored yet, once the streams have ended.
+    pub async fn close(&self) {
+        let store = async |resident: Arc<Resident>| {
+            let _turn = self.turns.take(&resident.id).await;
+            let is_stored = resident.state.try_lock().is_ok_and(|state| state.is_stored());
+            if !is_stored && !resident.unloaded.is_cancelled() {
+                let _ = upkeep::checkpoint(self, &resident).await;
+            }
+        };
+        let all = futures_util::future::join_all(self.residents().into_iter().map(store));
+        if tokio::time::timeout(CLOSE_WITHIN, all).await.is_err() {
+            tracing::warn!("not waiting for checkpoints that are still unwritten after {CLOSE_WITHIN:?}");
+        }
+        self.closed.cancel();
+    }
+
+    fn residents(&self) -> Vec<Arc<Resident>> {
+        self.worlds.iter().map(|resident| resident.clone()).collect()
+    }
+}
+
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, JoinError> {
+    // Threads would make a seeded schedule run differently each time.
+    #[cfg(test)]
+    if crate::simulation::is_running() {
+        return Ok(work());
+    }
+    tokio::task::spawn_blocking(work).await
 }
 
 /// Runs a world's work off the runtime's threads: however long it takes, others are served, and a panic ends it alone.
 pub async fn apart<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| {
+    off_thread(work).await.unwrap_or_else(|error| {
         let Ok(panic) = error.try_into_panic() else {
             return Err(refusal(RefusalKind::ShuttingDown, "the mind server's runtime is shutting down"));
         };

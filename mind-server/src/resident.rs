@@ -164,10 +164,10 @@ impl State {
 }
 
 impl Tenancy {
-    /// The epoch and the serial number for a write.
-    pub fn next_write(&mut self) -> (u64, u64) {
+    /// The holder and the serial number for a write.
+    pub fn next_write(&mut self) -> (Holder, u64) {
         self.writes += 1;
-        (self.holder.epoch, self.writes)
+        (self.holder, self.writes)
     }
 }
 

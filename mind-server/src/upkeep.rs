@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::time::Instant;
 
 use crate::attach::ousted;
-use crate::host::{Host, apart};
+use crate::host::{Host, apart, off_thread};
 use crate::recovery::Checkpoint;
 use crate::resident::Resident;
 use crate::store::{Claim, Claimed, Holder, Store, Write};
@@ -39,11 +39,7 @@ pub async fn tend(host: Arc<Host>, resident: Arc<Resident>) {
         }
     }
     // Freeing a large world takes as long as a frame does.
-    let _ = apart(move || {
-        drop(resident);
-        Ok(())
-    })
-    .await;
+    let _ = off_thread(move || drop(resident)).await;
 }
 
 /// Brings the store up to date with a world. The caller has the world's turn.
@@ -102,18 +98,18 @@ async fn write_or_ask(host: &Host, store: &Store, resident: &Resident) -> Result
 
     let encode = move || Ok(Checkpoint { world: frozen.encode(), ..checkpoint }.to_bytes());
     let checkpoint = apart(encode).await.map_err(|refusal| refusal.message)?;
-    let (bytes, (epoch, serial)) = (checkpoint.len(), resident.tenancy().next_write());
-    let write = Write { world: resident.id.clone(), epoch, serial, agents, tick, server: host.name.clone(), checkpoint };
-    let written = store.write(write).await;
+    let (bytes, (holder, serial)) = (checkpoint.len(), resident.tenancy().next_write());
+    let (world, server) = (resident.id.clone(), host.name.clone());
+    let written = store.write(Write { world, holder, serial, agents, tick, server, checkpoint }).await;
     host.metrics.checkpoint(written.is_ok(), began.elapsed(), bytes);
 
-    let holder = written.map_err(|error| error.to_string())?;
-    if holder.is_some_and(|holder| holder.epoch == epoch) {
+    let found = written.map_err(|error| error.to_string())?;
+    if found.is_some_and(|found| found.epoch == holder.epoch) {
         let mut state = resident.state.lock().await;
         state.ledger.confirm(frames, last_input);
         state.stored_version = version;
     }
-    Ok(holder)
+    Ok(found)
 }
 
 /// The store has forgotten a world that is being played: it was deleted, or the database is a new one.

@@ -12,6 +12,8 @@ use std::time::{Duration, SystemTime};
 
 use futures_util::future::BoxFuture;
 pub(crate) use holder::{Claim, Denial, Holder};
+#[cfg(test)]
+pub(crate) use sqlite::Sqlite;
 
 /// The version of the tables. A store with a higher one is refused.
 const FORMAT: i32 = 1;
@@ -76,7 +78,8 @@ pub(crate) struct Claimed {
 #[derive(Clone)]
 pub(crate) struct Write {
     pub world: String,
-    pub epoch: u64,
+    /// Its dial is written too: the body may have dialled again while the store was away.
+    pub holder: Holder,
     /// Rises within an epoch. A write that was given up may still arrive, and must not undo a later one.
     pub serial: u64,
     pub agents: u64,

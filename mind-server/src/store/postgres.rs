@@ -107,11 +107,13 @@ impl Backend for Postgres {
     fn write(&self, write: Write) -> Reply<'_, Option<Holder>> {
         Box::pin(self.with(async move |store| {
             let update = "UPDATE mindwire_worlds
-                SET serial = $3, agents = $4, tick = $5, written = now(), server = $6, checkpoint = $7
+                SET serial = $3, dial = $4, agents = $5, tick = $6, written = now(), server = $7, checkpoint = $8
                 WHERE world = $1 AND epoch = $2 AND serial < $3 RETURNING epoch, instance, dial";
-            let [epoch, serial, agents, tick] = [write.epoch, write.serial, write.agents, write.tick].map(|n| n as i64);
+            let numbers = [write.holder.epoch, write.serial, write.holder.dial, write.agents, write.tick];
+            let [epoch, serial, dial, agents, tick] = numbers.map(|number| number as i64);
             let Write { world, server, checkpoint, .. } = &write;
-            let row = match store.query_opt(update, &[world, &epoch, &serial, &agents, &tick, server, checkpoint]).await? {
+            let written = store.query_opt(update, &[world, &epoch, &serial, &dial, &agents, &tick, server, checkpoint]);
+            let row = match written.await? {
                 None => store.query_opt(HOLDER, &[world]).await?,
                 written => written,
             };

@@ -8,6 +8,7 @@ use tokio::sync::Mutex;
 
 use super::{Backend, Claim, Claimed, Denial, Holder, Reply, StoredWorld, Trouble, Write};
 use super::{FORMAT, IfMissing, PATIENCE, check_format};
+use crate::host::off_thread;
 
 /// "MNDW", in the file's header.
 const APPLICATION: i32 = 0x4d4e_4457;
@@ -31,6 +32,13 @@ impl Sqlite {
     pub(super) async fn open(path: PathBuf, if_missing: IfMissing) -> Result<Sqlite, Trouble> {
         let connection = blocking(move || open(&path, if_missing)).await?;
         Ok(Sqlite(Arc::new(Mutex::new(connection))))
+    }
+
+    #[cfg(test)]
+    pub fn in_memory() -> Sqlite {
+        let mut connection = Connection::open_in_memory().unwrap();
+        create(&mut connection).unwrap();
+        Sqlite(Arc::new(Mutex::new(connection)))
     }
 
     /// Callers queue for the connection and not in the thread pool, so that a hung disk holds one thread.
@@ -73,8 +81,9 @@ impl Backend for Sqlite {
 
     fn write(&self, write: Write) -> Reply<'_, Option<Holder>> {
         self.transaction(TransactionBehavior::Immediate, move |store| {
-            let fence = "UPDATE holders SET serial = ?3 WHERE world = ?1 AND epoch = ?2 AND serial < ?3";
-            if store.execute(fence, params![write.world, write.epoch as i64, write.serial as i64])? == 1 {
+            let fence = "UPDATE holders SET serial = ?3, dial = ?4 WHERE world = ?1 AND epoch = ?2 AND serial < ?3";
+            let [epoch, serial, dial] = [write.holder.epoch, write.serial, write.holder.dial].map(|n| n as i64);
+            if store.execute(fence, params![write.world, epoch, serial, dial])? == 1 {
                 let row = params![write.world, write.agents as i64, write.tick as i64, write.server, write.checkpoint];
                 store.execute("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, unixepoch(), ?, ?)", row)?;
             }
@@ -181,7 +190,7 @@ fn check(store: &Connection, path: &Path) -> Result<(), Trouble> {
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T, Trouble> + Send + 'static) -> Result<T, Trouble> {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| Err(Trouble::Away(error.to_string())))
+    off_thread(work).await.unwrap_or_else(|error| Err(Trouble::Away(error.to_string())))
 }
 
 impl From<rusqlite::Error> for Trouble {

@@ -1,0 +1,30 @@
+//! Real sessions, a real store and body-client's own state machine, on a virtual clock, under seeded faults.
+//!
+//! Only the network is made up, and the store's moods. One seed is one schedule, the same in every run.
+
+mod cluster;
+mod flaky;
+mod game;
+mod network;
+mod ownership;
+mod schedules;
+
+use std::cell::Cell;
+
+thread_local! {
+    static RUNNING: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn is_running() -> bool {
+    RUNNING.get()
+}
+
+fn simulate<T>(story: impl Future<Output = T>) -> T {
+    RUNNING.set(true);
+    tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap().block_on(story)
+}
+
+/// Lets everything happen that can in this much virtual time.
+async fn pass(milliseconds: u64) {
+    tokio::time::sleep(std::time::Duration::from_millis(milliseconds)).await;
+}

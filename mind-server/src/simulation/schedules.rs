@@ -1,0 +1,249 @@
+//! Thousands of fault schedules, none of which may lose or repeat anything. `SCHEDULES=N` runs N of each kind.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use mindwire_proto::v1::{self as proto, attach_request};
+use prost::Message;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use tokio::task::JoinHandle;
+
+use super::cluster::{Cluster, minds};
+use super::game::{Game, WORLD};
+use super::network::Stream;
+use super::{order, pass, simulate};
+use crate::recovery::Mark;
+use crate::world::World;
+use crate::{Settings, edge};
+
+const STEPS: u32 = 160;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// Nothing but faults, so the run must be the one with no fault.
+    Lockstep,
+    /// With an operator's goals and reloads, in lockstep or with frames in flight.
+    Meddled,
+    /// A body that keeps only the frames that have no answer.
+    Forgetful,
+}
+
+struct Schedule {
+    kind: Kind,
+    random: Pcg32,
+    cluster: Cluster,
+    game: Game,
+    /// Streams that a server still believes in.
+    zombies: Vec<Stream>,
+    /// What the operator was told of each goal, by its number.
+    orders: Vec<JoinHandle<Option<Result<(), String>>>>,
+    seen: Seen,
+}
+
+/// Proof that the schedules reach what they are meant to.
+#[derive(Debug, Default)]
+struct Seen {
+    recoveries: u32,
+    resyncs: u32,
+    kills_at_commit: u32,
+    faults_with_frames_in_flight: u32,
+    orders_taken: u32,
+    orders_refused: u32,
+    orders_during_replay: u32,
+    reloads: u32,
+}
+
+impl Schedule {
+    fn new(kind: Kind, seed: u64, seen: Seen) -> Schedule {
+        let mut random = Pcg32::seed_from_u64(seed);
+        let every = Duration::from_millis([60, 400, 5000][random.random_range(0..3)]);
+        let cluster = Cluster::new(seed, random.random_range(1..=3), |settings| settings.checkpoint_every = every);
+        cluster.flaky.mood().faults = [0.0, 0.05, 0.25][random.random_range(0..3)];
+        let mut game = Game::new(7, |options| {
+            if kind == Kind::Forgetful {
+                options.max_kept_bytes = 0;
+            }
+        });
+        game.is_lockstep = kind == Kind::Lockstep || random.random_bool(0.5);
+        Schedule { kind, random, cluster, game, zombies: Vec::new(), orders: Vec::new(), seen }
+    }
+
+    async fn run(&mut self) {
+        for _ in 0..STEPS {
+            self.cluster.restart_the_dead();
+            let server = self.random.random_range(0..self.cluster.servers.len());
+            if self.game.stream.is_none() {
+                self.game.dial(&self.cluster.servers[server]);
+            }
+            self.game.play();
+            for stream in self.game.stream.iter_mut().chain(&mut self.zombies) {
+                stream.deliver(self.random.random_range(0..6));
+            }
+            pass(self.random.random_range(1..40)).await;
+            self.strike(server);
+            if self.kind != Kind::Lockstep {
+                self.meddle();
+            }
+            for _ in 0..self.random.random_range(0..4) {
+                self.game.receive(if self.random.random_bool(0.05) { 2 } else { 1 });
+            }
+            assert_eq!(self.game.error, None);
+        }
+        self.calm_down().await;
+    }
+
+    fn strike(&mut self, any_server: usize) {
+        let is_its_own = |host| self.game.stream.as_ref().is_some_and(|stream| std::sync::Arc::ptr_eq(&stream.host, host));
+        let server = self.cluster.servers.iter().position(is_its_own).unwrap_or(any_server);
+        match self.random.random_range(0..130) {
+            0 => drop(self.game.hang_up()),
+            1 => self.zombies.extend(self.game.hang_up()),
+            2 | 3 => self.cluster.kill(server),
+            4 => self.cluster.flaky.mood().on_commit.push(self.cluster.servers[server].closed.clone()),
+            5 => self.cluster.shut_down(server),
+            // As a proxy does that tries a request again.
+            6 => {
+                let mut twin = Stream::dial(&self.cluster.servers[any_server]);
+                twin.on_the_way.push_back(self.game.hellos[self.random.random_range(0..self.game.hellos.len())].clone());
+                self.zombies.push(twin);
+            }
+            7 => self.cluster.flaky.mood().is_down = true,
+            8..16 => return self.cluster.flaky.mood().is_down = false,
+            16..20 => return drop(self.zombies.pop()),
+            _ => return,
+        }
+        self.seen.faults_with_frames_in_flight += u32::from(self.game.frames.len() > self.game.answers.len() + 1);
+    }
+
+    fn meddle(&mut self) {
+        if self.game.answers.is_empty() {
+            return;
+        }
+        if self.random.random_range(0..80) == 0 {
+            self.cluster.edit_program();
+        }
+        for host in &self.cluster.servers {
+            let Some(resident) = host.worlds.get(WORLD).map(|resident| resident.clone()) else { continue };
+            let is_replaying = resident.state.try_lock().is_ok_and(|state| state.ledger.is_replaying());
+            if self.random.random_range(0..if is_replaying { 4 } else { 25 }) == 0 {
+                self.seen.orders_during_replay += u32::from(is_replaying);
+                let (input, closed) = (order(self.orders.len()), host.closed.clone());
+                self.orders.push(tokio::spawn(closed.run_until_cancelled_owned(async move { resident.submit(input).await })));
+            }
+        }
+    }
+
+    /// With the faults over, all that is under way comes to its end.
+    async fn calm_down(&mut self) {
+        let mut mood = self.cluster.flaky.mood();
+        (mood.faults, mood.is_down, mood.on_commit) = Default::default();
+        self.seen.kills_at_commit += mood.kills_at_commit;
+        drop(mood);
+        self.zombies.clear();
+        pass(20_000).await;
+        self.cluster.restart_the_dead();
+        self.game.is_lockstep = true;
+        self.game.play_ticks(&self.cluster.servers[0], 2).await;
+        pass(200).await;
+        self.game.play_ticks(&self.cluster.servers[0], 4).await;
+        self.seen.recoveries += self.game.yard.recoveries;
+    }
+
+    fn resyncs(&self) -> u32 {
+        self.game.welcomes.iter().filter(|welcome| !welcome.exact && welcome.agents > 0).count() as u32
+    }
+
+    /// The answers that the body got are those of one world that had its frames, and each input once.
+    fn check_against_an_unbroken_world(&mut self) {
+        assert_eq!((self.resyncs(), &self.game.yard.problems[..]), (0, &[][..]));
+        let taken = self.game.answers.values().flat_map(|answer| Mark::decode(&answer.mark[..]).unwrap().taken);
+        let taken: BTreeSet<_> = taken.map(|taken| (taken.frame, taken.input)).collect();
+        assert_eq!(taken.iter().map(|(_, input)| input).collect::<BTreeSet<_>>().len(), taken.len());
+
+        let Ok(attach_request::Payload::Hello(hello)) = edge::payload(&self.game.hellos[0]) else { panic!("no Hello") };
+        let mut world = World::open(&hello, &minds(0), &Settings::default()).unwrap();
+        for (number, answer) in &self.game.answers {
+            for (_, input) in taken.range((*number, 0)..=(*number, u64::MAX)) {
+                world.take(&self.cluster.flaky.mood().inputs[input]);
+            }
+            let got = proto::MindFrame { mark: Vec::new(), durable_through: 0, ..answer.clone() };
+            assert_eq!(got, world.answer(self.game.frames[number].clone()));
+        }
+        assert_eq!(world.reloads(&minds(self.cluster.version)), []);
+        self.seen.reloads += self.cluster.version;
+        let ids: Vec<u64> = self.game.yard.started.iter().map(|(_, id, _)| *id).collect();
+        assert!(ids.iter().copied().eq(1..=ids.len() as u64), "{ids:?}");
+    }
+
+    async fn check_orders(&mut self) {
+        for (number, order) in self.orders.drain(..).enumerate() {
+            let times = self.game.count(&format!("note(order({number}))"));
+            if order.await.unwrap() == Some(Ok(())) {
+                assert_eq!(times, 1, "order {number} was accepted");
+                self.seen.orders_taken += 1;
+            } else {
+                // A write with no answer may have been carried out.
+                assert!(times <= 1, "order {number} was taken {times} times");
+                self.seen.orders_refused += 1;
+            }
+        }
+    }
+}
+
+fn run_all(kind: Kind, usual: u64, check: impl AsyncFn(&mut Schedule)) -> Seen {
+    let count = std::env::var("SCHEDULES").map_or(usual, |count| count.parse().unwrap());
+    let seen = (0..count).fold(Seen::default(), |seen, seed| {
+        let run = async {
+            let mut schedule = Schedule::new(kind, seed, seen);
+            schedule.run().await;
+            check(&mut schedule).await;
+            schedule.seen
+        };
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| simulate(run))).unwrap_or_else(|_| panic!("seed {seed}"))
+    });
+    println!("{count} schedules: {seen:?}");
+    seen
+}
+
+#[test]
+fn a_lockstep_run_with_faults_is_the_run_without() {
+    let unbroken = simulate(async {
+        let (cluster, mut game) = (Cluster::new(0, 1, |_| ()), Game::new(7, |_| ()));
+        game.play_ticks(&cluster.servers[0], STEPS.into()).await;
+        game.yard.started
+    });
+    for action in ["walk", "crouch", "note(told", "note(job"] {
+        assert!(unbroken.iter().any(|(tick, _, started)| *tick < 10 && started.starts_with(action)), "no {action}");
+    }
+    let seen = run_all(Kind::Lockstep, 800, async |schedule| {
+        let Game { tick: end, yard, .. } = &schedule.game;
+        assert_eq!(yard.started, unbroken[..unbroken.partition_point(|(tick, ..)| tick < end)]);
+        assert_eq!(schedule.resyncs(), 0);
+    });
+    assert!(seen.recoveries > 0 && seen.kills_at_commit > 0);
+}
+
+#[test]
+fn operators_goals_and_reloads_are_taken_once_whatever_breaks() {
+    let seen = run_all(Kind::Meddled, 1200, async |schedule| {
+        schedule.check_against_an_unbroken_world();
+        schedule.check_orders().await;
+    });
+    let Seen { kills_at_commit, faults_with_frames_in_flight, orders_taken, orders_refused, .. } = seen;
+    let counts = [kills_at_commit, faults_with_frames_in_flight, orders_taken, orders_refused];
+    assert!(!counts.contains(&0) && seen.orders_during_replay > 0 && seen.reloads > 0);
+}
+
+#[test]
+fn a_body_that_keeps_no_frames_is_resynced_and_its_minds_go_on() {
+    let seen = run_all(Kind::Forgetful, 300, async |schedule| {
+        schedule.seen.resyncs += schedule.resyncs();
+        let before = schedule.game.yard.started.len();
+        schedule.game.play_ticks(&schedule.cluster.servers[0], 8).await;
+        let yard = &schedule.game.yard;
+        assert!(yard.started.len() > before && yard.problems.is_empty(), "{:?}", yard.problems);
+        assert!(yard.started.is_sorted_by(|one, next| one.1 < next.1), "an action's id came again");
+    });
+    assert!(seen.resyncs > 0);
+}
