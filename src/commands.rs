@@ -35,6 +35,8 @@ enum Command {
     Lsp(crate::lsp::Args),
     /// Run agents with no body on a virtual clock, until .stopMAS or until nothing can happen any more
     Exec(exec::Args),
+    /// List or delete the worlds in a mind server's store
+    Worlds(crate::worlds::Args),
 }
 
 /// The `mindwire` program.
@@ -49,6 +51,7 @@ pub fn main() -> ExitCode {
         Command::New(args) => crate::new::main(&args),
         Command::Test(args) => crate::test::main(&args),
         Command::Exec(args) => exec::main(args),
+        Command::Worlds(args) => crate::worlds::main(args),
     }
 }
 

@@ -15,6 +15,7 @@ mod scenario;
 mod serve;
 mod test;
 mod world;
+mod worlds;
 
 #[doc(hidden)]
 pub use {commands::main as mindwire, serve::main as mind_server, world::main as sim_world};

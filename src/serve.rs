@@ -2,6 +2,7 @@
 
 mod access;
 mod limits;
+mod store;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,6 +15,7 @@ use crate::process::{self, Interrupt, Threads};
 use access::AccessFlags;
 pub use access::SiteFlags;
 use limits::LimitFlags;
+use store::StoreFlags;
 
 /// Serves minds to any number of worlds, over gRPC and WebSocket.
 #[derive(Parser)]
@@ -36,6 +38,8 @@ struct Cli {
     #[arg(long, env = "MINDWIRE_PROBE", value_parser = clap::builder::BoolishValueParser::new())]
     probe: bool,
     #[command(flatten)]
+    store: StoreFlags,
+    #[command(flatten)]
     access: AccessFlags,
     #[command(flatten)]
     limits: LimitFlags,
@@ -56,11 +60,13 @@ async fn serve(cli: Cli) -> Result<ExitCode> {
     settings.history = cli.history;
     settings.access = cli.access.read()?;
     cli.limits.apply(&mut settings);
+    cli.store.apply(&mut settings);
 
     let interrupt = Interrupt::listen()?;
     let listener = process::listen(&cli.listen).await.with_context(|| format!("cannot listen on {}", cli.listen))?;
     let address = listener.local_addr()?;
     settings.check(address)?;
+    settings.store = cli.store.open().await?;
     tracing::info!("minds: {}", minds.names().collect::<Vec<_>>().join(", "));
     let scheme = if settings.access.tls.is_some() { "https" } else { "http" };
     process::say(format_args!("listening on {scheme}://{address}"))?;

@@ -204,8 +204,9 @@ fn denied(denial: Denial, world: &str) -> Refusal {
         Denial::Superseded => {
             refusal(RefusalKind::Superseded, format!("another body has attached as the world `{world}`"))
         }
-        Denial::Stale => {
-            refusal(RefusalKind::Unavailable, format!("this body has attached as the world `{world}` on another stream"))
-        }
+        Denial::Stale => refusal(
+            RefusalKind::Unavailable,
+            format!("this body has attached as the world `{world}` on another stream"),
+        ),
     }
 }

@@ -84,7 +84,8 @@ impl Host {
     /// A place for one more world. If there is none, the world whose body has been away the longest gives up its own.
     pub fn make_room(&self) -> Result<OwnedSemaphorePermit, Refusal> {
         let by_unloading = || {
-            let mut deserted: Vec<_> = self.residents().into_iter().filter_map(|it| Some((it.deserted_for()?, it))).collect();
+            let mut deserted: Vec<_> =
+                self.residents().into_iter().filter_map(|it| Some((it.deserted_for()?, it))).collect();
             deserted.sort_by_key(|(away, _)| std::cmp::Reverse(*away));
             deserted.into_iter().find_map(|(_, resident)| {
                 let _turn = self.turns.try_take(&resident.id)?;

@@ -14,6 +14,7 @@
 //! ```
 
 pub mod conform;
+mod attach;
 mod edge;
 mod endpoint;
 mod frozen;
@@ -23,9 +24,15 @@ mod inspect;
 mod metrics;
 mod minds;
 mod page;
+mod recovery;
 mod reload;
 mod resident;
 mod session;
+#[cfg(test)]
+mod simulation;
+mod store;
+mod turns;
+mod upkeep;
 mod world;
 
 use std::io;
@@ -38,6 +45,7 @@ pub use endpoint::{Access, Tls, Token, probe, serve};
 pub use mind_core::Limits;
 pub use mind_lang::{Term, View};
 pub use minds::{LoadError, Loader, Minds};
+pub use store::{Store, StoreError, StoredWorld};
 
 /// The deepest term on the wire. Protobuf parsers take 100 nested messages, and a frame needs a few of those.
 const TERM_DEPTH: usize = 64;
@@ -48,6 +56,14 @@ const TERM_DEPTH: usize = 64;
 pub struct Settings {
     /// Tokens, TLS, and the names and sites that it answers.
     pub access: Access,
+    /// Where worlds are checkpointed. Unless it is set, minds last only as long as the server.
+    pub store: Option<Store>,
+    /// How often a world that has changed is checkpointed. 5 s unless set.
+    pub checkpoint_every: Duration,
+    /// How long a world stays in memory after its body has left. 5 minutes unless set.
+    pub unload_after: Duration,
+    /// The most worlds in memory. 1000 unless set.
+    pub worlds: usize,
     /// The largest envelope that a body may send, even in parts. 256 MiB unless set.
     pub frame_bytes: usize,
     /// How many items and terms one envelope may hold. 10,000,000 unless set.
@@ -81,6 +97,10 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             access: Access::default(),
+            store: None,
+            checkpoint_every: Duration::from_secs(5),
+            unload_after: Duration::from_secs(300),
+            worlds: 1000,
             frame_bytes: 256 << 20,
             frame_items: 10_000_000,
             part_bytes: 1 << 20,
@@ -112,6 +132,9 @@ impl Settings {
             if time.is_zero() {
                 return Err(invalid(format!("{flag} is 0, which would let nobody in")));
             }
+        }
+        if self.checkpoint_every.is_zero() {
+            return Err(invalid("--checkpoint-every is 0, and must be longer".into()));
         }
         self.access.check(address).map_err(invalid)
     }

@@ -1,6 +1,5 @@
 //! The life of one stream after its Hello, whatever carries it.
 
-use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -41,7 +40,8 @@ pub async fn attend(
     let attended = async {
         let Attached { resident, line, epoch, footing } = host.unless_stopping(attach(host, hello)).await?;
         tracing::info!(world, peer, how = %footing.how, agents = footing.agents, "attached");
-        let session = Arc::new(Session { host: host.clone(), resident, line, meter: host.metrics.attached(footing.how) });
+        let session =
+            Arc::new(Session { host: host.clone(), resident, line, meter: host.metrics.attached(footing.how) });
         let welcome = proto::Welcome {
             protocol_version: PROTOCOL_VERSION,
             limits: Some(limits),
@@ -90,12 +90,17 @@ impl Session {
     }
 
     /// Waits while a breakpoint holds the world, unless the body shows that it does not wait. False if it has gone.
-    async fn send(&self, answer: Bytes, envelopes: &mut Peekable<impl Stream + Unpin>, answers: &mpsc::Sender<Vec<u8>>) -> bool {
-        let mut held = self.resident.held.subscribe();
+    async fn send(
+        &self,
+        answer: Bytes,
+        envelopes: &mut Peekable<impl Stream + Unpin>,
+        answers: &mpsc::Sender<Vec<u8>>,
+    ) -> bool {
+        let (mut held, next_envelope) = (self.resident.held.subscribe(), std::pin::Pin::new(envelopes).peek());
         tokio::select! {
             biased;
             _ = held.wait_for(|held| !held) => {}
-            _ = Pin::new(envelopes).peek() => {}
+            _ = next_envelope => {}
         }
         answers.send(answer.into()).await.is_ok()
     }
@@ -109,7 +114,8 @@ impl Session {
         self.offer_reloads(state);
         let settings = &self.host.settings;
         state.sound = false;
-        let outcome = state.ledger.run(&mut state.world, frame, settings.frames_in_flight.into(), settings.store.is_some());
+        let outcome =
+            state.ledger.run(&mut state.world, frame, settings.frames_in_flight.into(), settings.store.is_some());
         state.sound = true;
 
         state.version += 1;

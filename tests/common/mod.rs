@@ -22,6 +22,8 @@ pub fn command(program: &str) -> Command {
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("MINDWIRE_")) {
         command.env_remove(name);
     }
+    // The default is a file in the working folder.
+    command.env("MINDWIRE_STORE", "none");
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -15,3 +15,4 @@ mod processes;
 mod refusals;
 mod server;
 mod services;
+mod store;

@@ -29,7 +29,7 @@ pub use connection::Port;
 pub use joining::Joining;
 pub use link::{Door, Link};
 pub use probe::probe;
-pub use tls::Tls;
+pub use tls::{Tls, cryptography};
 
 use crate::host::Host;
 use crate::{Minds, Settings, reload};
@@ -45,7 +45,7 @@ pub async fn serve(
     settings.check(listener.local_addr()?)?;
     let host = Arc::new(Host::new(minds, settings));
     // Streams run in tasks of their own, and must end even if this future is dropped.
-    let _stop_streams = host.stopping.clone().drop_guard();
+    let _stop_tasks = [&host.stopping, &host.closed].map(|token| token.clone().drop_guard());
     if host.settings.reload {
         tokio::spawn(host.stopping.clone().run_until_cancelled_owned(reload::watch(host.clone())));
     }
@@ -64,6 +64,7 @@ pub async fn serve(
         health.set_service_status(service, ServingStatus::NotServing).await;
     }
     port.close(host.settings.shutdown_within).await;
+    host.close().await;
     Ok(())
 }
 

@@ -24,12 +24,7 @@ impl Tls {
         let key = PrivateKeyDer::from_pem_file(key_file);
         let key = key.map_err(|error| unreadable("unencrypted private key", key_file, &error))?;
 
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but it is the provider that tonic uses here"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let builder = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+        let builder = ServerConfig::builder_with_provider(cryptography()).with_safe_default_protocol_versions();
         let config = builder.and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key));
         let (chain_file, key_file) = (chain_file.display(), key_file.display());
         let mut config = config.map_err(|error| {
@@ -65,4 +60,9 @@ impl fmt::Debug for Tls {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Tls(..)")
     }
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but it is the provider that tonic uses here")]
+pub fn cryptography() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
 }

@@ -99,7 +99,8 @@ impl Backend for Flaky {
                 let found = flaky.store.write(write.clone()).await?;
                 if found.is_some_and(|found| found.epoch == write.holder.epoch) {
                     let mut mood = flaky.mood();
-                    mood.inputs.extend(Checkpoint::from_bytes(&write.checkpoint).map(|it| it.inputs).unwrap_or_default());
+                    mood.inputs
+                        .extend(Checkpoint::from_bytes(&write.checkpoint).map(|it| it.inputs).unwrap_or_default());
                     mood.kills_at_commit += u32::from(!mood.on_commit.is_empty());
                     mood.on_commit.drain(..).for_each(|server| server.cancel());
                 }

@@ -91,7 +91,21 @@ impl Game {
         let session = Session::new(options, &layer, instance);
         let (yard, tick, has_acted, stream, error, refusals, welcomes, hellos, frames, answers) = Default::default();
         let is_lockstep = true;
-        Game { session, layer, yard, is_lockstep, tick, has_acted, stream, error, refusals, welcomes, hellos, frames, answers }
+        Game {
+            session,
+            layer,
+            yard,
+            is_lockstep,
+            tick,
+            has_acted,
+            stream,
+            error,
+            refusals,
+            welcomes,
+            hellos,
+            frames,
+            answers,
+        }
     }
 
     pub fn dial(&mut self, host: &Arc<Host>) {

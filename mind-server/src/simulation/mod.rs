@@ -11,6 +11,10 @@ mod schedules;
 
 use std::cell::Cell;
 
+use mindwire_proto::v1::{OperateRequest, operate_request};
+
+use crate::input::{Change, Input};
+
 thread_local! {
     static RUNNING: Cell<bool> = const { Cell::new(false) };
 }
@@ -27,4 +31,10 @@ fn simulate<T>(story: impl Future<Output = T>) -> T {
 /// Lets everything happen that can in this much virtual time.
 async fn pass(milliseconds: u64) {
     tokio::time::sleep(std::time::Duration::from_millis(milliseconds)).await;
+}
+
+/// An operator's goal, which shows in the action `note(order(N))`.
+fn order(number: usize) -> Input {
+    let change = Some(operate_request::Change::AddGoal(format!("order({number})")));
+    Input { change: Some(Change::Operate(OperateRequest { agent: "ann".into(), change, ..Default::default() })) }
 }

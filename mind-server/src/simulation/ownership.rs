@@ -161,7 +161,8 @@ fn a_corrupt_or_newer_checkpoint_is_refused_and_left_as_it_is() {
             let cluster = Cluster::new(1, 2, |_| ());
             drop(started(&cluster, 1, Opening::NewGame).await);
             pass(1000).await;
-            let claim = Claim { world: WORLD.into(), instance: 0, dial: 0, returns: false, goes_on: true, in_memory: None };
+            let claim =
+                Claim { world: WORLD.into(), instance: 0, dial: 0, returns: false, goes_on: true, in_memory: None };
             let load = async || cluster.store().claim(claim.clone()).await.unwrap().unwrap();
             let claimed = load().await;
             let (holder, mut checkpoint) = (claim.holder(claimed.epoch), claimed.checkpoint.unwrap());

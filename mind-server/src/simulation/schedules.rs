@@ -94,7 +94,8 @@ impl Schedule {
     }
 
     fn strike(&mut self, any_server: usize) {
-        let is_its_own = |host| self.game.stream.as_ref().is_some_and(|stream| std::sync::Arc::ptr_eq(&stream.host, host));
+        let is_its_own =
+            |host| self.game.stream.as_ref().is_some_and(|stream| std::sync::Arc::ptr_eq(&stream.host, host));
         let server = self.cluster.servers.iter().position(is_its_own).unwrap_or(any_server);
         match self.random.random_range(0..130) {
             0 => drop(self.game.hang_up()),
@@ -105,7 +106,8 @@ impl Schedule {
             // As a proxy does that tries a request again.
             6 => {
                 let mut twin = Stream::dial(&self.cluster.servers[any_server]);
-                twin.on_the_way.push_back(self.game.hellos[self.random.random_range(0..self.game.hellos.len())].clone());
+                twin.on_the_way
+                    .push_back(self.game.hellos[self.random.random_range(0..self.game.hellos.len())].clone());
                 self.zombies.push(twin);
             }
             7 => self.cluster.flaky.mood().is_down = true,
@@ -129,7 +131,8 @@ impl Schedule {
             if self.random.random_range(0..if is_replaying { 4 } else { 25 }) == 0 {
                 self.seen.orders_during_replay += u32::from(is_replaying);
                 let (input, closed) = (order(self.orders.len()), host.closed.clone());
-                self.orders.push(tokio::spawn(closed.run_until_cancelled_owned(async move { resident.submit(input).await })));
+                self.orders
+                    .push(tokio::spawn(closed.run_until_cancelled_owned(async move { resident.submit(input).await })));
             }
         }
     }
@@ -200,7 +203,8 @@ fn run_all(kind: Kind, usual: u64, check: impl AsyncFn(&mut Schedule)) -> Seen {
             check(&mut schedule).await;
             schedule.seen
         };
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| simulate(run))).unwrap_or_else(|_| panic!("seed {seed}"))
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| simulate(run)))
+            .unwrap_or_else(|_| panic!("seed {seed}"))
     });
     println!("{count} schedules: {seen:?}");
     seen

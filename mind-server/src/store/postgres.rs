@@ -1,12 +1,12 @@
 //! The store that several servers share: PostgreSQL. All that it makes there is named `mindwire_*`.
 
 use std::error::Error;
-use std::sync::Arc;
 use std::time::Duration;
 
 use deadpool_postgres::{Manager, Object, Pool, PoolError};
 use tokio::sync::OnceCell;
 use tokio_postgres::config::{Host, SslMode};
+use tokio_postgres::types::ToSql;
 use tokio_postgres::{Client, Config, Row};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
@@ -112,8 +112,8 @@ impl Backend for Postgres {
             let numbers = [write.holder.epoch, write.serial, write.holder.dial, write.agents, write.tick];
             let [epoch, serial, dial, agents, tick] = numbers.map(|number| number as i64);
             let Write { world, server, checkpoint, .. } = &write;
-            let written = store.query_opt(update, &[world, &epoch, &serial, &dial, &agents, &tick, server, checkpoint]);
-            let row = match written.await? {
+            let values: [&(dyn ToSql + Sync); 8] = [world, &epoch, &serial, &dial, &agents, &tick, server, checkpoint];
+            let row = match store.query_opt(update, &values).await? {
                 None => store.query_opt(HOLDER, &[world]).await?,
                 written => written,
             };
@@ -122,7 +122,9 @@ impl Backend for Postgres {
     }
 
     fn holder(&self, world: String) -> Reply<'_, Option<Holder>> {
-        Box::pin(self.with(async move |store| store.query_opt(HOLDER, &[&world]).await?.as_ref().map(holder).transpose()))
+        Box::pin(
+            self.with(async move |store| store.query_opt(HOLDER, &[&world]).await?.as_ref().map(holder).transpose()),
+        )
     }
 
     fn worlds(&self) -> Reply<'_, Vec<StoredWorld>> {
@@ -189,7 +191,7 @@ fn tls(config: &Config) -> Result<MakeRustlsConnect, rustls::Error> {
     if config.get_ssl_mode() != SslMode::Disable {
         roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     }
-    let builder = rustls::ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let builder = rustls::ClientConfig::builder_with_provider(crate::endpoint::cryptography());
     let builder = builder.with_safe_default_protocol_versions()?;
     Ok(MakeRustlsConnect::new(builder.with_root_certificates(roots).with_no_client_auth()))
 }

@@ -67,7 +67,8 @@ impl Backend for Sqlite {
             if let Err(denial) = claim.judge(previous) {
                 return Ok(Err(denial));
             }
-            let epoch: i64 = store.query_row("UPDATE epochs SET last = last + 1 RETURNING last", [], |row| row.get(0))?;
+            let epoch: i64 =
+                store.query_row("UPDATE epochs SET last = last + 1 RETURNING last", [], |row| row.get(0))?;
             let row = params![claim.world, epoch, claim.instance as i64, claim.dial as i64];
             store.execute("INSERT OR REPLACE INTO holders VALUES (?, ?, ?, ?, 0)", row)?;
             let mut checkpoint = None;
@@ -100,7 +101,11 @@ impl Backend for Sqlite {
             let list = "SELECT world, server, agents, tick, length(checkpoint), written FROM checkpoints";
             let mut list = store.prepare(list)?;
             let worlds = list.query_map([], |row| {
-                Ok(StoredWorld::from_row(row.get(0)?, row.get(1)?, [row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?]))
+                Ok(StoredWorld::from_row(
+                    row.get(0)?,
+                    row.get(1)?,
+                    [row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?],
+                ))
             });
             worlds?.collect()
         })
@@ -144,7 +149,9 @@ fn file_size(path: &Path, if_missing: IfMissing) -> Result<u64, Trouble> {
         (Ok(_), _) => "is not a file".into(),
         (Err(error), _) if error.kind() != std::io::ErrorKind::NotFound => format!("cannot be read: {error}"),
         (Err(_), _) if if_missing == IfMissing::Refuse => "does not exist".into(),
-        (Err(_), Some(folder)) if !folder.is_dir() => format!("cannot be made: there is no folder `{}`", folder.display()),
+        (Err(_), Some(folder)) if !folder.is_dir() => {
+            format!("cannot be made: there is no folder `{}`", folder.display())
+        }
         (Err(_), _) => return Ok(0),
     };
     Err(Trouble::Unfit(cause))

@@ -49,7 +49,10 @@ async fn a_deleted_world_is_gone_and_its_epoch_never_comes_again() {
     let folder = tempfile::tempdir().unwrap();
     let (store, holder) = filled(&folder.path().join("worlds.db")).await;
     let [world] = &store.worlds().await.unwrap()[..] else { panic!("not one world") };
-    assert_eq!((&*world.id, world.agents, world.tick, world.bytes, &*world.server), ("park", 3, u64::MAX, 20_000, "here"));
+    assert_eq!(
+        (&*world.id, world.agents, world.tick, world.bytes, &*world.server),
+        ("park", 3, u64::MAX, 20_000, "here")
+    );
     assert_eq!([store.delete("park").await.unwrap(), store.delete("park").await.unwrap()], [true, false]);
     assert_eq!(store.write(write(holder, 2, b"late")).await.unwrap(), None);
     assert_eq!(store.worlds().await.unwrap(), []);
