@@ -11,9 +11,10 @@ mod schedules;
 
 use std::cell::Cell;
 
-use mindwire_proto::v1::{OperateRequest, operate_request};
+use mindwire_proto::v1::operate_request;
 
 use crate::input::{Change, Input};
+use crate::inspect::Operate;
 
 thread_local! {
     static RUNNING: Cell<bool> = const { Cell::new(false) };
@@ -36,5 +37,5 @@ async fn pass(milliseconds: u64) {
 /// An operator's goal, which shows in the action `note(order(N))`.
 fn order(number: usize) -> Input {
     let change = Some(operate_request::Change::AddGoal(format!("order({number})")));
-    Input { change: Some(Change::Operate(OperateRequest { agent: "ann".into(), change, ..Default::default() })) }
+    Input { change: Some(Change::Operate(Operate { agent: "ann".into(), change, ..Default::default() })) }
 }
