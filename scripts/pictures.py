@@ -5,10 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 
@@ -38,6 +41,7 @@ CATCH = """async (scale) => {
     const view = [camera.width / scale, camera.height / scale];
     // The search goes faster without drawing.
     stage.draw = () => {};
+    app.dock.follow = () => {};
     link.send({ type: "speed", speed: 16 });
     for (const start = Date.now(); Date.now() - start < 240_000; await frame()) {
         const figures = [...cast.figures.values()];
@@ -64,32 +68,79 @@ CATCH = """async (scale) => {
 }"""
 
 
-def take(browser: Browser, mindwire: str, shot: Shot) -> None:
-    """Writes docs/SCENARIO.png."""
-    picture = DOCS / f"{shot.scenario}.png"
-    command = [mindwire, "run", shot.scenario, "--viewer", "0"]
+# Holds the fight between two blows, with a breakpoint on the line that Ulf will come to next.
+HOLD = """async () => {
+    const { app } = await import("/main.js");
+    const { call } = await import("/api.js");
+    const until = async (holds) => { while (!(await holds())) await new Promise(requestAnimationFrame); };
+    await until(() => app.world?.state);
+    const { world } = app;
+    const held = () => until(async () => (await call("GetWorld", { world: world.id })).world.held);
+    const { breakpoint } = await world.setBreakpoint({ phase: "execute", behavior: "fight" });
+    await held();
+    await world.clearBreakpoints([breakpoint]);
+    for (let frame = 0; frame < 45; frame++) await world.resume(true).then(held);
+    await world.setBreakpoint({ agent: "ulf", file: "lumberjack.asl", line: 16 });
+    Object.assign(app.timeline, { spanMs: 20_000, height: 196 });
+}"""
+
+
+@contextmanager
+def running(mindwire: str, scenario: str, *flags: str) -> Iterator[list[str]]:
+    """Runs a scenario, and gives the addresses of its viewer and its inspector."""
+    command = [mindwire, "run", scenario, "--viewer", "0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as world:
         try:
-            address = re.search(r"http://\S+", world.stdout.readline() if world.stdout else "")
-            if not address:
-                sys.exit(f"{shot.scenario} did not start")
-            with browser.new_page(viewport={"width": 1280, "height": 760}, device_scale_factor=1.5) as page:
-                page.goto(address[0])
-                page.evaluate(CATCH % shot.star, shot.scale)
-                page.screenshot(path=picture)
+            addresses = re.findall(r"http://\S+", "".join(islice(world.stdout or [], 2)))
+            if len(addresses) < 2:
+                sys.exit(f"{scenario} did not start")
+            yield addresses
         finally:
             world.terminate()
+
+
+def take(browser: Browser, mindwire: str, shot: Shot) -> None:
+    """Writes docs/SCENARIO.png."""
+    with (
+        running(mindwire, shot.scenario) as (viewer, _),
+        browser.new_page(viewport={"width": 1280, "height": 760}, device_scale_factor=1.5) as page,
+    ):
+        page.goto(viewer)
+        page.evaluate(CATCH % shot.star, shot.scale)
+        keep(page, shot.scenario)
+
+
+def take_inspector(browser: Browser, mindwire: str) -> None:
+    """Writes docs/inspector.png."""
+    with (
+        running(mindwire, "woodcutter-warrior", "--lockstep") as (_, inspector),
+        browser.new_page(viewport={"width": 1440, "height": 850}, device_scale_factor=1.5) as page,
+    ):
+        page.goto(inspector)
+        page.evaluate(HOLD)
+        page.get_by_role("link", name="ulf fight").click()
+        page.locator(".gutter[aria-pressed=true]").wait_for()
+        page.mouse.move(0, 0)
+        keep(page, "inspector")
+
+
+def keep(page: Page, name: str) -> None:
+    """Writes what the page shows to docs/NAME.png."""
+    picture = DOCS / f"{name}.png"
+    page.screenshot(path=picture)
     subprocess.run(["pngquant", "--force", "--strip", "--nofs", "--speed=1", "--ext=.png", picture], check=True)
     print(f"{picture.name}: {picture.stat().st_size // 1024} KB")
 
 
-def main(mindwire: str, *scenarios: str) -> None:
-    """Takes the pictures of these scenarios, or all."""
+def main(mindwire: str, *names: str) -> None:
+    """Takes the pictures of these names, or all."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
         for shot in SHOTS:
-            if not scenarios or shot.scenario in scenarios:
+            if not names or shot.scenario in names:
                 take(browser, mindwire, shot)
+        if not names or "inspector" in names:
+            take_inspector(browser, mindwire)
 
 
 if __name__ == "__main__":

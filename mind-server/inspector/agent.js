@@ -76,7 +76,6 @@ export class Agent {
   #startAfresh() {
     this.entries.clear();
     [this.watchedSince, this.timelineEnd, this.moment] = [undefined, undefined, undefined];
-    if (!this.world.state?.recording) this.world.forgetSources();
   }
 
   /** @param {Entry} entry @param {Entry[]} beside */

@@ -29,11 +29,17 @@ export class App {
   #noticeTimer = 0;
   /** Whether the picture stands still while the world goes on. */
   frozen = false;
+  /** The world that the user last asked to hold. @type {World | undefined} */
+  #holding;
   /** @type {Panel | undefined} */
   #tab;
   /** Whether a narrow page shows the list of agents. */
   listing = false;
-  timeline = { open: innerHeight >= 560, spanMs: 30_000 };
+  timeline = {
+    open: innerHeight >= 560,
+    spanMs: 30_000,
+    height: Math.round(Math.max(120, innerHeight * (innerWidth < 760 ? 0.22 : 0.28))),
+  };
 
   #polls = [
     new Poll(() => this.#attempt("lists", () => this.#refreshLists()), 1000),
@@ -118,7 +124,7 @@ export class App {
     if (world?.state?.recording) world.togglePlaying();
     else if (world?.state?.held) return this.carryOut(world.resume(false));
     else if (world?.state?.realTime || this.frozen) this.frozen = !this.frozen;
-    else return this.carryOut(world?.resume(true));
+    else return this.step(1);
     this.refresh();
   }
 
@@ -126,7 +132,10 @@ export class App {
   step(ticks) {
     const { world } = this;
     if (world?.state?.recording) this.seek((world.sought ?? world.state.tick) + ticks);
-    else if (ticks > 0 && !world?.state?.realTime) this.carryOut(world?.resume(true));
+    else if (ticks > 0 && !world?.state?.realTime) {
+      this.#holding = world;
+      this.carryOut(world?.resume(true));
+    }
   }
 
   /** @param {number} tick */
@@ -184,6 +193,8 @@ export class App {
     const { world, agent } = this;
     if (!world) return;
     await world.refresh();
+    // A body shows that it runs in real time only by not waiting. The picture can still be kept.
+    if (this.#holding === world && world.state?.realTime) [this.frozen, this.#holding] = [true, undefined];
     if (!world.gone) await agent?.refresh({ frozen: this.frozen, withBeliefs: this.tab === "beliefs" });
   }
 

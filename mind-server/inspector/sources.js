@@ -18,8 +18,9 @@ export class Sources {
   /** Fetches each program that these answers refer to. @param {unknown} answers */
   async fetchFor(answers) {
     for (const program of programsIn(answers, new Set())) {
-      if (this.#programs.has(program)) continue;
-      const { files = [] } = (await unlessMissing(call("GetSources", { world: this.world, program }))) ?? {};
+      if (program === 0 || this.#programs.has(program)) continue;
+      const { files } = (await unlessMissing(call("GetSources", { world: this.world, program }))) ?? {};
+      if (!files) continue;
       this.#programs.set(
         program,
         files.map(({ name, text }) => ({ name, lines: colour(text) })),

@@ -57,7 +57,8 @@ function patch(element, view) {
 /** @param {Shown} element @param {string} name @param {any} value */
 function set(element, name, value) {
   if (name === "key") return;
-  if (name.startsWith("on")) Object.assign(element, { [name]: value });
+  // A handler that gives `false` would cancel its event.
+  if (name.startsWith("on")) Object.assign(element, { [name]: (/** @type {Event} */ event) => void value?.(event) });
   else if (name === "value" && element.matches("input, select")) setValue(element, String(value));
   else if (name === "reveal") value && toReveal.push(element);
   else if (name === "vars") for (const variable in value) element.style.setProperty(`--${variable}`, value[variable]);

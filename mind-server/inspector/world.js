@@ -28,14 +28,9 @@ export class World {
     await this.#seek();
     const found = await unlessMissing(call("GetWorld", { world: this.id }));
     this.gone = !found;
-    if (!found) return this.forgetSources();
+    if (!found) return;
     await this.sources.fetchFor(found.hits);
     [this.state, this.breakpoints, this.hits] = [found.world, found.breakpoints, found.hits];
-  }
-
-  /** The next world with this id may have other programs under the same numbers. */
-  forgetSources() {
-    this.sources = new Sources(this.id);
   }
 
   /** The hits at the present moment, which are what holds a held world. */

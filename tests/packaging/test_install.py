@@ -88,13 +88,13 @@ def assert_dog_world_runs(installed):
     with subprocess.Popen(programs / "mindwire", cwd=installed, env=environment, stdout=subprocess.PIPE) as world:
         try:
             assert select.select([world.stdout], [], [], 60)[0], "mindwire printed no address"
-            assert_page_is_whole(re.search(r"http://\S+", world.stdout.readline().decode())[0])
+            for page in ["sim-world/viewer", "mind-server/inspector"]:
+                assert_page_is_whole(re.search(r"http://\S+", world.stdout.readline().decode())[0], ROOT / page)
         finally:
             world.kill()
 
 
-def assert_page_is_whole(address):
-    page = ROOT / "sim-world/viewer"
+def assert_page_is_whole(address, page):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     files = [file for file in page.rglob("*.*") if file.suffix in {".html", ".js", ".css", ".svg"}]
     assert page / "index.html" in files

@@ -8,13 +8,13 @@ import { code, placeLink, prose, when } from "./bits.js";
 /** @import {Hit} from "../types.js" */
 
 /** @param {App} app */
-export function banners(app) {
+export function status(app) {
   const absent = absence(app);
-  return [
-    h("p.banner", { key: "status", id: "status", role: "status", class: absent ? "" : "held" }, absent ?? hold(app)),
-    h("p.banner.failed", { id: "notice", role: "alert" }, prose(app.notice)),
-  ];
+  return h("p.banner", { id: "status", role: "status", class: absent ? "" : "held" }, absent ?? hold(app));
 }
+
+/** @param {App} app */
+export const notice = (app) => h("p.banner.failed", { id: "notice", role: "alert" }, prose(app.notice));
 
 /** @param {App} app */
 function absence({ trouble, world, agent, roster }) {
@@ -44,6 +44,12 @@ function absence({ trouble, world, agent, roster }) {
 /** @param {App} app */
 function hold(app) {
   const { world } = app;
+  if (app.frozen) return "This picture is frozen. The world runs in real time, so it cannot be held, and goes on.";
+  if (world?.state?.realTime && world.breakpoints.length > 0) {
+    const last = world.hits.at(-1);
+    const hit = last && [" Last, at ", when(last), ", ", describeHit(app, last), "."];
+    return ["This world runs in real time, so breakpoints note their hits and hold nothing.", hit];
+  }
   if (!world?.state?.held) return undefined;
   const [hit, ...others] = world.freshHits;
   const more = others.length > 0 && ` ${others.length} more in this frame.`;
@@ -54,7 +60,8 @@ function hold(app) {
 export function describeHit(app, { agent, breakpoint, chain }) {
   const who = agent === app.agent?.name ? agent : h("a", { href: addressOf(app.world?.id ?? "", agent) }, agent);
   const set = app.world?.breakpoints.find(({ id }) => id === breakpoint);
-  if (set?.phase) return [who, " entered ", code(set.phase), set.behavior && [" of ", code(set.behavior)]];
+  const behavior = set?.behavior || chain.findLast(({ kind }) => kind === "behavior")?.title;
+  if (set?.phase) return [who, " entered ", code(set.phase), behavior && [" of ", code(behavior)]];
   const place = chain.at(-1)?.step ?? chain.at(-1)?.place;
-  return [who, " came to a breakpoint", set && place && [" at ", placeLink(app, place)]];
+  return [who, " came to a breakpoint", place && [" at ", placeLink(app, place)]];
 }

@@ -12,17 +12,24 @@ import { diagram } from "./diagram.js";
 
 const ROLES = { needed: "Needs", prepared: "Prepared", to_put_back: "To put back" };
 
+/** Whether the user wants a behavior's rules shown. Until they say, the newest one's are. @type {Map<string, boolean>} */
+const unfolded = new Map();
+
 /** @param {Scope} scope */
 export function behaviors({ app, mind }) {
-  const cards = mind.behaviors.map((behavior) => card(app, behavior));
+  const cards = mind.behaviors.map((behavior) => card(app, behavior, behavior === mind.behaviors.at(-1)));
   return h("div.scrolls", { tabindex: 0 }, cards.length ? cards : nothing("No behavior is running."));
 }
 
-/** @param {App} app @param {Behavior} behavior */
-function card(app, behavior) {
+/** @param {App} app @param {Behavior} behavior @param {boolean} isNewest */
+function card(app, behavior, isNewest) {
   const { name, goal, place, phase, ending, activity, switchedOut, rules, objects, success } = behavior;
-  const fold = (/** @type {string} */ title, /** @type {import("../vdom.js").Child} */ content, open = false) =>
-    h("details", { key: title, open }, h("summary", {}, title), content);
+  const open = unfolded.get(name) ?? (isNewest && !switchedOut);
+  const onclick = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    unfolded.set(name, !open);
+    app.redraw();
+  };
   return h(
     "article.behavior",
     { key: name, "aria-label": name },
@@ -36,11 +43,9 @@ function card(app, behavior) {
     ),
     diagram(app, behavior),
     switchedOut ? makingWay(app, switchedOut) : h("p.activity", { title: activity }, prose(activity)),
-    things(objects),
-    rules &&
-      rules.candidates.length > 0 &&
-      fold("Rules, as of now", candidateList(app, rules.candidates), !switchedOut),
-    success && fold("Until", candidateList(app, [success])),
+    h("dl.things", {}, success && [h("dt", {}, "Until"), h("dd", {}, candidateList(app, [success]))], things(objects)),
+    !!rules?.candidates.length &&
+      h("details.rules", { open }, h("summary", { onclick }, "Rules, as of now"), candidateList(app, rules.candidates)),
   );
 }
 
@@ -57,7 +62,7 @@ function makingWay(app, { suspender, reason, chain: frames }) {
 
 /** @param {Thing[]} objects */
 function things(objects) {
-  const rows = Object.entries(ROLES).map(([role, title]) => {
+  return Object.entries(ROLES).map(([role, title]) => {
     const listed = objects.filter((object) => object.role === role);
     const items = listed.map((object, index) => [
       index > 0 && object.alternative !== listed[index - 1].alternative && h("span.aside", {}, "or"),
@@ -65,7 +70,6 @@ function things(objects) {
     ]);
     return listed.length > 0 && [h("dt", { key: role }, title), h("dd", { key: role }, items)];
   });
-  return objects.length > 0 && h("dl.things", {}, rows);
 }
 
 /** @param {Thing} object */

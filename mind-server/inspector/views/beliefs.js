@@ -11,7 +11,6 @@ import { dropButton, operateForm } from "./operate.js";
 
 const TONES = new Map([
   ["percept", "sensed"],
-  ["operator", "held"],
   ["self", ""],
 ]);
 

@@ -49,7 +49,8 @@ export const fileAndLine = ({ file, line }) => `${file.split("/").at(-1)}:${line
 
 /** @type {(app: App, place: Place | undefined) => Child} */
 export const placeLink = (app, place) =>
-  place && button("place", { title: "Show in the source", onclick: () => app.showPlace(place) }, fileAndLine(place));
+  !!place?.program &&
+  button("place", { title: "Show in the source", onclick: () => app.showPlace(place) }, fileAndLine(place));
 
 /** @type {(classes: string, props: Props, ...children: Child[]) => import("../vdom.js").View} */
 export const button = (classes, props, ...children) =>

@@ -14,8 +14,7 @@ export function breakpoints(scope) {
   const { app, agent } = scope;
   const { breakpoints: set, hits, state } = agent.world;
   const hint = "Click a line's number in the source, or a phase in a diagram. With Shift it stops any agent.";
-  const realTime =
-    "This world runs in real time, so a hit is noted here and holds nothing. Only a world in lockstep is held.";
+  const realTime = ["Only a world in lockstep can be held. Start Mindwire's own with ", code("--lockstep"), "."];
   return [
     phaseForm(scope),
     h(

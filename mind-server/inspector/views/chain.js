@@ -12,11 +12,17 @@ export function chain(app, frames, withChoices = true) {
   return h(
     "ol.chain",
     {},
-    frames.map((frame) => [
+    frames.map((frame, index) => [
       frame.omittedBefore > 0 && h("li.omitted", {}, `${count(frame.omittedBefore, "frame")} left out`),
-      link(app, frame, withChoices),
+      link(app, { ...frame, bindings: newBindings(frame, frames[index - 1]) }, withChoices),
     ]),
   );
+}
+
+/** A rule or a block has its behavior's variables, which stand just above. @param {Frame} frame @param {Frame} [above] */
+function newBindings({ kind, bindings }, above) {
+  const inherited = kind === "plan" || kind === "behavior" ? [] : (above?.bindings ?? []);
+  return bindings.filter((own) => !inherited.some(({ name, value }) => name === own.name && value === own.value));
 }
 
 /** What a designer calls it. @param {Frame} frame */
@@ -29,7 +35,10 @@ function kindOf({ kind, title }) {
 /** @param {App} app @param {Frame} frame @param {boolean} withChoices */
 function link(app, frame, withChoices) {
   const { kind, title, place, step, choice } = frame;
-  const isAtStep = step && kind !== "behavior" && step.text !== place?.text;
+  const [, term = title, annotations] = title.match(/^(.*)(\[source\(\w+\)\])$/s) ?? [];
+  const named = h("code.title", {}, term, annotations && h("span.annotations", {}, annotations));
+  const at = step && kind !== "behavior" && step.text !== place?.text && h("span.step", {}, "at ", code(step.text));
+  const isOnItsLine = step?.line === place?.line;
   return h(
     "li.frame",
     { key: place && `${place.file}:${place.line}` },
@@ -37,9 +46,8 @@ function link(app, frame, withChoices) {
     h(
       "div",
       {},
-      h("p.heading", {}, h("code.title", {}, title), placeLink(app, place)),
-      isAtStep &&
-        h("p.step", {}, h("span", {}, "at ", code(step.text)), step.line !== place?.line && placeLink(app, step)),
+      h("p.heading", {}, h("span", {}, named, isOnItsLine && [" ", at]), placeLink(app, place)),
+      at && !isOnItsLine && h("p.heading", {}, at, placeLink(app, step)),
       bindings(frame.bindings),
       withChoices && choice && passedOver(app, choice, kind === "rule" || kind === "block" ? kind : "plan"),
     ),

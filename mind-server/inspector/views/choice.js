@@ -5,6 +5,7 @@ import { h } from "../vdom.js";
 import { bindings, button, clock, count, fileAndLine, prose } from "./bits.js";
 
 /** @import {App} from "../app.js" */
+/** @import {Token} from "../syntax.js" */
 /** @import {Candidate, Choice, Place} from "../types.js" */
 
 /** A sign and a tone for each verdict. Any other is a plan or rule that could run, but for something. */
@@ -52,8 +53,13 @@ export function asOf({ recorded, tick, timeMs }) {
 /** @param {App} app @param {Candidate} candidate */
 function candidate(app, { place, verdict, reason, conjunct, bindings: values }) {
   const [sign, tone] = SIGNS.get(verdict) ?? ["‖", "kept"];
+  const isObvious = reason === `\`${conjunct?.text}\` does not hold`;
   const target = conjunct ?? place;
-  const show = target && { title: `Show ${fileAndLine(target)}`, onclick: () => app.showPlace(target) };
+  const show = target && {
+    disabled: !target.program,
+    title: `${fileAndLine(target)}: ${reason.replaceAll("`", "")}`,
+    onclick: () => app.showPlace(target),
+  };
   return h(
     "li.candidate",
     { key: place && `${place.line}:${place.column}`, class: tone },
@@ -62,8 +68,8 @@ function candidate(app, { place, verdict, reason, conjunct, bindings: values }) 
       "div",
       {},
       show && button("excerpt", show, excerpt(app, place ?? target, conjunct)),
-      tone !== "chosen" && h("p.reason", {}, prose(reason)),
-      bindings(values),
+      tone !== "chosen" && h("p.reason", { class: isObvious ? "unseen" : "" }, prose(reason)),
+      bindings(values.filter(({ name, value }) => tone === "chosen" || !reason.includes(`${name} = ${value}`))),
     ),
   );
 }
@@ -76,11 +82,16 @@ function excerpt(app, place, conjunct) {
   const within = isWithin && lines.length > 0 ? conjunct : undefined;
   const parts = lines.slice(place.line - 1, Math.max(place.endLine, within?.endLine ?? 0)).map((tokens, index) => {
     const stretch = stretchOf(within, place.line + index);
-    const bare = tokens.filter(({ kind }, at) => kind !== "comment" || at < tokens.length - 1);
-    return [marked(bare, stretch ? [{ ...stretch, kind: "fails" }] : [], index ? 1 : place.column), " "];
+    return [marked(withoutEnd(tokens), stretch ? [{ ...stretch, kind: "fails" }] : [], index ? 1 : place.column), " "];
   });
   return [
     parts.length ? parts : place.text,
     conjunct && !within && [" … ", h("mark", { class: "fails" }, conjunct.text)],
   ];
+}
+
+/** A line without the comment or the opening brace that ends it. @param {Token[]} tokens */
+function withoutEnd(tokens) {
+  const kept = tokens.at(-1)?.kind === "comment" ? tokens.slice(0, -1) : tokens;
+  return kept.map((token) => (token === kept.at(-1) ? { ...token, text: token.text.replace(/\{\s*$/, "") } : token));
 }

@@ -54,6 +54,8 @@ const TRANSITIONS = [
 /** It crosses the bus, and does not join it. */
 const ENDED_MEANWHILE = `M${PHASES.switched.x} ${ABOVE_LOWER}V${BUS + 3}m0-6V${BELOW_UPPER + 1}${HEADS.up}`;
 
+const ANY_TIME = `M${PHASES.cleanup.x} ${BUS}H${PHASES.emergency.x + 14}V${ABOVE_LOWER - 1}${HEADS.down}`;
+
 /** The way that it came, if it has left the upper row. @param {Behavior} behavior */
 function trail({ phase, interrupted }) {
   if (!Object.hasOwn(PHASES, interrupted)) return "";
@@ -76,6 +78,7 @@ export function diagram(app, behavior) {
       onkeydown: roving(".phase", ["ArrowLeft", "ArrowRight"]),
     },
     h("path.ways", { d: TRANSITIONS + ENDED_MEANWHILE }),
+    h("path.ways", { d: ANY_TIME, "stroke-dasharray": "2 2.5" }),
     h("path.trail", { d: trail(behavior), "data-phase": phase }),
     Object.keys(PHASES).map((one) => box(app, behavior, one)),
   );

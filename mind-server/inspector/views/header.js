@@ -1,6 +1,7 @@
 // Who is open, the world's clock, and the controls that hold, step and scrub.
 
 import { h } from "../vdom.js";
+import { status } from "./banners.js";
 import { button, clock, icon, iconButton, inputOf, tag } from "./bits.js";
 
 /** @import {App} from "../app.js" */
@@ -22,7 +23,13 @@ export function header(app) {
     {},
     iconButton("list", "Worlds and agents", toggleList, { id: "lister", "aria-expanded": app.listing }),
     h("h1", {}, agent?.name ?? world?.id ?? "Inspector"),
-    summary && h("p.kind", { title: "Its mind, and its body" }, [...new Set([summary.mind, summary.body])].join(" · ")),
+    summary &&
+      h(
+        "p.kind",
+        { title: "Its mind, and its body" },
+        [...new Set([summary.mind, summary.body])].filter(Boolean).join(" · "),
+      ),
+    status(app),
     shown && h("p.clock", {}, h("b", {}, clock(shown.timeMs)), " tick ", h("span", { id: "tick" }, shown.tick)),
     state && h("span", { id: "state" }, stateTag(app, state)),
     state && !world.gone && (state.recording ? scrubber(app, state) : controls(app, state)),

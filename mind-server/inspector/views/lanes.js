@@ -26,7 +26,6 @@ const GRAVITY = ["ENTRY_KIND_EMOTION", "ENTRY_KIND_OPERATOR", "ENTRY_KIND_FAILUR
 export function lanes(scope, axis, end) {
   const all = [...scope.agent.entries.values()];
   return GROUPS.flatMap(([group, kinds]) => {
-    // Every lane that has ever had an entry stays, so that none moves.
     /** @type {Map<string, Entry[]>} */
     const named = new Map(group === "senses" || group === "choices" ? [[group, []]] : []);
     for (const entry of all.filter(({ kind }) => kinds.includes(kind))) {
@@ -36,24 +35,27 @@ export function lanes(scope, axis, end) {
         if (isInView) named.get(name)?.push(entry);
       }
     }
-    return [...named].map(([name, entries]) =>
-      h(
-        "div.lane",
-        { key: `${group} ${name}`, class: group, role: "group", "aria-label": name },
-        h("span.label", { title: name }, name),
+    // A body has a few channels, which keep their lanes. A program may have any number of behaviors.
+    return [...named]
+      .filter(([, entries]) => group !== "phases" || entries.length > 0)
+      .map(([name, entries]) =>
         h(
-          "div.track",
-          { tabindex: 0, onkeydown: roving("button", ["ArrowLeft", "ArrowRight"]) },
-          gather(entries, axis).map((together) => mark(scope, axis, together, end)),
+          "div.lane",
+          { key: `${group} ${name}`, class: group, role: "group", "aria-label": name },
+          h("span.label", { title: name }, name),
+          h(
+            "div.track",
+            { tabindex: 0, onkeydown: roving("button", ["ArrowLeft", "ArrowRight"]) },
+            gather(entries, axis).map((together) => mark(scope, axis, together, end)),
+          ),
         ),
-      ),
-    );
+      );
   });
 }
 
 /** Slots are fixed in time, so that marks keep their company as the axis moves. @param {Entry[]} entries @param {Axis} axis */
-function gather(entries, { from, to, now }) {
-  const slotMs = ((to - from) * MARK_PIXELS) / Math.max(200, innerWidth - 300);
+function gather(entries, { from, to, now, pixels }) {
+  const slotMs = ((to - from) * MARK_PIXELS) / pixels;
   /** @type {Map<number | string, Entry[]>} */
   const slots = new Map();
   for (const entry of entries) {
@@ -65,12 +67,13 @@ function gather(entries, { from, to, now }) {
 }
 
 /** @param {Scope} scope @param {Axis} axis @param {Entry[]} together @param {number} end */
-function mark({ app, agent }, { share, now }, together, end) {
+function mark({ app, agent }, { share, now, pixels }, together, end) {
   const entry = together.reduce((a, b) => (GRAVITY.indexOf(b.kind) >= GRAVITY.indexOf(a.kind) ? b : a));
   const { kind, text, ongoing, outcome, timeMs, endTimeMs } = entry;
   const more = together.length > 1 ? `, and ${together.length - 1} more` : "";
   const label = `${text.replaceAll("`", "")} at ${clock(timeMs)}${outcome && `: ${outcome}`}${more}`;
   const [from, to] = [Math.max(0, share(timeMs)), Math.min(100, share(ongoing ? now : endTimeMs))];
+  const width = ((to - from) * pixels) / 100;
   const lasts = kind === "ENTRY_KIND_ACTION" || kind === "ENTRY_KIND_PHASE";
   const props = {
     key: together[0].id,
@@ -78,6 +81,7 @@ function mark({ app, agent }, { share, now }, together, end) {
       kind.replace("ENTRY_KIND_", "").toLowerCase(),
       outcome.split("(")[0],
       together.length > 1 ? "many" : "",
+      width < MARK_PIXELS ? "brief" : "",
     ].join(" "),
     "data-phase": kind === "ENTRY_KIND_PHASE" ? text : undefined,
     vars: { from, length: to - from },
@@ -90,5 +94,5 @@ function mark({ app, agent }, { share, now }, together, end) {
       app.explain(entry, together);
     },
   };
-  return button(lasts ? "bar" : "dot", props, lasts && to - from > 1.5 && h("span", {}, text));
+  return button(lasts ? "bar" : "dot", props, lasts && width > 4 * MARK_PIXELS && h("span", {}, text));
 }

@@ -3,7 +3,7 @@
 import { hasToken } from "../api.js";
 import { roving } from "../keys.js";
 import { h } from "../vdom.js";
-import { banners } from "./banners.js";
+import { notice } from "./banners.js";
 import { behaviors } from "./behaviors.js";
 import { beliefs } from "./beliefs.js";
 import { button, submitted } from "./bits.js";
@@ -44,7 +44,7 @@ export function page(app) {
     "body",
     { class: [app.listing && "listing", isStale && "stale"].filter(Boolean).join(" ") },
     sidebar(app),
-    h("main", {}, header(app), banners(app), scope ? [panels(scope), timeline(scope)] : welcome(app)),
+    h("main", {}, header(app), notice(app), scope ? panels(scope) : welcome(app)),
   );
 }
 
@@ -62,7 +62,7 @@ function panels(scope) {
     );
   return h(
     "div.columns",
-    { key: `${agent.world.id} ${agent.name}` },
+    { key: `${agent.world.id} ${agent.name}`, "data-pinned": app.pinned.length },
     app.pinned.map((name) => h("div.column", { key: name }, h("h2", {}, PANELS[name].title), panel(name, false))),
     h(
       "div.column.tabbed",
@@ -70,6 +70,7 @@ function panels(scope) {
       tabs(app),
       app.tabs.map((name) => panel(name, true)),
     ),
+    timeline(scope),
   );
 }
 

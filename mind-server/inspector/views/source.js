@@ -126,9 +126,5 @@ function listing({ app, agent, mind }, file, marks) {
     if (target instanceof HTMLButtonElement)
       app.toggleBreakpoint({ file: file.name, line: Number(target.textContent) }, shiftKey);
   };
-  return h(
-    "div.scrolls.listing",
-    { key: file.name, tabindex: 0, onclick, onkeydown: roving(".gutter") },
-    h("div", {}, lines),
-  );
+  return h("div.scrolls.listing", { key: file.name, tabindex: 0, onclick, onkeydown: roving(".gutter") }, lines);
 }

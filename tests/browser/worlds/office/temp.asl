@@ -1,0 +1,3 @@
+!linger.
+
++!linger <- .wait(home_time).
