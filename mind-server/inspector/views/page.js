@@ -101,9 +101,10 @@ function tabs(app) {
 }
 
 /** @param {App} app */
-function welcome({ agent, world, roster }) {
+function welcome({ agent, world, roster, trouble }) {
   const advice = () => {
-    if (agent || world?.gone || !roster.worlds) return "";
+    if (agent?.gone || world?.gone || trouble) return "";
+    if (agent || !roster.worlds) return "Asking the mind server…";
     if (world) return "Choose an agent, to see what it does and why.";
     return roster.worlds.length ? "Choose a world." : "No world is attached yet. It will show here once it is.";
   };
