@@ -100,7 +100,7 @@ export class Agent {
     const change = { [`${verb}_${what}`]: term, ...(priority !== undefined && { priority: { value: priority } }) };
     try {
       await call("Operate", { ...this.address, ...change });
-      const text = `The next frame ${verb}s \`${term}\`.`;
+      const text = `Asked to ${verb} \`${term}\`, from the next frame on.`;
       this.replies[what] = { text, failed: false };
     } catch (error) {
       this.replies[what] = { text: explainError(error), failed: true };

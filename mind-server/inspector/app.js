@@ -143,6 +143,7 @@ export class App {
     if (!this.world) return;
     this.world.playing = undefined;
     this.world.goTo(tick);
+    this.backToNow();
     this.refresh();
   }
 

@@ -57,7 +57,16 @@ def test_markup_stays_text(host, inspect, tmp_path):
         +!hire(Name) <- .create_agent(Name, "temp.asl").
     """)
     page = inspect(host(folder, world=MARKUP).address, world=MARKUP, agent="ann")
-    places = [".worlds", "#summary", "#why .title", "#why .bindings", ".behavior h3", ".excerpt", ".channels", ".listing"]
+    places = [
+        ".worlds",
+        "#summary",
+        "#why .title",
+        "#why .bindings",
+        ".behavior h3",
+        ".excerpt",
+        ".channels",
+        ".listing",
+    ]
     for place in places:
         expect(page.page.locator(place).first).to_contain_text(MARKUP)
     expect(page.tab("Beliefs")).to_contain_text(MARKUP)
@@ -101,7 +110,8 @@ def test_focus_typing_scrolling_and_selected_text_outlast_changes(host, inspect)
     page.behavior("work").locator("h3 code").evaluate("code => getSelection().selectAllChildren(code)")
     page.page.evaluate("""async () => {
         const { call } = await import("/api.js");
-        for (const addBelief of ["letter(will, 9)", "ink(full)"]) await call("Operate", { world: "w", agent: "ann", addBelief });
+        for (const addBelief of ["letter(will, 9)", "ink(full)"])
+            await call("Operate", { world: "w", agent: "ann", addBelief });
     }""")
     expect(page.summary).to_contain_text("scribble")
     expect(listing).to_be_focused()

@@ -21,11 +21,13 @@ def test_a_click_on_the_lumberjack_in_the_fight_tells_what_switched_out_cut_wood
     server.send_signal(signal.SIGCONT)
     full = inspect(minds)
     full.break_on("execute", "fight")
-    viewer.ask("app.link.send({ type: 'speed', speed: 32 })")
+    # The run goes faster without drawing.
+    viewer.ask("void (world.stage.draw = () => {}, app.link.send({ type: 'speed', speed: 32 }))")
     viewer.press("Pause")
     expect(full.state).to_have_text("held")
 
-    viewer.until("world.cast.settled")
+    expect(viewer.page.locator("#status")).to_contain_text("the inspector may hold")
+    viewer.pause()
     viewer.select("ulf")
     docked = Inspector(viewer.page.frame_locator("#inspector"))
     expect(docked.page.get_by_role("heading", level=1)).to_have_text("ulf")
@@ -37,7 +39,9 @@ def test_a_click_on_the_lumberjack_in_the_fight_tells_what_switched_out_cut_wood
     for part in ["50", "10", "enemy(bandit1)"]:
         expect(cut_wood.locator(".because")).to_contain_text(part)
 
-    expect(full.behavior("fight").locator(".thing")).to_have_text([re.compile("axe.*in hand"), re.compile("shield.*in hand")])
+    expect(full.behavior("fight").locator(".thing")).to_have_text(
+        [re.compile("axe.*in hand"), re.compile("shield.*in hand")]
+    )
     hands = full.page.get_by_role("table", name="Channels").get_by_role("row").filter(has_text="hands")
     expect(hands.get_by_role("cell")).to_have_text([re.compile(r"fight\(bandit1\)"), "cut_wood"])
     expect(full.lane("anger").locator(".threshold.holds")).to_have_text("angry above 0.4")
@@ -68,7 +72,7 @@ def test_the_failing_conjunct_of_a_rule_is_marked_and_follows_the_beliefs(host, 
     page.lane("hands").get_by_role("button", name="scribble").click()
     moment = page.why.locator(".moment")
     expect(moment.locator(".summary")).to_contain_text("cancelled")
-    expect(moment.locator(".bindings").last).to_contain_text("L = will")
+    expect(moment.locator(".title").last).to_contain_text("ink(full)")
     page.page.keyboard.press("Escape")
     expect(page.summary).to_be_visible()
 

@@ -29,7 +29,7 @@ export function lanes(scope, axis, end) {
     /** @type {Map<string, Entry[]>} */
     const named = new Map(group === "senses" || group === "choices" ? [[group, []]] : []);
     for (const entry of all.filter(({ kind }) => kinds.includes(kind))) {
-      const isInView = entry.timeMs <= axis.to && (entry.ongoing || entry.endTimeMs >= axis.from);
+      const isInView = entry.timeMs <= Math.min(axis.to, axis.now) && (entry.ongoing || entry.endTimeMs >= axis.from);
       for (const name of entry.lanes.length ? entry.lanes : [group]) {
         if (!named.has(name)) named.set(name, []);
         if (isInView) named.get(name)?.push(entry);

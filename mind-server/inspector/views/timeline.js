@@ -88,7 +88,7 @@ function toolbar({ app, agent }, { from, to, now }, pan) {
     {},
     h("h2", {}, button("fold", { "aria-expanded": open, onclick: change({ open: !open }) }, "Timeline")),
     open && [
-      h("span.aside.since", {}, since > 0 && `watched since ${clock(since)}`),
+      h("span.aside.since", {}, to < now ? `up to ${clock(to)}` : since > 0 && `watched since ${clock(since)}`),
       agent.timelineEnd !== undefined && button("", { onclick: () => app.backToNow() }, "Now"),
       iconButton("left", "Earlier", () => pan(-spanMs / 2), { disabled: from <= since }),
       iconButton("right", "Later", () => pan(spanMs / 2), { disabled: to >= now }),

@@ -3,7 +3,11 @@
 use super::{Options, Run, RunError};
 use crate::picture;
 use crate::viewer::{Event, Inspector, Site, Viewer};
+use std::time::{Duration, Instant};
 use tokio::net::TcpListener;
+
+/// Minds that take longer than this over one tick are most likely held.
+const THINKING: Duration = Duration::from_secs(1);
 
 impl Run {
     /// A scenario that has ended stays on view.
@@ -16,6 +20,7 @@ impl Run {
         let site = Site { hosts: options.viewer_hosts.clone(), inspector };
         let mut viewer = Viewer::serve(listener, picture::layout(&self.game.world), site);
         self.show(&mut viewer);
+        let mut asked = Instant::now();
         loop {
             let awaits_minds = lockstep && !self.exchanged;
             if self.is_at_last_tick() && !awaits_minds {
@@ -29,8 +34,11 @@ impl Run {
             };
             match event {
                 Event::Tick if lockstep => {
-                    viewer.set_status(self.status(url));
+                    let is_held = !self.exchanged && asked.elapsed() > THINKING;
+                    let held = is_held.then(|| "Waiting for the minds, which the inspector may hold.".to_owned());
+                    viewer.set_status(self.status(url).or(held));
                     if self.exchanged {
+                        asked = Instant::now();
                         self.advance();
                         continue;
                     }
