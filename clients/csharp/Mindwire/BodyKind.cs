@@ -74,8 +74,6 @@ namespace Mindwire
             return this;
         }
 
-        internal bool HasSenses => senses.Count > 0;
-
         internal V1.Manifest Publish()
         {
             isInUse = true;
@@ -85,7 +83,11 @@ namespace Mindwire
         internal bool TryFindAction(Term term, out (V1.ActionSpec Spec, Func<Act, Task> Run) action) =>
             actions.TryGetValue(KeyOf(term), out action);
 
-        internal IEnumerable<Term> Perceive(Agent agent) => senses.SelectMany(sense => sense(agent));
+        internal void Perceive(Agent agent, List<Term> percepts)
+        {
+            foreach (var sense in senses)
+                percepts.AddRange(sense(agent));
+        }
 
         internal IEnumerable<Term> Find(Agent agent, Term pattern) => queries.TryGetValue(KeyOf(pattern), out var find)
             ? find(agent, pattern).Where(pattern.Matches)

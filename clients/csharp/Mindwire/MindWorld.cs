@@ -83,8 +83,8 @@ namespace Mindwire
         /// <summary>World time in seconds: the sum of all ticks.</summary>
         public double Time => layer.Clock.Now.TotalSeconds;
 
-        /// <summary>A copy of the list of living agents, oldest first.</summary>
-        public IReadOnlyList<Agent> Agents => layer.Agents;
+        /// <summary>The living agents, oldest first. Later spawns and despawns leave the list as it is.</summary>
+        public IReadOnlyList<Agent> Agents => Array.AsReadOnly(layer.Agents);
 
         /// <summary>The living agent of this name, or null.</summary>
         public Agent? Find(string name) => layer.Find(Require.NotNull(name, nameof(name)));

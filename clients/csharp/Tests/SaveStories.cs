@@ -76,6 +76,21 @@ namespace Mindwire.Tests
             Equal(20, game.Steps);
         }
 
+        public static void ExceptionsAndOvertakenLoadsEndTheirTasks()
+        {
+            using var game = new Porter();
+            static void Throw() => throw new InvalidOperationException("disk full");
+            var (spoilt, saving) = (game.World.SaveAsync(Throw), game.World.SaveAsync());
+            var save = game.Await(saving);
+            Equal("disk full", spoilt.Exception?.InnerException.Message);
+
+            var (overtaken, loading) = (game.World.LoadAsync(save), game.World.LoadAsync(save, Throw));
+            Equal("disk full", Throws<InvalidOperationException>(() => game.Await(loading)).Message);
+            Check(overtaken.IsCanceled, "the first load gave way");
+            Equal("restoring the game threw: disk full", game.Problems.Single().Message);
+            game.Achieve("tour");
+        }
+
         public static void ARefusedSaveAtTheStartLeavesTheStoredMinds()
         {
             var url = Serve();

@@ -88,7 +88,7 @@ class Stage:
     def verdict(self):
         status, report = self.judge.verdict()
         print(report)
-        return "kept" if status == 0 else "broken"
+        return "kept" if status == 0 and "ran to its end" in report else "broken"
 
 
 @pytest.fixture

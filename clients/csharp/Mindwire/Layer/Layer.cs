@@ -12,6 +12,8 @@ namespace Mindwire
         private readonly List<Agent> newcomers = new();
         // The time of each frame that has no answer yet.
         private readonly Queue<TimeSpan> inFlight = new();
+        private readonly List<Term> perceived = new();
+        private Agent[]? roll;
         private ulong lastAgent;
         // The minds' time counts from here. After a load it starts from 0, so that they go on from the save's.
         private TimeSpan origin;
@@ -37,7 +39,7 @@ namespace Mindwire
         public Percepts Shared { get; }
 
         /// <summary>A copy, as the game's code may spawn and despawn while it is gone through.</summary>
-        public Agent[] Agents => agents.Values.ToArray();
+        public Agent[] Agents => roll ??= agents.Values.ToArray();
 
         public int FramesInFlight => inFlight.Count;
 
@@ -52,6 +54,7 @@ namespace Mindwire
             agents.Add(agent.Id, agent);
             names.Add(agent.Name, agent);
             newcomers.Add(agent);
+            roll = null;
             return agent;
         }
 
@@ -60,6 +63,7 @@ namespace Mindwire
             if (!agents.Remove(agent.Id))
                 return;
             names.Remove(agent.Name);
+            roll = null;
             agent.IsAlive = false;
             if (agent.IsAnnounced)
                 Outbox.Despawns.Add(agent);
@@ -71,8 +75,18 @@ namespace Mindwire
         {
             foreach (var agent in Agents)
             {
-                if (agent.IsAlive && agent.Body is { HasSenses: true } body)
-                    Thread.Guard("a sense", agent, () => agent.Percepts.Set(Percepts.OfBody, body.Perceive(agent)));
+                if (!agent.IsAlive)
+                    continue;
+                try
+                {
+                    perceived.Clear();
+                    agent.Body?.Perceive(agent, perceived);
+                    agent.Percepts.Set(Percepts.OfBody, perceived);
+                }
+                catch (Exception exception)
+                {
+                    Report(Problem.Thrown("a sense", agent, exception));
+                }
             }
         }
 
@@ -143,6 +157,7 @@ namespace Mindwire
             }
             agents.Clear();
             names.Clear();
+            roll = null;
             Saves.Break(cause);
             Clock.Stop();
             Thread.RunPosted();

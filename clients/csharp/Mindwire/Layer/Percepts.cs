@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -12,22 +13,26 @@ namespace Mindwire
         private readonly Outbox outbox;
         private readonly Agent? agent;
         // Lists, because frames must not depend on the order of hashes, which differs from run to run.
-        private readonly List<(string Name, List<Term> Terms)> senses = new();
+        private readonly List<(string Name, Term[] Terms)> senses = new();
         private readonly Dictionary<Term, int> holders = new();
 
         public Percepts(Outbox outbox, Agent? agent) => (this.outbox, this.agent) = (outbox, agent);
 
         /// <summary>What the sense has lost is sent first, then what it has gained, in the order given.</summary>
-        public void Set(string sense, IEnumerable<Term> percepts)
+        public void Set(string sense, IReadOnlyList<Term> percepts)
         {
-            var now = percepts.Select(percept => Require.Parsed(percept, nameof(percepts))).ToList();
-            var index = senses.FindIndex(known => known.Name == sense);
-            var before = index < 0 ? new List<Term>() : senses[index].Terms;
-            if (now.SequenceEqual(before))
+            // Most senses are as they were in most ticks, and finding that out makes no garbage.
+            var index = senses.Count - 1;
+            while (index >= 0 && senses[index].Name != sense)
+                index--;
+            var before = index < 0 ? Array.Empty<Term>() : senses[index].Terms;
+            if (AreEqual(before, percepts))
                 return;
+
+            var now = percepts.Select(percept => Require.Parsed(percept, nameof(percepts))).ToArray();
             if (index < 0)
                 senses.Add((sense, now));
-            else if (now.Count == 0)
+            else if (now.Length == 0)
                 senses.RemoveAt(index);
             else
                 senses[index] = (sense, now);
@@ -42,6 +47,14 @@ namespace Mindwire
         /// <summary>All that holds, for a resync.</summary>
         public IEnumerable<V1.Percept> All() =>
             senses.SelectMany(sense => sense.Terms).Distinct().Select(percept => ToWire(percept, removed: false));
+
+        private static bool AreEqual(Term[] before, IReadOnlyList<Term> now)
+        {
+            var same = 0;
+            while (same < before.Length && same < now.Count && before[same] == now[same])
+                same++;
+            return same == before.Length && same == now.Count;
+        }
 
         /// <summary>True if nothing held it before.</summary>
         private bool Hold(Term percept) => (holders[percept] = holders.GetValueOrDefault(percept) + 1) == 1;

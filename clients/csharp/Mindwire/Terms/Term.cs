@@ -120,8 +120,8 @@ namespace Mindwire
         public bool Equals(Term? other) => ReferenceEquals(this, other) || (other is not null
             && hash == other.hash
             && HasHeadOf(other)
-            && args.SequenceEqual(other.args)
-            && annotations.SequenceEqual(other.annotations));
+            && args.AsSpan().SequenceEqual(other.args)
+            && annotations.AsSpan().SequenceEqual(other.annotations));
 
         /// <inheritdoc/>
         public override bool Equals(object? obj) => Equals(obj as Term);
