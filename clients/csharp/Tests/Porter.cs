@@ -47,6 +47,9 @@ namespace Mindwire.Tests
 
         public int Steps { get; set; }
 
+        /// <summary>Holds a walk at one step, however slow the server is.</summary>
+        public int StepLimit { get; set; } = int.MaxValue;
+
         public List<Attachment> Attachments { get; } = new();
 
         public List<Problem> Problems { get; } = new();
@@ -107,7 +110,9 @@ namespace Mindwire.Tests
             {
                 for (var step = 0; step < act[0].Number; step++)
                 {
-                    await act.NextTick();
+                    do
+                        await act.NextTick();
+                    while (Steps >= StepLimit);
                     Steps++;
                 }
                 Walks.Add("done");

@@ -11,20 +11,21 @@ namespace Mindwire.Tests
             var url = Serve();
             foreach (var inRealTime in new[] { false, true })
             {
-                using var game = new Porter(url) { InRealTime = inRealTime };
+                using var game = new Porter(url) { InRealTime = inRealTime, StepLimit = 105 };
                 var laps = game.Want("laps(3, 100)");
                 game.Until(() => game.Steps == 105);
                 var (steps, cheer) = (0, 0.0);
                 var save = game.Await(
                     game.World.SaveAsync(() => (steps, cheer) = (game.Steps, game.Pat.Emotion("cheer"))));
                 game.Achieve("remember(later)");
-                game.Until(() => game.Steps >= 205);
+                game.StepLimit = 205;
+                game.Until(() => game.Steps == 205);
 
                 Goal again = null!;
                 game.Await(game.World.LoadAsync(save, () =>
                 {
                     Equal("cut", game.Walks.Last());
-                    game.Steps = steps;
+                    (game.Steps, game.StepLimit) = (steps, int.MaxValue);
                     again = game.Want("laps(3, 100)");
                 }));
                 Equal(GoalEnding.Dropped, laps.Ending.Result);

@@ -209,7 +209,8 @@ namespace Mindwire.V1 {
     [pbr::OriginalName("OPENING_RESYNC")] Resync = 1,
     /// <summary>
     /// The stored minds, from the very frame at which the stream broke. If the server cannot do that, it answers as to
-    /// OPENING_RESYNC. The body sends no frame before the Welcome.
+    /// OPENING_RESYNC. The body sends no frame before the Welcome. One that has had no answer yet may instead repeat its
+    /// first opening.
     /// </summary>
     [pbr::OriginalName("OPENING_RECOVER")] Recover = 2,
     /// <summary>
@@ -247,7 +248,8 @@ namespace Mindwire.V1 {
 
   /// <summary>
   /// The sorts of Refusal, each with the gRPC status that follows it. A body dials again only after NO_HELLO,
-  /// SHUTTING_DOWN, UNAVAILABLE and DIVERGED, or when the connection broke with no Refusal.
+  /// SHUTTING_DOWN, UNAVAILABLE and DIVERGED, or when the connection broke with no Refusal. After any other, the same
+  /// Hello would fail again.
   /// </summary>
   internal enum RefusalKind {
     [pbr::OriginalName("REFUSAL_KIND_UNSPECIFIED")] Unspecified = 0,
@@ -272,7 +274,7 @@ namespace Mindwire.V1 {
     /// </summary>
     [pbr::OriginalName("REFUSAL_KIND_OUT_OF_ORDER")] OutOfOrder = 5,
     /// <summary>
-    /// RESOURCE_EXHAUSTED.
+    /// RESOURCE_EXHAUSTED: too many bytes, or too many items.
     /// </summary>
     [pbr::OriginalName("REFUSAL_KIND_TOO_LARGE")] TooLarge = 6,
     /// <summary>
@@ -306,7 +308,7 @@ namespace Mindwire.V1 {
   }
 
   /// <summary>
-  /// How an action is going. All but STARTED are final.
+  /// How an action is going. All but STARTED are final. A body may report CANCELLED unasked.
   /// </summary>
   internal enum ActionStatus {
     /// <summary>
@@ -6962,7 +6964,7 @@ namespace Mindwire.V1 {
     /// <summary>Field number for the "drop" field.</summary>
     public const int DropFieldNumber = 3;
     /// <summary>
-    /// Drops the goal that was added under this id.
+    /// Drops the goal that was added under this id. If that has ended, nothing happens.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -7350,7 +7352,7 @@ namespace Mindwire.V1 {
     public const int IdFieldNumber = 1;
     private ulong id_;
     /// <summary>
-    /// Chosen by the body.
+    /// Chosen by the body, and free again after the outcome. A goal that is a bad item fails with `refused`.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -8524,7 +8526,7 @@ namespace Mindwire.V1 {
     public const int DurableThroughFieldNumber = 11;
     private ulong durableThrough_;
     /// <summary>
-    /// The frames up to this number need not be kept any longer.
+    /// The frames up to this number, which is at most this answer's own, need not be kept any longer.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
