@@ -21,10 +21,12 @@ def run(*command, check=True, timeout=PATIENCE, **options):
 
 def until(condition, what):
     """Gives the condition's first true value."""
-    deadline = time.monotonic() + PATIENCE
+    deadline, pause = time.monotonic() + PATIENCE, 0.1
     while not (value := condition()):
         assert time.monotonic() < deadline, f"waited in vain until {what}"
-        time.sleep(0.2)
+        time.sleep(pause)
+        # Asking Docker is not cheap.
+        pause = min(1.5 * pause, 1)
     return value
 
 
