@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use mind_server::{Minds, Settings};
+use mind_server::Settings;
 
 use crate::process::{self, Interrupt, Threads};
 use access::AccessFlags;
@@ -54,7 +54,7 @@ async fn serve(cli: Cli) -> Result<ExitCode> {
     if cli.probe {
         return probe(&cli.listen).await.with_context(|| format!("no healthy mind server is at {}", cli.listen));
     }
-    let minds = Minds::load(&cli.minds.context("--minds DIR is needed")?)?;
+    let minds = cli.limits.loader().load(&cli.minds.context("--minds DIR is needed")?)?;
     let mut settings = Settings::default();
     settings.reload = !cli.no_reload;
     settings.history = cli.history;

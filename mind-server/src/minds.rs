@@ -31,6 +31,7 @@ pub struct Minds {
 #[derive(Clone, Default)]
 pub struct Loader {
     pub(crate) internal_actions: BTreeMap<String, InternalAction>,
+    source_depth: Option<usize>,
 }
 
 /// Why a folder gave no [`Minds`].
@@ -91,6 +92,12 @@ impl Loader {
         self
     }
 
+    /// Lowers the limit of 256 on how deep a program's text may nest.
+    #[must_use]
+    pub fn source_depth(self, levels: usize) -> Loader {
+        Loader { source_depth: Some(levels), ..self }
+    }
+
     /// As [`Minds::load`].
     pub fn load(self, folder: &Path) -> Result<Minds, LoadError> {
         let names = names_in(folder).map_err(|cause| LoadError::Unreadable { folder: folder.into(), cause })?;
@@ -140,7 +147,7 @@ impl Loader {
         let sources = RefCell::new(Sources::new());
         let read = |path: &str| sources.borrow_mut().entry(path.into()).or_insert_with(|| read(path)).clone();
         let internal_actions: Vec<&str> = self.internal_actions.keys().map(String::as_str).collect();
-        let program = mind_lang::compile_with(path, &read, &internal_actions);
+        let program = mind_lang::ir::compile_within(path, &read, &internal_actions, self.source_depth);
         (program.map(Arc::new).map_err(|errors| errors.to_string().trim_end().into()), sources.into_inner())
     }
 }

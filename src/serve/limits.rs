@@ -6,7 +6,8 @@ use std::str::FromStr;
 use bytesize::ByteSize;
 use clap::builder::RangedU64ValueParser;
 use humantime::Duration;
-use mind_server::Settings;
+use mind_lang::ir::MAX_NESTING;
+use mind_server::{Loader, Settings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -40,9 +41,53 @@ pub struct LimitFlags {
     /// How long a connection may take over TLS or headers, or stay with no request. A body's stream is never idle
     #[arg(long, env = "MINDWIRE_MAX_IDLE", value_name = "DURATION", default_value_t = usual().idle_within.into())]
     max_idle: Duration,
+    /// How deep a term on the wire may be. It can only be lowered
+    #[arg(long, env = "MINDWIRE_MAX_TERM_DEPTH", value_name = "N")]
+    #[arg(default_value_t = usual().term_depth, value_parser = at_most(usual().term_depth))]
+    max_term_depth: usize,
+    /// How deep a program's text may nest. It can only be lowered
+    #[arg(long, env = "MINDWIRE_MAX_SOURCE_DEPTH", value_name = "N")]
+    #[arg(default_value_t = MAX_NESTING, value_parser = at_most(MAX_NESTING))]
+    max_source_depth: usize,
+    /// How many agents a world may have
+    #[arg(long, env = "MINDWIRE_MAX_AGENTS", value_name = "N")]
+    #[arg(default_value_t = usual().limits.agents, value_parser = count())]
+    max_agents: usize,
+    /// How many beliefs an agent may have
+    #[arg(long, env = "MINDWIRE_MAX_BELIEFS", value_name = "N")]
+    #[arg(default_value_t = usual().limits.beliefs, value_parser = count())]
+    max_beliefs: usize,
+    /// How many pending events an agent may have, and how many unread messages
+    #[arg(long, env = "MINDWIRE_MAX_EVENTS", value_name = "N")]
+    #[arg(default_value_t = usual().limits.events, value_parser = count())]
+    max_events: usize,
+    /// How many intentions an agent may have, counting branches and running rules
+    #[arg(long, env = "MINDWIRE_MAX_INTENTIONS", value_name = "N")]
+    #[arg(default_value_t = usual().limits.intentions, value_parser = count())]
+    max_intentions: usize,
+    /// How much memory an agent may take
+    #[arg(long, env = "MINDWIRE_MAX_AGENT_BYTES", value_name = "SIZE")]
+    #[arg(default_value_t = Size(usual().limits.memory as usize))]
+    max_agent_bytes: Size,
+    /// How many goals may be on one stack, or open in one query
+    #[arg(long, env = "MINDWIRE_MAX_GOAL_DEPTH", value_name = "N")]
+    #[arg(default_value_t = usual().limits.depth, value_parser = count())]
+    max_goal_depth: usize,
+    /// How many steps an agent takes in a frame before it yields
+    #[arg(long, env = "MINDWIRE_MAX_STEPS", value_name = "N")]
+    #[arg(default_value_t = usual().limits.steps, value_parser = clap::value_parser!(u64).range(1..))]
+    max_steps: u64,
+    /// How many steps one query may take
+    #[arg(long, env = "MINDWIRE_MAX_QUERY_STEPS", value_name = "N")]
+    #[arg(default_value_t = usual().limits.query_steps, value_parser = clap::value_parser!(u64).range(1..))]
+    max_query_steps: u64,
 }
 
 impl LimitFlags {
+    pub fn loader(&self) -> Loader {
+        Loader::default().source_depth(self.max_source_depth)
+    }
+
     pub fn apply(self, settings: &mut Settings) {
         settings.frame_bytes = self.max_frame_bytes.0;
         settings.frame_items = self.max_frame_items;
@@ -52,6 +97,15 @@ impl LimitFlags {
         settings.hello_within = self.max_hello_wait.into();
         settings.greetings = self.max_greetings;
         settings.idle_within = self.max_idle.into();
+        settings.term_depth = self.max_term_depth;
+        settings.limits.agents = self.max_agents;
+        settings.limits.beliefs = self.max_beliefs;
+        settings.limits.events = self.max_events;
+        settings.limits.intentions = self.max_intentions;
+        settings.limits.memory = self.max_agent_bytes.0 as u64;
+        settings.limits.depth = self.max_goal_depth;
+        settings.limits.steps = self.max_steps;
+        settings.limits.query_steps = self.max_query_steps;
     }
 }
 
@@ -61,6 +115,10 @@ fn usual() -> Settings {
 
 fn count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
+}
+
+fn at_most(highest: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=highest as u64)
 }
 
 /// A number of bytes, such as `256MiB`.

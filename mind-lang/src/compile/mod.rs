@@ -42,7 +42,17 @@ pub fn compile_with(
     read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
     internal_actions: &[&str],
 ) -> Result<Program, Diagnostics> {
-    let mut compiler = Compiler { custom: Some(internal_actions), ..Compiler::default() };
+    compile_within(path, read, internal_actions, None)
+}
+
+/// Like [`compile_with`], with a lower limit than the parser's own on how deep the text may nest.
+pub fn compile_within(
+    path: &str,
+    read: Read,
+    internal_actions: &[&str],
+    max_nesting: Option<usize>,
+) -> Result<Program, Diagnostics> {
+    let mut compiler = Compiler { custom: Some(internal_actions), max_nesting, ..Compiler::default() };
     compiler.main_file(path, read);
     compiler.read_ahead(read);
     compiler.link_library();
@@ -100,6 +110,7 @@ struct Compiler<'a> {
     /// The host's internal actions. `None` while running, when an unknown one is found out by calling it.
     custom: Option<&'a [&'a str]>,
     includes: usize,
+    max_nesting: Option<usize>,
     /// Added to a file's number to mark its local namespaces.
     locals_mark: u32,
     in_library: bool,
@@ -124,6 +135,7 @@ impl Compiler<'_> {
         let file = self.code.sources.add(path, text);
         let mut parser = Parser::new(file, self.code.sources.text(file), namespace);
         parser.locals_mark += self.locals_mark;
+        parser.max_nesting = parser.max_nesting.min(self.max_nesting.unwrap_or(usize::MAX));
         let (items, errors) = parser.file();
         self.errors.extend(errors);
         open.push(join("", path));

@@ -16,7 +16,7 @@ use crate::syntax::{Item, Node};
 use crate::term::Op;
 
 /// How deep source text may nest.
-const MAX_NESTING: usize = 256;
+pub const MAX_NESTING: usize = 256;
 /// More errors than this in one file are noise.
 const MAX_ERRORS: usize = 50;
 
@@ -27,6 +27,7 @@ pub(crate) struct Parser<'a> {
     tokens: Vec<(Token<'a>, Span)>,
     at: usize,
     nesting: usize,
+    pub max_nesting: usize,
     /// The text nests too deep. Whatever else could be said of it would be noise.
     lost: bool,
     /// The namespace of literals that name none. Inside arguments it is the default one.
@@ -54,6 +55,7 @@ impl<'a> Parser<'a> {
             tokens,
             at,
             nesting,
+            max_nesting: MAX_NESTING,
             lost: false,
             namespace,
             own_namespace,
@@ -245,10 +247,10 @@ impl<'a> Parser<'a> {
 
     fn deepen(&mut self) -> Parsed<()> {
         self.nesting += 1;
-        if self.nesting + self.sections.len() <= MAX_NESTING {
+        if self.nesting + self.sections.len() <= self.max_nesting {
             return Ok(());
         }
-        let error = Diagnostic::error(self.span(), format!("this nests deeper than the limit of {MAX_NESTING}"));
+        let error = Diagnostic::error(self.span(), format!("this nests deeper than the limit of {}", self.max_nesting));
         let error = error.hint("lists are flat, and may be of any length");
         self.errors.push(error.clone());
         (self.lost, self.at) = (true, self.tokens.len() - 1);

@@ -176,7 +176,13 @@ fn a_limit_that_cannot_work_stops_the_start() {
     does_not_start(&["--max-part-bytes", "61439"], &["--max-part-bytes is 61439", "60KiB"]);
     does_not_start(&["--max-websocket-part-bytes", "2GiB"], &["--max-websocket-part-bytes", "1GiB"]);
     does_not_start(&["--max-idle", "0s"], &["--max-idle is 0"]);
-    for (flag, value) in [("--max-frame-bytes", "lots"), ("--max-frame-bytes", "0"), ("--max-hello-wait", "10")] {
+    for (flag, value) in [
+        ("--max-frame-bytes", "lots"),
+        ("--max-frame-bytes", "0"),
+        ("--max-hello-wait", "10"),
+        ("--max-term-depth", "65"),
+        ("--max-agents", "0"),
+    ] {
         let finished = run("mind-server", &["--minds", ".", flag, value]);
         assert!(finished.code == Some(2) && finished.stderr.contains(flag), "{finished:?}");
     }
@@ -186,7 +192,7 @@ fn a_limit_that_cannot_work_stops_the_start() {
 fn the_manual_has_each_limit_with_its_default() {
     let (help, manual) = (run("mind-server", &["--help"]).stdout, include_str!("../../../docs/access.md"));
     let limits: Vec<_> = help.split("  --max-").skip(1).collect();
-    assert!(limits.len() >= 8, "{help}");
+    assert!(limits.len() >= 18, "{help}");
     for limit in limits {
         let name = limit.split(' ').next().unwrap();
         let default = limit.split("[default: ").nth(1).unwrap().split(']').next().unwrap();

@@ -2,6 +2,7 @@
 
 mod carriers;
 mod limits;
+mod minds;
 mod parts;
 mod sites;
 mod tls;
