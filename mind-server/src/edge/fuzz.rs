@@ -1,4 +1,4 @@
-//! Mutated envelopes, from their bytes to a world's answer.
+//! Mutated envelopes, from their bytes to a world's answer. `FUZZ_SEEDS=100000` makes a longer run.
 
 use std::path::Path;
 
@@ -107,7 +107,8 @@ fn no_envelope_panics_a_world_or_gets_an_answer_that_cannot_be_read() {
     let payloads = frames().into_iter().map(Payload::Frame).chain([Payload::Hello(hello())]);
     let sound: Vec<_> = payloads.map(|it| proto::AttachRequest { payload: Some(it) }.encode_to_vec()).collect();
     let (mut refused, mut problems, mut commands) = (0, 0, 0);
-    for seed in 0..600 {
+    let seeds = std::env::var("FUZZ_SEEDS").map_or(600, |seeds| seeds.parse().unwrap());
+    for seed in 0..seeds {
         let (mut random, mut world) = (Pcg64::seed_from_u64(seed), open(&hello()).unwrap());
         for mut bytes in sound.iter().chain(&sound).cloned() {
             (0..random.random_range(0..3)).for_each(|_| mutate(&mut bytes, &sound, &mut random));
