@@ -117,8 +117,8 @@ def soak(program: str, seed: int, ticks: int) -> bool:
     return not watch.faults
 
 
-def release_build() -> str:
-    command = ["cargo", "build", "--release", "--bin", "mindwire", "--message-format=json-render-diagnostics"]
+def release_build(program: str) -> str:
+    command = ["cargo", "build", "--release", "--bin", program, "--message-format=json-render-diagnostics"]
     built = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout
     return str(next(path for line in built.splitlines() if (path := json.loads(line).get("executable"))))
 
@@ -129,7 +129,7 @@ def main() -> int:
     parser.add_argument("--ticks", type=int, default=200_000)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     args = parser.parse_args()
-    program = args.program or release_build()
+    program = args.program or release_build("mindwire")
     passed = [soak(program, seed, args.ticks) for seed in args.seeds]
     return 0 if all(passed) else 1
 

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
+use crate::replay::RecordFlag;
 use crate::world::WorldFlags;
 use crate::{exec, process, run};
 
@@ -16,6 +17,8 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     flags: WorldFlags,
+    #[command(flatten)]
+    record: RecordFlag,
 }
 
 /// Each has a module with its `Args` and a `main`.
@@ -31,6 +34,8 @@ enum Command {
     New(crate::new::Args),
     /// Play the mind against a game's body, and report each rule of the protocol as kept or broken
     Conform(crate::conform::Args),
+    /// Run a recording again, and check that the minds decide the same
+    Replay(crate::replay::Args),
     /// Serve an editor over the Language Server Protocol, on stdin and stdout
     Lsp(crate::lsp::Args),
     /// Run agents with no body on a virtual clock, until .stopMAS or until nothing can happen any more
@@ -41,12 +46,13 @@ enum Command {
 
 /// The `mindwire` program.
 pub fn main() -> ExitCode {
-    let Cli { command, flags } = process::arguments().unwrap_or_else(|error| with_tip(error).exit());
+    let Cli { command, flags, record } = process::arguments().unwrap_or_else(|error| with_tip(error).exit());
     let scenario = std::env::var_os("MINDWIRE_SCENARIO").filter(|name| !name.is_empty()).map(Into::into);
-    match command.unwrap_or(Command::Run(run::Args { scenario, flags })) {
+    match command.unwrap_or(Command::Run(run::Args { scenario, flags, record })) {
         Command::Run(args) => run::main(args),
         Command::Check(args) => crate::check::main(args),
         Command::Conform(args) => crate::conform::main(args),
+        Command::Replay(args) => crate::replay::main(args),
         Command::Lsp(args) => crate::lsp::main(args),
         Command::New(args) => crate::new::main(&args),
         Command::Test(args) => crate::test::main(&args),

@@ -22,6 +22,8 @@ pub struct Args {
     pub scenario: Option<PathBuf>,
     #[command(flatten)]
     pub flags: WorldFlags,
+    #[command(flatten)]
+    pub record: crate::replay::RecordFlag,
 }
 
 pub fn main(args: Args) -> ExitCode {
@@ -43,12 +45,16 @@ async fn run(args: Args) -> Result<ExitCode> {
     let mut settings = mind_server::Settings::default();
     settings.reload = true;
     settings.history = if args.flags.headless { 0 } else { WATCHED };
+    let recorder = args.record.recorder()?;
+    settings.record = recorder.clone();
     let server = mind_server::serve(listener, minds, settings, std::future::pending());
-    tokio::select! {
+    let ended = tokio::select! {
         ended = world::run(&scenario, options, args.flags) => ended,
         ended = tokio::spawn(server) => {
             ended?.context("the mind server failed")?;
             bail!("the mind server stopped")
         }
-    }
+    };
+    recorder.inspect(mind_server::Recorder::finish);
+    ended
 }

@@ -12,8 +12,7 @@ use clap::Parser;
 use mind_server::Settings;
 
 use crate::process::{self, Interrupt, Threads};
-use access::AccessFlags;
-pub use access::SiteFlags;
+pub use access::{AccessFlags, SiteFlags};
 use limits::LimitFlags;
 use store::StoreFlags;
 
@@ -40,6 +39,8 @@ struct Cli {
     #[command(flatten)]
     store: StoreFlags,
     #[command(flatten)]
+    record: crate::replay::RecordFlag,
+    #[command(flatten)]
     access: AccessFlags,
     #[command(flatten)]
     limits: LimitFlags,
@@ -59,6 +60,7 @@ async fn serve(cli: Cli) -> Result<ExitCode> {
     settings.reload = !cli.no_reload;
     settings.history = cli.history;
     settings.access = cli.access.read()?;
+    settings.record = cli.record.recorder()?;
     cli.limits.apply(&mut settings);
     cli.store.apply(&mut settings);
 

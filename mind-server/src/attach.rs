@@ -33,6 +33,9 @@ pub struct Footing {
 }
 
 pub async fn attach(host: &Arc<Host>, hello: Hello) -> Result<Attached, Refusal> {
+    if host.replays {
+        return Err(refusal(RefusalKind::BadHello, "this server shows a recording, and takes no body"));
+    }
     let hello = Arc::new(hello);
     // Before the claim, so that a faulty Hello or save disturbs nobody.
     let fresh = open(host, &hello).await?;

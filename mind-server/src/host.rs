@@ -31,6 +31,8 @@ pub struct Host {
     pub closed: CancellationToken,
     /// The machine's, by which an operator finds a world among replicas.
     pub name: String,
+    /// Its one world is a recording's.
+    pub replays: bool,
     room: Arc<Semaphore>,
     /// The last epoch, if there is no store to count them.
     epochs: AtomicU64,
@@ -48,6 +50,7 @@ impl Host {
             turns: Turns::default(),
             closed: CancellationToken::new(),
             name: whoami::hostname().unwrap_or_default(),
+            replays: false,
             epochs: AtomicU64::new(0),
         }
     }

@@ -13,17 +13,17 @@
 //! # }
 //! ```
 
-pub mod conform;
 mod attach;
+pub mod conform;
 mod edge;
 mod endpoint;
-mod frozen;
 mod host;
 mod input;
 mod inspect;
 mod metrics;
 mod minds;
 mod page;
+mod recording;
 mod recovery;
 mod reload;
 mod resident;
@@ -45,6 +45,7 @@ pub use endpoint::{Access, Tls, Token, probe, serve};
 pub use mind_core::Limits;
 pub use mind_lang::{Term, View};
 pub use minds::{LoadError, Loader, Minds};
+pub use recording::{Recorder, Replay, ReplayError};
 pub use store::{Store, StoreError, StoredWorld};
 
 /// The deepest term on the wire. Protobuf parsers take 100 nested messages, and a frame needs a few of those.
@@ -89,6 +90,8 @@ pub struct Settings {
     /// Watches the folder that the minds were loaded from, and gives running worlds each program that is saved.
     /// Off unless set.
     pub reload: bool,
+    /// Records every world. Off unless set.
+    pub record: Option<Recorder>,
     /// How many agents of each world keep a history from their spawn on, before any inspector asks. 0 unless set.
     pub history: usize,
 }
@@ -113,6 +116,7 @@ impl Default for Settings {
             idle_within: Duration::from_secs(10),
             shutdown_within: Duration::from_secs(2),
             reload: false,
+            record: None,
             history: 0,
         }
     }

@@ -70,6 +70,11 @@ impl Minds {
         Loader::default().compile(folder, files, read)
     }
 
+    /// For a world that brings its own.
+    pub(crate) fn none(loader: Loader) -> Minds {
+        Minds { programs: BTreeMap::new(), versions: BTreeMap::new(), loader, origin: None }
+    }
+
     /// Their names, sorted.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.programs.keys().map(String::as_str)

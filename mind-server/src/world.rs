@@ -1,23 +1,26 @@
 //! One world's minds, in the wire's terms. What it answers depends on its Hello, frames and inputs alone.
 
+mod frozen;
+mod opening;
+#[cfg(test)]
+pub mod tests;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mind_core::{Comeback, Restored, RunningActions};
-use mindwire_proto::v1::{self as proto, Opening, Refusal, RefusalKind};
+use mindwire_proto::v1 as proto;
 use prost::Message;
 
-use crate::edge::{self, Edge, refusal};
-use crate::frozen::Beside;
-pub use crate::frozen::Frozen;
+use crate::edge::Edge;
 use crate::input::{Change, Input, Reload};
 use crate::inspect::Inspection;
-use crate::{Loader, Minds, Settings, TERM_DEPTH};
+use crate::recording::{Playback, Recorder, Tape};
+use crate::{Loader, Minds};
+pub use frozen::Frozen;
+pub use opening::Rules;
 
 /// One frame can hold a million bad items. The body is told of all; the log needs only a taste.
 const PROBLEMS_LOGGED: usize = 20;
-/// A save may unpack to this many times the largest frame.
-const SAVE_UNPACKS: u64 = 4;
 
 pub struct World {
     pub id: String,
@@ -28,119 +31,28 @@ pub struct World {
     edge: Edge,
     pub inspection: Inspection,
     /// The server's, which the core has only from its opening or its next resync.
-    rules: Rules,
+    pub rules: Rules,
     quiet: bool,
+    recorder: Option<Recorder>,
+    tape: Option<Tape>,
+    /// The tick that it had when a resync was recorded, until that resync's frame.
+    resynced_at: Option<u64>,
+    /// If it is a recording's.
+    pub playback: Option<Box<Playback>>,
 }
 
-/// The server's settings that change answers. A recording holds them, so fields are only added, with defaults.
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
-pub struct Rules {
-    limits: mind_core::Limits,
-    term_depth: u32,
-}
-
-impl Rules {
-    fn of(settings: &Settings) -> Rules {
-        Rules { limits: settings.limits.clone(), term_depth: settings.term_depth.clamp(1, TERM_DEPTH) as u32 }
-    }
-}
-
-/// A core with the server's minds and internal actions, and no body or agent.
-fn empty_core(minds: &Minds, settings: mind_core::Settings) -> mind_core::World {
-    let mut core = mind_core::World::new(settings);
-    for (name, program) in &minds.programs {
-        core.add_mind(name, program.clone());
-    }
-    for (name, action) in minds.loader.internal_actions.clone() {
-        core.add_internal_action(&name, move |args| action(args));
-    }
-    core
-}
-
-fn manifests(hello: &proto::Hello) -> Result<Vec<mind_core::Manifest>, Refusal> {
-    hello.bodies.iter().cloned().map(edge::manifest).collect::<Result<_, _>>().map_err(bad_hello)
-}
-
-fn bad_hello(cause: String) -> Refusal {
-    refusal(RefusalKind::BadHello, cause)
-}
-
-fn opened(restored: Result<Restored, String>) -> Result<(Restored, Beside), Refusal> {
-    let bad_save = |cause| refusal(RefusalKind::BadSave, cause);
-    let restored = restored.map_err(bad_save)?;
-    let beside =
-        Beside::decode(&restored.extra[..]).map_err(|error| bad_save(format!("the minds are corrupt: {error}")))?;
-    Ok((restored, beside))
-}
-
-#[allow(dead_code, reason = "for recovery")]
 impl World {
-    fn new(id: &str, mut core: mind_core::World, edge: Edge, minds: &Minds, settings: &Settings) -> World {
-        let (versions, loader, rules) = (minds.versions.clone(), minds.loader.clone(), Rules::of(settings));
-        let inspection = Inspection::new(&mut core, settings);
-        World { id: id.to_owned(), core, versions, loader, edge, inspection, rules, quiet: false }
-    }
-
-    /// A new game, or the minds of the Hello's save. It changes nothing outside itself.
-    pub fn open(hello: &proto::Hello, minds: &Minds, settings: &Settings) -> Result<World, Refusal> {
-        let &proto::Hello { seed, plain_hrp, trace, .. } = hello;
-        let mut core =
-            empty_core(minds, mind_core::Settings { seed, plain_hrp, trace, limits: settings.limits.clone() });
-        let (mut edge, mut last_action) = (Edge::default(), hello.last_action);
-        match hello.opening() {
-            Opening::Load | Opening::LoadExact => {
-                let (restored, beside) = opened(core.load(&hello.save, SAVE_UNPACKS * settings.frame_bytes as u64))?;
-                (core, edge) = (restored.world, beside.edge);
-            }
-            opening => {
-                manifests(hello)?.into_iter().try_for_each(|body| core.add_body(body)).map_err(bad_hello)?;
-                last_action = if opening == Opening::Unspecified { 0 } else { last_action };
-            }
-        }
-        let actions = if hello.opening() == Opening::Load { RunningActions::Stopped } else { RunningActions::Running };
-        let mut world = World::new(&hello.world_id, core, edge, minds, settings);
-        world.come_back(hello, actions, last_action)?;
-        Ok(world)
-    }
-
-    /// The world of a checkpoint, with the programs and limits that it had, and whether it goes on exactly.
-    pub fn thaw(id: &str, bytes: &[u8], minds: &Minds, settings: &Settings) -> Result<(World, bool), Refusal> {
-        let (restored, Beside { edge, versions }) = opened(empty_core(minds, Default::default()).restore(bytes))?;
-        let mut world = World::new(id, restored.world, edge, minds, settings);
-        // The server's own copy compares at once, as it must before every frame.
-        let shared = |version: Reload| {
-            let same = minds.versions.get(&version.mind).filter(|own| ***own == version).cloned();
-            (version.mind.clone(), same.unwrap_or_else(|| Arc::new(version)))
-        };
-        world.versions = versions.into_iter().map(shared).collect();
-        Ok((world, restored.exact))
-    }
-
-    /// Takes little time, as the agents are copied only when they next change.
-    pub fn freeze(&self) -> Frozen {
-        let versions = self.versions.values().cloned().collect();
-        Frozen { snapshot: self.core.snapshot(), edge: self.edge.clone(), versions }
-    }
-
-    /// Makes the next frame a resync, under this server's limits. After an error, nothing has changed.
-    pub fn resync(&mut self, hello: &proto::Hello) -> Result<(), Refusal> {
-        let actions = if hello.opening() == Opening::Load { RunningActions::Stopped } else { RunningActions::Lost };
-        self.come_back(hello, actions, hello.last_action)
-    }
-
-    fn come_back(&mut self, hello: &proto::Hello, actions: RunningActions, last_action: u64) -> Result<(), Refusal> {
-        let Rules { limits, term_depth } = self.rules.clone();
-        let comeback = Comeback { bodies: manifests(hello)?, actions, last_action, trace: hello.trace, limits };
-        self.core.come_back(comeback).map_err(bad_hello)?;
-        if actions != RunningActions::Running {
-            self.edge = Edge::default();
-        }
-        self.edge.term_depth = term_depth;
-        Ok(())
-    }
-
     /// The world is claimed, and its body is about to be welcomed.
-    pub fn attached(&mut self) {}
+    pub fn attached(&mut self) {
+        if self.tape.as_ref().is_none_or(Tape::is_over) {
+            self.begin_recording();
+        }
+    }
+
+    fn begin_recording(&mut self) {
+        self.resynced_at = None;
+        self.tape = self.recorder.as_ref().map(|recorder| recorder.begin(&self.id, self.freeze()));
+    }
 
     pub fn agents(&self) -> u64 {
         self.core.agent_count() as u64
@@ -153,7 +65,15 @@ impl World {
 
     pub fn answer(&mut self, frame: proto::BodyFrame) -> proto::MindFrame {
         let (saves, unanswered) = (frame.save, frame.unanswered);
+        // Within one recording, a tick names one moment.
+        if self.resynced_at.take().is_some_and(|tick| frame.tick < tick) {
+            self.begin_recording();
+        }
+        let recorded = self.tape.as_ref().filter(|tape| !tape.is_over()).map(|tape| (tape, frame.encode_to_vec()));
         let mut answer = self.edge.exchange(frame, |frame| self.core.step(frame));
+        if let Some((tape, frame)) = recorded {
+            tape.exchange(frame, &answer);
+        }
         self.inspection.after_frame(&mut self.core, unanswered);
         if saves {
             answer.save = self.freeze().save();
@@ -172,6 +92,7 @@ impl World {
 
     /// It counts from the next frame on.
     pub fn take(&mut self, input: &Input) {
+        self.tape.iter().for_each(|tape| tape.input(input));
         match &input.change {
             Some(Change::Reload(reload)) => self.reload(reload),
             Some(Change::Operate(operate)) => operate.apply(&mut self.core, &self.id),
@@ -184,9 +105,21 @@ impl World {
         self.inspection.is_held()
     }
 
+    /// The errors of the first mind whose sources this server cannot compile.
+    pub fn check_sources(&self) -> Result<(), String> {
+        let check = |version: &Arc<Reload>| {
+            self.compile(version).map_err(|errors| format!("the mind `{}` has errors here\n{errors}", version.mind))
+        };
+        self.versions.values().try_for_each(|version| check(version).map(drop))
+    }
+
+    fn compile(&self, version: &Reload) -> Result<Arc<mind_lang::Program>, String> {
+        let read = |path: &str| version.files.get(path).cloned().ok_or_else(|| "it was not there".to_owned());
+        self.loader.compile_one(&version.path, &read).0
+    }
+
     fn reload(&mut self, reload: &Reload) {
-        let read = |path: &str| reload.files.get(path).cloned().ok_or_else(|| "it was not there".to_owned());
-        match self.loader.compile_one(&reload.path, &read).0 {
+        match self.compile(reload) {
             Ok(program) => self.core.add_mind(&reload.mind, program),
             Err(errors) => tracing::error!(world = self.id, "the mind `{}` is not reloaded:\n{errors}", reload.mind),
         }

@@ -12,6 +12,7 @@ mod endpoint;
 mod frames;
 mod line;
 mod processes;
+mod recordings;
 mod refusals;
 mod server;
 mod services;

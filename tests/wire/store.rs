@@ -39,7 +39,10 @@ fn worlds_are_listed_and_deleted_beside_a_running_server() {
     }
 
     let table = worlds(folder, &["list"]).succeeded().stdout;
-    assert_eq!(table.lines().map(|line| line.split("  ").next().unwrap()).collect::<Vec<_>>(), ["WORLD", "north", "sümmer camp"]);
+    assert_eq!(
+        table.lines().map(|line| line.split("  ").next().unwrap()).collect::<Vec<_>>(),
+        ["WORLD", "north", "sümmer camp"]
+    );
     worlds(folder, &["delete", "west", "sümmer camp"]).failed_with(&["has no world `west`"]);
     let left: Value = serde_json::from_str(&worlds(folder, &["list", "--json"]).succeeded().stdout).unwrap();
     assert_eq!((left["world"].as_str(), left["tick"].as_u64().map(|tick| tick >= 29)), (Some("north"), Some(true)));

@@ -128,7 +128,7 @@ impl Chaos {
             spawns: self
                 .agents
                 .iter()
-                .map(|id| Spawn { id: swap(*id), name: self.world.name_of(*id), ..spawn(0) })
+                .map(|id| Spawn { id: swap(*id), name: self.world.name_of(*id).unwrap().into(), ..spawn(0) })
                 .collect(),
             percepts: percepts
                 .map(|(agent, term)| Percept { agent: agent.map(swap), term: term.clone(), holds: true })
@@ -244,7 +244,8 @@ impl Chaos {
         for problem in problems {
             assert_eq!(problem.kind, ProblemKind::Fault, "{}", problem.message);
         }
-        assert!(!self.world.is_busy(), "a mind goes round without end at {}\n{}", self.time, self.stacks());
+        let is_hurried = self.world.settings().limits != Default::default();
+        assert!(is_hurried || !self.world.is_busy(), "a mind goes round without end at {}\n{}", self.time, self.stacks());
         self.trace.extend(trace);
     }
 

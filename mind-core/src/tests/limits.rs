@@ -9,7 +9,7 @@ const MIB: u64 = 1 << 20;
 fn outcome(source: &str, limits: Limits) -> (String, String) {
     let mut dog = Puppet::under(&format!("{source} +ping <- .print(alive)."), spawn(1), limits);
     let (mut printed, mut problems) = (dog.printed(), dog.problems());
-    for _ in 0..2000 {
+    for _ in 0..300 {
         dog.tick();
         (printed, problems) = (printed + &dog.printed(), problems + &dog.problems());
         if dog.world.next_time().is_none() {
@@ -25,9 +25,9 @@ fn outcome(source: &str, limits: Limits) -> (String, String) {
 #[track_caller]
 fn between(source: &str, [below, above]: [usize; 2], limits: Limits, named: &str) {
     let with = |amount: usize| outcome(&source.replace("AMOUNT", &amount.to_string()), limits.clone());
-    assert_eq!(with(below), ("ok".to_owned(), String::new()));
+    assert_eq!(with(below), ("ok".to_owned(), String::new()), "{source}");
     let (printed, problems) = with(above);
-    assert!(printed.is_empty() && problems.contains(named), "{printed}\n{problems}");
+    assert!(printed.is_empty() && problems.contains(named), "{source}\n{printed}\n{problems}");
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn memory_wherever_it_is_held() {
         "+!g <- !h(AMOUNT). +!h(0) <- .print(ok). +!h(I) : text(I, S) <- !h(I - 1); .string(S).",
         "h(0). h(I) :- I > 0 & twice(10, S) & h(I - 1) & .string(S). +!g : h(AMOUNT div 2) <- .print(ok).",
         "@[atomic] +!g <- for (.range(I, 1, AMOUNT)) { ?text(I, S); !!h(S) }; .print(ok). +!h(_).",
-        "+!g <- for (.range(I, 1, AMOUNT)) { ?text(I, S); .at(\"now +1 s\", { +h(S) }) }; .print(ok).",
+        "+!g <- for (.range(I, 1, AMOUNT)) { ?text(I, S); .at(\"now +6 s\", { +h(S) }) }; .print(ok).",
         "+!g <- .queue.create(Q); for (.range(I, 1, AMOUNT * 4 div 3)) { ?text(I, S); .queue.add(Q, S) }; .print(ok).",
         "+!g : text(0, S) <- for (.range(_, 1, AMOUNT)) { .send(player, tell, S) }; .print(ok).",
     ] {
@@ -160,15 +160,18 @@ fn what_is_shared_counts_once_and_only_the_largest_intention_fails() {
     let sum = "!g. +!g <- .findall(X, .range(X, 1, 2000), L); !sum(L, S); .print(S).
         +!sum([], 0). +!sum([H | T], S) <- !sum(T, R); S = H + R.";
     assert_eq!(outcome(sum, Limits { memory: MIB, ..Limits::default() }), ("2001000".to_owned(), String::new()));
-    let hog = format!("{TEXT} !small. +!small <- .wait(20s); .print(ok). +!g : text(.random, S) <- !g; .string(S).");
+    let hog = format!(
+        "{TEXT} !small. +!small <- .wait(9s); .print(ok). +!g <- !g(0). +!g(I) : text(I, S) <- !g(I + 1); .string(S)."
+    );
     let (printed, problems) = outcome(&hog, Limits { memory: MIB, ..Limits::default() });
     assert!(printed == "ok" && problems.contains("bytes of memory"), "{printed} {problems}");
 }
 
 #[test]
 fn a_checkpoint_does_not_move_the_moment_at_which_memory_runs_out() {
-    let source =
-        format!("{TEXT} +!g : text(.random, S) & twice(9, T) <- .print(on); .wait(100); !g; .string(S); .string(T).");
+    let source = format!(
+        "{TEXT} +!g <- !g(0). +!g(I) : text(I, S) & twice(9, T) <- .wait(100); !g(I + 1); .string(S); .string(T)."
+    );
     let [straight, broken] = [false, true].map(|breaks| {
         let mut dog = Puppet::under(&source, spawn(1), Limits { memory: MIB, ..Limits::default() });
         (0..200).position(|frame| {

@@ -3,6 +3,7 @@
 //! The properties are seeded. `PROPTEST_CASES=20000 cargo test -p mind-core` runs more of each.
 
 mod chaos;
+mod corpus;
 mod fixtures;
 mod frames;
 mod fuzz;

@@ -6,7 +6,7 @@ use super::chaos::Chaos;
 use super::invariants::{Shown, assert_same, check_phases, run, runs};
 use super::programs::{Dice, program};
 use super::{comeback, loaded, seeded, thawed};
-use crate::RunningActions;
+use crate::{Comeback, Limits, RunningActions};
 
 /// Interrupts about this many of a hundred frames.
 const OFTEN: usize = 4;
@@ -40,6 +40,22 @@ proptest! {
         assert_same(&straight.log, &broken.log);
         let bytes = |chaos: &Chaos| chaos.world.snapshot().checkpoint(&[]);
         assert!(bytes(&straight) == bytes(&broken), "the same state has other bytes");
+    }
+
+    /// With a budget of a few steps, frames end in the middle of reviews and unwindings.
+    #[test]
+    fn an_agent_that_is_out_of_budget_is_saved_as_it_is(seed: u64) {
+        let source = Shown(program(seed, false));
+        let [straight, broken] = [false, true].map(|breaks| {
+            interrupted(&source.0, seed, |chaos, dice| {
+                let limits = Limits { steps: 2 + dice.below(6) as u64, ..Limits::default() };
+                chaos.world.come_back(Comeback { limits, ..comeback(&chaos.world, RunningActions::Running) }).unwrap();
+                if breaks {
+                    chaos.world = loaded(&chaos.world, &source.0, RunningActions::Running);
+                }
+            })
+        });
+        assert_same(&straight.log, &broken.log);
     }
 
     #[test]

@@ -27,6 +27,11 @@ impl World {
         holds.ok_or_else(|| format!("agent {agent} does not exist"))?.map_err(|fault| fault.message)
     }
 
+    /// The name of a living agent.
+    pub fn name_of(&self, agent: AgentId) -> Option<&str> {
+        Some(self.places[*self.ids.get(&agent)? as usize].as_ref()?.agent.name.as_str())
+    }
+
     /// Whether an agent ran out of budget, so that a frame at the same time would do more.
     pub fn is_busy(&self) -> bool {
         self.busy
@@ -66,10 +71,6 @@ impl World {
 
     pub(crate) fn settings(&self) -> &crate::Settings {
         &self.shared.settings
-    }
-
-    pub(crate) fn name_of(&self, agent: AgentId) -> String {
-        self.places[self.ids[&agent] as usize].as_ref().map(|kept| kept.agent.name.as_str().to_owned()).unwrap()
     }
 
     /// Has every agent check every condition in the next frame, as an engine that did not follow change would.

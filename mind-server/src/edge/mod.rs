@@ -18,7 +18,7 @@ use mind_lang::Term;
 use mindwire_proto::v1 as proto;
 
 pub use decode::check_items;
-pub use digest::digest;
+pub use digest::{decisions, digest};
 pub use envelope::{Outline, encode, malformed, part, payload, refusal, token_of_hello};
 pub use hello::{check_hello, manifest};
 pub use outbound::emotion;
@@ -65,6 +65,11 @@ impl Edge {
         answer.outcomes.splice(..0, skipped.outcomes);
         outbound::frame(number, answer, self)
     }
+}
+
+/// A term as source text, or nothing.
+pub fn text(term: &Option<proto::Term>) -> String {
+    term::pattern(term.as_ref()).map(|term| term.to_string()).unwrap_or_default()
 }
 
 /// The items that came with a refused spawn name an unknown agent. Saying so would only bury the cause.

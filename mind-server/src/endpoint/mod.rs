@@ -42,8 +42,16 @@ pub async fn serve(
     settings: Settings,
     shutdown: impl Future<Output = ()>,
 ) -> io::Result<()> {
-    settings.check(listener.local_addr()?)?;
-    let host = Arc::new(Host::new(minds, settings));
+    serve_host(listener, Host::new(minds, settings), shutdown).await
+}
+
+pub(crate) async fn serve_host(
+    listener: TcpListener,
+    host: Host,
+    shutdown: impl Future<Output = ()>,
+) -> io::Result<()> {
+    host.settings.check(listener.local_addr()?)?;
+    let host = Arc::new(host);
     // Streams run in tasks of their own, and must end even if this future is dropped.
     let _stop_tasks = [&host.stopping, &host.closed].map(|token| token.clone().drop_guard());
     if host.settings.reload {
@@ -65,6 +73,9 @@ pub async fn serve(
     }
     port.close(host.settings.shutdown_within).await;
     host.close().await;
+    if let Some(recorder) = host.settings.record.clone() {
+        tokio::task::spawn_blocking(move || recorder.finish()).await?;
+    }
     Ok(())
 }
 

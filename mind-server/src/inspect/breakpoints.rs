@@ -35,6 +35,7 @@ impl Subject {
     pub async fn set_breakpoint(&self, breakpoint: proto::Breakpoint) -> Result<proto::Breakpoint, Status> {
         let site = site(&breakpoint).map_err(Status::invalid_argument)?;
         let set = self.visit(move |world| {
+            super::subject::live(world)?;
             let agent = Some(breakpoint.agent.as_str()).filter(|agent| !agent.is_empty());
             if let Some(unknown) = agent.filter(|agent| world.core.summary(agent).is_none()) {
                 return Err(no_agent(world, unknown));
@@ -51,6 +52,7 @@ impl Subject {
 
     pub async fn resume(&self, step: bool) -> Result<(), Status> {
         let resumed = self.visit(move |world| {
+            super::subject::live(world)?;
             if step && world.inspection.is_real_time() {
                 return Err(Status::failed_precondition("this world runs in real time, and only lockstep can be held"));
             }

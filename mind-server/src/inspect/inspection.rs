@@ -51,6 +51,12 @@ impl Inspection {
         Inspection::default()
     }
 
+    /// Goes on watching, in a recording that has been wound back.
+    pub fn take_over(&mut self, earlier: Inspection, core: &mut mind_core::World) {
+        earlier.watched.keys().for_each(|agent| _ = core.watch(agent));
+        (self.last_asked, self.watched) = (earlier.last_asked, earlier.watched);
+    }
+
     pub fn is_held(&self) -> bool {
         self.is_held
     }

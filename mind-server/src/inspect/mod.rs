@@ -148,7 +148,12 @@ impl InspectService for Inspector {
     }
 
     async fn seek(&self, request: Request<proto::SeekRequest>) -> Reply<proto::SeekResponse> {
-        Subject::find(&self.0, &request.get_ref().world)?;
-        Err(Status::failed_precondition("this world is live, and only a recording can seek"))
+        let proto::SeekRequest { world, tick } = request.into_inner();
+        let seek = move |world: &mut crate::world::World| match world.seek(tick) {
+            Some(sought) => sought.map_err(|flaw| Status::data_loss(flaw.to_string())),
+            None => Err(Status::failed_precondition("this world is live, and only a recording can seek")),
+        };
+        let (world, ()) = Subject::find(&self.0, &world)?.visit(seek).await?;
+        Ok(Response::new(proto::SeekResponse { world: Some(world) }))
     }
 }

@@ -55,6 +55,7 @@ fn literal(text: &str, signs: &[&str]) -> Result<mind_lang::Term, String> {
 
 impl Subject {
     pub async fn operate(&self, request: proto::OperateRequest) -> Result<(), Status> {
+        self.visit(|world| super::subject::live(world)).await?;
         let priority = request.priority.map(|priority| priority.value);
         let operate = Operate { agent: request.agent.clone(), change: request.change, priority };
         let operate = aside(move || operate.operation().map(|_| operate)).await?.map_err(Status::invalid_argument)?;

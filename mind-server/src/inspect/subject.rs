@@ -21,6 +21,11 @@ pub fn no_agent(world: &World, agent: &str) -> Status {
     Status::not_found(format!("there is no agent `{agent}` in the world `{}`", world.id))
 }
 
+pub fn live(world: &World) -> Result<(), Status> {
+    let refusal = || Status::failed_precondition("this world is a recording, which can be neither changed nor held");
+    world.playback.is_none().then_some(()).ok_or_else(refusal)
+}
+
 /// Does an inspector's work on a thread of its own. All inspectors together get two, so that worlds keep the rest.
 pub async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Status> {
     static THREADS: Semaphore = Semaphore::const_new(2);
@@ -72,7 +77,9 @@ impl Subject {
         let now = Instant::now();
         self.visit(move |world| {
             world.core.summary(&agent).ok_or_else(|| no_agent(world, &agent))?;
-            world.inspection.watch(&mut world.core, &agent, now);
+            if world.inspection.watch(&mut world.core, &agent, now) {
+                world.relive().map_err(|flaw| Status::data_loss(flaw.to_string()))?;
+            }
             work(world, &agent).ok_or_else(|| no_agent(world, &agent))
         })
         .await
@@ -81,6 +88,7 @@ impl Subject {
 
 fn state(resident: &Resident, world: &World) -> proto::WorldState {
     let moment = world.core.moment();
+    let (first_tick, last_tick) = world.playback.as_ref().map(|playback| playback.ticks()).unwrap_or_default();
     proto::WorldState {
         id: world.id.clone(),
         attached: resident.is_attached(),
@@ -89,7 +97,9 @@ fn state(resident: &Resident, world: &World) -> proto::WorldState {
         agents: world.core.agent_count() as u32,
         held: world.is_held(),
         real_time: world.inspection.is_real_time(),
-        ..Default::default()
+        recording: world.playback.is_some(),
+        first_tick,
+        last_tick,
     }
 }
 

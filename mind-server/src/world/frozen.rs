@@ -8,9 +8,9 @@ use crate::input::Reload;
 
 /// A world as it was between two frames.
 pub struct Frozen {
-    pub(crate) snapshot: Snapshot,
-    pub(crate) edge: Edge,
-    pub(crate) versions: Vec<std::sync::Arc<Reload>>,
+    pub(super) snapshot: Snapshot,
+    pub(super) edge: Edge,
+    pub(super) versions: Vec<std::sync::Arc<Reload>>,
 }
 
 /// Checkpoints and saves hold it, so tags never change.
@@ -30,7 +30,7 @@ impl Frozen {
         self.snapshot.checkpoint(&Beside { edge: self.edge.clone(), versions }.encode_to_vec())
     }
 
-    pub(crate) fn save(&self) -> Vec<u8> {
+    pub(super) fn save(&self) -> Vec<u8> {
         self.snapshot.save(&Beside { edge: self.edge.clone(), versions: Vec::new() }.encode_to_vec())
     }
 }
