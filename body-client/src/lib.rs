@@ -7,43 +7,13 @@
 //! clock, so a game's tests can drive it with frames of their own.
 //!
 //! ```no_run
-//! use body_client::{ActionKind, AgentId, Body, Connection, Layer, Manifest, Options, Progress, Senses, Spawn, Term};
+#![doc = include_str!("../examples/corridor.rs")]
+//! ```
 //!
-//! struct Corridor {
-//!     walker: AgentId,
-//!     position: f64,
-//! }
+//! The walker's mind:
 //!
-//! impl Body for Corridor {
-//!     type Tokens = f64; // where a walk leads
-//!     type Token = f64; // one stride
-//!
-//!     fn parse(&mut self, _: AgentId, action: &Term) -> Result<f64, Term> {
-//!         action.args()[0].as_number().ok_or("not_a_place".into())
-//!     }
-//!     fn next_token(&mut self, _: AgentId, goal: &mut f64) -> Result<Option<f64>, Term> {
-//!         let left = *goal - self.position;
-//!         Ok((left.abs() > 0.01).then(|| left.clamp(-0.5, 0.5)))
-//!     }
-//!     fn execute(&mut self, _: AgentId, stride: f64) -> Progress {
-//!         self.position += stride;
-//!         Progress::Continues
-//!     }
-//!     fn sense(&mut self, senses: &mut Senses) {
-//!         senses.set(self.walker, "touch", (self.position >= 10.0).then(|| Term::atom("at_door")));
-//!     }
-//! }
-//!
-//! let mut layer = Layer::new([Manifest::new("person").action("walk_to", 1, ActionKind::Fixed, ["legs"])]);
-//! let walker = layer.spawn(Spawn::new("ada", "guard", "person")); // her mind is guard.asl
-//! let mut game = Corridor { walker, position: 0.0 };
-//! let mut connection = Connection::open(Options::new("http://127.0.0.1:50051", "corridor"), &layer)?;
-//! for tick in 0..600 {
-//!     layer.act(&mut game);
-//!     connection.real_time(&mut layer, &mut game, tick, tick * 50)?;
-//!     std::thread::sleep(std::time::Duration::from_millis(50));
-//! }
-//! # Ok::<(), body_client::Error>(())
+//! ```text
+#![doc = include_str!("../examples/guard.asl")]
 //! ```
 
 mod body;

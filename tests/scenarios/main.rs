@@ -7,5 +7,7 @@ mod files;
 mod mistakes;
 mod paper;
 mod play;
+mod save_files;
+mod saves;
 mod tap;
 mod village;

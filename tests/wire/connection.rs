@@ -1,112 +1,24 @@
 //! body-client against a real mind server.
 
+use std::path::Path;
 use std::time::Duration;
 
-use body_client::{
-    ActionKind, AgentId, Body, Connection, Ending, Error, Layer, Manifest, Notice, Options, Outcome, Progress,
-    RefusalKind, Senses, Spawn, Term,
-};
+use body_client::{Connection, Error, Layer, Options, RefusalKind, Spawn};
 use tokio::runtime::Runtime;
 
-use crate::common::{DEADLINE, Port, repeat_until};
-use crate::server::{Server, soon};
+use crate::common::{DEADLINE, Port, mind_server, repeat_until};
+use crate::game::{REX, World, term};
+use crate::server::Server;
 
-const REX: AgentId = AgentId(1);
+#[path = "../../body-client/examples/corridor.rs"]
+#[allow(dead_code, reason = "its `main` dials the usual port")]
+mod corridor;
 
-/// A walk takes as many ticks as it is told. The game keeps a diary of what ends, and when.
-#[derive(Default)]
-struct Game {
-    tick: u64,
-    smells: Vec<Term>,
-    diary: Vec<String>,
-}
-
-impl Body for Game {
-    type Tokens = f64;
-    type Token = f64;
-
-    fn parse(&mut self, _: AgentId, action: &Term) -> Result<f64, Term> {
-        Ok(action.args()[0].as_number().unwrap_or_default())
-    }
-
-    fn next_token(&mut self, _: AgentId, left: &mut f64) -> Result<Option<f64>, Term> {
-        *left -= 1.0;
-        Ok(Some(*left))
-    }
-
-    fn execute(&mut self, _: AgentId, left: f64) -> Progress {
-        if left > 0.0 { Progress::Continues } else { Progress::Done }
-    }
-
-    fn sense(&mut self, senses: &mut Senses) {
-        senses.set(REX, "smell", self.smells.clone());
-    }
-
-    fn query(&mut self, _: AgentId, _: &Term) -> Vec<Term> {
-        vec![term("see(cat)"), term("hear(cat)")]
-    }
-
-    fn notice(&mut self, notice: Notice) {
-        self.diary.push(match notice {
-            Notice::Ended { action, outcome: Outcome::Succeeded, .. } => action.to_string(),
-            Notice::Ended { action, outcome: Outcome::Failed(reason), .. } => format!("{action} failed: {reason}"),
-            Notice::Ended { action, .. } => format!("{action} cancelled"),
-            Notice::GoalEnded { ending: Ending::Failed(reason), .. } => format!("goal failed: {reason}"),
-            Notice::GoalEnded { ending, .. } => format!("goal {ending:?}"),
-            Notice::Problem(problem) => format!("{:?}", problem.kind),
-            Notice::Printed { text, .. } => text,
-            _ => return,
-        });
-    }
-}
-
-struct World {
-    layer: Layer<f64>,
-    game: Game,
-    connection: Connection,
-}
-
-fn term(source: &str) -> Term {
-    source.parse().unwrap()
-}
-
-impl World {
-    fn new(url: &str) -> World {
-        World::with(Options::new(url, "park"))
-    }
-
-    fn with(options: Options) -> World {
-        let dog = Manifest::new("dog").action("walk", 1, ActionKind::Fixed, ["legs"]);
-        let mut layer = Layer::new([dog.action("bark", 1, ActionKind::Atomic, ["mouth"])]);
-        layer.spawn(Spawn::new("rex", "dog", "dog"));
-        World { connection: Connection::open(options, &layer).unwrap(), layer, game: Game::default() }
-    }
-
-    fn next_tick(&mut self) -> u64 {
-        self.game.tick += 1;
-        self.layer.act(&mut self.game);
-        self.game.tick
-    }
-
-    /// One tick, and what ended in it.
-    async fn lockstep(&mut self) -> Result<Vec<String>, Error> {
-        let tick = self.next_tick();
-        soon(self.connection.lockstep(&mut self.layer, &mut self.game, tick, tick * 50)).await?;
-        Ok(std::mem::take(&mut self.game.diary))
-    }
-
-    /// World time stands still, so that how fast this loop spins cannot time anything out.
-    fn real_time(&mut self) {
-        let tick = self.next_tick();
-        self.connection.real_time(&mut self.layer, &mut self.game, tick, 0).unwrap();
-    }
-
-    fn real_time_until(&mut self, done: impl Fn(&World) -> bool) {
-        repeat_until(|| {
-            self.real_time();
-            done(self)
-        });
-    }
+#[test]
+fn the_example_of_the_front_page_walks_to_the_door() {
+    let (server, url) = mind_server(Path::new(env!("CARGO_MANIFEST_DIR")).join("body-client/examples"), "0");
+    assert_eq!(corridor::play(&url), Ok(10.0));
+    server.stderr.wait_for("[ada] I am at the door.");
 }
 
 #[tokio::test]
@@ -169,7 +81,7 @@ async fn a_new_server_gets_agents_percepts_and_goals_afresh() {
 
     server.stop().await;
     let (diary, _server) = tokio::join!(world.lockstep(), Server::start_with(&port.address, |_| {}));
-    assert_eq!(diary.unwrap(), ["walk(3) failed: body_lost", "bark(smelled(bone,percept))"]);
+    assert_eq!(diary.unwrap(), ["walk(3) failed: body_lost", "resynced 0", "bark(smelled(bone,percept))"]);
     world.lockstep().await.unwrap();
     world.lockstep().await.unwrap();
     assert_eq!(world.lockstep().await.unwrap(), ["walk(3)", "goal Succeeded"]);
@@ -227,12 +139,12 @@ fn in_real_time_the_world_runs_with_or_without_a_server() {
     (0..100).for_each(|_| world.real_time());
     for restarts in 0..3 {
         let server = runtime.block_on(Server::start_with(&port.address, |_| {}));
-        world.real_time_until(|world| world.game.diary.len() == restarts && world.layer.actions(REX).count() == 1);
+        world.real_time_until(|world| world.game.diary.len() == 2 * restarts && world.layer.actions(REX).count() == 1);
         runtime.block_on(server.stop());
         world.real_time_until(|world| !world.connection.is_attached());
         assert_eq!(world.layer.actions(REX).count(), 1, "the walk goes on");
     }
-    assert_eq!(world.game.diary, ["walk(1000000000000000000) failed: body_lost"; 2]);
+    assert_eq!(world.game.diary, ["walk(1000000000000000000) failed: body_lost", "resynced 0"].repeat(2));
 }
 
 /// A server that answers only while a test lets its runtime run.
@@ -277,6 +189,8 @@ fn a_backlog_past_its_limit_ends_in_a_resync() {
         !world.connection.is_attached()
     });
     world.game.smells = vec![term("smell(bone)")];
-    run_both_until(&runtime, &mut world, |world| !world.game.diary.is_empty());
-    assert_eq!(world.game.diary, ["bark(smelled(bone,percept))"]);
+    run_both_until(&runtime, &mut world, |world| world.game.diary.last().is_some_and(|line| line.starts_with("bark")));
+    world.game.diary.retain(|line| line != "hello stale");
+    assert!(world.game.diary[0].starts_with("resynced"));
+    assert_eq!(world.game.diary[1..], ["bark(smelled(bone,percept))"]);
 }

@@ -4,16 +4,20 @@
 mod common;
 
 mod body;
+mod comebacks;
 mod commands;
 mod conform;
 mod connection;
+mod dialling;
 mod embedding;
 mod endpoint;
 mod frames;
+mod game;
 mod line;
 mod processes;
 mod recordings;
 mod refusals;
+mod restartable;
 mod server;
 mod services;
 mod store;

@@ -5,7 +5,8 @@ use std::fs;
 use mindwire_proto::v1::{ActionStatus, BodyFrame};
 
 use crate::body::{Body, event, start};
-use crate::common::{Port, Process, command, mind_server, run};
+use crate::common::{Port, Process, command, mind_server, repeat_until, run};
+use crate::restartable::Restartable;
 
 const DOG_WORLD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/dog-world");
 
@@ -45,6 +46,121 @@ fn worlds_outlive_a_server_that_is_killed_or_stopped() {
         world.signal("TERM");
         world.finish().succeeded();
     }
+}
+
+/// The lines of a trace before this tick.
+fn before(trace: &str, tick: u64) -> Vec<&str> {
+    let is_earlier = |line: &&str| line.parse::<serde_json::Value>().unwrap()["tick"].as_u64().unwrap() < tick;
+    trace.lines().take_while(is_earlier).collect()
+}
+
+/// Runs a scenario while its server is ended by each of these signals, at first at once and then midway. Gives the
+/// world's log, its trace, and the trace of a run with no fault.
+#[cfg(unix)]
+fn with_faults(scenario: &str, server_flags: &[&str], signals: &[&str]) -> (String, [String; 2]) {
+    let minds = format!("{}/scenarios/{scenario}", env!("CARGO_MANIFEST_DIR"));
+    let (mut server, folder) = (Restartable::start(&minds, server_flags), tempfile::tempdir().unwrap());
+    let (url, trace) = (server.url(), folder.path().join("trace").display().to_string());
+    let flags = [scenario, "--mind", &url, "--headless", "--trace", &trace];
+    let world = Process::start(command("sim-world").args(flags).args(["--speed", "100"]));
+    let lines = || fs::read_to_string(&trace).unwrap().lines().count();
+    world.stderr.wait_for("attached world");
+    for (round, signal) in signals.iter().enumerate() {
+        server.restart(signal);
+        world.stderr.wait_for_nth("attached world", round + 2);
+        let so_far = lines();
+        repeat_until(|| lines() > so_far + 25);
+    }
+    world.signal("TERM");
+    let ended = world.finish().succeeded();
+    let ticks = ended.stdout.lines().find_map(|line| line.strip_prefix("ticks taken: ")).unwrap();
+    let read = || before(&fs::read_to_string(&trace).unwrap(), ticks.parse().unwrap()).join("\n");
+    let faulty = read();
+    run("sim-world", &[&flags[..], &["--ticks", ticks]].concat()).succeeded();
+    (ended.stderr, [faulty, read()])
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_is_killed_again_and_again_costs_no_action() {
+    for (scenario, every) in [("dog-world", "1h"), ("village", "20ms")] {
+        let signals = ["KILL", "KILL", "TERM", "KILL", "KILL"];
+        let (log, [faulty, sound]) = with_faults(scenario, &["--checkpoint-every", every], &signals);
+        assert_eq!((log.matches("recovered exactly").count(), log.matches("resynced").count()), (5, 0), "{log}");
+        assert!(sound.lines().count() > 100);
+        assert_eq!(faulty, sound);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn with_no_store_a_killed_server_costs_a_resync() {
+    let (log, [faulty, sound]) = with_faults("dog-world", &["--store", "none"], &["KILL", "KILL"]);
+    assert!(log.contains("resynced, and the minds remember 0") && !log.contains("recovered exactly"), "{log}");
+    assert!(faulty.contains("body_lost") && !sound.contains("body_lost"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_world_that_resumes_has_minds_that_remember() {
+    let folder = tempfile::tempdir().unwrap();
+    let world = "version = 1\nsize = [9, 9]\nagents = [{ name = 'ann', body = 'clerk', goals = 'count' }]\n\
+                 [bodies.clerk]\nactions = ['say']";
+    fs::write(folder.path().join("world.toml"), world).unwrap();
+    fs::write(folder.path().join("clerk.asl"), "runs(1). +!count : runs(N) <- -+runs(N + 1); say(N).").unwrap();
+    let mut server = Restartable::start(folder.path(), &[]);
+    let (url, trace) = (server.url(), folder.path().join("trace"));
+    let start = |flags: &[&str]| {
+        let _ = fs::remove_file(&trace);
+        let usual = ["--mind", &url, "--world-id", "office", "--headless", "--speed", "100"];
+        Process::start(command("sim-world").arg(folder.path()).args(usual).arg("--trace").arg(&trace).args(flags))
+    };
+    let said = |number: u32| fs::read_to_string(&trace).is_ok_and(|trace| trace.contains(&format!("say({number})")));
+    let counts = |flags: &[&str], number| {
+        start(&[flags, &["--ticks", "20"]].concat()).finish().succeeded();
+        assert!(said(number), "{}", fs::read_to_string(&trace).unwrap());
+    };
+
+    counts(&["--resume"], 1);
+    server.restart("KILL");
+    counts(&["--resume"], 2);
+    let killed = start(&["--resume"]);
+    repeat_until(|| fs::read_to_string(&trace).is_ok_and(|trace| trace.contains("outcome")));
+    drop(killed);
+    counts(&["--resume"], 4);
+    counts(&[], 1);
+}
+
+#[test]
+fn flags_that_cannot_work_are_refused_before_any_dial() {
+    let (port, folder) = (Port::reserve(), tempfile::tempdir().unwrap());
+    let empty = folder.path().join("empty").display().to_string();
+    fs::write(&empty, "\n").unwrap();
+    for (flags, cause) in [
+        (&["--resume"][..], "--resume needs the --world-id"),
+        (&["--resume", "--world-id", "a", "--load", &empty], "--resume cannot go with --load"),
+        (&["--speed", "2"], "--speed needs --headless"),
+        (&["--token-file", &empty], "it is empty"),
+        (&["--token-file", "no/such"], "cannot use --token-file `no/such`"),
+        (&["--ca-cert", "no/such"], "cannot use --ca-cert `no/such`"),
+        (&["--headless", "--ca-cert", &empty], "the URL must begin with https://"),
+    ] {
+        sim_world(&port.url(), flags).finish().failed_with(&[cause]);
+    }
+    assert_eq!(sim_world(&port.url(), &["--headless", "--speed", "0"]).finish().code, Some(2));
+}
+
+#[test]
+fn a_watched_world_in_lockstep_does_what_a_headless_one_does() {
+    let (_server, url) = mind_server(DOG_WORLD, "0");
+    let folder = tempfile::tempdir().unwrap();
+    let [watched, headless] = [&["--viewer", "0", "--lockstep"][..], &["--headless"]].map(|flags| {
+        let trace = folder.path().join("trace").display().to_string();
+        sim_world(&url, &[flags, &["--ticks", "20", "--trace", &trace]].concat()).finish().succeeded();
+        fs::read_to_string(trace).unwrap()
+    });
+    assert!(watched.contains("\"start\""));
+    assert_eq!(watched, headless);
 }
 
 #[cfg(unix)]

@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 use crate::game::{World, start, term};
 
 #[derive(Clone, Debug)]
-enum Move {
+pub enum Move {
     Start(u64, &'static str),
     /// Any action so far, ended or not.
     Cancel(usize),
@@ -24,7 +24,7 @@ enum Move {
     Resync,
 }
 
-fn any_move() -> impl Strategy<Value = Move> {
+pub fn any_move() -> impl Strategy<Value = Move> {
     let actions = &["walk(0)", "walk(1)", "walk(3)", "walk(far)", "jump(2)", "wag", "flick", "yap", "fly"][..];
     prop_oneof![
         16 => (1..5u64, proptest::sample::select(actions)).prop_map(|(agent, action)| Move::Start(agent, action)),
@@ -41,8 +41,8 @@ fn any_move() -> impl Strategy<Value = Move> {
 }
 
 /// What a mind server would know, checking each frame as one would.
-#[derive(Default)]
-struct Minds {
+#[derive(Debug, Default, PartialEq)]
+pub struct Minds {
     agents: BTreeSet<u64>,
     /// The agent of each action, by id from 1.
     ordered: Vec<u64>,
@@ -50,6 +50,10 @@ struct Minds {
 }
 
 impl Minds {
+    pub fn with_rex() -> Minds {
+        Minds { agents: [1].into(), ..Minds::default() }
+    }
+
     fn read(&mut self, frame: proto::BodyFrame) {
         for agent in frame.despawns {
             assert!(self.agents.remove(&agent), "despawn of an unknown agent");
@@ -65,7 +69,7 @@ impl Minds {
         }
     }
 
-    fn play(&mut self, world: &mut World, next: Move) {
+    pub fn play(&mut self, world: &mut World, next: Move) {
         match next {
             Move::Start(agent, action) if self.agents.contains(&agent) => {
                 self.ordered.push(agent);
@@ -100,7 +104,7 @@ proptest! {
     #[test]
     fn every_action_ends_exactly_once(moves in proptest::collection::vec(any_move(), 1..120)) {
         let mut world = World::new();
-        let mut minds = Minds { agents: [1].into(), ..Minds::default() };
+        let mut minds = Minds::with_rex();
         for next in moves {
             minds.play(&mut world, next);
         }

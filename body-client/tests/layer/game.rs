@@ -14,8 +14,11 @@ pub struct Game {
     pub known: Vec<Term>,
     /// Channels that are out of their neutral pose.
     pub posed: BTreeSet<(AgentId, &'static str)>,
+    /// Two actions may share a channel, as they can after a damaged save.
+    pub lenient: bool,
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Tokens {
     name: String,
     left: u32,
@@ -35,9 +38,9 @@ impl Body for Game {
 
     fn parse(&mut self, agent: AgentId, action: &Term) -> Result<Tokens, Term> {
         let left = action.args().first().map_or(Some(f64::MAX), Term::as_number).ok_or(Term::atom("not_a_number"))?;
-        let (name, _, _, channels) = ACTIONS.iter().find(|spec| action.name() == Some(spec.0)).unwrap();
+        let (name, _, _, channels) = ACTIONS.iter().find(|spec| action.name() == Some(spec.0)).ok_or("unknown")?;
         for channel in *channels {
-            assert!(self.posed.insert((agent, channel)), "two actions share {channel}");
+            assert!(self.posed.insert((agent, channel)) || self.lenient, "two actions share {channel}");
         }
         Ok(Tokens { name: name.to_string(), left: left as u32 })
     }
@@ -78,17 +81,25 @@ pub struct World {
 
 pub const REX: AgentId = AgentId(1);
 
+pub fn dog() -> Manifest {
+    let add = |manifest: Manifest, (name, arity, kind, channels): (_, _, _, &[&'static str])| {
+        manifest.action(name, arity, kind, channels.iter().copied())
+    };
+    ACTIONS.into_iter().fold(Manifest::new("dog"), add)
+}
+
 impl World {
     /// One dog, of which the minds have been told.
     pub fn new() -> World {
-        let add = |manifest: Manifest, (name, arity, kind, channels): (_, _, _, &[&'static str])| {
-            manifest.action(name, arity, kind, channels.iter().copied())
-        };
-        let layer = Layer::new([ACTIONS.into_iter().fold(Manifest::new("dog"), add)]);
-        let mut world = World { layer, game: Game::default() };
-        world.spawn("rex");
+        let mut world = World::untold();
         world.frame();
         world.answer(proto::MindFrame::default());
+        world
+    }
+
+    pub fn untold() -> World {
+        let mut world = World { layer: Layer::new([dog()]), game: Game::default() };
+        world.spawn("rex");
         world
     }
 

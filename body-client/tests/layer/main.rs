@@ -4,5 +4,7 @@ mod actions;
 mod exactly_once;
 mod game;
 mod goals;
+mod saves;
 mod senses;
+mod session;
 mod terms;
