@@ -6,11 +6,12 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use mind_lang::Term;
-use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Name, Op, Structure, TermTable};
+use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Name, Op, Structure};
 use serde::{Deserialize, Serialize};
 
 use super::mistake;
 use super::numbers::Seeded;
+use super::sweep::Finder;
 use crate::audit::{Audit, Sound, ensure};
 use crate::fault::{Fallible, over_limit, wrong};
 use crate::memory::{self, PART};
@@ -159,20 +160,12 @@ impl Store {
         self.weight.0 > self.next_sweep
     }
 
-    /// Keeps the collections that are among `terms`, and those that they hold.
-    pub(super) fn sweep(&mut self, mut terms: TermTable) {
-        let (mut named, mut pending) = (vec![false; self.kept.len()], Vec::new());
-        let others = (terms.bytes() / PART) as usize;
-        loop {
-            pending.append(&mut terms.take_collections());
-            let Some(handle) = pending.pop() else { break };
+    /// Keeps the collections that the agent's terms name, and those that they hold. `others` is the size of those terms.
+    pub(super) fn sweep(&mut self, mut finder: Finder, others: usize) {
+        let mut named = vec![false; self.kept.len()];
+        while let Some(handle) = finder.next_collection() {
             if let Some(at) = self.find(&handle).filter(|at| !std::mem::replace(&mut named[*at], true)) {
-                self.kept[at]
-                    .1
-                    .items()
-                    .iter()
-                    .filter(|item| item.shape().depth > 0)
-                    .for_each(|item| _ = terms.add(item));
+                finder.look_through(self.kept[at].1.items());
             }
         }
         let mut named = named.into_iter();

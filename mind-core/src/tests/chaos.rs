@@ -245,7 +245,12 @@ impl Chaos {
             assert_eq!(problem.kind, ProblemKind::Fault, "{}", problem.message);
         }
         let is_hurried = self.world.settings().limits != Default::default();
-        assert!(is_hurried || !self.world.is_busy(), "a mind goes round without end at {}\n{}", self.time, self.stacks());
+        assert!(
+            is_hurried || !self.world.is_busy(),
+            "a mind goes round without end at {}\n{}",
+            self.time,
+            self.stacks()
+        );
         self.trace.extend(trace);
     }
 

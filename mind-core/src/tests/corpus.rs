@@ -14,16 +14,18 @@ const KNOTS: [&str; 5] = [
     "!g. +!g <- !a(X); .print(X). +!a(f(Y)) <- for (.member(Z, [1, 2]) & .range(I, 1, 2)) { !b(Y, W); .print(Y, Z, I, W) }; while (not b) { !b(Y, _); +b }. +!b(g(V), V).",
     "!g. +!g <- !a(X, Y); .print(X, Y). +!a(f(Z), _) <- !b(Z); .fail. +!b(g(_)). -!a(X, Y)[error(E), code(C)] <- X = E; !b(Y); .print(C).",
     "!g. +!g <- !a(X); .print(X). +!a(f(A, B)) <- (!b(A); .wait(5)) |&| (!b(B) ||| .wait(9)); B = A. +!b(g(_)) <- .wait(1).",
-    "!g(1). +!g(N) <: done <- S = { X = 1; !h(X, Y); .print(Y) }; S; +e(2). { +e(M) <- .print(N, M); +done. +!h(X, f(X, N, _)). }",
+    "!g(1). +!g(N) <: done <- S = { X = 1; !h(X, Y); .print(Y) }; S; +e(2). { +e(M) <- .print(N, M); +done. } +!h(X, f(X, _)).",
 ];
 
 fn run(server: &World, agents: &[String], saves_every: Option<usize>) -> Vec<crate::MindFrame> {
     let spawn = |(id, name): (u64, &String)| Spawn { id, name: name.clone(), mind: name.clone(), ..Spawn::default() };
     let mut world = server.clone();
-    let mut answers = vec![world.step(BodyFrame { spawns: (1..).zip(agents).map(spawn).collect(), ..BodyFrame::default() })];
+    let mut answers =
+        vec![world.step(BodyFrame { spawns: (1..).zip(agents).map(spawn).collect(), ..BodyFrame::default() })];
     while let Some(time) = world.next_time().filter(|_| answers.len() < 300) {
         if saves_every.is_some_and(|every| answers.len() % every == 0) {
-            let restored = server.load(&world.snapshot().save(&[]), u64::MAX).unwrap_or_else(|why| panic!("{agents:?}: {why}"));
+            let restored =
+                server.load(&world.snapshot().save(&[]), u64::MAX).unwrap_or_else(|why| panic!("{agents:?}: {why}"));
             assert!(restored.exact, "{agents:?}");
             world = restored.world;
         }
@@ -61,7 +63,8 @@ fn the_programs_that_are_checked_against_jason_are_saved_in_mid_stride() {
         let (mut server, mut agents) = (server(3), Vec::new());
         for file in entries(&folder).into_iter().filter(|file| file.extension().is_some_and(|ending| ending == "asl")) {
             agents.push(file.file_stem().unwrap().to_str().unwrap().to_owned());
-            server.add_mind(&agents[agents.len() - 1], mind_lang::compile(file.to_str().unwrap(), &read).unwrap().into());
+            server
+                .add_mind(&agents[agents.len() - 1], mind_lang::compile(file.to_str().unwrap(), &read).unwrap().into());
         }
         let every = (700 / seeded().cases as usize).max(1);
         assert!(run(&server, &agents, None) == run(&server, &agents, Some(every)), "{}", folder.display());

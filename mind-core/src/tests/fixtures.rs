@@ -1,5 +1,7 @@
 //! Snapshots that were committed. They are never made again: each new format or layout adds a pair beside them.
 
+#![expect(clippy::disallowed_methods, reason = "the fixtures are files")]
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
@@ -8,14 +10,15 @@ use super::fuzz::{repacked, unpacked};
 use super::{comeback, manifest, spawn, term};
 use crate::{BodyFrame, Command, GoalChange, Percept, Report, RunningActions, Settings, World};
 
-const SAVE: &[u8] = include_bytes!("fixtures/1.save");
-const CHECKPOINT: &[u8] = include_bytes!("fixtures/1.checkpoint");
-/// What the world that was saved went on to do.
-const SEQUEL: &str = include_str!("fixtures/1.sequel");
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/tests/fixtures");
 const MIGRATE: &str = "docs/saves.md says what is due when the stored form changes";
 /// Each is one frame further behind, so that they stand in different phases.
 const KEEPERS: u64 = 16;
 const SAVED_AFTER: u64 = KEEPERS + 1;
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{FOLDER}/{name}")).unwrap()
+}
 
 pub fn server() -> World {
     let read = |path: &str| {
@@ -111,17 +114,19 @@ pub fn saved_moment() -> (World, Script) {
 
 #[test]
 fn the_committed_save_and_checkpoint_go_on_exactly() {
-    for restored in [server().load(SAVE, u64::MAX), World::default().restore(CHECKPOINT)] {
+    // What the world that was saved went on to do.
+    let sequel = String::from_utf8(fixture("1.sequel")).unwrap();
+    for restored in [server().load(&fixture("1.save"), u64::MAX), World::default().restore(&fixture("1.checkpoint"))] {
         let mut restored = restored.unwrap_or_else(|why| panic!("{why}: {MIGRATE}"));
         assert!(restored.exact, "its agents start again: {MIGRATE}");
         assert_eq!(restored.extra, b"extra");
-        assert_eq!(saved_moment().1.play_on(&mut restored.world, 50), SEQUEL, "{MIGRATE}");
+        assert_eq!(saved_moment().1.play_on(&mut restored.world, 50), sequel, "{MIGRATE}");
     }
 }
 
 #[test]
 fn the_fixtures_hold_every_phase() {
-    let exact = unpacked(SAVE)[2].to_string();
+    let exact = unpacked(&fixture("1.save"))[2].to_string();
     for phase in mind_lang::ir::Phase::ALL {
         assert!(exact.contains(&format!("\"phase\":\"{phase:?}\"")), "{phase:?}");
     }
@@ -147,14 +152,14 @@ fn the_layout_is_that_of_the_newest_fixture() {
             .for_each(|(layer, name)| fields(layer, name, &mut found));
         found
     };
-    let (was, is) = (layout(SAVE), layout(&saved_moment().0.snapshot().save(&[])));
+    let (was, is) = (layout(&fixture("1.save")), layout(&saved_moment().0.snapshot().save(&[])));
     assert_eq!(was.symmetric_difference(&is).collect::<Vec<_>>(), [""; 0], "a migration is due: {MIGRATE}");
 }
 
 /// As a release would that has another layout, and no migration.
 #[test]
 fn the_stable_layer_alone_keeps_memories_and_goals() {
-    let mut layers = unpacked(SAVE);
+    let mut layers = unpacked(&fixture("1.save"));
     (layers[1]["layout"], layers[2]) = (0.into(), Value::Null);
     let mut restored = server().load(&repacked(&layers), u64::MAX).unwrap();
     assert!(!restored.exact);
@@ -172,7 +177,6 @@ fn the_stable_layer_alone_keeps_memories_and_goals() {
 
 #[test]
 #[ignore = "writes the fixtures for a new layout, to be renamed and committed"]
-#[expect(clippy::disallowed_methods, reason = "it is a tool, and no part of a mind")]
 fn write_fixtures() {
     let (mut world, mut script) = saved_moment();
     let snapshot = world.snapshot();
@@ -180,6 +184,6 @@ fn write_fixtures() {
     for (ending, bytes) in
         [("save", snapshot.save(b"extra")), ("checkpoint", snapshot.checkpoint(b"extra")), ("sequel", sequel)]
     {
-        std::fs::write(format!("{}/src/tests/fixtures/new.{ending}", env!("CARGO_MANIFEST_DIR")), bytes).unwrap();
+        std::fs::write(format!("{FOLDER}/new.{ending}"), bytes).unwrap();
     }
 }

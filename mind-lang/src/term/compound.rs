@@ -93,6 +93,10 @@ impl Structure {
         self.0.header.header.shape
     }
 
+    pub(super) fn is_unique(&self) -> bool {
+        self.0.with_arc(Arc::is_unique)
+    }
+
     /// Whether both are the same allocation.
     #[inline]
     pub fn is_same(&self, other: &Structure) -> bool {

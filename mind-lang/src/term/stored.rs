@@ -5,7 +5,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::table::{READING, WRITING};
+use super::table::{GATHERING, READING, WRITING};
 use super::{Name, Op, Structure, Term};
 
 #[derive(Serialize, Deserialize)]
@@ -23,6 +23,9 @@ impl Serialize for Term {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if let Some(number) = WRITING.with_borrow_mut(|table| table.as_mut().map(|table| table.add(self))) {
             return serializer.serialize_u32(number);
+        }
+        if GATHERING.with_borrow_mut(|terms| terms.as_mut().map(|terms| terms.push(self.clone()))).is_some() {
+            return serializer.serialize_unit();
         }
         match self {
             Term::Atom(name) => Stored::Atom(name.clone()),

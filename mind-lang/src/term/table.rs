@@ -47,32 +47,17 @@ impl From<Text> for String {
     }
 }
 
-impl Part {
-    /// About what it takes in memory as a term.
-    fn bytes(&self) -> u64 {
-        match self {
-            Part::Atom(name) => 64 * u64::from(name.extra_size()),
-            Part::String(text) => 48 + text.0.len() as u64,
-            Part::Cons(..) => 48,
-            Part::Structure(_, name, args, _) => 64 * u64::from(1 + name.extra_size()) + 16 * args.len() as u64,
-            _ => 0,
-        }
-    }
-}
-
 /// Gives each term a number, the same for equal terms.
 #[derive(Default)]
 pub struct TermTable {
     by_value: FxHashMap<Part, u32>,
-    /// With the term, which keeps its address from being used again.
+    /// Those that may be met again. Each is with its term, which keeps its address from being used again.
     by_address: FxHashMap<usize, (u32, Term)>,
-    bytes: u64,
-    repeated_bytes: u64,
-    collections: Vec<Term>,
 }
 
 thread_local! {
     pub(super) static WRITING: RefCell<Option<TermTable>> = const { RefCell::new(None) };
+    pub(super) static GATHERING: RefCell<Option<Vec<Term>>> = const { RefCell::new(None) };
     pub(super) static READING: RefCell<Option<Vec<Term>>> = const { RefCell::new(None) };
 }
 
@@ -94,7 +79,7 @@ impl TermTable {
     pub fn add(&mut self, term: &Term) -> u32 {
         let (mut cells, mut rest) = (Vec::new(), term);
         let mut number = loop {
-            let known = rest.address().and_then(|address| self.by_address.get(&address));
+            let known = rest.shared_address().and_then(|address| self.by_address.get(&address));
             let part = match (known, rest) {
                 (Some((number, _)), _) => break *number,
                 (_, Term::Cons(cell)) => {
@@ -126,31 +111,17 @@ impl TermTable {
     }
 
     fn number(&mut self, part: Part, term: &Term) -> u32 {
-        let (next, bytes) = (self.by_value.len() as u32, part.bytes());
+        let next = self.by_value.len() as u32;
         let number = *self.by_value.entry(part).or_insert(next);
-        if number == next {
-            self.bytes += bytes;
-            self.collections.extend((term.op() == Some(Op::Collection)).then(|| term.clone()));
-        } else {
-            self.repeated_bytes += bytes;
-        }
-        self.by_address.extend(term.address().map(|address| (address, (number, term.clone()))));
+        self.by_address.extend(term.shared_address().map(|address| (address, (number, term.clone()))));
         number
     }
 
-    /// About what its terms would take in memory if they shared all that is equal.
-    pub fn bytes(&self) -> u64 {
-        self.bytes
-    }
-
-    /// About how much more they take as they are.
-    pub fn repeated_bytes(&self) -> u64 {
-        self.repeated_bytes
-    }
-
-    /// The sets, queues and maps that were met since this was last called.
-    pub fn take_collections(&mut self) -> Vec<Term> {
-        std::mem::take(&mut self.collections)
+    /// The terms that are serialized while `work` runs. Nothing is written for them.
+    pub fn gather(work: impl FnOnce()) -> Vec<Term> {
+        let mut terms = Vec::new();
+        lend(&GATHERING, &mut terms, work);
+        terms
     }
 
     /// While `work` runs, a term is serialized as its number in this table.
@@ -212,7 +183,19 @@ impl TermTable {
 
 #[doc(hidden)]
 impl Term {
-    /// Where its inside lies, if that is shared among its copies.
+    /// Its [`address`](Term::address), unless nothing else refers to it. A walk need remember no other.
+    #[inline]
+    pub fn shared_address(&self) -> Option<usize> {
+        let is_unique = match self {
+            Term::String(text) => text.is_unique(),
+            Term::Cons(cell) => cell.is_unique(),
+            Term::Struct(s) => s.is_unique(),
+            _ => true,
+        };
+        if is_unique { None } else { self.address() }
+    }
+
+    /// Where its inside lies, which its copies share.
     pub fn address(&self) -> Option<usize> {
         match self {
             Term::String(text) => Some(std::ptr::from_ref::<Box<str>>(text).addr()),
