@@ -45,6 +45,10 @@ pub async fn attach(host: &Arc<Host>, hello: Hello) -> Result<Attached, Refusal>
 
     let in_memory = earlier.as_ref().map(|resident| resident.tenancy().holder);
     let claim = Claim::new(&hello, in_memory.map(|holder| holder.epoch));
+    // The store does not know of a Hello that was welcomed while it was away.
+    if claim.judge(in_memory) == Err(Denial::Stale) {
+        return Err(denied(Denial::Stale, &claim.world));
+    }
     let claimed = match stake(host, &claim, in_memory).await {
         Ok(claimed) => claimed.map_err(|denial| denied(denial, &claim.world))?,
         Err(error) => return without_store(earlier, &hello, &claim, &error).await,
@@ -93,7 +97,7 @@ async fn without_store(
     let unavailable = || refusal(RefusalKind::Unavailable, error.to_string());
     let resident = earlier.filter(|_| hello.opening() == Opening::Recover).ok_or_else(unavailable)?;
     let holder = resident.tenancy().holder;
-    if !holder.is(hello.instance) || hello.epoch > holder.epoch || claim.judge(Some(holder)).is_err() {
+    if !holder.is(hello.instance) || hello.epoch > holder.epoch {
         return Err(unavailable());
     }
     resident.cut(ousted(&resident, holder));

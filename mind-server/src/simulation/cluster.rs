@@ -1,6 +1,7 @@
 //! Servers on one store, and the programs on their disk.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::flaky::Flaky;
@@ -28,9 +29,14 @@ pub struct Cluster {
     pub version: u32,
 }
 
+/// Each version is compiled once for all schedules.
 pub fn minds(version: u32) -> Minds {
-    let source = WORKER.replace("VERSION", &format!("v{version}"));
-    Minds::compile("minds".as_ref(), ["worker.asl"], &|_| Ok(source.clone().into())).unwrap_or_else(|it| panic!("{it}"))
+    static COMPILED: Mutex<BTreeMap<u32, Minds>> = Mutex::new(BTreeMap::new());
+    let compile = || {
+        let read = |_: &str| Ok(WORKER.replace("VERSION", &format!("v{version}")).into());
+        Minds::compile("minds".as_ref(), ["worker.asl"], &read).unwrap_or_else(|error| panic!("{error}"))
+    };
+    COMPILED.lock().unwrap().entry(version).or_insert_with(compile).clone()
 }
 
 impl Cluster {

@@ -79,7 +79,7 @@ impl Mood {
     fn draw(&mut self) -> (Fate, [u64; 3]) {
         let bad = [Fate::Lost, Fate::Unanswered, Fate::Late, Fate::Twice][self.random.random_range(0..4)];
         let fate = if self.random.random_bool(self.faults) { bad } else { Fate::Fine };
-        let delays = [0..30, 0..30, 100..8000].map(|range| self.random.random_range(range));
+        let delays = [0..12, 0..12, 100..8000].map(|range| self.random.random_range(range));
         (if self.is_down { Fate::Lost } else { fate }, delays)
     }
 }

@@ -6,6 +6,7 @@ use body_client::{Error, Opening, RefusalKind};
 
 use super::cluster::Cluster;
 use super::game::{Game, WORLD};
+use super::network::Stream;
 use super::{order, pass, simulate};
 use crate::store::{Claim, Write};
 
@@ -117,6 +118,25 @@ fn with_its_store_down_a_world_runs_on_refuses_the_operator_and_stays_in_memory(
 }
 
 #[test]
+fn a_hello_that_comes_again_disturbs_nobody_even_if_the_store_never_heard_of_it() {
+    simulate(async {
+        let cluster = Cluster::new(1, 1, |settings| settings.checkpoint_every = Duration::from_secs(3600));
+        let (mut game, host) = (started(&cluster, 1, Opening::NewGame).await, &cluster.servers[0]);
+        cluster.flaky.mood().is_down = true;
+        game.hang_up();
+        game.play_ticks(host, 5).await;
+        cluster.flaky.mood().is_down = false;
+        for hello in game.hellos.clone() {
+            let mut twin = Stream::dial(host);
+            twin.on_the_way.push_back(hello);
+            twin.deliver(1);
+            game.play_ticks(host, 10).await;
+        }
+        assert_eq!((game.welcomes.len(), game.refusals.len()), (2, 0));
+    });
+}
+
+#[test]
 fn a_shutdown_loses_nothing_even_of_a_body_that_keeps_no_frames() {
     simulate(async {
         let cluster = Cluster::new(1, 2, |settings| settings.checkpoint_every = Duration::from_secs(3600));
@@ -150,7 +170,8 @@ fn a_replay_that_gives_other_answers_ends_in_a_resync() {
 
 #[test]
 fn a_corrupt_or_newer_checkpoint_is_refused_and_left_as_it_is() {
-    let damages: [(fn(&mut Vec<u8>), &str); 4] = [
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [(Damage, &str); 4] = [
         (|bytes| bytes[40] ^= 1, "is corrupt: its checksum is wrong"),
         (|bytes| bytes.truncate(9), "is corrupt: it is cut short"),
         (Vec::clear, "is corrupt: it does not begin as a checkpoint does"),

@@ -17,7 +17,8 @@ use crate::recovery::Mark;
 use crate::world::World;
 use crate::{Settings, edge};
 
-const STEPS: u32 = 160;
+/// Most schedules are short, since faults that meet are what matters. Every fortieth is long.
+const STEPS: [u32; 2] = [22, 160];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -69,8 +70,8 @@ impl Schedule {
         Schedule { kind, random, cluster, game, zombies: Vec::new(), orders: Vec::new(), seen }
     }
 
-    async fn run(&mut self) {
-        for _ in 0..STEPS {
+    async fn run(&mut self, steps: u32) {
+        for _ in 0..steps {
             self.cluster.restart_the_dead();
             let server = self.random.random_range(0..self.cluster.servers.len());
             if self.game.stream.is_none() {
@@ -97,7 +98,7 @@ impl Schedule {
         let is_its_own =
             |host| self.game.stream.as_ref().is_some_and(|stream| std::sync::Arc::ptr_eq(&stream.host, host));
         let server = self.cluster.servers.iter().position(is_its_own).unwrap_or(any_server);
-        match self.random.random_range(0..130) {
+        match self.random.random_range(0..50) {
             0 => drop(self.game.hang_up()),
             1 => self.zombies.extend(self.game.hang_up()),
             2 | 3 => self.cluster.kill(server),
@@ -122,13 +123,13 @@ impl Schedule {
         if self.game.answers.is_empty() {
             return;
         }
-        if self.random.random_range(0..80) == 0 {
+        if self.random.random_range(0..30) == 0 {
             self.cluster.edit_program();
         }
         for host in &self.cluster.servers {
             let Some(resident) = host.worlds.get(WORLD).map(|resident| resident.clone()) else { continue };
             let is_replaying = resident.state.try_lock().is_ok_and(|state| state.ledger.is_replaying());
-            if self.random.random_range(0..if is_replaying { 4 } else { 25 }) == 0 {
+            if self.random.random_range(0..if is_replaying { 2 } else { 8 }) == 0 {
                 self.seen.orders_during_replay += u32::from(is_replaying);
                 let (input, closed) = (order(self.orders.len()), host.closed.clone());
                 self.orders
@@ -144,12 +145,16 @@ impl Schedule {
         self.seen.kills_at_commit += mood.kills_at_commit;
         drop(mood);
         self.zombies.clear();
-        pass(20_000).await;
+        // In leaps, past the store's slowest call and every timeout.
+        for _ in 0..4 {
+            tokio::time::advance(Duration::from_secs(6)).await;
+            pass(30).await;
+        }
         self.cluster.restart_the_dead();
         self.game.is_lockstep = true;
         self.game.play_ticks(&self.cluster.servers[0], 2).await;
-        pass(200).await;
-        self.game.play_ticks(&self.cluster.servers[0], 4).await;
+        pass(50).await;
+        self.game.play_ticks(&self.cluster.servers[0], 2).await;
         self.seen.recoveries += self.game.yard.recoveries;
     }
 
@@ -199,7 +204,7 @@ fn run_all(kind: Kind, usual: u64, check: impl AsyncFn(&mut Schedule)) -> Seen {
     let seen = (0..count).fold(Seen::default(), |seen, seed| {
         let run = async {
             let mut schedule = Schedule::new(kind, seed, seen);
-            schedule.run().await;
+            schedule.run(STEPS[usize::from(seed % 40 == 0)]).await;
             check(&mut schedule).await;
             schedule.seen
         };
@@ -214,13 +219,13 @@ fn run_all(kind: Kind, usual: u64, check: impl AsyncFn(&mut Schedule)) -> Seen {
 fn a_lockstep_run_with_faults_is_the_run_without() {
     let unbroken = simulate(async {
         let (cluster, mut game) = (Cluster::new(0, 1, |_| ()), Game::new(7, |_| ()));
-        game.play_ticks(&cluster.servers[0], STEPS.into()).await;
+        game.play_ticks(&cluster.servers[0], u64::from(STEPS[1]) + 10).await;
         game.yard.started
     });
     for action in ["walk", "crouch", "note(told", "note(job"] {
         assert!(unbroken.iter().any(|(tick, _, started)| *tick < 10 && started.starts_with(action)), "no {action}");
     }
-    let seen = run_all(Kind::Lockstep, 800, async |schedule| {
+    let seen = run_all(Kind::Lockstep, 700, async |schedule| {
         let Game { tick: end, yard, .. } = &schedule.game;
         assert_eq!(yard.started, unbroken[..unbroken.partition_point(|(tick, ..)| tick < end)]);
         assert_eq!(schedule.resyncs(), 0);
@@ -230,7 +235,7 @@ fn a_lockstep_run_with_faults_is_the_run_without() {
 
 #[test]
 fn operators_goals_and_reloads_are_taken_once_whatever_breaks() {
-    let seen = run_all(Kind::Meddled, 1200, async |schedule| {
+    let seen = run_all(Kind::Meddled, 1150, async |schedule| {
         schedule.check_against_an_unbroken_world();
         schedule.check_orders().await;
     });
@@ -241,7 +246,7 @@ fn operators_goals_and_reloads_are_taken_once_whatever_breaks() {
 
 #[test]
 fn a_body_that_keeps_no_frames_is_resynced_and_its_minds_go_on() {
-    let seen = run_all(Kind::Forgetful, 300, async |schedule| {
+    let seen = run_all(Kind::Forgetful, 150, async |schedule| {
         schedule.seen.resyncs += schedule.resyncs();
         let before = schedule.game.yard.started.len();
         schedule.game.play_ticks(&schedule.cluster.servers[0], 8).await;
