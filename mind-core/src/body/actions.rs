@@ -111,6 +111,9 @@ impl Mind<'_> {
             resumes,
             stage,
         });
+        if self.out.watched {
+            self.note_request(id, ticket);
+        }
         Ok(())
     }
 

@@ -1,18 +1,17 @@
-//! Actions and channels, for an inspector: who has what, who waits, and why an action was stopped.
+//! Actions and channels, for an inspector: who has what, and who waits for it.
 
 use std::cmp::Reverse;
 
-use super::actions::{After, Stage};
+use mind_lang::ir::{Builtin, Op, Step};
+
+use super::actions::Stage;
 use super::{Action, Channels, Claim, Ticket, WHOLE_BODY};
-use crate::bdi::StackId;
-use crate::frame::Report;
-use crate::inspect::{ActionView, ChannelUser, ChannelView, Entry, EntryKind, Link, MAX_ITEMS, Open, listed};
+use crate::bdi::{StackId, State};
+use crate::inspect::{ActionView, ChannelUser, ChannelView, Link, MAX_ITEMS, listed};
 use crate::mind::Mind;
 
-const CANCELLED: &str = "It was cancelled:";
-
 impl Mind<'_> {
-    fn channel_names(&self, channels: Channels) -> Vec<String> {
+    pub(super) fn channel_names(&self, channels: Channels) -> Vec<String> {
         let all = self.agent.body.iter().flat_map(|body| &self.shared.bodies[*body as usize].channels);
         all.enumerate().filter(|(bit, _)| channels >> bit & 1 == 1).map(|(_, name)| name.clone()).collect()
     }
@@ -26,17 +25,42 @@ impl Mind<'_> {
         }
     }
 
-    fn action(&self, ticket: Ticket) -> Option<&Action> {
+    pub(super) fn action(&self, ticket: Ticket) -> Option<&Action> {
         self.agent.actions().iter().find(|action| action.ticket == ticket)
     }
 
     /// The stack that asked, or if a `.start` has outlived that, its intention.
-    fn asker(&self, action: &Action) -> Option<StackId> {
+    pub(super) fn asker(&self, action: &Action) -> Option<StackId> {
         [action.stack, action.root].into_iter().find(|id| self.agent.stacks.has(*id))
     }
 
-    fn chain_of(&self, action: &Action) -> Vec<Link> {
-        self.asker(action).map(|id| self.chain(id)).unwrap_or_default()
+    /// What led to the step that asked for it. Once its stack has moved on, only a watcher knows all of that.
+    pub(super) fn chain_of(&self, action: &Action) -> Vec<Link> {
+        let stack = self.agent.stacks.get(action.stack);
+        if stack.is_some_and(|stack| matches!(stack.state, State::Acting(ticket) if ticket == action.ticket)) {
+            return self.chain(action.stack);
+        }
+        self.noted_request(action.ticket).unwrap_or_else(|| self.chain_to_start(action).unwrap_or_default())
+    }
+
+    /// The chain as far as a running plan that has passed a `.start` of this action.
+    fn chain_to_start(&self, action: &Action) -> Option<Vec<Link>> {
+        let mut chain = self.chain(self.asker(action).filter(|_| !action.blocking)?);
+        let starts = |(step, _): &&(Step, _)| match step {
+            Step::Call(call) => {
+                call.op() == Some(Op::Call(Builtin::Start)) && call.args()[0].key() == action.term.key()
+            }
+            _ => false,
+        };
+        while let Some(link) = chain.pop() {
+            let (id, depth) = link.frame?;
+            let frame = &self.agent.stacks[id].frames[depth];
+            if let Some((_, span)) = frame.plan.open(self.shared).steps[..frame.next as usize].iter().rfind(starts) {
+                chain.push(Link { step: link.place.at(*span), ..link });
+                return Some(chain);
+            }
+        }
+        None
     }
 
     /// Who keeps an intention from these channels.
@@ -78,7 +102,7 @@ impl Mind<'_> {
     }
 
     /// Those under way come first.
-    pub fn describe_actions(&mut self) -> Vec<ActionView> {
+    pub fn describe_actions(&self) -> Vec<ActionView> {
         let (under_way, waiting): (Vec<&Action>, Vec<&Action>) =
             self.agent.actions().iter().partition(|action| action.is_under_way());
         let described = under_way.into_iter().chain(waiting).take(MAX_ITEMS).map(|action| {
@@ -87,10 +111,7 @@ impl Mind<'_> {
                 Stage::Running => (action.id, "running", String::new()),
                 Stage::Cancelling(..) => (action.id, "cancelling", "the body has not reported its end".to_owned()),
             };
-            // A stack that did not wait for its action has moved on, so only the history knows the step.
-            let noted = self.noted(Open::Action(action.ticket)).filter(|_| !action.blocking || stage == "cancelling");
-            let past = |entry: &Entry| entry.chain.iter().map(|link| Link { frame: None, ..link.clone() }).collect();
-            let chain = noted.map_or_else(|| self.chain_of(action), past);
+            let chain = self.chain_of(action);
             let (channels, stack) = (self.channel_names(action.channels), action.stack.serial);
             ActionView { id, action: action.term.brief(), stage, channels, stack, waits_for, chain }
         });
@@ -120,75 +141,5 @@ impl Mind<'_> {
             ChannelView { name, holders: those(true), waiters: those(false) }
         };
         self.channel_names(WHOLE_BODY).into_iter().enumerate().map(channel).collect()
-    }
-
-    pub fn note_running_actions(&mut self) {
-        for at in 0..self.agent.actions().len() {
-            let action = &self.agent.actions()[at];
-            if let (true, ticket) = (action.is_under_way(), action.ticket) {
-                self.note_action(at);
-                self.history().annotate(Open::Action(ticket), "It was under way when the watching began.".to_owned());
-            }
-        }
-    }
-
-    fn note_action(&mut self, at: usize) {
-        let action = &self.agent.actions()[at];
-        let (about, lanes, text) =
-            (Open::Action(action.ticket), self.channel_names(action.channels), action.term.brief());
-        let entry = Entry { lanes, text, chain: self.chain_of(action), ..Entry::new(EntryKind::Action, self.moment()) };
-        self.history().open(about, entry);
-    }
-
-    /// An action starts, and may have taken its channels from others.
-    #[cold]
-    pub fn note_start(&mut self, at: usize) {
-        self.note_action(at);
-        let new = &self.agent.actions()[at];
-        let is_preempted = |old: &&Action| {
-            let is_unexplained = self
-                .noted(Open::Action(old.ticket))
-                .is_some_and(|entry| entry.notes.iter().all(|note| !note.starts_with(CANCELLED)));
-            matches!(old.stage, Stage::Cancelling(..)) && old.channels & new.channels != 0 && is_unexplained
-        };
-        let note = |old: &Action| {
-            let (name, channels) = (new.term.brief(), self.channel_text(old.channels & new.channels));
-            let why = match (self.rank(new.root), self.rank(old.root)) {
-                (high, low) if high > low => format!("at priority {high} against {low}"),
-                _ => "which a `switched` block has only while nobody else wants them".to_owned(),
-            };
-            (old.ticket, format!("{CANCELLED} `{name}` took {channels}, {why}."))
-        };
-        let notes: Vec<_> = self.agent.actions().iter().filter(is_preempted).map(note).collect();
-        notes.into_iter().for_each(|(ticket, note)| self.history().annotate(Open::Action(ticket), note));
-    }
-
-    /// An action that is preempted gets its note when the other starts.
-    #[cold]
-    pub(super) fn note_cancel(&mut self, at: usize, after: After) {
-        let action = &self.agent.actions()[at];
-        let why = match after {
-            After::Forget if action.blocking => self.why_left(action.stack),
-            After::Forget if self.agent.stacks.has(action.root) => Some("a `.stop` step asked for that".to_owned()),
-            After::Forget => Some("the intention that started it has ended".to_owned()),
-            After::Reissue => self.asker(action).and_then(|id| self.why_halted(id)),
-            After::Abort => None,
-        };
-        let about = Open::Action(action.ticket);
-        why.into_iter().for_each(|why| self.history().annotate(about, format!("{CANCELLED} {why}.")));
-    }
-
-    #[cold]
-    pub(super) fn note_report(&mut self, ticket: Ticket, report: &Report) {
-        let outcome = match report {
-            Report::Started | Report::Succeeded => "success".to_owned(),
-            Report::Failed(reason) => format!("failure({})", reason.brief()),
-            Report::Cancelled => "cancelled".to_owned(),
-        };
-        if *report == Report::Cancelled && self.action(ticket).is_some_and(Action::is_running) {
-            self.history().annotate(Open::Action(ticket), "The body stopped it by itself.".to_owned());
-        }
-        let moment = self.moment();
-        self.history().close(Open::Action(ticket), moment, &outcome);
     }
 }

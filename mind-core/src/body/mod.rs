@@ -5,6 +5,7 @@ mod arbiter;
 mod audit;
 mod deadlock;
 mod describe;
+mod notes;
 mod refit;
 
 use mind_lang::Program;

@@ -7,7 +7,7 @@ use super::Running;
 use super::work::Work;
 use crate::bdi::StackId;
 use crate::body::Channels;
-use crate::inspect::{Switch, seconds};
+use crate::inspect::{Switch, clock};
 use crate::mind::Mind;
 
 impl Running {
@@ -39,7 +39,7 @@ impl Mind<'_> {
             Some((_, name, channels)) => {
                 let channels = self.channel_text(channels);
                 let why = match is_past {
-                    true => format!("At {}, `{name}` wanted {channels}", seconds(self.now())),
+                    true => format!("At {}, `{name}` wanted {channels}", clock(self.now())),
                     false => format!("`{name}` wants {channels}"),
                 };
                 (name, format!("{why}, with priority {high} against {low}."))
@@ -70,7 +70,7 @@ impl Mind<'_> {
         let (running, root) = (self.agent.running(id), self.agent.stacks[id].root);
         let is_out = running.aside.as_ref().is_some_and(|aside| aside.phase != Phase::SwitchIn);
         let must_yield = matches!(self.standing(id), super::Standing::Yielding(_)) && !running.is_closing();
-        running.phase.filter(|_| is_out || must_yield)?;
+        running.phase.filter(|phase| is_out || must_yield || *phase == Phase::Switched)?;
         let switch = |suspender, intention: Option<StackId>, reason, recorded, chain_to: Option<StackId>| Switch {
             suspender,
             intention: intention.map(|root| root.serial),
@@ -108,7 +108,10 @@ impl Mind<'_> {
             return Some(switch(suspender.unwrap_or_default(), Some(root), why, noted.is_some(), current));
         }
         let last = running.suspender.as_ref().and_then(|suspender| suspender.goals.first()).map(name);
-        let why = format!("That no longer keeps it out, but {}.", self.why_no_turn(id));
+        let why = match is_out || must_yield {
+            true => format!("That no longer keeps it out, but {}.", self.why_no_turn(id)),
+            false => "It has ended meanwhile, and waits for what runs below it to end.".to_owned(),
+        };
         Some(switch(last.unwrap_or_default(), None, why, false, None))
     }
 

@@ -159,6 +159,8 @@ impl Candidate {
         let with = if values.is_empty() { values } else { format!(" with {values}") };
         let conjunct = self.conjunct.as_ref().map_or("it".to_owned(), |conjunct| format!("`{}`", conjunct.text()));
         let verdict = match self.verdict {
+            // A conjunct that has no place is named in the particulars.
+            Verdict::ConditionFails if self.conjunct.is_none() => return self.particulars.clone().unwrap_or_default(),
             Verdict::Chosen => format!("taken{with}"),
             Verdict::TriggerDiffers => "the event does not fit its trigger".to_owned(),
             Verdict::ConditionFails => format!("{conjunct} does not hold{with}"),

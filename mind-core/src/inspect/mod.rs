@@ -31,7 +31,7 @@ pub(crate) use observer::Observer;
 pub(crate) use portrait::MAX_ITEMS;
 pub use portrait::Portrait;
 pub use roster::{Roster, Summary};
-pub(crate) use text::{listed, seconds, shown};
+pub(crate) use text::{clock, listed, seconds, shown};
 pub use view::*;
 
 pub use crate::world::Operation;

@@ -14,6 +14,7 @@ use super::reach::Reach;
 use super::text::event;
 use super::{Candidate, Choice, Entry, EntryKind, Link, Moment, Open, Verdict};
 use crate::bdi::{Mail, StackId};
+use crate::body::Ticket;
 use crate::mind::Mind;
 
 /// What the histories of one world may take together, and the least and most for one, in bytes.
@@ -48,6 +49,8 @@ pub(super) struct Notebook {
     pub marks: BTreeMap<StackId, Marks>,
     /// Goals that `!!` has posted and that have no intention yet, each with the chain that led there.
     pub spawned: VecDeque<(String, Arc<[Link]>)>,
+    /// What led to each action that it has.
+    pub requests: BTreeMap<Ticket, Arc<[Link]>>,
     /// It is one of the crowd, and stays when nobody asks any more.
     is_unasked: bool,
 }
@@ -185,10 +188,22 @@ impl Mind<'_> {
         let bytes = (ALL_HISTORIES / observer.notebooks.len().max(1)).clamp(ONE_HISTORY.0, ONE_HISTORY.1);
         let Some(notebook) = observer.notebooks.get_mut(&agent.name) else { return };
         notebook.marks.retain(|id, _| agent.stacks.has(*id));
+        let tickets: BTreeSet<Ticket> = agent.actions().iter().map(|action| action.ticket).collect();
+        notebook.requests.retain(|ticket, _| tickets.contains(ticket));
         if agent.events.is_empty() {
             notebook.spawned.clear();
         }
         notebook.history.end_frame(agent, moment, bytes);
+    }
+
+    #[cold]
+    pub fn note_request(&mut self, id: StackId, ticket: Ticket) {
+        let chain = self.chain(id).into_iter().map(|link| Link { frame: None, ..link }).collect();
+        self.notebook().requests.insert(ticket, chain);
+    }
+
+    pub fn noted_request(&self, ticket: Ticket) -> Option<Vec<Link>> {
+        Some(self.out.observer.notebooks.get(&self.agent.name)?.requests.get(&ticket)?.to_vec())
     }
 
     #[cold]

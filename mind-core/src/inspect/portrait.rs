@@ -46,6 +46,7 @@ impl Portrait {
         let (mut copy, mut setbacks) = (Notebook::default(), Vec::new());
         if let Some(notebook) = observer.notebooks.get(&agent.name) {
             (copy.marks, copy.moods) = (notebook.marks.clone(), notebook.moods.clone());
+            copy.requests = notebook.requests.clone();
             setbacks = notebook.history.setbacks();
         }
         let mut scratch = Scratch::default();

@@ -4,7 +4,7 @@ use mind_lang::ir::Condition;
 
 use super::reach::conjuncts;
 use super::text::event;
-use super::{AgentView, Candidate, EntryKind, Link, Place, StackView, Verdict, seconds, shown};
+use super::{AgentView, Candidate, EntryKind, Link, Place, StackView, Verdict, clock, seconds, shown};
 use crate::bdi::{Outcome, PlanRef, StackId, State, Then, Until};
 use crate::mind::Mind;
 
@@ -52,16 +52,23 @@ impl Mind<'_> {
     pub fn why_left(&self, id: StackId) -> Option<String> {
         let stack = self.agent.stacks.get(id)?;
         let State::Unwinding(unwinding) = &stack.state else { return None };
-        let goal = || self.title(id, unwinding.keep);
+        let goal = || match stack.frames.get(unwinding.keep).filter(|frame| frame.part) {
+            Some(_) => self
+                .links(&[stack], true)
+                .first()
+                .map(|link| format!("the {} `{}`", link.kind, link.title))
+                .unwrap_or_default(),
+            None => format!("`{}`", self.title(id, unwinding.keep)),
+        };
         Some(match (&unwinding.then, stack.parent) {
             (Then::Continue, _) if unwinding.keep >= stack.frames.len() => "another branch has ended".to_owned(),
-            (Then::Continue, _) => format!("`{}` has been achieved", goal()),
-            (Then::Retry(..), _) => format!("the context of the plan for `{}` has stopped holding", goal()),
+            (Then::Continue, _) => format!("{} has been achieved", goal()),
+            (Then::Retry(..), _) => format!("the context of the plan for {} has stopped holding", goal()),
             (Then::Recover(_, _, fault) | Then::End(Outcome::Failed(fault)), _) => {
-                format!("`{}` has failed: {}", goal(), super::text::cut(&fault.message))
+                format!("{} has failed: {}", goal(), super::text::cut(&fault.message))
             }
             (Then::End(Outcome::Succeeded), _) => "a `.done` step has ended it".to_owned(),
-            (Then::End(Outcome::Dropped), None) => format!("the intention for `{}` is dropped", goal()),
+            (Then::End(Outcome::Dropped), None) => format!("the intention for {} is dropped", goal()),
             (_, Some(parent)) if self.agent.stacks[parent].behavior.is_some() => self.why_dropped_by(parent, id),
             (_, Some(parent)) => self.why_left(parent)?,
         })
@@ -82,7 +89,7 @@ impl Mind<'_> {
             let _ = mind.query(id, |query| query.holds_noted(&condition, 0));
             match mind.take_reach().failed().and_then(|at| conjuncts(&condition).get(at).copied()) {
                 Some(conjunct) => Candidate::new(step, Verdict::ConditionFails)
-                    .because(format!("it fails at `{}`", shown(conjunct, 0, &mind.agent.stacks[id].vars))),
+                    .because(format!("`{}` does not hold", shown(conjunct, 0, &mind.agent.stacks[id].vars))),
                 None => Candidate::new(step, Verdict::Applies),
             }
         }))
@@ -103,27 +110,27 @@ fn purpose(chain: &[Link]) -> String {
     let is_own = |link: &&Link| link.place.file() != "(library)";
     let mut goals = chain.iter().filter(is_own).filter(|link| matches!(link.kind, "plan" | "behavior"));
     let (Some(first), last) = (goals.next(), goals.next_back()) else { return String::new() };
-    let step = chain.iter().rfind(is_own).map_or(&first.step, |link| &link.step);
     match last.filter(|last| last.title != first.title) {
-        Some(last) => format!(" for `{}` ({step}), which comes from `{}`", last.title, first.title),
-        None => format!(" for `{}` ({step})", first.title),
+        Some(last) => format!(" for `{}`, which comes from `{}`", last.title, first.title),
+        None => format!(" for `{}`", first.title),
     }
 }
 
 impl AgentView {
     pub(super) fn in_short(&self) -> Vec<String> {
+        let name = &self.agent.name;
         let under_way = self.actions.iter().filter(|action| action.stage != "waiting").take(SENTENCES);
         let mut sentences: Vec<String> = under_way
             .map(|action| match action.stage {
-                "running" => format!("It does `{}`{}.", action.action, purpose(&action.chain)),
-                _ => format!("It waits for the body to stop `{}`.", action.action),
+                "running" => format!("{name} does `{}`{}.", action.action, purpose(&action.chain)),
+                _ => format!("{name} waits for the body to stop `{}`.", action.action),
             })
             .collect();
         let is_idle = sentences.is_empty();
         if is_idle {
             sentences.push(match self.intention_count + self.pending.len() {
-                0 => "It does nothing, as it has no intention: it waits for an event or a goal.".to_owned(),
-                _ => "It has no action under way.".to_owned(),
+                0 => format!("{name} has no intention, and so does nothing until an event or a goal comes."),
+                _ => format!("{name} has no action under way."),
             });
         }
         let switched = self.behaviors.iter().filter_map(|behavior| Some((behavior, behavior.switched_out.as_ref()?)));
@@ -137,7 +144,7 @@ impl AgentView {
             let setback = self.setbacks.iter().find(|entry| is_failure(entry.kind)).or(self.setbacks.first());
             sentences.extend(setback.map(|entry| {
                 let sort = if is_failure(entry.kind) { "failure" } else { "event that came to nothing" };
-                format!("Its last {sort}, at {}: {}.", seconds(entry.began.time), entry.text)
+                format!("The last {sort}, at {}: {}.", clock(entry.began.time), entry.text)
             }));
         }
         sentences

@@ -6,7 +6,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Name, Op, Structure, Trigger};
 
 use super::Binding;
-use crate::beliefs::{SELF, is_source};
+use crate::beliefs::{PERCEPT, SELF, is_source};
 
 /// As long as [`Term::brief`] makes a text, and more parts of a term than fit in that.
 const LONGEST: usize = 200;
@@ -63,9 +63,10 @@ pub(super) fn bindings(names: &[String], base: u32, vars: &[Term]) -> Vec<Bindin
     named(values(0..names.len() as u32, base, vars), names)
 }
 
-/// An event as a trigger is written. Of its annotations it keeps only sources other than `self`.
+/// An event as a trigger is written. Of its annotations it keeps only those that name a sender.
 pub(super) fn event(trigger: Trigger, literal: &Term, vars: &[Term]) -> String {
-    let sources = literal.annotations().items().filter(|note| is_source(note) && note.args()[0] != SELF);
+    let sources =
+        literal.annotations().items().filter(|note| is_source(note) && ![SELF, PERCEPT].contains(&note.args()[0]));
     format!("{}{}", Op::Trigger(trigger).symbol(), shown(&literal.annotated(Term::list(sources.cloned())), 0, vars))
 }
 
@@ -88,6 +89,15 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
 
 pub(crate) fn seconds(milliseconds: u64) -> String {
     format!("{} s", milliseconds as f64 / 1000.0)
+}
+
+/// A world time as `1:07.5`, with hours once there are any.
+pub(crate) fn clock(time: u64) -> String {
+    let (hours, minutes, seconds, tenths) = (time / 3_600_000, time / 60_000 % 60, time / 1000 % 60, time / 100 % 10);
+    match hours {
+        0 => format!("{minutes}:{seconds:02}.{tenths}"),
+        _ => format!("{hours}:{minutes:02}:{seconds:02}.{tenths}"),
+    }
 }
 
 /// Words that must all occur, in small or capital letters.

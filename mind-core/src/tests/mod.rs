@@ -4,6 +4,7 @@
 
 mod chaos;
 mod corpus;
+mod explain;
 mod fixtures;
 mod frames;
 mod fuzz;

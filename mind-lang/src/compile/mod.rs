@@ -181,7 +181,7 @@ impl Compiler<'_> {
                 if let Some(body) = body {
                     term = Term::operation(Op::Rule, vec![term, self.condition(&mut scope, body).term]);
                 }
-                self.code.beliefs.push((term, head.span));
+                self.code.beliefs.push((term, body.as_ref().map_or(head.span, |body| head.span.to(body.span))));
             }
             Item::Goal(goal) => {
                 if goal.op() != Some(Op::Plain) {
