@@ -11,6 +11,7 @@ mod server;
 
 mod breakpoints;
 mod client;
+mod language;
 mod operator;
 mod questions;
 mod scenarios;

@@ -164,7 +164,7 @@ impl Candidate {
             Verdict::Chosen => format!("taken{with}"),
             Verdict::TriggerDiffers => "the event does not fit its trigger".to_owned(),
             Verdict::ConditionFails => format!("{conjunct} does not hold{with}"),
-            Verdict::FailedBefore => format!("it has failed before{with}, and waits until another rule has succeeded"),
+            Verdict::FailedBefore => format!("it has failed before{with}"),
             Verdict::CoolingDown => "it is cooling down".to_owned(),
             Verdict::Sleeping => "it took no time, and sleeps until something that it reads changes".to_owned(),
             Verdict::Outranked => "outranked by an earlier one".to_owned(),

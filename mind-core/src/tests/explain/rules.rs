@@ -44,7 +44,7 @@ fn an_earlier_rule_names_its_failing_conjunct_and_a_later_one_is_outranked() {
 fn a_rule_that_failed_before_says_so() {
     let mut puppet = Puppet::watched(&format!("tree(oak). {}", behavior(&["tree(T) -> chop(T).", "true -> wander."])));
     puppet.report("chop(oak)", Report::Failed(term("blunt")));
-    let expected = ["2 it has failed before with `T = oak`, and waits until another rule has succeeded", "3 taken"];
+    let expected = ["2 it has failed before with `T = oak`", "3 taken"];
     assert_eq!(reasons(&puppet.last_choice()), expected);
     assert_eq!(now(&puppet), expected);
 }
