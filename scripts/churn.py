@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import grpc
-from mindwire.v1 import messages_pb2 as wire
-
 from soak import ENVIRONMENT, release_build, resident_kib
+
+from mindwire.v1 import messages_pb2 as wire
 
 # `needs` turns on the memory of objects, and each agent leaves with an action, a query, a timer and a goal open.
 MIND = """
