@@ -61,7 +61,7 @@ struct Due {
 
 enum Query {
     Open { agent: u64 },
-    Answered { frame: u64 },
+    Answered { frame: u64, bytes: usize },
     Void(Rule, &'static str),
 }
 
@@ -102,6 +102,14 @@ impl Actions {
         self.dues.remove(&Debt::Report(id));
     }
 
+    /// What the answer to a query took in its frame.
+    pub fn answer_bytes(&self, id: u64) -> Option<usize> {
+        match self.queries.get(&id)? {
+            Query::Answered { bytes, .. } => Some(*bytes),
+            _ => None,
+        }
+    }
+
     pub fn owes_nothing(&self) -> bool {
         self.dues.is_empty()
     }
@@ -126,7 +134,7 @@ impl Actions {
             self.despawn(&frame.despawns.iter().copied().collect(), report);
         }
         frame.reports.iter().for_each(|item| self.hear_report(item, now, report));
-        frame.answers.iter().for_each(|answer| self.hear_answer(answer.query, now, report));
+        frame.answers.iter().for_each(|answer| self.hear_answer(answer, now, report));
         self.collect_debts(now, report);
     }
 
@@ -174,13 +182,14 @@ impl Actions {
         }
     }
 
-    fn hear_answer(&mut self, id: u64, now: Moment, report: &mut Report) {
+    fn hear_answer(&mut self, answer: &proto::SenseAnswer, now: Moment, report: &mut Report) {
+        let id = answer.query;
         let (rule, why) = match self.queries.get_mut(&id) {
             Some(query @ Query::Open { .. }) => {
-                *query = Query::Answered { frame: now.number };
+                *query = Query::Answered { frame: now.number, bytes: prost::encoding::message::encoded_len(1, answer) };
                 return self.pay(Debt::Answer(id), report);
             }
-            Some(Query::Answered { frame }) => (Rule::QueryAnsweredOnce, format!("it had one in frame {frame}")),
+            Some(Query::Answered { frame, .. }) => (Rule::QueryAnsweredOnce, format!("it had one in frame {frame}")),
             Some(Query::Void(rule, why)) => (*rule, why.to_string()),
             None => (Rule::QueryAnsweredOnce, "it was never asked".into()),
         };

@@ -1,5 +1,7 @@
 //! Actions and queries that a body may take, made up from its manifest and percepts.
 
+use std::collections::BTreeSet;
+
 use mindwire_proto::v1::{self as proto, ActionKind, ActionSpec, term::Value};
 
 use super::referee::Referee;
@@ -9,6 +11,7 @@ use crate::edge;
 const ACTORS: usize = 4;
 /// How many sets of arguments are tried for one action.
 const TRIES: usize = 5;
+const PATTERNS: usize = 32;
 const PERCEPTS_READ: usize = 200;
 /// A manifest may claim any arity, and a term must be built for it.
 const LARGEST_ARITY: u32 = 64;
@@ -72,13 +75,19 @@ fn guessed(referee: &Referee, agent: u64, spec: &ActionSpec) -> Vec<proto::Term>
     tries.into_iter().map(|args| structure(&spec.name, args)).collect()
 }
 
-/// A query for what the agent perceives, if anything.
-pub fn pattern(referee: &Referee, agent: u64) -> proto::Term {
-    let variables = |arity: usize| (0..arity as u32).map(variable).collect();
-    match referee.agents.percepts_of(agent).next() {
-        Some(proto::Term { value: Some(Value::Name(name)), args, .. }) => structure(name, variables(args.len())),
-        _ => nothing(),
-    }
+/// Queries for what the agent perceives or may perceive, and last one that has no answer.
+pub fn patterns(referee: &Referee, agent: u64) -> Vec<proto::Term> {
+    let seen = referee.agents.percepts_of(agent).take(PERCEPTS_READ).filter_map(|percept| match &percept.value {
+        Some(Value::Name(name)) => Some((name, percept.args.len() as u32)),
+        _ => None,
+    });
+    let body = referee.agents.living.get(&agent).map(|agent| &agent.body);
+    let manifest = referee.hello.bodies.iter().filter(|manifest| Some(&manifest.kind) == body);
+    let declared = manifest.flat_map(|manifest| &manifest.percepts).map(|spec| (&spec.name, spec.arity));
+    let kinds: BTreeSet<_> =
+        seen.chain(declared).filter(|(name, arity)| !name.is_empty() && *arity <= LARGEST_ARITY).collect();
+    let pattern = |(name, arity): (&String, u32)| structure(name, (0..arity).map(variable).collect());
+    kinds.into_iter().take(PATTERNS).map(pattern).chain([nothing()]).collect()
 }
 
 /// A query that no body has an answer to.

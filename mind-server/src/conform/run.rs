@@ -30,7 +30,7 @@ pub struct Run {
     pub epoch: u64,
     pub slowest_redial: Duration,
     pub last_action: u64,
-    last_query: u64,
+    pub last_query: u64,
     /// The answer to the oldest frame that has none.
     orders: proto::MindFrame,
     wants_save: Vec<u64>,
@@ -252,10 +252,11 @@ impl Run {
     }
 
     /// If no answer follows, that breaks `rule`.
-    pub fn ask(&mut self, agent: u64, pattern: proto::Term, rule: Rule) {
+    pub fn ask(&mut self, agent: u64, pattern: proto::Term, rule: Rule) -> u64 {
         self.last_query += 1;
         self.orders.queries.push(proto::SenseQuery { id: self.last_query, agent, pattern: Some(pattern) });
         self.referee.actions.ask(self.last_query, agent, self.answering().number, rule);
+        self.last_query
     }
 }
 

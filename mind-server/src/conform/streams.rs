@@ -16,8 +16,8 @@ pub const QUIET: Duration = Duration::from_millis(250);
 const UNKNOWN_FIELD: u32 = 9999;
 /// An answer is not padded beyond this to make it need parts.
 const LARGEST_PADDING: usize = 64 << 20;
-/// The fewest bytes that the answer to a query takes, once ids have passed 127.
-const ANSWER_BYTES: usize = 5;
+/// Query ids from here on make even an empty answer take some bytes, and still fit a double.
+const LONG_IDS: u64 = 1 << 50;
 
 impl Run {
     pub async fn try_stream(&mut self) -> Result<(), Over> {
@@ -42,8 +42,9 @@ impl Run {
             self.report().not_exercised(&[Rule::QueryAnsweredOnce], "No agent has a body.");
             return Ok(());
         };
-        self.ask(agent, guesses::pattern(&self.referee, agent), Rule::QueryAnsweredOnce);
-        self.ask(agent, guesses::nothing(), Rule::QueryAnsweredOnce);
+        for pattern in guesses::patterns(&self.referee, agent) {
+            self.ask(agent, pattern, Rule::QueryAnsweredOnce);
+        }
         self.settle().await
     }
 
@@ -119,15 +120,25 @@ impl Run {
         self.settle().await
     }
 
-    /// So many queries that their answers do not fit one part.
+    /// So many queries that their answers do not fit one part. Each may cost a game much, so it takes the one with
+    /// the longest answer.
     async fn try_large_frame(&mut self) -> Result<(), Over> {
         let report = &self.referee.report;
         let can_ask = report.is_kept(Rule::QueryAnsweredOnce) && !report.is_broken(Rule::PartsJoined);
         if let Some(agent) = self.witness().filter(|_| can_ask && !report.is_kept(Rule::PartsSent)) {
-            for _ in 0..HELLO_PART_BYTES / ANSWER_BYTES + 128 {
-                self.ask(agent, guesses::nothing(), Rule::QueryAnsweredOnce);
-            }
+            self.last_query = LONG_IDS;
+            let patterns = guesses::patterns(&self.referee, agent);
+            let ids: Vec<_> = patterns.iter().map(|it| self.ask(agent, it.clone(), Rule::QueryAnsweredOnce)).collect();
             self.settle().await?;
+            let sizes = ids.into_iter().map(|id| self.referee.actions.answer_bytes(id));
+            let longest = sizes.zip(patterns).max_by_key(|(bytes, _)| *bytes);
+            if let Some((Some(bytes), pattern)) = longest.filter(|_| self.witness() == Some(agent)) {
+                // And some more, since the world moves on.
+                for _ in 0..HELLO_PART_BYTES / bytes + 200 {
+                    self.ask(agent, pattern.clone(), Rule::QueryAnsweredOnce);
+                }
+                self.settle().await?;
+            }
         }
         self.report().not_exercised(&[Rule::PartsSent], "None of its frames was large enough.");
         Ok(())
