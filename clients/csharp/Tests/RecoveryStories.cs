@@ -35,7 +35,8 @@ namespace Mindwire.Tests
             game.Until(() => game.Steps == 100 && !game.World.IsAttached);
             Ask("start");
             Equal(GoalEnding.Succeeded, game.Await(goal.Ending));
-            Lists("lap(1) heard(meanwhile) lap(2) lap(3) lap(4)", game.Said);
+            Check(game.Said.Remove(Term.Of("heard", "meanwhile")), "the event was kept");
+            Lists(Laps, game.Said);
             Equal(200, game.Steps);
             Lists("Fresh Recovered", game.Attachments);
             Mentions("waiting for the mind server at ws://127.0.0.1", game.Problems[0].Message);

@@ -28,11 +28,10 @@ def dotnet(tmp_path_factory):
     artifacts = Path(os.environ.get("ArtifactsPath") or tmp_path_factory.mktemp("dotnet"))  # noqa: SIM112
     settings = {"ArtifactsPath": str(artifacts), "RestoreSources": str(artifacts), "Lint": "true"}
 
-    def dotnet(*arguments, **options):
+    def dotnet(*arguments, env=None, **options):
         command = ["dotnet", *map(str, arguments)]
-        done = subprocess.run(
-            command, env=os.environ | settings, capture_output=True, text=True, timeout=10 * PATIENCE, **options
-        )
+        env = os.environ | settings | (env or {})
+        done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=10 * PATIENCE, **options)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
@@ -152,9 +151,12 @@ def test_the_quick_start_runs_as_printed(dotnet, serve, tmp_path):
 
 
 @pytest.fixture
-def heist(dotnet, serve):
-    server = serve(minds=CLIENT / "Example/minds")
-    return lambda *lines: dotnet(dotnet.built("Example"), server.url, input="\n".join(lines))
+def heist(dotnet, serve, certificate):
+    """Plays lines of input, with a token, and over TLS with an authority that the system trusts."""
+    authority, chain, key = certificate
+    server = serve("--body-token", "sesame", "--tls-cert", chain, "--tls-key", key, minds=CLIENT / "Example/minds")
+    env = {"MINDWIRE_TOKEN": "sesame", "SSL_CERT_FILE": str(authority)}
+    return lambda *lines: dotnet(dotnet.built("Example"), server.url, env=env, input="\n".join(lines))
 
 
 def test_the_heist_is_lost_by_walking_in(heist):
