@@ -91,7 +91,8 @@ def test_the_page_says_when_an_agent_the_server_or_the_world_has_gone(host, star
 
     hosted.server.kill()
     expect(boss.status).to_contain_text("The mind server is not answering")
-    start("mind-server", "--minds", OFFICE, "--listen", hosted.address, "--unload-after", "1ms")
+    forgetful = ["--unload-after", "1ms", "--checkpoint-every", "100ms"]
+    start("mind-server", "--minds", OFFICE, "--listen", hosted.address, *forgetful)
     expect(boss.state).to_have_text("live")
     expect(boss.status).to_be_hidden()
     expect(boss.lane("choices").locator(".operator")).to_have_count(0)
