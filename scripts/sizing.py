@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SCENARIOS = Path(__file__).resolve().parent.parent / "scenarios"
-TICKS = 1200
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -34,8 +33,8 @@ VILLAGERS = """
 [[agents]]\nbody = "lumberjack"\ncount = 497\nbeliefs = ["lumberjack", "home(lodge)"]
 """
 LOADS = [
-    Load("Dog World, with 5 dogs", "dog-world", worlds=50),
-    Load("`village`, with 4 villagers and 2 dogs", "village", worlds=50),
+    Load("Dog World, with 5 dogs", "dog-world", worlds=10),
+    Load("`village`, with 4 villagers and 2 dogs", "village", worlds=10),
     Load("1,000 dogs", "dog-world", crowd=DOGS),
     Load("1,000 villagers", "village", crowd=VILLAGERS),
 ]
@@ -52,8 +51,9 @@ def write_scenario(load: Load, folder: Path) -> None:
         world.write_text(text + load.crowd)
 
 
-def kib(pid: int, field: str) -> int:
-    return int(re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
+def heap_kib(pid: int) -> int:
+    """Resident memory without the program's own code, more of which is paged in as it runs."""
+    return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
 
 
 def metric(url: str, name: str) -> float:
@@ -61,7 +61,7 @@ def metric(url: str, name: str) -> float:
         return float(re.findall(rf"(?m)^mindwire_{name} (\S+)", response.read().decode())[0])
 
 
-def measure(programs: Path, load: Load, folder: Path) -> list[str]:
+def measure(programs: Path, load: Load, ticks: int, folder: Path) -> list[str]:
     scenario, store = folder / load.scenario, folder / "store.db"
     write_scenario(load, scenario)
     quiet = {**os.environ, "MINDWIRE_LOG": "error"}
@@ -71,18 +71,18 @@ def measure(programs: Path, load: Load, folder: Path) -> list[str]:
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, env=quiet) as server:
         try:
             url = server.stdout.readline().split()[-1] if server.stdout else ""
-            idle = kib(server.pid, "VmRSS")
+            idle = heap_kib(server.pid)
             for seed in range(1, load.worlds + 1):
-                world = [f"{programs}/sim-world", str(scenario), f"--mind={url}", "--headless", f"--ticks={TICKS}"]
+                world = [f"{programs}/sim-world", str(scenario), f"--mind={url}", "--headless", f"--ticks={ticks}"]
                 subprocess.run([*world, f"--seed={seed}"], stdout=subprocess.DEVNULL, env=quiet, check=True)
             while metric(url, "checkpoint_seconds_count") < 2 * load.worlds:
                 time.sleep(0.1)
             return [
                 load.title,
-                f"{idle / 1024:.0f} MiB + {(kib(server.pid, 'VmHWM') - idle) / load.worlds:,.0f} KiB",
+                f"{(heap_kib(server.pid) - idle) / load.worlds:,.0f} KiB",
                 f"{metric(url, 'checkpoint_bytes_total') / 1024 / load.worlds:,.1f} KiB",
                 f"{metric(url, 'checkpoint_seconds_sum') * 1000 / load.worlds:.0f} ms",
-                f"{metric(url, 'frame_seconds_sum') * 1000 / load.worlds / TICKS:.2f} ms",
+                f"{metric(url, 'frame_seconds_sum') * 1000 / load.worlds / ticks:.2f} ms",
             ]
         finally:
             server.terminate()
@@ -91,11 +91,12 @@ def measure(programs: Path, load: Load, folder: Path) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of a release build, such as target/release")
-    programs = parser.parse_args().programs
+    parser.add_argument("--ticks", type=int, default=1200, help="how long each world runs")
+    args = parser.parse_args()
     print("| A world of | Memory | Checkpoint | Writing it | Thinking, each tick |\n|---|---|---|---|---|")
     for load in LOADS:
         with tempfile.TemporaryDirectory() as folder:
-            print("|", " | ".join(measure(programs, load, Path(folder))), "|", flush=True)
+            print("|", " | ".join(measure(args.programs, load, args.ticks, Path(folder))), "|", flush=True)
 
 
 if __name__ == "__main__":

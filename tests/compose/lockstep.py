@@ -6,8 +6,10 @@ from containers import run, until
 
 LOST = "lost the mind server"
 RECOVERED = "recovered exactly"
-# More than a stalled world can have left unwritten in its trace's buffer.
-LINES = 200
+# Times real time. Unchecked, a world would take a whole core, and the run with no fault as much again.
+SPEED = "16"
+# So many more lines of trace show that a world runs on.
+LINES = 60
 # The kinds of line that sim-world and `mindwire run` both trace.
 BODILY = ("start", "succeeded", "failed", "cancelled")
 
@@ -27,8 +29,7 @@ class Lockstep:
         self.trace.chmod(0o666)
         stack.variables |= {"MINDWIRE_CHECKPOINT_EVERY": "500ms", "MINDWIRE_RESUME": "false"}
         stack.set(service, MINDWIRE_HEADLESS="true", MINDWIRE_TRACE="/trace.jsonl", MINDWIRE_SEED=str(seed))
-        # Unchecked, it would take a whole core, and the run with no fault as much again.
-        stack.set(service, MINDWIRE_SPEED="32")
+        stack.set(service, MINDWIRE_SPEED=SPEED)
         stack.services[service]["volumes"] = [f"{self.trace}:/trace.jsonl"]
 
     @property

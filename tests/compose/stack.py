@@ -35,7 +35,11 @@ class Stack:
         self.variables = {name: value for name, value in os.environ.items() if not name.startswith(own)}
         self.variables |= free_ports(PORTS)
         # Laid over the users' file.
-        self.services = defaultdict(dict, {name: {"image": image} for name in PROGRAMS if image})
+        self.services = defaultdict(dict)
+        if image:
+            # Docker's health checks cost more than the programs do, and nothing here waits for them.
+            self.services |= {name: {"image": image, "healthcheck": {"disable": True}} for name in PROGRAMS}
+            self.services["postgres"] = {"healthcheck": {"disable": True}}
         self.volumes = {}
 
     def set(self, service, **environment):

@@ -1,13 +1,21 @@
 """The PostgreSQL store: setting it up, its commands, and what it refuses."""
 
+import sqlite3
+from contextlib import closing
+
 from cluster import sql, until_database
 from containers import until
 from lockstep import LOST, Lockstep
+from stack import ROOT
 
 
 def once(stack, *command, flags=()):
     """Runs a command in a container that is set up as a replica is."""
     return stack.compose("run", "--rm", "--no-deps", *flags, "replica", *command, check=False)
+
+
+def restore(stack, dump):
+    stack.compose("exec", "--no-TTY", "postgres", "psql", "--username=mindwire", "--set=ON_ERROR_STOP=1", input=dump)
 
 
 def test_a_server_starts_before_postgresql_and_its_worlds_are_listed_and_deleted(stack):
@@ -153,7 +161,22 @@ def test_a_dump_is_a_backup_and_a_damaged_store_is_left_alone(stack):
     assert "newer version" in newer.stderr
     assert (stored(), sql(stack, "SELECT version FROM mindwire_format")) == (damaged, "99")
 
-    stack.compose("exec", "--no-TTY", "postgres", "psql", "--username=mindwire", "--set=ON_ERROR_STOP=1", input=dump)
+    restore(stack, dump)
     stack.up("north")
     stack["north"].until_logged("remember 5 of")
     until(lambda: stack["replica"].server().believes(agent, "buried(bone)"), "the dog remembers")
+
+
+def test_a_database_of_format_1_opens_and_its_world_goes_on(stack):
+    """Its checkpoint is that of the embedded store's fixture."""
+    with closing(sqlite3.connect(f"file:{ROOT}/tests/wire/fixtures/store-1.db?immutable=1", uri=True)) as embedded:
+        ((agents, tick, checkpoint),) = embedded.execute("SELECT agents, tick, hex(checkpoint) FROM checkpoints")
+    values = f"\\set agents {agents}\n\\set tick {tick}\n\\set checkpoint {checkpoint}\n"
+    stack.variables |= {"REPLICAS": "1", "SCENARIO": "village"}
+    stack.set("north", MINDWIRE_WORLD_ID="village")
+    stack.up("postgres")
+    until_database(stack)
+    restore(stack, values + (ROOT / "tests/compose/fixtures/store-1.sql").read_text())
+    stack.up("north")
+    stack["north"].until_logged("resynced")
+    assert stack["north"].count(f"remember {agents} of") == 1
