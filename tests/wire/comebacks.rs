@@ -117,7 +117,7 @@ async fn a_running_game_goes_back_to_a_save_exactly_and_a_bad_one_disturbs_nothi
     for _ in 0..2 {
         assert_eq!(rest(&mut world).await, ["", "", ARRIVES]);
         world.sense("note(later)").await;
-        assert_eq!(world.sense("recall").await, ["bark([bone,later])"]);
+        assert_eq!(world.sense("recall").await, ["bark([later,bone])"]);
         world = load(&server, &minds);
     }
     assert_eq!(world.sense("recall").await, ["bark([bone])"]);
@@ -152,6 +152,7 @@ fn a_plain_game_loop_saves_and_loads_in_real_time() {
     world.real_time_until(|world| world.game.diary.len() == 4);
     world.layer.senses().event(REX, term("recall"));
     world.real_time_until(|world| world.game.diary.len() == 5);
+    notes.reverse();
     assert_eq!(world.game.diary[4], format!("bark([{}])", notes.join(",")));
     assert_eq!(world.layer.actions(REX).count(), 1);
 }

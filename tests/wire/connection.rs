@@ -182,7 +182,8 @@ fn a_backlog_past_its_limit_ends_in_a_resync() {
     let mut options = Options::new(&server.url, "park");
     options.max_backlog = 50;
     let mut world = World::with(options);
-    run_both_until(&runtime, &mut world, |world| world.connection.is_attached());
+    world.layer.senses().event(REX, term("greet(stale)"));
+    run_both_until(&runtime, &mut world, |world| !world.game.diary.is_empty());
     repeat_until(|| {
         world.layer.senses().event(REX, term("greet(stale)"));
         world.real_time();

@@ -13,7 +13,7 @@ use tokio::sync::mpsc;
 use tokio_stream::wrappers::{ReceiverStream, TcpListenerStream};
 use tonic::{Request, Response, Status, Streaming};
 
-use crate::common::{Port, run};
+use crate::common::{Port, Process, command, mind_server, run};
 use crate::game::{REX, World, term};
 use crate::restartable::Restartable;
 use crate::server::{DOG, Server, soon};
@@ -47,9 +47,6 @@ async fn tls_and_a_token_let_in_only_who_has_both() {
     }
     let distrust = world(&url, other.cert.pem(), Some(TOKEN)).lockstep().await;
     assert!(matches!(distrust, Err(Error::Tls { .. })), "{distrust:?}");
-    let plain = Server::start().await;
-    let no_tls = world(&plain.url.replace("http", "https"), ours.cert.pem(), None).lockstep().await;
-    assert!(no_tls.clone().unwrap_err().to_string().ends_with("it does not speak TLS; try http://"), "{no_tls:?}");
     assert_eq!(rightful.sense("echo(still_here)").await, ["bark(still_here)"]);
 
     file("world.toml", "version = 1\nsize = [9, 9]");
@@ -59,6 +56,10 @@ async fn tls_and_a_token_let_in_only_who_has_both() {
     sim_world(&["--ca-cert", &cert, "--token", "guess"]).failed_with(&["refused this world", "token"]);
     sim_world(&["--token", TOKEN]).failed_with(&["cannot use TLS"]);
     sim_world(&["--ca-cert", &key]).failed_with(&["not a certificate in PEM"]);
+
+    let (_plain, url) = mind_server(folder.path(), "0");
+    let flags = ["--mind", &url.replace("http", "https"), "--headless", "--ca-cert", &cert];
+    Process::start(command("sim-world").args(flags)).stderr.wait_for("if it has no TLS, use http://");
 }
 
 #[tokio::test]

@@ -14,6 +14,7 @@ pub const REX: AgentId = AgentId(1);
 #[derive(Clone, Default)]
 pub struct Game {
     pub tick: u64,
+    time_ms: u64,
     pub smells: Vec<Term>,
     pub diary: Vec<String>,
 }
@@ -94,6 +95,7 @@ impl World {
     /// One tick, and what ended in it.
     pub async fn lockstep(&mut self) -> Result<Vec<String>, Error> {
         let tick = self.next_tick();
+        self.game.time_ms = tick * 50;
         soon(self.connection.lockstep(&mut self.layer, &mut self.game, tick, tick * 50)).await?;
         Ok(std::mem::take(&mut self.game.diary))
     }
@@ -106,8 +108,8 @@ impl World {
 
     /// World time stands still, so that how fast this loop spins cannot time anything out.
     pub fn real_time(&mut self) {
-        let tick = self.next_tick();
-        self.connection.real_time(&mut self.layer, &mut self.game, tick, 0).unwrap();
+        let (tick, time_ms) = (self.next_tick(), self.game.time_ms);
+        self.connection.real_time(&mut self.layer, &mut self.game, tick, time_ms).unwrap();
     }
 
     pub fn real_time_until(&mut self, done: impl Fn(&World) -> bool) {

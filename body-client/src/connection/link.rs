@@ -40,7 +40,7 @@ impl Link {
         let task = runtime.spawn(async move {
             tokio::time::sleep(delay).await;
             let broken = match open(&target, to_send).await {
-                Ok(answers) => relay(answers, &received).await,
+                Ok(answers) => relay(&target, answers, &received).await,
                 Err(broken) => broken,
             };
             let _ = received.send(Err(broken));
@@ -81,24 +81,22 @@ async fn open(target: &Target, to_send: UnboundedReceiver<Bytes>) -> Result<Stre
         client.ready().await.map_err(|error| Break::Redial(root_cause(&error)))?;
         let request = Request::new(UnboundedReceiverStream::new(to_send));
         let response = client.streaming(request, PathAndQuery::from_static(ATTACH), Verbatim).await;
-        response.map(tonic::Response::into_inner).map_err(|status| match status.code() {
-            Code::Unimplemented => {
-                Break::Final(Error::BadUrl { url: target.url.clone(), cause: "another service answers there".into() })
-            }
-            _ => Break::Redial(format!("something listens there, but sent no Welcome: {}", cause(&status))),
+        response.map(tonic::Response::into_inner).map_err(|status| match broken(target, &status) {
+            Break::Redial(cause) => Break::Redial(format!("something listens there, but sent no Welcome: {cause}")),
+            broken => broken,
         })
     };
     let silent = |_| Break::Redial(format!("nothing answered within {} s", HEADERS_WITHIN.as_secs()));
     tokio::time::timeout(HEADERS_WITHIN, call).await.map_err(silent)?
 }
 
-async fn relay(mut answers: Streaming<Bytes>, received: &UnboundedSender<Event>) -> Break {
+async fn relay(target: &Target, mut answers: Streaming<Bytes>, received: &UnboundedSender<Event>) -> Break {
     let mut joiner = Joiner::new(u64::MAX);
     loop {
         let whole = match answers.message().await {
             Ok(Some(bytes)) => join(&mut joiner, bytes),
             Ok(None) => Err(Break::Redial("it closed the stream".into())),
-            Err(status) => Err(Break::Redial(cause(&status))),
+            Err(status) => Err(broken(target, &status)),
         };
         match whole {
             Ok(Some(envelope)) => _ = received.send(Ok(envelope)),
@@ -126,6 +124,10 @@ fn decode(bytes: Bytes) -> Result<AttachResponse, Break> {
     AttachResponse::decode(bytes).map_err(|error| broken_rule(error.to_string()))
 }
 
-fn cause(status: &Status) -> String {
-    std::error::Error::source(status).map_or_else(|| status.message().into(), root_cause)
+/// HTTP's 404 arrives as `Unimplemented`, and a balancer's 502 and 503 as `Unavailable`.
+fn broken(target: &Target, status: &Status) -> Break {
+    if status.code() == Code::Unimplemented {
+        return Break::Final(Error::BadUrl { url: target.url.clone(), cause: "another service answers there".into() });
+    }
+    Break::Redial(std::error::Error::source(status).map_or_else(|| status.message().into(), root_cause))
 }

@@ -48,6 +48,10 @@ impl Target {
         tcp.set_tcp_user_timeout(Some(SILENCE));
         self.endpoint.connect_with_connector(tcp).await.map_err(|error| match tls_fault(&error) {
             Some(cause) => Break::Final(Error::Tls { url: self.url.clone(), cause }),
+            // A balancer that has no server hangs up in the same way.
+            None if hung_up(&error) => {
+                Break::Redial("it hung up in the TLS handshake; if it has no TLS, use http://".into())
+            }
             None => Break::Redial(root_cause(&error)),
         })
     }
@@ -90,6 +94,11 @@ fn tls_fault(error: &(dyn StdError + 'static)) -> Option<String> {
         rustls::Error::InvalidMessage(_) => "it does not speak TLS; try http://".into(),
         fault => fault.to_string(),
     })
+}
+
+fn hung_up(error: &(dyn StdError + 'static)) -> bool {
+    let mut kinds = causes(error).filter_map(|cause| cause.downcast_ref().map(io::Error::kind));
+    kinds.any(|kind| kind == io::ErrorKind::UnexpectedEof)
 }
 
 fn causes<'a>(error: &'a (dyn StdError + 'static)) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
