@@ -36,8 +36,8 @@ def test_a_cut_network_heals(stack, record_property):
     run("docker", "network", "disconnect", network, mind.name)
     cut = time.time()
     world.container.until_logged(LOST)
-    run("docker", "network", "connect", "--alias", "mind", network, mind.name)
     healed = time.time()
+    run("docker", "network", "connect", "--alias", "mind", network, mind.name)
     world.recovers()
 
     assert mind.inspect()["State"]["StartedAt"] == started
