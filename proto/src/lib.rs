@@ -10,7 +10,7 @@ mod verbatim;
 pub use verbatim::Verbatim;
 
 /// Package `mindwire.v1`.
-#[allow(missing_docs, clippy::large_enum_variant, reason = "generated code")]
+#[allow(missing_docs, clippy::all, reason = "generated code")]
 pub mod v1 {
     tonic::include_proto!("mindwire.v1");
 }
