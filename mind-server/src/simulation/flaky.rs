@@ -25,7 +25,7 @@ pub struct Mood {
     pub is_down: bool,
     /// Cancelled as the next checkpoint is committed, before its writer hears of that.
     pub on_commit: Vec<CancellationToken>,
-    pub kills_at_commit: u32,
+    kills_at_commit: u32,
     /// Every input that has been in the store, by number.
     pub inputs: BTreeMap<u64, Input>,
 }
@@ -48,6 +48,13 @@ impl Flaky {
 
     pub fn mood(&self) -> MutexGuard<'_, Mood> {
         self.mood.lock().unwrap()
+    }
+
+    /// Ends all faults, and gives the number of kills at a commit.
+    pub fn recover(&self) -> u32 {
+        let mut mood = self.mood();
+        (mood.faults, mood.is_down, mood.on_commit) = Default::default();
+        mood.kills_at_commit
     }
 
     /// A call that has left goes on, whatever becomes of its caller.

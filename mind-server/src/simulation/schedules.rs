@@ -140,10 +140,7 @@ impl Schedule {
 
     /// With the faults over, all that is under way comes to its end.
     async fn calm_down(&mut self) {
-        let mut mood = self.cluster.flaky.mood();
-        (mood.faults, mood.is_down, mood.on_commit) = Default::default();
-        self.seen.kills_at_commit += mood.kills_at_commit;
-        drop(mood);
+        self.seen.kills_at_commit += self.cluster.flaky.recover();
         self.zombies.clear();
         // In leaps, past the store's slowest call and every timeout.
         for _ in 0..4 {
