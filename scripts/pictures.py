@@ -1,15 +1,19 @@
 """Takes the pictures in docs/ from the real program. Run by `scripts/pictures`."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import time
+import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -68,23 +72,6 @@ CATCH = """async (scale) => {
 }"""
 
 
-# Holds the fight between two blows, with a breakpoint on the line that Ulf will come to next.
-HOLD = """async () => {
-    const { app } = await import("/main.js");
-    const { call } = await import("/api.js");
-    const until = async (holds) => { while (!(await holds())) await new Promise(requestAnimationFrame); };
-    await until(() => app.world?.state);
-    const { world } = app;
-    const held = () => until(async () => (await call("GetWorld", { world: world.id })).world.held);
-    const { breakpoint } = await world.setBreakpoint({ phase: "execute", behavior: "fight" });
-    await held();
-    await world.clearBreakpoints([breakpoint]);
-    for (let frame = 0; frame < 45; frame++) await world.resume(true).then(held);
-    await world.setBreakpoint({ agent: "ulf", file: "lumberjack.asl", line: 16 });
-    Object.assign(app.timeline, { spanMs: 20_000, height: 196 });
-}"""
-
-
 @contextmanager
 def running(mindwire: str, scenario: str, *flags: str) -> Iterator[list[str]]:
     """Runs a scenario, and gives the addresses of its viewer and its inspector."""
@@ -110,18 +97,43 @@ def take(browser: Browser, mindwire: str, shot: Shot) -> None:
         keep(page, shot.scenario)
 
 
+def hold_the_fight(inspector: str) -> str:
+    """Holds woodcutter-warrior between two blows, and gives the world's id."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def call(method: str, **request: object) -> Any:
+        with direct.open(f"{inspector}/inspect/{method}", json.dumps(request).encode()) as response:
+            return json.load(response)
+
+    def wait_for_world(state: str) -> str:
+        for _ in range(2400):
+            for world in call("ListWorlds")["worlds"]:
+                if world[state]:
+                    return str(world["id"])
+            time.sleep(0.05)
+        sys.exit(f"the world was never {state}")
+
+    world = wait_for_world("agents")
+    fight = call("SetBreakpoint", world=world, breakpoint={"phase": "execute", "behavior": "fight"})
+    wait_for_world("held")
+    call("ClearBreakpoint", world=world, id=fight["breakpoint"]["id"])
+    for _ in range(45):
+        call("Resume", world=world, step=True)
+        wait_for_world("held")
+    call("SetBreakpoint", world=world, breakpoint={"file": "lumberjack.asl", "line": 16})
+    return world
+
+
 def take_inspector(browser: Browser, mindwire: str) -> None:
     """Writes docs/inspector.png."""
-    with (
-        running(mindwire, "woodcutter-warrior", "--lockstep") as (_, inspector),
-        browser.new_page(viewport={"width": 1440, "height": 850}, device_scale_factor=1.5) as page,
-    ):
-        page.goto(inspector)
-        page.evaluate(HOLD)
-        page.get_by_role("link", name="ulf fight").click()
-        page.locator(".gutter[aria-pressed=true]").wait_for()
-        page.mouse.move(0, 0)
-        keep(page, "inspector")
+    with running(mindwire, "woodcutter-warrior", "--lockstep") as (_, inspector):
+        world = hold_the_fight(inspector)
+        with browser.new_page(viewport={"width": 1440, "height": 860}, device_scale_factor=1.5) as page:
+            page.goto(f"{inspector}/#world={world}&agent=ulf")
+            page.evaluate("async () => { (await import('/main.js')).app.timeline.spanMs = 20_000; }")
+            page.get_by_text("20 s", exact=True).wait_for()
+            page.get_by_role("link", name="ulf fight").wait_for()
+            keep(page, "inspector")
 
 
 def keep(page: Page, name: str) -> None:
