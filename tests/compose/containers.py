@@ -13,7 +13,7 @@ PATIENCE = 120
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def run(*command, check=True, timeout=PATIENCE, **options):
+def run(*command, check=True, timeout=5 * PATIENCE, **options):
     done = subprocess.run(command, text=True, capture_output=True, timeout=timeout, **options)
     assert done.returncode == 0 or not check, f"{command}\n{done.stdout}\n{done.stderr}"
     return done

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
-from containers import PATIENCE, Container, Server, run
+from containers import Container, Server, run
 
 ROOT = Path(__file__).resolve().parents[2]
 WORLDS = ("north", "south", "east")
@@ -80,6 +80,6 @@ class Stack:
                 run("docker", "unpause", paused)
         finally:
             everything = ["--volumes", "--remove-orphans", *([] if self.image else ["--rmi", "local"])]
-            self.compose("--profile", "cluster", "down", "--timeout", "0", *everything, timeout=5 * PATIENCE)
+            self.compose("--profile", "cluster", "down", "--timeout", "0", *everything)
         for kind in (["ps", "--all"], ["network", "ls"], ["volume", "ls"]):
             assert run("docker", *kind, "--quiet", label).stdout == ""
