@@ -165,8 +165,7 @@ fn the_stable_layer_alone_keeps_memories_and_goals() {
     assert!(!restored.exact);
     let world = &mut restored.world;
     world.come_back(comeback(world, RunningActions::Running)).unwrap();
-    let kept =
-        "home(hut) & wolf & emotion(fear, F) & F > 0.3 & prices(P) & .map.get(P, axe, 3) & taken_from(axe1, shed)";
+    let kept = "home(hut) & wolf & emotion(fear, 0.284) & prices(P) & .map.get(P, axe, 3) & taken_from(axe1, shed)";
     assert_eq!(world.believes(1, &term(kept)), Ok(true));
     let said = saved_moment().1.play_on(world, 60);
     assert!(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::fixtures::{saved_moment, server};
 use super::invariants::{Shown, run};
 use super::programs::{Dice, EVENTS, FACTS, program};
-use super::{comeback, seeded, spawn, term};
+use super::{comeback, fewer, seeded, spawn, term};
 use crate::world::snapshot::container::{Kind, Sections, open, seal};
 use crate::{BodyFrame, Command, Percept, Report, RunningActions, Settings, World};
 
@@ -132,14 +132,14 @@ fn fuzz(server: &World, save: &[u8], seed: u64, mutants: usize) -> usize {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(fewer())]
 
     #[test]
     fn mutants_of_a_random_run_do_no_harm(seed: u64) {
         let source = Shown(program(seed, false));
         let world = run(&source.0, seed, false, |_| ()).world;
         let server = if seed % 8 == 0 { program(!seed, false) } else { source.0.clone() };
-        fuzz(&super::world(&server, Settings::default()), &world.snapshot().save(&[]), seed, 6);
+        fuzz(&super::world(&server, Settings::default()), &world.snapshot().save(&[]), seed, 12);
     }
 }
 

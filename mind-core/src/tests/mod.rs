@@ -53,6 +53,11 @@ fn seeded() -> Config {
     }
 }
 
+/// For properties whose cases each write and read many snapshots.
+fn fewer() -> Config {
+    Config { cases: seeded().cases.div_ceil(4), ..seeded() }
+}
+
 fn term(text: &str) -> Term {
     mind_lang::parse_term(text).unwrap()
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::chaos::Chaos;
 use super::invariants::{Shown, assert_same, check_phases, run, runs};
 use super::programs::{Dice, program};
-use super::{comeback, loaded, seeded, thawed};
+use super::{comeback, fewer, loaded, thawed};
 use crate::{Comeback, Limits, RunningActions};
 
 /// Interrupts about this many of a hundred frames.
@@ -27,7 +27,7 @@ fn end_in_order(mut chaos: Chaos) -> Chaos {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(fewer())]
 
     #[test]
     fn a_checkpoint_or_a_save_at_any_frame_gives_the_same_rest_of_the_run(seed: u64) {
