@@ -34,7 +34,7 @@ impl Mind<'_> {
         if self.agent.beliefs.len() >= self.limits().beliefs && !held(self) {
             return Err(over_limit(self.limits().beliefs, "beliefs for one agent"));
         }
-        if !self.can_believe(belief.weight()) && !(held(self) && belief.is_only_from(source)) {
+        if !(self.can_believe(belief.weight()) || held(self) && belief.is_only_from(source)) {
             return Err(crate::memory::out_of_memory(self.limits().memory));
         }
         let Some(new) = self.agent.beliefs.add(key, belief, last) else { return Ok(None) };
