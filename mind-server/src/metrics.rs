@@ -73,7 +73,6 @@ impl Default for Metrics {
     }
 }
 
-#[allow(dead_code, reason = "for the session")]
 impl Metrics {
     /// `how` is `new`, `exact`, `resync` or `load`.
     #[must_use = "the world counts as attached until its meter is dropped"]
@@ -108,7 +107,6 @@ impl Metrics {
     }
 }
 
-#[allow(dead_code, reason = "for the session")]
 impl Meter {
     pub fn frame(&self, duration: Duration, tally: Tally) {
         let Frames { seconds, agents, events, started, ended, exhausted, .. } = &*self.frames;
