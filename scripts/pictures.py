@@ -128,7 +128,7 @@ def take_inspector(browser: Browser, mindwire: str) -> None:
     """Writes docs/inspector.png."""
     with running(mindwire, "woodcutter-warrior", "--lockstep") as (_, inspector):
         world = hold_the_fight(inspector)
-        with browser.new_page(viewport={"width": 1440, "height": 860}, device_scale_factor=1.5) as page:
+        with browser.new_page(viewport={"width": 1440, "height": 790}, device_scale_factor=1.5) as page:
             page.goto(f"{inspector}/#world={world}&agent=ulf")
             page.evaluate("async () => { (await import('/main.js')).app.timeline.spanMs = 20_000; }")
             page.get_by_text("20 s", exact=True).wait_for()
