@@ -166,11 +166,12 @@ pub async fn run(scenario: &Scenario, mut options: Options, flags: WorldFlags) -
         let file = File::create(path).with_context(|| format!("cannot write the trace to `{}`", path.display()))?;
         options.trace = Some(Box::new(file));
     }
+    let inspector = options.inspector_url.as_ref().unwrap_or(&options.mind_url);
     if let Some(listener) = &options.viewer {
         process::say(format_args!("viewer: http://{}", listener.local_addr()?))?;
-        process::say(format_args!("inspector: {}", options.inspector_url.as_ref().unwrap_or(&options.mind_url)))?;
+        process::say(format_args!("inspector: {inspector}"))?;
     } else if flags.speed.is_some() {
-        tracing::info!("inspector: {}", options.mind_url);
+        tracing::info!("inspector: {inspector}");
     }
     let summary =
         sim_world::run(scenario, options, interrupt.wait()).await.map_err(|error| match (&error, &flags.load) {
