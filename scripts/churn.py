@@ -2,6 +2,7 @@
 """Gives a mind server a million ever-new objects, then a million agents that come and go, and checks its memory."""
 
 import argparse
+import os
 import queue
 import subprocess
 import sys
@@ -95,7 +96,7 @@ def churn(program: str, workload: Workload, count: int) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", help="mind-server; default: a release build, made now")
+    parser.add_argument("--program", default=os.environ.get("MIND_SERVER"), help="default: a release build, made now")
     parser.add_argument("--count", type=int, default=1_000_000)
     args = parser.parse_args()
     program = args.program or release_build("mind-server")
