@@ -1,0 +1,77 @@
+//! Measures Mindwire beside its peers, and prints the table of docs/benchmarks.md.
+//!
+//! Invariant: both sides of a ratio are measured in one run, in turns, and by the same rule.
+
+// Until the sections that use them are in.
+#![allow(dead_code)]
+
+mod bench;
+mod page;
+mod process;
+mod table;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+use bench::Bench;
+use table::Row;
+
+struct Section {
+    /// What the command line calls it.
+    name: &'static str,
+    /// What the table calls it.
+    title: &'static str,
+    run: fn(&Bench) -> Result<Vec<Row>>,
+}
+
+const SECTIONS: &[Section] = &[
+    // Section { name: "wire", title: "The wire", run: wire::run },
+];
+
+/// Measures Mindwire beside its peers, and prints a Markdown table. See docs/benchmarks.md
+#[derive(Parser)]
+struct Args {
+    /// The sections to run [default: all]
+    #[arg(value_name = "SECTION", value_parser = PossibleValuesParser::new(SECTIONS.iter().map(|section| section.name)))]
+    sections: Vec<String>,
+    /// Also puts the sections that ran into docs/benchmarks.md
+    #[arg(long, conflicts_with_all = ["quick", "reasoning"])]
+    write: bool,
+    #[command(flatten)]
+    bench: Bench,
+}
+
+fn main() -> ExitCode {
+    run(&Args::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(args: &Args) -> Result<ExitCode> {
+    anyhow::ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo run --release --bin mindwire-bench`");
+    let (mut measured, mut code) = (Vec::new(), ExitCode::SUCCESS);
+    for section in SECTIONS {
+        if !args.sections.is_empty() && !args.sections.iter().any(|name| name == section.name) {
+            continue;
+        }
+        eprintln!("== {}", section.name);
+        match (section.run)(&args.bench) {
+            Ok(rows) => measured.push((section.title, rows)),
+            Err(error) => {
+                eprintln!("error: {}: {error:#}", section.name);
+                code = ExitCode::FAILURE;
+            }
+        }
+    }
+    let (machine, table) = (page::machine(), table::render(&measured));
+    println!("{machine}\n\n{table}");
+    if args.write {
+        let titles: Vec<&str> = SECTIONS.iter().map(|section| section.title).collect();
+        page::write(&bench::root().join("docs/benchmarks.md"), &machine, &table, &titles)?;
+    }
+    Ok(code)
+}

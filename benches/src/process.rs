@@ -1,0 +1,169 @@
+//! Runs other processes, and tells what they cost.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+use wait4::Wait4;
+
+/// How long a process may take to end, or to print its next line.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// A process that has ended well.
+pub struct Finished {
+    pub stdout: String,
+    pub stderr: String,
+    /// User and system time of all its threads.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes. Linux gives no less than the peak of the process that started it.
+    pub peak: u64,
+}
+
+/// Runs a command to its end. A failure is an error that has the end of its output.
+pub fn run(command: &mut Command) -> Result<Finished> {
+    run_within(command, PATIENCE)
+}
+
+/// As [`run`], and kills it after `limit`.
+pub fn run_within(command: &mut Command, limit: Duration) -> Result<Finished> {
+    let (name, start) = (name_of(command), Instant::now());
+    let command = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().with_context(|| format!("cannot start {name}"))?;
+    let (stdout, stderr) = (drain(child.stdout.take()), drain(child.stderr.take()));
+    let stdout = stdout.recv_timeout(limit);
+    if stdout.is_err() {
+        child.kill()?;
+    }
+    let ended = child.wait4()?;
+    let wall = start.elapsed();
+    let stderr = stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
+    let Ok(stdout) = stdout else { bail!("{name} did not end within {limit:?}{}", tail(&stderr)) };
+    ensure!(ended.status.success(), "{name} ended with {}{}{}", ended.status, tail(&stdout), tail(&stderr));
+    Ok(Finished { stdout, stderr, cpu: ended.rusage.utime + ended.rusage.stime, wall, peak: ended.rusage.maxrss })
+}
+
+fn name_of(command: &Command) -> String {
+    command.get_program().to_string_lossy().into_owned()
+}
+
+fn drain(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.map(|mut pipe| pipe.read_to_end(&mut bytes));
+        sender.send(String::from_utf8_lossy(&bytes).into_owned())
+    });
+    receiver
+}
+
+fn tail(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().collect();
+    lines[lines.len().saturating_sub(12)..].iter().map(|line| format!("\n  {line}")).collect()
+}
+
+/// A process that runs until this is dropped. Its stderr is ours.
+pub struct Running {
+    name: String,
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Result<Running> {
+        let name = name_of(command);
+        let command = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().with_context(|| format!("cannot start {name}"))?;
+        let stdout = BufReader::new(child.stdout.take().context("no stdout")?);
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Ok(Running { name, child, lines })
+    }
+
+    /// Starts a `mind-server` on a free loopback port, and gives its `http://` address too.
+    pub fn server(command: &mut Command) -> Result<(Running, String)> {
+        let mut server = Running::start(command.args(["--listen", "127.0.0.1:0"]))?;
+        loop {
+            if let Some(address) = server.line()?.strip_prefix("listening on ") {
+                return Ok((server, address.to_owned()));
+            }
+        }
+    }
+
+    /// The next line of its stdout.
+    pub fn line(&mut self) -> Result<String> {
+        match self.lines.recv_timeout(PATIENCE) {
+            Ok(line) => Ok(line),
+            Err(RecvTimeoutError::Timeout) => bail!("{} said nothing for {PATIENCE:?}", self.name),
+            Err(RecvTimeoutError::Disconnected) => bail!("{} ended with {}", self.name, self.child.wait()?),
+        }
+    }
+
+    /// Writes a line to its stdin, and gives the line that it answers with.
+    pub fn ask(&mut self, line: &str) -> Result<String> {
+        // If it has ended, `line` tells how.
+        _ = writeln!(self.child.stdin.as_ref().context("no stdin")?, "{line}");
+        self.line()
+    }
+
+    /// User and system time of all its threads so far, in steps of 10 ms.
+    pub fn cpu(&self) -> Result<Duration> {
+        let stat = self.proc("stat")?;
+        let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+        let ticks: Result<u64, _> = fields.skip(11).take(2).map(str::parse::<u64>).sum();
+        Ok(Duration::from_millis(ticks? * 10))
+    }
+
+    /// Peak resident bytes so far.
+    pub fn peak(&self) -> Result<u64> {
+        let status = self.proc("status")?;
+        let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        let field = field.with_context(|| format!("{} has ended", self.name))?;
+        Ok(field.trim_end_matches("kB").trim().parse::<u64>()? * 1024)
+    }
+
+    fn proc(&self, file: &str) -> Result<String> {
+        let path = format!("/proc/{}/{file}", self.child.id());
+        fs::read_to_string(&path).with_context(|| format!("cannot read {path}, which only Linux has"))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", script]);
+        command
+    }
+
+    #[test]
+    fn a_failure_has_the_status_and_the_last_words() {
+        let error = run(&mut shell("echo no luck >&2; exit 3")).err().unwrap();
+        assert_eq!(error.to_string(), "sh ended with exit status: 3\n  no luck");
+    }
+
+    #[test]
+    fn a_process_that_never_ends_is_killed() {
+        let error = run_within(&mut shell("while :; do :; done"), Duration::ZERO).err().unwrap();
+        assert_eq!(error.to_string(), "sh did not end within 0ns");
+    }
+
+    #[test]
+    fn a_running_process_answers_until_it_ends() {
+        let mut echo = Running::start(&mut shell("read line; echo $line $line; read line; exit 4")).unwrap();
+        assert_eq!(echo.ask("hi").unwrap(), "hi hi");
+        assert_eq!(echo.ask("bye").unwrap_err().to_string(), "sh ended with exit status: 4");
+    }
+}
