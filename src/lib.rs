@@ -10,6 +10,7 @@ mod exec;
 mod lsp;
 mod new;
 mod process;
+mod progress;
 mod replay;
 mod run;
 mod scenario;

@@ -12,6 +12,8 @@ use tokio::runtime::Builder;
 use tokio::sync::watch;
 use tracing_subscriber::EnvFilter;
 
+use crate::progress;
+
 /// Reads the command line and the `MINDWIRE_*` variables.
 pub fn arguments<Cli: Parser>() -> Result<Cli, clap::Error> {
     Cli::from_arg_matches(&without_empty_variables(Cli::command()).try_get_matches()?)
@@ -89,7 +91,8 @@ fn start_logging(default: &str) -> Result<()> {
     // It would log whole messages, and a Hello holds a token.
     let filter = filter.add_directive("tungstenite=off".parse()?);
     let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let logger = tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(colour).with_target(asked.is_some());
+    let logger =
+        tracing_subscriber::fmt().with_writer(|| progress::Stderr).with_ansi(colour).with_target(asked.is_some());
     // Reporting a closed stderr on stderr would panic.
     logger.log_internal_errors(false).with_env_filter(filter).init();
     Ok(())
@@ -108,6 +111,8 @@ impl Interrupt {
                 let mut signals = Signals::new()?;
                 let _ = ready.send(());
                 sender.send_replace(Some(signals.next().await));
+                // Not on this thread, since a terminal that is held would make it miss the second signal.
+                std::thread::spawn(progress::hide);
                 std::process::exit(signals.next().await.into())
             })
         });

@@ -49,7 +49,7 @@ async fn run(args: Args) -> Result<ExitCode> {
     settings.record = recorder.clone();
     let server = mind_server::serve(listener, minds, settings, std::future::pending());
     let ended = tokio::select! {
-        ended = world::run(&scenario, options, args.flags) => ended,
+        ended = world::run(scenario, options, args.flags) => ended,
         ended = tokio::spawn(server) => {
             ended?.context("the mind server failed")?;
             bail!("the mind server stopped")

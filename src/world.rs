@@ -3,16 +3,18 @@
 mod save_file;
 
 use std::fs::{self, File};
+use std::io::{IsTerminal, LineWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use body_client::{Error, RefusalKind};
 use clap::{Args, Parser, builder::BoolishValueParser};
-use sim_world::{Options, RunError, Scenario};
+use sim_world::{Options, RunError, Scenario, Timing};
 use tokio::net::TcpListener;
 
 use crate::process::{self, Interrupt, Threads};
+use crate::progress::Progress;
 use crate::scenario::Source;
 use save_file::SaveFile;
 
@@ -66,12 +68,18 @@ pub struct WorldFlags {
     /// Stop after this many ticks, counted from the save with --load [default: run until interrupted]
     #[arg(long, env = "MINDWIRE_TICKS", value_name = "N", allow_negative_numbers = true)]
     ticks: Option<u64>,
+    /// How many dogs a scenario with a crowd of them has, such as `crowd`. Its world grows with them
+    #[arg(long, env = "MINDWIRE_DOGS", value_name = "N", allow_negative_numbers = true)]
+    dogs: Option<usize>,
     /// Seeds the world and the minds. Headless runs with one seed are the same
     #[arg(long, env = "MINDWIRE_SEED", value_name = "S", default_value_t = 1, allow_negative_numbers = true)]
     seed: u64,
     /// Write what happens to this file, as JSON Lines
     #[arg(long, env = "MINDWIRE_TRACE", value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// With --headless: write each tick's time in the world and waiting for the minds to this file, as JSON Lines
+    #[arg(long, env = "MINDWIRE_TIMINGS", value_name = "FILE")]
+    timings: Option<PathBuf>,
     /// Save the world and its minds to this file when the run ends or is interrupted
     #[arg(long, env = "MINDWIRE_SAVE", value_name = "FILE")]
     save: Option<PathBuf>,
@@ -93,6 +101,18 @@ impl WorldFlags {
     pub fn threads(&self) -> Threads {
         if self.headless { Threads::One } else { Threads::Many }
     }
+
+    fn check_outputs(&self) -> Result<()> {
+        let files = [("save", &self.load), ("save", &self.save), ("trace", &self.trace), ("timings", &self.timings)];
+        for (place, (what, path)) in files.iter().enumerate().skip(2) {
+            let Some(path) = path else { continue };
+            let is_taken = |other: &Option<PathBuf>| other.as_ref().is_some_and(|other| is_same_file(other, path));
+            if let Some((other, _)) = files[..place].iter().find(|(_, other)| is_taken(other)) {
+                bail!("the {what} would overwrite the {other} `{}`", path.display());
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The `sim-world` program.
@@ -100,7 +120,7 @@ pub fn main() -> ExitCode {
     let cli: Cli = process::arguments().unwrap_or_else(|error| error.exit());
     process::run(LOG, cli.flags.threads(), async {
         let scenario = Source::find(cli.scenario.as_deref())?.world()?;
-        run(&scenario, cli.options()?, cli.flags).await
+        run(scenario, cli.options()?, cli.flags).await
     })
 }
 
@@ -145,27 +165,29 @@ fn host_name(text: &str) -> Result<String, &'static str> {
 }
 
 /// Runs a world to its end. `options` has what the flags do not cover.
-pub async fn run(scenario: &Scenario, mut options: Options, flags: WorldFlags) -> Result<ExitCode> {
+pub async fn run(mut scenario: Scenario, mut options: Options, flags: WorldFlags) -> Result<ExitCode> {
     let interrupt = Interrupt::listen()?;
     (options.seed, options.ticks, options.plain_hrp) = (flags.seed, flags.ticks, flags.plain_hrp);
     ensure!(flags.headless || flags.speed.is_none(), "--speed needs --headless: the viewer has a speed of its own");
+    ensure!(flags.headless || flags.timings.is_none(), "--timings needs --headless: only that run is timed");
     (options.speed, options.lockstep) = (flags.speed, flags.lockstep);
-    options.load = flags.load.as_deref().map(|path| save_file::read(path, scenario)).transpose()?;
+    if let Some(dogs) = flags.dogs {
+        scenario = scenario.with_crowd("dog", dogs).with_context(|| format!("cannot use --dogs {dogs}"))?;
+    }
+    options.load = flags.load.as_deref().map(|path| save_file::read(path, &scenario)).transpose()?;
     if let Some(file) = flags.save.as_deref().map(SaveFile::prepare).transpose()? {
         options.save = Some(Box::new(move |save| file.write(save)));
     }
     if !flags.headless {
         options.viewer = Some(listen_for_viewers(flags.viewer.as_deref()).await?);
-        options.viewer_hosts = flags.allow_host;
+        options.viewer_hosts.clone_from(&flags.allow_host);
     }
     // Last, so that a run which cannot start leaves an earlier trace alone.
-    if let Some(path) = &flags.trace {
-        if [&flags.load, &flags.save].into_iter().flatten().any(|save| is_same_file(save, path)) {
-            bail!("the trace would overwrite the save `{}`", path.display());
-        }
-        let file = File::create(path).with_context(|| format!("cannot write the trace to `{}`", path.display()))?;
-        options.trace = Some(Box::new(file));
-    }
+    flags.check_outputs()?;
+    let (timings, trace) = (create("timings", flags.timings.as_deref())?, create("trace", flags.trace.as_deref())?);
+    // Lines that go to the terminal show progress enough, and would run into the bar.
+    let has_bar = flags.headless && ![&trace, &timings].into_iter().flatten().any(File::is_terminal);
+    options.trace = trace.map(|file| Box::new(file) as _);
     let inspector = options.inspector_url.as_ref().unwrap_or(&options.mind_url);
     if let Some(listener) = &options.viewer {
         process::say(format_args!("viewer: http://{}", listener.local_addr()?))?;
@@ -173,18 +195,36 @@ pub async fn run(scenario: &Scenario, mut options: Options, flags: WorldFlags) -
     } else if flags.speed.is_some() {
         tracing::info!("inspector: {inspector}");
     }
-    let summary =
-        sim_world::run(scenario, options, interrupt.wait()).await.map_err(|error| match (&error, &flags.load) {
-            (RunError::Mind(Error::Refused { kind: RefusalKind::BadSave, .. }), Some(path)) => {
-                anyhow::Error::from(error).context(save_file::cannot_load(path))
-            }
-            _ => error.into(),
-        })?;
+    let progress = has_bar.then(|| Progress::start(flags.ticks)).flatten();
+    let (count, mut timings) = (progress.as_ref().map(Progress::counter), timings.map(LineWriter::new));
+    options.timer = Some(Box::new(move |Timing { tick, world, waiting, .. }| {
+        // Tick 0 is the start, and no part of --ticks.
+        count.iter().filter(|_| tick > 0).for_each(|count| count());
+        let (world, waiting) = (world.as_micros(), waiting.as_micros());
+        let write = |file: &mut LineWriter<File>| {
+            writeln!(file, r#"{{"tick":{tick},"world_us":{world},"waiting_us":{waiting}}}"#)
+        };
+        timings.as_mut().map_or(Ok(()), write)
+    }));
+    let ended = sim_world::run(&scenario, options, interrupt.wait()).await;
+    drop(progress);
+    let summary = ended.map_err(|error| match (&error, &flags.load) {
+        (RunError::Mind(Error::Refused { kind: RefusalKind::BadSave, .. }), Some(path)) => {
+            anyhow::Error::from(error).context(save_file::cannot_load(path))
+        }
+        _ => error.into(),
+    })?;
     if flags.headless {
         process::say(summary)?;
     }
     // A signal is how an endless run ends, but it cuts a counted one short.
     Ok(interrupt.exit_code().filter(|_| flags.ticks.is_some()).unwrap_or(ExitCode::SUCCESS))
+}
+
+fn create(what: &str, path: Option<&Path>) -> Result<Option<File>> {
+    let create =
+        |path: &Path| File::create(path).with_context(|| format!("cannot write the {what} to `{}`", path.display()));
+    path.map(create).transpose()
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

@@ -16,7 +16,7 @@ mod trace;
 mod viewer;
 mod world;
 
-pub use run::{Options, RunError, run};
+pub use run::{Options, RunError, Timing, run};
 pub use save::{LoadError, Save};
 pub use scenario::{Scenario, ScenarioError};
 pub use summary::Summary;

@@ -1,18 +1,21 @@
 //! Plays a scenario against a mind server.
 
 mod options;
+mod timing;
 mod watched;
 
 pub use options::{Options, RunError};
+pub use timing::Timing;
 
 use crate::game::{Game, Layer};
 use crate::save::{self, Birth};
 use crate::trace::Trace;
 use crate::{Save, Scenario, Summary};
 use body_client::{Connection, Opening};
+use options::Timer;
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 use tokio::time::{Interval, MissedTickBehavior, timeout};
 
 /// How long a run that has ended waits for a server: for one that is away to give the minds, or to say goodbye.
@@ -30,7 +33,7 @@ pub async fn run(
     let play = async {
         match options.viewer.take() {
             Some(listener) => run.watched(listener, &mut options).await,
-            None => run.headless(options.speed).await,
+            None => run.headless(options.speed, options.timer.take()).await,
         }
     };
     let mut played = tokio::select! {
@@ -129,11 +132,15 @@ impl Run {
         self.game.check()
     }
 
-    async fn headless(&mut self, speed: Option<f64>) -> Result<(), RunError> {
+    async fn headless(&mut self, speed: Option<f64>, mut timer: Option<Timer>) -> Result<(), RunError> {
         let mut pace = speed.map(|speed| metronome(self.game.world.model.seconds(1) / speed));
+        let mut began = Instant::now();
         loop {
             if !self.exchanged {
-                self.exchange().await?;
+                let (exchanged, waiting) = timing::with_waiting(self.exchange()).await;
+                exchanged?;
+                let timing = Timing { tick: self.now().0, world: began.elapsed().saturating_sub(waiting), waiting };
+                timer.as_mut().map_or(Ok(()), |timer| timer(timing)).map_err(RunError::Timer)?;
             }
             if self.is_at_end() {
                 return Ok(());
@@ -142,6 +149,7 @@ impl Run {
                 self.game.trace.flush().map_err(RunError::Trace)?;
                 pace.tick().await;
             }
+            began = Instant::now();
             self.advance();
         }
     }

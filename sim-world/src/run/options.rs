@@ -1,10 +1,11 @@
 //! What a run is told, and how it can fail.
 
-use crate::Save;
+use crate::{Save, Timing};
 use std::io::{self, Write};
 use tokio::net::TcpListener;
 
 type Keeper = Box<dyn FnOnce(&[u8]) -> io::Result<()> + Send>;
+pub(super) type Timer = Box<dyn FnMut(Timing) -> io::Result<()> + Send>;
 
 /// How to [`run`](crate::run) a scenario.
 #[non_exhaustive]
@@ -43,6 +44,8 @@ pub struct Options {
     pub trace: Option<Box<dyn Write + Send>>,
     /// Adds what minds did to the trace.
     pub trace_minds: bool,
+    /// Without a viewer, is told of each tick once the minds have answered it.
+    pub timer: Option<Timer>,
 }
 
 impl Options {
@@ -66,6 +69,7 @@ impl Options {
             speed: None,
             trace: None,
             trace_minds: false,
+            timer: None,
         }
     }
 }
@@ -86,6 +90,9 @@ pub enum RunError {
     /// The trace could not be written.
     #[error("cannot write the trace: {0}")]
     Trace(io::Error),
+    /// The timer failed.
+    #[error("cannot write the timings: {0}")]
+    Timer(io::Error),
     /// The save could not be made or kept.
     #[error("the world was not saved: {0}")]
     Save(io::Error),

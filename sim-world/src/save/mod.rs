@@ -41,6 +41,9 @@ struct Heading {
     scenario: String,
     outline: Outline,
     birth: Birth,
+    /// The kind and number of its crowd.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    crowd: Option<(String, usize)>,
 }
 
 /// Why a save cannot be loaded.
@@ -58,24 +61,41 @@ pub enum LoadError {
         /// The name of the one that it was read for.
         given: String,
     },
+    /// The scenario was [given a crowd](Scenario::with_crowd) of another size.
+    #[error("it is a save of a crowd of {saved}, not of {given}")]
+    OtherCrowd {
+        /// The number in the save's.
+        saved: usize,
+        /// The number that was asked for.
+        given: usize,
+    },
     /// The scenario's `world.toml` has changed too much.
     #[error("world.toml has changed since it was saved: {0}")]
     Changed(String),
 }
 
 impl Save {
-    /// Reads what [`Options::save`](crate::Options::save) was given.
+    /// Reads what [`Options::save`](crate::Options::save) was given. A crowd has the size that it had then.
     pub fn read(scenario: &Scenario, bytes: &[u8]) -> Result<Self, LoadError> {
         let [heading, state, game, layer, minds] = SEAL.open(bytes)?;
         let (heading, model): (Heading, _) = (decode(heading)?, &scenario.model);
         if heading.scenario != model.name {
             return Err(LoadError::OtherScenario { saved: heading.scenario, given: model.name.clone() });
         }
-        let actions = heading.outline.fit(&Outline::of(model)).map_err(LoadError::Changed)?;
+        let model = match (heading.crowd, model.crowd) {
+            (Some((of, saved)), Some(crowd)) if saved != crowd.count => {
+                if scenario.is_sized {
+                    return Err(LoadError::OtherCrowd { saved, given: crowd.count });
+                }
+                scenario.with_crowd(&of, saved).map_err(|error| LoadError::Changed(error.to_string()))?.model
+            }
+            _ => model.clone(),
+        };
+        let actions = heading.outline.fit(&Outline::of(&model)).map_err(LoadError::Changed)?;
         let mut state: State = decode(state)?;
         state.renumber_actions(&actions);
         Ok(Self {
-            game: Game::restore(model.clone(), state, decode(game)?).map_err(SaveError::Damaged)?,
+            game: Game::restore(model, state, decode(game)?).map_err(SaveError::Damaged)?,
             layer: Layer::load(scenario.manifests(), layer)?,
             minds: minds.to_vec(),
             birth: heading.birth,
@@ -85,7 +105,8 @@ impl Save {
 
 pub(crate) fn write(game: &Game, layer: &Layer, minds: &[u8], birth: Birth) -> io::Result<Vec<u8>> {
     let model = &game.world.model;
-    let heading = Heading { scenario: model.name.clone(), outline: Outline::of(model), birth };
+    let crowd = model.crowd.map(|crowd| (model.kinds[crowd.kind].name.clone(), crowd.count));
+    let heading = Heading { scenario: model.name.clone(), outline: Outline::of(model), birth, crowd };
     let layer = layer.save().map_err(io::Error::other)?;
     Ok(SEAL.wrap(&[&encode(&heading)?, &encode(&game.world.state)?, &encode(&game.save())?, &layer, minds]))
 }

@@ -10,8 +10,13 @@ use body_client::Term;
 use glam::DVec2;
 use std::collections::BTreeMap;
 
-/// The last number that was put after each name.
-type Numbers = BTreeMap<String, usize>;
+#[derive(Default)]
+struct Numbers {
+    /// The last that was put after each name.
+    last: BTreeMap<String, usize>,
+    /// How many of each kind a crowd's plot has so far.
+    in_a_plot: BTreeMap<KindId, usize>,
+}
 
 const SHARED_KEYS: [&str; 6] = ["name", "count", "at", "spread", "colour", "values"];
 const OBJECT_KEYS: [&str; 2] = ["kind", "in"];
@@ -69,7 +74,7 @@ pub(super) fn fact(item: Item) -> Option<Term> {
 }
 
 pub(super) fn read(root: &Table, model: &mut Model) {
-    let (mut tables, mut numbers) = (Vec::new(), Numbers::new());
+    let (mut tables, mut numbers) = (Vec::new(), Numbers::default());
     for (section, keys) in [("objects", &OBJECT_KEYS[..]), ("agents", &AGENT_KEYS[..])] {
         for item in root.list(section) {
             let Some(table) = item.table(&[&SHARED_KEYS, keys].concat()) else { continue };
@@ -107,7 +112,16 @@ fn group(table: &Table, kind_key: &str, numbers: &mut Numbers, model: &mut Model
 /// One `name` stands as it is. With a `count`, or with only the kind to go by, names are numbered.
 fn names(table: &Table, kind: KindId, numbers: &mut Numbers, model: &mut Model) -> Vec<String> {
     let room = MOST_THINGS.saturating_sub(model.named.len()) as i32;
-    let count = table.get("count").map(|count| count.whole(0..=room).unwrap_or(1) as usize);
+    let count = match (table.get("count"), model.crowd.filter(|_| super::crowd::grows(table))) {
+        (Some(count), Some(crowd)) => {
+            // Rounding the running total keeps the sum over a kind's entries exact.
+            let total = numbers.in_a_plot.entry(kind).or_default();
+            let before = crowd.in_all(*total);
+            *total += count.whole(0..=MOST_THINGS as i32).unwrap_or(1) as usize;
+            Some((crowd.in_all(*total) - before).min(room as usize))
+        }
+        (count, _) => count.map(|count| count.whole(0..=room).unwrap_or(1) as usize),
+    };
     let written = table.get("name").and_then(|item| Some((item, item.name()?)));
     let names = match (written, count) {
         (Some((item, name)), None) => {
@@ -118,7 +132,7 @@ fn names(table: &Table, kind: KindId, numbers: &mut Numbers, model: &mut Model) 
         }
         _ => {
             let stem = written.map_or(model.kinds[kind].name.as_str(), |(_, name)| name);
-            let last = numbers.entry(stem.to_owned()).or_default();
+            let last = numbers.last.entry(stem.to_owned()).or_default();
             let numbered = std::iter::repeat_with(|| {
                 *last += 1;
                 format!("{stem}{last}")
@@ -197,7 +211,10 @@ fn check_holders(tables: &[Table], model: &Model) {
 /// Nothing may start inside an obstacle, and no agent inside another.
 fn check_room(tables: &[Table], model: &Model) {
     let placed = |group: &Group| if let Start::At(at) = group.start { Some(at) } else { None };
-    let obstacles = model.obstacles.iter().map(|obstacle| obstacle.barrier);
+    if !model.groups.iter().any(|group| placed(group).is_some()) {
+        return;
+    }
+    let obstacles = model.barriers();
     let solids = model.groups.iter().filter_map(|group| model.kinds[group.kind].barrier(placed(group)?));
     let (bare, full) = (Terrain::new(model.size, obstacles.clone()), Terrain::new(model.size, obstacles.chain(solids)));
     let widest = kinds::bodies(model).into_iter().map(|kind| model.kinds[kind].radius).fold(0.0, f64::max);

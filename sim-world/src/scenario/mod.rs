@@ -2,6 +2,7 @@
 
 mod actions;
 mod cast;
+mod crowd;
 mod kinds;
 mod manifest;
 pub(crate) mod model;
@@ -29,15 +30,19 @@ const VERSION: i32 = 1;
 const MOST_MISTAKES: usize = 20;
 
 #[rustfmt::skip]
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "version", "about", "size", "tick_rate", "ends", "clicks", "day", "values", "obstacles", "ground", "bodies",
-    "kinds", "actions", "percepts", "rules", "personalities", "agents", "objects", "orders",
+    "kinds", "actions", "percepts", "rules", "personalities", "agents", "objects", "orders", "crowd",
 ];
 
 /// A world as its `world.toml` describes it, checked and ready to [`run`](crate::run).
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub(crate) model: Arc<Model>,
+    /// The file's name and text, to be read again for a crowd of another size.
+    source: Arc<(String, String)>,
+    /// Whether the size of its crowd was asked for, so that a save may not bring its own.
+    pub(crate) is_sized: bool,
 }
 
 /// Every mistake in a `world.toml`, each with its line and cause. Ready to print.
@@ -53,14 +58,34 @@ impl Scenario {
             let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
             ScenarioError(format!("error: {file}:{line}: this is not UTF-8 text; save the file as UTF-8"))
         })?;
-        let mistakes = Mistakes::default();
+        Self::read(name, Arc::new((file.to_owned(), text.to_owned())), None)
+    }
+
+    /// The same scenario with `count` bodies of the kind `of` in its `crowd`, in a world of the same density.
+    pub fn with_crowd(&self, of: &str, count: usize) -> Result<Self, ScenarioError> {
+        let Model { name, kinds, .. } = &*self.model;
+        let refusal = match self.model.crowd.map(|crowd| (&kinds[crowd.kind].name, crowd.most)) {
+            None => format!("`{name}` has no crowd\nhint: its world.toml needs `crowd = {{ of = \"{of}\" }}`"),
+            Some((kind, _)) if kind != of => format!("the crowd of `{name}` is of `{kind}`, not of `{of}`"),
+            Some((_, most)) if !(1..=most).contains(&count) => {
+                format!("the crowd of `{name}` can number from 1 to {most}, not {count}")
+            }
+            Some(_) => return Self::read(name, self.source.clone(), Some(count)),
+        };
+        Err(ScenarioError(refusal))
+    }
+
+    fn read(name: &str, source: Arc<(String, String)>, crowd: Option<usize>) -> Result<Self, ScenarioError> {
+        let ((file, text), mistakes) = (&*source, Mistakes::default());
         let mut model = Model { name: name.to_owned(), ..Model::default() };
         match DeTable::parse(text) {
-            Ok(root) => read(Table::new(root.get_ref(), 0..0, &mistakes), &mut model),
+            Ok(root) => read(Table::new(root.get_ref(), 0..0, &mistakes), crowd, &mut model),
             Err(error) => mistakes.note(error.span().unwrap_or(0..0), syntax(text, &error)),
         }
         match mistakes.0.into_inner() {
-            mistakes if mistakes.is_empty() => Ok(Self { model: Arc::new(model) }),
+            mistakes if mistakes.is_empty() => {
+                Ok(Self { model: Arc::new(model), source: source.clone(), is_sized: crowd.is_some() })
+            }
             mistakes => Err(ScenarioError(render(file, text, mistakes))),
         }
     }
@@ -85,7 +110,7 @@ impl Scenario {
 }
 
 /// Names are declared before the phrases that use them are read, so their order in the file does not matter.
-fn read(root: Table, model: &mut Model) {
+fn read(root: Table, crowd: Option<usize>, model: &mut Model) {
     if !is_known_version(&root) {
         return;
     }
@@ -93,6 +118,7 @@ fn read(root: Table, model: &mut Model) {
     setting::read(&root, model);
     cast::read_personalities(&root, model);
     let kinds = kinds::declare(&root, model);
+    crowd::read(&root, crowd, model);
     cast::read(&root, model);
     actions::read_actions(&root, model);
     kinds::complete(&root, &kinds, model);

@@ -21,6 +21,9 @@ pub(crate) struct Model {
     pub name: String,
     pub about: String,
     pub size: DVec2,
+    /// The size as written. With a crowd, `obstacles` and `ground` repeat at this spacing.
+    pub plot: DVec2,
+    pub crowd: Option<Crowd>,
     pub tick_rate: u32,
     /// Whether the run is over once every given goal has ended.
     pub ends: bool,
@@ -62,6 +65,18 @@ impl Model {
         (0..self.kinds.len()).filter(|&kind| self.kinds[kind].is(class)).collect()
     }
 
+    /// The obstacles of the whole world.
+    pub fn barriers(&self) -> impl Iterator<Item = Barrier> + Clone {
+        let [columns, rows] = (self.size / self.plot).ceil().to_array().map(|plots| plots as u32);
+        let rows = if self.obstacles.is_empty() { 0 } else { rows };
+        let plots = (0..rows).flat_map(move |row| (0..columns).map(move |column| [column, row].map(f64::from)));
+        let repeated = plots.flat_map(|plot| {
+            let corner = DVec2::from(plot) * self.plot;
+            self.obstacles.iter().map(move |it| Barrier { shape: it.barrier.shape.moved(corner), ..it.barrier })
+        });
+        repeated.filter(|barrier| self.crowd.is_none() || barrier.shape.bounds().1.cmple(self.size).all())
+    }
+
     pub fn ticks(&self, seconds: f64) -> u64 {
         libm::round(seconds * f64::from(self.tick_rate)) as u64
     }
@@ -76,6 +91,28 @@ fn position_or_push(list: &mut Vec<String>, text: &str) -> usize {
         list.push(text.to_owned());
         list.len() - 1
     })
+}
+
+/// The agents whose number decides the size of the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crowd {
+    pub kind: KindId,
+    pub count: usize,
+    /// How many of them the file describes.
+    pub in_a_plot: usize,
+    /// The highest `count` that a world's limits allow.
+    pub most: usize,
+}
+
+impl Crowd {
+    pub fn plots(self) -> f64 {
+        self.count as f64 / self.in_a_plot as f64
+    }
+
+    /// How many the world has of something, if each plot has `each`.
+    pub fn in_all(self, each: usize) -> usize {
+        (each as u64 * self.count as u64).div_ceil(self.in_a_plot as u64) as usize
+    }
 }
 
 /// `length` is in seconds, and the rest are hours of the clock.

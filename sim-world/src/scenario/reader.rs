@@ -178,8 +178,12 @@ impl<'a> Item<'a> {
 
     /// A table with no other keys than these.
     pub fn table(self, keys: &[&str]) -> Option<Table<'a>> {
+        Some(self.any_table()?.only(keys))
+    }
+
+    pub fn any_table(self) -> Option<Table<'a>> {
         let table = self.expect(self.value.get_ref().as_table(), "a table")?;
-        Some(Table::new(table, self.value.span(), self.mistakes).only(keys))
+        Some(Table::new(table, self.value.span(), self.mistakes))
     }
 }
 

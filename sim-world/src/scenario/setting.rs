@@ -13,6 +13,7 @@ pub(super) const FAR: f64 = 100_000.0;
 pub(super) fn read(root: &Table, model: &mut Model) {
     model.about = root.text("about").unwrap_or_default();
     model.size = root.require("size").and_then(|size| size.pair(1.0..=FAR)).unwrap_or(DVec2::splat(FAR));
+    model.plot = model.size;
     model.tick_rate = root.get("tick_rate").and_then(|rate| rate.whole(1..=1000)).map_or(20, i32::unsigned_abs);
     model.ends = root.flag("ends");
     model.day = root.get("day").and_then(day);

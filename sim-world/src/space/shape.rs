@@ -19,6 +19,13 @@ impl Shape {
         }
     }
 
+    pub fn moved(self, by: DVec2) -> Self {
+        match self {
+            Self::Rect { min, max } => Self::Rect { min: min + by, max: max + by },
+            Self::Circle { centre, radius } => Self::Circle { centre: centre + by, radius },
+        }
+    }
+
     pub fn bounds(self) -> (DVec2, DVec2) {
         match self {
             Self::Rect { min, max } => (min, max),

@@ -48,7 +48,8 @@ impl World {
             Quantity::Y(who) => self.position(self.who(who, roles)?).y,
             Quantity::Count(class) => {
                 let kinds = self.model.kinds.iter().zip(&self.counts);
-                kinds.filter(|(kind, _)| kind.is(class)).map(|(_, count)| count).sum::<usize>() as f64
+                let count = kinds.filter(|(kind, _)| kind.is(class)).map(|(_, count)| count).sum::<usize>() as f64;
+                self.model.crowd.map_or(count, |crowd| count * crowd.in_a_plot as f64 / crowd.count as f64)
             }
             Quantity::Distance => {
                 self.get(roles.agent?)?.at.distance(self.position(self.get(roles.target.or(roles.it)?)?))

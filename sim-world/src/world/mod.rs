@@ -114,7 +114,7 @@ impl World {
             state,
             news: Vec::new(),
             changed: true,
-            terrain: Terrain::new(model.size, model.obstacles.iter().map(|obstacle| obstacle.barrier)),
+            terrain: Terrain::new(model.size, model.barriers()),
             still: Index::new([]),
             moving: Index::new([]),
             longest_move: 0.0,

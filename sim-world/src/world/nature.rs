@@ -60,7 +60,9 @@ impl World {
     /// Ends the tick, after the actions, so that minds sense what follows from an action together with its report.
     pub fn conclude(&mut self) {
         let model = self.model.clone();
-        model.rules.iter().enumerate().for_each(|(number, rule)| self.follow(number, rule));
+        for (number, rule) in model.rules.iter().enumerate() {
+            (0..self.turns(rule)).for_each(|_| self.follow(number, rule));
+        }
     }
 
     /// A thrown thing is gone once it has landed or struck a wall.
@@ -85,16 +87,27 @@ impl World {
         }
     }
 
-    fn follow(&mut self, number: usize, rule: &Rule) {
+    /// How often a rule is due in this tick.
+    fn turns(&self, rule: &Rule) -> u64 {
         let tick = self.state.tick;
-        let due = match rule.timing {
-            Timing::Change => true,
-            Timing::Once(at) => tick == at,
-            Timing::Every { first, period } => tick >= first && (tick - first).is_multiple_of(period),
-        };
-        if !due {
-            return;
+        match (rule.timing, self.model.crowd.filter(|_| rule.of.is_none())) {
+            (Timing::Change, _) => 1,
+            (Timing::Once(at), _) => u64::from(tick == at),
+            (Timing::Every { first, period }, None) => {
+                u64::from(tick >= first && (tick - first).is_multiple_of(period))
+            }
+            // Each plot has a turn. They are spread over the period, so that no tick bears them all.
+            (Timing::Every { first, period }, Some(crowd)) => {
+                let had_by = |tick: u64| {
+                    let ticks = u128::from((tick + period).saturating_sub(first));
+                    ticks * crowd.count as u128 / (u128::from(period) * crowd.in_a_plot as u128)
+                };
+                (had_by(tick) - had_by(tick - 1)) as u64
+            }
         }
+    }
+
+    fn follow(&mut self, number: usize, rule: &Rule) {
         let holding: BTreeSet<_> =
             self.subjects(rule.of).filter(|&it| self.holds(&rule.when, &Roles::it(it))).collect();
         let held = std::mem::take(&mut self.state.holding[number]);
