@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 const PROGRAMS: [&str; 3] = ["mindwire", "mind-server", "sim-world"];
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Bench {
     /// Measures once and with smaller crowds: a rough look, and not the figures that the targets are about
     #[arg(long)]
@@ -36,6 +36,11 @@ pub struct Bench {
 /// The checkout.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the crate is in a workspace")
+}
+
+/// A peer that was found. Otherwise it tells why not and `how` to set it, and the benchmark goes on without.
+pub fn peer<T>(name: &str, how: &str, found: Result<T>) -> Option<T> {
+    found.inspect_err(|why| eprintln!("{name} is missing: {why:#}\nSet {how}. See docs/benchmarks.md.")).ok()
 }
 
 impl Bench {

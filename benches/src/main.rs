@@ -8,8 +8,11 @@
 mod bench;
 mod page;
 mod process;
+mod reacting;
+mod reasoning;
 mod table;
 
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -28,6 +31,10 @@ struct Section {
 }
 
 const SECTIONS: &[Section] = &[
+    Section { name: "reasoning", title: "Reasoning", run: reasoning::run },
+    Section { name: "memory", title: "Memory", run: reasoning::memory },
+    Section { name: "reacting", title: "Reacting: CPU time for each agent and tick", run: reacting::run },
+    Section { name: "idle", title: "Idle agents", run: reacting::idle },
     // Section { name: "wire", title: "The wire", run: wire::run },
 ];
 
@@ -40,6 +47,9 @@ struct Args {
     /// Also puts the sections that ran into docs/benchmarks.md
     #[arg(long, conflicts_with_all = ["quick", "reasoning"])]
     write: bool,
+    /// Plays one side of `reacting` on stdin and stdout
+    #[arg(long, hide = true)]
+    play: Option<reacting::player::Kind>,
     #[command(flatten)]
     bench: Bench,
 }
@@ -53,6 +63,9 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<ExitCode> {
     anyhow::ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo run --release --bin mindwire-bench`");
+    if let Some(kind) = args.play {
+        return reacting::player::play(kind, io::stdin().lock(), io::stdout()).map(|()| ExitCode::SUCCESS);
+    }
     let (mut measured, mut code) = (Vec::new(), ExitCode::SUCCESS);
     for section in SECTIONS {
         if !args.sections.is_empty() && !args.sections.iter().any(|name| name == section.name) {
@@ -66,6 +79,9 @@ fn run(args: &Args) -> Result<ExitCode> {
                 code = ExitCode::FAILURE;
             }
         }
+    }
+    if measured.iter().flat_map(|(_, rows)| rows).any(Row::is_void) {
+        code = ExitCode::FAILURE;
     }
     let (machine, table) = (page::machine(), table::render(&measured));
     println!("{machine}\n\n{table}");

@@ -13,6 +13,7 @@ use wait4::Wait4;
 const PATIENCE: Duration = Duration::from_secs(600);
 
 /// A process that has ended well.
+#[derive(Default)]
 pub struct Finished {
     pub stdout: String,
     pub stderr: String,

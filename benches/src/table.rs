@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 pub const HEAD: &str = "| What | Mindwire | Peer | Ratio | Target | Result |\n|---|---|---|---|---|---|";
+const VOID: &str = "**outputs differ**";
 
 /// One measurement. All but `what` and `ours` may stay empty.
 #[derive(Debug, Default)]
@@ -47,6 +48,15 @@ impl Row {
     /// Any other target.
     pub fn target(self, target: impl Into<String>, is_met: bool) -> Row {
         Row { target: target.into(), result: if is_met { "met" } else { "**missed**" }, ..self }
+    }
+
+    /// A figure counts for nothing if the work was done wrong.
+    pub fn void_unless(self, is_right: bool) -> Row {
+        if is_right { self } else { Row { result: VOID, ..self } }
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.result == VOID
     }
 }
 
@@ -109,6 +119,7 @@ mod tests {
             Row::new("c", "3 s").at_least(None, 10.0),
             Row::new("d", "4 s").at_most(2.5, 2.0),
             Row::new("e", "5 s"),
+            Row::new("f", "6 s").at_least(20.0, 10.0).void_unless(false),
         ];
         let expected = "
 | **Some** | | | | | |
@@ -116,7 +127,8 @@ mod tests {
 | b | 2 s | | 9.99× | ≥ 10× | **missed** |
 | c | 3 s | | | ≥ 10× | peer missing |
 | d | 4 s | | 2.50× | ≤ 2× | **missed** |
-| e | 5 s | | | | |";
+| e | 5 s | | | | |
+| f | 6 s | | 20.0× | ≥ 10× | **outputs differ** |";
         assert_eq!(render(&[("Some", rows)]), format!("{HEAD}{expected}"));
     }
 
