@@ -39,7 +39,7 @@ pub fn run(bench: &Bench) -> Result<Vec<Row>> {
 }
 
 fn reading(bench: &Bench, facts: u32, btcpp: Option<&Path>) -> Result<Vec<Row>> {
-    let (agents, rounds) = bench.size((10_000, 3), (1_000, 1));
+    let (agents, rounds) = bench.size((10_000, 5), (1_000, 1));
     eprintln!("{facts} facts");
     let mut players =
         vec![("Mindwire", own(Kind::Mindwire)?), ("native", own(Kind::Native)?), (LIBRARIES[0], own(Kind::Bonsai)?)];

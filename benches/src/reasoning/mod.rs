@@ -21,7 +21,7 @@ pub fn run(bench: &Bench) -> Result<Vec<Row>> {
     for workload in &workloads {
         eprintln!("{}", workload.name);
         let (mut ours, mut theirs, mut jason) = (Vec::new(), Vec::new(), jason.as_ref());
-        for _ in 0..bench.size(2, 1) {
+        for _ in 0..bench.size(3, 1) {
             ours.push(workload.on_mindwire(bench)?);
             match jason.and_then(|jason| jason.run(workload)) {
                 Some(run) => theirs.push(run),
