@@ -8,6 +8,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=mindwire");
     let descriptors = protox::compile(["mindwire/v1/service.proto", "mindwire/v1/inspect.proto"], ["."])?;
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors.bin"), descriptors.encode_to_vec())?;
-    tonic_prost_build::configure().compile_fds(descriptors)?;
+    // Most frames have none, and every frame is moved several times.
+    let packed = ["percepts", "events", "reports"].map(|list| format!("BodyFrame.packed_{list}"));
+    let packed =
+        packed.into_iter().chain(["commands", "emotions", "phases"].map(|list| format!("MindFrame.packed_{list}")));
+    let builder =
+        packed.fold(tonic_prost_build::configure(), |builder, field| builder.boxed(format!(".mindwire.v1.{field}")));
+    builder.compile_fds(descriptors)?;
     Ok(())
 }

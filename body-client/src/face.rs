@@ -1,5 +1,7 @@
 //! What a mind shows: its emotions, and what it is busy with.
 
+use mindwire_proto::packed::{Error, Reader};
+
 use crate::proto;
 
 /// One emotion of an agent. The mind sends it only when it jumps or turns; in between it drifts.
@@ -59,6 +61,29 @@ impl Emotion {
         let Emotion { name, rate, thresholds, level, since_ms } = self.clone();
         let thresholds = thresholds.into_iter().map(threshold).collect();
         (proto::EmotionChange { agent: 0, name, level, rate, thresholds }, since_ms)
+    }
+
+    pub(crate) fn named(name: &str) -> Emotion {
+        Emotion { name: name.into(), rate: 0.0, thresholds: Vec::new(), level: 0.0, since_ms: 0 }
+    }
+
+    /// Takes a packed change, from after its name. Its thresholds are nearly always the same, and are not made anew.
+    pub(crate) fn read(&mut self, reader: &mut Reader, since_ms: u64) -> Result<(), Error> {
+        (self.level, self.rate, self.since_ms) = (reader.number()?, reader.number()?, since_ms);
+        let count = reader.code()? as usize;
+        self.thresholds.truncate(count);
+        for index in 0..count {
+            let (belief, (above, holds)) = (reader.symbol()?, reader.sides()?);
+            let (level, until) = (reader.number()?, reader.number()?);
+            match self.thresholds.get_mut(index) {
+                Some(known) => {
+                    belief.clone_into(&mut known.belief);
+                    (known.above, known.level, known.until, known.holds) = (above, level, until, holds);
+                }
+                None => self.thresholds.push(Threshold { belief: belief.into(), above, level, until, holds }),
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn from_wire(change: proto::EmotionChange, since_ms: u64) -> Emotion {

@@ -24,6 +24,7 @@ mod layer;
 mod manifest;
 mod notice;
 mod options;
+mod packed;
 #[doc(hidden)]
 pub mod seal;
 #[doc(hidden)]

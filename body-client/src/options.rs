@@ -31,6 +31,8 @@ pub struct Options {
     /// The most memory for frames that the server has not yet made durable. Past that the oldest are forgotten, and
     /// a server that is killed meanwhile costs a resync. 256 MiB unless set.
     pub max_kept_bytes: usize,
+    /// Offers the packed encoding for long lists, which is faster and changes no decision. On unless set.
+    pub packed: bool,
 }
 
 /// Which minds a world gets when it first attaches.
@@ -62,6 +64,7 @@ impl Options {
             frames_per_tick: 8,
             max_backlog: 1_000_000,
             max_kept_bytes: 256 << 20,
+            packed: true,
         }
     }
 }

@@ -25,6 +25,8 @@ struct Session {
     resident: Arc<Resident>,
     line: Arc<Line>,
     meter: Meter,
+    /// Whether this stream has offered packed lists.
+    packs: bool,
 }
 
 /// Serves a body whose Hello has been checked. Envelopes are whole both ways. `Ok` means that the body left.
@@ -36,12 +38,12 @@ pub async fn attend(
     envelopes: impl Stream<Item = Result<Bytes, Refusal>> + Unpin,
     answers: &mpsc::Sender<Vec<u8>>,
 ) -> Result<(), Refusal> {
-    let world = hello.world_id.clone();
+    let (world, packs) = (hello.world_id.clone(), hello.packed);
     let attended = async {
         let Attached { resident, line, epoch, footing } = host.unless_stopping(attach(host, hello)).await?;
         tracing::info!(world, peer, how = %footing.how, agents = footing.agents, "attached");
         let session =
-            Arc::new(Session { host: host.clone(), resident, line, meter: host.metrics.attached(footing.how) });
+            Arc::new(Session { host: host.clone(), resident, line, meter: host.metrics.attached(footing.how), packs });
         let welcome = proto::Welcome {
             protocol_version: PROTOCOL_VERSION,
             limits: Some(limits),
@@ -50,6 +52,7 @@ pub async fn attend(
             exact: footing.exact,
             last_frame: footing.last_frame,
             agents: footing.agents,
+            packed: packs,
         };
         let serving = session.serve(welcome, footing.answers, envelopes, answers);
         let served = session.line.unless_cut(host.unless_stopping(serving)).await;
@@ -74,6 +77,7 @@ impl Session {
         let mut envelopes = envelopes.peekable();
         let mut is_heard = answers.send(edge::encode(Payload::Welcome(welcome))).await.is_ok();
         for answer in lacking {
+            let answer = if self.packs { answer } else { apart(move || edge::unpacked(answer)).await? };
             is_heard = is_heard && self.send(answer, &mut envelopes, answers).await;
         }
         let mut frames = 0;
@@ -113,7 +117,7 @@ impl Session {
         };
         self.offer_reloads(state);
         let settings = &self.host.settings;
-        state.sound = false;
+        (state.sound, state.world.packs) = (false, self.packs);
         let outcome =
             state.ledger.run(&mut state.world, frame, settings.frames_in_flight.into(), settings.store.is_some());
         state.sound = true;

@@ -9,12 +9,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mindwire_proto::v1 as proto;
-use prost::Message;
 
 use crate::edge::Edge;
 use crate::input::{Change, Input, Reload};
 use crate::inspect::Inspection;
-use crate::recording::{Playback, Recorder, Tape};
+use crate::recording::{Playback, Recorded, Recorder, Tape};
 use crate::{Loader, Minds};
 pub use frozen::Frozen;
 pub use opening::Rules;
@@ -33,6 +32,8 @@ pub struct World {
     /// The server's, which the core has only from its opening or its next resync.
     pub rules: Rules,
     quiet: bool,
+    /// Whether its body takes packed lists. It changes no decision, so nothing stores it.
+    pub packs: bool,
     recorder: Option<Recorder>,
     tape: Option<Tape>,
     /// The tick that it had when a resync was recorded, until that resync's frame.
@@ -69,8 +70,8 @@ impl World {
         if self.resynced_at.take().is_some_and(|tick| frame.tick < tick) {
             self.begin_recording();
         }
-        let recorded = self.tape.as_ref().filter(|tape| !tape.is_over()).map(|tape| (tape, frame.encode_to_vec()));
-        let mut answer = self.edge.exchange(frame, |frame| self.core.step(frame));
+        let recorded = self.tape.as_ref().filter(|tape| !tape.is_over()).map(|tape| (tape, Recorded::of(&frame)));
+        let mut answer = self.edge.exchange(frame, self.packs, |frame| self.core.step(frame));
         if let Some((tape, frame)) = recorded {
             tape.exchange(frame, &answer);
         }

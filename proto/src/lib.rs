@@ -3,6 +3,8 @@
 //! It knows neither minds nor bodies: each side converts at its own edge. Messages gain fields as the protocol
 //! grows, so build them with `..Default::default()`.
 
+#[doc(hidden)]
+pub mod packed;
 pub mod parts;
 mod verbatim;
 

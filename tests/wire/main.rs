@@ -14,6 +14,7 @@ mod endpoint;
 mod frames;
 mod game;
 mod line;
+mod packed;
 mod processes;
 mod recordings;
 mod refusals;

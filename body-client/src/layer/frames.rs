@@ -2,7 +2,9 @@
 
 use std::mem;
 
-use super::{Layer, Stream};
+use mindwire_proto::packed::Writer;
+
+use super::{Layer, Stream, plain};
 use crate::proto::{self, GoalEnding, command::Order};
 use crate::{AgentId, Body, Emotion, Ending, GoalId, Message, Notice, Phase, Problem, ProblemKind, Term, TraceEntry};
 
@@ -12,24 +14,38 @@ const PROBLEMS_LOGGED: usize = 20;
 impl<T> Layer<T> {
     /// Asks the body for its senses, and makes the next frame of all that changed since the last.
     pub fn take_frame(&mut self, body: &mut impl Body<Tokens = T>, tick: u64, time_ms: u64) -> proto::BodyFrame {
+        plain(self.take_packed_frame(body, tick, time_ms))
+    }
+
+    pub(crate) fn take_packed_frame(
+        &mut self,
+        body: &mut impl Body<Tokens = T>,
+        tick: u64,
+        time_ms: u64,
+    ) -> proto::BodyFrame {
         body.sense(&mut self.senses);
         for &agent in &self.stream.refused {
             self.goals.end_all_of(body, agent, &Ending::Failed("spawn_refused".into()));
         }
-        let (mut percepts, mut events) = self.senses.take();
         let mut goals = if self.stream.afresh { self.goals.afresh() } else { self.goals.take() };
         if self.stream.afresh {
-            percepts = self.senses.afresh();
+            self.senses.afresh();
         }
+        let mut sensed = self.senses.take();
         (self.stream.afresh, self.stream.loaded) = (false, false);
 
         let (stream, departed) = (&mut self.stream, mem::take(&mut self.departed));
         let has_mind = |agent: AgentId| !departed.contains(&agent) && !stream.refused.contains(&agent);
-        percepts.retain(|percept| has_mind(AgentId(percept.agent)));
-        events.retain(|event| has_mind(AgentId(event.agent)));
+        if !departed.is_empty() || !stream.refused.is_empty() {
+            sensed.retain(|agent| has_mind(AgentId(agent)));
+        }
         goals.retain(|goal| has_mind(AgentId(goal.agent)));
-        let reports =
-            self.actions.reports().drain(..).filter(|(agent, _)| has_mind(*agent)).map(|(_, it)| it).collect();
+        let mut reports = Writer::default();
+        self.actions
+            .reports()
+            .drain(..)
+            .filter(|(agent, _)| has_mind(*agent))
+            .for_each(|(_, it)| reports.plain_report(&it));
         let answers = stream.answers.drain(..).filter(|(agent, _)| has_mind(*agent)).map(|(_, it)| it).collect();
 
         let known = departed.iter().filter(|agent| agent.0 <= stream.announced && !stream.refused.remove(agent));
@@ -48,19 +64,29 @@ impl<T> Layer<T> {
             time_ms,
             despawns,
             spawns,
-            percepts,
-            events,
-            reports,
             answers,
             goals,
             messages,
             unanswered,
-            save: false,
+            packed_reports: reports.take(),
+            ..sensed.into_frame()
         }
     }
 
     /// Carries out the minds' answer to the oldest unanswered frame.
     pub fn apply(&mut self, body: &mut impl Body<Tokens = T>, frame: proto::MindFrame) {
+        if let Err(message) = self.try_apply(body, frame) {
+            let problem = proto::Problem { kind: proto::ProblemKind::BadItem.into(), agent: 0, message };
+            self.hear_problems(body, vec![problem]);
+        }
+    }
+
+    /// It stops where a packed list is malformed.
+    pub(crate) fn try_apply(
+        &mut self,
+        body: &mut impl Body<Tokens = T>,
+        frame: proto::MindFrame,
+    ) -> Result<(), String> {
         let time_ms = self.stream.in_flight.pop_front().unwrap_or_default();
         frame.trace.into_iter().for_each(|entry| body.notice(Notice::Trace(TraceEntry::from_wire(entry))));
         for proto::Printed { agent, text } in frame.printed {
@@ -69,11 +95,15 @@ impl<T> Layer<T> {
         }
         self.hear_problems(body, frame.problems);
         frame.emotions.into_iter().for_each(|change| self.show_emotion(change, time_ms));
+        self.show_packed_emotions(frame.packed_emotions, time_ms)?;
         frame.phases.into_iter().for_each(|change| self.show_phase(change));
+        self.show_packed_phases(frame.packed_phases)?;
         frame.commands.into_iter().for_each(|command| self.obey(body, command));
+        self.obey_packed(body, frame.packed_commands)?;
         frame.queries.into_iter().for_each(|query| self.answer(body, query));
         frame.outcomes.into_iter().for_each(|outcome| self.end_goal(body, outcome));
         frame.messages.into_iter().for_each(|message| body.notice(Notice::Message(Message::from_wire(message))));
+        Ok(())
     }
 
     /// Starts over, as after a Welcome that is not exact. Actions fail with `body_lost`, sense events not yet sent are forgotten, and the
@@ -119,18 +149,19 @@ impl<T> Layer<T> {
 
     fn obey(&mut self, body: &mut impl Body<Tokens = T>, command: proto::Command) {
         let id = AgentId(command.agent);
-        // The command may have crossed the agent's despawn.
-        let Some(agent) = self.agents.get(&id) else { return };
         match command.order {
-            Some(Order::Start(start)) => {
-                let action = Term::from_wire(start.action);
-                let spec = agent.manifest.and_then(|index| self.manifests[index].spec(&action));
-                self.actions.start(body, id, start.id, action, spec);
-            }
+            Some(Order::Start(start)) => self.start(body, id, start.id, Term::from_wire(start.action)),
             Some(Order::Cancel(action)) => self.actions.cancel(body, id, action),
             Some(Order::Flush(_)) => self.actions.flush(body, id),
             None => {}
         }
+    }
+
+    pub(super) fn start(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId, id: u64, action: Term) {
+        // The command may have crossed the agent's despawn.
+        let Some(known) = self.agents.get(&agent) else { return };
+        let spec = known.manifest.and_then(|index| self.manifests[index].spec(&action));
+        self.actions.start(body, agent, id, action, spec);
     }
 
     fn answer(&mut self, body: &mut impl Body, query: proto::SenseQuery) {

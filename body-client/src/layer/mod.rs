@@ -1,10 +1,12 @@
 //! The connecting layer, with no I/O: the game's calls and the minds' frames go in, and the body's frames come out.
 
 mod actions;
+mod answers;
 mod frames;
 mod goals;
 mod save;
 mod saved;
+mod sensed;
 mod senses;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -13,6 +15,7 @@ use crate::{AgentId, Body, Emotion, Ending, GoalId, Manifest, Message, Outcome, 
 use actions::Actions;
 use goals::Goals;
 
+pub(crate) use sensed::plain;
 pub use senses::{Audience, Senses};
 
 /// One world's agents as the body sees them: their actions, percepts, goals and faces.

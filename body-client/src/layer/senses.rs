@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use super::saved;
-use crate::{AgentId, Term, proto};
+use super::sensed::Sensed;
+use crate::{AgentId, Term};
 
 /// Who perceives something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,18 +26,13 @@ impl Audience {
     fn to_wire(self) -> u64 {
         if let Audience::Agent(agent) = self { agent.0 } else { 0 }
     }
-
-    fn percept(self, term: &Term, removed: bool) -> proto::Percept {
-        proto::Percept { agent: self.to_wire(), term: Some(term.to_wire()), removed }
-    }
 }
 
 /// What every agent perceives. A percept lasts while any sense has it. Agents that do not exist are ignored.
 #[derive(Debug)]
 pub struct Senses {
     perceived: BTreeMap<Audience, Vec<Sense>>,
-    changes: Vec<proto::Percept>,
-    events: Vec<proto::SenseEvent>,
+    unsent: Sensed,
 }
 
 #[derive(Debug)]
@@ -48,7 +44,7 @@ struct Sense {
 
 impl Senses {
     pub(super) fn new() -> Senses {
-        Senses { perceived: [(Audience::Everyone, Vec::new())].into(), changes: Vec::new(), events: Vec::new() }
+        Senses { perceived: [(Audience::Everyone, Vec::new())].into(), unsent: Sensed::default() }
     }
 
     /// Says all that one sense perceives now. What it lost is sent first, then what it gained, in the order given.
@@ -60,12 +56,13 @@ impl Senses {
         let (mut now, mut gained) = (BTreeSet::new(), Vec::new());
         for percept in percepts {
             if !before.contains(&percept) && !now.contains(&percept) && !holds(senses, &percept) {
-                gained.push(who.percept(&percept, false));
+                gained.push(percept.clone());
             }
             now.insert(percept);
         }
         let lost = before.difference(&now).filter(|percept| !holds(senses, percept));
-        self.changes.extend(lost.map(|percept| who.percept(percept, true)).chain(gained));
+        lost.for_each(|percept| self.unsent.percept(who.to_wire(), percept, true));
+        gained.iter().for_each(|percept| self.unsent.percept(who.to_wire(), percept, false));
         senses[index].percepts = now;
     }
 
@@ -74,7 +71,7 @@ impl Senses {
         let who = who.into();
         let Some(senses) = self.perceived.get_mut(&who) else { return };
         if !holds(senses, &percept) {
-            self.changes.push(who.percept(&percept, false));
+            self.unsent.percept(who.to_wire(), &percept, false);
         }
         let index = find_or_add(senses, None);
         senses[index].percepts.insert(percept);
@@ -86,7 +83,7 @@ impl Senses {
         let Some(senses) = self.perceived.get_mut(&who) else { return };
         let index = find_or_add(senses, None);
         if senses[index].percepts.remove(percept) && !holds(senses, percept) {
-            self.changes.push(who.percept(percept, true));
+            self.unsent.percept(who.to_wire(), percept, true);
         }
     }
 
@@ -94,7 +91,7 @@ impl Senses {
     pub fn event(&mut self, who: impl Into<Audience>, event: Term) {
         let who = who.into();
         if self.perceived.contains_key(&who) {
-            self.events.push(proto::SenseEvent { agent: who.to_wire(), term: Some(event.to_wire()) });
+            self.unsent.event(who.to_wire(), &event);
         }
     }
 
@@ -107,23 +104,22 @@ impl Senses {
     }
 
     pub(super) fn backlog(&self) -> usize {
-        self.changes.len() + self.events.len()
+        self.unsent.len()
     }
 
-    pub(super) fn take(&mut self) -> (Vec<proto::Percept>, Vec<proto::SenseEvent>) {
-        (mem::take(&mut self.changes), mem::take(&mut self.events))
+    pub(super) fn take(&mut self) -> Sensed {
+        mem::take(&mut self.unsent)
     }
 
-    /// Everything perceived, for minds that know nothing yet.
-    pub(super) fn afresh(&self) -> Vec<proto::Percept> {
-        let mut all = Vec::new();
+    /// Everything perceived in place of the changes, for minds that know nothing yet.
+    pub(super) fn afresh(&mut self) {
+        self.unsent.forget_percepts();
         for (who, senses) in &self.perceived {
             for (index, sense) in senses.iter().enumerate() {
                 let new = sense.percepts.iter().filter(|percept| !holds(&senses[..index], percept));
-                all.extend(new.map(|percept| who.percept(percept, false)));
+                new.for_each(|percept| self.unsent.percept(who.to_wire(), percept, false));
             }
         }
-        all
     }
 
     pub(super) fn save(&self, saved: &mut saved::Layer) {
@@ -134,7 +130,7 @@ impl Senses {
                 percepts: sense.percepts.iter().map(Term::to_wire).collect(),
             }));
         }
-        (saved.pending.percepts, saved.pending.events) = (self.changes.clone(), self.events.clone());
+        (saved.pending.percepts, saved.pending.events) = self.unsent.to_plain();
     }
 
     /// Its agents have been opened.
@@ -146,7 +142,7 @@ impl Senses {
                 senses[index].percepts.extend(Term::all_from_wire(percepts));
             }
         }
-        (self.changes, self.events) = (mem::take(&mut saved.pending.percepts), mem::take(&mut saved.pending.events));
+        self.unsent = Sensed::from_plain(&saved.pending.percepts, &saved.pending.events);
     }
 }
 

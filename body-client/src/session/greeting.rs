@@ -1,6 +1,6 @@
 //! The start of each stream: what the Hello asks for, and how the body goes on after the Welcome.
 
-use super::{Break, Session, Stream, broken_rule};
+use super::{Break, Session, Stream, broken_rule, encoding};
 use crate::proto::{self, Opening as Asks};
 use crate::{Body, Layer, Notice, Opening};
 
@@ -44,6 +44,7 @@ impl Session {
             recovery,
             save,
             last_action: layer.last_action(),
+            packed: options.packed,
         }
     }
 
@@ -54,7 +55,7 @@ impl Session {
         welcome: &proto::Welcome,
     ) -> Result<(), Break> {
         let asked = self.asks;
-        self.epoch = welcome.epoch;
+        (self.epoch, self.packs) = (welcome.epoch, self.options.packed && welcome.packed);
         self.frames_in_flight = welcome.limits.map_or(0, |limits| limits.frames_in_flight).max(1);
         match (asked, welcome.exact) {
             (Asks::Recover | Asks::LoadExact, true) => self.send_again_after(welcome.last_frame)?,
@@ -88,7 +89,7 @@ impl Session {
             let (first, last) = (kept.first(), kept.last());
             return Err(broken_rule(format!("it goes on after frame {last_frame}, but {first} to {last} are kept")));
         };
-        self.outbox.extend(frames);
+        self.outbox.extend(frames.map(|frame| if self.packs { frame } else { encoding::unpacked(frame) }));
         Ok(())
     }
 }

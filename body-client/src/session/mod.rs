@@ -1,16 +1,16 @@
 //! A body's side of the protocol, with no I/O and no clock. A [`Connection`](crate::Connection) drives it over gRPC,
 //! and a simulation can drive it through faults of its own making.
 
+mod encoding;
 mod greeting;
 mod kept;
 
 use std::collections::VecDeque;
 use std::mem;
 
-use prost::Message;
 use prost::bytes::Bytes;
 
-use crate::proto::{self, AttachRequest, AttachResponse, attach_request, attach_response::Payload};
+use crate::proto::{self, AttachResponse, attach_response::Payload};
 use crate::{Body, Error, Layer, Manifest, Notice, Opening, Options, RefusalKind};
 use kept::Kept;
 
@@ -42,6 +42,8 @@ pub struct Session {
     layer_fits_save: bool,
     stream: Stream,
     frames_in_flight: u32,
+    /// Whether the last Welcome has accepted packed lists.
+    packs: bool,
     outbox: VecDeque<Bytes>,
     wants_save: bool,
     exchange: Exchange,
@@ -93,6 +95,7 @@ impl Session {
             epoch: 0,
             stream: Stream::Down,
             frames_in_flight: 1,
+            packs: false,
             outbox: VecDeque::new(),
             wants_save: false,
             exchange: Exchange::default(),
@@ -112,7 +115,7 @@ impl Session {
     /// A new stream has begun, in place of any other.
     pub fn handle_dialled<T>(&mut self, layer: &Layer<T>) {
         self.dials += 1;
-        self.outbox = [encode(attach_request::Payload::Hello(self.hello(layer)))].into();
+        self.outbox = [encoding::hello(self.hello(layer))].into();
         self.stream = Stream::Greeting;
     }
 
@@ -222,8 +225,8 @@ impl Session {
     /// While a save is wanted, every frame of a lockstep tick asks for it. Which is the tick's last is not known
     /// before its answer, and a further frame would change the run.
     fn send_frame<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, tick: u64, time_ms: u64) {
-        let frame = proto::BodyFrame { save: self.wants_save, ..layer.take_frame(body, tick, time_ms) };
-        let envelope = encode(attach_request::Payload::Frame(frame));
+        let frame = proto::BodyFrame { save: self.wants_save, ..layer.take_packed_frame(body, tick, time_ms) };
+        let envelope = encoding::frame(frame, self.packs);
         self.exchange.save = if self.wants_save { Save::Awaited } else { Save::None };
         self.exchange.kept.push(envelope.clone());
         self.outbox.push_back(envelope);
@@ -255,8 +258,7 @@ impl Session {
             tracing::info!("world `{}` recovered exactly at frame {number}", self.options.world_id);
             body.notice(Notice::Recovered);
         }
-        layer.apply(body, answer);
-        Ok(())
+        layer.try_apply(body, answer).map_err(|cause| broken_rule(format!("its answer to frame {number}, {cause}")))
     }
 
     fn refused<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, refusal: proto::Refusal) -> Break {
@@ -274,10 +276,6 @@ impl Session {
         self.exchange = Exchange::default();
         layer.resync(body);
     }
-}
-
-fn encode(payload: attach_request::Payload) -> Bytes {
-    AttachRequest { payload: Some(payload) }.encode_to_vec().into()
 }
 
 pub(crate) fn broken_rule(cause: impl Into<String>) -> Break {

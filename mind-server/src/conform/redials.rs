@@ -78,6 +78,7 @@ impl Run {
             exact: last_frame.is_some(),
             last_frame: last_frame.unwrap_or(0),
             agents: self.referee.agents.living.len() as u64,
+            packed: self.referee.hello.packed,
         })))
         .await
     }

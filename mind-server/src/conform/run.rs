@@ -173,8 +173,14 @@ impl Run {
     pub fn answer(&mut self) -> Vec<u8> {
         let number = self.referee.pending.pop_front().expect("a frame awaits its answer").number;
         let is_saving = self.wants_save.extract_if(.., |frame| *frame == number).count() > 0;
+        let mut packed = mindwire_proto::packed::Writer::default();
+        // A body that has offered to read both forms gets them in turn.
+        if self.referee.hello.packed && number.is_multiple_of(2) {
+            self.orders.commands.drain(..).for_each(|command| packed.plain_command(&command));
+        }
         let answer = edge::encode(Payload::Frame(proto::MindFrame {
             number,
+            packed_commands: packed.take(),
             outcomes: std::mem::take(&mut self.referee.agents.outcomes),
             durable_through: if self.log.is_some() { 0 } else { number },
             mark: mark(number),

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use mindwire_proto::packed::unpack_frame;
 use mindwire_proto::parts::HELLO_PART_BYTES;
 use mindwire_proto::v1::{self as proto, Refusal, RefusalKind, attach_request::Payload};
 use tokio::sync::oneshot;
@@ -72,7 +73,7 @@ impl Stream {
                 break envelope;
             }
         };
-        let payload = apart(move || edge::payload(&envelope)).await;
+        let payload = apart(move || edge::payload(&envelope).and_then(unpacked)).await;
         payload.inspect(|_| report.keeps(Rule::Envelopes)).map_err(|refusal| unreadable(refusal, false, report))
     }
 
@@ -89,6 +90,14 @@ impl Stream {
     pub fn refuse(self, kind: RefusalKind, message: &str) {
         let _ = self.end.send(refusal(kind, message));
     }
+}
+
+/// The referee judges plain items.
+fn unpacked(mut payload: Payload) -> Result<Payload, Refusal> {
+    if let Payload::Frame(frame) = &mut payload {
+        unpack_frame(frame).map_err(|cause| edge::malformed(format!("frame {}, {cause}", frame.number)))?;
+    }
+    Ok(payload)
 }
 
 fn unreadable(refusal: Refusal, in_parts: bool, report: &mut Report) -> Over {

@@ -17,6 +17,8 @@ const PARSER_DEPTH: usize = 100;
 const CUT_DEPTH: usize = TERM_DEPTH + 16;
 /// The key of field 15, with a length. `Term` has no such field, so the parser skips it.
 const UNKNOWN_KEY: u8 = 15 << 3 | 2;
+/// One level of a term takes at most so many numbers of a Packed, so packing never adds to the count of items.
+const CODES_AN_ITEM: usize = 4;
 
 /// One deep term must not cost a whole frame. So if parsing fails, terms are cut to a depth that the parser takes.
 /// They are then still too deep, and are skipped like any other bad item.
@@ -85,7 +87,9 @@ fn walk_message(
         match field {
             None => {}
             Some(Field::Strings) => visit(Found::Items(1))?,
-            Some(Field::Numbers) => visit(Found::Items(payload.iter().filter(|byte| **byte < 0x80).count()))?,
+            Some(Field::Numbers) => visit(Found::Items(varints(payload)))?,
+            Some(Field::Codes) => visit(Found::Items(varints(payload).div_ceil(CODES_AN_ITEM)))?,
+            Some(Field::Doubles) => visit(Found::Items(payload.len().div_ceil(8 * CODES_AN_ITEM)))?,
             Some(Field::Message(_)) if depth == 0 => visit(Found::TooDeep { key })?,
             Some(Field::Message(inner)) => {
                 visit(Found::Items(1))?;
@@ -94,6 +98,10 @@ fn walk_message(
         }
     }
     Some(())
+}
+
+fn varints(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| **byte < 0x80).count()
 }
 
 /// The fields that can make a message grow.
@@ -109,6 +117,9 @@ enum Field {
     Strings,
     /// Varints, which may be packed.
     Numbers,
+    /// The varints and the doubles that a Packed makes its terms of.
+    Codes,
+    Doubles,
 }
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
@@ -119,6 +130,8 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         let kind = match (field.r#type(), field.label()) {
             (Type::Message, _) => Field::Message(index(field.type_name().strip_prefix(".mindwire.v1.")?)?),
             (Type::String | Type::Bytes, Label::Repeated) => Field::Strings,
+            (Type::Uint32, Label::Repeated) => Field::Codes,
+            (Type::Double, Label::Repeated) => Field::Doubles,
             (_, Label::Repeated) => Field::Numbers,
             _ => return None,
         };

@@ -20,6 +20,15 @@ pub fn encode(payload: attach_response::Payload) -> Vec<u8> {
     AttachResponse { payload: Some(payload) }.encode_to_vec()
 }
 
+/// A kept answer, for a stream that has not offered packed lists, as the one before it may have.
+pub fn unpacked(envelope: Bytes) -> Result<Bytes, Refusal> {
+    let corrupt = |cause| refusal(RefusalKind::BadSave, format!("a stored answer is corrupt: {cause}"));
+    let response = AttachResponse::decode(&envelope[..]).map_err(|error| corrupt(error.to_string()))?;
+    let Some(attach_response::Payload::Frame(mut answer)) = response.payload else { return Ok(envelope) };
+    mindwire_proto::packed::unpack_answer(&mut answer).map_err(corrupt)?;
+    Ok(encode(attach_response::Payload::Frame(answer)).into())
+}
+
 /// The Hello or the frame in a whole envelope.
 pub fn payload(envelope: &[u8]) -> Result<attach_request::Payload, Refusal> {
     match super::decode::decode(envelope).map_err(malformed)?.payload {

@@ -4,8 +4,10 @@ use std::fmt::Display;
 
 use mind_core::{BodyFrame, Ending, GoalChange, GoalOutcome, Message, Percept, Problem, ProblemKind, Report, Spawn};
 use mind_lang::Term;
+use mindwire_proto::packed;
 use mindwire_proto::v1::{self as proto, ActionStatus, goal_change::Change};
 
+use super::packed::Terms;
 use super::term::{Flaw, ground, pattern, within};
 
 /// What the body is told about the items that the core never saw.
@@ -23,9 +25,18 @@ pub fn frame(frame: proto::BodyFrame, term_depth: usize) -> (BodyFrame, Skipped)
         unanswered: frame.unanswered,
         despawns: frame.despawns,
         spawns: reader.each("spawns", frame.spawns, Reader::spawn),
-        percepts: reader.each("percepts", frame.percepts, Reader::percept),
-        events: reader.each("events", frame.events, Reader::event),
-        reports: reader.each("reports", frame.reports, Reader::report),
+        percepts: {
+            let plain = reader.each("percepts", frame.percepts, Reader::percept);
+            reader.each_packed("packed_percepts", plain, frame.packed_percepts, Reader::packed_percept)
+        },
+        events: {
+            let plain = reader.each("events", frame.events, Reader::event);
+            reader.each_packed("packed_events", plain, frame.packed_events, Reader::packed_event)
+        },
+        reports: {
+            let plain = reader.each("reports", frame.reports, Reader::report);
+            reader.each_packed("packed_reports", plain, frame.packed_reports, Reader::packed_report)
+        },
         answers: reader.each("answers", frame.answers, Reader::answer),
         goals: reader.each("goals", frame.goals, Reader::goal),
         messages: reader.each("messages", frame.messages, Reader::message),
@@ -51,6 +62,64 @@ impl Reader {
             converted.extend(read(self, item));
         }
         converted
+    }
+
+    /// Adds to the plain items of the same list.
+    fn each_packed<B>(
+        &mut self,
+        field: &'static str,
+        mut converted: Vec<B>,
+        list: Option<Box<proto::Packed>>,
+        read: impl Fn(&mut Self, &mut packed::Reader, &mut Terms, u64) -> Result<Option<B>, packed::Error>,
+    ) -> Vec<B> {
+        let Some(list) = list else { return converted };
+        self.field = field;
+        converted.reserve(list.ids.len());
+        let all = packed::Reader::new(&list).and_then(|arrays| {
+            let mut terms = Terms::new(&arrays);
+            arrays.each(|arrays, id| {
+                self.index = arrays.index();
+                read(self, arrays, &mut terms, id).map(|item| converted.extend(item))
+            })
+        });
+        if let Err(error) = all {
+            let message = format!("frame {}, {}; the rest of it is skipped", self.frame, error.in_field(field));
+            self.skipped.problems.push(Problem { kind: ProblemKind::BadItem, agent: None, message });
+        }
+        converted
+    }
+
+    #[inline]
+    fn packed_percept(
+        &mut self,
+        arrays: &mut packed::Reader,
+        terms: &mut Terms,
+        agent: u64,
+    ) -> Result<Option<Percept>, packed::Error> {
+        let holds = !arrays.removed()?;
+        Ok(self.checked(agent, terms.ground(arrays)?).map(|term| Percept { agent: audience(agent), term, holds }))
+    }
+
+    #[inline]
+    fn packed_event(
+        &mut self,
+        arrays: &mut packed::Reader,
+        terms: &mut Terms,
+        agent: u64,
+    ) -> Result<Option<(Option<u64>, Term)>, packed::Error> {
+        Ok(self.checked(agent, terms.ground(arrays)?).map(|term| (audience(agent), term)))
+    }
+
+    #[inline]
+    fn packed_report(
+        &mut self,
+        arrays: &mut packed::Reader,
+        terms: &mut Terms,
+        action: u64,
+    ) -> Result<Option<(u64, Report)>, packed::Error> {
+        let status = ActionStatus::try_from(arrays.code()?.cast_signed()).unwrap_or_default();
+        let reason = (status == ActionStatus::Failed).then(|| terms.ground(arrays)).transpose()?;
+        Ok(self.reported(action, status, reason))
     }
 
     fn spawn(&mut self, spawn: proto::Spawn) -> Option<Spawn> {
@@ -81,19 +150,28 @@ impl Reader {
     }
 
     fn report(&mut self, report: proto::ActionReport) -> Option<(u64, Report)> {
-        let converted = match report.status() {
+        self.reported(report.action, report.status(), report.reason.as_ref().map(|reason| ground(Some(reason))))
+    }
+
+    fn reported(
+        &mut self,
+        action: u64,
+        status: ActionStatus,
+        reason: Option<Result<Term, Flaw>>,
+    ) -> Option<(u64, Report)> {
+        let converted = match status {
             ActionStatus::Started => Report::Started,
             ActionStatus::Succeeded => Report::Succeeded,
             ActionStatus::Cancelled => Report::Cancelled,
             ActionStatus::Failed => {
-                let reason = report.reason.and_then(|reason| self.checked(0, ground(Some(&reason))));
+                let reason = reason.and_then(|reason| self.checked(0, reason));
                 Report::Failed(reason.unwrap_or_else(|| Term::atom("unknown")))
             }
             ActionStatus::Unspecified => {
-                return self.bad(0, format!("the report on action {} has no status", report.action));
+                return self.bad(0, format!("the report on action {action} has no status"));
             }
         };
-        Some((report.action, converted))
+        Some((action, converted))
     }
 
     fn answer(&mut self, answer: proto::SenseAnswer) -> Option<(u64, Vec<Term>)> {
@@ -126,6 +204,7 @@ impl Reader {
         Some(Message { from: message.sender, to: message.receiver, performative: message.performative, content })
     }
 
+    #[inline]
     fn checked(&mut self, agent: u64, term: Result<Term, Flaw>) -> Option<Term> {
         within(term, self.term_depth).map_or_else(|flaw| self.bad(agent, flaw), Some)
     }
@@ -135,6 +214,7 @@ impl Reader {
         None
     }
 
+    #[cold]
     fn problem(&mut self, kind: ProblemKind, agent: u64, cause: impl Display) {
         let message = format!("frame {}, {}[{}]: {cause}", self.frame, self.field, self.index);
         self.skipped.problems.push(Problem { kind, agent: audience(agent), message });

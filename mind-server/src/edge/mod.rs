@@ -8,6 +8,9 @@ mod fuzz;
 mod hello;
 mod inbound;
 mod outbound;
+mod packed;
+#[cfg(test)]
+mod packed_tests;
 mod plain;
 mod term;
 
@@ -19,7 +22,7 @@ use mindwire_proto::v1 as proto;
 
 pub use decode::check_items;
 pub use digest::{decisions, digest};
-pub use envelope::{Outline, encode, malformed, part, payload, refusal, token_of_hello};
+pub use envelope::{Outline, encode, malformed, part, payload, refusal, token_of_hello, unpacked};
 pub use hello::{check_hello, manifest};
 pub use outbound::emotion;
 pub use plain::{bad_items, source, wire};
@@ -46,10 +49,11 @@ struct Unsent {
 }
 
 impl Edge {
-    /// Converts a frame, lets `think` answer it, and converts the answer.
+    /// Converts a frame, lets `think` answer it, and converts the answer, whose long lists it `packs` or not.
     pub fn exchange(
         &mut self,
         frame: proto::BodyFrame,
+        packs: bool,
         think: impl FnOnce(BodyFrame) -> MindFrame,
     ) -> proto::MindFrame {
         let number = frame.number;
@@ -63,7 +67,7 @@ impl Edge {
         answer.problems.splice(..0, skipped.problems);
         leave_out_echoes(&mut answer.problems);
         answer.outcomes.splice(..0, skipped.outcomes);
-        outbound::frame(number, answer, self)
+        outbound::frame(number, answer, self, packs)
     }
 }
 

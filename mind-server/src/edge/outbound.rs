@@ -5,15 +5,20 @@ use mind_core::{
     SenseQuery, ThresholdState, TraceEntry,
 };
 use mind_lang::{Term, View};
+use mindwire_proto::packed::{self, WORTH_PACKING};
 use mindwire_proto::v1::{self as proto, GoalEnding, command::Order};
 
+use super::packed::{is_sendable, write};
 use super::term::{to_wire, within};
 use super::{Edge, Unsent};
 
-pub fn frame(number: u64, frame: MindFrame, edge: &mut Edge) -> proto::MindFrame {
+pub fn frame(number: u64, mut frame: MindFrame, edge: &mut Edge, packs: bool) -> proto::MindFrame {
     let mut writer = Writer { edge, problems: frame.problems.into_iter().map(problem).collect() };
     proto::MindFrame {
         number,
+        packed_commands: pack(&mut frame.commands, packs, |it, arrays| writer.packed_command(it, arrays)),
+        packed_emotions: pack(&mut frame.emotions, packs, packed_emotion),
+        packed_phases: pack(&mut frame.phases, packs, |it, arrays| arrays.phase(it.agent, &it.behavior, &it.phase)),
         commands: frame.commands.into_iter().filter_map(|(agent, command)| writer.command(agent, command)).collect(),
         queries: frame.queries.into_iter().filter_map(|query| writer.query(query)).collect(),
         outcomes: frame.outcomes.into_iter().map(|outcome| writer.outcome(outcome)).collect(),
@@ -27,12 +32,36 @@ pub fn frame(number: u64, frame: MindFrame, edge: &mut Edge) -> proto::MindFrame
     }
 }
 
+/// Takes all of a list or nothing, so that its order is kept.
+fn pack<T>(
+    list: &mut Vec<T>,
+    packs: bool,
+    mut write: impl FnMut(T, &mut packed::Writer),
+) -> Option<Box<proto::Packed>> {
+    if !packs || list.len() < WORTH_PACKING {
+        return None;
+    }
+    let mut arrays = packed::Writer::default();
+    std::mem::take(list).into_iter().for_each(|item| write(item, &mut arrays));
+    arrays.take()
+}
+
 struct Writer<'a> {
     edge: &'a mut Edge,
     problems: Vec<proto::Problem>,
 }
 
 impl Writer<'_> {
+    fn packed_command(&mut self, (agent, command): (AgentId, Command), arrays: &mut packed::Writer) {
+        match command {
+            Command::Start(id, action) if is_sendable(&action, self.edge.term_depth as usize) => {
+                arrays.start(agent, id);
+                write(&action, arrays);
+            }
+            other => self.command(agent, other).iter().for_each(|command| arrays.plain_command(command)),
+        }
+    }
+
     fn command(&mut self, agent: AgentId, command: Command) -> Option<proto::Command> {
         let order = match command {
             Command::Start(id, action) => {
@@ -98,6 +127,13 @@ pub fn emotion(EmotionChange { agent, name, level, rate, thresholds }: EmotionCh
         holds,
     };
     proto::EmotionChange { agent, name, level, rate, thresholds: thresholds.into_iter().map(threshold).collect() }
+}
+
+fn packed_emotion(EmotionChange { agent, name, level, rate, thresholds }: EmotionChange, arrays: &mut packed::Writer) {
+    arrays.emotion(agent, &name, level, rate, thresholds.len());
+    for ThresholdState { belief, above, level, until, holds } in thresholds {
+        arrays.threshold(&belief, above, holds, level, until);
+    }
 }
 
 fn phase(PhaseChange { agent, behavior, phase }: PhaseChange) -> proto::PhaseChange {

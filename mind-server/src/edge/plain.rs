@@ -8,7 +8,9 @@ use super::{Edge, term};
 
 /// What a server would say of a frame's items before any mind sees them.
 pub fn bad_items(frame: proto::BodyFrame) -> Vec<proto::Problem> {
-    Edge { term_depth: crate::TERM_DEPTH as u32, ..Edge::default() }.exchange(frame, |_| MindFrame::default()).problems
+    Edge { term_depth: crate::TERM_DEPTH as u32, ..Edge::default() }
+        .exchange(frame, false, |_| MindFrame::default())
+        .problems
 }
 
 /// A sound term without variables, as source text.

@@ -35,6 +35,7 @@ pub fn ground(term: Option<&proto::Term>) -> Result<Term, Flaw> {
 }
 
 /// Applies a world's own limit, which may be lower than the wire's.
+#[inline]
 pub fn within(term: Result<Term, Flaw>, depth: usize) -> Result<Term, Flaw> {
     match term {
         Ok(term) if usize::from(term.shape().depth) < depth => Ok(term),

@@ -22,7 +22,7 @@ const MOST_PACKED: usize = 255;
 /// Tags never change.
 #[derive(Message)]
 struct Record {
-    #[prost(oneof = "Entry", tags = "1, 2, 3, 4, 5")]
+    #[prost(oneof = "Entry", tags = "1, 2, 3, 4, 5, 6")]
     entry: Option<Entry>,
 }
 
@@ -40,6 +40,9 @@ pub enum Entry {
     /// The last, unless the recording was cut short.
     #[prost(message, tag = "5")]
     End(()),
+    /// A kind of its own, so that a release which would skip its packed lists says that it is too old.
+    #[prost(message, tag = "6")]
+    PackedExchange(Exchange),
 }
 
 #[derive(Message)]

@@ -10,5 +10,5 @@ mod tests;
 mod writer;
 
 pub use playback::Playback;
-pub use recorder::{Recorder, Tape};
+pub use recorder::{Recorded, Recorder, Tape};
 pub use replay::{Replay, ReplayError};

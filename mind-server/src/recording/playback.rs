@@ -90,7 +90,7 @@ impl Playback {
                     world.rules = serde_json::from_str(&resync.rules).map_err(|_| self.reader.corrupt())?;
                     world.resync(&resync.hello).map_err(|_| self.reader.corrupt())?;
                 }
-                Some(Entry::Exchange(exchange)) => {
+                Some(Entry::Exchange(exchange) | Entry::PackedExchange(exchange)) => {
                     return self.exchange(&exchange, world).map(|tick| Some((tick, exchange.frame.len())));
                 }
             }

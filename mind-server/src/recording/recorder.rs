@@ -38,6 +38,19 @@ pub struct Tape {
     is_over: Arc<AtomicBool>,
 }
 
+/// A frame as it came.
+pub struct Recorded {
+    frame: Vec<u8>,
+    is_packed: bool,
+}
+
+impl Recorded {
+    pub fn of(frame: &proto::BodyFrame) -> Recorded {
+        let lists = [&frame.packed_percepts, &frame.packed_events, &frame.packed_reports];
+        Recorded { frame: frame.encode_to_vec(), is_packed: lists.iter().any(|list| list.is_some()) }
+    }
+}
+
 impl Recorder {
     /// In a folder, or a path that ends in `/`, the files are named after their worlds. Any other path is the first
     /// world's file, and later ones get a number. No file is ever overwritten.
@@ -74,10 +87,10 @@ impl Tape {
         self.is_over.load(Ordering::Relaxed)
     }
 
-    /// `frame` is an encoded BodyFrame.
-    pub fn exchange(&self, frame: Vec<u8>, answer: &proto::MindFrame) {
+    pub fn exchange(&self, Recorded { frame, is_packed }: Recorded, answer: &proto::MindFrame) {
         let exchange = Exchange { frame, decisions: decisions(answer) };
-        self.send(exchange.encoded_len(), Work::Append(Entry::Exchange(exchange)));
+        let entry = if is_packed { Entry::PackedExchange } else { Entry::Exchange };
+        self.send(exchange.encoded_len(), Work::Append(entry(exchange)));
     }
 
     pub fn input(&self, input: &Input) {

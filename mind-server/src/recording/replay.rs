@@ -44,7 +44,7 @@ impl Contents {
         let (mut contents, start) = (Contents::default(), reader.position);
         while let Some(entry) = reader.next()? {
             match entry {
-                Entry::Exchange(_) => contents.frames += 1,
+                Entry::Exchange(_) | Entry::PackedExchange(_) => contents.frames += 1,
                 Entry::Input(_) => contents.inputs += 1,
                 Entry::Resync(_) => contents.resyncs += 1,
                 Entry::End(()) if reader.is_at_end() => contents.is_whole = true,

@@ -71,6 +71,7 @@ impl World {
             inspection,
             rules,
             quiet,
+            packs: false,
             recorder,
             tape,
             resynced_at,
@@ -104,6 +105,7 @@ impl World {
         }
         let actions = if hello.opening() == Opening::Load { RunningActions::Stopped } else { RunningActions::Running };
         let mut world = World::new(&hello.world_id, core, edge, minds, settings);
+        world.packs = hello.packed;
         world.come_back(hello, actions, last_action)?;
         Ok(world)
     }
