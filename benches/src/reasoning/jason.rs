@@ -55,12 +55,15 @@ impl Jason {
 
     fn run_within(&self, workload: &Workload, limit: Duration) -> Result<Run> {
         let folder = tempfile::tempdir()?;
-        fs::write(folder.path().join("logging.properties"), LOGGING)?;
-        fs::write(folder.path().join("bench.mas2j"), project(workload))?;
+        let (logging, mas) = (folder.path().join("logging.properties"), folder.path().join("bench.mas2j"));
+        fs::write(&logging, LOGGING)?;
+        fs::write(&mas, project(workload))?;
         let mut java = Command::new(&self.java);
-        java.current_dir(folder.path()).args(["-XX:+UseSerialGC", "-Djava.awt.headless=true", "-cp"]);
-        // Without --no-net, it listens on every interface.
-        java.arg(&self.class_path).args(["jason.infra.local.RunLocalMAS", "bench.mas2j", "--no-net"]);
+        // It runs among the sources, since it cannot take a path to them that has a space.
+        java.current_dir(&workload.folder).args(["-XX:+UseSerialGC", "-Djava.awt.headless=true", "-cp"]);
+        java.arg(&self.class_path).arg("jason.infra.local.RunLocalMAS").arg(mas).arg("--log-conf").arg(logging);
+        // Without this, it listens on every interface.
+        java.arg("--no-net");
         let cost = process::run_within(&mut java, limit)?;
         Ok(Run { printed: printed(cost.stderr.lines()), cost })
     }
@@ -68,11 +71,7 @@ impl Jason {
 
 fn project(workload: &Workload) -> String {
     let agents = workload.agents.iter().map(|Agents { name, file, count }| format!("{name} {file} #{count}; "));
-    format!(
-        "MAS bench {{ infrastructure: Local(pool,1,1000) agents: {}aslSourcePath: \"{}\"; }}\n",
-        agents.collect::<String>(),
-        workload.folder.display()
-    )
+    format!("MAS bench {{ infrastructure: Local(pool,1,1000) agents: {}}}\n", agents.collect::<String>())
 }
 
 #[cfg(test)]
