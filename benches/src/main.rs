@@ -80,6 +80,9 @@ fn run(args: &Args) -> Result<ExitCode> {
             }
         }
     }
+    if measured.is_empty() {
+        return Ok(code);
+    }
     if measured.iter().flat_map(|(_, rows)| rows).any(Row::is_void) {
         code = ExitCode::FAILURE;
     }
