@@ -33,7 +33,7 @@ namespace Mindwire.V1 {
             "djEuTWluZEZyYW1lSAASJwoHcmVmdXNhbBgDIAEoCzIULm1pbmR3aXJlLnYx",
             "LlJlZnVzYWxIABIhCgRwYXJ0GAQgASgLMhEubWluZHdpcmUudjEuUGFydEgA",
             "QgkKB3BheWxvYWQiOAoEUGFydBITCgt0b3RhbF9ieXRlcxgBIAEoBBIMCgRk",
-            "YXRhGAIgASgMEg0KBXRva2VuGAMgASgJIs8CCgVIZWxsbxIYChBwcm90b2Nv",
+            "YXRhGAIgASgMEg0KBXRva2VuGAMgASgJIt8CCgVIZWxsbxIYChBwcm90b2Nv",
             "bF92ZXJzaW9uGAEgASgNEhAKCHdvcmxkX2lkGAIgASgJEgwKBHNlZWQYAyAB",
             "KAQSJQoGYm9kaWVzGAQgAygLMhUubWluZHdpcmUudjEuTWFuaWZlc3QSEQoJ",
             "cGxhaW5faHJwGAUgASgIEg0KBXRyYWNlGAYgASgIEg0KBXRva2VuGAcgASgJ",
@@ -41,130 +41,140 @@ namespace Mindwire.V1 {
             "aXJlLnYxLk9wZW5pbmcSEAoIaW5zdGFuY2UYCiABKAQSDQoFZXBvY2gYCyAB",
             "KAQSJwoIcmVjb3ZlcnkYDCABKAsyFS5taW5kd2lyZS52MS5SZWNvdmVyeRIM",
             "CgRzYXZlGA0gASgMEhMKC2xhc3RfYWN0aW9uGA4gASgEEgwKBGRpYWwYDyAB",
-            "KAQiPgoIUmVjb3ZlcnkSEAoIYW5zd2VyZWQYASABKAQSDAoEbWFyaxgCIAEo",
-            "DBISCgpmaXJzdF9rZXB0GAMgASgEIm4KCE1hbmlmZXN0EgwKBGtpbmQYASAB",
-            "KAkSKAoHYWN0aW9ucxgCIAMoCzIXLm1pbmR3aXJlLnYxLkFjdGlvblNwZWMS",
-            "KgoIcGVyY2VwdHMYAyADKAsyGC5taW5kd2lyZS52MS5QZXJjZXB0U3BlYyJi",
-            "CgpBY3Rpb25TcGVjEgwKBG5hbWUYASABKAkSDQoFYXJpdHkYAiABKA0SJQoE",
-            "a2luZBgDIAEoDjIXLm1pbmR3aXJlLnYxLkFjdGlvbktpbmQSEAoIY2hhbm5l",
-            "bHMYBCADKAkiKgoLUGVyY2VwdFNwZWMSDAoEbmFtZRgBIAEoCRINCgVhcml0",
-            "eRgCIAEoDSKZAQoHV2VsY29tZRIYChBwcm90b2NvbF92ZXJzaW9uGAEgASgN",
-            "EiMKBmxpbWl0cxgCIAEoCzITLm1pbmR3aXJlLnYxLkxpbWl0cxINCgVtaW5k",
-            "cxgDIAMoCRINCgVlcG9jaBgEIAEoBBINCgVleGFjdBgFIAEoCBISCgpsYXN0",
-            "X2ZyYW1lGAYgASgEEg4KBmFnZW50cxgHIAEoBCJfCgZMaW1pdHMSEwoLZnJh",
-            "bWVfYnl0ZXMYASABKAQSEgoKdGVybV9kZXB0aBgCIAEoDRIYChBmcmFtZXNf",
-            "aW5fZmxpZ2h0GAMgASgNEhIKCnBhcnRfYnl0ZXMYBCABKA0iQgoHUmVmdXNh",
-            "bBImCgRraW5kGAEgASgOMhgubWluZHdpcmUudjEuUmVmdXNhbEtpbmQSDwoH",
-            "bWVzc2FnZRgCIAEoCSKuAQoEVGVybRIOCgRuYW1lGAEgASgJSAASEAoGbnVt",
-            "YmVyGAIgASgBSAASDgoEdGV4dBgDIAEoCUgAEg4KBGxpc3QYBCABKAhIABIS",
-            "Cgh2YXJpYWJsZRgFIAEoDUgAEh8KBGFyZ3MYBiADKAsyES5taW5kd2lyZS52",
-            "MS5UZXJtEiYKC2Fubm90YXRpb25zGAcgAygLMhEubWluZHdpcmUudjEuVGVy",
-            "bUIHCgV2YWx1ZSKKAwoJQm9keUZyYW1lEg4KBm51bWJlchgBIAEoBBIMCgR0",
-            "aWNrGAIgASgEEg8KB3RpbWVfbXMYAyABKAQSEAoIZGVzcGF3bnMYBCADKAQS",
-            "IgoGc3Bhd25zGAUgAygLMhIubWluZHdpcmUudjEuU3Bhd24SJgoIcGVyY2Vw",
-            "dHMYBiADKAsyFC5taW5kd2lyZS52MS5QZXJjZXB0EicKBmV2ZW50cxgHIAMo",
-            "CzIXLm1pbmR3aXJlLnYxLlNlbnNlRXZlbnQSKgoHcmVwb3J0cxgIIAMoCzIZ",
-            "Lm1pbmR3aXJlLnYxLkFjdGlvblJlcG9ydBIpCgdhbnN3ZXJzGAkgAygLMhgu",
-            "bWluZHdpcmUudjEuU2Vuc2VBbnN3ZXISJgoFZ29hbHMYCiADKAsyFy5taW5k",
-            "d2lyZS52MS5Hb2FsQ2hhbmdlEiYKCG1lc3NhZ2VzGAsgAygLMhQubWluZHdp",
-            "cmUudjEuTWVzc2FnZRISCgp1bmFuc3dlcmVkGAwgASgNEgwKBHNhdmUYDSAB",
-            "KAgirwEKBVNwYXduEg0KBWFnZW50GAEgASgEEgwKBG5hbWUYAiABKAkSDAoE",
-            "bWluZBgDIAEoCRIMCgRib2R5GAQgASgJEicKC3BlcnNvbmFsaXR5GAUgAygL",
-            "MhIubWluZHdpcmUudjEuVHJhaXQSIgoHYmVsaWVmcxgGIAMoCzIRLm1pbmR3",
-            "aXJlLnYxLlRlcm0SIAoFZ29hbHMYByADKAsyES5taW5kd2lyZS52MS5UZXJt",
-            "IiQKBVRyYWl0EgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiABKAEiSgoHUGVy",
-            "Y2VwdBINCgVhZ2VudBgBIAEoBBIfCgR0ZXJtGAIgASgLMhEubWluZHdpcmUu",
-            "djEuVGVybRIPCgdyZW1vdmVkGAMgASgIIjwKClNlbnNlRXZlbnQSDQoFYWdl",
-            "bnQYASABKAQSHwoEdGVybRgCIAEoCzIRLm1pbmR3aXJlLnYxLlRlcm0ibAoM",
-            "QWN0aW9uUmVwb3J0Eg4KBmFjdGlvbhgBIAEoBBIpCgZzdGF0dXMYAiABKA4y",
-            "GS5taW5kd2lyZS52MS5BY3Rpb25TdGF0dXMSIQoGcmVhc29uGAMgASgLMhEu",
-            "bWluZHdpcmUudjEuVGVybSJACgtTZW5zZUFuc3dlchINCgVxdWVyeRgBIAEo",
-            "BBIiCgdtYXRjaGVzGAIgAygLMhEubWluZHdpcmUudjEuVGVybSK5AQoKR29h",
-            "bENoYW5nZRINCgVhZ2VudBgBIAEoBBIjCgNhZGQYAiABKAsyFC5taW5kd2ly",
-            "ZS52MS5BZGRHb2FsSAASDgoEZHJvcBgDIAEoBEgAEioKDWRyb3BfbWF0Y2hp",
-            "bmcYBCABKAsyES5taW5kd2lyZS52MS5UZXJtSAASMQoKcHJpb3JpdGlzZRgF",
-            "IAEoCzIbLm1pbmR3aXJlLnYxLlByaW9yaXRpc2VHb2FsSABCCAoGY2hhbmdl",
-            "Il8KB0FkZEdvYWwSCgoCaWQYASABKAQSHwoEZ29hbBgCIAEoCzIRLm1pbmR3",
-            "aXJlLnYxLlRlcm0SJwoIcHJpb3JpdHkYAyABKAsyFS5taW5kd2lyZS52MS5Q",
-            "cmlvcml0eSJFCg5Qcmlvcml0aXNlR29hbBIKCgJpZBgBIAEoBBInCghwcmlv",
-            "cml0eRgCIAEoCzIVLm1pbmR3aXJlLnYxLlByaW9yaXR5IhkKCFByaW9yaXR5",
-            "Eg0KBXZhbHVlGAEgASgRImUKB01lc3NhZ2USDgoGc2VuZGVyGAEgASgJEhAK",
-            "CHJlY2VpdmVyGAIgASgJEhQKDHBlcmZvcm1hdGl2ZRgDIAEoCRIiCgdjb250",
-            "ZW50GAQgASgLMhEubWluZHdpcmUudjEuVGVybSLFAwoJTWluZEZyYW1lEg4K",
-            "Bm51bWJlchgBIAEoBBImCghjb21tYW5kcxgCIAMoCzIULm1pbmR3aXJlLnYx",
-            "LkNvbW1hbmQSKAoHcXVlcmllcxgDIAMoCzIXLm1pbmR3aXJlLnYxLlNlbnNl",
-            "UXVlcnkSKgoIb3V0Y29tZXMYBCADKAsyGC5taW5kd2lyZS52MS5Hb2FsT3V0",
-            "Y29tZRImCghtZXNzYWdlcxgFIAMoCzIULm1pbmR3aXJlLnYxLk1lc3NhZ2US",
-            "LAoIZW1vdGlvbnMYBiADKAsyGi5taW5kd2lyZS52MS5FbW90aW9uQ2hhbmdl",
-            "EigKBnBoYXNlcxgHIAMoCzIYLm1pbmR3aXJlLnYxLlBoYXNlQ2hhbmdlEiYK",
-            "CHByb2JsZW1zGAggAygLMhQubWluZHdpcmUudjEuUHJvYmxlbRIlCgdwcmlu",
-            "dGVkGAkgAygLMhQubWluZHdpcmUudjEuUHJpbnRlZBImCgV0cmFjZRgKIAMo",
-            "CzIXLm1pbmR3aXJlLnYxLlRyYWNlRW50cnkSFwoPZHVyYWJsZV90aHJvdWdo",
-            "GAsgASgEEgwKBG1hcmsYDCABKAwSDAoEc2F2ZRgNIAEoDCKDAQoHQ29tbWFu",
-            "ZBINCgVhZ2VudBgBIAEoBBIpCgVzdGFydBgCIAEoCzIYLm1pbmR3aXJlLnYx",
-            "LlN0YXJ0QWN0aW9uSAASEAoGY2FuY2VsGAMgASgESAASIwoFZmx1c2gYBCAB",
-            "KAsyEi5taW5kd2lyZS52MS5GbHVzaEgAQgcKBW9yZGVyIjwKC1N0YXJ0QWN0",
-            "aW9uEgoKAmlkGAEgASgEEiEKBmFjdGlvbhgCIAEoCzIRLm1pbmR3aXJlLnYx",
-            "LlRlcm0iBwoFRmx1c2giSwoKU2Vuc2VRdWVyeRIKCgJpZBgBIAEoBBINCgVh",
-            "Z2VudBgCIAEoBBIiCgdwYXR0ZXJuGAMgASgLMhEubWluZHdpcmUudjEuVGVy",
-            "bSJ0CgtHb2FsT3V0Y29tZRINCgVhZ2VudBgBIAEoBBIKCgJpZBgCIAEoBBIn",
-            "CgZlbmRpbmcYAyABKA4yFy5taW5kd2lyZS52MS5Hb2FsRW5kaW5nEiEKBnJl",
-            "YXNvbhgEIAEoCzIRLm1pbmR3aXJlLnYxLlRlcm0idQoNRW1vdGlvbkNoYW5n",
-            "ZRINCgVhZ2VudBgBIAEoBBIMCgRuYW1lGAIgASgJEg0KBWxldmVsGAMgASgB",
-            "EgwKBHJhdGUYBCABKAESKgoKdGhyZXNob2xkcxgFIAMoCzIWLm1pbmR3aXJl",
-            "LnYxLlRocmVzaG9sZCJdCglUaHJlc2hvbGQSDgoGYmVsaWVmGAEgASgJEg0K",
-            "BWFib3ZlGAIgASgIEg0KBWxldmVsGAMgASgBEhMKC3VudGlsX2xldmVsGAQg",
-            "ASgBEg0KBWhvbGRzGAUgASgIIj0KC1BoYXNlQ2hhbmdlEg0KBWFnZW50GAEg",
-            "ASgEEhAKCGJlaGF2aW9yGAIgASgJEg0KBXBoYXNlGAMgASgJIlEKB1Byb2Js",
-            "ZW0SJgoEa2luZBgBIAEoDjIYLm1pbmR3aXJlLnYxLlByb2JsZW1LaW5kEg0K",
-            "BWFnZW50GAIgASgEEg8KB21lc3NhZ2UYAyABKAkiJgoHUHJpbnRlZBINCgVh",
-            "Z2VudBgBIAEoCRIMCgR0ZXh0GAIgASgJImAKClRyYWNlRW50cnkSDAoEdGlj",
-            "axgBIAEoBBINCgVhZ2VudBgCIAEoCRIMCgRraW5kGAMgASgJEicKBmZpZWxk",
-            "cxgEIAMoCzIXLm1pbmR3aXJlLnYxLlRyYWNlRmllbGQiKQoKVHJhY2VGaWVs",
-            "ZBIMCgRuYW1lGAEgASgJEg0KBXZhbHVlGAIgASgJKnUKB09wZW5pbmcSFwoT",
-            "T1BFTklOR19VTlNQRUNJRklFRBAAEhIKDk9QRU5JTkdfUkVTWU5DEAESEwoP",
-            "T1BFTklOR19SRUNPVkVSEAISEAoMT1BFTklOR19MT0FEEAMSFgoST1BFTklO",
-            "R19MT0FEX0VYQUNUEAQqbgoKQWN0aW9uS2luZBIbChdBQ1RJT05fS0lORF9V",
-            "TlNQRUNJRklFRBAAEhYKEkFDVElPTl9LSU5EX0FUT01JQxABEhUKEUFDVElP",
-            "Tl9LSU5EX0ZJWEVEEAISFAoQQUNUSU9OX0tJTkRfT1BFThADKrADCgtSZWZ1",
-            "c2FsS2luZBIcChhSRUZVU0FMX0tJTkRfVU5TUEVDSUZJRUQQABIZChVSRUZV",
-            "U0FMX0tJTkRfTk9fSEVMTE8QARIkCiBSRUZVU0FMX0tJTkRfVU5TVVBQT1JU",
-            "RURfVkVSU0lPThACEhoKFlJFRlVTQUxfS0lORF9CQURfSEVMTE8QAxIaChZS",
-            "RUZVU0FMX0tJTkRfTUFMRk9STUVEEAQSHQoZUkVGVVNBTF9LSU5EX09VVF9P",
-            "Rl9PUkRFUhAFEhoKFlJFRlVTQUxfS0lORF9UT09fTEFSR0UQBhIbChdSRUZV",
-            "U0FMX0tJTkRfU1VQRVJTRURFRBAHEhwKGFJFRlVTQUxfS0lORF9RVUFSQU5U",
-            "SU5FRBAIEh4KGlJFRlVTQUxfS0lORF9TSFVUVElOR19ET1dOEAkSIAocUkVG",
-            "VVNBTF9LSU5EX1VOQVVUSEVOVElDQVRFRBAKEhkKFVJFRlVTQUxfS0lORF9C",
-            "QURfU0FWRRALEhwKGFJFRlVTQUxfS0lORF9VTkFWQUlMQUJMRRAMEhkKFVJF",
-            "RlVTQUxfS0lORF9ESVZFUkdFRBANKpwBCgxBY3Rpb25TdGF0dXMSHQoZQUNU",
-            "SU9OX1NUQVRVU19VTlNQRUNJRklFRBAAEhkKFUFDVElPTl9TVEFUVVNfU1RB",
-            "UlRFRBABEhsKF0FDVElPTl9TVEFUVVNfU1VDQ0VFREVEEAISGAoUQUNUSU9O",
-            "X1NUQVRVU19GQUlMRUQQAxIbChdBQ1RJT05fU1RBVFVTX0NBTkNFTExFRBAE",
-            "KnUKCkdvYWxFbmRpbmcSGwoXR09BTF9FTkRJTkdfVU5TUEVDSUZJRUQQABIZ",
-            "ChVHT0FMX0VORElOR19TVUNDRUVERUQQARIWChJHT0FMX0VORElOR19GQUlM",
-            "RUQQAhIXChNHT0FMX0VORElOR19EUk9QUEVEEAMqggIKC1Byb2JsZW1LaW5k",
-            "EhwKGFBST0JMRU1fS0lORF9VTlNQRUNJRklFRBAAEh4KGlBST0JMRU1fS0lO",
-            "RF9VTktOT1dOX0FHRU5UEAESHwobUFJPQkxFTV9LSU5EX1VOS05PV05fQUNU",
-            "SU9OEAISHgoaUFJPQkxFTV9LSU5EX1VOS05PV05fUVVFUlkQAxIeChpQUk9C",
-            "TEVNX0tJTkRfU1BBV05fUkVGVVNFRBAEEhkKFVBST0JMRU1fS0lORF9CQURf",
-            "SVRFTRAFEiEKHVBST0JMRU1fS0lORF9DQU5DRUxfVElNRURfT1VUEAYSFgoS",
-            "UFJPQkxFTV9LSU5EX0ZBVUxUEAdiBnByb3RvMw=="));
+            "KAQSDgoGcGFja2VkGBAgASgIIj4KCFJlY292ZXJ5EhAKCGFuc3dlcmVkGAEg",
+            "ASgEEgwKBG1hcmsYAiABKAwSEgoKZmlyc3Rfa2VwdBgDIAEoBCJuCghNYW5p",
+            "ZmVzdBIMCgRraW5kGAEgASgJEigKB2FjdGlvbnMYAiADKAsyFy5taW5kd2ly",
+            "ZS52MS5BY3Rpb25TcGVjEioKCHBlcmNlcHRzGAMgAygLMhgubWluZHdpcmUu",
+            "djEuUGVyY2VwdFNwZWMiYgoKQWN0aW9uU3BlYxIMCgRuYW1lGAEgASgJEg0K",
+            "BWFyaXR5GAIgASgNEiUKBGtpbmQYAyABKA4yFy5taW5kd2lyZS52MS5BY3Rp",
+            "b25LaW5kEhAKCGNoYW5uZWxzGAQgAygJIioKC1BlcmNlcHRTcGVjEgwKBG5h",
+            "bWUYASABKAkSDQoFYXJpdHkYAiABKA0iqQEKB1dlbGNvbWUSGAoQcHJvdG9j",
+            "b2xfdmVyc2lvbhgBIAEoDRIjCgZsaW1pdHMYAiABKAsyEy5taW5kd2lyZS52",
+            "MS5MaW1pdHMSDQoFbWluZHMYAyADKAkSDQoFZXBvY2gYBCABKAQSDQoFZXhh",
+            "Y3QYBSABKAgSEgoKbGFzdF9mcmFtZRgGIAEoBBIOCgZhZ2VudHMYByABKAQS",
+            "DgoGcGFja2VkGAggASgIIl8KBkxpbWl0cxITCgtmcmFtZV9ieXRlcxgBIAEo",
+            "BBISCgp0ZXJtX2RlcHRoGAIgASgNEhgKEGZyYW1lc19pbl9mbGlnaHQYAyAB",
+            "KA0SEgoKcGFydF9ieXRlcxgEIAEoDSJCCgdSZWZ1c2FsEiYKBGtpbmQYASAB",
+            "KA4yGC5taW5kd2lyZS52MS5SZWZ1c2FsS2luZBIPCgdtZXNzYWdlGAIgASgJ",
+            "Iq4BCgRUZXJtEg4KBG5hbWUYASABKAlIABIQCgZudW1iZXIYAiABKAFIABIO",
+            "CgR0ZXh0GAMgASgJSAASDgoEbGlzdBgEIAEoCEgAEhIKCHZhcmlhYmxlGAUg",
+            "ASgNSAASHwoEYXJncxgGIAMoCzIRLm1pbmR3aXJlLnYxLlRlcm0SJgoLYW5u",
+            "b3RhdGlvbnMYByADKAsyES5taW5kd2lyZS52MS5UZXJtQgcKBXZhbHVlIlwK",
+            "BlBhY2tlZBIPCgdzeW1ib2xzGAEgASgJEhQKDHN5bWJvbF9ieXRlcxgCIAMo",
+            "DRILCgNpZHMYAyADKAQSDQoFY29kZXMYBCADKA0SDwoHbnVtYmVycxgFIAMo",
+            "ASKRBAoJQm9keUZyYW1lEg4KBm51bWJlchgBIAEoBBIMCgR0aWNrGAIgASgE",
+            "Eg8KB3RpbWVfbXMYAyABKAQSEAoIZGVzcGF3bnMYBCADKAQSIgoGc3Bhd25z",
+            "GAUgAygLMhIubWluZHdpcmUudjEuU3Bhd24SJgoIcGVyY2VwdHMYBiADKAsy",
+            "FC5taW5kd2lyZS52MS5QZXJjZXB0EicKBmV2ZW50cxgHIAMoCzIXLm1pbmR3",
+            "aXJlLnYxLlNlbnNlRXZlbnQSKgoHcmVwb3J0cxgIIAMoCzIZLm1pbmR3aXJl",
+            "LnYxLkFjdGlvblJlcG9ydBIpCgdhbnN3ZXJzGAkgAygLMhgubWluZHdpcmUu",
+            "djEuU2Vuc2VBbnN3ZXISJgoFZ29hbHMYCiADKAsyFy5taW5kd2lyZS52MS5H",
+            "b2FsQ2hhbmdlEiYKCG1lc3NhZ2VzGAsgAygLMhQubWluZHdpcmUudjEuTWVz",
+            "c2FnZRISCgp1bmFuc3dlcmVkGAwgASgNEgwKBHNhdmUYDSABKAgSLAoPcGFj",
+            "a2VkX3BlcmNlcHRzGA4gASgLMhMubWluZHdpcmUudjEuUGFja2VkEioKDXBh",
+            "Y2tlZF9ldmVudHMYDyABKAsyEy5taW5kd2lyZS52MS5QYWNrZWQSKwoOcGFj",
+            "a2VkX3JlcG9ydHMYECABKAsyEy5taW5kd2lyZS52MS5QYWNrZWQirwEKBVNw",
+            "YXduEg0KBWFnZW50GAEgASgEEgwKBG5hbWUYAiABKAkSDAoEbWluZBgDIAEo",
+            "CRIMCgRib2R5GAQgASgJEicKC3BlcnNvbmFsaXR5GAUgAygLMhIubWluZHdp",
+            "cmUudjEuVHJhaXQSIgoHYmVsaWVmcxgGIAMoCzIRLm1pbmR3aXJlLnYxLlRl",
+            "cm0SIAoFZ29hbHMYByADKAsyES5taW5kd2lyZS52MS5UZXJtIiQKBVRyYWl0",
+            "EgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiABKAEiSgoHUGVyY2VwdBINCgVh",
+            "Z2VudBgBIAEoBBIfCgR0ZXJtGAIgASgLMhEubWluZHdpcmUudjEuVGVybRIP",
+            "CgdyZW1vdmVkGAMgASgIIjwKClNlbnNlRXZlbnQSDQoFYWdlbnQYASABKAQS",
+            "HwoEdGVybRgCIAEoCzIRLm1pbmR3aXJlLnYxLlRlcm0ibAoMQWN0aW9uUmVw",
+            "b3J0Eg4KBmFjdGlvbhgBIAEoBBIpCgZzdGF0dXMYAiABKA4yGS5taW5kd2ly",
+            "ZS52MS5BY3Rpb25TdGF0dXMSIQoGcmVhc29uGAMgASgLMhEubWluZHdpcmUu",
+            "djEuVGVybSJACgtTZW5zZUFuc3dlchINCgVxdWVyeRgBIAEoBBIiCgdtYXRj",
+            "aGVzGAIgAygLMhEubWluZHdpcmUudjEuVGVybSK5AQoKR29hbENoYW5nZRIN",
+            "CgVhZ2VudBgBIAEoBBIjCgNhZGQYAiABKAsyFC5taW5kd2lyZS52MS5BZGRH",
+            "b2FsSAASDgoEZHJvcBgDIAEoBEgAEioKDWRyb3BfbWF0Y2hpbmcYBCABKAsy",
+            "ES5taW5kd2lyZS52MS5UZXJtSAASMQoKcHJpb3JpdGlzZRgFIAEoCzIbLm1p",
+            "bmR3aXJlLnYxLlByaW9yaXRpc2VHb2FsSABCCAoGY2hhbmdlIl8KB0FkZEdv",
+            "YWwSCgoCaWQYASABKAQSHwoEZ29hbBgCIAEoCzIRLm1pbmR3aXJlLnYxLlRl",
+            "cm0SJwoIcHJpb3JpdHkYAyABKAsyFS5taW5kd2lyZS52MS5Qcmlvcml0eSJF",
+            "Cg5Qcmlvcml0aXNlR29hbBIKCgJpZBgBIAEoBBInCghwcmlvcml0eRgCIAEo",
+            "CzIVLm1pbmR3aXJlLnYxLlByaW9yaXR5IhkKCFByaW9yaXR5Eg0KBXZhbHVl",
+            "GAEgASgRImUKB01lc3NhZ2USDgoGc2VuZGVyGAEgASgJEhAKCHJlY2VpdmVy",
+            "GAIgASgJEhQKDHBlcmZvcm1hdGl2ZRgDIAEoCRIiCgdjb250ZW50GAQgASgL",
+            "MhEubWluZHdpcmUudjEuVGVybSLNBAoJTWluZEZyYW1lEg4KBm51bWJlchgB",
+            "IAEoBBImCghjb21tYW5kcxgCIAMoCzIULm1pbmR3aXJlLnYxLkNvbW1hbmQS",
+            "KAoHcXVlcmllcxgDIAMoCzIXLm1pbmR3aXJlLnYxLlNlbnNlUXVlcnkSKgoI",
+            "b3V0Y29tZXMYBCADKAsyGC5taW5kd2lyZS52MS5Hb2FsT3V0Y29tZRImCght",
+            "ZXNzYWdlcxgFIAMoCzIULm1pbmR3aXJlLnYxLk1lc3NhZ2USLAoIZW1vdGlv",
+            "bnMYBiADKAsyGi5taW5kd2lyZS52MS5FbW90aW9uQ2hhbmdlEigKBnBoYXNl",
+            "cxgHIAMoCzIYLm1pbmR3aXJlLnYxLlBoYXNlQ2hhbmdlEiYKCHByb2JsZW1z",
+            "GAggAygLMhQubWluZHdpcmUudjEuUHJvYmxlbRIlCgdwcmludGVkGAkgAygL",
+            "MhQubWluZHdpcmUudjEuUHJpbnRlZBImCgV0cmFjZRgKIAMoCzIXLm1pbmR3",
+            "aXJlLnYxLlRyYWNlRW50cnkSFwoPZHVyYWJsZV90aHJvdWdoGAsgASgEEgwK",
+            "BG1hcmsYDCABKAwSDAoEc2F2ZRgNIAEoDBIsCg9wYWNrZWRfY29tbWFuZHMY",
+            "DiABKAsyEy5taW5kd2lyZS52MS5QYWNrZWQSLAoPcGFja2VkX2Vtb3Rpb25z",
+            "GA8gASgLMhMubWluZHdpcmUudjEuUGFja2VkEioKDXBhY2tlZF9waGFzZXMY",
+            "ECABKAsyEy5taW5kd2lyZS52MS5QYWNrZWQigwEKB0NvbW1hbmQSDQoFYWdl",
+            "bnQYASABKAQSKQoFc3RhcnQYAiABKAsyGC5taW5kd2lyZS52MS5TdGFydEFj",
+            "dGlvbkgAEhAKBmNhbmNlbBgDIAEoBEgAEiMKBWZsdXNoGAQgASgLMhIubWlu",
+            "ZHdpcmUudjEuRmx1c2hIAEIHCgVvcmRlciI8CgtTdGFydEFjdGlvbhIKCgJp",
+            "ZBgBIAEoBBIhCgZhY3Rpb24YAiABKAsyES5taW5kd2lyZS52MS5UZXJtIgcK",
+            "BUZsdXNoIksKClNlbnNlUXVlcnkSCgoCaWQYASABKAQSDQoFYWdlbnQYAiAB",
+            "KAQSIgoHcGF0dGVybhgDIAEoCzIRLm1pbmR3aXJlLnYxLlRlcm0idAoLR29h",
+            "bE91dGNvbWUSDQoFYWdlbnQYASABKAQSCgoCaWQYAiABKAQSJwoGZW5kaW5n",
+            "GAMgASgOMhcubWluZHdpcmUudjEuR29hbEVuZGluZxIhCgZyZWFzb24YBCAB",
+            "KAsyES5taW5kd2lyZS52MS5UZXJtInUKDUVtb3Rpb25DaGFuZ2USDQoFYWdl",
+            "bnQYASABKAQSDAoEbmFtZRgCIAEoCRINCgVsZXZlbBgDIAEoARIMCgRyYXRl",
+            "GAQgASgBEioKCnRocmVzaG9sZHMYBSADKAsyFi5taW5kd2lyZS52MS5UaHJl",
+            "c2hvbGQiXQoJVGhyZXNob2xkEg4KBmJlbGllZhgBIAEoCRINCgVhYm92ZRgC",
+            "IAEoCBINCgVsZXZlbBgDIAEoARITCgt1bnRpbF9sZXZlbBgEIAEoARINCgVo",
+            "b2xkcxgFIAEoCCI9CgtQaGFzZUNoYW5nZRINCgVhZ2VudBgBIAEoBBIQCghi",
+            "ZWhhdmlvchgCIAEoCRINCgVwaGFzZRgDIAEoCSJRCgdQcm9ibGVtEiYKBGtp",
+            "bmQYASABKA4yGC5taW5kd2lyZS52MS5Qcm9ibGVtS2luZBINCgVhZ2VudBgC",
+            "IAEoBBIPCgdtZXNzYWdlGAMgASgJIiYKB1ByaW50ZWQSDQoFYWdlbnQYASAB",
+            "KAkSDAoEdGV4dBgCIAEoCSJgCgpUcmFjZUVudHJ5EgwKBHRpY2sYASABKAQS",
+            "DQoFYWdlbnQYAiABKAkSDAoEa2luZBgDIAEoCRInCgZmaWVsZHMYBCADKAsy",
+            "Fy5taW5kd2lyZS52MS5UcmFjZUZpZWxkIikKClRyYWNlRmllbGQSDAoEbmFt",
+            "ZRgBIAEoCRINCgV2YWx1ZRgCIAEoCSp1CgdPcGVuaW5nEhcKE09QRU5JTkdf",
+            "VU5TUEVDSUZJRUQQABISCg5PUEVOSU5HX1JFU1lOQxABEhMKD09QRU5JTkdf",
+            "UkVDT1ZFUhACEhAKDE9QRU5JTkdfTE9BRBADEhYKEk9QRU5JTkdfTE9BRF9F",
+            "WEFDVBAEKm4KCkFjdGlvbktpbmQSGwoXQUNUSU9OX0tJTkRfVU5TUEVDSUZJ",
+            "RUQQABIWChJBQ1RJT05fS0lORF9BVE9NSUMQARIVChFBQ1RJT05fS0lORF9G",
+            "SVhFRBACEhQKEEFDVElPTl9LSU5EX09QRU4QAyqwAwoLUmVmdXNhbEtpbmQS",
+            "HAoYUkVGVVNBTF9LSU5EX1VOU1BFQ0lGSUVEEAASGQoVUkVGVVNBTF9LSU5E",
+            "X05PX0hFTExPEAESJAogUkVGVVNBTF9LSU5EX1VOU1VQUE9SVEVEX1ZFUlNJ",
+            "T04QAhIaChZSRUZVU0FMX0tJTkRfQkFEX0hFTExPEAMSGgoWUkVGVVNBTF9L",
+            "SU5EX01BTEZPUk1FRBAEEh0KGVJFRlVTQUxfS0lORF9PVVRfT0ZfT1JERVIQ",
+            "BRIaChZSRUZVU0FMX0tJTkRfVE9PX0xBUkdFEAYSGwoXUkVGVVNBTF9LSU5E",
+            "X1NVUEVSU0VERUQQBxIcChhSRUZVU0FMX0tJTkRfUVVBUkFOVElORUQQCBIe",
+            "ChpSRUZVU0FMX0tJTkRfU0hVVFRJTkdfRE9XThAJEiAKHFJFRlVTQUxfS0lO",
+            "RF9VTkFVVEhFTlRJQ0FURUQQChIZChVSRUZVU0FMX0tJTkRfQkFEX1NBVkUQ",
+            "CxIcChhSRUZVU0FMX0tJTkRfVU5BVkFJTEFCTEUQDBIZChVSRUZVU0FMX0tJ",
+            "TkRfRElWRVJHRUQQDSqcAQoMQWN0aW9uU3RhdHVzEh0KGUFDVElPTl9TVEFU",
+            "VVNfVU5TUEVDSUZJRUQQABIZChVBQ1RJT05fU1RBVFVTX1NUQVJURUQQARIb",
+            "ChdBQ1RJT05fU1RBVFVTX1NVQ0NFRURFRBACEhgKFEFDVElPTl9TVEFUVVNf",
+            "RkFJTEVEEAMSGwoXQUNUSU9OX1NUQVRVU19DQU5DRUxMRUQQBCp1CgpHb2Fs",
+            "RW5kaW5nEhsKF0dPQUxfRU5ESU5HX1VOU1BFQ0lGSUVEEAASGQoVR09BTF9F",
+            "TkRJTkdfU1VDQ0VFREVEEAESFgoSR09BTF9FTkRJTkdfRkFJTEVEEAISFwoT",
+            "R09BTF9FTkRJTkdfRFJPUFBFRBADKoICCgtQcm9ibGVtS2luZBIcChhQUk9C",
+            "TEVNX0tJTkRfVU5TUEVDSUZJRUQQABIeChpQUk9CTEVNX0tJTkRfVU5LTk9X",
+            "Tl9BR0VOVBABEh8KG1BST0JMRU1fS0lORF9VTktOT1dOX0FDVElPThACEh4K",
+            "GlBST0JMRU1fS0lORF9VTktOT1dOX1FVRVJZEAMSHgoaUFJPQkxFTV9LSU5E",
+            "X1NQQVdOX1JFRlVTRUQQBBIZChVQUk9CTEVNX0tJTkRfQkFEX0lURU0QBRIh",
+            "Ch1QUk9CTEVNX0tJTkRfQ0FOQ0VMX1RJTUVEX09VVBAGEhYKElBST0JMRU1f",
+            "S0lORF9GQVVMVBAHYgZwcm90bzM="));
       descriptor = pbr::FileDescriptor.FromGeneratedCode(descriptorData,
           new pbr::FileDescriptor[] { },
           new pbr::GeneratedClrTypeInfo(new[] {typeof(global::Mindwire.V1.Opening), typeof(global::Mindwire.V1.ActionKind), typeof(global::Mindwire.V1.RefusalKind), typeof(global::Mindwire.V1.ActionStatus), typeof(global::Mindwire.V1.GoalEnding), typeof(global::Mindwire.V1.ProblemKind), }, null, new pbr::GeneratedClrTypeInfo[] {
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.AttachRequest), global::Mindwire.V1.AttachRequest.Parser, new[]{ "Hello", "Frame", "Part" }, new[]{ "Payload" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.AttachResponse), global::Mindwire.V1.AttachResponse.Parser, new[]{ "Welcome", "Frame", "Refusal", "Part" }, new[]{ "Payload" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Part), global::Mindwire.V1.Part.Parser, new[]{ "TotalBytes", "Data", "Token" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Hello), global::Mindwire.V1.Hello.Parser, new[]{ "ProtocolVersion", "WorldId", "Seed", "Bodies", "PlainHrp", "Trace", "Token", "PartBytes", "Opening", "Instance", "Epoch", "Recovery", "Save", "LastAction", "Dial" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Hello), global::Mindwire.V1.Hello.Parser, new[]{ "ProtocolVersion", "WorldId", "Seed", "Bodies", "PlainHrp", "Trace", "Token", "PartBytes", "Opening", "Instance", "Epoch", "Recovery", "Save", "LastAction", "Dial", "Packed" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Recovery), global::Mindwire.V1.Recovery.Parser, new[]{ "Answered", "Mark", "FirstKept" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Manifest), global::Mindwire.V1.Manifest.Parser, new[]{ "Kind", "Actions", "Percepts" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.ActionSpec), global::Mindwire.V1.ActionSpec.Parser, new[]{ "Name", "Arity", "Kind", "Channels" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.PerceptSpec), global::Mindwire.V1.PerceptSpec.Parser, new[]{ "Name", "Arity" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Welcome), global::Mindwire.V1.Welcome.Parser, new[]{ "ProtocolVersion", "Limits", "Minds", "Epoch", "Exact", "LastFrame", "Agents" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Welcome), global::Mindwire.V1.Welcome.Parser, new[]{ "ProtocolVersion", "Limits", "Minds", "Epoch", "Exact", "LastFrame", "Agents", "Packed" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Limits), global::Mindwire.V1.Limits.Parser, new[]{ "FrameBytes", "TermDepth", "FramesInFlight", "PartBytes" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Refusal), global::Mindwire.V1.Refusal.Parser, new[]{ "Kind", "Message" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Term), global::Mindwire.V1.Term.Parser, new[]{ "Name", "Number", "Text", "List", "Variable", "Args", "Annotations" }, new[]{ "Value" }, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.BodyFrame), global::Mindwire.V1.BodyFrame.Parser, new[]{ "Number", "Tick", "TimeMs", "Despawns", "Spawns", "Percepts", "Events", "Reports", "Answers", "Goals", "Messages", "Unanswered", "Save" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Packed), global::Mindwire.V1.Packed.Parser, new[]{ "Symbols", "SymbolBytes", "Ids", "Codes", "Numbers" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.BodyFrame), global::Mindwire.V1.BodyFrame.Parser, new[]{ "Number", "Tick", "TimeMs", "Despawns", "Spawns", "Percepts", "Events", "Reports", "Answers", "Goals", "Messages", "Unanswered", "Save", "PackedPercepts", "PackedEvents", "PackedReports" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Spawn), global::Mindwire.V1.Spawn.Parser, new[]{ "Agent", "Name", "Mind", "Body", "Personality", "Beliefs", "Goals" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Trait), global::Mindwire.V1.Trait.Parser, new[]{ "Name", "Value" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Percept), global::Mindwire.V1.Percept.Parser, new[]{ "Agent", "Term", "Removed" }, null, null, null, null),
@@ -176,7 +186,7 @@ namespace Mindwire.V1 {
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.PrioritiseGoal), global::Mindwire.V1.PrioritiseGoal.Parser, new[]{ "Id", "Priority" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Priority), global::Mindwire.V1.Priority.Parser, new[]{ "Value" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Message), global::Mindwire.V1.Message.Parser, new[]{ "Sender", "Receiver", "Performative", "Content" }, null, null, null, null),
-            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.MindFrame), global::Mindwire.V1.MindFrame.Parser, new[]{ "Number", "Commands", "Queries", "Outcomes", "Messages", "Emotions", "Phases", "Problems", "Printed", "Trace", "DurableThrough", "Mark", "Save" }, null, null, null, null),
+            new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.MindFrame), global::Mindwire.V1.MindFrame.Parser, new[]{ "Number", "Commands", "Queries", "Outcomes", "Messages", "Emotions", "Phases", "Problems", "Printed", "Trace", "DurableThrough", "Mark", "Save", "PackedCommands", "PackedEmotions", "PackedPhases" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Command), global::Mindwire.V1.Command.Parser, new[]{ "Agent", "Start", "Cancel", "Flush" }, new[]{ "Order" }, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.StartAction), global::Mindwire.V1.StartAction.Parser, new[]{ "Id", "Action" }, null, null, null, null),
             new pbr::GeneratedClrTypeInfo(typeof(global::Mindwire.V1.Flush), global::Mindwire.V1.Flush.Parser, null, null, null, null, null),
@@ -1385,6 +1395,7 @@ namespace Mindwire.V1 {
 
   /// <summary>
   /// Opens a world. It must come within 10 seconds of the stream's start, or the stream is refused as NO_HELLO.
+  /// One in parts gets a second more for each 64 KiB that has come.
   /// </summary>
   internal sealed partial class Hello : pb::IMessage<Hello>
   #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
@@ -1435,6 +1446,7 @@ namespace Mindwire.V1 {
       save_ = other.save_;
       lastAction_ = other.lastAction_;
       dial_ = other.dial_;
+      packed_ = other.packed_;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -1554,6 +1566,7 @@ namespace Mindwire.V1 {
     private uint partBytes_;
     /// <summary>
     /// The largest envelope that this body takes, from 1024 up. Larger ones come in parts. With 0 none is cut.
+    /// Any other is refused as BAD_HELLO.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -1568,7 +1581,7 @@ namespace Mindwire.V1 {
     public const int OpeningFieldNumber = 9;
     private global::Mindwire.V1.Opening opening_ = global::Mindwire.V1.Opening.Unspecified;
     /// <summary>
-    /// Which minds the world gets.
+    /// Which minds the world gets. One that the server does not know is refused as BAD_HELLO.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -1673,6 +1686,21 @@ namespace Mindwire.V1 {
       }
     }
 
+    /// <summary>Field number for the "packed" field.</summary>
+    public const int PackedFieldNumber = 16;
+    private bool packed_;
+    /// <summary>
+    /// Offers Packed, both ways. Without it, every list of this stream's answers is plain.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Packed {
+      get { return packed_; }
+      set {
+        packed_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -1703,6 +1731,7 @@ namespace Mindwire.V1 {
       if (Save != other.Save) return false;
       if (LastAction != other.LastAction) return false;
       if (Dial != other.Dial) return false;
+      if (Packed != other.Packed) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -1725,6 +1754,7 @@ namespace Mindwire.V1 {
       if (Save.Length != 0) hash ^= Save.GetHashCode();
       if (LastAction != 0UL) hash ^= LastAction.GetHashCode();
       if (Dial != 0UL) hash ^= Dial.GetHashCode();
+      if (Packed != false) hash ^= Packed.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -1800,6 +1830,10 @@ namespace Mindwire.V1 {
         output.WriteRawTag(120);
         output.WriteUInt64(Dial);
       }
+      if (Packed != false) {
+        output.WriteRawTag(128, 1);
+        output.WriteBool(Packed);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -1867,6 +1901,10 @@ namespace Mindwire.V1 {
         output.WriteRawTag(120);
         output.WriteUInt64(Dial);
       }
+      if (Packed != false) {
+        output.WriteRawTag(128, 1);
+        output.WriteBool(Packed);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -1919,6 +1957,9 @@ namespace Mindwire.V1 {
       }
       if (Dial != 0UL) {
         size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Dial);
+      }
+      if (Packed != false) {
+        size += 2 + 1;
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -1977,6 +2018,9 @@ namespace Mindwire.V1 {
       }
       if (other.Dial != 0UL) {
         Dial = other.Dial;
+      }
+      if (other.Packed != false) {
+        Packed = other.Packed;
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -2056,6 +2100,10 @@ namespace Mindwire.V1 {
             Dial = input.ReadUInt64();
             break;
           }
+          case 128: {
+            Packed = input.ReadBool();
+            break;
+          }
         }
       }
     #endif
@@ -2132,6 +2180,10 @@ namespace Mindwire.V1 {
           }
           case 120: {
             Dial = input.ReadUInt64();
+            break;
+          }
+          case 128: {
+            Packed = input.ReadBool();
             break;
           }
         }
@@ -3240,6 +3292,7 @@ namespace Mindwire.V1 {
       exact_ = other.exact_;
       lastFrame_ = other.lastFrame_;
       agents_ = other.agents_;
+      packed_ = other.packed_;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -3360,6 +3413,22 @@ namespace Mindwire.V1 {
       }
     }
 
+    /// <summary>Field number for the "packed" field.</summary>
+    public const int PackedFieldNumber = 8;
+    private bool packed_;
+    /// <summary>
+    /// Accepts Hello.packed. A server that does not know Packed would skip it, so without this a body sends every list
+    /// plain, in its kept frames too.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Packed {
+      get { return packed_; }
+      set {
+        packed_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -3382,6 +3451,7 @@ namespace Mindwire.V1 {
       if (Exact != other.Exact) return false;
       if (LastFrame != other.LastFrame) return false;
       if (Agents != other.Agents) return false;
+      if (Packed != other.Packed) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -3396,6 +3466,7 @@ namespace Mindwire.V1 {
       if (Exact != false) hash ^= Exact.GetHashCode();
       if (LastFrame != 0UL) hash ^= LastFrame.GetHashCode();
       if (Agents != 0UL) hash ^= Agents.GetHashCode();
+      if (Packed != false) hash ^= Packed.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -3439,6 +3510,10 @@ namespace Mindwire.V1 {
         output.WriteRawTag(56);
         output.WriteUInt64(Agents);
       }
+      if (Packed != false) {
+        output.WriteRawTag(64);
+        output.WriteBool(Packed);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -3474,6 +3549,10 @@ namespace Mindwire.V1 {
         output.WriteRawTag(56);
         output.WriteUInt64(Agents);
       }
+      if (Packed != false) {
+        output.WriteRawTag(64);
+        output.WriteBool(Packed);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -3502,6 +3581,9 @@ namespace Mindwire.V1 {
       }
       if (Agents != 0UL) {
         size += 1 + pb::CodedOutputStream.ComputeUInt64Size(Agents);
+      }
+      if (Packed != false) {
+        size += 1 + 1;
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -3536,6 +3618,9 @@ namespace Mindwire.V1 {
       }
       if (other.Agents != 0UL) {
         Agents = other.Agents;
+      }
+      if (other.Packed != false) {
+        Packed = other.Packed;
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -3583,6 +3668,10 @@ namespace Mindwire.V1 {
             Agents = input.ReadUInt64();
             break;
           }
+          case 64: {
+            Packed = input.ReadBool();
+            break;
+          }
         }
       }
     #endif
@@ -3627,6 +3716,10 @@ namespace Mindwire.V1 {
           }
           case 56: {
             Agents = input.ReadUInt64();
+            break;
+          }
+          case 64: {
+            Packed = input.ReadBool();
             break;
           }
         }
@@ -4016,7 +4109,7 @@ namespace Mindwire.V1 {
     public const int MessageFieldNumber = 2;
     private string message_ = "";
     /// <summary>
-    /// The cause, for a person.
+    /// The cause, for a person, in about 1,000 bytes at most.
     /// </summary>
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
@@ -4642,6 +4735,340 @@ namespace Mindwire.V1 {
   }
 
   /// <summary>
+  /// A list of items in flat arrays: the optional, faster form of a frame's long lists. The sender chooses for each list
+  /// of each frame, and the choice changes no decision and no `mark`. Packed items come after the plain ones of their list.
+  ///
+  /// Symbols are numbered within one Packed. So it means the same on any stream, and nothing outlasts it.
+  ///
+  /// A reader takes each array from its start, and reads items until `ids` is used up. The fields of this type say what
+  /// an item takes. A *symbol* is one code: its number. A *term* begins with the code `8 * n + kind`:
+  ///
+  ///   kind 0  the atom whose name is symbol n
+  ///   kind 1  a structure whose name is symbol n: a code that counts its arguments, then those terms
+  ///   kind 2  the same with annotations: a code that counts its arguments, one that counts its annotations, then the
+  ///           arguments, then the annotations
+  ///   kind 3  the whole number n
+  ///   kind 4  the next of `numbers`, with n = 0
+  ///   kind 5  the string that is symbol n
+  ///   kind 6  a list, whose n items follow
+  ///   kind 7  a variable, with n = 0: a code that is its number
+  ///
+  /// Term's rules hold, and an item that breaks one is a bad item. If the arrays themselves break a rule (one ends too
+  /// soon or has numbers left over, a code means nothing), one BAD_ITEM names the item, the array and the cause, and
+  /// the rest of that Packed is skipped.
+  /// </summary>
+  internal sealed partial class Packed : pb::IMessage<Packed>
+  #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      , pb::IBufferMessage
+  #endif
+  {
+    private static readonly pb::MessageParser<Packed> _parser = new pb::MessageParser<Packed>(() => new Packed());
+    private pb::UnknownFieldSet _unknownFields;
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pb::MessageParser<Packed> Parser { get { return _parser; } }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public static pbr::MessageDescriptor Descriptor {
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[12]; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    pbr::MessageDescriptor pb::IMessage.Descriptor {
+      get { return Descriptor; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Packed() {
+      OnConstruction();
+    }
+
+    partial void OnConstruction();
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Packed(Packed other) : this() {
+      symbols_ = other.symbols_;
+      symbolBytes_ = other.symbolBytes_.Clone();
+      ids_ = other.ids_.Clone();
+      codes_ = other.codes_.Clone();
+      numbers_ = other.numbers_.Clone();
+      _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public Packed Clone() {
+      return new Packed(this);
+    }
+
+    /// <summary>Field number for the "symbols" field.</summary>
+    public const int SymbolsFieldNumber = 1;
+    private string symbols_ = "";
+    /// <summary>
+    /// The names and strings, one after another, with nothing between them. One may stand here more than once. Those of
+    /// more than 64 bytes, counted at each use, add up to at most 16 MiB more than this field has.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public string Symbols {
+      get { return symbols_; }
+      set {
+        symbols_ = pb::ProtoPreconditions.CheckNotNull(value, "value");
+      }
+    }
+
+    /// <summary>Field number for the "symbol_bytes" field.</summary>
+    public const int SymbolBytesFieldNumber = 2;
+    private static readonly pb::FieldCodec<uint> _repeated_symbolBytes_codec
+        = pb::FieldCodec.ForUInt32(18);
+    private readonly pbc::RepeatedField<uint> symbolBytes_ = new pbc::RepeatedField<uint>();
+    /// <summary>
+    /// The length of each in UTF-8, from symbol 0 on. They add up to all of `symbols`, and cut no character.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<uint> SymbolBytes {
+      get { return symbolBytes_; }
+    }
+
+    /// <summary>Field number for the "ids" field.</summary>
+    public const int IdsFieldNumber = 3;
+    private static readonly pb::FieldCodec<ulong> _repeated_ids_codec
+        = pb::FieldCodec.ForUInt64(26);
+    private readonly pbc::RepeatedField<ulong> ids_ = new pbc::RepeatedField<ulong>();
+    /// <summary>
+    /// Of agents and actions.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<ulong> Ids {
+      get { return ids_; }
+    }
+
+    /// <summary>Field number for the "codes" field.</summary>
+    public const int CodesFieldNumber = 4;
+    private static readonly pb::FieldCodec<uint> _repeated_codes_codec
+        = pb::FieldCodec.ForUInt32(34);
+    private readonly pbc::RepeatedField<uint> codes_ = new pbc::RepeatedField<uint>();
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<uint> Codes {
+      get { return codes_; }
+    }
+
+    /// <summary>Field number for the "numbers" field.</summary>
+    public const int NumbersFieldNumber = 5;
+    private static readonly pb::FieldCodec<double> _repeated_numbers_codec
+        = pb::FieldCodec.ForDouble(42);
+    private readonly pbc::RepeatedField<double> numbers_ = new pbc::RepeatedField<double>();
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public pbc::RepeatedField<double> Numbers {
+      get { return numbers_; }
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override bool Equals(object other) {
+      return Equals(other as Packed);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public bool Equals(Packed other) {
+      if (ReferenceEquals(other, null)) {
+        return false;
+      }
+      if (ReferenceEquals(other, this)) {
+        return true;
+      }
+      if (Symbols != other.Symbols) return false;
+      if(!symbolBytes_.Equals(other.symbolBytes_)) return false;
+      if(!ids_.Equals(other.ids_)) return false;
+      if(!codes_.Equals(other.codes_)) return false;
+      if(!numbers_.Equals(other.numbers_)) return false;
+      return Equals(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override int GetHashCode() {
+      int hash = 1;
+      if (Symbols.Length != 0) hash ^= Symbols.GetHashCode();
+      hash ^= symbolBytes_.GetHashCode();
+      hash ^= ids_.GetHashCode();
+      hash ^= codes_.GetHashCode();
+      hash ^= numbers_.GetHashCode();
+      if (_unknownFields != null) {
+        hash ^= _unknownFields.GetHashCode();
+      }
+      return hash;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public override string ToString() {
+      return pb::JsonFormatter.ToDiagnosticString(this);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void WriteTo(pb::CodedOutputStream output) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      output.WriteRawMessage(this);
+    #else
+      if (Symbols.Length != 0) {
+        output.WriteRawTag(10);
+        output.WriteString(Symbols);
+      }
+      symbolBytes_.WriteTo(output, _repeated_symbolBytes_codec);
+      ids_.WriteTo(output, _repeated_ids_codec);
+      codes_.WriteTo(output, _repeated_codes_codec);
+      numbers_.WriteTo(output, _repeated_numbers_codec);
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(output);
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalWriteTo(ref pb::WriteContext output) {
+      if (Symbols.Length != 0) {
+        output.WriteRawTag(10);
+        output.WriteString(Symbols);
+      }
+      symbolBytes_.WriteTo(ref output, _repeated_symbolBytes_codec);
+      ids_.WriteTo(ref output, _repeated_ids_codec);
+      codes_.WriteTo(ref output, _repeated_codes_codec);
+      numbers_.WriteTo(ref output, _repeated_numbers_codec);
+      if (_unknownFields != null) {
+        _unknownFields.WriteTo(ref output);
+      }
+    }
+    #endif
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public int CalculateSize() {
+      int size = 0;
+      if (Symbols.Length != 0) {
+        size += 1 + pb::CodedOutputStream.ComputeStringSize(Symbols);
+      }
+      size += symbolBytes_.CalculateSize(_repeated_symbolBytes_codec);
+      size += ids_.CalculateSize(_repeated_ids_codec);
+      size += codes_.CalculateSize(_repeated_codes_codec);
+      size += numbers_.CalculateSize(_repeated_numbers_codec);
+      if (_unknownFields != null) {
+        size += _unknownFields.CalculateSize();
+      }
+      return size;
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(Packed other) {
+      if (other == null) {
+        return;
+      }
+      if (other.Symbols.Length != 0) {
+        Symbols = other.Symbols;
+      }
+      symbolBytes_.Add(other.symbolBytes_);
+      ids_.Add(other.ids_);
+      codes_.Add(other.codes_);
+      numbers_.Add(other.numbers_);
+      _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
+    }
+
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public void MergeFrom(pb::CodedInputStream input) {
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+      input.ReadRawMessage(this);
+    #else
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, input);
+            break;
+          case 10: {
+            Symbols = input.ReadString();
+            break;
+          }
+          case 18:
+          case 16: {
+            symbolBytes_.AddEntriesFrom(input, _repeated_symbolBytes_codec);
+            break;
+          }
+          case 26:
+          case 24: {
+            ids_.AddEntriesFrom(input, _repeated_ids_codec);
+            break;
+          }
+          case 34:
+          case 32: {
+            codes_.AddEntriesFrom(input, _repeated_codes_codec);
+            break;
+          }
+          case 42:
+          case 41: {
+            numbers_.AddEntriesFrom(input, _repeated_numbers_codec);
+            break;
+          }
+        }
+      }
+    #endif
+    }
+
+    #if !GOOGLE_PROTOBUF_REFSTRUCT_COMPATIBILITY_MODE
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    void pb::IBufferMessage.InternalMergeFrom(ref pb::ParseContext input) {
+      uint tag;
+      while ((tag = input.ReadTag()) != 0) {
+        switch(tag) {
+          default:
+            _unknownFields = pb::UnknownFieldSet.MergeFieldFrom(_unknownFields, ref input);
+            break;
+          case 10: {
+            Symbols = input.ReadString();
+            break;
+          }
+          case 18:
+          case 16: {
+            symbolBytes_.AddEntriesFrom(ref input, _repeated_symbolBytes_codec);
+            break;
+          }
+          case 26:
+          case 24: {
+            ids_.AddEntriesFrom(ref input, _repeated_ids_codec);
+            break;
+          }
+          case 34:
+          case 32: {
+            codes_.AddEntriesFrom(ref input, _repeated_codes_codec);
+            break;
+          }
+          case 42:
+          case 41: {
+            numbers_.AddEntriesFrom(ref input, _repeated_numbers_codec);
+            break;
+          }
+        }
+      }
+    }
+    #endif
+
+  }
+
+  /// <summary>
   /// Everything that happened in the world since the last frame. Each gets exactly one MindFrame.
   ///
   /// The fields are applied in the order in which they stand here, and then the agents think.
@@ -4662,7 +5089,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[12]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[13]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -4695,6 +5122,9 @@ namespace Mindwire.V1 {
       messages_ = other.messages_.Clone();
       unanswered_ = other.unanswered_;
       save_ = other.save_;
+      packedPercepts_ = other.packedPercepts_ != null ? other.packedPercepts_.Clone() : null;
+      packedEvents_ = other.packedEvents_ != null ? other.packedEvents_.Clone() : null;
+      packedReports_ = other.packedReports_ != null ? other.packedReports_.Clone() : null;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -4879,6 +5309,51 @@ namespace Mindwire.V1 {
       }
     }
 
+    /// <summary>Field number for the "packed_percepts" field.</summary>
+    public const int PackedPerceptsFieldNumber = 14;
+    private global::Mindwire.V1.Packed packedPercepts_;
+    /// <summary>
+    /// Applied with `percepts`. Each takes an id (its agent), a code (1 if it is removed, else 0) and a term.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Mindwire.V1.Packed PackedPercepts {
+      get { return packedPercepts_; }
+      set {
+        packedPercepts_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "packed_events" field.</summary>
+    public const int PackedEventsFieldNumber = 15;
+    private global::Mindwire.V1.Packed packedEvents_;
+    /// <summary>
+    /// Applied with `events`. Each takes an id (its agent) and a term.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Mindwire.V1.Packed PackedEvents {
+      get { return packedEvents_; }
+      set {
+        packedEvents_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "packed_reports" field.</summary>
+    public const int PackedReportsFieldNumber = 16;
+    private global::Mindwire.V1.Packed packedReports_;
+    /// <summary>
+    /// Applied with `reports`. Each takes an id (its action), a code (its ActionStatus) and, if FAILED, a term.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Mindwire.V1.Packed PackedReports {
+      get { return packedReports_; }
+      set {
+        packedReports_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -4907,6 +5382,9 @@ namespace Mindwire.V1 {
       if(!messages_.Equals(other.messages_)) return false;
       if (Unanswered != other.Unanswered) return false;
       if (Save != other.Save) return false;
+      if (!object.Equals(PackedPercepts, other.PackedPercepts)) return false;
+      if (!object.Equals(PackedEvents, other.PackedEvents)) return false;
+      if (!object.Equals(PackedReports, other.PackedReports)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -4927,6 +5405,9 @@ namespace Mindwire.V1 {
       hash ^= messages_.GetHashCode();
       if (Unanswered != 0) hash ^= Unanswered.GetHashCode();
       if (Save != false) hash ^= Save.GetHashCode();
+      if (packedPercepts_ != null) hash ^= PackedPercepts.GetHashCode();
+      if (packedEvents_ != null) hash ^= PackedEvents.GetHashCode();
+      if (packedReports_ != null) hash ^= PackedReports.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -4973,6 +5454,18 @@ namespace Mindwire.V1 {
         output.WriteRawTag(104);
         output.WriteBool(Save);
       }
+      if (packedPercepts_ != null) {
+        output.WriteRawTag(114);
+        output.WriteMessage(PackedPercepts);
+      }
+      if (packedEvents_ != null) {
+        output.WriteRawTag(122);
+        output.WriteMessage(PackedEvents);
+      }
+      if (packedReports_ != null) {
+        output.WriteRawTag(130, 1);
+        output.WriteMessage(PackedReports);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -5011,6 +5504,18 @@ namespace Mindwire.V1 {
         output.WriteRawTag(104);
         output.WriteBool(Save);
       }
+      if (packedPercepts_ != null) {
+        output.WriteRawTag(114);
+        output.WriteMessage(PackedPercepts);
+      }
+      if (packedEvents_ != null) {
+        output.WriteRawTag(122);
+        output.WriteMessage(PackedEvents);
+      }
+      if (packedReports_ != null) {
+        output.WriteRawTag(130, 1);
+        output.WriteMessage(PackedReports);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -5043,6 +5548,15 @@ namespace Mindwire.V1 {
       }
       if (Save != false) {
         size += 1 + 1;
+      }
+      if (packedPercepts_ != null) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(PackedPercepts);
+      }
+      if (packedEvents_ != null) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(PackedEvents);
+      }
+      if (packedReports_ != null) {
+        size += 2 + pb::CodedOutputStream.ComputeMessageSize(PackedReports);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -5078,6 +5592,24 @@ namespace Mindwire.V1 {
       }
       if (other.Save != false) {
         Save = other.Save;
+      }
+      if (other.packedPercepts_ != null) {
+        if (packedPercepts_ == null) {
+          PackedPercepts = new global::Mindwire.V1.Packed();
+        }
+        PackedPercepts.MergeFrom(other.PackedPercepts);
+      }
+      if (other.packedEvents_ != null) {
+        if (packedEvents_ == null) {
+          PackedEvents = new global::Mindwire.V1.Packed();
+        }
+        PackedEvents.MergeFrom(other.PackedEvents);
+      }
+      if (other.packedReports_ != null) {
+        if (packedReports_ == null) {
+          PackedReports = new global::Mindwire.V1.Packed();
+        }
+        PackedReports.MergeFrom(other.PackedReports);
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -5145,6 +5677,27 @@ namespace Mindwire.V1 {
           }
           case 104: {
             Save = input.ReadBool();
+            break;
+          }
+          case 114: {
+            if (packedPercepts_ == null) {
+              PackedPercepts = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedPercepts);
+            break;
+          }
+          case 122: {
+            if (packedEvents_ == null) {
+              PackedEvents = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedEvents);
+            break;
+          }
+          case 130: {
+            if (packedReports_ == null) {
+              PackedReports = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedReports);
             break;
           }
         }
@@ -5215,6 +5768,27 @@ namespace Mindwire.V1 {
             Save = input.ReadBool();
             break;
           }
+          case 114: {
+            if (packedPercepts_ == null) {
+              PackedPercepts = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedPercepts);
+            break;
+          }
+          case 122: {
+            if (packedEvents_ == null) {
+              PackedEvents = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedEvents);
+            break;
+          }
+          case 130: {
+            if (packedReports_ == null) {
+              PackedReports = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedReports);
+            break;
+          }
         }
       }
     }
@@ -5240,7 +5814,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[13]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[14]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -5639,7 +6213,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[14]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[15]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -5872,7 +6446,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[15]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[16]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -6150,7 +6724,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[16]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[17]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -6393,7 +6967,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[17]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[18]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -6671,7 +7245,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[18]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[19]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -6892,7 +7466,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[19]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[20]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -7316,7 +7890,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[20]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[21]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -7606,7 +8180,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[21]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[22]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -7847,7 +8421,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[22]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[23]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -8039,7 +8613,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[23]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[24]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -8354,7 +8928,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[24]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[25]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -8387,6 +8961,9 @@ namespace Mindwire.V1 {
       durableThrough_ = other.durableThrough_;
       mark_ = other.mark_;
       save_ = other.save_;
+      packedCommands_ = other.packedCommands_ != null ? other.packedCommands_.Clone() : null;
+      packedEmotions_ = other.packedEmotions_ != null ? other.packedEmotions_.Clone() : null;
+      packedPhases_ = other.packedPhases_ != null ? other.packedPhases_.Clone() : null;
       _unknownFields = pb::UnknownFieldSet.Clone(other._unknownFields);
     }
 
@@ -8567,6 +9144,53 @@ namespace Mindwire.V1 {
       }
     }
 
+    /// <summary>Field number for the "packed_commands" field.</summary>
+    public const int PackedCommandsFieldNumber = 14;
+    private global::Mindwire.V1.Packed packedCommands_;
+    /// <summary>
+    /// Each takes an id (its agent) and a code. 0 is a start, with an id (its action) and a term. 1 is a cancel, with an
+    /// id (its action). 2 is a flush.
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Mindwire.V1.Packed PackedCommands {
+      get { return packedCommands_; }
+      set {
+        packedCommands_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "packed_emotions" field.</summary>
+    public const int PackedEmotionsFieldNumber = 15;
+    private global::Mindwire.V1.Packed packedEmotions_;
+    /// <summary>
+    /// Each takes an id (its agent), a symbol (its name), two numbers (level, rate) and a code that counts its thresholds.
+    /// Each of those takes a symbol (its belief), a code (1 for `above` plus 2 for `holds`) and two numbers (level, until).
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Mindwire.V1.Packed PackedEmotions {
+      get { return packedEmotions_; }
+      set {
+        packedEmotions_ = value;
+      }
+    }
+
+    /// <summary>Field number for the "packed_phases" field.</summary>
+    public const int PackedPhasesFieldNumber = 16;
+    private global::Mindwire.V1.Packed packedPhases_;
+    /// <summary>
+    /// Each takes an id (its agent) and two symbols (behavior, phase).
+    /// </summary>
+    [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
+    [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
+    public global::Mindwire.V1.Packed PackedPhases {
+      get { return packedPhases_; }
+      set {
+        packedPhases_ = value;
+      }
+    }
+
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public override bool Equals(object other) {
@@ -8595,6 +9219,9 @@ namespace Mindwire.V1 {
       if (DurableThrough != other.DurableThrough) return false;
       if (Mark != other.Mark) return false;
       if (Save != other.Save) return false;
+      if (!object.Equals(PackedCommands, other.PackedCommands)) return false;
+      if (!object.Equals(PackedEmotions, other.PackedEmotions)) return false;
+      if (!object.Equals(PackedPhases, other.PackedPhases)) return false;
       return Equals(_unknownFields, other._unknownFields);
     }
 
@@ -8615,6 +9242,9 @@ namespace Mindwire.V1 {
       if (DurableThrough != 0UL) hash ^= DurableThrough.GetHashCode();
       if (Mark.Length != 0) hash ^= Mark.GetHashCode();
       if (Save.Length != 0) hash ^= Save.GetHashCode();
+      if (packedCommands_ != null) hash ^= PackedCommands.GetHashCode();
+      if (packedEmotions_ != null) hash ^= PackedEmotions.GetHashCode();
+      if (packedPhases_ != null) hash ^= PackedPhases.GetHashCode();
       if (_unknownFields != null) {
         hash ^= _unknownFields.GetHashCode();
       }
@@ -8658,6 +9288,18 @@ namespace Mindwire.V1 {
         output.WriteRawTag(106);
         output.WriteBytes(Save);
       }
+      if (packedCommands_ != null) {
+        output.WriteRawTag(114);
+        output.WriteMessage(PackedCommands);
+      }
+      if (packedEmotions_ != null) {
+        output.WriteRawTag(122);
+        output.WriteMessage(PackedEmotions);
+      }
+      if (packedPhases_ != null) {
+        output.WriteRawTag(130, 1);
+        output.WriteMessage(PackedPhases);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(output);
       }
@@ -8693,6 +9335,18 @@ namespace Mindwire.V1 {
         output.WriteRawTag(106);
         output.WriteBytes(Save);
       }
+      if (packedCommands_ != null) {
+        output.WriteRawTag(114);
+        output.WriteMessage(PackedCommands);
+      }
+      if (packedEmotions_ != null) {
+        output.WriteRawTag(122);
+        output.WriteMessage(PackedEmotions);
+      }
+      if (packedPhases_ != null) {
+        output.WriteRawTag(130, 1);
+        output.WriteMessage(PackedPhases);
+      }
       if (_unknownFields != null) {
         _unknownFields.WriteTo(ref output);
       }
@@ -8723,6 +9377,15 @@ namespace Mindwire.V1 {
       }
       if (Save.Length != 0) {
         size += 1 + pb::CodedOutputStream.ComputeBytesSize(Save);
+      }
+      if (packedCommands_ != null) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(PackedCommands);
+      }
+      if (packedEmotions_ != null) {
+        size += 1 + pb::CodedOutputStream.ComputeMessageSize(PackedEmotions);
+      }
+      if (packedPhases_ != null) {
+        size += 2 + pb::CodedOutputStream.ComputeMessageSize(PackedPhases);
       }
       if (_unknownFields != null) {
         size += _unknownFields.CalculateSize();
@@ -8756,6 +9419,24 @@ namespace Mindwire.V1 {
       }
       if (other.Save.Length != 0) {
         Save = other.Save;
+      }
+      if (other.packedCommands_ != null) {
+        if (packedCommands_ == null) {
+          PackedCommands = new global::Mindwire.V1.Packed();
+        }
+        PackedCommands.MergeFrom(other.PackedCommands);
+      }
+      if (other.packedEmotions_ != null) {
+        if (packedEmotions_ == null) {
+          PackedEmotions = new global::Mindwire.V1.Packed();
+        }
+        PackedEmotions.MergeFrom(other.PackedEmotions);
+      }
+      if (other.packedPhases_ != null) {
+        if (packedPhases_ == null) {
+          PackedPhases = new global::Mindwire.V1.Packed();
+        }
+        PackedPhases.MergeFrom(other.PackedPhases);
       }
       _unknownFields = pb::UnknownFieldSet.MergeFrom(_unknownFields, other._unknownFields);
     }
@@ -8822,6 +9503,27 @@ namespace Mindwire.V1 {
           }
           case 106: {
             Save = input.ReadBytes();
+            break;
+          }
+          case 114: {
+            if (packedCommands_ == null) {
+              PackedCommands = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedCommands);
+            break;
+          }
+          case 122: {
+            if (packedEmotions_ == null) {
+              PackedEmotions = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedEmotions);
+            break;
+          }
+          case 130: {
+            if (packedPhases_ == null) {
+              PackedPhases = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedPhases);
             break;
           }
         }
@@ -8891,6 +9593,27 @@ namespace Mindwire.V1 {
             Save = input.ReadBytes();
             break;
           }
+          case 114: {
+            if (packedCommands_ == null) {
+              PackedCommands = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedCommands);
+            break;
+          }
+          case 122: {
+            if (packedEmotions_ == null) {
+              PackedEmotions = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedEmotions);
+            break;
+          }
+          case 130: {
+            if (packedPhases_ == null) {
+              PackedPhases = new global::Mindwire.V1.Packed();
+            }
+            input.ReadMessage(PackedPhases);
+            break;
+          }
         }
       }
     }
@@ -8915,7 +9638,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[25]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[26]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -9283,7 +10006,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[26]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[27]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -9524,7 +10247,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[27]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[28]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -9679,7 +10402,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[28]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[29]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -9957,7 +10680,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[29]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[30]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -10272,7 +10995,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[30]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[31]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -10604,7 +11327,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[31]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[32]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -10956,7 +11679,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[32]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[33]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -11222,7 +11945,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[33]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[34]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -11494,7 +12217,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[34]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[35]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -11726,7 +12449,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[35]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[36]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
@@ -12027,7 +12750,7 @@ namespace Mindwire.V1 {
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]
     [global::System.CodeDom.Compiler.GeneratedCode("protoc", null)]
     public static pbr::MessageDescriptor Descriptor {
-      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[36]; }
+      get { return global::Mindwire.V1.MessagesReflection.Descriptor.MessageTypes[37]; }
     }
 
     [global::System.Diagnostics.DebuggerNonUserCodeAttribute]

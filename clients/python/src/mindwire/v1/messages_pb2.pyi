@@ -138,7 +138,7 @@ class Part(_message.Message):
     def __init__(self, total_bytes: _Optional[int] = ..., data: _Optional[bytes] = ..., token: _Optional[str] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ("protocol_version", "world_id", "seed", "bodies", "plain_hrp", "trace", "token", "part_bytes", "opening", "instance", "epoch", "recovery", "save", "last_action", "dial")
+    __slots__ = ("protocol_version", "world_id", "seed", "bodies", "plain_hrp", "trace", "token", "part_bytes", "opening", "instance", "epoch", "recovery", "save", "last_action", "dial", "packed")
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     WORLD_ID_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
@@ -154,6 +154,7 @@ class Hello(_message.Message):
     SAVE_FIELD_NUMBER: _ClassVar[int]
     LAST_ACTION_FIELD_NUMBER: _ClassVar[int]
     DIAL_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
     protocol_version: int
     world_id: str
     seed: int
@@ -169,7 +170,8 @@ class Hello(_message.Message):
     save: bytes
     last_action: int
     dial: int
-    def __init__(self, protocol_version: _Optional[int] = ..., world_id: _Optional[str] = ..., seed: _Optional[int] = ..., bodies: _Optional[_Iterable[_Union[Manifest, _Mapping]]] = ..., plain_hrp: _Optional[bool] = ..., trace: _Optional[bool] = ..., token: _Optional[str] = ..., part_bytes: _Optional[int] = ..., opening: _Optional[_Union[Opening, str]] = ..., instance: _Optional[int] = ..., epoch: _Optional[int] = ..., recovery: _Optional[_Union[Recovery, _Mapping]] = ..., save: _Optional[bytes] = ..., last_action: _Optional[int] = ..., dial: _Optional[int] = ...) -> None: ...
+    packed: bool
+    def __init__(self, protocol_version: _Optional[int] = ..., world_id: _Optional[str] = ..., seed: _Optional[int] = ..., bodies: _Optional[_Iterable[_Union[Manifest, _Mapping]]] = ..., plain_hrp: _Optional[bool] = ..., trace: _Optional[bool] = ..., token: _Optional[str] = ..., part_bytes: _Optional[int] = ..., opening: _Optional[_Union[Opening, str]] = ..., instance: _Optional[int] = ..., epoch: _Optional[int] = ..., recovery: _Optional[_Union[Recovery, _Mapping]] = ..., save: _Optional[bytes] = ..., last_action: _Optional[int] = ..., dial: _Optional[int] = ..., packed: _Optional[bool] = ...) -> None: ...
 
 class Recovery(_message.Message):
     __slots__ = ("answered", "mark", "first_kept")
@@ -212,7 +214,7 @@ class PerceptSpec(_message.Message):
     def __init__(self, name: _Optional[str] = ..., arity: _Optional[int] = ...) -> None: ...
 
 class Welcome(_message.Message):
-    __slots__ = ("protocol_version", "limits", "minds", "epoch", "exact", "last_frame", "agents")
+    __slots__ = ("protocol_version", "limits", "minds", "epoch", "exact", "last_frame", "agents", "packed")
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     LIMITS_FIELD_NUMBER: _ClassVar[int]
     MINDS_FIELD_NUMBER: _ClassVar[int]
@@ -220,6 +222,7 @@ class Welcome(_message.Message):
     EXACT_FIELD_NUMBER: _ClassVar[int]
     LAST_FRAME_FIELD_NUMBER: _ClassVar[int]
     AGENTS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
     protocol_version: int
     limits: Limits
     minds: _containers.RepeatedScalarFieldContainer[str]
@@ -227,7 +230,8 @@ class Welcome(_message.Message):
     exact: bool
     last_frame: int
     agents: int
-    def __init__(self, protocol_version: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., minds: _Optional[_Iterable[str]] = ..., epoch: _Optional[int] = ..., exact: _Optional[bool] = ..., last_frame: _Optional[int] = ..., agents: _Optional[int] = ...) -> None: ...
+    packed: bool
+    def __init__(self, protocol_version: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., minds: _Optional[_Iterable[str]] = ..., epoch: _Optional[int] = ..., exact: _Optional[bool] = ..., last_frame: _Optional[int] = ..., agents: _Optional[int] = ..., packed: _Optional[bool] = ...) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ("frame_bytes", "term_depth", "frames_in_flight", "part_bytes")
@@ -267,8 +271,22 @@ class Term(_message.Message):
     annotations: _containers.RepeatedCompositeFieldContainer[Term]
     def __init__(self, name: _Optional[str] = ..., number: _Optional[float] = ..., text: _Optional[str] = ..., list: _Optional[bool] = ..., variable: _Optional[int] = ..., args: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., annotations: _Optional[_Iterable[_Union[Term, _Mapping]]] = ...) -> None: ...
 
+class Packed(_message.Message):
+    __slots__ = ("symbols", "symbol_bytes", "ids", "codes", "numbers")
+    SYMBOLS_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_BYTES_FIELD_NUMBER: _ClassVar[int]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    CODES_FIELD_NUMBER: _ClassVar[int]
+    NUMBERS_FIELD_NUMBER: _ClassVar[int]
+    symbols: str
+    symbol_bytes: _containers.RepeatedScalarFieldContainer[int]
+    ids: _containers.RepeatedScalarFieldContainer[int]
+    codes: _containers.RepeatedScalarFieldContainer[int]
+    numbers: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, symbols: _Optional[str] = ..., symbol_bytes: _Optional[_Iterable[int]] = ..., ids: _Optional[_Iterable[int]] = ..., codes: _Optional[_Iterable[int]] = ..., numbers: _Optional[_Iterable[float]] = ...) -> None: ...
+
 class BodyFrame(_message.Message):
-    __slots__ = ("number", "tick", "time_ms", "despawns", "spawns", "percepts", "events", "reports", "answers", "goals", "messages", "unanswered", "save")
+    __slots__ = ("number", "tick", "time_ms", "despawns", "spawns", "percepts", "events", "reports", "answers", "goals", "messages", "unanswered", "save", "packed_percepts", "packed_events", "packed_reports")
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
     TIME_MS_FIELD_NUMBER: _ClassVar[int]
@@ -282,6 +300,9 @@ class BodyFrame(_message.Message):
     MESSAGES_FIELD_NUMBER: _ClassVar[int]
     UNANSWERED_FIELD_NUMBER: _ClassVar[int]
     SAVE_FIELD_NUMBER: _ClassVar[int]
+    PACKED_PERCEPTS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_EVENTS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_REPORTS_FIELD_NUMBER: _ClassVar[int]
     number: int
     tick: int
     time_ms: int
@@ -295,7 +316,10 @@ class BodyFrame(_message.Message):
     messages: _containers.RepeatedCompositeFieldContainer[Message]
     unanswered: int
     save: bool
-    def __init__(self, number: _Optional[int] = ..., tick: _Optional[int] = ..., time_ms: _Optional[int] = ..., despawns: _Optional[_Iterable[int]] = ..., spawns: _Optional[_Iterable[_Union[Spawn, _Mapping]]] = ..., percepts: _Optional[_Iterable[_Union[Percept, _Mapping]]] = ..., events: _Optional[_Iterable[_Union[SenseEvent, _Mapping]]] = ..., reports: _Optional[_Iterable[_Union[ActionReport, _Mapping]]] = ..., answers: _Optional[_Iterable[_Union[SenseAnswer, _Mapping]]] = ..., goals: _Optional[_Iterable[_Union[GoalChange, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., unanswered: _Optional[int] = ..., save: _Optional[bool] = ...) -> None: ...
+    packed_percepts: Packed
+    packed_events: Packed
+    packed_reports: Packed
+    def __init__(self, number: _Optional[int] = ..., tick: _Optional[int] = ..., time_ms: _Optional[int] = ..., despawns: _Optional[_Iterable[int]] = ..., spawns: _Optional[_Iterable[_Union[Spawn, _Mapping]]] = ..., percepts: _Optional[_Iterable[_Union[Percept, _Mapping]]] = ..., events: _Optional[_Iterable[_Union[SenseEvent, _Mapping]]] = ..., reports: _Optional[_Iterable[_Union[ActionReport, _Mapping]]] = ..., answers: _Optional[_Iterable[_Union[SenseAnswer, _Mapping]]] = ..., goals: _Optional[_Iterable[_Union[GoalChange, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., unanswered: _Optional[int] = ..., save: _Optional[bool] = ..., packed_percepts: _Optional[_Union[Packed, _Mapping]] = ..., packed_events: _Optional[_Union[Packed, _Mapping]] = ..., packed_reports: _Optional[_Union[Packed, _Mapping]] = ...) -> None: ...
 
 class Spawn(_message.Message):
     __slots__ = ("agent", "name", "mind", "body", "personality", "beliefs", "goals")
@@ -410,7 +434,7 @@ class Message(_message.Message):
     def __init__(self, sender: _Optional[str] = ..., receiver: _Optional[str] = ..., performative: _Optional[str] = ..., content: _Optional[_Union[Term, _Mapping]] = ...) -> None: ...
 
 class MindFrame(_message.Message):
-    __slots__ = ("number", "commands", "queries", "outcomes", "messages", "emotions", "phases", "problems", "printed", "trace", "durable_through", "mark", "save")
+    __slots__ = ("number", "commands", "queries", "outcomes", "messages", "emotions", "phases", "problems", "printed", "trace", "durable_through", "mark", "save", "packed_commands", "packed_emotions", "packed_phases")
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
     QUERIES_FIELD_NUMBER: _ClassVar[int]
@@ -424,6 +448,9 @@ class MindFrame(_message.Message):
     DURABLE_THROUGH_FIELD_NUMBER: _ClassVar[int]
     MARK_FIELD_NUMBER: _ClassVar[int]
     SAVE_FIELD_NUMBER: _ClassVar[int]
+    PACKED_COMMANDS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_EMOTIONS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_PHASES_FIELD_NUMBER: _ClassVar[int]
     number: int
     commands: _containers.RepeatedCompositeFieldContainer[Command]
     queries: _containers.RepeatedCompositeFieldContainer[SenseQuery]
@@ -437,7 +464,10 @@ class MindFrame(_message.Message):
     durable_through: int
     mark: bytes
     save: bytes
-    def __init__(self, number: _Optional[int] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., queries: _Optional[_Iterable[_Union[SenseQuery, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[GoalOutcome, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., emotions: _Optional[_Iterable[_Union[EmotionChange, _Mapping]]] = ..., phases: _Optional[_Iterable[_Union[PhaseChange, _Mapping]]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., printed: _Optional[_Iterable[_Union[Printed, _Mapping]]] = ..., trace: _Optional[_Iterable[_Union[TraceEntry, _Mapping]]] = ..., durable_through: _Optional[int] = ..., mark: _Optional[bytes] = ..., save: _Optional[bytes] = ...) -> None: ...
+    packed_commands: Packed
+    packed_emotions: Packed
+    packed_phases: Packed
+    def __init__(self, number: _Optional[int] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., queries: _Optional[_Iterable[_Union[SenseQuery, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[GoalOutcome, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., emotions: _Optional[_Iterable[_Union[EmotionChange, _Mapping]]] = ..., phases: _Optional[_Iterable[_Union[PhaseChange, _Mapping]]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., printed: _Optional[_Iterable[_Union[Printed, _Mapping]]] = ..., trace: _Optional[_Iterable[_Union[TraceEntry, _Mapping]]] = ..., durable_through: _Optional[int] = ..., mark: _Optional[bytes] = ..., save: _Optional[bytes] = ..., packed_commands: _Optional[_Union[Packed, _Mapping]] = ..., packed_emotions: _Optional[_Union[Packed, _Mapping]] = ..., packed_phases: _Optional[_Union[Packed, _Mapping]] = ...) -> None: ...
 
 class Command(_message.Message):
     __slots__ = ("agent", "start", "cancel", "flush")
