@@ -109,11 +109,11 @@ impl LimitFlags {
     }
 }
 
-fn usual() -> Settings {
+pub fn usual() -> Settings {
     Settings::default()
 }
 
-fn count() -> RangedU64ValueParser<usize> {
+pub fn count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..)
 }
 

@@ -1,10 +1,10 @@
 //! `mind-server`'s flags for where worlds last, and for how long they stay in memory.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
+use humantime::Duration;
 use mind_server::{Settings, Store};
 
+use super::limits::{count, usual};
 use crate::worlds::{DEFAULT_STORE, NO_STORE};
 
 #[derive(clap::Args)]
@@ -14,22 +14,23 @@ pub struct StoreFlags {
     #[arg(long, env = "MINDWIRE_STORE", hide_env_values = true)]
     #[arg(value_name = "FILE|URL", default_value = DEFAULT_STORE)]
     store: String,
-    /// How often a world that has changed is checkpointed [default: 5s]
-    #[arg(long, env = "MINDWIRE_CHECKPOINT_EVERY", value_name = "DURATION", value_parser = humantime::parse_duration)]
-    checkpoint_every: Option<Duration>,
-    /// How long a world stays in memory after its body has left [default: 5m]
-    #[arg(long, env = "MINDWIRE_UNLOAD_AFTER", value_name = "DURATION", value_parser = humantime::parse_duration)]
-    unload_after: Option<Duration>,
-    /// The most worlds in memory [default: 1000]
-    #[arg(long, env = "MINDWIRE_MAX_WORLDS", value_name = "N")]
-    max_worlds: Option<std::num::NonZeroUsize>,
+    /// How often a world that has changed is checkpointed
+    #[arg(long, env = "MINDWIRE_CHECKPOINT_EVERY", value_name = "DURATION")]
+    #[arg(default_value_t = usual().checkpoint_every.into())]
+    checkpoint_every: Duration,
+    /// How long a world stays in memory after its body has left
+    #[arg(long, env = "MINDWIRE_UNLOAD_AFTER", value_name = "DURATION", default_value_t = usual().unload_after.into())]
+    unload_after: Duration,
+    /// The most worlds in memory
+    #[arg(long, env = "MINDWIRE_MAX_WORLDS", value_name = "N", default_value_t = usual().worlds, value_parser = count())]
+    max_worlds: usize,
 }
 
 impl StoreFlags {
     pub fn apply(&self, settings: &mut Settings) {
-        settings.checkpoint_every = self.checkpoint_every.unwrap_or(settings.checkpoint_every);
-        settings.unload_after = self.unload_after.unwrap_or(settings.unload_after);
-        settings.worlds = self.max_worlds.map_or(settings.worlds, usize::from);
+        settings.checkpoint_every = self.checkpoint_every.into();
+        settings.unload_after = self.unload_after.into();
+        settings.worlds = self.max_worlds;
     }
 
     /// Apart from the rest, so that a server which cannot start makes no file.
