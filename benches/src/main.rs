@@ -11,6 +11,7 @@ mod process;
 mod reacting;
 mod reasoning;
 mod table;
+mod wire;
 
 use std::io;
 use std::process::ExitCode;
@@ -35,7 +36,7 @@ const SECTIONS: &[Section] = &[
     Section { name: "memory", title: "Memory", run: reasoning::memory },
     Section { name: "reacting", title: "Reacting: CPU time for each agent and tick", run: reacting::run },
     Section { name: "idle", title: "Idle agents", run: reacting::idle },
-    // Section { name: "wire", title: "The wire", run: wire::run },
+    Section { name: "wire", title: "The wire", run: wire::run },
 ];
 
 /// Measures Mindwire beside its peers, and prints a Markdown table. See docs/benchmarks.md
@@ -50,6 +51,9 @@ struct Args {
     /// Plays one side of `reacting` on stdin and stdout
     #[arg(long, hide = true)]
     play: Option<reacting::player::Kind>,
+    /// Is the server that `wire` compares with
+    #[arg(long, hide = true)]
+    bare_tonic: bool,
     #[command(flatten)]
     bench: Bench,
 }
@@ -65,6 +69,9 @@ fn run(args: &Args) -> Result<ExitCode> {
     anyhow::ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo run --release --bin mindwire-bench`");
     if let Some(kind) = args.play {
         return reacting::player::play(kind, io::stdin().lock(), io::stdout()).map(|()| ExitCode::SUCCESS);
+    }
+    if args.bare_tonic {
+        return wire::bare::serve().map(|()| ExitCode::SUCCESS);
     }
     let (mut measured, mut code) = (Vec::new(), ExitCode::SUCCESS);
     for section in SECTIONS {
