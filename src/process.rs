@@ -30,7 +30,7 @@ fn without_empty_variables(command: Command) -> Command {
 pub enum Threads {
     /// For lockstep, where tasks only take turns, and passing a frame between threads costs more than the frame.
     One,
-    /// One for each core.
+    /// One for each core, and at least two, so that a server can spare one for brief frames.
     Many,
 }
 
@@ -41,6 +41,7 @@ pub fn run(log: &str, threads: Threads, program: impl Future<Output = Result<Exi
             Threads::One => Builder::new_current_thread(),
             Threads::Many => Builder::new_multi_thread(),
         };
+        builder.worker_threads(std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2)));
         let runtime = builder.thread_stack_size(8 << 20).enable_all().build().context("cannot start threads")?;
         let result = runtime.block_on(program);
         // A world in the middle of a long frame must not hold up the exit.

@@ -7,10 +7,11 @@ use prost::bytes::Bytes;
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::edge::refusal;
-use crate::host::{Host, apart};
+use crate::host::Host;
 use crate::recovery::{Checkpoint, Ledger};
 use crate::resident::{Line, Resident, State};
 use crate::store::{Claim, Claimed, Denial, Holder};
+use crate::threads::apart;
 use crate::world::World;
 use crate::{StoreError, upkeep};
 

@@ -7,12 +7,12 @@ use std::time::Duration;
 use dashmap::DashMap;
 use mindwire_proto::v1::{Refusal, RefusalKind};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
-use tokio::task::JoinError;
 use tokio_util::sync::CancellationToken;
 
 use crate::edge::refusal;
 use crate::metrics::Metrics;
 use crate::resident::Resident;
+use crate::threads::InPlace;
 use crate::turns::Turns;
 use crate::{Minds, Settings, upkeep};
 
@@ -27,6 +27,7 @@ pub struct Host {
     pub worlds: DashMap<String, Arc<Resident>>,
     pub metrics: Metrics,
     pub turns: Turns,
+    pub in_place: InPlace,
     /// Ends the tasks that look after worlds.
     pub closed: CancellationToken,
     /// The machine's, by which an operator finds a world among replicas.
@@ -48,6 +49,7 @@ impl Host {
             worlds: DashMap::new(),
             metrics: Metrics::default(),
             turns: Turns::default(),
+            in_place: InPlace::default(),
             closed: CancellationToken::new(),
             name: whoami::hostname().unwrap_or_default(),
             replays: false,
@@ -128,27 +130,4 @@ impl Host {
     fn residents(&self) -> Vec<Arc<Resident>> {
         self.worlds.iter().map(|resident| resident.clone()).collect()
     }
-}
-
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, JoinError> {
-    // Threads would make a seeded schedule run differently each time.
-    #[cfg(test)]
-    if crate::simulation::is_running() {
-        return Ok(work());
-    }
-    tokio::task::spawn_blocking(work).await
-}
-
-/// Runs a world's work off the runtime's threads: however long it takes, others are served, and a panic ends it alone.
-pub async fn apart<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    off_thread(work).await.unwrap_or_else(|error| {
-        let Ok(panic) = error.try_into_panic() else {
-            return Err(refusal(RefusalKind::ShuttingDown, "the mind server's runtime is shutting down"));
-        };
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-        let message = format!("this world is quarantined after a panic: {}", cause.unwrap_or("no cause given"));
-        Err(refusal(RefusalKind::Quarantined, message))
-    })
 }

@@ -31,6 +31,7 @@ mod session;
 #[cfg(test)]
 mod simulation;
 mod store;
+mod threads;
 mod turns;
 mod upkeep;
 mod world;

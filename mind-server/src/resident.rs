@@ -9,10 +9,10 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::Minds;
-use crate::host::apart;
 use crate::input::Input;
 use crate::recovery::{Ledger, Receipt};
 use crate::store::Holder;
+use crate::threads::apart;
 use crate::world::World;
 
 /// A world whose body is away takes no input, and each checkpoint holds all that waits.
@@ -27,6 +27,8 @@ pub struct Resident {
     pub held: watch::Sender<bool>,
     /// Asks for a checkpoint before its time.
     pub hurry: Notify,
+    /// Tells that an answer has just left, so that its body is busy for a while.
+    pub answered: Notify,
     pub unloaded: CancellationToken,
     has_store: bool,
 }
@@ -39,6 +41,8 @@ pub struct State {
     pub stored_version: u64,
     /// The bytes of the frames that a body keeps until the next checkpoint.
     pub backlog: usize,
+    /// Whether its last frame was, and so the next is likely to be.
+    pub was_brief: bool,
     /// False from a panic on. Such a world is never stored.
     pub sound: bool,
     /// The server's programs, if the world is known to have them.
@@ -73,6 +77,7 @@ impl Resident {
             tenancy: tenancy.into(),
             held: Default::default(),
             hurry: Notify::new(),
+            answered: Notify::new(),
             unloaded: CancellationToken::new(),
             has_store,
         }
@@ -155,7 +160,7 @@ impl Resident {
 
 impl State {
     pub fn new(world: World, ledger: Ledger) -> State {
-        State { world, ledger, version: 0, stored_version: 0, backlog: 0, sound: true, minds: None }
+        State { world, ledger, version: 0, stored_version: 0, backlog: 0, was_brief: false, sound: true, minds: None }
     }
 
     pub fn is_stored(&self) -> bool {

@@ -11,14 +11,17 @@ use tokio::sync::mpsc;
 
 use crate::attach::{Attached, attach};
 use crate::edge::{self, refusal};
-use crate::host::{Host, apart};
+use crate::host::Host;
 use crate::metrics::Meter;
 use crate::recovery::Outcome;
 use crate::resident::{Line, Resident, State};
+use crate::threads::{BRIEF, apart};
 use crate::upkeep;
 
 /// So many bytes of frames bring a checkpoint forward, well before a body has kept as many as it will.
 const BACKLOG: usize = 64 << 20;
+/// A larger frame is not expected to be brief, whatever the last one was.
+const BRIEF_BYTES: usize = 64 << 10;
 
 struct Session {
     host: Arc<Host>,
@@ -65,6 +68,16 @@ pub async fn attend(
         .inspect_err(|refusal| tracing::warn!(world, peer, "refused: {}", refusal.message))
 }
 
+/// Before work in place, sees to it that no task waits for this thread but the one that will send the answer.
+///
+/// The runtime keeps the task that was woken last for the waking thread, and lets others take those before it. That may
+/// be the connection's, which reading has woken. Yielding would always do, but would wake another thread for each frame.
+async fn make_way(answers: &mpsc::Sender<Vec<u8>>) {
+    if answers.capacity() < answers.max_capacity() || answers.try_send(Vec::new()).is_err() {
+        tokio::task::yield_now().await;
+    }
+}
+
 impl Session {
     /// Gives the number of frames that came.
     async fn serve(
@@ -84,11 +97,21 @@ impl Session {
         while is_heard && let Some(envelope) = envelopes.next().await.transpose()? {
             frames += 1;
             let (mut state, session) = (self.resident.state.clone().lock_owned().await, self.clone());
-            match apart(move || session.frame(&mut state, &envelope)).await? {
+            let is_brief = state.was_brief && envelope.len() <= BRIEF_BYTES;
+            let work = move || session.frame(&mut state, &envelope);
+            let outcome = match is_brief.then(|| self.host.in_place.take()).flatten() {
+                Some(place) => {
+                    make_way(answers).await;
+                    place.run(work)?
+                }
+                None => apart(work).await?,
+            };
+            match outcome {
                 Outcome::Answer(answer) => is_heard = self.send(answer, &mut envelopes, answers).await,
                 Outcome::Replayed => {}
                 Outcome::CaughtUp => tracing::info!(world = self.resident.id, frames, "caught up"),
             }
+            self.resident.answered.notify_waiters();
         }
         Ok(frames)
     }
@@ -122,6 +145,9 @@ impl Session {
             state.ledger.run(&mut state.world, frame, settings.frames_in_flight.into(), settings.store.is_some());
         state.sound = true;
 
+        let took = began.elapsed();
+        // An embedding program's internal actions may block on the runtime, which its own threads must not do.
+        state.was_brief = took < BRIEF && !state.world.has_internal_actions();
         state.version += 1;
         state.backlog += envelope.len();
         if state.backlog >= BACKLOG {
@@ -129,7 +155,7 @@ impl Session {
             self.resident.hurry.notify_one();
         }
         if let Ok(Outcome::Answer(_)) = outcome {
-            self.meter.frame(began.elapsed(), state.world.core.tally());
+            self.meter.frame(took, state.world.core.tally());
             self.resident.note_hold(&state.world);
         }
         outcome

@@ -1,18 +1,31 @@
 //! What a world in memory needs beside its frames: checkpoints, word of a new holder, and unloading.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::time::Instant;
 
 use crate::attach::ousted;
-use crate::host::{Host, apart, off_thread};
+use crate::host::Host;
 use crate::recovery::Checkpoint;
 use crate::resident::Resident;
 use crate::store::{Claim, Claimed, Holder, Store, Write};
+use crate::threads::{apart, at_leisure_if, off_thread};
 
 /// The pause between checkpoints is at least this many times what the last one took, so a large world is not
 /// checkpointed all the time.
 const REST: u32 = 4;
+/// How long a checkpoint that is due waits for the gap after an answer.
+const GAP_WITHIN: Duration = Duration::from_millis(250);
+/// A smaller checkpoint delays no frame as it is written, and other worlds may be waiting for the store.
+const LARGE_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Haste {
+    /// Nobody waits for it, and frames are running.
+    Routine,
+    Awaited,
+}
 
 /// Looks after a world until it is unloaded.
 pub async fn tend(host: Arc<Host>, resident: Arc<Resident>) {
@@ -20,13 +33,17 @@ pub async fn tend(host: Arc<Host>, resident: Arc<Resident>) {
     let mut pause = every;
     loop {
         let due = tokio::time::timeout(pause, resident.hurry.notified());
-        resident.unloaded.run_until_cancelled(due).await;
+        let is_timely = resident.unloaded.run_until_cancelled(due).await.is_some_and(|hurried| hurried.is_err());
+        let haste = if is_timely && resident.is_attached() { Haste::Routine } else { Haste::Awaited };
+        if haste == Haste::Routine {
+            let _ = tokio::time::timeout(GAP_WITHIN.min(every), resident.answered.notified()).await;
+        }
         let _turn = host.turns.take(&resident.id).await;
         if resident.unloaded.is_cancelled() {
             break;
         }
         let began = Instant::now();
-        let is_stored = checkpoint(&host, &resident).await.is_ok();
+        let is_stored = is_at_rest(&resident).await || bring_up_to_date(&host, &resident, haste).await.is_ok();
         pause = if is_stored { every.max(began.elapsed() * REST) } else { every };
         // What the store lacks stays in memory for as long as it takes.
         match resident.deserted_for().filter(|_| is_stored).map(|away| unload_after.saturating_sub(away)) {
@@ -42,22 +59,27 @@ pub async fn tend(host: Arc<Host>, resident: Arc<Resident>) {
     let _ = off_thread(move || drop(resident)).await;
 }
 
+/// With no body to tell of a new holder, and nothing to write, it has no need of the store until a body attaches.
+async fn is_at_rest(resident: &Resident) -> bool {
+    !resident.is_attached() && !resident.tenancy().failing && resident.state.lock().await.is_stored()
+}
+
 /// Brings the store up to date with a world. The caller has the world's turn.
 pub async fn checkpoint(host: &Host, resident: &Resident) -> Result<(), String> {
+    bring_up_to_date(host, resident, Haste::Awaited).await
+}
+
+async fn bring_up_to_date(host: &Host, resident: &Resident, haste: Haste) -> Result<(), String> {
     let Some(store) = &host.settings.store else { return Ok(()) };
     let stored = loop {
         let epoch = resident.tenancy().holder.epoch;
-        match write_or_ask(host, store, resident).await {
+        match write_or_ask(host, store, resident, haste).await {
             Ok(Some(holder)) if holder.epoch == epoch => break Ok(()),
             Ok(Some(holder)) => {
                 resident.cut(ousted(resident, holder));
-                host.unload(resident);
-                return Err(format!("the world `{}` has moved to another server", resident.id));
+                return Err(let_go(host, resident, "has moved to another server"));
             }
-            Ok(None) if !resident.is_attached() => {
-                host.unload(resident);
-                return Err(format!("the world `{}` has been deleted", resident.id));
-            }
+            Ok(None) if !resident.is_attached() => return Err(let_go(host, resident, "has been deleted")),
             Ok(None) => match claim_again(store, resident).await {
                 Ok(()) => {}
                 failed => break failed,
@@ -79,9 +101,15 @@ pub async fn checkpoint(host: &Host, resident: &Resident) -> Result<(), String> 
     stored
 }
 
+fn let_go(host: &Host, resident: &Resident, why: &str) -> String {
+    host.unload(resident);
+    tracing::info!(world = resident.id, "unloaded: it {why}");
+    format!("the world `{}` {why}", resident.id)
+}
+
 /// Gives the world's holder, as the store has it. A world that has not changed asks too, as it may be superseded.
-async fn write_or_ask(host: &Host, store: &Store, resident: &Resident) -> Result<Option<Holder>, String> {
-    let mut state = resident.state.lock().await;
+async fn write_or_ask(host: &Host, store: &Store, resident: &Resident, haste: Haste) -> Result<Option<Holder>, String> {
+    let mut state = resident.state.clone().lock_owned().await;
     if !state.sound {
         return Err("the world is quarantined".into());
     }
@@ -90,17 +118,19 @@ async fn write_or_ask(host: &Host, store: &Store, resident: &Resident) -> Result
         return store.holder(&resident.id).await.map_err(|error| error.to_string());
     }
     let began = Instant::now();
-    let (frozen, checkpoint) = (state.world.freeze(), state.ledger.checkpoint());
-    let Checkpoint { tick, frames, last_input, .. } = checkpoint;
     let (agents, version) = (state.world.agents(), state.version);
     state.backlog = 0;
-    drop(state);
+    let freeze = move || Ok((state.world.freeze(), state.ledger.checkpoint()));
+    let (frozen, checkpoint) = apart(freeze).await.map_err(|refusal| refusal.message)?;
+    let Checkpoint { tick, frames, last_input, .. } = checkpoint;
 
+    // This also frees the agents that frames have replaced meanwhile.
     let encode = move || Ok(Checkpoint { world: frozen.encode(), ..checkpoint }.to_bytes());
-    let checkpoint = apart(encode).await.map_err(|refusal| refusal.message)?;
+    let checkpoint = at_leisure_if(haste == Haste::Routine, apart(encode)).await.map_err(|refusal| refusal.message)?;
     let (bytes, (holder, serial)) = (checkpoint.len(), resident.tenancy().next_write());
     let (world, server) = (resident.id.clone(), host.name.clone());
-    let written = store.write(Write { world, holder, serial, agents, tick, server, checkpoint }).await;
+    let write = store.write(Write { world, holder, serial, agents, tick, server, checkpoint });
+    let written = at_leisure_if(haste == Haste::Routine && bytes >= LARGE_BYTES, write).await;
     host.metrics.checkpoint(written.is_ok(), began.elapsed(), bytes);
 
     let found = written.map_err(|error| error.to_string())?;

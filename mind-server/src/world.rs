@@ -59,6 +59,10 @@ impl World {
         self.core.agent_count() as u64
     }
 
+    pub fn has_internal_actions(&self) -> bool {
+        !self.loader.internal_actions.is_empty()
+    }
+
     /// Keeps prints and problems out of the log, for frames that are run again.
     pub fn set_quiet(&mut self, quiet: bool) {
         self.quiet = quiet;

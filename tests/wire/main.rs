@@ -22,3 +22,4 @@ mod restartable;
 mod server;
 mod services;
 mod store;
+mod threads;

@@ -15,7 +15,7 @@ use super::rules::Rule;
 use crate::Settings;
 use crate::edge::{self, Outline, refusal};
 use crate::endpoint::{Joining, Link};
-use crate::host::apart;
+use crate::threads::apart;
 
 /// Why no more can be asked of a stream.
 pub enum Over {

@@ -13,7 +13,8 @@ use tokio::time::{Instant, timeout};
 use super::joining::Joining;
 use super::link::{Link, Pieces};
 use crate::edge::{self, Outline, refusal};
-use crate::host::{Host, apart};
+use crate::host::Host;
+use crate::threads::apart;
 use crate::{Settings, session};
 
 /// A Hello may hold a large save, so its parts earn time as long as they come at least this fast.

@@ -9,7 +9,7 @@ use prost::bytes::Bytes;
 use super::link::Pieces;
 use crate::Settings;
 use crate::edge::{self, Outline, malformed, refusal};
-use crate::host::apart;
+use crate::threads::apart;
 
 pub struct Joining {
     joiner: Joiner,

@@ -30,7 +30,7 @@ pub struct Link {
     pub pieces: Pieces,
     /// Cancelled if the pieces have ended because the connection broke.
     pub broken: CancellationToken,
-    /// Takes whole envelopes.
+    /// Takes whole envelopes. An empty one only wakes the task that sends them.
     pub answers: mpsc::Sender<Vec<u8>>,
     /// Larger answers are cut into parts, unless it is 0.
     pub cut_to: Arc<AtomicUsize>,
@@ -116,6 +116,9 @@ fn until_broken(incoming: BoxStream<'static, Result<Bytes, Unreadable>>, broken:
 }
 
 fn in_pieces(answer: Vec<u8>, limit: usize) -> Vec<Vec<u8>> {
+    if answer.is_empty() {
+        return Vec::new();
+    }
     if limit == 0 || answer.len() <= limit {
         return vec![answer];
     }

@@ -15,6 +15,7 @@ use futures_util::{SinkExt, Stream, StreamExt};
 use mindwire_proto::v1::{Refusal, RefusalKind, attach_response::Payload};
 use prost::bytes::Bytes;
 use tokio::sync::mpsc;
+use tokio::task::JoinSet;
 use tokio_stream::wrappers::ReceiverStream;
 use tokio_tungstenite::tungstenite::{self, error::ProtocolError};
 
@@ -57,10 +58,12 @@ async fn carry(socket: WebSocket, door: Door, peer: Peer) {
     let (mut sink, messages) = socket.split();
     let (received, pieces) = mpsc::channel(READ_AHEAD);
     let outgoing = door.enter(peer, door.settings.websocket_part_bytes, ReceiverStream::new(pieces).boxed());
-    let (mut reading, mut writing) = (pin!(read(messages, received, &door)), pin!(write(&mut sink, outgoing)));
+    // In a task of its own, since the one that writes may have to wait for a frame.
+    let (mut reading, mut writing) = (JoinSet::new(), pin!(write(&mut sink, outgoing)));
+    reading.spawn(async move { read(messages, received, &door).await });
     tokio::select! {
-        () = &mut reading => writing.await,
-        () = &mut writing => tokio::time::timeout(CLOSE_WITHIN, reading).await.unwrap_or_default(),
+        _ = reading.join_next() => writing.await,
+        () = &mut writing => drop(tokio::time::timeout(CLOSE_WITHIN, reading.join_next()).await),
     }
 }
 

@@ -8,6 +8,7 @@ mod game;
 mod network;
 mod ownership;
 mod schedules;
+mod upkeep;
 
 use std::cell::Cell;
 

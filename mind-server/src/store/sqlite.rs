@@ -8,7 +8,7 @@ use tokio::sync::Mutex;
 
 use super::{Backend, Claim, Claimed, Denial, Holder, Reply, StoredWorld, Trouble, Write};
 use super::{FORMAT, IfMissing, PATIENCE, check_format};
-use crate::host::off_thread;
+use crate::threads::off_thread;
 
 /// "MNDW", in the file's header.
 const APPLICATION: i32 = 0x4d4e_4457;
