@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use smallvec::SmallVec;
 
 use super::saved;
 use crate::manifest::ActionSpec;
@@ -16,17 +17,31 @@ use crate::{ActionKind, AgentId, Body, Notice, Outcome, Progress, SaveError, Ter
 pub(super) struct Actions<T> {
     /// Each busy agent's actions, oldest first. A channel's queue is those of them that occupy it, so an action
     /// with several channels runs when it heads all their queues, and no two can wait for each other.
-    queues: BTreeMap<AgentId, Vec<Action<T>>>,
+    /// An empty one stays until the next tick, since most are filled again before it.
+    queues: BTreeMap<AgentId, Queue<T>>,
     ledger: Ledger,
 }
 
+/// Most agents do one or two things at a time, so a tick follows no pointer to their tokens.
+type Queue<T> = SmallVec<[Action<T>; 2]>;
+
 struct Action<T> {
+    order: Box<Order>,
+    /// `None` while it waits for its channels.
+    tokens: Option<T>,
+}
+
+struct Order {
     id: u64,
     term: Term,
     kind: ActionKind,
     channels: Arc<[String]>,
-    /// `None` while it waits for its channels.
-    tokens: Option<T>,
+}
+
+impl<T> Action<T> {
+    fn new(id: u64, term: Term, kind: ActionKind, channels: Arc<[String]>) -> Self {
+        Action { order: Box::new(Order { id, term, kind, channels }), tokens: None }
+    }
 }
 
 /// What the mind and the game are told.
@@ -52,20 +67,20 @@ impl<T> Actions<T> {
         self.ledger.highest_id = self.ledger.highest_id.max(id);
         body.notice(Notice::Started { agent, id, action: term.clone() });
         let Some(spec) = spec else {
-            let action = Action { id, term, kind: ActionKind::Atomic, channels: Arc::default(), tokens: None };
+            let action = Action::new(id, term, ActionKind::Atomic, Arc::default());
             return self.ledger.end(body, agent, action, Outcome::Failed("unknown_action".into()));
         };
-        let action = Action { id, term, kind: spec.kind, channels: spec.channels.clone(), tokens: None };
-        self.queues.entry(agent).or_default().push(action);
-        self.settle(body, agent);
+        let queue = self.queues.entry(agent).or_default();
+        queue.push(Action::new(id, term, spec.kind, spec.channels.clone()));
+        self.ledger.begin_ready(body, agent, queue);
     }
 
     /// A cancel that crossed the action's final report finds nothing, and does nothing.
     pub fn cancel(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId, id: u64) {
         let Some(queue) = self.queues.get_mut(&agent) else { return };
-        let Some(index) = queue.iter().position(|action| action.id == id) else { return };
+        let Some(index) = queue.iter().position(|action| action.order.id == id) else { return };
         self.ledger.end(body, agent, queue.remove(index), Outcome::Cancelled);
-        self.settle(body, agent);
+        self.ledger.begin_ready(body, agent, queue);
     }
 
     pub fn flush(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
@@ -91,7 +106,7 @@ impl<T> Actions<T> {
     /// Runs one token of each running action.
     pub fn tick(&mut self, body: &mut impl Body<Tokens = T>) {
         self.queues.retain(|&agent, queue| {
-            let mut index = 0;
+            let (mut index, was_busy) = (0, !queue.is_empty());
             while let Some(action) = queue.get_mut(index) {
                 match action.tokens.as_mut().and_then(|tokens| run_token(body, agent, tokens)) {
                     Some(outcome) => self.ledger.end(body, agent, queue.remove(index), outcome),
@@ -99,13 +114,13 @@ impl<T> Actions<T> {
                 }
             }
             self.ledger.begin_ready(body, agent, queue);
-            !queue.is_empty()
+            was_busy
         });
     }
 
     pub fn running(&self, agent: AgentId) -> impl Iterator<Item = &Term> {
         let queue = self.queues.get(&agent).into_iter().flatten();
-        queue.filter(|action| action.tokens.is_some()).map(|action| &action.term)
+        queue.filter(|action| action.tokens.is_some()).map(|action| &action.order.term)
     }
 
     pub fn reports(&mut self) -> &mut Vec<(AgentId, proto::ActionReport)> {
@@ -123,20 +138,13 @@ impl<T> Actions<T> {
     pub fn has_final_report(&self) -> bool {
         self.ledger.reports.iter().any(|(_, report)| report.status() != ActionStatus::Started)
     }
-
-    fn settle(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
-        let Some(queue) = self.queues.get_mut(&agent) else { return };
-        self.ledger.begin_ready(body, agent, queue);
-        if queue.is_empty() {
-            self.queues.remove(&agent);
-        }
-    }
 }
 
 impl<T: Serialize> Actions<T> {
     pub fn save(&self, saved: &mut saved::Layer) -> Result<(), SaveError> {
         for (agent, queue) in &self.queues {
-            for Action { id, term, kind, channels, tokens } in queue {
+            for Action { order, tokens } in queue {
+                let Order { id, term, kind, channels } = &**order;
                 let tokens = tokens.as_ref().map(rmp_serde::to_vec_named).transpose();
                 let (kind, channels) = (kind.to_wire().into(), channels.to_vec());
                 saved.actions.push(saved::Action {
@@ -160,7 +168,7 @@ impl<T: DeserializeOwned> Actions<T> {
             let (term, kind) = (Term::from_wire(start.action), ActionKind::from_wire(spec.kind()));
             let tokens =
                 tokens.as_deref().map(rmp_serde::from_slice).transpose().map_err(|cause| misfit(&term, cause))?;
-            let action = Action { id: start.id, term, kind, channels: spec.channels.into(), tokens };
+            let action = Action { tokens, ..Action::new(start.id, term, kind, spec.channels.into()) };
             self.queues.entry(AgentId(agent)).or_default().push(action);
         }
         self.ledger.reports = saved.reports.drain(..).map(|it| (AgentId(it.agent), it.report)).collect();
@@ -175,12 +183,14 @@ fn misfit(action: &Term, cause: impl ToString) -> SaveError {
 
 impl Ledger {
     /// Parses each waiting action whose channels have become free.
-    fn begin_ready<B: Body>(&mut self, body: &mut B, agent: AgentId, queue: &mut Vec<Action<B::Tokens>>) {
+    fn begin_ready<B: Body>(&mut self, body: &mut B, agent: AgentId, queue: &mut Queue<B::Tokens>) {
         let mut index = 0;
         while index < queue.len() {
             let (earlier, rest) = queue.split_at_mut(index);
             let action = &mut rest[0];
-            let blocks = |other: &Action<B::Tokens>| other.channels.iter().any(|taken| action.channels.contains(taken));
+            let blocks = |other: &Action<B::Tokens>| {
+                other.order.channels.iter().any(|taken| action.order.channels.contains(taken))
+            };
             let ready = action.tokens.is_none() && !earlier.iter().any(blocks);
             match ready.then(|| self.begin(body, agent, action)).flatten() {
                 Some(outcome) => self.end(body, agent, queue.remove(index), outcome),
@@ -190,20 +200,21 @@ impl Ledger {
     }
 
     fn begin<B: Body>(&mut self, body: &mut B, agent: AgentId, action: &mut Action<B::Tokens>) -> Option<Outcome> {
-        let tokens = match body.parse(agent, &action.term) {
+        let tokens = match body.parse(agent, &action.order.term) {
             Ok(tokens) => action.tokens.insert(tokens),
             Err(reason) => return Some(Outcome::Failed(reason)),
         };
-        if action.kind == ActionKind::Atomic {
+        if action.order.kind == ActionKind::Atomic {
             return Some(run_token(body, agent, tokens).unwrap_or(Outcome::Succeeded));
         }
-        self.report(agent, action.id, ActionStatus::Started, None);
+        self.report(agent, action.order.id, ActionStatus::Started, None);
         None
     }
 
     /// Takes the action by value: it cannot end twice.
     fn end<B: Body>(&mut self, body: &mut B, agent: AgentId, action: Action<B::Tokens>, outcome: Outcome) {
-        if let Some(tokens) = action.tokens {
+        let (tokens, action) = (action.tokens, *action.order);
+        if let Some(tokens) = tokens {
             body.neutral_pose(agent, tokens, &action.channels);
         }
         match &outcome {

@@ -4,6 +4,7 @@ mod actions;
 mod answers;
 mod frames;
 mod goals;
+mod percepts;
 mod save;
 mod saved;
 mod sensed;

@@ -1,8 +1,9 @@
 //! Automatic senses: the game says what is perceived, and only the difference is sent.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::mem;
 
+use super::percepts::Percepts;
 use super::saved;
 use super::sensed::Sensed;
 use crate::{AgentId, Term};
@@ -39,7 +40,7 @@ pub struct Senses {
 struct Sense {
     /// `None` holds what [`Senses::add`] added.
     name: Option<Box<str>>,
-    percepts: BTreeSet<Term>,
+    percepts: Percepts,
 }
 
 impl Senses {
@@ -52,18 +53,11 @@ impl Senses {
         let who = who.into();
         let Some(senses) = self.perceived.get_mut(&who) else { return };
         let index = find_or_add(senses, Some(sense));
-        let before = mem::take(&mut senses[index].percepts);
-        let (mut now, mut gained) = (BTreeSet::new(), Vec::new());
-        for percept in percepts {
-            if !before.contains(&percept) && !now.contains(&percept) && !holds(senses, &percept) {
-                gained.push(percept.clone());
+        senses[index].percepts = mem::take(&mut senses[index].percepts).replaced(percepts, |percept, removed| {
+            if !holds(senses, percept) {
+                self.unsent.percept(who.to_wire(), percept, removed);
             }
-            now.insert(percept);
-        }
-        let lost = before.difference(&now).filter(|percept| !holds(senses, percept));
-        lost.for_each(|percept| self.unsent.percept(who.to_wire(), percept, true));
-        gained.iter().for_each(|percept| self.unsent.percept(who.to_wire(), percept, false));
-        senses[index].percepts = now;
+        });
     }
 
     /// Adds one percept, until it is [removed](Senses::remove).
@@ -74,7 +68,7 @@ impl Senses {
             self.unsent.percept(who.to_wire(), &percept, false);
         }
         let index = find_or_add(senses, None);
-        senses[index].percepts.insert(percept);
+        senses[index].percepts.tree().insert(percept);
     }
 
     /// Removes a percept that was [added](Senses::add).
@@ -82,7 +76,7 @@ impl Senses {
         let who = who.into();
         let Some(senses) = self.perceived.get_mut(&who) else { return };
         let index = find_or_add(senses, None);
-        if senses[index].percepts.remove(percept) && !holds(senses, percept) {
+        if senses[index].percepts.tree().remove(percept) && !holds(senses, percept) {
             self.unsent.percept(who.to_wire(), percept, true);
         }
     }
@@ -139,7 +133,7 @@ impl Senses {
             let who = if agent == 0 { Audience::Everyone } else { AgentId(agent).into() };
             if let Some(senses) = self.perceived.get_mut(&who) {
                 let index = find_or_add(senses, name.as_deref());
-                senses[index].percepts.extend(Term::all_from_wire(percepts));
+                senses[index].percepts.tree().extend(Term::all_from_wire(percepts));
             }
         }
         self.unsent = Sensed::from_plain(&saved.pending.percepts, &saved.pending.events);
@@ -152,7 +146,8 @@ fn holds(senses: &[Sense], percept: &Term) -> bool {
 
 fn find_or_add(senses: &mut Vec<Sense>, name: Option<&str>) -> usize {
     senses.iter().position(|sense| sense.name.as_deref() == name).unwrap_or_else(|| {
-        senses.push(Sense { name: name.map(Box::from), percepts: BTreeSet::new() });
+        senses.reserve_exact(1);
+        senses.push(Sense { name: name.map(Box::from), percepts: Percepts::default() });
         senses.len() - 1
     })
 }
