@@ -14,6 +14,10 @@ impl Trace {
         Self { sink: sink.map(BufWriter::new), error: None }
     }
 
+    pub fn is_on(&self) -> bool {
+        self.sink.is_some()
+    }
+
     /// `fields` runs only if there is a trace.
     pub fn write<'a>(&mut self, tick: u64, agent: &str, kind: &str, fields: impl FnOnce() -> Vec<(&'a str, Value)>) {
         let Some(sink) = self.sink.as_mut().filter(|_| self.error.is_none()) else { return };

@@ -1,27 +1,37 @@
 //! Joins the world to the connecting layer: spawns, orders, actions, senses and what is heard back.
 
 mod saved;
+mod sensing;
 
 use crate::scenario::model::{Change, Order};
 use crate::trace::Trace;
-use crate::world::{Cell, Id, News, Token, World};
+use crate::world::{Id, News, Token, World};
 use crate::{RunError, Scenario, Summary};
-use body_client::{
-    AgentId, Audience, Body, Ending, GoalId, Notice, Outcome, ProblemKind, Progress, Senses, Spawn, Term,
-};
+use body_client::{AgentId, Body, Ending, GoalId, Notice, Outcome, ProblemKind, Progress, Senses, Spawn, Term};
 use rustc_hash::FxHashMap;
+use sensing::Digest;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// Its tokens are the keys of the world's activities.
-pub(crate) type Layer = body_client::Layer<u64>;
+pub(crate) type Layer = body_client::Layer<Handle>;
+
+/// How the layer knows one of the world's activities.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Handle {
+    key: u64,
+    /// Whose it is, once that has been looked up.
+    #[serde(skip)]
+    body: Option<Id>,
+}
 
 struct Member {
     agent: AgentId,
     id: Id,
     name: String,
     /// What it perceived last, if that is known.
-    row: Option<Vec<Cell>>,
+    row: Digest,
 }
 
 pub(crate) struct Game {
@@ -29,9 +39,9 @@ pub(crate) struct Game {
     pub trace: Trace,
     /// In the order of their spawns.
     members: BTreeMap<AgentId, Member>,
-    /// Only ever looked up, so its order decides nothing.
-    agents: FxHashMap<Id, AgentId>,
-    common: Option<Vec<Cell>>,
+    /// By the serial numbers of their bodies. Only ever looked up, so its order decides nothing.
+    agents: FxHashMap<u64, AgentId>,
+    common: Digest,
     /// How many of the scenario's orders have been carried out.
     ordered: usize,
     /// Given goals that have not ended.
@@ -104,14 +114,14 @@ impl Game {
         }
         spawn.beliefs.extend(setup.into_iter().flat_map(|setup| setup.beliefs.clone()));
         let agent = layer.spawn(spawn);
-        self.agents.insert(id, agent);
+        self.agents.insert(id.serial, agent);
         self.members.insert(agent, Member { agent, id, name: thing.name.clone(), row: None });
         self.world.changed = true;
         self.note(agent, "spawn", Vec::new);
     }
 
     fn dismiss(&mut self, layer: &mut Layer, id: Id) {
-        let Some(agent) = self.agents.remove(&id) else { return };
+        let Some(agent) = self.agents.remove(&id.serial) else { return };
         layer.despawn(self, agent);
         self.note(agent, "despawn", Vec::new);
         self.members.remove(&agent);
@@ -150,7 +160,16 @@ impl Game {
     }
 
     pub fn agent(&self, id: Id) -> Option<AgentId> {
-        self.agents.get(&id).copied()
+        self.agents.get(&id.serial).copied()
+    }
+
+    /// In the order of their spawns.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = Id> {
+        self.members.values().map(|member| member.id)
+    }
+
+    pub fn body_numbered(&self, serial: u64) -> Option<Id> {
+        self.body(*self.agents.get(&serial)?).ok()
     }
 
     fn body(&self, agent: AgentId) -> Result<Id, Term> {
@@ -158,8 +177,10 @@ impl Game {
     }
 
     fn note<'a>(&mut self, agent: AgentId, kind: &str, fields: impl FnOnce() -> Vec<(&'a str, Value)>) {
-        let name = self.members.get(&agent).map_or("", |member| &member.name);
-        self.trace.write(self.world.state.tick, name, kind, fields);
+        if self.trace.is_on() {
+            let name = self.members.get(&agent).map_or("", |member| &member.name);
+            self.trace.write(self.world.state.tick, name, kind, fields);
+        }
     }
 
     fn action_ended(&mut self, agent: AgentId, id: u64, action: &Term, outcome: &Outcome) {
@@ -214,15 +235,20 @@ impl Game {
 }
 
 impl Body for Game {
-    type Tokens = u64;
+    type Tokens = Handle;
     type Token = Token;
 
-    fn parse(&mut self, agent: AgentId, action: &Term) -> Result<u64, Term> {
-        self.world.begin(self.body(agent)?, action)
+    fn parse(&mut self, agent: AgentId, action: &Term) -> Result<Handle, Term> {
+        let body = self.body(agent)?;
+        Ok(Handle { key: self.world.begin(body, action)?, body: Some(body) })
     }
 
-    fn next_token(&mut self, agent: AgentId, key: &mut u64) -> Result<Option<Token>, Term> {
-        self.world.next_token(self.body(agent)?, *key).map(Some)
+    fn next_token(&mut self, agent: AgentId, handle: &mut Handle) -> Result<Option<Token>, Term> {
+        let body = match handle.body {
+            Some(body) => body,
+            None => *handle.body.insert(self.body(agent)?),
+        };
+        self.world.next_token(body, handle.key).map(Some)
     }
 
     fn evaluate(&self, _: AgentId, token: &Token) -> Result<(), Term> {
@@ -233,38 +259,22 @@ impl Body for Game {
         if self.world.execute(token) { Progress::Done } else { Progress::Continues }
     }
 
-    fn neutral_pose(&mut self, agent: AgentId, key: u64, _: &[String]) {
-        if let Ok(body) = self.body(agent) {
-            self.world.end(body, key);
+    fn neutral_pose(&mut self, agent: AgentId, handle: Handle, _: &[String]) {
+        if let Some(body) = handle.body.or_else(|| self.body(agent).ok()) {
+            self.world.end(body, handle.key);
         }
     }
 
     fn sense(&mut self, senses: &mut Senses) {
         // What an atomic action has just caused. Comings and goings wait for the next tick.
-        let is_event = |news: &mut News| matches!(news, News::Event(id, _) if self.agents.contains_key(id));
+        let is_event = |news: &mut News| matches!(news, News::Event(id, _) if self.agents.contains_key(&id.serial));
         for news in self.world.news.extract_if(.., is_event).collect::<Vec<_>>() {
             if let News::Event(id, event) = news {
                 self.tell(senses, id, event);
             }
         }
-        if !std::mem::take(&mut self.world.changed) {
-            return;
-        }
-        let (world, stock, mut row) = (&self.world, self.world.stock(), Vec::new());
-        let mut publish = |who: Audience, last: &mut Option<Vec<Cell>>, row: &mut Vec<Cell>| {
-            if last.as_ref() != Some(row) {
-                senses.set(who, "all", world.terms(row));
-                last.get_or_insert_default().clone_from(row);
-            }
-            row.clear();
-        };
-        world.perceive_common(&mut row);
-        publish(Audience::Everyone, &mut self.common, &mut row);
-        for member in self.members.values_mut() {
-            if let Some(thing) = world.get(member.id) {
-                world.perceive(thing, &stock, &mut row);
-                publish(member.agent.into(), &mut member.row, &mut row);
-            }
+        if std::mem::take(&mut self.world.changed) {
+            self.perceive(senses);
         }
     }
 

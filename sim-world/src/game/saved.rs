@@ -38,7 +38,7 @@ impl Game {
         let ordered = model.orders.partition_point(|order| order.tick <= state.tick);
         let mut game = Self::of(World::restore(model, state, saved.news, saved.changed)?);
         for (agent, id, name) in saved.members {
-            game.agents.insert(id, agent);
+            game.agents.insert(id.serial, agent);
             game.members.insert(agent, Member { agent, id, name, row: None });
         }
         let [goals_given, goals_achieved, goals_failed, goals_dropped] = saved.goal_counts;

@@ -218,7 +218,7 @@ fn check_room(tables: &[Table], model: &Model) {
     let solids = model.groups.iter().filter_map(|group| model.kinds[group.kind].barrier(placed(group)?));
     let (bare, full) = (Terrain::new(model.size, obstacles.clone()), Terrain::new(model.size, obstacles.chain(solids)));
     let widest = kinds::bodies(model).into_iter().map(|kind| model.kinds[kind].radius).fold(0.0, f64::max);
-    let mut agents: Index<(&str, DVec2, f64)> = Index::new([]);
+    let (mut agents, mut index) = (Vec::new(), Index::new(model.size, model.groups.len()));
     for (group, table) in model.groups.iter().zip(tables) {
         let (Some(at), Some(item), Some(name)) = (placed(group), table.get("at"), group.names.first()) else {
             continue;
@@ -227,7 +227,7 @@ fn check_room(tables: &[Table], model: &Model) {
         let radius = if kind.body.is_some() { kind.radius } else { 0.0 };
         let terrain = if kind.solid { &bare } else { &full };
         let touches = |&(_, there, wide): &(&str, DVec2, f64)| radius > 0.0 && at.distance(there) < radius + wide;
-        let trouble = match agents.near(at, radius + widest).find(touches) {
+        let trouble = match index.near(at, radius + widest).map(|other| agents[other]).find(touches) {
             _ if !terrain.is_inside(at, radius) => Some("over the edge of the world".to_owned()),
             _ if !terrain.is_free(at, radius) => Some("inside an obstacle or a solid object".to_owned()),
             other => other.map(|(other, ..)| format!("on top of `{other}`")),
@@ -237,7 +237,8 @@ fn check_room(tables: &[Table], model: &Model) {
             item.complain(Complaint { message: format!("`{name}` would start {trouble}"), hint });
         }
         if radius > 0.0 {
-            agents.insert((name, at, radius), at);
+            index.put(agents.len(), at);
+            agents.push((name.as_str(), at, radius));
         }
     }
 }

@@ -1,48 +1,50 @@
 //! Finds what is near a point.
 
+use super::grid::Grid;
 use glam::DVec2;
-use rstar::{AABB, RTree, primitives::GeomWithData};
 
-/// How far anything may have moved before the tree is worth building again.
-const STALE: f64 = 1.0;
-
-type Entry<K> = GeomWithData<[f64; 2], K>;
-
-/// An R-tree of positions that may be a little out of date. Searches widen by that much instead.
+/// Points, by small numbers that the caller gives them.
 #[derive(Debug)]
-pub(crate) struct Index<K> {
-    tree: RTree<Entry<K>>,
-    drift: f64,
+pub(crate) struct Index {
+    grid: Grid<DVec2>,
+    size: DVec2,
+    /// The number of points that the grid was made for.
+    planned: usize,
 }
 
-impl<K: Copy + PartialEq> Index<K> {
-    pub fn new(entries: impl IntoIterator<Item = (K, DVec2)>) -> Self {
-        let entries = entries.into_iter().map(|(key, at)| Entry::new(at.into(), key)).collect();
-        Self { tree: RTree::bulk_load(entries), drift: 0.0 }
+impl Index {
+    /// For about `count` points in a world of this size. It grows as needed.
+    pub fn new(size: DVec2, count: usize) -> Self {
+        Self { grid: Grid::new(size, count), size, planned: count }
     }
 
-    pub fn insert(&mut self, key: K, at: DVec2) {
-        self.tree.insert(Entry::new(at.into(), key));
+    /// Enters a point, or moves it.
+    pub fn put(&mut self, number: usize, at: DVec2) {
+        if number > 2 * self.planned {
+            let old = std::mem::replace(self, Self::new(self.size, number));
+            old.grid.all().for_each(|(number, _, &at)| self.put(number, at));
+        }
+        if let Some(cell) = self.grid.cells(at, at).next() {
+            self.grid.put(number, cell, at);
+        }
     }
 
-    /// Works only for an entry that has not moved.
-    pub fn remove(&mut self, key: K, at: DVec2) {
-        self.tree.remove(&Entry::new(at.into(), key));
+    pub fn remove(&mut self, number: usize) {
+        self.grid.remove(number);
     }
 
-    /// Allows for every entry moving by up to `distance`.
-    pub fn loosen(&mut self, distance: f64) {
-        self.drift += distance;
+    /// Every point within `range`, in no useful order.
+    #[inline]
+    pub fn near(&self, at: DVec2, range: f64) -> impl Iterator<Item = usize> {
+        // A little more, so that rounding loses none at the very edge.
+        let reach = range + 1e-6;
+        let around = self.grid.within(self.grid.cells(at - reach, at + reach));
+        around.filter(move |(_, there)| there.distance_squared(at) <= range * range).map(|(number, _)| number)
     }
 
-    pub fn is_stale(&self) -> bool {
-        self.drift > STALE
-    }
-
-    /// Everything within `range`, and some that is further, in no useful order.
-    pub fn near(&self, at: DVec2, range: f64) -> impl Iterator<Item = K> {
-        let range = range + self.drift;
-        let area = AABB::from_corners((at - range).into(), (at + range).into());
-        self.tree.locate_in_envelope(area).map(|entry| entry.data)
+    /// Every point in a rectangle, in no useful order.
+    pub fn inside(&self, min: DVec2, max: DVec2) -> impl Iterator<Item = usize> {
+        let around = self.grid.within(self.grid.cells(min, max));
+        around.filter(move |(_, at)| at.cmpge(min).all() && at.cmple(max).all()).map(|(number, _)| number)
     }
 }

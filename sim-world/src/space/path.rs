@@ -61,18 +61,19 @@ impl Terrain {
         let mut turns = Vec::new();
         while let Some(there) = open.pop() {
             let mut clear = self.is_inside(there, radius);
-            for barrier in self.in_the_way(here, there, radius) {
+            self.any_in_the_way(here, there, radius, |barrier| {
                 clear = false;
                 if !met.contains(&barrier.shape) {
                     met.push(barrier.shape);
                     open.extend(barrier.shape.grown(radius + CLEARANCE).corners());
                 }
-            }
+                false
+            });
             if clear {
                 turns.push((node(there), micrometres(here.distance(there))));
             }
         }
-        // Ties must not depend on the order in which the tree was filled.
+        // Ties must not depend on the order in which the grid was filled.
         turns.sort_unstable();
         turns
     }

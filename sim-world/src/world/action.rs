@@ -84,12 +84,11 @@ impl World {
         target: Target,
         stage: &mut Stage,
     ) -> Result<Deed, Reason> {
-        let model = self.model.clone();
-        let action = &model.actions[action];
         if let Stage::New = stage {
-            let walks = action.motion.is_some_and(|motion| motion != Motion::Turn);
+            let walks = self.model.actions[action].motion.is_some_and(|motion| motion != Motion::Turn);
             *stage = if walks { Stage::Moving(self.set_out(agent, action, target)?) } else { Stage::Working(0) };
         }
+        let action = &self.model.actions[action];
         if let Stage::Moving(walk) = stage {
             match self.stride(self.get(agent).ok_or("gone")?, action, target, walk)? {
                 Stride::To(to) => return Ok(Deed::Step(to)),
@@ -149,30 +148,32 @@ impl World {
     /// The executor. Tells whether the action has succeeded.
     pub fn execute(&mut self, token: Token) -> bool {
         let Token { agent, target, deed, .. } = token;
-        let model = self.model.clone();
-        let action = &model.actions[token.action];
+        let action @ &Action { motion, ticks, open, .. } = &self.model.actions[token.action];
         let takes = || action.effects.iter().any(|effect| matches!(effect, Effect::Handle(Handling::Take, _)));
-        if let Some(object) = target.thing().filter(|_| action.motion == Some(Motion::To) || takes()) {
+        // Work that repeats to no effect, such as whistling, is only for show.
+        let is_for_show = open && action.tool.is_none() && action.effects.is_empty();
+        if let Some(object) = target.thing().filter(|_| motion == Some(Motion::To) || takes()) {
             self.claim(agent, object);
         }
-        if action.motion == Some(Motion::Turn) {
-            self.turn_by(agent, TAU / action.ticks.max(1) as f64);
+        if motion == Some(Motion::Turn) {
+            self.turn_by(agent, TAU / ticks.max(1) as f64);
         }
         match deed {
             Deed::Step(to) => self.step_to(agent, to),
             Deed::Wait => {}
-            Deed::Work => self.face(agent, action, target),
-            Deed::Finish => self.finish(token, action),
+            Deed::Work => self.face(agent, motion, target),
+            Deed::Finish if is_for_show => {}
+            Deed::Finish => self.finish(token, &self.model.clone().actions[token.action]),
         }
-        deed == Deed::Finish && !action.open
+        deed == Deed::Finish && !open
     }
 
     /// A walk that runs beside the work keeps the say over the heading.
-    fn face(&mut self, agent: Id, action: &Action, target: Target) {
+    fn face(&mut self, agent: Id, motion: Option<Motion>, target: Target) {
         let walking = |activity: &Activity| matches!(activity.stage, Stage::Moving(_));
         let free = self.figure(agent).is_some_and(|figure| !figure.activities.iter().any(walking));
         let thing = target.thing().and_then(|id| self.get(id)).filter(|thing| thing.carrier().is_none());
-        if let Some(thing) = thing.filter(|_| free && matches!(action.motion, None | Some(Motion::To))) {
+        if let Some(thing) = thing.filter(|_| free && matches!(motion, None | Some(Motion::To))) {
             self.turn_to(agent, thing.at);
         }
     }

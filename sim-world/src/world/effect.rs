@@ -97,10 +97,10 @@ impl World {
         let model = self.model.clone();
         self.changed = true;
         let (declared, values) = match whose {
-            None => (&model.values, &mut self.state.values),
+            None => (&model.values, &mut self.state.values[..]),
             Some(who) => {
                 let thing = self.get_mut(self.who(who, roles)?.id)?;
-                (&model.kinds[thing.kind].values, &mut thing.values)
+                (&model.kinds[thing.kind].values, &mut thing.values[..])
             }
         };
         let at = slot(declared, name)?;

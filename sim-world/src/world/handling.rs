@@ -74,12 +74,12 @@ impl World {
     /// Takes an object from wherever it is. The caller says where it goes.
     pub(super) fn lift(&mut self, object: Id) {
         self.state.claims.remove(&object);
-        let Some(&Thing { at, location, .. }) = self.get(object) else { return };
+        let Some(&Thing { location, .. }) = self.get(object) else { return };
         if let Location::Carried(carrier) = location {
             self.edit_hands(carrier, |hands| hands.retain(|&held| held != object));
             self.figure_mut(carrier).into_iter().for_each(|figure| figure.carried.retain(|&held| held != object));
         } else {
-            self.still.remove(object, at);
+            self.index.remove(object.slot);
         }
     }
 
@@ -88,7 +88,7 @@ impl World {
         let (at, location) = self.resting_place(who, what.home);
         self.lift(object);
         self.get_mut(object).into_iter().for_each(|thing| (thing.at, thing.location) = (at, location));
-        self.still.insert(object, at);
+        self.index.put(object.slot, at);
     }
 
     /// Its home if that is within reach, else the nearest place that is, else the ground.

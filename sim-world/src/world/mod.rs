@@ -19,7 +19,7 @@ mod walk;
 pub(crate) use action::{Reason, Token};
 pub(crate) use effect::Roles;
 pub(crate) use restore::HIGHEST_COUNT;
-pub(crate) use sense::Cell;
+pub(crate) use sense::{Cell, Stock};
 pub(crate) use thing::{Activity, Figure, Id, Location, Stage, Target, Thing};
 
 use crate::scenario::model::{Kind, KindId, Model};
@@ -74,11 +74,16 @@ pub(crate) struct World {
     /// Whether anything that can be perceived may differ since this was last cleared.
     pub changed: bool,
     terrain: Terrain,
-    /// Objects that nobody carries and that are not in the air.
-    still: Index<Id>,
-    moving: Index<Id>,
-    /// The longest move of this tick, which `moving` already allows for.
-    longest_move: f64,
+    /// All that nobody carries, by slot.
+    index: Index,
+    /// The kind of each slot's thing, which is quicker to search than the things.
+    kinds: Vec<Option<u32>>,
+    /// The slots of what is in the air.
+    flying: BTreeSet<usize>,
+    /// For each kind, the percepts that its bodies get unasked.
+    automatic: Vec<Vec<usize>>,
+    /// Whether values may lie outside their ranges, as they may when a save meets a changed `world.toml`.
+    unclamped: bool,
     /// The radius of the largest body.
     widest: f64,
     /// Only ever looked up, so its order decides nothing.
@@ -111,13 +116,15 @@ impl World {
     /// None of the state's things is registered yet.
     fn of(model: Arc<Model>, state: State) -> Self {
         Self {
-            state,
             news: Vec::new(),
             changed: true,
             terrain: Terrain::new(model.size, model.barriers()),
-            still: Index::new([]),
-            moving: Index::new([]),
-            longest_move: 0.0,
+            index: Index::new(model.size, model.named.len().max(state.things.len())),
+            kinds: Vec::new(),
+            flying: BTreeSet::new(),
+            automatic: model.kinds.iter().map(|kind| sense::automatic(&model, kind)).collect(),
+            unclamped: true,
+            state,
             widest: model.kinds.iter().filter(|kind| kind.body.is_some()).map(|kind| kind.radius).fold(0.0, f64::max),
             names: FxHashMap::default(),
             counts: vec![0; model.kinds.len()],
@@ -158,6 +165,19 @@ impl World {
         self.state.things.iter()
     }
 
+    pub fn count(&self) -> usize {
+        self.state.things.len()
+    }
+
+    pub fn in_slot(&self, slot: usize) -> Option<&Thing> {
+        self.state.things.get(slot)
+    }
+
+    /// The slot and kind of all in a rectangle that nobody carries, in no useful order. It reads no thing.
+    pub fn inside(&self, min: DVec2, max: DVec2) -> impl Iterator<Item = (usize, &Kind)> {
+        self.index.inside(min, max).filter_map(|slot| Some((slot, &self.model.kinds[self.kinds[slot]? as usize])))
+    }
+
     pub fn kind(&self, thing: &Thing) -> &Kind {
         &self.model.kinds[thing.kind]
     }
@@ -169,8 +189,7 @@ impl World {
 
     /// Bodies and objects within `range` that nobody carries, in no useful order.
     fn within(&self, at: DVec2, range: f64) -> impl Iterator<Item = &Thing> {
-        let near = self.still.near(at, range).chain(self.moving.near(at, range));
-        near.filter_map(|id| self.get(id)).filter(move |thing| thing.at.distance_squared(at) <= range * range)
+        self.index.near(at, range).filter_map(|slot| self.state.things.get(slot))
     }
 
     fn random(&mut self) -> f64 {
@@ -184,9 +203,8 @@ impl World {
 
     fn shift(&mut self, id: Id, to: DVec2) {
         let Some(thing) = self.get_mut(id) else { return };
-        let distance = std::mem::replace(&mut thing.at, to).distance(to);
-        self.moving.loosen((distance - self.longest_move).max(0.0));
-        self.longest_move = self.longest_move.max(distance);
+        thing.at = to;
+        self.index.put(id.slot, to);
         self.changed = true;
     }
 
@@ -204,11 +222,13 @@ impl World {
 
     /// Enters a thing in all that is derived from the state.
     fn register(&mut self, thing: &Thing) {
-        if thing.is_mobile() {
-            self.moving.insert(thing.id, thing.at);
-        } else if thing.carrier().is_none() {
-            self.still.insert(thing.id, thing.at);
+        let slot = thing.id.slot;
+        if thing.carrier().is_none() {
+            self.index.put(slot, thing.at);
         }
+        self.flying.extend(thing.is_flying().then_some(slot));
+        self.kinds.resize(self.kinds.len().max(slot + 1), None);
+        self.kinds[slot] = Some(thing.kind as u32);
         if let Some(barrier) = self.kind(thing).barrier(thing.at) {
             self.terrain.insert(barrier);
         }
@@ -229,10 +249,8 @@ impl World {
         if let Some(barrier) = self.kind(&thing).barrier(thing.at) {
             self.terrain.remove(&barrier);
         }
-        if thing.is_mobile() {
-            // Its entry stays in the index until that is next built, which this brings nearer.
-            self.moving.loosen(0.01);
-        }
+        self.flying.remove(&id.slot);
+        self.kinds[id.slot] = None;
         self.names.remove(&thing.name);
         self.counts[thing.kind] -= 1;
         self.changed = true;

@@ -1,8 +1,7 @@
 //! What happens without anybody's doing: time passes, values drift, thrown things fly and rules fire.
 
 use super::{Id, Location, Roles, Thing, World};
-use crate::scenario::model::{Rule, Timing, Value};
-use crate::space::Index;
+use crate::scenario::model::{Kind, Rule, Timing, Value};
 use std::collections::BTreeSet;
 
 /// Hours over which dawn and dusk fade.
@@ -41,19 +40,17 @@ impl World {
     pub fn advance(&mut self) {
         let model = self.model.clone();
         self.state.tick += 1;
-        self.longest_move = 0.0;
-        if self.moving.is_stale() {
-            self.moving = Index::new(self.things().filter(|thing| thing.is_mobile()).map(|thing| (thing.id, thing.at)));
-        }
         let (tick, claims) = (self.state.tick, self.state.claims.len());
         self.state.claims.retain(|_, (_, lapses)| *lapses > tick);
         self.changed |= self.state.claims.len() < claims || model.day.is_some() || model.reads_time;
         self.changed |= drift(&model.values, &mut self.state.values, model.seconds(1));
-        let mut flying = Vec::new();
-        for thing in self.state.things.iter_mut() {
-            self.changed |= drift(&model.kinds[thing.kind].values, &mut thing.values, model.seconds(1));
-            flying.extend(thing.is_flying().then_some(thing.id));
+        let drifts = |kind: &Kind| kind.values.iter().any(|value| value.rate != 0.0);
+        if std::mem::take(&mut self.unclamped) || model.kinds.iter().any(drifts) {
+            for thing in self.state.things.iter_mut() {
+                self.changed |= drift(&model.kinds[thing.kind].values, &mut thing.values, model.seconds(1));
+            }
         }
+        let flying: Vec<Id> = self.flying.iter().filter_map(|&slot| Some(self.state.things.get(slot)?.id)).collect();
         flying.into_iter().for_each(|missile| self.fly(missile));
     }
 
@@ -126,7 +123,12 @@ impl World {
 
     /// Each thing of a class; or without one, nothing in particular, once.
     pub(super) fn subjects(&self, class: Option<usize>) -> impl Iterator<Item = Option<Id>> {
-        let members = class.map(|class| self.things().filter(move |thing| self.kind(thing).is(class)));
+        let members = class.map(|class| {
+            let fits: Vec<bool> = self.model.kinds.iter().map(|kind| kind.is(class)).collect();
+            let slots =
+                self.kinds.iter().enumerate().filter(move |(_, kind)| kind.is_some_and(|kind| fits[kind as usize]));
+            slots.filter_map(|(slot, _)| self.state.things.get(slot))
+        });
         members.into_iter().flatten().map(|thing| Some(thing.id)).chain(class.is_none().then_some(None))
     }
 }

@@ -39,7 +39,7 @@ impl World {
                 let figure = self.new_figure(group.kind, group.agent.as_ref());
                 let id = self.insert(group.kind, name.clone(), at, |thing| {
                     (thing.location, thing.home, thing.figure) = (location, location, figure);
-                    (thing.values, thing.colour) = (group.values.clone(), group.colour.clone());
+                    (thing.values, thing.colour) = (group.values[..].into(), group.colour.clone());
                 });
                 if let Location::Carried(carrier) = location {
                     self.figure_mut(carrier).into_iter().for_each(|figure| figure.carried.push(id));
@@ -100,7 +100,7 @@ impl World {
             personality,
             carried: Vec::new(),
             in_hand: Vec::new(),
-            activities: Vec::new(),
+            activities: Default::default(),
             gesture: None,
             speech: None,
         }))

@@ -4,11 +4,14 @@
 //! differs from the last one.
 
 use super::{Figure, Id, Location, Roles, Thing, World};
-use crate::scenario::model::{ClassId, Percept, Sense, Senses, Word};
+use crate::scenario::model::{ClassId, Kind, Model, Percept, Sense, Senses, Word};
 use crate::scenario::phrase::{Arg, Quantity, Template};
 use crate::space::direction;
 use body_client::Term;
 use glam::DVec2;
+use smallvec::SmallVec;
+
+type Around<'a> = SmallVec<[&'a Thing; 32]>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Cell {
@@ -23,6 +26,28 @@ pub(crate) enum Cell {
     Spot(DVec2),
 }
 
+impl Cell {
+    /// Appends bytes that no other cell has, nor begins with.
+    pub fn encode(self, bytes: &mut Vec<u8>) {
+        let (tag, word) = match self {
+            Cell::Declared(word) => (0, word as u64),
+            Cell::BuiltIn(name) => (1, name.len() as u64),
+            Cell::Word(word) => (2, word as u64),
+            Cell::Class(class) => (3, class as u64),
+            Cell::Thing(id) => (4, id.serial),
+            Cell::Number(number) => (5, number.to_bits()),
+            Cell::Spot(at) => (6, at.x.to_bits()),
+        };
+        bytes.push(tag);
+        bytes.extend_from_slice(&word.to_le_bytes());
+        match self {
+            Cell::BuiltIn(name) => bytes.extend_from_slice(name.as_bytes()),
+            Cell::Spot(at) => bytes.extend_from_slice(&at.y.to_le_bytes()),
+            _ => {}
+        }
+    }
+}
+
 /// Who has which portable object, worked out once for all agents.
 #[derive(Default)]
 pub(crate) struct Stock {
@@ -30,6 +55,12 @@ pub(crate) struct Stock {
     claimed: Vec<(Id, Id)>,
     /// Classes with no free object, and who has those that there are.
     exhausted: Vec<(ClassId, Vec<Id>)>,
+}
+
+/// The percepts that a kind of body gets unasked, without those that everybody has.
+pub(super) fn automatic(model: &Model, kind: &Kind) -> Vec<usize> {
+    let fits = |percept: &Percept| !percept.asked && percept.sense != Sense::Common && kind.is(percept.by);
+    (0..model.percepts.len()).filter(|&percept| fits(&model.percepts[percept])).collect()
 }
 
 fn hundredths(number: f64) -> f64 {
@@ -72,11 +103,12 @@ impl World {
     /// An agent's automatic senses.
     pub fn perceive(&self, me: &Thing, stock: &Stock, row: &mut Vec<Cell>) {
         let Some(figure) = &me.figure else { return };
-        let automatic = |percept: &&Percept| !percept.asked && percept.sense != Sense::Common;
-        let percepts = self.model.percepts.iter().filter(automatic).filter(|percept| self.kind(me).is(percept.by));
+        let percepts = self.automatic[me.kind].iter().map(|&percept| &self.model.percepts[percept]);
         let range =
             percepts.clone().map(|percept| range(percept.sense, figure.senses)).fold(figure.senses.sight, f64::max);
-        for thing in self.surroundings(me, figure, range) {
+        let mut around = Around::new();
+        self.look_around(me, figure, range, &mut around);
+        for &thing in &around {
             let seen = self.sees(me, figure, thing);
             let roles = Roles { agent: Some(me.id), ..Roles::it(Some(thing.id)) };
             for percept in percepts.clone().filter(|percept| self.notices(me, figure, percept, thing, seen)) {
@@ -105,8 +137,10 @@ impl World {
             let mut subjects: Vec<Option<Id>> = if percept.sense == Sense::Common {
                 self.subjects(percept.of).collect()
             } else {
-                let around = self.surroundings(me, figure, range(percept.sense, figure.senses)).into_iter();
-                let noticed = around.filter(|it| self.notices(me, figure, percept, it, self.sees(me, figure, it)));
+                let mut around = Around::new();
+                self.look_around(me, figure, range(percept.sense, figure.senses), &mut around);
+                let noticed =
+                    around.iter().filter(|it| self.notices(me, figure, percept, it, self.sees(me, figure, it)));
                 noticed.map(|thing| Some(thing.id)).collect()
             };
             let roles = |it| Roles { agent: Some(agent), ..Roles::it(it) };
@@ -122,11 +156,10 @@ impl World {
     }
 
     /// The body itself, what it carries and what is within `range`, the oldest first.
-    fn surroundings<'a>(&'a self, me: &'a Thing, figure: &Figure, range: f64) -> Vec<&'a Thing> {
-        let carried = figure.carried.iter().filter_map(|&id| self.get(id));
-        let mut things: Vec<&Thing> = self.within(me.at, range).chain(carried).collect();
-        things.sort_unstable_by_key(|thing| thing.id);
-        things
+    fn look_around<'a>(&'a self, me: &'a Thing, figure: &Figure, range: f64, things: &mut Around<'a>) {
+        self.within(me.at, range).for_each(|thing| things.push(thing));
+        figure.carried.iter().filter_map(|&id| self.get(id)).for_each(|thing| things.push(thing));
+        things.sort_unstable_by_key(|thing| thing.id.serial);
     }
 
     fn notices(&self, me: &Thing, figure: &Figure, percept: &Percept, thing: &Thing, seen: bool) -> bool {

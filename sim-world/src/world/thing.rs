@@ -1,8 +1,11 @@
 //! The state of one body or object.
+//!
+//! The short lists that every tick reads lie in place. In a crowd, following a pointer costs more than a whole step.
 
 use crate::scenario::model::{ActionId, KindId, Senses};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// Never reused. Older things sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,7 +22,7 @@ pub(crate) struct Thing {
     /// Out of date while it is carried.
     pub at: DVec2,
     /// In the order of its kind's.
-    pub values: Vec<f64>,
+    pub values: SmallVec<[f64; 2]>,
     pub colour: Option<String>,
     pub location: Location,
     /// Where it started.
@@ -34,10 +37,6 @@ impl Thing {
 
     pub fn is_flying(&self) -> bool {
         matches!(self.location, Location::Flying { .. })
-    }
-
-    pub fn is_mobile(&self) -> bool {
-        self.figure.is_some() || self.is_flying()
     }
 }
 
@@ -64,7 +63,7 @@ pub(crate) struct Figure {
     pub carried: Vec<Id>,
     /// Those in its hands, the least recently wielded or used first.
     pub in_hand: Vec<Id>,
-    pub activities: Vec<Activity>,
+    pub activities: SmallVec<[Activity; 2]>,
     /// The last action that took no time, and its tick, so that watchers get to see it.
     pub gesture: Option<(ActionId, u64)>,
     /// Its last words, and their tick.
@@ -107,7 +106,7 @@ pub(crate) struct Walk {
     /// What the path was made for.
     pub goal: DVec2,
     /// The last turn first.
-    pub turns: Vec<DVec2>,
+    pub turns: SmallVec<[DVec2; 1]>,
     /// To which side it gives way: 1 or -1.
     pub side: f64,
     /// The shortest that the rest of the way has been, and for how many ticks.

@@ -2,9 +2,10 @@
 
 use super::thing::Walk;
 use super::{Id, Location, Reason, Target, Thing, World};
-use crate::scenario::model::{Action, Motion};
+use crate::scenario::model::{Action, ActionId, Motion};
 use crate::space::{Shape, angle_of, direction, wrapped};
 use glam::DVec2;
+use smallvec::SmallVec;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_6, PI, TAU};
 
 /// A walk to a thing ends this far from its edge.
@@ -49,16 +50,16 @@ impl World {
         Ok((at, if kind.is_some_and(|kind| kind.place && !kind.solid) { size * INNER } else { size }))
     }
 
-    pub(super) fn set_out(&mut self, agent: Id, action: &Action, target: Target) -> Result<Walk, Reason> {
+    pub(super) fn set_out(&mut self, agent: Id, action: ActionId, target: Target) -> Result<Walk, Reason> {
         let dice = [self.random(), self.random()];
-        let me = self.get(agent).ok_or("gone")?;
+        let (me, action) = (self.get(agent).ok_or("gone")?, &self.model.actions[action]);
         let goal = match action.motion {
             Some(Motion::Away) => self.refuge(me, self.extent(target)?.0, action.distance),
             Some(Motion::Aside) => self.sidestep(me, self.extent(target)?.0, action.distance, dice[0]),
             Some(Motion::Wander) => self.stroll(me, action.distance, dice),
             _ => self.extent(target)?.0,
         };
-        Ok(Walk { goal, turns: Vec::new(), side: 1.0, best: f64::MAX, stalled: 0 })
+        Ok(Walk { goal, turns: SmallVec::new(), side: 1.0, best: f64::MAX, stalled: 0 })
     }
 
     /// As far as `me` can go straight at this angle, up to `distance`.
@@ -101,11 +102,13 @@ impl World {
     ) -> Result<Stride, Reason> {
         let (radius, aimed) = (self.kind(me).radius, action.motion == Some(Motion::To));
         let (goal, size) = if aimed { self.destination(target)? } else { (walk.goal, 0.0) };
-        let gap = if size == 0.0 && self.terrain.is_free(goal, radius) { 0.0 } else { size + radius + STAND_OFF };
+        let widest_gap = size + radius + STAND_OFF;
+        let gap = || if size == 0.0 && self.terrain.is_free(goal, radius) { 0.0 } else { widest_gap };
         let (distance, stalled) = (me.at.distance(goal), self.model.seconds(walk.stalled));
         // Somebody may be standing on the very spot.
         let settles = stalled > WHIM && (!aimed || (size == 0.0 && distance < 3.0 * self.widest));
-        if settles || (distance <= gap + SLACK && self.terrain.is_visible(me.at, goal)) {
+        let is_near = distance <= widest_gap + SLACK && distance <= gap() + SLACK;
+        if settles || (is_near && self.terrain.is_visible(me.at, goal)) {
             return Ok(Stride::Arrived);
         }
         if stalled > PATIENCE {
@@ -124,14 +127,14 @@ impl World {
     }
 
     /// Cuts corners that have come into view, and finds a new path if the old one no longer serves.
-    fn next_turn(&self, me: &Thing, goal: DVec2, gap: f64, walk: &mut Walk) -> Option<DVec2> {
+    fn next_turn(&self, me: &Thing, goal: DVec2, gap: impl Fn() -> f64, walk: &mut Walk) -> Option<DVec2> {
         let radius = self.kind(me).radius;
         let is_open = |to: DVec2| self.terrain.is_passable(me.at, to, radius);
         while matches!(walk.turns[..], [.., after, _] if is_open(after)) {
             walk.turns.pop();
         }
         if walk.turns.last().is_none_or(|&next| next == me.at || !is_open(next)) {
-            walk.turns = self.terrain.path(me.at, goal, gap, radius)?;
+            walk.turns = self.terrain.path(me.at, goal, gap(), radius)?.into();
         }
         walk.turns.last().copied()
     }
@@ -151,9 +154,9 @@ impl World {
     /// The step nearest to straight on that ends clear of obstacles and figures.
     fn step(&self, me: &Thing, next: DVec2, length: f64, walk: &mut Walk) -> Option<DVec2> {
         let radius = self.kind(me).radius;
-        let others = self.moving.near(me.at, radius + self.widest + length).filter_map(|id| self.get(id));
-        let others: Vec<Shape> = others
-            .filter(|other| other.id != me.id && other.figure.is_some())
+        let near = self.index.near(me.at, radius + self.widest + length + SLACK).filter(|&slot| slot != me.id.slot);
+        let others: SmallVec<[Shape; 8]> = near
+            .filter_map(|slot| self.state.things.get(slot).filter(|other| other.figure.is_some()))
             .map(|other| Shape::Circle { centre: other.at, radius: radius + self.kind(other).radius })
             .collect();
         let ahead = me.at.move_towards(next, length);
