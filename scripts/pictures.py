@@ -71,6 +71,17 @@ CATCH = """async (scale) => {
     throw new Error("the moment never came");
 }"""
 
+OVERLOOK = """async () => {
+    const { app } = await import("/main.js");
+    const until = async (holds) => { while (!holds()) await new Promise(requestAnimationFrame); };
+    await until(() => app.world?.cast.scene);
+    const { camera, link, world: { cast, stage } } = app;
+    Object.assign(camera, { scale: 9, fitted: false });
+    await until(() => cast.scene.tick > 100);
+    link.send({ type: "pause", paused: true });
+    await until(() => !cast.swarm && cast.settled && !stage.restless);
+}"""
+
 
 @contextmanager
 def running(mindwire: str, scenario: str, *flags: str) -> Iterator[list[str]]:
@@ -95,6 +106,17 @@ def take(browser: Browser, mindwire: str, shot: Shot) -> None:
         page.goto(viewer)
         page.evaluate(CATCH % shot.star, shot.scale)
         keep(page, shot.scenario)
+
+
+def take_crowd(browser: Browser, mindwire: str) -> None:
+    """Writes docs/crowd.png."""
+    with (
+        running(mindwire, "crowd", "--dogs", "10000") as (viewer, _),
+        browser.new_page(viewport={"width": 1280, "height": 760}, device_scale_factor=1.25) as page,
+    ):
+        page.goto(viewer)
+        page.evaluate(OVERLOOK)
+        keep(page, "crowd")
 
 
 def hold_the_fight(inspector: str) -> str:
@@ -151,6 +173,8 @@ def main(mindwire: str, *names: str) -> None:
         for shot in SHOTS:
             if not names or shot.scenario in names:
                 take(browser, mindwire, shot)
+        if not names or "crowd" in names:
+            take_crowd(browser, mindwire)
         if not names or "inspector" in names:
             take_inspector(browser, mindwire)
 

@@ -10,15 +10,16 @@ import { Roster } from "./hud/roster.js";
 import { Toolbar } from "./hud/toolbar.js";
 import { Link } from "./link.js";
 import { within } from "./maths.js";
-import { Stage } from "./stage.js";
+import { LEAST_SCALE, Stage } from "./stage.js";
 
-/** @import {Figure} from "./figure.js" */
 /** @import {Layers} from "./stage.js" */
-/** @import {Layout, Offer, Pace, Point, Update} from "./types.js" */
+/** @import {Layout, Offer, Pace, Point, Update, View} from "./types.js" */
 /** What a click on the ground does. @typedef {Offer & {type: "drop" | "add"}} Tool */
 
 /** However small a character is drawn, a click within this many pixels selects it. */
 const LEAST_TARGET = 12;
+/** The world is asked for this share of the view, and these metres, beyond each side, so that a drag shows no gap. */
+const MARGIN = { share: 0.15, metres: 10 };
 
 export class App {
   camera = new Camera();
@@ -40,6 +41,10 @@ export class App {
   /** Whether something but the camera and the cast's motion has changed since the last frame. */
   #changed = true;
   #lastView = "";
+  /** The view that the world knows of. */
+  #told = "";
+  /** Whether the selected character was a dot, of which the inspector has yet to be told. */
+  #awaited = false;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -52,7 +57,7 @@ export class App {
     );
     watchGestures(canvas, this.camera, {
       tap: (at, shift) => this.#tap(at, shift),
-      hover: (at) => canvas.classList.toggle("pointing", this.#figureAt(at) !== undefined),
+      hover: (at) => canvas.classList.toggle("pointing", this.#agentAt(at) !== undefined),
     });
   }
 
@@ -64,8 +69,15 @@ export class App {
   select(id, seek = false) {
     this.#selectedId = id;
     this.camera.following = seek && this.selected !== undefined && !within(this.camera.view, this.selected.at);
-    if (this.selected) this.dock.follow(this.selected.agent.name);
+    this.#awaited = id !== undefined;
+    this.#introduce();
     this.#changed = true;
+  }
+
+  #introduce() {
+    if (!this.#awaited || !this.selected) return;
+    this.#awaited = false;
+    this.dock.follow(this.selected.agent.name);
   }
 
   toggleFollowing() {
@@ -90,17 +102,35 @@ export class App {
     if (!this.world) return;
     const { cast, stage } = this.world;
     const { camera, selected } = this;
+    this.#fitCanvas();
+    // A small world is sent whole, so it need not hear of every move.
+    if (cast.scene?.population !== null) this.#tellView();
     // Asking from here means that a hidden or busy page is sent nothing.
     if (this.#due) this.link.send({ type: "ready" });
     this.#due = false;
-    this.#fitCanvas();
     const settled = cast.settled;
     if (!settled) cast.advance(seconds);
     if (camera.following && selected) camera.glideTo([selected.at[0], selected.at[1] - 0.7], seconds);
     const moved = camera.key !== this.#lastView;
-    if (this.#changed || moved || !settled || stage.restless) stage.draw(cast, this.layers, selected, seconds);
+    // Dots move only with a new scene.
+    const lively = !settled && (!cast.swarm || selected !== undefined);
+    if (this.#changed || moved || lively || stage.restless) stage.draw(cast, this.layers, selected, seconds);
     if (this.#changed || moved) this.#updateHud(cast);
     [this.#changed, this.#lastView] = [false, camera.key];
+  }
+
+  #tellView() {
+    const { view, scale } = this.camera;
+    const [x, y] = [view.right - view.left, view.bottom - view.top].map((span) => MARGIN.share * span + MARGIN.metres);
+    /** @type {View} */
+    const wanted = {
+      min: [Math.floor(view.left - x), Math.floor(view.top - y)],
+      max: [Math.ceil(view.right + x), Math.ceil(view.bottom + y)],
+      far: scale < LEAST_SCALE,
+      selected: this.#selectedId,
+    };
+    if (JSON.stringify(wanted) !== this.#told) this.link.send({ type: "look", view: wanted });
+    this.#told = JSON.stringify(wanted);
   }
 
   /** @param {Update} update */
@@ -111,6 +141,7 @@ export class App {
     else if ("status" in update) showStatus(update.status);
     else if ("notice" in update) showNotice(update.notice);
     else this.world?.cast.retarget(update.scene, this.pace);
+    this.#introduce();
     this.#due ||= "layout" in update || "scene" in update;
     this.#changed = true;
   }
@@ -123,6 +154,7 @@ export class App {
       ...layout.addable.map((offer) => /** @type {Tool} */ ({ ...offer, type: "add" })),
     ];
     this.tool = this.tools.find((tool) => tool.type === "drop");
+    this.#told = "";
     this.select(undefined);
     this.camera.enter(layout.size);
     this.toolbar.offer(this.tools);
@@ -143,15 +175,19 @@ export class App {
   /** @param {Cast} cast */
   #updateHud(cast) {
     this.toolbar.update();
-    this.roster.update([...cast.figures.values()]);
+    this.roster.update(
+      [...cast.figures.values()],
+      cast.scene?.population ?? cast.figures.size,
+      cast.scene?.dots?.one_in ?? 1,
+    );
     this.canvas.classList.toggle("placing", this.tool !== undefined);
     if (cast.scene) showClock(cast.scene);
   }
 
   /** @param {Point} point On the screen. @param {boolean} shift */
   #tap(point, shift) {
-    const figure = this.#figureAt(point);
-    if (figure) return this.select(figure === this.selected ? undefined : figure.agent.id);
+    const id = this.#agentAt(point);
+    if (id !== undefined) return this.select(id === this.#selectedId ? undefined : id);
     const at = this.camera.toWorld(point);
     const [right, bottom] = this.world?.cast.layout.size ?? [0, 0];
     const tool = shift && this.tool?.type !== "add" ? this.tools.find(({ type }) => type === "add") : this.tool;
@@ -160,18 +196,18 @@ export class App {
     else this.select(undefined);
   }
 
-  /** @param {Point} point On the screen. @returns {Figure | undefined} The nearest one that is drawn there. */
-  #figureAt(point) {
+  /** @param {Point} point On the screen. @returns {number | undefined} The id of the nearest one that is drawn there. */
+  #agentAt(point) {
     const [x, y] = this.camera.toWorld(point);
-    let [found, least] = [/** @type {Figure | undefined} */ (undefined), 1];
+    const reach = LEAST_TARGET / this.camera.scale;
+    const dot = this.world?.cast.swarm?.nearest([x, y], reach);
+    let [found, least] = [dot?.id, dot ? dot.distance / reach : 1];
     for (const figure of this.world?.cast.figures.values() ?? []) {
       const body = bodyOf(figure.agent);
       const half = (body.height * this.camera.boost) / 2;
-      const [across, down] = [body.half * this.camera.boost + 0.1, half + 0.1].map((metres) =>
-        Math.max(metres, LEAST_TARGET / this.camera.scale),
-      );
+      const [across, down] = [body.half * this.camera.boost + 0.1, half + 0.1].map((metres) => Math.max(metres, reach));
       const off = Math.hypot((x - figure.at[0]) / across, (y - figure.at[1] + half) / down);
-      if (off < least) [found, least] = [figure, off];
+      if (off < least) [found, least] = [figure.agent.id, off];
     }
     return found;
   }

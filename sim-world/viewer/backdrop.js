@@ -4,8 +4,8 @@ import { drawGround, WOODS } from "./art/ground.js";
 import { CENTIMETRES, Pen } from "./art/pen.js";
 import { overlap } from "./maths.js";
 
-/** @import {Piece} from "./art/site.js" */
 /** @import {Camera} from "./camera.js" */
+/** @import {Plots} from "./plots.js" */
 /** @import {Point} from "./types.js" */
 
 /** In device pixels. */
@@ -21,10 +21,15 @@ export class Backdrop {
   #wanted = 0;
   #wantedSince = 0;
 
-  /** @param {Point} size @param {Piece[]} floors */
-  constructor(size, floors) {
+  /** @param {Point} size @param {Plots} plots */
+  constructor(size, plots) {
     this.size = size;
-    this.floors = floors;
+    this.plots = plots;
+  }
+
+  /** Pixels to the metre that the tiles were painted for. @param {number} ratio */
+  scale(ratio) {
+    return this.#painted / ratio;
   }
 
   /** Whether the last frame was stretched. */
@@ -74,7 +79,8 @@ export class Backdrop {
     context.scale(this.#painted / CENTIMETRES, this.#painted / CENTIMETRES);
     context.translate(-left * CENTIMETRES, -top * CENTIMETRES);
     drawGround(pen, this.size, view, this.#painted / ratio);
-    for (const { at, box, draw } of this.floors) {
+    if (this.plots.areStamped(this.#painted / ratio)) this.plots.stamp(pen, view, this.#painted);
+    for (const { at, box, draw } of this.plots.near(view, this.#painted / ratio).floors) {
       if (overlap(box, view)) pen.at({ x: at[0] * CENTIMETRES, y: at[1] * CENTIMETRES }, () => draw(pen, 0));
     }
     return tile;

@@ -2,6 +2,7 @@
 
 import { Figure } from "./figure.js";
 import { clamp, ease, lerp } from "./maths.js";
+import { Swarm } from "./swarm.js";
 
 /** @import {Layout, Pace, Point, Scene, WorldObject} from "./types.js" */
 /** @typedef {{object: WorldObject, at: Point, from: Point, age: number}} Prop */
@@ -19,6 +20,8 @@ export class Cast {
   props = new Map();
   /** The newest. @type {Scene | undefined} */
   scene;
+  /** Those in view, if the scene has them only as dots. @type {Swarm | undefined} */
+  swarm;
   light = 1;
   /** Seconds of animation. */
   clock = 0;
@@ -39,7 +42,10 @@ export class Cast {
     const expected = Math.max(this.layout.tick_seconds / pace.speed, Math.min(this.waited, 0.5), 0.04);
     this.#glide = pace.paused ? STEP_SECONDS : SLACK * expected;
     this.waited = 0;
+    // What was a dot is not new.
+    const known = first || this.swarm !== undefined;
     this.scene = scene;
+    this.swarm = scene.dots ? new Swarm(scene.dots) : undefined;
     if (first) [this.#time, this.light] = [scene.time, scene.day?.light ?? 1];
     this.#timeFrom = this.#time;
     this.figures = new Map(
@@ -51,7 +57,7 @@ export class Cast {
     );
     this.props = new Map(
       scene.objects.map((object) => {
-        const { at, age } = this.props.get(object.id) ?? { at: object.at, age: first ? 1 : 0 };
+        const { at, age } = this.props.get(object.id) ?? { at: object.at, age: known ? 1 : 0 };
         return [object.id, { object, at, from: at, age }];
       }),
     );

@@ -6,10 +6,11 @@ import { drawNight } from "./art/night.js";
 import { drawFlying, drawLying, isTall } from "./art/objects.js";
 import { CENTIMETRES, Pen, rounded } from "./art/pen.js";
 import { drawSelection, drawSenses } from "./art/ranges.js";
-import { planScenery } from "./art/scenery.js";
 import { Backdrop } from "./backdrop.js";
 import { Lettering } from "./lettering.js";
 import { around, overlap, within } from "./maths.js";
+import { Plots } from "./plots.js";
+import { OBJECT_COLOUR } from "./swarm.js";
 import { drawVeiled } from "./veil.js";
 
 /** @import {Piece} from "./art/site.js" */
@@ -22,7 +23,7 @@ import { drawVeiled } from "./veil.js";
 /** With more in view than this, characters go without sense ranges and may be hidden by trees, and then become dots. */
 const MOST = { detailed: 60, drawn: 250 };
 /** Pixels to the metre below which a figure is only a dot. */
-const LEAST_SCALE = 7;
+export const LEAST_SCALE = 7;
 /** Metres by which a figure or a tree may reach into the view from outside. */
 const REACH = 3;
 
@@ -35,8 +36,10 @@ export class Stage {
     this.pen = new Pen(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false })));
     this.camera = camera;
     this.layout = layout;
-    this.scenery = planScenery(layout);
-    this.backdrop = new Backdrop(layout.size, this.scenery.floors);
+    this.plots = new Plots(layout);
+    /** What the last frame had in view. */
+    this.scenery = this.plots.once;
+    this.backdrop = new Backdrop(layout.size, this.plots);
     this.lettering = new Lettering(this.pen, camera);
   }
 
@@ -51,11 +54,14 @@ export class Stage {
     const { context } = this.pen;
     const { view } = camera;
     const ratio = context.canvas.width / camera.width;
-    const figures = [...cast.figures.values()].filter((figure) => within(view, figure.at, REACH));
+    // A swarm has a dot for everybody but the selected one.
+    const isDrawn = (/** @type {Figure} */ figure) => !cast.swarm || figure === selected;
+    const figures = [...cast.figures.values()].filter((figure) => isDrawn(figure) && within(view, figure.at, REACH));
     const props = [...cast.props.values()].filter((prop) => within(view, prop.at, REACH));
     this.drawn = figures.length;
 
     this.backdrop.draw(context, camera, ratio);
+    this.scenery = this.plots.near(view, this.backdrop.scale(ratio));
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     const [x, y] = camera.toScreen([0, 0]);
     const inWorld = { x, y, scale: camera.scale / CENTIMETRES };
@@ -63,9 +69,10 @@ export class Stage {
     const clearing = rounded(-40, -70, width + 80, height + 110, 60);
     this.pen.at(inWorld, () => this.pen.inside(clearing, () => this.#drawSenses(cast, layers, selected)));
     if (layers.names) this.lettering.caption(this.layout.places, props);
+    this.drawn += cast.swarm?.draw(context, camera) ?? 0;
     this.pen.at(inWorld, () => {
       if (selected) drawSelection(this.pen, selected, CENTIMETRES / camera.scale);
-      this.#drawStanding(cast.clock, figures, props);
+      this.#drawStanding(cast, figures, props);
     });
     if (cast.light < 1) drawNight(context, camera, cast.light, this.#lamps(figures, props));
     this.lettering.label(figures, props, layers, selected, seconds);
@@ -76,24 +83,24 @@ export class Stage {
     const { view, scale } = this.camera;
     const reachesView = (/** @type {Figure} */ { at, agent: { senses } }) =>
       overlap(view, around(at, Math.max(senses.smell, senses.sight, senses.hearing)));
-    const others = layers.senses ? [...cast.figures.values()].filter(reachesView) : [];
+    const others = layers.senses && !cast.swarm ? [...cast.figures.values()].filter(reachesView) : [];
     const pixel = CENTIMETRES / scale;
     for (const figure of others.length <= MOST.detailed ? others : []) {
       if (figure !== selected)
-        this.pen.at({ alpha: 0.6 }, () => drawSenses(this.pen, figure, this.layout.obstacles, pixel));
+        this.pen.at({ alpha: 0.6 }, () => drawSenses(this.pen, figure, this.scenery.obstacles, pixel));
     }
-    if (selected) drawSenses(this.pen, selected, this.layout.obstacles, pixel);
+    if (selected) drawSenses(this.pen, selected, this.scenery.obstacles, pixel);
   }
 
-  /** @param {number} clock @param {Figure[]} figures @param {Prop[]} props */
-  #drawStanding(clock, figures, props) {
+  /** @param {Cast} cast @param {Figure[]} figures @param {Prop[]} props */
+  #drawStanding({ clock, swarm }, figures, props) {
     const { view, scale, boost } = this.camera;
     const tiny = scale < LEAST_SCALE;
-    const dots = tiny || figures.length > MOST.drawn;
+    const dots = tiny || swarm !== undefined || figures.length > MOST.drawn;
     const pieces = [
       ...this.scenery.standing.filter((piece) => overlap(piece.box, view)),
       ...props.map((prop) =>
-        tiny || props.length > 4 * MOST.drawn ? dot(prop.at, "#b5613a", 2, scale) : propPiece(prop, boost),
+        tiny || props.length > 4 * MOST.drawn ? dot(prop.at, OBJECT_COLOUR, 2, scale) : propPiece(prop, boost),
       ),
       ...figures.map((figure) =>
         dots ? dot(figure.at, bodyOf(figure.agent).colour(figure.agent), 3, scale) : figurePiece(figure, boost),

@@ -14,7 +14,10 @@
  * @typedef {{name: string, look: Look, states: string[]}} Item
  * @typedef {Item & {id: number, at: Point, flying: boolean}} WorldObject
  * @typedef {{number: number, light: number}} Day
- * @typedef {{tick: number, time: number, day: Day | null, agents: Agent[], objects: WorldObject[]}} Scene
+ * @typedef {{one_in: number, looks: Look[], agents: number[], objects: number[]}} Dots
+ * @typedef {{tick: number, time: number, day: Day | null, agents: Agent[], objects: WorldObject[],
+ *   population: number | null, dots: Dots | null}} Scene
+ * @typedef {{min: Point, max: Point, far: boolean, selected: number | undefined}} View
  * @typedef {{paused: boolean, speed: number}} Pace
  * @typedef {{url: string, world: string}} Inspector
  */
@@ -24,6 +27,7 @@
  * @property {string} name
  * @property {string} about
  * @property {Point} size
+ * @property {Point | null} plot
  * @property {number} tick_seconds
  * @property {Obstacle[]} obstacles
  * @property {Place[]} places
@@ -54,7 +58,7 @@
  * @typedef {{layout: Layout} | {scene: Scene} | {pace: Pace} | {status: string | null} | {notice: string}
  *   | {inspector: Inspector}} Update
  * @typedef {{type: "ready" | "step"} | {type: "pause", paused: boolean} | {type: "speed", speed: number}
- *   | {type: "drop" | "add", kind: string, at: Point}} Control
+ *   | {type: "drop" | "add", kind: string, at: Point} | {type: "look", view: View}} Control
  */
 
 export {};

@@ -63,7 +63,11 @@ impl Run {
     }
 
     fn show(&self, viewer: &mut Viewer) {
-        viewer.show(|| picture::scene(&self.game, &self.layer));
+        if picture::is_large(&self.game.world) {
+            viewer.show_parts(|view| picture::part(&self.game, &self.layer, view));
+        } else {
+            viewer.show(|| picture::scene(&self.game, &self.layer));
+        }
     }
 
     /// Time stands still while there are no minds, so that no order and no enemy comes without them.

@@ -4,17 +4,21 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
-use super::scene::{Layout, Offer, Point};
+use super::scene::{Layout, Offer, Point, View};
 use super::{Event, Shared};
 
 const SPEEDS: RangeInclusive<f64> = 0.1..=64.0;
 
 /// A message from a page.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Control {
     /// The page has drawn the last scene and wants the next.
     Ready,
+    /// The page has another part of the world in view.
+    Look {
+        view: View,
+    },
     Pause {
         paused: bool,
     },
@@ -53,7 +57,7 @@ impl Control {
         let layout = &shared.layout;
         let queue = |event| shared.events.try_send(event).map_err(|_| Refusal::Busy);
         match self {
-            Self::Ready => {}
+            Self::Ready | Self::Look { .. } => {}
             Self::Pause { paused } => shared.pace.send_modify(|pace| pace.paused = paused),
             Self::Step => {
                 shared.pace.send_modify(|pace| pace.paused = true);

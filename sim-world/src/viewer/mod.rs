@@ -1,7 +1,8 @@
 //! The page that shows a world, and the server behind it.
 //!
 //! Invariant: watching never changes or holds up the world. The world puts its newest scene in a slot, and each
-//! page takes from there when it has finished with the last one. The viewer knows no dog and no axe but as a look.
+//! page takes from there when it has finished with the last one. Of a large world, each page gets only the part that it
+//! has in view. The viewer knows no dog and no axe but as a look.
 
 mod control;
 mod guard;
@@ -17,11 +18,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tokio::net::TcpListener;
-use tokio::sync::{Notify, broadcast, mpsc, watch};
+use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
 use tokio::task::JoinHandle;
 
 use self::pace::{Metronome, Pace};
-use self::scene::{Layout, Point, Scene};
+use self::scene::{Layout, Point, Scene, View};
 
 /// Clicks that may wait for a busy world. More are refused.
 const WAITING_CLICKS: usize = 64;
@@ -67,6 +68,23 @@ pub struct Inspector {
     pub world: String,
 }
 
+/// A version of the world, and a view of it.
+type Sight = (u64, View);
+
+/// A page's wish for its own part of the world. It is withdrawn by dropping the other end of `reply`.
+struct Request {
+    view: watch::Receiver<View>,
+    /// What it was sent last.
+    seen: Option<Sight>,
+    reply: oneshot::Sender<(Sight, Scene)>,
+}
+
+impl Request {
+    fn is_due(&self, version: u64) -> bool {
+        self.seen != Some((version, *self.view.borrow()))
+    }
+}
+
 /// What the world's loop and the pages' sockets share.
 struct Shared {
     layout: Layout,
@@ -76,6 +94,9 @@ struct Shared {
     wanted: AtomicBool,
     /// Signalled when `wanted` is set.
     asked: Notify,
+    requests: mpsc::UnboundedSender<Request>,
+    /// Signalled when a request is made, or its view changes.
+    moved: Notify,
     pace: watch::Sender<Pace>,
     status: watch::Sender<Option<String>>,
     notices: broadcast::Sender<String>,
@@ -89,6 +110,12 @@ pub struct Viewer {
     metronome: Metronome,
     /// Whether the world may have changed since the last scene was built.
     stale: bool,
+    requests: mpsc::UnboundedReceiver<Request>,
+    waiting: Vec<Request>,
+    /// Counts what may have changed the world.
+    version: u64,
+    /// Whether the world was last shown in parts.
+    in_parts: bool,
     server: JoinHandle<()>,
 }
 
@@ -96,6 +123,7 @@ impl Viewer {
     /// Serves the page on `listener`, in a task of the current runtime.
     pub fn serve(listener: TcpListener, layout: Layout, site: Site) -> Self {
         let (sender, events) = mpsc::channel(WAITING_CLICKS);
+        let (requester, requests) = mpsc::unbounded_channel();
         let pace = watch::Sender::new(Pace::default());
         let metronome = Metronome::new(layout.tick_seconds, pace.subscribe());
         let shared = Arc::new(Shared {
@@ -104,6 +132,8 @@ impl Viewer {
             scene: watch::Sender::new(None),
             wanted: AtomicBool::new(true),
             asked: Notify::new(),
+            requests: requester,
+            moved: Notify::new(),
             pace,
             status: watch::Sender::new(None),
             notices: broadcast::Sender::new(8),
@@ -115,7 +145,17 @@ impl Viewer {
                 tracing::error!("the viewer stopped: {error}");
             }
         });
-        Self { shared, events, metronome, stale: true, server }
+        Self {
+            shared,
+            events,
+            metronome,
+            stale: true,
+            requests,
+            waiting: Vec::new(),
+            version: 0,
+            in_parts: false,
+            server,
+        }
     }
 
     /// Waits until a tick is due or a page asks for something. Call [`show`](Self::show) after acting on it.
@@ -133,18 +173,43 @@ impl Viewer {
                         break Event::Look;
                     }
                 }
+                () = self.shared.moved.notified() => {
+                    self.gather();
+                    if self.in_parts && self.waiting.iter().any(|request| request.is_due(self.version)) {
+                        break Event::Look;
+                    }
+                }
             }
         };
         self.stale = true;
+        self.version += u64::from(event != Event::Look);
         event
     }
 
     /// Hands the pages a new scene. `build` runs only if one of them is waiting, and for the very first scene.
     pub fn show(&mut self, build: impl FnOnce() -> Scene) {
+        self.gather();
+        self.in_parts = false;
         if self.shared.wanted.swap(false, Ordering::AcqRel) {
             self.shared.scene.send_replace(Some(Arc::new(build())));
             self.stale = false;
         }
+    }
+
+    /// In place of [`show`](Self::show): hands each waiting page a scene of its own, if that may differ from its last.
+    pub fn show_parts(&mut self, build: impl Fn(&View) -> Scene) {
+        self.gather();
+        (self.in_parts, self.stale) = (true, false);
+        for request in self.waiting.extract_if(.., |request| request.is_due(self.version)) {
+            let view = *request.view.borrow();
+            // An error means that the page has left.
+            let _ = request.reply.send(((self.version, view), build(&view)));
+        }
+    }
+
+    fn gather(&mut self) {
+        self.waiting.extend(std::iter::from_fn(|| self.requests.try_recv().ok()));
+        self.waiting.retain(|request| !request.reply.is_closed());
     }
 
     /// Shows a passing message on every open page, such as why a click did nothing.

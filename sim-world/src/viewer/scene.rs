@@ -1,10 +1,10 @@
 //! What the world hands to the viewer: one [`Layout`] at the start, and a [`Scene`] whenever a page wants one.
 //!
 //! Lengths are metres, with x to the right and y downward from the top left corner. Angles are radians from +x
-//! toward +y. Times are seconds of world time. A scene is whole and pages skip scenes, so it tells what holds now,
+//! toward +y. Times are seconds of world time. Pages skip scenes, so one tells what holds now, and
 //! never what just happened. `viewer/types.js` mirrors these types.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// `[x, y]`.
 pub type Point = [f64; 2];
@@ -27,6 +27,8 @@ pub struct Layout {
     pub about: String,
     /// Width and height.
     pub size: Point,
+    /// In a crowd's world, the spacing at which obstacles and nameless places repeat, wherever they fit whole.
+    pub plot: Option<Point>,
     /// World time that one tick takes.
     pub tick_seconds: f64,
     /// What stands in the way.
@@ -84,6 +86,35 @@ pub struct Scene {
     pub agents: Vec<Agent>,
     /// Objects on the ground or in the air, but not those that somebody carries.
     pub objects: Vec<Object>,
+    /// Of a large world, a scene has only what one page has in view. This is then the number of all agents.
+    pub population: Option<usize>,
+    /// What is in view, if it is too much or too far away to be described.
+    pub dots: Option<Dots>,
+}
+
+/// What a page shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct View {
+    /// The top left and bottom right corners.
+    pub min: Point,
+    pub max: Point,
+    /// Whether dots are all that it could draw.
+    pub far: bool,
+    /// The agent that it needs in full, wherever that is.
+    pub selected: Option<u64>,
+}
+
+/// Agents and objects from far away. Positions are in decimetres.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Dots {
+    /// One agent in so many is here. With more than 1, no objects are.
+    pub one_in: usize,
+    pub looks: Vec<Look>,
+    /// Four numbers for each: id, position in `looks`, x and y.
+    pub agents: Vec<u64>,
+    /// Two for each: x and y.
+    pub objects: Vec<u64>,
 }
 
 /// The time of day.

@@ -48,8 +48,8 @@ export class Roster {
     byId("roster").replaceChildren();
   }
 
-  /** @param {Figure[]} figures */
-  update(figures) {
+  /** @param {Figure[]} figures @param {number} population @param {number} oneIn How many a dot stands for. */
+  update(figures, population, oneIn) {
     const { selected } = this.app;
     const listed = figures.filter((figure, index) => index < MOST_CARDS || figure === selected);
     for (const [id, card] of this.#cards) {
@@ -58,7 +58,8 @@ export class Roster {
       this.#cards.delete(id);
     }
     for (const figure of listed) this.#cardOf(figure.agent.id).update(figure, figure === selected);
-    setText(byId("more"), listed.length < figures.length ? `and ${figures.length - listed.length} more` : "");
+    const more = `and ${(population - listed.length).toLocaleString("en")} more${oneIn > 1 ? `; 1 in ${oneIn} is drawn` : ""}`;
+    setText(byId("more"), listed.length < population ? more : "");
     this.#open(selected);
   }
 

@@ -1,5 +1,9 @@
 //! Describes the world to the viewer.
 
+mod part;
+
+pub(crate) use part::{is_large, part};
+
 use crate::game::{Game, Layer};
 use crate::scenario::model::{self, KindId};
 use crate::space::Shape;
@@ -39,6 +43,7 @@ pub(crate) fn layout(world: &World) -> Layout {
         name: model.name.clone(),
         about: model.about.clone(),
         size: model.size.into(),
+        plot: model.crowd.map(|_| model.plot.into()),
         tick_seconds: model.seconds(1),
         obstacles: model.obstacles.iter().map(obstacle).collect(),
         places: model.ground.iter().map(paint).chain(places).collect(),
@@ -60,6 +65,10 @@ fn shape(shape: Shape) -> scene::Shape {
 }
 
 pub(crate) fn scene(game: &Game, layer: &Layer) -> Scene {
+    scene_of(game, layer, &game.world.things().collect::<Vec<_>>())
+}
+
+fn scene_of(game: &Game, layer: &Layer, things: &[&Thing]) -> Scene {
     let world = &game.world;
     let lies_about = |thing: &&Thing| thing.figure.is_none() && thing.carrier().is_none() && !world.kind(thing).place;
     let object = |thing: &Thing| scene::Object {
@@ -72,8 +81,10 @@ pub(crate) fn scene(game: &Game, layer: &Layer) -> Scene {
         tick: world.state.tick,
         time: world.seconds(),
         day: world.clock().map(|clock| scene::Day { number: clock.day, light: clock.light }),
-        agents: world.things().filter_map(|thing| agent(game, layer, thing)).collect(),
-        objects: world.things().filter(lies_about).map(object).collect(),
+        agents: things.iter().filter_map(|thing| agent(game, layer, thing)).collect(),
+        objects: things.iter().copied().filter(lies_about).map(object).collect(),
+        population: None,
+        dots: None,
     }
 }
 
