@@ -13,7 +13,7 @@ use crate::body::{Action, Claim, Ticket};
 use crate::emotion::Feeling;
 use crate::frame::AgentId;
 use crate::hrp::Objects;
-use crate::query::Reads;
+use crate::query::{Interest, Reads};
 
 /// What is skipped here stands in a snapshot's stable layer.
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,6 +49,12 @@ pub(crate) struct Agent {
     #[serde(skip)]
     pub serial: u64,
     pub usage: crate::memory::Usage,
+    /// Holds what its conditions read, so that any other change is passed over at a glance.
+    #[serde(skip)]
+    pub interest: Interest,
+    /// When it last thought, it neither waited for an event nor had plans of its own.
+    #[serde(skip)]
+    pub heeds_only_its_program: bool,
     /// Made when it is first needed, which a simple agent never does.
     pub more: Option<Box<More>>,
 }
@@ -61,6 +67,7 @@ impl Default for Agent {
     fn default() -> Agent {
         let (id, name, program, body, beliefs, feelings, personality) = Default::default();
         let (stacks, events, ready, mail, atomic, serial, usage, more) = Default::default();
+        let (interest, heeds_only_its_program) = Default::default();
         let random = unseeded();
         Agent {
             id,
@@ -78,6 +85,8 @@ impl Default for Agent {
             atomic,
             serial,
             usage,
+            interest,
+            heeds_only_its_program,
             more,
         }
     }
@@ -151,8 +160,22 @@ impl<'de> Deserialize<'de> for Timers {
 }
 
 impl Agent {
+    #[inline]
     pub fn more(&mut self) -> &mut More {
         self.more.get_or_insert_default()
+    }
+
+    /// Narrows its interest to what it reads now. Between frames that follows from its state, so no snapshot holds it.
+    #[inline]
+    pub fn note_interest(&mut self) {
+        (self.interest, self.heeds_only_its_program) = (Interest::default(), true);
+        let Some(more) = &self.more else { return };
+        self.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
+        self.interest.extend(&more.rate_reads);
+        for stack in more.watching.iter().filter_map(|id| self.stacks.get(*id)) {
+            self.interest.extend(&stack.reads);
+            stack.behavior.iter().for_each(|behavior| behavior.add_reads(&mut self.interest));
+        }
     }
 
     pub fn next_serial(&mut self) -> u64 {

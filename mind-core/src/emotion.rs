@@ -299,6 +299,7 @@ impl Mind<'_> {
             }
         }
         if !reads.is_empty() || self.agent.more.is_some() {
+            self.agent.interest.extend(&reads);
             self.agent.more().rate_reads = reads;
         }
     }

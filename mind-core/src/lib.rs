@@ -33,6 +33,7 @@ mod memory;
 mod mind;
 mod query;
 mod settings;
+mod spares;
 #[cfg(test)]
 mod tests;
 mod world;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use mind_lang::Program;
-use mind_lang::ir::{Key, Name, Step, Trigger, trigger_key};
+use mind_lang::ir::{Key, Name, Phase, Step, Trigger, trigger_key};
+use mind_lang::{Program, Term};
 
 use crate::beliefs::{Belief, Beliefs, SELF};
-use crate::query::{INNER, UNAVAILABLE};
+use crate::hrp::REMEMBERED;
+use crate::query::{EVERYTHING, INNER, Interest, UNAVAILABLE};
 
 /// A program, with what is worked out once for all its agents.
 #[derive(Clone, Default)]
@@ -29,15 +30,24 @@ pub(crate) struct Loaded {
     pub has_needs: bool,
     /// Whether it has plans for `jag_sleeping` or `jag_awaking`.
     pub heeds_sleep: bool,
+    /// The predicates whose events its behaviors have emergency blocks for.
+    pub emergencies: Interest,
 }
 
 impl Loaded {
+    /// Whether a change of beliefs may raise an event for one of its plans, or be remembered.
+    #[inline]
+    pub fn heeds(&self, trigger: Trigger, key: Key) -> bool {
+        let code = &self.program.code;
+        code.has_subplans || !code.plans_for(trigger, key).is_empty() || self.has_needs && REMEMBERED.contains(&key)
+    }
+
     pub fn new(kind: &str, program: Arc<Program>) -> Loaded {
         let code = &program.code;
         let mut beliefs = Beliefs::default();
         for belief in code.beliefs.iter().map(|(term, _)| Belief::new(term, &SELF)) {
             if let Some(key) = belief.head().key() {
-                beliefs.add(key, belief, true);
+                beliefs.add(key, belief, true, |_| ());
             }
         }
         let changes = |key: Key| {
@@ -52,7 +62,19 @@ impl Loaded {
         let has_needs = code.sources.name(code.sources.count().saturating_sub(1)) == "(library)";
         let heeds = |event| code.index.contains_key(&trigger_key(Trigger::Added, Name::short_key(event, 0)));
         let heeds_sleep = heeds("jag_sleeping") || heeds("jag_awaking");
-        let kind = kind.to_owned();
-        Loaded { kind, program, beliefs, defines, has_priorities, heeds_sleep, has_needs, ..Loaded::default() }
+        let blocks = code.plans.iter().flat_map(|plan| &plan.behavior).flat_map(|behavior| &behavior.blocks);
+        let events = blocks.filter(|block| block.phase == Phase::Emergency).filter_map(|block| block.case.as_ref());
+        let emergencies = events.map(|event| event.args().first().and_then(Term::key).unwrap_or(EVERYTHING)).collect();
+        Loaded {
+            kind: kind.to_owned(),
+            program,
+            beliefs,
+            defines,
+            has_priorities,
+            heeds_sleep,
+            has_needs,
+            emergencies,
+            ..Loaded::default()
+        }
     }
 }

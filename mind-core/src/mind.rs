@@ -8,13 +8,14 @@ use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
 
 use crate::agent::Agent;
-use crate::bdi::{Mail, Stack, StackId};
+use crate::bdi::{Mail, StackId};
 use crate::body::{Body, Ticket};
 use crate::builtins::{Errand, InternalAction, Store};
 use crate::frame::{ActionId, Ending, GoalId, ProblemKind};
 pub(crate) use crate::loaded::Loaded;
 use crate::query::{Query, Reads};
 use crate::settings::{Limits, Settings};
+use crate::spares::Spares;
 
 /// What every agent of a world reads, and none changes.
 #[derive(Clone, Default)]
@@ -49,6 +50,13 @@ impl Shared {
         place as u32
     }
 
+    /// False only if no program has an emergency block for an event of this predicate.
+    #[inline]
+    pub fn may_be_emergency(&self, key: Key) -> bool {
+        self.programs.iter().any(|loaded| loaded.emergencies.may_meet(key))
+    }
+
+    #[inline]
     pub fn program_of(&self, agent: &Agent) -> &Loaded {
         &self.programs[agent.program as usize]
     }
@@ -92,9 +100,7 @@ pub(crate) struct Scratch {
     /// The bytes of what it has sent out in this frame.
     pub sent: u64,
     pub effects: Vec<Effect>,
-    /// Ended stacks, kept for their buffers.
-    #[expect(clippy::vec_box, reason = "agents hold their stacks in boxes")]
-    pub spare_stacks: Vec<Box<Stack>>,
+    pub spares: Spares,
     /// Whether the thinking agent is watched, and whether it can come to a breakpoint.
     pub watched: bool,
     pub breaks: bool,
@@ -105,7 +111,7 @@ pub(crate) struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Scratch {
-        let (trail, store, put_off, passed_over, paused, steps, effects, spare_stacks) = Default::default();
+        let (trail, store, put_off, passed_over, paused, steps, effects, spares) = Default::default();
         let (watched, breaks, unrepeatable, observer) = Default::default();
         Scratch {
             trail,
@@ -117,7 +123,7 @@ impl Default for Scratch {
             steps,
             sent: 0,
             effects,
-            spare_stacks,
+            spares,
             watched,
             breaks,
             unrepeatable,
@@ -141,6 +147,7 @@ pub(crate) struct Mind<'a> {
 }
 
 impl<'a> Mind<'a> {
+    #[inline]
     pub fn with<T>(agent: &mut Agent, shared: &Shared, out: &mut Scratch, work: impl FnOnce(&mut Mind) -> T) -> T {
         std::mem::swap(&mut agent.random, &mut out.random);
         out.store = agent.more.as_mut().and_then(|more| more.store.take());
@@ -205,6 +212,7 @@ impl<'a> Mind<'a> {
     pub fn watch_for(&mut self, id: StackId, reads: &Reads) {
         let stack = &mut self.agent.stacks[id];
         stack.reads.extend(reads);
+        self.agent.interest.extend(reads);
         if !reads.is_empty() && !std::mem::replace(&mut stack.watching, true) {
             self.agent.more().watching.push(id);
         }
@@ -213,10 +221,8 @@ impl<'a> Mind<'a> {
     /// Notes that a predicate changed.
     #[inline]
     pub fn touch(&mut self, key: Key) {
-        if let Some(more) = &mut self.agent.more
-            && !(more.watching.is_empty() && more.rate_reads.is_empty())
-        {
-            more.changed.insert(key);
+        if self.agent.interest.may_meet(key) {
+            self.agent.more().changed.insert(key);
         }
     }
 
@@ -225,6 +231,7 @@ impl<'a> Mind<'a> {
     }
 
     /// Adds a line to the trace. The fields are made only if somebody reads it.
+    #[inline]
     pub fn trace(&mut self, kind: &'static str, fields: impl FnOnce(&Self) -> Vec<(&'static str, String)>) {
         if self.shared.settings.trace {
             self.emit(Effect::Trace(kind, fields(self)));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::source::{Sources, Span};
-use crate::term::{Change, Key, Name, Term, Trigger};
+use crate::term::{Change, Key, Name, Op, Term, Trigger};
 
 /// A checked, compiled mind.
 #[derive(Debug, Default)]
@@ -27,7 +27,7 @@ impl Program {
 pub struct Code {
     /// Its files. The first is the main one.
     pub sources: Sources,
-    /// Initial beliefs and rules (as [`Op::Rule`](crate::ir::Op::Rule)), in written order.
+    /// Initial beliefs and rules (as [`Op::Rule`]), in written order.
     pub beliefs: Vec<(Term, Span)>,
     /// Initial goals.
     pub goals: Vec<(Term, Span)>,
@@ -72,6 +72,8 @@ pub struct Plan {
     pub head: Term,
     /// What must hold for it to be chosen.
     pub context: Option<Condition>,
+    /// What of its trigger and context can be told from the event's arguments.
+    pub sieve: Sieve,
     /// It succeeds once this holds.
     pub until: Option<Condition>,
     /// It fails once this does not hold.
@@ -96,7 +98,7 @@ pub struct Plan {
     pub subplans: Vec<u32>,
     /// What makes it a behavior.
     pub behavior: Option<Box<Behavior>>,
-    /// The plan as an [`Op::Plan`](crate::ir::Op::Plan).
+    /// The plan as an [`Op::Plan`].
     pub term: Term,
     /// Its trigger in the source.
     pub span: Span,
@@ -107,6 +109,30 @@ impl Plan {
     pub fn label(&self) -> &Term {
         self.term.args().first().unwrap_or(&Term::Nil)
     }
+}
+
+/// Rules a plan out before any variable is bound. Here a variable's number is that of one of the event's arguments.
+#[derive(Debug, Default)]
+pub struct Sieve {
+    /// Pairs that must unify.
+    pub trigger: Box<[(Term, Term)]>,
+    /// The context's comparisons, in written order.
+    pub context: Box<[Comparison]>,
+    /// The context is nothing but those.
+    pub is_whole: bool,
+}
+
+/// A part of a context that depends on the event's arguments alone.
+#[derive(Debug)]
+pub struct Comparison {
+    /// A relation other than `=..`.
+    pub op: Op,
+    /// Its left side.
+    pub left: Term,
+    /// Its right side.
+    pub right: Term,
+    /// The beliefs that the context asks for before it.
+    pub after: Box<[Key]>,
 }
 
 /// A logical formula, and where it is written.
@@ -162,6 +188,7 @@ pub enum Step {
 
 impl Step {
     /// The term that the step works on.
+    #[inline]
     pub fn term(&self) -> Option<&Term> {
         match self {
             Step::Achieve(term) | Step::Spawn(term) | Step::Test(term) | Step::Change(_, term) => Some(term),

@@ -1,12 +1,19 @@
 //! Changes to beliefs, and the events that they raise.
 
 use mind_lang::Term;
-use mind_lang::ir::{Change, Key, Op, Trigger};
+use mind_lang::ir::{Change, Key, Name, Op, Trigger};
+use smallvec::SmallVec;
 
 use super::{Origin, StackId, State};
-use crate::beliefs::{Belief, PERCEPT, Position, SELF, is_source, with_source};
+use crate::beliefs::{Belief, PERCEPT, Position, SELF, Table, is_bare_fact, is_source, with_source};
 use crate::fault::{Fallible, over_limit, wrong};
 use crate::mind::Mind;
+
+#[inline]
+fn event_for(belief: &Belief, is_heeded: bool) -> Option<Term> {
+    let is_raised = is_heeded && belief.body().is_none();
+    is_raised.then(|| if belief.is_only_from(&SELF) { belief.clause.clone() } else { belief.literal() })
+}
 
 impl Mind<'_> {
     /// Adds or removes a ground literal from a source outside any plan. Its event starts a new intention.
@@ -37,11 +44,14 @@ impl Mind<'_> {
         if !(self.can_believe(belief.weight()) || held(self) && belief.is_only_from(source)) {
             return Err(crate::memory::out_of_memory(self.limits().memory));
         }
-        let Some(new) = self.agent.beliefs.add(key, belief, last) else { return Ok(None) };
-        self.changed(key, &new.clause, true);
-        Ok(self.event_for(Trigger::Added, key, &new))
+        let is_heeded = self.heeds(Trigger::Added, key);
+        let news = |new: &Belief| (self.loaded.has_needs.then(|| new.clause.clone()), event_for(new, is_heeded));
+        let Some((clause, event)) = self.agent.beliefs.add(key, belief, last, news) else { return Ok(None) };
+        self.changed(key, clause.as_ref().unwrap_or(term), true);
+        Ok(event)
     }
 
+    #[inline]
     fn changed(&mut self, key: Key, clause: &Term, holds: bool) {
         self.touch(key);
         if self.loaded.has_needs {
@@ -49,26 +59,12 @@ impl Mind<'_> {
         }
     }
 
-    fn event_for(&self, trigger: Trigger, key: Key, belief: &Belief) -> Option<Term> {
-        let heeded = belief.body().is_none() && self.heeds(trigger, key);
-        heeded.then(|| if belief.is_only_from(&SELF) { belief.clause.clone() } else { belief.literal() })
-    }
-
     /// Takes a source, and the term's own annotations, off the belief that equals it.
     fn remove_exactly(&mut self, term: &Term, source: &Term) -> Option<Term> {
         let gone = Belief::new(term, source);
-        let key = gone.head().key()?;
-        let table = self.agent.beliefs.table(key)?;
-        let position = table.find(&gone.clause)?;
-        let held = table.get(position)?;
-        let annotations = (!(held.is_only_from(source) && gone.is_only_from(source))).then(|| gone.annotations());
-        if let Some(annotations) = &annotations {
-            let has = held.annotations();
-            annotations.items().all(|annotation| has.items().any(|other| other == annotation)).then_some(())?;
-        }
-        self.agent.beliefs.remove(key, position, annotations.as_ref());
+        let key = gone.head().key().filter(|key| self.agent.beliefs.withdraw(*key, &gone, source))?;
         self.changed(key, &gone.clause, false);
-        self.event_for(Trigger::Removed, key, &gone)
+        event_for(&gone, self.heeds(Trigger::Removed, key))
     }
 
     /// Removes the first fact that matches a resolved pattern, and binds the pattern to it.
@@ -119,11 +115,27 @@ impl Mind<'_> {
             };
             self.agent.beliefs.remove(key, position, None);
             self.changed(key, &belief.clause, false);
-            if let Some(event) = self.event_for(Trigger::Removed, key, &belief) {
+            if let Some(event) = event_for(&belief, self.heeds(Trigger::Removed, key)) {
                 self.raise(Trigger::Removed, event, Origin::Nobody)?;
             }
         }
         Ok(())
+    }
+
+    /// Removes the fact that `-+belief` replaces.
+    fn remove_predecessor(&mut self, name: &Name, belief: &Term) -> Fallible<Option<Term>> {
+        let arity = belief.args().len();
+        if let Some(Table::One(held)) = self.agent.beliefs.table(name.key(arity))
+            && is_bare_fact(&held.clause)
+            && held.is_only_from(&SELF)
+            && belief.annotations().is_nil()
+        {
+            self.out.steps += u64::from(arity > 0);
+            return Ok(self.remove_exactly(&held.clause.clone(), &SELF));
+        }
+        let mut anything: SmallVec<[Term; 4]> = (0..arity as u32).map(|at| Term::Var(u32::MAX - at)).collect();
+        let pattern = Term::literal(name.clone(), &mut anything, belief.annotations().clone()).standalone();
+        self.remove_matching(None, &pattern, &SELF)
     }
 
     fn wait_a_turn(&mut self, id: StackId) {
@@ -137,13 +149,9 @@ impl Mind<'_> {
         let belief = self.query(id, |query| query.resolve(belief, base))?;
         if change == Change::Replace
             && let Some(name) = belief.name().filter(|_| belief.is_literal())
+            && let Some(event) = self.remove_predecessor(name, &belief)?
         {
-            let mut anything: smallvec::SmallVec<[Term; 4]> =
-                (0..belief.args().len() as u32).map(|at| Term::Var(u32::MAX - at)).collect();
-            let pattern = Term::literal(name.clone(), &mut anything, belief.annotations().clone()).standalone();
-            if let Some(event) = self.remove_matching(None, &pattern, &SELF)? {
-                self.raise(Trigger::Removed, event, Origin::Nobody)?;
-            }
+            self.raise(Trigger::Removed, event, Origin::Nobody)?;
         }
         let count = self.agent.beliefs.len();
         let (trigger, event) = match change {

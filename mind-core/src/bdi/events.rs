@@ -9,6 +9,7 @@ use crate::fault::{Fallible, over_limit};
 use crate::frame::{Ending, GoalId};
 use crate::memory::{ENTRY, weight};
 use crate::mind::{Effect, Mind};
+use crate::query::EVERYTHING;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Event {
@@ -68,14 +69,18 @@ impl Mind<'_> {
     pub fn heeds(&self, trigger: Trigger, key: mind_lang::ir::Key) -> bool {
         self.has_plans(trigger, key)
             || self.has_subplans()
-            || self.agent.more.as_ref().is_some_and(|more| !more.listening.is_empty() || !more.claims.is_empty())
+            || self.agent.more.as_ref().is_some_and(|more| !more.listening.is_empty())
+            || self.has_emergency_for(trigger, key)
     }
 
     /// Tells waits and emergencies of an event.
     #[inline]
     pub fn announce(&mut self, trigger: Trigger, literal: &Term) {
-        if self.agent.more.is_some() {
+        let Some(more) = &self.agent.more else { return };
+        if !more.listening.is_empty() {
             self.wake_listeners(trigger, literal);
+        }
+        if !self.agent.claims().is_empty() && self.shared.may_be_emergency(literal.key().unwrap_or(EVERYTHING)) {
             self.raise_emergencies(trigger, literal);
         }
     }
@@ -125,7 +130,7 @@ impl Mind<'_> {
 
     #[inline]
     pub(super) fn queue_event(&mut self, event: Event) {
-        let events = &mut self.agent.events;
+        let events = self.out.spares.events.lend(&mut self.agent.events);
         if events.back().is_none_or(|last| last.priority >= event.priority) {
             events.push_back(event);
         } else {

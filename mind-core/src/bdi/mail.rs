@@ -32,7 +32,7 @@ pub(super) const RECEIVED: Key = Name::short_key("kqml_received", 4);
 
 impl Mail {
     fn is_reply(&self) -> bool {
-        self.number.is_some() && !self.performative.as_str().starts_with("ask")
+        self.number.is_some() && !self.performative.as_bytes().starts_with(b"ask")
     }
 }
 
@@ -70,7 +70,7 @@ impl Mind<'_> {
             smallvec::smallvec![name(&args[0])?]
         };
         let Term::Atom(performative) = &args[1] else { return Err(wrong("a performative such as `tell`", &args[1])) };
-        let place = args.get(3).filter(|_| performative.as_str().starts_with("ask"));
+        let place = args.get(3).filter(|_| performative.as_bytes().starts_with(b"ask"));
         let timeout = args.get(4).map(duration).transpose()?;
         let number = if place.is_some() { Some(self.agent.next_serial()) } else { args.get(3).and_then(ask_number) };
         let content = self.query(id, |query| query.packed(&args[2]))?.standalone();
@@ -130,36 +130,36 @@ impl Mind<'_> {
     }
 
     fn obey(&mut self, mail: &Mail, sender: &Term) -> Fallible {
-        let performative = mail.performative.as_str();
+        let performative = mail.performative.as_bytes();
         let each = || mail.content.items().chain((!mail.content.is_list()).then_some(&mail.content));
         let literals =
             || each().map(|content| crate::fault::literal(content).map(|content| from(content, sender).standalone()));
         match performative {
-            "achieve" => literals().try_for_each(|goal| {
+            b"achieve" => literals().try_for_each(|goal| {
                 let goal = goal?;
                 let order = || Origin::Ordered(Box::new((mail.from.clone(), goal.annotated(Term::Nil))));
                 let origin = if mail.wants_outcome { order() } else { Origin::Nobody };
                 self.raise(Trigger::Achieve, goal, origin)
             }),
-            "tell" => each().try_for_each(|belief| {
+            b"tell" => each().try_for_each(|belief| {
                 self.add_belief(&from(belief, sender), sender, false)?
                     .map_or(Ok(()), |event| self.raise(Trigger::Added, event, Origin::Nobody))
             }),
-            "untell" => literals().try_for_each(|belief| {
+            b"untell" => literals().try_for_each(|belief| {
                 self.remove_matching(None, &belief?, sender)?
                     .map_or(Ok(()), |event| self.raise(Trigger::Removed, event, Origin::Nobody))
             }),
-            "signal" => literals().try_for_each(|event| {
+            b"signal" => literals().try_for_each(|event| {
                 self.raise(Trigger::Added, event?.with_annotations([Term::word("signal")]), Origin::Nobody)
             }),
-            "unachieve" => {
+            b"unachieve" => {
                 each().for_each(|goal| self.drop_goals(goal, true));
                 Ok(())
             }
-            "tellHow" => self.add_plans(&without_sources(&mail.content), sender, false),
-            "untellHow" => self.remove_plans(&mail.content, sender),
-            "askOne" | "askAll" => self.answer_question(mail, sender, performative == "askAll"),
-            "askHow" => {
+            b"tellHow" => self.add_plans(&without_sources(&mail.content), sender, false),
+            b"untellHow" => self.remove_plans(&mail.content, sender),
+            b"askOne" | b"askAll" => self.answer_question(mail, sender, performative == b"askAll"),
+            b"askHow" => {
                 let plans = self.ask(|query| query.plans(Some(&mail.content)));
                 let found = plans.iter().flatten().map(|(_, plan)| without_sources(plan));
                 self.send(mail.from.clone(), Name::short("tellHow"), Term::list(found), mail.number);

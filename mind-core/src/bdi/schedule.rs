@@ -8,7 +8,7 @@ use mind_lang::ir::{Step, Trigger};
 
 use super::events::EventKind;
 use super::{Event, StackId, State};
-use crate::agent::Timer;
+use crate::agent::{More, Timer};
 use crate::bdi::Origin;
 use crate::mind::Mind;
 use crate::query::{INTENTIONS, POLLED};
@@ -61,6 +61,8 @@ impl Mind<'_> {
         if self.out.watched {
             self.note_frame_end();
         }
+        self.agent.note_interest();
+        self.out.spares.take_back(self.agent);
         busy
     }
 
@@ -98,9 +100,10 @@ impl Mind<'_> {
 
     /// Whether it must think in every frame.
     pub fn is_polled(&self) -> bool {
-        self.agent.more.as_ref().is_some_and(|more| {
+        let reads_it = |more: &More| {
             more.rate_reads.has(POLLED) || more.watching.iter().any(|id| self.agent.stacks[*id].reads.has(POLLED))
-        })
+        };
+        self.agent.interest.may_meet(POLLED) && self.agent.more.as_deref().is_some_and(reads_it)
     }
 
     /// An agent with no body has no action to stop at, and takes turns by single steps, as Jason's do.
@@ -256,7 +259,7 @@ impl Mind<'_> {
         };
         stack.queued = true;
         let priority = self.priority(id);
-        let ready = &mut self.agent.ready;
+        let ready = self.out.spares.ready.lend(&mut self.agent.ready);
         if ready.back().is_none_or(|(last, _)| *last >= priority) {
             ready.push_back((priority, id));
         } else {

@@ -8,10 +8,13 @@ use super::{Frame, Origin, Outcome, PlanRef, StackId, State};
 use crate::beliefs::{SELF, with_source};
 use crate::fault::{Blame, Failure, Fallible, Fault, over_limit};
 use crate::mind::Mind;
-use crate::query::{Flow, Query};
+use crate::query::{Flow, Mark, Query, Sifted, sift};
 
 /// A plan to try, with its parent plan's bindings if it is a sub-plan.
 type Candidate = (PlanRef, Vec<Term>);
+
+/// A plan whose trigger or context could not be evaluated.
+type Mistake = (PlanRef, Fault);
 
 enum Choice {
     Plan(PlanRef, u32),
@@ -74,19 +77,37 @@ impl Mind<'_> {
         }
     }
 
+    #[inline]
     fn choose(&mut self, id: StackId, trigger: Trigger, key: Key, goal: &Term) -> Fallible<Choice> {
         self.check_depth(id)?;
-        let (code, program) = (self.code(), self.agent.program);
-        if !code.has_subplans && self.agent.own_plans().is_none() {
-            let written = code.plans_for(trigger, key).iter();
-            return self.first_applicable(
-                id,
-                goal,
-                written.map(|number| (PlanRef::Written(program, *number), Vec::new())),
-            );
+        let code = self.code();
+        if !code.has_subplans && self.agent.own_plans().is_none() && !self.out.watched {
+            return self.first_written(id, goal, code.plans_for(trigger, key));
         }
         let candidates = self.candidates(id, trigger, key)?;
-        self.first_applicable(id, goal, candidates.into_iter())
+        self.first_applicable(id, goal, candidates)
+    }
+
+    /// As [`Mind::first_applicable`], for the usual case: plans of its program, and nothing to note or report.
+    #[inline]
+    fn first_written(&mut self, id: StackId, goal: &Term, numbers: &[u32]) -> Fallible<Choice> {
+        let (plans, program) = (&self.code().plans, self.agent.program);
+        let mut mistakes = Vec::new();
+        let choice = self.query(id, |query| {
+            let mark = query.mark();
+            for number in numbers {
+                let applies = query.applies(&plans[*number as usize], goal, &[]);
+                let reference = || PlanRef::Written(program, *number);
+                if query.settle_trial(applies, mark, reference, &mut mistakes)? {
+                    return Ok(Choice::Plan(reference(), mark.slots));
+                }
+            }
+            Ok(if numbers.is_empty() { Choice::NoneRelevant } else { Choice::NoneApplies })
+        });
+        match choice {
+            Ok(choice) if mistakes.is_empty() => Ok(choice),
+            choice => self.report_mistakes(id, choice, mistakes),
+        }
     }
 
     /// The plans for a stack's event, in the order in which they are tried.
@@ -99,42 +120,36 @@ impl Mind<'_> {
         Ok(candidates)
     }
 
-    #[inline]
-    fn first_applicable(
-        &mut self,
-        id: StackId,
-        goal: &Term,
-        mut candidates: impl Iterator<Item = Candidate>,
-    ) -> Fallible<Choice> {
-        let shared = self.shared;
-        let mut mistakes = Vec::new();
+    fn first_applicable(&mut self, id: StackId, goal: &Term, candidates: Vec<Candidate>) -> Fallible<Choice> {
+        let (shared, mut mistakes, mut candidates) = (self.shared, Vec::new(), candidates.into_iter());
         if self.out.watched {
             self.out.observer.begin_choice(self.agent.stacks[id].frames.len());
         }
         let choice = self.query(id, |query| {
-            let mut choice = Choice::NoneRelevant;
+            let (mut choice, mark) = (Choice::NoneRelevant, query.mark());
             while let Some((reference, inherited)) = candidates.next() {
                 choice = Choice::NoneApplies;
-                let mark = query.mark();
                 let applies = query.applies(&reference.open(shared), goal, &inherited);
                 if query.out.watched {
                     query.note_plan(&reference, &applies, mark.slots, candidates.by_ref().map(|(later, _)| later));
                 }
-                mistakes.extend(query.out.passed_over.take().map(|fault| (reference.clone(), fault)));
-                match applies {
-                    Ok(true) => return Ok(Choice::Plan(reference, mark.slots)),
-                    Ok(false) => query.undo(mark),
-                    Err(fault) => {
-                        query.undo(mark);
-                        if fault.blame == Blame::Limit {
-                            return Err((reference, fault));
-                        }
-                        mistakes.push((reference, fault));
-                    }
+                if query.settle_trial(applies, mark, || reference.clone(), &mut mistakes)? {
+                    return Ok(Choice::Plan(reference, mark.slots));
                 }
             }
             Ok(choice)
         });
+        self.report_mistakes(id, choice, mistakes)
+    }
+
+    #[inline(never)]
+    fn report_mistakes(
+        &mut self,
+        id: StackId,
+        choice: Result<Choice, Mistake>,
+        mistakes: Vec<Mistake>,
+    ) -> Fallible<Choice> {
+        let shared = self.shared;
         let place = |plan: &Plan| plan.context.as_ref().map_or(plan.span, |context| context.span);
         // As in Jason, a context that cannot be evaluated does not hold.
         for (plan, fault) in mistakes {
@@ -196,7 +211,7 @@ impl Mind<'_> {
     /// Pushes a plan that needs no choosing.
     pub(super) fn push_chosen(&mut self, id: StackId, plan: PlanRef, goal: Term) -> Fallible {
         self.check_depth(id)?;
-        if let Choice::Plan(plan, base) = self.first_applicable(id, &goal, std::iter::once((plan, Vec::new())))? {
+        if let Choice::Plan(plan, base) = self.first_applicable(id, &goal, vec![(plan, Vec::new())])? {
             self.push(id, Trigger::Added, goal, plan, base, None);
         }
         Ok(())
@@ -350,6 +365,21 @@ impl Query<'_> {
     #[inline]
     pub fn applies(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
         self.spend(1)?;
+        match sift(&plan.sieve, goal.args(), &self.agent.beliefs) {
+            Sifted::RuledOut if self.out.watched => {
+                // Only to see where it fails, so that costs the agent nothing.
+                let steps = self.out.steps;
+                let applies = self.fits(plan, goal, inherited, false);
+                debug_assert!(!matches!(applies, Ok(true)), "the sieve is wrong about {}", plan.term);
+                (self.out.steps, self.out.passed_over) = (steps, None);
+                Ok(false)
+            }
+            Sifted::RuledOut => Ok(false),
+            sifted => self.fits(plan, goal, inherited, sifted == Sifted::ContextHolds),
+        }
+    }
+
+    fn fits(&mut self, plan: &Plan, goal: &Term, inherited: &[Term], context_holds: bool) -> Flow {
         let base = self.allocate(plan.variables.len());
         for (slot, value) in (base as usize..).zip(inherited).filter(|(_, value)| value.is_ground()) {
             self.vars[slot] = value.clone();
@@ -361,9 +391,33 @@ impl Query<'_> {
             self.unify(&plan.head, base, &with_source(goal, &SELF), 0)?
         };
         match &plan.context {
-            Some(context) if relevant => self.prove_noted(&context.term, base),
+            Some(context) if relevant && !context_holds => self.prove_noted(&context.term, base),
             _ => Ok(relevant),
         }
+    }
+
+    /// Whether a plan that was tried from `mark` is the one. Only a limit ends the search without one.
+    #[inline]
+    fn settle_trial(
+        &mut self,
+        applies: Flow,
+        mark: Mark,
+        plan: impl Fn() -> PlanRef,
+        mistakes: &mut Vec<Mistake>,
+    ) -> Result<bool, Mistake> {
+        if let Some(fault) = self.out.passed_over.take() {
+            mistakes.push((plan(), fault));
+        }
+        if let Ok(true) = applies {
+            return Ok(true);
+        }
+        self.undo(mark);
+        match applies {
+            Err(fault) if fault.blame == Blame::Limit => return Err((plan(), fault)),
+            Err(fault) => mistakes.push((plan(), fault)),
+            Ok(_) => {}
+        }
+        Ok(false)
     }
 }
 

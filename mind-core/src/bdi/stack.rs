@@ -138,6 +138,19 @@ pub(crate) enum Outcome {
 }
 
 impl Stack {
+    /// Makes it as new, but for its buffers.
+    pub fn clear(&mut self) {
+        let Stack { id: _, root: _, parent: _, children, frames, vars, loops, state, floor, behavior, .. } = self;
+        (*state, *floor, *behavior) = Default::default();
+        children.clear();
+        frames.clear();
+        vars.clear();
+        loops.clear();
+        self.reads.clear();
+        (self.stale, self.queued, self.watching, self.lasted, self.intention) = Default::default();
+    }
+
+    #[inline]
     pub fn traits(&self) -> Traits {
         self.frames.last().map_or(self.floor, |frame| frame.traits)
     }
@@ -281,7 +294,7 @@ impl Mind<'_> {
             stacks.places.len() as u32 - 1
         });
         let id = StackId { serial, place };
-        let mut stack = self.out.spare_stacks.pop().unwrap_or_default();
+        let mut stack = self.out.spares.stack();
         (stack.id, stack.root, stack.parent) = (id, id, parent);
         if let Some(parent) = parent {
             let parent = &mut stacks[parent];
@@ -312,20 +325,14 @@ impl Mind<'_> {
 
     /// Forgets a stack that has no frames and no children left.
     pub(super) fn close_stack(&mut self, id: StackId) {
-        let Some(mut stack) = self.agent.stacks.remove(id) else { return };
+        let Some(stack) = self.agent.stacks.remove(id) else { return };
         if let Some(parent) = stack.parent.and_then(|parent| self.agent.stacks.get_mut(parent)) {
             parent.children.retain(|child| *child != id);
         }
         if stack.watching {
             self.agent.more().watching.retain(|other| *other != id);
         }
-        if self.out.spare_stacks.len() < 16 && stack.frames.capacity() <= 8 && stack.vars.capacity() <= 32 {
-            let (mut frames, mut vars) = (std::mem::take(&mut stack.frames), std::mem::take(&mut stack.vars));
-            frames.clear();
-            vars.clear();
-            *stack = Stack { frames, vars, ..Stack::default() };
-            self.out.spare_stacks.push(stack);
-        }
+        self.out.spares.keep_stack(stack);
     }
 
     /// Notes that world time passes for this stack, so that the rules above it do not go to sleep.

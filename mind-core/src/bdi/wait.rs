@@ -192,9 +192,6 @@ impl Mind<'_> {
     }
 
     pub(super) fn wake_listeners(&mut self, trigger: Trigger, literal: &Term) {
-        if self.agent.more().listening.is_empty() {
-            return;
-        }
         let literal = with_source(literal, &SELF).standalone();
         for id in self.agent.more().listening.clone() {
             if let Some(Until::Event(wanted, pattern)) = self.waiting_for(id).cloned()

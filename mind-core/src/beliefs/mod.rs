@@ -1,14 +1,17 @@
 //! The belief base. Agents of one kind share their program's tables until they change them.
 
+mod index;
 mod table;
 
-use std::sync::Arc;
+use std::collections::hash_map::Entry;
 
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op};
+use rustc_hash::FxHashMap;
 
 use crate::memory::weight;
-pub(crate) use table::{Position, Probe, Table};
+pub(crate) use index::Probe;
+pub(crate) use table::{Position, Rows, SMALL, Table};
 
 pub(crate) const SELF: Term = Term::word("self");
 pub(crate) const PERCEPT: Term = Term::word("percept");
@@ -26,7 +29,11 @@ pub(crate) struct Belief {
 
 impl Belief {
     /// The belief for a literal or a rule, from `source` unless it names its own.
+    #[inline]
     pub fn new(term: &Term, source: &Term) -> Belief {
+        if is_bare_fact(term) {
+            return Belief { clause: term.clone(), notes: source.clone(), slots: 0 };
+        }
         let term = term.standalone();
         let slots = term.variable_count();
         if head(&term).annotations().is_nil() {
@@ -51,10 +58,12 @@ impl Belief {
         64 + weight(&self.clause) + weight(&self.notes)
     }
 
+    #[inline]
     pub fn head(&self) -> &Term {
         head(&self.clause)
     }
 
+    #[inline]
     pub fn body(&self) -> Option<&Term> {
         (self.clause.op() == Some(Op::Rule)).then(|| &self.clause.args()[1])
     }
@@ -69,11 +78,19 @@ impl Belief {
     }
 
     /// Whether `source` is its one annotation.
+    #[inline]
     pub fn is_only_from(&self, source: &Term) -> bool {
         self.notes == *source
     }
 }
 
+/// Whether it is a literal with no variable and no annotation.
+#[inline]
+pub(crate) fn is_bare_fact(term: &Term) -> bool {
+    term.is_literal() && term.is_ground() && term.annotations().is_nil()
+}
+
+#[inline]
 fn head(clause: &Term) -> &Term {
     if clause.op() == Some(Op::Rule) { &clause.args()[0] } else { clause }
 }
@@ -88,6 +105,9 @@ pub(crate) fn is_source(annotation: &Term) -> bool {
 
 /// The literal with `source(who)`, unless it has a source already.
 pub(crate) fn with_source(literal: &Term, who: &Term) -> Term {
+    if literal.annotations().is_nil() {
+        return literal.annotated(Term::cons(source(who.clone()), Term::Nil));
+    }
     if literal.annotations().items().any(is_source) {
         return literal.clone();
     }
@@ -96,24 +116,22 @@ pub(crate) fn with_source(literal: &Term, who: &Term) -> Term {
 
 #[derive(Clone, Default)]
 pub(crate) struct Beliefs {
-    /// Sorted by key, for searching alone.
-    tables: Vec<(Key, Arc<Table>)>,
+    /// For searching alone: [`Beliefs::tables`] gives them an order.
+    tables: FxHashMap<Key, Table>,
     len: usize,
     weight: u64,
 }
 
 impl Beliefs {
-    /// `None` if a predicate has two tables, or a table has no belief.
-    pub fn from_tables(tables: Vec<Arc<Table>>) -> Option<Beliefs> {
-        let keyed = |table: Arc<Table>| {
+    /// `None` if a predicate has two tables.
+    pub fn from_tables(tables: Vec<Table>) -> Option<Beliefs> {
+        let (len, weight) = (tables.iter().map(Table::len).sum(), tables.iter().map(Table::weight).sum());
+        let mut keyed = FxHashMap::with_capacity_and_hasher(tables.len(), Default::default());
+        for table in tables {
             let key = table.iter().next()?.head().key()?;
-            Some((key, table))
-        };
-        let mut tables: Vec<_> = tables.into_iter().map(keyed).collect::<Option<_>>()?;
-        tables.sort_by_key(|(key, _)| *key);
-        let len = tables.iter().map(|(_, table)| table.len()).sum();
-        let weight = tables.iter().map(|(_, table)| table.weight()).sum();
-        tables.is_sorted_by(|a, b| a.0 < b.0).then_some(Beliefs { tables, len, weight })
+            keyed.insert(key, table).is_none().then_some(())?;
+        }
+        Some(Beliefs { tables: keyed, len, weight })
     }
 
     /// About their bytes.
@@ -122,80 +140,94 @@ impl Beliefs {
         self.weight
     }
 
-    /// Changes a table, which is copied first if it is shared.
-    #[inline]
-    fn change<T>(&mut self, at: usize, change: impl FnOnce(&mut Table) -> T) -> T {
-        let table = Arc::make_mut(&mut self.tables[at].1);
-        let before = (table.len(), table.weight());
-        let result = change(table);
-        (self.len, self.weight) = (self.len + table.len() - before.0, self.weight + table.weight() - before.1);
-        result
-    }
-
     pub fn len(&self) -> usize {
         self.len
     }
 
     #[inline]
-    fn search(&self, key: Key) -> Result<usize, usize> {
-        self.tables.binary_search_by_key(&key, |(key, _)| *key)
-    }
-
-    #[inline]
     pub fn table(&self, key: Key) -> Option<&Table> {
-        self.search(key).ok().map(|at| &*self.tables[at].1)
+        self.tables.get(&key)
     }
 
     /// Every table, by name and arity.
     pub fn tables(&self) -> Vec<&Table> {
-        let mut tables: Vec<&Table> = self.tables.iter().map(|(_, table)| &**table).collect();
-        tables
-            .sort_by_key(|table| table.iter().next().map(|belief| (belief.head().name(), belief.head().args().len())));
+        let mut tables: Vec<&Table> = self.tables.values().collect();
+        tables.sort_by_cached_key(|table| {
+            table.iter().next().map(|belief| (belief.head().name(), belief.head().args().len()))
+        });
         tables
     }
 
-    /// Adds a belief, or its annotations to the one that is there. Gives what is new, for its event.
-    pub fn add(&mut self, key: Key, belief: Belief, last: bool) -> Option<Belief> {
-        let at = self.search(key).unwrap_or_else(|at| {
-            if self.tables.len() < 4 {
-                self.tables.reserve_exact(1);
+    /// Adds a belief, or its annotations to the one that is there. Gives what `news` makes of what is new, if anything is.
+    #[inline]
+    pub fn add<T>(&mut self, key: Key, belief: Belief, last: bool, news: impl FnOnce(&Belief) -> T) -> Option<T> {
+        let entry = self.tables.entry(key);
+        let position = if let Entry::Occupied(table) = &entry { table.get().find(&belief.clause) } else { None };
+        match (entry, position) {
+            (Entry::Occupied(table), Some(position)) => {
+                annotate(table.into_mut(), position, belief, &mut self.weight).map(|new| news(&new))
             }
-            self.tables.insert(at, (key, Arc::default()));
-            at
-        });
-        let table = &self.tables[at].1;
-        let Some((position, held)) =
-            table.find(&belief.clause).and_then(|position| Some((position, table.get(position)?)))
-        else {
-            self.change(at, |table| table.insert(belief.clone(), last));
-            return Some(belief);
-        };
-        if held.notes == belief.notes {
-            return None;
+            (entry, _) => {
+                let told = news(&belief);
+                (self.len, self.weight) = (self.len + 1, self.weight + belief.weight());
+                match entry {
+                    Entry::Occupied(table) => table.into_mut().insert(belief, last),
+                    Entry::Vacant(vacant) => _ = vacant.insert(Table::One(belief)),
+                }
+                Some(told)
+            }
         }
-        let (old, offered) = (held.annotations(), belief.annotations());
-        let new: Vec<Term> = offered.items().filter(|note| !old.items().any(|known| known == *note)).cloned().collect();
-        if new.is_empty() {
-            return None;
-        }
-        self.change(at, |table| table.set_notes(position, Term::list_with_tail(new.clone(), old).sorted_set()));
-        Some(Belief { notes: Term::list(new), ..belief })
     }
 
     /// Takes annotations off a belief, and removes it once it has no source. With `None`, removes it whatever it has.
     pub fn remove(&mut self, key: Key, position: Position, annotations: Option<&Term>) {
-        let Ok(at) = self.search(key) else { return };
-        if let (Some(gone), Some(belief)) = (annotations, self.tables[at].1.get(position)) {
+        let Entry::Occupied(mut table) = self.tables.entry(key) else { return };
+        let Some(belief) = table.get().get(position) else { return };
+        if let Some(gone) = annotations {
             let left = Term::list(
                 belief.annotations().items().filter(|note| !gone.items().any(|other| other == *note)).cloned(),
             );
             if left.items().any(is_source) {
-                return self.change(at, |table| table.set_notes(position, left));
+                return set_notes(table.get_mut(), position, left, &mut self.weight);
             }
         }
-        self.change(at, |table| table.remove(position));
-        if self.tables[at].1.is_empty() {
-            self.tables.remove(at);
+        (self.len, self.weight) = (self.len - 1, self.weight - belief.weight());
+        if !table.get_mut().remove(position) {
+            table.remove();
         }
     }
+
+    /// Takes a source, and the term's own annotations, off the belief that equals it. Says whether it had them.
+    #[inline]
+    pub fn withdraw(&mut self, key: Key, gone: &Belief, source: &Term) -> bool {
+        let found = self.table(key).and_then(|table| table.find(&gone.clause).map(|at| (at, table.get(at))));
+        let Some((position, Some(held))) = found else { return false };
+        let annotations = (!(held.is_only_from(source) && gone.is_only_from(source))).then(|| gone.annotations());
+        if let Some(annotations) = &annotations {
+            let has = held.annotations();
+            if !annotations.items().all(|annotation| has.items().any(|other| other == annotation)) {
+                return false;
+            }
+        }
+        self.remove(key, position, annotations.as_ref());
+        true
+    }
+}
+
+/// Gives a belief that is held already the annotations of the same one. Gives that with those that were new.
+fn annotate(table: &mut Table, position: Position, belief: Belief, weight: &mut u64) -> Option<Belief> {
+    let held = table.get(position).filter(|held| held.notes != belief.notes)?;
+    let (old, offered) = (held.annotations(), belief.annotations());
+    let new: Vec<Term> = offered.items().filter(|note| !old.items().any(|known| known == *note)).cloned().collect();
+    if new.is_empty() {
+        return None;
+    }
+    set_notes(table, position, Term::list_with_tail(new.clone(), old).sorted_set(), weight);
+    Some(Belief { notes: Term::list(new), ..belief })
+}
+
+fn set_notes(table: &mut Table, position: Position, notes: Term, weight: &mut u64) {
+    *weight -= table.weight();
+    table.set_notes(position, notes);
+    *weight += table.weight();
 }

@@ -1,82 +1,152 @@
 //! The facts and rules of one predicate, in order, with indexes once there are enough to want them.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use mind_lang::Term;
+use triomphe::Arc;
 
 use super::Belief;
+use super::index::{Index, Probe};
 
 /// Up to this many are searched one by one.
-const SMALL: usize = 8;
-/// The fingerprint of what may match anything.
-const ANY: u64 = 0;
+pub(crate) const SMALL: usize = 8;
 
 /// A belief's place in its table. It stays the same until the table is next changed.
 pub(crate) type Position = i64;
 
-/// Fingerprints with positions. It is only ever read in order of position.
-type Index = BTreeSet<(u64, Position)>;
+#[derive(Clone)]
+pub(crate) enum Table {
+    /// What most predicates of most agents hold. Its position is 0.
+    One(Belief),
+    /// Shared among agents and snapshots until one changes it.
+    Many(Arc<Rows>),
+}
 
 #[derive(Clone, Default)]
-pub(crate) struct Table {
+pub(crate) struct Rows {
     /// Removal leaves a gap, so that positions hold.
     entries: VecDeque<Option<Belief>>,
     first: Position,
     len: usize,
+    rules: usize,
     weight: u64,
     /// One for each argument, and a last for all of them. Each is built when a query first binds that argument.
     indexes: OnceLock<Box<[OnceLock<Index>]>>,
 }
 
-/// What a query knows, for narrowing its search: an argument's number (the arity, for all), and its fingerprint.
-pub(crate) type Probe = (usize, u64);
-
 impl Table {
+    #[inline]
     pub fn len(&self) -> usize {
-        self.len
+        if let Table::Many(rows) = self { rows.len } else { 1 }
     }
 
     pub fn weight(&self) -> u64 {
-        self.weight
+        match self {
+            Table::One(belief) => belief.weight(),
+            Table::Many(rows) => rows.weight,
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
+    #[inline]
     pub fn is_large(&self) -> bool {
-        self.len > SMALL
+        self.len() > SMALL
     }
 
+    #[inline]
+    pub fn has_rules(&self) -> bool {
+        match self {
+            Table::One(belief) => belief.body().is_some(),
+            Table::Many(rows) => rows.rules > 0,
+        }
+    }
+
+    #[inline]
     pub fn get(&self, position: Position) -> Option<&Belief> {
-        self.entries.get(usize::try_from(position - self.first).ok()?)?.as_ref()
-    }
-
-    pub fn set_notes(&mut self, position: Position, notes: Term) {
-        let at = usize::try_from(position - self.first).ok();
-        if let Some(belief) = at.and_then(|at| self.entries.get_mut(at)?.as_mut()) {
-            self.weight -= belief.weight();
-            *belief = Belief::from_parts(std::mem::take(&mut belief.clause), notes);
-            self.weight += belief.weight();
+        match self {
+            Table::One(belief) => (position == 0).then_some(belief),
+            Table::Many(rows) => rows.get(position),
         }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Belief> {
-        self.entries.iter().flatten()
+        let (one, rows) = match self {
+            Table::One(belief) => (Some(belief), Default::default()),
+            Table::Many(rows) => (None, rows.entries.iter()),
+        };
+        one.into_iter().chain(rows.flatten())
+    }
+
+    /// The beliefs whose argument of this number (the arity, for all of them) may have this fingerprint.
+    #[inline]
+    pub fn probe(&self, argument: usize, fingerprint: u64) -> Option<Probe<'_>> {
+        let Table::Many(rows) = self else { return None };
+        Some(rows.index(argument)?.probe(fingerprint))
     }
 
     /// The first belief at or after a position that the probe does not rule out.
     #[inline]
     pub fn next(&self, from: Position, probe: Option<Probe>) -> Option<(Position, &Belief)> {
-        if let Some((argument, fingerprint)) = probe {
-            let index = self.index(argument)?;
-            let first =
-                |print| index.range((print, from)..).next().filter(|(found, _)| *found == print).map(|(_, at)| *at);
-            let open = index.first().is_some_and(|(print, _)| *print == ANY).then(|| first(ANY)).flatten();
-            let position = first(fingerprint).into_iter().chain(open).min()?;
-            return Some((position, self.get(position)?));
+        match (self, probe) {
+            (Table::One(belief), _) => (from <= 0).then_some((0, belief)),
+            (Table::Many(rows), Some(probe)) => probe.next(from).and_then(|at| Some((at, rows.get(at)?))),
+            (Table::Many(rows), None) => rows.next(from),
         }
+    }
+
+    /// The position of exactly this clause.
+    #[inline]
+    pub fn find(&self, clause: &Term) -> Option<Position> {
+        match self {
+            Table::One(belief) => (belief.clause == *clause).then_some(0),
+            Table::Many(rows) => rows.find(clause),
+        }
+    }
+
+    pub fn insert(&mut self, belief: Belief, last: bool) {
+        match self {
+            Table::Many(rows) => Arc::make_mut(rows).insert(belief, last),
+            Table::One(other) => {
+                let mut rows = Rows::default();
+                rows.insert(other.clone(), true);
+                rows.insert(belief, last);
+                *self = Table::Many(Arc::new(rows));
+            }
+        }
+    }
+
+    pub(super) fn set_notes(&mut self, position: Position, notes: Term) {
+        let renewed = |belief: &mut Belief| *belief = Belief::from_parts(std::mem::take(&mut belief.clause), notes);
+        let rows = match self {
+            Table::One(belief) => return renewed(belief),
+            Table::Many(rows) => Arc::make_mut(rows),
+        };
+        let at = usize::try_from(position - rows.first).ok();
+        if let Some(belief) = at.and_then(|at| rows.entries.get_mut(at)?.as_mut()) {
+            rows.weight -= belief.weight();
+            renewed(belief);
+            rows.weight += belief.weight();
+        }
+    }
+
+    /// Removes a belief, unless it is the last: no table is empty. Says whether it did.
+    #[inline]
+    pub(super) fn remove(&mut self, position: Position) -> bool {
+        match self {
+            Table::Many(rows) if rows.len > 1 => Arc::make_mut(rows).remove(position).is_some(),
+            _ => false,
+        }
+    }
+}
+
+impl Rows {
+    #[inline]
+    fn get(&self, position: Position) -> Option<&Belief> {
+        self.entries.get(usize::try_from(position - self.first).ok()?)?.as_ref()
+    }
+
+    #[inline]
+    fn next(&self, from: Position) -> Option<(Position, &Belief)> {
         let mut offset = (from.max(self.first) - self.first) as usize;
         loop {
             if let Some(belief) = self.entries.get(offset)? {
@@ -86,62 +156,67 @@ impl Table {
         }
     }
 
-    /// The position of exactly this clause.
-    pub fn find(&self, clause: &Term) -> Option<Position> {
-        let probe = self.is_large().then(|| {
-            let arity = super::head(clause).args().len();
-            (arity, fingerprint(clause, arity))
-        });
-        let mut from = Position::MIN;
+    fn find(&self, clause: &Term) -> Option<Position> {
+        let is_it = |entry: &Belief| belief_is(entry, clause);
+        let arity = super::head(clause).args().len();
+        let Some(print) = (self.len > SMALL).then(|| fingerprint(clause, arity)) else {
+            let offset = self.entries.iter().position(|entry| entry.as_ref().is_some_and(is_it))?;
+            return Some(self.first + offset as Position);
+        };
+        let (probe, mut from) = (self.index(arity)?.probe(print.unwrap_or_default()), Position::MIN);
         loop {
-            let (position, belief) = self.next(from, probe)?;
-            if belief.clause == *clause {
+            let position = probe.next(from)?;
+            if is_it(self.get(position)?) {
                 return Some(position);
             }
             from = position + 1;
         }
     }
 
+    #[inline]
     fn index(&self, argument: usize) -> Option<&Index> {
-        let arity = self.iter().next()?.head().args().len();
-        let indexes = self.indexes.get_or_init(|| (0..=arity).map(|_| OnceLock::new()).collect());
+        let indexes = self.indexes.get_or_init(|| {
+            let arity = self.entries.iter().flatten().next().map_or(0, |belief| belief.head().args().len());
+            (0..=arity).map(|_| OnceLock::new()).collect()
+        });
         Some(indexes.get(argument)?.get_or_init(|| {
-            let entries = (self.first..).zip(&self.entries);
-            entries
-                .filter_map(|(position, entry)| Some((fingerprint(&entry.as_ref()?.clause, argument), position)))
-                .collect()
+            let mut index = Index::default();
+            for (position, entry) in (self.first..).zip(&self.entries) {
+                entry.iter().for_each(|belief| index.insert(fingerprint(&belief.clause, argument), position));
+            }
+            index
         }))
     }
 
-    fn each_index(&mut self, clause: &Term, mut update: impl FnMut(&mut Index, u64)) {
-        for (argument, index) in self.indexes.get_mut().into_iter().flatten().enumerate() {
+    #[inline]
+    fn each_index(&mut self, clause: &Term, mut update: impl FnMut(&mut Index, Option<u64>)) {
+        let Some(indexes) = self.indexes.get_mut() else { return };
+        for (argument, index) in indexes.iter_mut().enumerate() {
             if let Some(index) = index.get_mut() {
                 update(index, fingerprint(clause, argument));
             }
         }
     }
 
-    pub fn insert(&mut self, belief: Belief, last: bool) {
+    fn insert(&mut self, belief: Belief, last: bool) {
         let position = if last { self.first + self.entries.len() as Position } else { self.first - 1 };
-        self.each_index(&belief.clause, |index, print| _ = index.insert((print, position)));
+        self.each_index(&belief.clause, |index, print| index.insert(print, position));
+        self.len += 1;
+        self.rules += usize::from(belief.body().is_some());
         self.weight += belief.weight();
-        if self.entries.capacity() == 0 {
-            // Most predicates of most agents hold one belief.
-            self.entries.reserve_exact(1);
-        }
         if last {
             self.entries.push_back(Some(belief));
         } else {
             self.entries.push_front(Some(belief));
             self.first = position;
         }
-        self.len += 1;
     }
 
-    pub fn remove(&mut self, position: Position) -> Option<Belief> {
+    fn remove(&mut self, position: Position) -> Option<Belief> {
         let belief = self.entries.get_mut(usize::try_from(position - self.first).ok()?)?.take()?;
-        self.each_index(&belief.clause, |index, print| _ = index.remove(&(print, position)));
+        self.each_index(&belief.clause, |index, print| index.remove(print, position));
         self.len -= 1;
+        self.rules -= usize::from(belief.body().is_some());
         self.weight -= belief.weight();
         while self.entries.pop_front_if(|entry| entry.is_none()).is_some() {
             self.first += 1;
@@ -156,8 +231,16 @@ impl Table {
     }
 }
 
-fn fingerprint(clause: &Term, argument: usize) -> u64 {
+/// Beliefs of one predicate mostly differ in their first argument, which is quicker to look at than the whole.
+#[inline]
+fn belief_is(belief: &Belief, clause: &Term) -> bool {
+    belief.clause.args().first() == clause.args().first() && belief.clause == *clause
+}
+
+/// `None` for what may match anything.
+#[inline]
+fn fingerprint(clause: &Term, argument: usize) -> Option<u64> {
     let head = super::head(clause);
     let part = head.args().get(argument).unwrap_or(head);
-    if part.is_settled() { part.fingerprint().0 } else { ANY }
+    part.is_settled().then(|| part.fingerprint().0)
 }

@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Builtin, Op};
 
 use super::misplaced;
-use crate::beliefs::{is_source, source};
+use crate::beliefs::{is_source, source, with_source};
 use crate::query::{Flow, Next, Query};
 
 /// In the order in which `.type` gives them.
@@ -93,6 +93,9 @@ fn each(term: &Term, change: &dyn Fn(&Term) -> Term) -> Term {
 /// The term with `who` as its source. Sources that it had are nested in that one.
 pub(crate) fn with_nested_source(term: &Term, who: &Term) -> Term {
     each(term, &|literal| {
+        if literal.annotations().is_nil() {
+            return with_source(literal, who);
+        }
         let (sources, mut notes): (Vec<Term>, Vec<Term>) = literal.annotations().items().cloned().partition(is_source);
         notes.push(source(who.clone()).annotated(Term::list(sources)));
         literal.annotated(Term::list_with_tail(notes, Term::Nil).sorted_set())

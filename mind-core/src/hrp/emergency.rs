@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use mind_lang::Term;
-use mind_lang::ir::{Op, Phase, Trigger};
+use mind_lang::ir::{Block, Key, Op, Phase, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::work::{Progress, Slot, Work};
@@ -23,7 +23,22 @@ pub(super) struct Emergencies {
     fired: Vec<(usize, Term)>,
 }
 
+/// The literal in a block's heading, if it is an emergency for this kind of event.
+fn pattern_for(block: &Block, trigger: Trigger, key: Option<Key>) -> Option<&Term> {
+    let case = block.case.as_ref().filter(|case| case.op() == Some(Op::Trigger(trigger)))?;
+    case.args().first().filter(|own| own.key().is_none_or(|own| Some(own) == key))
+}
+
 impl Mind<'_> {
+    /// Whether any of its running behaviors has a block for this kind of event.
+    #[inline]
+    pub fn has_emergency_for(&self, trigger: Trigger, key: Key) -> bool {
+        let has_block =
+            |id| self.written(id).blocks.iter().any(|block| pattern_for(block, trigger, Some(key)).is_some());
+        let claims = self.agent.claims();
+        !claims.is_empty() && self.shared.may_be_emergency(key) && claims.iter().any(|claim| has_block(claim.stack))
+    }
+
     fn can_meet_emergency(&self, id: StackId) -> bool {
         self.agent.running(id).phase.is_some_and(|phase| phase != Phase::Switched)
     }
@@ -46,13 +61,7 @@ impl Mind<'_> {
             }
             let written = self.written(id);
             for block in &written.blocks {
-                let case = block.case.as_ref().filter(|case| case.op() == Some(Op::Trigger(trigger)));
-                let Some(pattern) = case
-                    .map(|case| &case.args()[0])
-                    .filter(|own| own.key().is_none_or(|own| Some(own) == literal.key()))
-                else {
-                    continue;
-                };
+                let Some(pattern) = pattern_for(block, trigger, literal.key()) else { continue };
                 match self.block_slots(id, block, Some(pattern), &[with_source(literal, &SELF).standalone()]) {
                     Ok(Some(vars)) => {
                         self.queue_emergency(id, block.body, vars);

@@ -15,6 +15,7 @@ const IS_A: Key = Name::short_key("is_a", 2);
 const PLACE: Key = Name::short_key("place", 2);
 const OFFERS: Key = Name::short_key("offers", 3);
 const CARRYING: Key = Name::short_key("carrying", 1);
+pub(crate) const REMEMBERED: [Key; 4] = [IS_A, PLACE, OFFERS, CARRYING];
 
 /// How long an object that is no longer perceived is remembered.
 const MEMORY_TIME: u64 = 600_000;
@@ -84,7 +85,7 @@ impl Mind<'_> {
 
     /// Follows a change of beliefs.
     pub fn remember(&mut self, key: Key, fact: &Term, holds: bool) {
-        if ![IS_A, PLACE, OFFERS, CARRYING].contains(&key) || !fact.is_literal() || !fact.is_ground() {
+        if !REMEMBERED.contains(&key) || !fact.is_literal() || !fact.is_ground() {
             return;
         }
         let (now, object) = (self.now(), &fact.args()[0]);

@@ -30,8 +30,8 @@ use crate::bdi::{Outcome, PlanHandle, StackId, State};
 use crate::body::{Claim, WHOLE_BODY};
 use crate::fault::{Blame, Failure, Fallible, Fault, duration};
 use crate::mind::{Effect, Mind};
-use crate::query::Reads;
-pub(crate) use memory::Objects;
+use crate::query::{Interest, Reads};
+pub(crate) use memory::{Objects, REMEMBERED};
 pub(crate) use switching::{Standing, Suspender};
 use work::Work;
 
@@ -73,6 +73,11 @@ impl Running {
     /// Wakes the instances that read what changed. Says whether any slept.
     pub fn disturb(&mut self, changed: &Reads) -> bool {
         self.rules.disturb(changed)
+    }
+
+    /// Adds what can disturb it.
+    pub fn add_reads(&self, interest: &mut Interest) {
+        self.rules.reads().for_each(|reads| interest.extend(reads));
     }
 }
 

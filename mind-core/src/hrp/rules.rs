@@ -108,6 +108,11 @@ impl Rules {
         self.instances.iter_mut().for_each(|instance| instance.status = Status::Dropped);
     }
 
+    pub fn reads(&self) -> impl Iterator<Item = &Reads> {
+        let sleeping = self.sleeping.iter().map(|(_, reads)| reads);
+        self.instances.iter().filter_map(|instance| instance.reads.as_ref()).chain(sleeping)
+    }
+
     pub fn disturb(&mut self, changed: &Reads) -> bool {
         for instance in &mut self.instances {
             instance.reads.take_if(|reads| reads.meets(changed));

@@ -11,9 +11,11 @@ use std::cmp::Reverse;
 use mind_lang::Term;
 use serde::{Deserialize, Serialize};
 
+use crate::agent::Agent;
 use crate::bdi::{Mail, PlanRef, StackId};
 use crate::fault::{Fallible, Fault, over_limit};
 use crate::mind::Mind;
+use crate::settings::Limits;
 
 /// The bytes of a list's cell, and about those of any other part of a term.
 pub(crate) const PART: u64 = 48;
@@ -59,6 +61,14 @@ pub(crate) fn plan_weight(plan: &PlanRef) -> u64 {
 #[cold]
 pub(crate) fn out_of_memory(limit: u64) -> Fault {
     over_limit(limit, "bytes of memory for one agent")
+}
+
+impl Agent {
+    /// Whether so many more bytes of beliefs fit, by its last measure.
+    #[inline]
+    pub fn has_room_for(&self, bytes: u64, limits: &Limits) -> bool {
+        self.usage.measured.saturating_add(self.beliefs.weight() + bytes) <= limits.memory
+    }
 }
 
 impl Mind<'_> {
@@ -107,9 +117,7 @@ impl Mind<'_> {
 
     #[inline]
     pub fn can_believe(&mut self, bytes: u64) -> bool {
-        let fits = |mind: &Self| {
-            mind.agent.usage.measured.saturating_add(mind.agent.beliefs.weight() + bytes) <= mind.limits().memory
-        };
+        let fits = |mind: &Self| mind.agent.has_room_for(bytes, mind.limits());
         fits(self) || self.is_measure_stale() && (self.measure(bytes), fits(self)).1
     }
 

@@ -22,16 +22,7 @@ impl Query<'_> {
         let Some(x) = self.operand(first, base, depth)? else { return Ok(None) };
         let Some(second) = s.args().get(1) else { return Ok(Some(-x)) };
         let Some(y) = self.operand(second, base, depth)? else { return Ok(None) };
-        Ok(Some(match op {
-            Op::Add => x + y,
-            Op::Subtract => x - y,
-            Op::Multiply => x * y,
-            Op::Divide => x / y,
-            Op::Mod => remainder(x, y),
-            Op::Power => libm::pow(x, y),
-            _ if y.trunc() == 0.0 => return Err(Failure::new(Blame::Mistake, "arithmetic", "`div` by zero")),
-            _ => (x.trunc() / y.trunc()).trunc() + 0.0,
-        }))
+        operate(op, x, y).map(Some).ok_or_else(|| Failure::new(Blame::Mistake, "arithmetic", "`div` by zero"))
     }
 
     #[inline]
@@ -138,6 +129,21 @@ impl Query<'_> {
             }
         }))
     }
+}
+
+/// `None` for `div` by zero.
+#[inline]
+pub(super) fn operate(op: Op, x: f64, y: f64) -> Option<f64> {
+    Some(match op {
+        Op::Add => x + y,
+        Op::Subtract => x - y,
+        Op::Multiply => x * y,
+        Op::Divide => x / y,
+        Op::Mod => remainder(x, y),
+        Op::Power => libm::pow(x, y),
+        _ if y.trunc() == 0.0 => return None,
+        _ => (x.trunc() / y.trunc()).trunc() + 0.0,
+    })
 }
 
 /// The same as `x % y`, which is slow, and whole numbers are the usual case.

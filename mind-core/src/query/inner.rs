@@ -15,6 +15,7 @@ const TAKEN_FROM: Key = Name::short_key("taken_from", 2);
 pub(crate) const INNER: [Key; 6] = [DOING, EMOTION, PHASE, USING, UNAVAILABLE, TAKEN_FROM];
 
 impl<'q> Query<'q> {
+    #[inline(never)]
     pub(super) fn inner_belief(&mut self, key: Key, goal: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
         let (agent, loaded) = (self.agent, self.shared.program_of(self.agent));
         if loaded.defines.contains(&key) {

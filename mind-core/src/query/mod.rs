@@ -5,71 +5,25 @@
 
 mod arithmetic;
 mod inner;
+mod reads;
 mod resolve;
+mod simple;
 mod solve;
 mod unify;
 
 use mind_lang::Term;
-use mind_lang::ir::{Key, Name};
-use serde::{Deserialize, Serialize};
+use mind_lang::ir::Key;
 use smallvec::SmallVec;
 
 use crate::agent::Agent;
 use crate::bdi::StackId;
-use crate::fault::{Fallible, over_limit};
+use crate::fault::{Fallible, Fault, over_limit};
 use crate::memory::{PART, out_of_memory, weight};
 use crate::mind::{Scratch, Shared};
 pub(crate) use inner::{DOING, EMOTION, INNER, PHASE, UNAVAILABLE, USING};
+pub(crate) use reads::{EVERYTHING, INTENTIONS, Interest, POLLED, Reads};
 pub(crate) use resolve::checked;
-
-/// Read by conditions that change with time or chance, and touched in every frame.
-pub(crate) const POLLED: Key = Name::short_key("$polled", 0);
-/// Read by conditions on goals and intentions.
-pub(crate) const INTENTIONS: Key = Name::short_key("$intentions", 0);
-/// Read by conditions on beliefs of any name, and touched when too much changed to list.
-pub(crate) const EVERYTHING: Key = Name::short_key("$everything", 0);
-
-/// The predicates that a condition read when it was last checked. Its answer cannot change until one of them does.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "Vec<Key>")]
-pub(crate) struct Reads(SmallVec<[Key; 2]>);
-
-/// A `SmallVec` would reserve whatever length a save claims.
-impl From<Vec<Key>> for Reads {
-    fn from(keys: Vec<Key>) -> Reads {
-        Reads(keys.into_iter().take(257).collect())
-    }
-}
-
-impl Reads {
-    pub fn insert(&mut self, key: Key) {
-        if !self.0.contains(&key) {
-            self.0.push(if self.0.len() < 256 { key } else { EVERYTHING });
-            self.0.dedup();
-        }
-    }
-
-    pub fn extend(&mut self, other: &Reads) {
-        other.0.iter().for_each(|key| self.insert(*key));
-    }
-
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn has(&self, key: Key) -> bool {
-        self.0.contains(&key)
-    }
-
-    /// Whether any of these was changed.
-    pub fn meets(&self, changed: &Reads) -> bool {
-        self.0.iter().any(|key| *key == EVERYTHING || changed.has(*key) || changed.has(EVERYTHING))
-    }
-}
+pub(crate) use simple::{Sifted, sift};
 
 /// `Ok(true)` stops the search and keeps the bindings. `Ok(false)` asks for the next solution.
 pub(crate) type Flow = Fallible<bool>;
@@ -120,9 +74,14 @@ impl<'q> Query<'q> {
     pub fn spend(&mut self, steps: usize) -> Fallible {
         self.out.steps += steps as u64;
         if self.out.steps > self.last_step {
-            return Err(over_limit(self.shared.settings.limits.query_steps, "steps for one query"));
+            return Err(self.out_of_steps());
         }
         Ok(())
+    }
+
+    #[cold]
+    fn out_of_steps(&self) -> Fault {
+        over_limit(self.shared.settings.limits.query_steps, "steps for one query")
     }
 
     #[inline]
@@ -139,6 +98,12 @@ impl<'q> Query<'q> {
 
     #[inline]
     pub fn undo(&mut self, mark: Mark) {
+        if self.out.trail.len() > mark.trail || self.vars.len() > mark.slots as usize {
+            self.take_back(mark);
+        }
+    }
+
+    fn take_back(&mut self, mark: Mark) {
         while self.out.trail.len() > mark.trail {
             let Some(slot) = self.out.trail.pop() else { break };
             self.vars[slot as usize] = Term::Var(slot);
@@ -150,7 +115,9 @@ impl<'q> Query<'q> {
     #[inline]
     pub fn allocate(&mut self, count: usize) -> u32 {
         let base = self.vars.len() as u32;
-        self.vars.extend((base..base + count as u32).map(Term::Var));
+        if count > 0 {
+            self.vars.extend((base..base + count as u32).map(Term::Var));
+        }
         base
     }
 
@@ -172,12 +139,15 @@ impl<'q> Query<'q> {
         if !matches!(result, Ok(true)) {
             self.undo(mark);
         } else if self.vars.len() > mark.slots as usize {
-            let bound: SmallVec<[u32; 8]> =
-                self.out.trail.drain(mark.trail..).filter(|slot| *slot < mark.slots).collect();
-            self.out.trail.extend(&bound);
-            self.shrink(mark.slots, &bound).inspect_err(|_| self.undo(mark))?;
+            self.free_slots(mark)?;
         }
         result
+    }
+
+    fn free_slots(&mut self, mark: Mark) -> Fallible {
+        let bound: SmallVec<[u32; 8]> = self.out.trail.drain(mark.trail..).filter(|slot| *slot < mark.slots).collect();
+        self.out.trail.extend(&bound);
+        self.shrink(mark.slots, &bound).inspect_err(|_| self.undo(mark))
     }
 
     /// Runs `attempt`, and takes back whatever it bound.
@@ -213,7 +183,10 @@ impl<'q> Query<'q> {
     /// Finds the first solution, and keeps its bindings.
     #[inline]
     pub fn prove(&mut self, condition: &Term, base: u32) -> Flow {
-        self.commit(|query| query.solve(condition, base, &mut |_| Ok(true)))
+        match self.relate_simply(condition, base) {
+            Some(holds) => Ok(holds),
+            None => self.commit(|query| query.solve(condition, base, &mut |_| Ok(true))),
+        }
     }
 
     /// Whether there is a solution. Binds nothing.

@@ -36,7 +36,7 @@ pub(super) fn deeper<T>(depth: u16, work: impl FnOnce(u16) -> Fallible<T>) -> Fa
 
 impl Query<'_> {
     /// The slot at the end of a chain of variables, and what it holds.
-    #[inline]
+    #[inline(always)]
     pub(super) fn follow(&self, mut slot: u32) -> (u32, &Term) {
         loop {
             match &self.vars[slot as usize] {
@@ -55,7 +55,13 @@ impl Query<'_> {
     /// The term with its variables replaced and its arithmetic worked out, as far as they are bound.
     #[inline]
     pub fn resolve(&mut self, term: &Term, base: u32) -> Fallible<Term> {
-        self.walk(term, base, true, 0)
+        match term {
+            Term::Struct(s) if !term.is_settled() => match self.resolve_simply(s, base) {
+                Some(resolved) => Ok(resolved),
+                None => self.rebuild(term, base, true, 0),
+            },
+            _ => self.walk(term, base, true, 0),
+        }
     }
 
     /// The term with its variables replaced, and nothing evaluated: for conditions that are handed on.

@@ -1,27 +1,15 @@
 //! Finds the solutions of a condition, depth first, handing each to a continuation.
 
-use std::cmp::Ordering;
-
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op};
+use smallvec::SmallVec;
 
+use super::simple::compares;
 use super::{EVERYTHING, Flow, INNER, Next, Query};
-use crate::beliefs::{Belief, Position, Probe, Table};
+use crate::beliefs::{Belief, Position, Probe, SMALL, Table};
 use crate::fault::{Fallible, over_limit, wrong};
 
 const TRUE: Key = Name::short_key("true", 0);
-
-#[inline]
-fn compares(op: Op, order: Ordering) -> bool {
-    match op {
-        Op::Equal => order.is_eq(),
-        Op::Different => order.is_ne(),
-        Op::Less => order.is_lt(),
-        Op::LessOrEqual => order.is_le(),
-        Op::Greater => order.is_gt(),
-        _ => order.is_ge(),
-    }
-}
 
 impl<'q> Query<'q> {
     /// Calls `next` for each solution, until it says stop. If it never does, nothing stays bound.
@@ -41,16 +29,19 @@ impl<'q> Query<'q> {
         self.depth += 1;
         let result = match self.depth {
             0..16 => work(self),
-            depth if depth <= self.shared.settings.limits.depth => {
-                stacker::maybe_grow(512 << 10, 8 << 20, || work(self))
-            }
-            _ => Err(over_limit(
-                self.shared.settings.limits.depth,
-                "open goals in one query: does a rule call itself for ever?",
-            )),
+            _ => self.deeply(work),
         };
         self.depth -= 1;
         result
+    }
+
+    #[inline(never)]
+    fn deeply(&mut self, work: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let limit = self.shared.settings.limits.depth;
+        if self.depth > limit {
+            return Err(over_limit(limit, "open goals in one query: does a rule call itself for ever?"));
+        }
+        stacker::maybe_grow(512 << 10, 8 << 20, || work(self))
     }
 
     fn conjunction(&mut self, mut goals: &[Term], base: u32, next: Next<'_, 'q>) -> Flow {
@@ -58,7 +49,10 @@ impl<'q> Query<'q> {
         let stopped = loop {
             let [goal, rest @ ..] = goals else { break next(self)? };
             let holds = match (goal.op(), goal.args()) {
-                (Some(op), [a, b]) if op.is_relation() => self.relation(op, a, b, base)?,
+                (Some(op), [a, b]) if op.is_relation() => match self.relate_simply(goal, base) {
+                    Some(holds) => holds,
+                    None => self.relation(op, a, b, base)?,
+                },
                 (Some(Op::Not), [inner]) => !self.nested(|query| query.holds(inner, base))?,
                 (Some(op), _) if op.is_relation() || op == Op::Not => return Err(wrong("a condition", goal)),
                 _ if rest.is_empty() => break self.solve(goal, base, next)?,
@@ -75,6 +69,7 @@ impl<'q> Query<'q> {
         Ok(stopped)
     }
 
+    #[inline(never)]
     fn other(&mut self, goal: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
         let open = |term: &Term| matches!(term, Term::Var(_)) || term.op().is_some_and(Op::is_open_literal);
         match goal.op() {
@@ -95,17 +90,12 @@ impl<'q> Query<'q> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn relation(&mut self, op: Op, a: &Term, b: &Term, base: u32) -> Flow {
         match op {
             Op::Unify => return self.unify(a, base, b, base),
             Op::Univ => return self.univ(a, b, base),
             _ => {}
-        }
-        if let (Term::Number(a), Term::Number(b)) = (self.direct(a, base), self.direct(b, base))
-            && let Some(order) = a.partial_cmp(b)
-        {
-            return Ok(compares(op, order));
         }
         let (mut a, mut b) = (self.resolve(a, base)?, self.resolve(b, base)?);
         if let Term::Cons(_) | Term::Struct(_) = a {
@@ -182,6 +172,9 @@ impl<'q> Query<'q> {
             return Ok(true);
         }
         let Some(table) = self.agent.beliefs.table(key) else { return Ok(false) };
+        if let Table::One(belief) = table {
+            return self.clause(belief, goal, base, next);
+        }
         let probe = self.probe(table, goal, base)?;
         let mut from = Position::MIN;
         while let Some((position, belief)) = table.next(from, probe) {
@@ -193,22 +186,31 @@ impl<'q> Query<'q> {
         Ok(false)
     }
 
-    /// What narrows the search of a large table: all arguments if they are known, or else the first that is.
+    /// What narrows the search of a large table: all arguments if they are known, or else the one that leaves fewest.
     #[inline]
-    pub fn probe(&mut self, table: &Table, goal: &Term, base: u32) -> Fallible<Option<Probe>> {
+    fn probe(&mut self, table: &'q Table, goal: &Term, base: u32) -> Fallible<Option<Probe<'q>>> {
         let Some(name) = goal.name().filter(|_| table.is_large()) else { return Ok(None) };
-        let arity = goal.args().len();
-        let (mut first, mut all) = (None, Some(name.key(arity)));
+        let (arity, mut known) = (goal.args().len(), SmallVec::<[(usize, u64); 4]>::new());
         for (position, arg) in goal.args().iter().enumerate() {
             let value = self.resolve(arg, base)?;
-            let print = value.is_settled().then(|| value.fingerprint().0);
-            first = first.or(print.map(|print| (position, print)));
-            all = all.zip(print).map(|(all, print)| all.mix(print));
+            if value.is_settled() {
+                known.push((position, value.fingerprint().0));
+            }
         }
-        Ok(all.map(|all| (arity, all.0)).or(first))
+        if known.len() == arity {
+            return Ok(table.probe(arity, known.iter().fold(name.key(arity), |all, (_, print)| all.mix(*print)).0));
+        }
+        let mut best: Option<Probe> = None;
+        for probe in known.into_iter().filter_map(|(position, print)| table.probe(position, print)) {
+            best = best.filter(|best| best.len() <= probe.len()).or(Some(probe));
+            // Another index would cost more than it could save.
+            if probe.len() <= SMALL {
+                break;
+            }
+        }
+        Ok(best)
     }
 
-    #[inline]
     fn clause(&mut self, belief: &'q Belief, goal: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
         self.spend(1)?;
         let mark = self.mark();
@@ -217,18 +219,27 @@ impl<'q> Query<'q> {
             && match (goal.annotations(), belief.body()) {
                 (Term::Nil, None) => next(self)?,
                 (Term::Nil, Some(body)) => self.solve(body, own, next)?,
-                (wanted, body) => {
-                    let offered = self.resolve(&belief.annotations(), own)?;
-                    self.match_annotations(wanted, base, &offered, &mut |query| match body {
-                        Some(body) => query.solve(body, own, next),
-                        None => next(query),
-                    })?
-                }
+                (wanted, _) => self.annotated_clause((belief, own), wanted, base, next)?,
             };
         if !stopped {
             self.undo(mark);
         }
         Ok(stopped)
+    }
+
+    #[inline(never)]
+    fn annotated_clause(
+        &mut self,
+        (belief, own): (&Belief, u32),
+        wanted: &Term,
+        base: u32,
+        next: Next<'_, 'q>,
+    ) -> Flow {
+        let offered = self.resolve(&belief.annotations(), own)?;
+        self.match_annotations(wanted, base, &offered, &mut |query| match belief.body() {
+            Some(body) => query.solve(body, own, next),
+            None => next(query),
+        })
     }
 
     /// A goal whose name or namespace is unbound, such as `X[source(ann)]`, is tried against every belief.
@@ -254,7 +265,7 @@ impl<'q> Query<'q> {
     pub fn stored(&mut self, pattern: &Term, mut found: impl FnMut(&mut Self, Position, &'q Belief) -> Flow) -> Flow {
         let tables = match pattern.key() {
             Some(key) => self.agent.beliefs.table(key).into_iter().collect(),
-            None => smallvec::SmallVec::<[_; 1]>::from_vec(self.agent.beliefs.tables()),
+            None => SmallVec::<[_; 1]>::from_vec(self.agent.beliefs.tables()),
         };
         for table in tables {
             let probe = if pattern.is_literal() { self.probe(table, pattern, 0)? } else { None };

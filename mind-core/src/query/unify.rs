@@ -14,30 +14,27 @@ impl<'q> Query<'q> {
     }
 
     /// Unifies two literals, whatever their annotations.
-    #[inline]
     pub fn unify_arguments(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32) -> Flow {
         if a.name() != b.name() || a.args().len() != b.args().len() {
             return Ok(false);
         }
         for (a, b) in a.args().iter().zip(b.args()) {
-            if !self.unify_at(a, base_a, b, base_b, 1)? {
+            let simply = self.unify_simply(a, base_a, b, base_b);
+            if !simply.map_or_else(|| self.unify_further(a, base_a, b, base_b, 1), Ok)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    #[inline]
     fn unify_at(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32, depth: u16) -> Flow {
-        match (a, b) {
-            (Term::Atom(a), Term::Atom(b)) => Ok(a == b),
-            (Term::Number(_), Term::Number(_)) => Ok(a == b),
-            (Term::Var(number), _) => match self.follow(base_a + number) {
-                (slot, Term::Var(_)) if b.is_settled() => {
-                    self.vars[slot as usize] = b.clone();
-                    self.out.trail.push(slot);
-                    Ok(true)
-                }
+        self.unify_simply(a, base_a, b, base_b).map_or_else(|| self.unify_further(a, base_a, b, base_b, depth), Ok)
+    }
+
+    #[inline(never)]
+    fn unify_further(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32, depth: u16) -> Flow {
+        match a {
+            Term::Var(number) => match self.follow(base_a + number) {
                 (slot, Term::Var(_)) => self.bind(slot, b, base_b, depth),
                 (_, value) => self.unify_values(&value.clone(), 0, b, base_b, depth),
             },
@@ -159,8 +156,7 @@ impl<'q> Query<'q> {
                 (slot, value)
             }
         };
-        self.vars[slot as usize] = value;
-        self.out.trail.push(slot);
+        self.set(slot, value);
         Ok(true)
     }
 

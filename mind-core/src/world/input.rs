@@ -1,11 +1,14 @@
 //! Applies a body's frame. A bad item gets a problem that names it, and the rest is applied.
 
+use std::ops::Range;
+
 use mind_lang::Term;
 use mind_lang::ir::{MAX_DEPTH, Name, Trigger};
+use triomphe::Arc;
 
 use super::World;
 use crate::bdi::{Mail, Origin, StackId};
-use crate::beliefs::{PERCEPT, with_source};
+use crate::beliefs::{Belief, PERCEPT, with_source};
 use crate::fault::over_limit;
 use crate::frame::{
     ActionId, AgentId, BodyFrame, Command, Ending, GoalChange, GoalId, GoalOutcome, Message, Percept, ProblemKind,
@@ -14,6 +17,7 @@ use crate::frame::{
 use crate::memory::{ENTRY, weight};
 use crate::mind::Mind;
 
+#[inline]
 fn check_term(what: &str, term: &Term, ground: bool) -> Result<(), String> {
     if term.shape().depth > MAX_DEPTH / 2 {
         Err(format!("{what} nests deeper than the limit of {}", MAX_DEPTH / 2))
@@ -24,6 +28,7 @@ fn check_term(what: &str, term: &Term, ground: bool) -> Result<(), String> {
     }
 }
 
+#[inline]
 pub(super) fn check_literal(what: &str, term: &Term, ground: bool) -> Result<(), String> {
     check_term(what, term, ground)?;
     if term.is_literal() {
@@ -62,6 +67,7 @@ impl World {
         frame.messages.into_iter().for_each(|message| self.message(message));
     }
 
+    #[inline]
     fn accepts(&mut self, agent: Option<AgentId>, check: Result<(), String>) -> bool {
         check.map_err(|why| self.problem(ProblemKind::BadItem, agent, why)).is_ok()
     }
@@ -78,12 +84,16 @@ impl World {
         place
     }
 
-    fn for_audience(&mut self, agent: Option<AgentId>, item: &str, work: impl Fn(&mut Mind)) {
-        let places = match agent {
+    #[inline]
+    fn audience(&mut self, agent: Option<AgentId>, item: &str) -> Range<u32> {
+        match agent {
             Some(agent) => self.place_of(agent, item).map_or(0..0, |place| place..place + 1),
             None => 0..self.places.len() as u32,
-        };
-        places.for_each(|place| _ = self.with(place, &work));
+        }
+    }
+
+    fn for_audience(&mut self, agent: Option<AgentId>, item: &str, work: impl Fn(&mut Mind)) {
+        self.audience(agent, item).for_each(|place| _ = self.with(place, &work));
     }
 
     fn percept(&mut self, Percept { agent, term, holds }: Percept) {
@@ -96,7 +106,40 @@ impl World {
         } else if agent.is_none() {
             self.percepts.remove(&term);
         }
-        self.for_audience(agent, "a percept", |mind| mind.perceive(&term, holds, &PERCEPT));
+        for place in self.audience(agent, "a percept") {
+            if !self.perceive_asleep(place, &term, holds) {
+                self.with(place, |mind| mind.perceive(&term, holds, &PERCEPT));
+            }
+        }
+    }
+
+    /// Changes a sleeping agent's belief without waking it, if nothing would come of that. Says whether it did.
+    #[inline]
+    fn perceive_asleep(&mut self, place: u32, term: &Term, holds: bool) -> bool {
+        let (Some(kept), Some(key), shared) = (&mut self.places[place as usize], term.key(), &self.shared) else {
+            return false;
+        };
+        let (agent, limits) = (&kept.agent, &shared.settings.limits);
+        let (loaded, trigger) = (shared.program_of(agent), if holds { Trigger::Added } else { Trigger::Removed });
+        let is_heeded = kept.awake
+            || agent.interest.may_meet(key)
+            || !agent.heeds_only_its_program
+            || loaded.heeds(trigger, key)
+            || shared.may_be_emergency(key)
+            || self.scratch.observer.attends(&agent.name).0;
+        if is_heeded {
+            return false;
+        }
+        let belief = Belief::new(term, &PERCEPT);
+        if holds && !(agent.beliefs.len() < limits.beliefs && agent.has_room_for(belief.weight(), limits)) {
+            return false;
+        }
+        let beliefs = &mut Arc::make_mut(kept).agent.beliefs;
+        match holds {
+            true => _ = beliefs.add(key, belief, false, |_| ()),
+            false => _ = beliefs.withdraw(key, &belief, &PERCEPT),
+        }
+        true
     }
 
     fn report(&mut self, action: ActionId, mut report: Report) {
@@ -193,7 +236,7 @@ impl World {
             } else {
                 mind.afford(ENTRY + weight(&mail.content))
             } {
-                Ok(()) => mind.agent.mail.push_back(mail),
+                Ok(()) => mind.out.spares.mail.lend(&mut mind.agent.mail).push_back(mail),
                 Err(fault) => mind.report(format!("a message was lost: {}", fault.message)),
             }
         });

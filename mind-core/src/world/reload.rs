@@ -134,7 +134,7 @@ impl Mind<'_> {
             found.into_iter().for_each(|(key, position)| self.agent.beliefs.remove(key, position, None));
         }
         for rule in new {
-            rule.head().key().map(|key| self.agent.beliefs.add(key, rule, true));
+            rule.head().key().map(|key| self.agent.beliefs.add(key, rule, true, |_| ()));
         }
     }
 }

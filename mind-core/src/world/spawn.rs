@@ -158,7 +158,7 @@ impl Mind<'_> {
             self.agent.beliefs = Default::default();
             computed = code.beliefs.iter().map(|(belief, span)| self.evaluated(belief, *span)).collect();
             for belief in computed.iter().map(|term| Belief::new(term, &SELF)) {
-                belief.head().key().map(|key| self.agent.beliefs.add(key, belief, true));
+                belief.head().key().map(|key| self.agent.beliefs.add(key, belief, true, |_| ()));
             }
         }
         // As in Jason, initial beliefs raise their events last first, ahead of the initial goals.

@@ -7,6 +7,7 @@ mod later;
 mod link;
 mod plan;
 mod scope;
+mod sieve;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::parser::Parser;

@@ -45,6 +45,7 @@ impl Compiler<'_> {
             head: self.literal(scope, head, "a trigger"),
             context: self.context(scope, context.present()),
             until: until.present().map(|until| self.condition(scope, until)),
+            sieve: Default::default(),
             maintain: None,
             steps: Vec::new(),
             variables: Vec::new(),
@@ -59,6 +60,7 @@ impl Compiler<'_> {
             term: Scope::default().term(node),
             span: event.span,
         };
+        plan.sieve = super::sieve::sieve(&plan);
         for flag in label.annotations() {
             self.flag(&mut plan, flag, scope);
         }

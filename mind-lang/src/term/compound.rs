@@ -51,16 +51,36 @@ impl Structure {
     /// Builds one from arguments that it takes out of `args`. `annotations` is a list.
     #[inline]
     pub fn new(op: Op, name: Name, args: &mut [Term], annotations: Term) -> Structure {
+        let header = Structure::header(op, name, args, annotations);
+        Structure(ThinArc::from_header_and_iter(header, args.iter_mut().map(std::mem::take)))
+    }
+
+    /// An ordinary literal without annotations.
+    #[inline]
+    pub fn plain<const N: usize>(name: &Name, args: [Term; N]) -> Structure {
+        let own = Shape { size: 1 + name.extra_size(), ..Shape::LEAF };
+        let shape = args.iter().fold(own, |shape, arg| shape.with(arg.shape(), 1));
+        let header = Header { name: name.clone(), annotations: Term::Nil, shape, op: Op::Plain };
+        Structure(ThinArc::from_header_and_iter(header, args.into_iter()))
+    }
+
+    /// The same with another list of annotations.
+    pub(super) fn annotated(&self, annotations: Term) -> Structure {
+        let header = Structure::header(self.op(), self.name().clone(), self.args(), annotations);
+        Structure(ThinArc::from_header_and_iter(header, self.args().iter().cloned()))
+    }
+
+    #[inline]
+    fn header(op: Op, name: Name, args: &[Term], annotations: Term) -> Header {
         let mut shape = Shape { size: 1 + name.extra_size(), arithmetic: op.is_arithmetic(), ..Shape::LEAF };
-        for arg in args.iter() {
+        for arg in args {
             shape = shape.with(arg.shape(), 1);
         }
         if !annotations.is_nil() {
             shape = shape.with(annotations.shape(), 0);
         }
         shape.arithmetic &= !op.is_quoted();
-        let args = args.iter_mut().map(std::mem::take);
-        Structure(ThinArc::from_header_and_iter(Header { name, annotations, shape, op }, args))
+        Header { name, annotations, shape, op }
     }
 
     /// Its role.
@@ -114,6 +134,7 @@ pub struct Cell {
 }
 
 impl Cell {
+    #[inline]
     pub(super) fn new(head: Term, tail: Term) -> Arc<Cell> {
         let shape = tail.shape().with(head.shape(), 1);
         Arc::new(Cell { head, tail, shape })

@@ -70,6 +70,7 @@ impl Term {
     }
 
     /// A number.
+    #[inline]
     pub fn number(value: f64) -> Term {
         Term::Number(value)
     }
@@ -141,6 +142,7 @@ impl Term {
         Term::Struct(Structure::new(op, Name::new(op.symbol()), &mut operands, Term::Nil))
     }
 
+    #[inline]
     pub fn cons(head: Term, tail: Term) -> Term {
         Term::Cons(Cell::new(head, tail))
     }
@@ -154,9 +156,10 @@ impl Term {
         match self {
             Term::Atom(name) => Term::literal(name.clone(), &mut [], annotations),
             Term::Struct(s) if s.annotations().is_nil() && annotations.is_nil() => self.clone(),
-            Term::Struct(s) if s.op() == Op::Plain => {
-                Term::literal(s.name().clone(), &mut s.args().to_vec(), annotations)
+            Term::Struct(s) if s.op() == Op::Plain && s.args().is_empty() && annotations.is_nil() => {
+                Term::Atom(s.name().clone())
             }
+            Term::Struct(s) if s.op() == Op::Plain => Term::Struct(s.annotated(annotations)),
             _ => self.clone(),
         }
     }
@@ -176,7 +179,11 @@ impl Term {
     /// Whether bindings cannot change it: it has no variable, and nothing to evaluate.
     #[inline]
     pub fn is_settled(&self) -> bool {
-        let shape = self.shape();
+        let shape = match self {
+            Term::Struct(s) => s.shape(),
+            Term::Cons(cell) => cell.shape,
+            _ => return !matches!(self, Term::Var(_)),
+        };
         !shape.variables && !shape.arithmetic
     }
 
@@ -286,7 +293,16 @@ impl Term {
     }
 
     /// Visits each occurrence of a variable, from the left.
+    #[inline]
     pub fn each_variable(&self, visit: &mut impl FnMut(u32)) {
+        match self {
+            Term::Var(number) => visit(*number),
+            Term::Struct(_) | Term::Cons(_) if !self.is_ground() => self.each_inner_variable(visit),
+            _ => {}
+        }
+    }
+
+    fn each_inner_variable(&self, visit: &mut impl FnMut(u32)) {
         let mut rest = self;
         while !rest.is_ground() {
             match rest {
@@ -305,6 +321,7 @@ impl Term {
     }
 
     /// One more than its highest variable.
+    #[inline]
     pub fn variable_count(&self) -> u32 {
         let mut count = 0;
         self.each_variable(&mut |number| count = count.max(number.saturating_add(1)));
@@ -347,10 +364,12 @@ impl Term {
     }
 
     /// This term with its variables numbered from 0, so that it means the same anywhere.
+    #[inline]
     pub fn standalone(&self) -> Term {
-        if self.is_ground() {
-            return self.clone();
-        }
+        if self.is_ground() { self.clone() } else { self.renumbered() }
+    }
+
+    fn renumbered(&self) -> Term {
         let mut numbers = rustc_hash::FxHashMap::default();
         self.rename(&mut |old| {
             let next = numbers.len() as u32;

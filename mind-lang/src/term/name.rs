@@ -45,6 +45,7 @@ impl Key {
 
 impl Name {
     /// A name of any length.
+    #[inline]
     pub fn new(text: &str) -> Name {
         if text.len() <= INLINE {
             Name::short(text)
@@ -54,6 +55,7 @@ impl Name {
     }
 
     /// A name of at most 14 bytes, for constants.
+    #[inline]
     pub const fn short(text: &str) -> Name {
         let mut bytes = [0; INLINE + 1];
         bytes.split_at_mut(INLINE).0.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
@@ -69,8 +71,9 @@ impl Name {
         }
     }
 
+    /// The whole name, which is quicker to get as bytes.
     #[inline]
-    fn as_bytes(&self) -> &[u8] {
+    pub fn as_bytes(&self) -> &[u8] {
         match &self.0 {
             Repr::Short(bytes) => &bytes[..usize::from(bytes[INLINE])],
             Repr::Long(long) => long.1.as_bytes(),
@@ -113,11 +116,20 @@ impl Name {
     /// The namespace (`None` for the default one), whether it is strongly negated, and the bare functor.
     pub fn parts(&self) -> (Option<&str>, bool, &str) {
         let text = self.as_str();
-        let (namespace, rest) = match text.split_once("::") {
+        // Making a searcher takes longer than looking through a name.
+        let (namespace, rest) = match self.has_colon().then(|| text.split_once("::")).flatten() {
             Some((namespace, rest)) if !text.starts_with('\'') => (Some(namespace), rest),
             _ => (None, text),
         };
         rest.strip_prefix('~').map_or((namespace, false, rest), |functor| (namespace, true, functor))
+    }
+
+    #[inline]
+    fn has_colon(&self) -> bool {
+        match &self.0 {
+            Repr::Short(bytes) => bytes.iter().fold(false, |found, byte| found | (*byte == b':')),
+            Repr::Long(long) => long.1.contains(':'),
+        }
     }
 
     /// The inverse of [`Name::parts`].
@@ -132,8 +144,8 @@ impl Name {
 
     /// The same name in the default namespace, which is the only one that a body knows.
     pub fn without_namespace(&self) -> Name {
-        match self.parts() {
-            (Some(_), negated, functor) => Name::from_parts(None, negated, functor),
+        match self.has_colon().then(|| self.parts()) {
+            Some((Some(_), negated, functor)) => Name::from_parts(None, negated, functor),
             _ => self.clone(),
         }
     }
@@ -179,6 +191,7 @@ impl fmt::Debug for Name {
 }
 
 impl std::hash::Hash for Name {
+    #[inline]
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         state.write_u64(self.key(0).0);
     }

@@ -88,18 +88,25 @@ fn rank(term: &Term) -> u8 {
 impl Term {
     /// A fingerprint that ground terms share if they can unify, so annotations do not count.
     #[doc(hidden)]
+    #[inline]
     pub fn fingerprint(&self) -> Key {
         match self {
             Term::Number(value) if value.is_nan() => Key(1),
             // Adding zero makes -0 and 0 one number.
             Term::Number(value) => Key(1).mix((value + 0.0).to_bits()),
+            Term::Atom(name) => name.key(0),
+            _ => self.compound_fingerprint(),
+        }
+    }
+
+    fn compound_fingerprint(&self) -> Key {
+        match self {
             Term::String(text) => Key::of_text(text),
             Term::Var(_) => Key(2),
-            Term::Nil | Term::Cons(_) => self.items().fold(Key(3), |key, item| key.mix(item.fingerprint().0)),
-            Term::Atom(name) => name.key(0),
             Term::Struct(s) => {
                 s.args().iter().fold(s.name().key(s.args().len()), |key, arg| key.mix(arg.fingerprint().0))
             }
+            _ => self.items().fold(Key(3), |key, item| key.mix(item.fingerprint().0)),
         }
     }
 }

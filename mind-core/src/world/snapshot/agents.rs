@@ -24,23 +24,28 @@ pub struct Reader {
     /// Whether the exact layer could be read.
     has_stacks: bool,
     pub programs: Vec<Found>,
-    predicates: Vec<Arc<Table>>,
+    /// `None` for one without beliefs, which no agent may have.
+    predicates: Vec<Option<Table>>,
     /// By the address of the term that each was compiled from, which is kept alive with it.
     compiled: FxHashMap<Option<usize>, (Term, Arc<Added>)>,
     pub audit: Audit,
 }
 
-fn predicate(beliefs: Vec<(Term, Term)>, audit: &mut Audit) -> Sound<Arc<Table>> {
-    let mut table = Table::default();
+fn predicate(beliefs: Vec<(Term, Term)>, audit: &mut Audit) -> Sound<Option<Table>> {
+    let mut table: Option<Table> = None;
     for (clause, notes) in beliefs {
         let slots = clause.shape().size + notes.shape().size + 1024;
         [&clause, &notes].into_iter().try_for_each(|term| audit.within(term, slots as usize))?;
         let belief = Belief::from_parts(clause, notes);
         let key = belief.head().key();
-        ensure(key.is_some() && table.iter().next().is_none_or(|first| first.head().key() == key), "a belief is none")?;
-        table.insert(belief, true);
+        let first = table.iter().flat_map(Table::iter).next();
+        ensure(key.is_some() && first.is_none_or(|first| first.head().key() == key), "a belief is none")?;
+        match &mut table {
+            Some(table) => table.insert(belief, true),
+            None => table = Some(Table::One(belief)),
+        }
     }
-    Ok(Arc::new(table))
+    Ok(table)
 }
 
 impl Reader {
@@ -108,7 +113,7 @@ impl Reader {
         let has_parts =
             (program as usize) < self.programs.len() && body.is_none_or(|body| (body as usize) < shared.bodies.len());
         ensure(has_parts && serial < HIGHEST_COUNT, "its mind or its body is missing")?;
-        let predicates = beliefs.iter().map(|number| self.predicates.get(*number as usize).cloned());
+        let predicates = beliefs.iter().map(|number| self.predicates.get(*number as usize)?.clone());
         let beliefs =
             predicates.collect::<Option<Vec<_>>>().and_then(Beliefs::from_tables).ok_or("beliefs are missing")?;
         if self.kind == Kind::Save && beliefs.len() > shared.settings.limits.beliefs {
@@ -170,7 +175,8 @@ impl Reader {
 }
 
 impl World {
-    fn seat(&mut self, place: u32, kept: Place) -> Sound {
+    fn seat(&mut self, place: u32, mut kept: Place) -> Sound {
+        kept.agent.note_interest();
         let agent = &kept.agent;
         let is_new =
             self.ids.insert(agent.id, place).is_none() && self.shared.names.insert(agent.name.clone(), place).is_none();

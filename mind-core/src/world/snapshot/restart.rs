@@ -53,6 +53,7 @@ impl Reader {
             let feelings = mind.fresh_feelings();
             mind.take_up_program(initial, &outline.emotions, feelings);
         });
+        agent.note_interest();
         // Emotions are told with the next frame's time, and the agent's id may be another by then.
         let (id, name) = (agent.id, agent.name.clone());
         for effect in std::mem::take(&mut world.scratch.effects) {

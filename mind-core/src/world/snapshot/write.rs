@@ -9,7 +9,7 @@ use super::container::{Kind, Sections};
 use super::layers::{Exact, LAYOUT, Memories, Outline, Stable, Version};
 use crate::agent::{Agent, Timer};
 use crate::bdi::{Own, PlanRef};
-use crate::beliefs::Table;
+use crate::beliefs::{Rows, Table};
 use crate::emotion::moods;
 use crate::world::{Place, World};
 
@@ -21,20 +21,24 @@ pub fn pack(value: &impl Serialize) -> Vec<u8> {
 #[derive(Default)]
 struct Predicates {
     list: Vec<Vec<(Term, Term)>>,
-    by_address: FxHashMap<*const Table, u32>,
+    by_address: FxHashMap<*const Rows, u32>,
     by_value: FxHashMap<Vec<(u32, u32)>, u32>,
 }
 
 impl Predicates {
     fn add(&mut self, predicate: &Table, terms: &mut TermTable) -> u32 {
-        *self.by_address.entry(predicate).or_insert_with(|| {
+        let mut by_value = || {
             let beliefs = || predicate.iter().map(|belief| belief.parts());
             let numbers = beliefs().map(|(clause, notes)| (terms.add(clause), terms.add(notes))).collect();
             *self.by_value.entry(numbers).or_insert_with(|| {
                 self.list.push(beliefs().map(|(clause, notes)| (clause.clone(), notes.clone())).collect());
                 self.list.len() as u32 - 1
             })
-        })
+        };
+        match predicate {
+            Table::One(_) => by_value(),
+            Table::Many(rows) => *self.by_address.entry(&**rows).or_insert_with(by_value),
+        }
     }
 }
 
