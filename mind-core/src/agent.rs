@@ -169,12 +169,21 @@ impl Agent {
     #[inline]
     pub fn note_interest(&mut self) {
         (self.interest, self.heeds_only_its_program) = (Interest::default(), true);
-        let Some(more) = &self.more else { return };
+        let Some(more) = &mut self.more else { return };
         self.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
         self.interest.extend(&more.rate_reads);
-        for stack in more.watching.iter().filter_map(|id| self.stacks.get(*id)) {
+        more.watching.retain(|id| {
+            let Some(stack) = self.stacks.get(*id) else { return false };
             self.interest.extend(&stack.reads);
-            stack.behavior.iter().for_each(|behavior| behavior.add_reads(&mut self.interest));
+            let can_be_disturbed =
+                stack.behavior.as_ref().is_some_and(|own| own.add_reads(&mut self.interest, &self.stacks));
+            let is_watching = can_be_disturbed || !stack.reads.is_empty();
+            self.stacks[*id].watching = is_watching;
+            is_watching
+        });
+        if more.timers.0.is_empty() {
+            // It would keep a whole node.
+            more.timers = Timers::default();
         }
     }
 

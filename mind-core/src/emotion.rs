@@ -120,7 +120,7 @@ impl Feeling {
 
     pub fn describe(&self, emotion: &Emotion, agent: AgentId, now: u64) -> EmotionChange {
         let thresholds = emotion.thresholds.iter().zip(&self.thresholds).map(|(written, own)| ThresholdState {
-            belief: written.belief.to_string(),
+            belief: if let Term::Atom(name) = &written.belief { name.text() } else { written.belief.to_string() },
             above: written.above,
             level: own.level,
             until: own.until,
@@ -128,7 +128,7 @@ impl Feeling {
         });
         EmotionChange {
             agent,
-            name: emotion.name.to_string(),
+            name: emotion.name.text(),
             level: self.level(now),
             rate: self.rate,
             thresholds: thresholds.collect(),

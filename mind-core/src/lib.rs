@@ -32,6 +32,7 @@ mod loaded;
 mod memory;
 mod mind;
 mod query;
+mod rare;
 mod settings;
 mod spares;
 #[cfg(test)]

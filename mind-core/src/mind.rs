@@ -3,17 +3,17 @@
 //! While it thinks, an agent writes to nothing but itself and its [`Scratch`], so agents can think in any order.
 
 use mind_lang::Term;
-use mind_lang::ir::{Builtin, Code, Key, Name};
+use mind_lang::ir::{Builtin, Code, Key, Name, Phase};
 use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
 
 use crate::agent::Agent;
-use crate::bdi::{Mail, StackId};
+use crate::bdi::{Mail, StackId, Visit};
 use crate::body::{Body, Ticket};
 use crate::builtins::{Errand, InternalAction, Store};
 use crate::frame::{ActionId, Ending, GoalId, ProblemKind};
 pub(crate) use crate::loaded::Loaded;
-use crate::query::{Query, Reads};
+use crate::query::{Glance, Query, Reads, glance};
 use crate::settings::{Limits, Settings};
 use crate::spares::Spares;
 
@@ -76,7 +76,8 @@ pub(crate) enum Effect {
     Trace(&'static str, Vec<(&'static str, String)>),
     /// An emotion changed, by its number.
     Emotion(usize),
-    Phase(String, &'static str),
+    /// The foremost behavior and its phase.
+    Phase(Option<(Name, Phase)>),
     /// `.stopMAS`, with its delay and its code.
     Stop(u64, i32),
     /// The stack waits for it under this number.
@@ -86,6 +87,7 @@ pub(crate) enum Effect {
 /// Working memory that is lent to each agent in turn.
 pub(crate) struct Scratch {
     pub trail: Vec<u32>,
+    pub visits: Vec<Visit>,
     /// The thinking agent's stream, moved here so that a query can draw from it and still only read the agent.
     pub random: Pcg32,
     pub store: Option<Box<Store>>,
@@ -115,6 +117,7 @@ impl Default for Scratch {
         let (watched, breaks, unrepeatable, observer) = Default::default();
         Scratch {
             trail,
+            visits: Vec::new(),
             random: Pcg32::new(0, 0),
             store,
             put_off,
@@ -210,10 +213,26 @@ impl<'a> Mind<'a> {
     }
 
     pub fn watch_for(&mut self, id: StackId, reads: &Reads) {
+        reads.iter().for_each(|key| self.watch_predicate(id, key));
+    }
+
+    /// What [`Mind::watch`] would find of a condition, if a look at one predicate tells and nobody wants the reason.
+    /// That it holds is told only if `yes_will_do`.
+    #[inline]
+    pub fn watch_at_a_glance(&mut self, id: StackId, condition: &Term, yes_will_do: bool) -> Option<Glance> {
+        let glance =
+            glance(condition, &self.agent.beliefs).filter(|it| !self.out.watched && (yes_will_do || !it.holds))?;
+        glance.read.into_iter().for_each(|key| self.watch_predicate(id, key));
+        self.out.steps += glance.steps;
+        Some(glance)
+    }
+
+    #[inline]
+    fn watch_predicate(&mut self, id: StackId, key: Key) {
         let stack = &mut self.agent.stacks[id];
-        stack.reads.extend(reads);
-        self.agent.interest.extend(reads);
-        if !reads.is_empty() && !std::mem::replace(&mut stack.watching, true) {
+        stack.reads.insert(key);
+        self.agent.interest.insert(key);
+        if !std::mem::replace(&mut stack.watching, true) {
             self.agent.more().watching.push(id);
         }
     }

@@ -26,6 +26,7 @@ pub(crate) use events::{Event, EventKind, Origin};
 pub(crate) use mail::Mail;
 pub(crate) use plans::{Added, Own, OwnPlans, PlanHandle, PlanRef, with_label};
 pub(crate) use restart::TopGoal;
+pub(crate) use review::Visit;
 pub(crate) use stack::{Frame, Outcome, Stack, StackId, Stacks, State};
 pub(crate) use unwind::Then;
 pub(crate) use wait::{Until, as_event};

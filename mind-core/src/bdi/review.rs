@@ -5,22 +5,49 @@ use std::cmp::Reverse;
 use mind_lang::Term;
 use mind_lang::ir::{Condition, Plan};
 
-use super::{StackId, State};
+use super::{Stack, StackId, State};
+use crate::agent::More;
 use crate::fault::Failure;
+use crate::hrp::Standing;
 use crate::mind::Mind;
+
+/// A stack that a review looks at.
+#[derive(Clone, Copy)]
+pub(crate) struct Visit {
+    id: StackId,
+    standing: Standing,
+    /// It is stale, and has a condition that could end it.
+    has_conditions: bool,
+}
 
 impl Mind<'_> {
     /// Has a stack's conditions checked before any action starts.
+    #[inline]
     pub fn make_stale(&mut self, id: StackId) {
-        if let Some(stack) = self.agent.stacks.get_mut(id) {
-            stack.stale = true;
-            self.ask_review(id);
+        let Some(stack) = self.agent.stacks.get_mut(id) else { return };
+        stack.stale = true;
+        let (root, is_dormant) = (stack.root, stack.dormant);
+        if is_dormant {
+            self.rouse(id);
+        }
+        self.queue_review(root);
+    }
+
+    fn rouse(&mut self, id: StackId) {
+        let mut next = Some(id);
+        while let Some(stack) = next.and_then(|id| self.agent.stacks.get_mut(id)) {
+            (stack.dormant, next) = (false, stack.parent);
         }
     }
 
     /// Has the behaviors of a stack's intention look at how things stand.
+    #[inline]
     pub fn ask_review(&mut self, id: StackId) {
-        let Some(root) = self.agent.stacks.get(id).map(|stack| stack.root) else { return };
+        self.agent.stacks.get(id).map(|stack| stack.root).into_iter().for_each(|root| self.queue_review(root));
+    }
+
+    #[inline]
+    fn queue_review(&mut self, root: StackId) {
         let to_review = &mut self.agent.more().to_review;
         if !to_review.contains(&root) {
             to_review.push(root);
@@ -30,26 +57,33 @@ impl Mind<'_> {
     /// Reviews the most important intention that needs it. Says whether there was one.
     #[inline]
     pub(super) fn review(&mut self) -> bool {
-        if self.agent.more.is_none() {
-            return false;
-        }
+        let is_due = |more: &More| !more.changed.is_empty() || !more.to_review.is_empty();
+        self.agent.more.as_deref().is_some_and(is_due) && self.review_next()
+    }
+
+    fn review_next(&mut self) -> bool {
         self.spread_changes();
         let atomic = self.atomic_intention();
-        let waiting = self.agent.more.iter().flat_map(|more| more.to_review.iter().copied().enumerate());
-        let next = waiting
-            .filter(|(_, root)| atomic.is_none_or(|atomic| atomic == *root))
-            .min_by_key(|(_, root)| (Reverse(self.priority(*root)), *root));
-        let Some((at, root)) = next else {
-            return self.agent.more.as_ref().is_some_and(|more| !more.changed.is_empty());
+        let Some(more) = &self.agent.more else { return false };
+        let next = match more.to_review[..] {
+            [only] if atomic.is_none() => Some((0, only)),
+            _ => (more.to_review.iter().copied().enumerate())
+                .filter(|(_, root)| atomic.is_none_or(|atomic| atomic == *root))
+                .min_by_key(|(_, root)| (Reverse(self.priority(*root)), *root)),
         };
-        self.agent.more().to_review.remove(at);
+        let Some((at, root)) = next else { return !more.changed.is_empty() };
+        self.agent.more().to_review.swap_remove(at);
         self.out.steps += 1;
-        if self.review_intention(root) {
+        let mut visits = std::mem::take(&mut self.out.visits);
+        self.survey(root, &mut visits);
+        if self.review_stacks(&visits) {
             self.ask_review(root);
         }
+        self.out.visits = visits;
         true
     }
 
+    #[inline]
     fn spread_changes(&mut self) {
         let more = self.agent.more();
         if more.changed.is_empty() {
@@ -71,30 +105,67 @@ impl Mind<'_> {
         }
     }
 
+    /// Lists the stacks of an intention that are not dormant, each before its children.
+    fn survey(&self, root: StackId, visits: &mut Vec<Visit>) {
+        let stacks = &self.agent.stacks;
+        visits.clear();
+        let Some(top) = stacks.get(root) else { return };
+        let visit = |stack: &Stack, standing: Standing, visits: &mut Vec<Visit>| {
+            let is_guarded = || stack.frames.iter().any(|frame| frame.guarded);
+            let has_conditions = stack.stale && (is_guarded() || self.has_conditions(stack.id));
+            if !stack.dormant || standing.may_act() {
+                visits.push(Visit { id: stack.id, standing, has_conditions });
+            }
+        };
+        visit(top, Standing::of_intention(top), visits);
+        let mut next = 0;
+        while let Some(&Visit { id, standing, .. }) = visits.get(next) {
+            let parent = &stacks[id];
+            for child in &parent.children {
+                visit(&stacks[*child], standing.of_child(parent, *child), visits);
+            }
+            next += 1;
+        }
+    }
+
     /// Makes the first change that is due, in the order that the language promises. Says whether there was one.
-    fn review_intention(&mut self, root: StackId) -> bool {
-        let tree = self.agent.stacks.tree(root);
-        for id in tree.iter().rev() {
-            let stack = &mut self.agent.stacks[*id];
+    fn review_stacks(&mut self, visits: &[Visit]) -> bool {
+        for &Visit { id, has_conditions, .. } in visits.iter().rev() {
+            let stack = &mut self.agent.stacks[id];
+            stack.dormant = false;
             if stack.stale {
                 stack.reads.clear();
-                if self.check_success(*id) || self.check_goal_conditions(*id, 0) {
+                if has_conditions && (self.check_success(id) || self.check_goal_conditions(id, 0)) {
                     return true;
                 }
             }
         }
-        for id in &tree {
-            if self.agent.stacks[*id].stale && (self.check_maintenance(*id, 0) || self.check_failure(*id)) {
+        let mut guarded = visits.iter().filter(|visit| visit.has_conditions);
+        if guarded.any(|visit| self.check_maintenance(visit.id, 0) || self.check_failure(visit.id))
+            || visits.iter().rev().any(|visit| self.advance(visit.id, visit.standing))
+        {
+            return true;
+        }
+        for &Visit { id, .. } in visits {
+            let stack = &mut self.agent.stacks[id];
+            let stale = std::mem::take(&mut stack.stale);
+            let has_changed = match &stack.behavior {
+                None => stale && self.check_wait(id),
+                Some(running) => (stale || running.has_selection_due()) && self.select_rule(id),
+            };
+            if has_changed {
                 return true;
             }
         }
-        if tree.iter().rev().any(|id| self.advance(*id)) {
-            return true;
+        for visit in visits.iter().rev().filter(|visit| !visit.standing.may_act()) {
+            let (stacks, stack) = (&self.agent.stacks, &self.agent.stacks[visit.id]);
+            let is_dormant = visit.standing == Standing::Yielding
+                && !stack.stale
+                && stack.behavior.as_ref().is_some_and(|running| running.is_dormant())
+                && stack.children.iter().all(|child| stacks[*child].dormant);
+            self.agent.stacks[visit.id].dormant = is_dormant;
         }
-        tree.iter().any(|id| {
-            let stale = std::mem::take(&mut self.agent.stacks[*id].stale);
-            stale && self.check_wait(*id) || self.select_rule(*id, stale)
-        })
+        false
     }
 
     /// A plan whose goal condition holds already, or whose maintenance condition does not, takes no step.
@@ -141,7 +212,10 @@ impl Mind<'_> {
 
     /// Whether a watched condition holds. One that cannot be evaluated is reported, and does not.
     pub fn watched(&mut self, id: StackId, code: &mind_lang::ir::Code, condition: &Condition, base: u32) -> bool {
-        let holds = self.watch(id, |query| query.holds_noted(&condition.term, base));
+        let holds = match self.watch_at_a_glance(id, &condition.term, true) {
+            Some(glance) => Ok(glance.holds),
+            None => self.watch(id, |query| query.holds_noted(&condition.term, base)),
+        };
         self.warn_of_condition(code, condition.span);
         holds.unwrap_or_else(|fault| {
             self.report_at(code, condition.span, &fault);
@@ -151,9 +225,10 @@ impl Mind<'_> {
 
     /// Whether every stack of a tree is blocked.
     pub fn is_blocked(&self, top: StackId) -> bool {
-        self.agent.stacks.tree(top).iter().all(|id| {
-            let stack = &self.agent.stacks[*id];
-            !stack.is_runnable() && !matches!(stack.state, State::Acting(ticket) if self.is_under_way(ticket))
+        self.agent.stacks.get(top).is_none_or(|stack| {
+            !stack.is_runnable()
+                && !matches!(stack.state, State::Acting(ticket) if self.is_under_way(ticket))
+                && stack.children.iter().all(|child| self.is_blocked(*child))
         })
     }
 }

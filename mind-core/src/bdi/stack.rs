@@ -26,23 +26,11 @@ pub(crate) struct StackId {
     place: u32,
 }
 
+/// What every review looks at comes first, to share a few cache lines.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub(crate) struct Stack {
     pub id: StackId,
-    /// The stack that stands for the whole intention.
-    pub root: StackId,
-    pub parent: Option<StackId>,
-    pub children: Vec<StackId>,
-    pub frames: Vec<Frame>,
-    pub vars: Vec<Term>,
-    pub loops: Vec<Loop>,
-    pub state: State,
-    /// What its first frame inherits.
-    pub floor: Traits,
-    /// Its top frame's behavior.
-    pub behavior: Option<Box<Running>>,
-    /// What its conditions read.
-    pub reads: Reads,
     /// Its conditions need checking.
     pub stale: bool,
     /// It is in the agent's `ready` queue, or posting through its `events`.
@@ -51,6 +39,23 @@ pub(crate) struct Stack {
     pub watching: bool,
     /// It, or a stack below it, has waited for something that takes world time.
     pub lasted: bool,
+    /// It and all below it are behaviors that are switched out, so a review may pass them over until they may act.
+    #[serde(skip)]
+    pub dormant: bool,
+    /// Its top frame's behavior.
+    pub behavior: Option<Box<Running>>,
+    pub children: Vec<StackId>,
+    pub frames: Vec<Frame>,
+    pub parent: Option<StackId>,
+    /// The stack that stands for the whole intention.
+    pub root: StackId,
+    /// What its conditions read.
+    pub reads: Reads,
+    pub state: State,
+    pub vars: Vec<Term>,
+    pub loops: Vec<Loop>,
+    /// What its first frame inherits.
+    pub floor: Traits,
     /// Meaningful on the root alone.
     pub intention: Intention,
 }
@@ -147,7 +152,7 @@ impl Stack {
         vars.clear();
         loops.clear();
         self.reads.clear();
-        (self.stale, self.queued, self.watching, self.lasted, self.intention) = Default::default();
+        (self.stale, self.queued, self.watching, self.lasted, self.dormant, self.intention) = Default::default();
     }
 
     #[inline]
@@ -156,6 +161,7 @@ impl Stack {
     }
 
     /// The first slot of the top frame.
+    #[inline]
     pub fn base(&self) -> u32 {
         self.frames.last().map_or(0, |frame| frame.base)
     }
@@ -169,6 +175,7 @@ impl Stack {
     }
 
     /// Whether it could do something now.
+    #[inline]
     pub fn is_runnable(&self) -> bool {
         match self.state {
             State::Ready | State::Posting(..) | State::Recovering(..) => true,
@@ -224,7 +231,7 @@ impl Stacks {
         let mut tree: SmallVec<[StackId; 8]> = self.get(top).map(|_| top).into_iter().collect();
         let mut next = 0;
         while let Some(id) = tree.get(next) {
-            tree.extend_from_slice(&self[*id].children);
+            self[*id].children.iter().for_each(|child| tree.push(*child));
             next += 1;
         }
         tree
@@ -284,7 +291,8 @@ impl Mind<'_> {
         if self.agent.stacks.len() >= self.limits().intentions {
             return Err(over_limit(self.limits().intentions, "intentions for one agent"));
         }
-        if parent.is_some_and(|parent| self.agent.stacks.lineage(parent).count() >= MAX_NESTING) {
+        let is_too_deep = |parent| self.agent.stacks.lineage(parent).count() >= MAX_NESTING;
+        if self.agent.stacks.len() >= MAX_NESTING && parent.is_some_and(is_too_deep) {
             return Err(over_limit(MAX_NESTING, "behaviors and forks inside one another"));
         }
         let serial = self.agent.next_serial();
@@ -307,18 +315,21 @@ impl Mind<'_> {
 
     /// A child that runs a part of the parent's top plan from step `first`, with these slots.
     pub fn open_part(&mut self, parent: StackId, first: u32, vars: Vec<Term>) -> Fallible<StackId> {
-        let frame = self.agent.stacks[parent].frames.last().cloned();
-        let id = self.open_stack(Some(parent))?;
-        let stack = &mut self.agent.stacks[id];
-        stack.vars = vars;
-        stack.frames.extend(frame.map(|frame| Frame {
+        let frame = self.agent.stacks[parent].frames.last().map(|frame| Frame {
+            plan: frame.plan.clone(),
             goal: Term::Nil,
             next: first,
             base: 0,
             part: true,
             guarded: false,
-            ..frame
-        }));
+            ..*frame
+        });
+        let id = self.open_stack(Some(parent))?;
+        let stack = &mut self.agent.stacks[id];
+        if !vars.is_empty() {
+            stack.vars = vars;
+        }
+        stack.frames.extend(frame);
         self.schedule(id);
         Ok(id)
     }
@@ -338,7 +349,7 @@ impl Mind<'_> {
     /// Notes that world time passes for this stack, so that the rules above it do not go to sleep.
     pub fn note_lasting(&mut self, id: StackId) {
         let mut next = Some(id);
-        while let Some(stack) = next.and_then(|id| self.agent.stacks.get_mut(id)) {
+        while let Some(stack) = next.and_then(|id| self.agent.stacks.get_mut(id)).filter(|stack| !stack.lasted) {
             stack.lasted = true;
             next = stack.parent;
         }

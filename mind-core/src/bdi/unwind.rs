@@ -91,7 +91,9 @@ impl Mind<'_> {
         }
         if !stack.children.is_empty() {
             // The last child to end calls back.
-            return stack.children.clone().into_iter().for_each(|child| self.drop_stack(child));
+            return SmallVec::<[_; 4]>::from_slice(&stack.children)
+                .into_iter()
+                .for_each(|child| self.drop_stack(child));
         }
         let State::Unwinding(unwinding) = std::mem::take(&mut self.agent.stacks[id].state) else { return };
         let was_atomic = self.agent.stacks[id].traits().atomic;

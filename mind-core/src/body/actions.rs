@@ -94,23 +94,20 @@ impl Mind<'_> {
             return Err(over_limit(self.limits().intentions, "actions at once"));
         }
         self.afford(crate::memory::ENTRY + crate::memory::weight(action))?;
-        let term = Term::literal(name, &mut action.args().to_vec(), Term::Nil);
+        let term = match action.name() == Some(&name) {
+            true => action.annotated(Term::Nil),
+            false => Term::literal(name, &mut action.args().to_vec(), Term::Nil),
+        };
         let ticket = self.agent.next_serial();
         let stack = &mut self.agent.stacks[id];
         stack.state = State::Acting(ticket);
         let (root, resumes, stage) = (stack.root, stack.traits().resume, Stage::Wanted(None));
-        self.agent.more().actions.push(Action {
-            ticket,
-            id: 0,
-            term,
-            kind,
-            channels,
-            stack: id,
-            root,
-            blocking,
-            resumes,
-            stage,
-        });
+        let actions = &mut self.agent.more().actions;
+        if actions.is_empty() {
+            // One that runs, and one that is being cancelled for it.
+            actions.reserve_exact(2);
+        }
+        actions.push(Action { ticket, id: 0, term, kind, channels, stack: id, root, blocking, resumes, stage });
         if self.out.watched {
             self.note_request(id, ticket);
         }

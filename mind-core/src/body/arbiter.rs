@@ -50,6 +50,13 @@ pub(super) struct Wish {
     spare: bool,
 }
 
+impl Wish {
+    fn new(ticket: Ticket, stack: StackId, root: StackId, channels: Channels, priority: i32) -> Wish {
+        let (is_claim, blocks, has_waited, chained, spare) = (false, true, false, false, false);
+        Wish { ticket, stack, root, channels, is_claim, blocks, has_waited, priority, chained, spare }
+    }
+}
+
 type Roots = SmallVec<[StackId; 2]>;
 
 enum Verdict {
@@ -63,14 +70,26 @@ impl Mind<'_> {
     /// Starts and cancels what is due. Says whether that gave the agent something to think about.
     #[inline]
     pub fn arbitrate(&mut self) -> bool {
-        if self.agent.actions().is_empty() && self.agent.claims().is_empty() {
-            return false;
-        }
-        let halted = |action: &&Action| action.is_running() && !self.standing_of(action).may_act();
-        let halted: SmallVec<[Ticket; 2]> =
-            self.agent.actions().iter().filter(halted).map(|action| action.ticket).collect();
-        halted.into_iter().for_each(|ticket| self.cancel(ticket, After::Reissue));
+        self.agent.more.as_ref().is_some_and(|more| !more.actions.is_empty() || !more.claims.is_empty())
+            && self.give_out()
+    }
 
+    fn give_out(&mut self) -> bool {
+        let mut is_wanted = self.agent.claims().iter().any(|claim| claim.wanted && !claim.held);
+        for at in 0..self.agent.actions().len() {
+            let action = &self.agent.actions()[at];
+            is_wanted |= !action.is_under_way();
+            if action.is_running() && !self.standing_of(action).may_act() {
+                self.cancel(action.ticket, After::Reissue);
+            }
+        }
+        is_wanted && self.meet_wishes() || self.agent.more.as_ref().is_some_and(|more| !more.changed.is_empty())
+    }
+
+    fn meet_wishes(&mut self) -> bool {
+        if let Some(wish) = self.sole_wish() {
+            return self.drop_if_moot(&wish) || self.grant(&wish);
+        }
         let (mut promised, mut waiting): (Channels, Vec<Wish>) = (0, Vec::new());
         // Whoever comes later for the same as one that was refused fares no better, so a long queue costs one look.
         let mut refused = SmallVec::<[(Channels, bool); 4]>::new();
@@ -111,6 +130,19 @@ impl Mind<'_> {
         changed || !waiting.is_empty() && self.break_deadlock(&waiting)
     }
 
+    /// The one action that is wanted, if it may act and nobody else holds or wants any of the body.
+    #[inline]
+    fn sole_wish(&self) -> Option<Wish> {
+        let mut wanted = self.agent.actions().iter().filter(|action| !action.is_under_way());
+        let (action, None) = (wanted.next()?, wanted.next()) else { return None };
+        let is_rival = |claim: &Claim| if claim.held { claim.root != action.root } else { claim.wanted };
+        let is_free = self.occupants(action.channels).next().is_none() && !self.agent.claims().iter().any(is_rival);
+        (is_free && self.standing_of(action).may_act()).then(|| Wish {
+            blocks: action.blocking,
+            ..Wish::new(action.ticket, action.stack, action.root, action.channels, 0)
+        })
+    }
+
     fn standing_of(&self, action: &Action) -> Standing {
         let asker = [action.stack, action.root].into_iter().find(|id| self.agent.stacks.has(*id));
         asker.map_or(Standing::Active, |id| self.standing(id))
@@ -127,8 +159,7 @@ impl Mind<'_> {
             self.agent.claims().iter().filter(|claim| claim.chained.is_some()).map(|claim| claim.root).collect();
         let wish = |ticket, stack, root, channels| {
             let priority = if lent.contains(&root) { self.rank(root) } else { self.priority(root) };
-            let (is_claim, blocks, has_waited, chained, spare) = (false, true, false, false, false);
-            Wish { ticket, stack, root, channels, is_claim, blocks, has_waited, priority, chained, spare }
+            Wish::new(ticket, stack, root, channels, priority)
         };
         let mut wishes = SmallVec::<[Wish; 4]>::new();
         for action in self.agent.actions() {
@@ -206,7 +237,9 @@ impl Mind<'_> {
 
     /// Says whether a stack can think on.
     fn grant(&mut self, wish: &Wish) -> bool {
-        if let Some(claim) = self.agent.more().claims.iter_mut().find(|claim| claim.ticket == wish.ticket) {
+        if wish.is_claim
+            && let Some(claim) = self.agent.more().claims.iter_mut().find(|claim| claim.ticket == wish.ticket)
+        {
             (claim.held, claim.waited) = (true, Some(Vec::new()));
             self.note_acted(wish.stack);
             self.make_stale(wish.stack);
@@ -215,11 +248,13 @@ impl Mind<'_> {
             rivals.map(|claim| claim.root).collect::<Roots>().into_iter().for_each(|rival| self.ask_review(rival));
             return true;
         }
-        let displaced = self.occupants(wish.channels).map(|occupant| {
-            let returns = occupant.resumes || matches!(self.standing_of(occupant), Standing::Spare);
-            (occupant.ticket, if returns { After::Reissue } else { After::Abort })
-        });
-        displaced.collect::<SmallVec<[_; 2]>>().into_iter().for_each(|(ticket, after)| self.cancel(ticket, after));
+        for at in 0..self.agent.actions().len() {
+            let occupant = &self.agent.actions()[at];
+            if occupant.is_running() && occupant.channels & wish.channels != 0 {
+                let returns = occupant.resumes || self.standing_of(occupant) == Standing::Spare;
+                self.cancel(occupant.ticket, if returns { After::Reissue } else { After::Abort });
+            }
+        }
         let Some(at) = self.agent.actions().iter().position(|action| action.ticket == wish.ticket) else {
             return false;
         };
@@ -229,11 +264,13 @@ impl Mind<'_> {
 
     fn waited(&mut self, wish: &Wish) -> Option<&mut Option<Vec<usize>>> {
         let more = self.agent.more();
-        let claim = more.claims.iter_mut().find(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.waited);
-        claim.or_else(|| match more.actions.iter_mut().find(|action| action.ticket == wish.ticket) {
+        if wish.is_claim {
+            return more.claims.iter_mut().find(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.waited);
+        }
+        match more.actions.iter_mut().find(|action| action.ticket == wish.ticket) {
             Some(Action { stage: Stage::Wanted(waited), blocking: true, .. }) => Some(waited),
             _ => None,
-        })
+        }
     }
 
     /// Says whether a stack can think on: the one that used `.start`, or those that an atomic plan held up.

@@ -69,7 +69,7 @@ impl Mind<'_> {
     pub(super) fn describe_switch(&self, id: StackId) -> Option<Switch> {
         let (running, root) = (self.agent.running(id), self.agent.stacks[id].root);
         let is_out = running.aside.as_ref().is_some_and(|aside| aside.phase != Phase::SwitchIn);
-        let must_yield = matches!(self.standing(id), super::Standing::Yielding(_)) && !running.is_closing();
+        let must_yield = self.standing(id) == super::Standing::Yielding && !running.is_closing();
         running.phase.filter(|phase| is_out || must_yield || *phase == Phase::Switched)?;
         let switch = |suspender, intention: Option<StackId>, reason, recorded, chain_to: Option<StackId>| Switch {
             suspender,

@@ -10,6 +10,7 @@ use super::work::{Progress, Slot, Work};
 use crate::bdi::StackId;
 use crate::beliefs::{SELF, with_source};
 use crate::mind::Mind;
+use crate::rare::Blank;
 
 /// A character that is this far behind with its emergencies misses the later ones.
 const MAX_PENDING: usize = 64;
@@ -21,6 +22,21 @@ pub(super) struct Emergencies {
     pub pending: VecDeque<(u32, Vec<Term>)>,
     /// The bindings that have fired a condition, by its number, for as long as they hold.
     fired: Vec<(usize, Term)>,
+}
+
+impl Blank for Emergencies {
+    const BLANK: &Emergencies = &Emergencies { work: None, pending: VecDeque::new(), fired: Vec::new() };
+
+    fn is_blank(&self) -> bool {
+        self.are_over() && self.fired.is_empty()
+    }
+}
+
+impl Emergencies {
+    #[inline]
+    pub fn are_over(&self) -> bool {
+        self.work.is_none() && self.pending.is_empty()
+    }
 }
 
 /// The literal in a block's heading, if it is an emergency for this kind of event.
@@ -93,7 +109,9 @@ impl Mind<'_> {
                     self.report_at(written.0.code(), block.span, &fault);
                     Vec::new()
                 });
-            self.running(id).emergencies.fired.retain(|(own, values)| *own != number || holding.contains(values));
+            if let Some(emergencies) = self.running(id).emergencies.used() {
+                emergencies.fired.retain(|(own, values)| *own != number || holding.contains(values));
+            }
             for values in holding.into_iter().take(MAX_PENDING) {
                 let firing = (number, values);
                 if self.running(id).emergencies.fired.contains(&firing) {
@@ -113,6 +131,7 @@ impl Mind<'_> {
     }
 
     /// Begins, continues or ends an emergency, and says whether anything moved. `None` if there is none.
+    #[inline(never)]
     pub(super) fn meet_emergency(&mut self, id: StackId) -> Option<bool> {
         if self.running(id).emergencies.work.is_some() {
             match self.do_work(id, Slot::Emergency) {

@@ -14,6 +14,7 @@ mod notes;
 mod phases;
 mod reload;
 mod rules;
+mod standing;
 mod switching;
 mod tidying;
 mod verdicts;
@@ -26,36 +27,39 @@ use mind_lang::ir::{Behavior, Phase};
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Agent, Timer, TimerId};
-use crate::bdi::{Outcome, PlanHandle, StackId, State};
+use crate::bdi::{Outcome, PlanHandle, StackId, Stacks, State};
 use crate::body::{Claim, WHOLE_BODY};
 use crate::fault::{Blame, Failure, Fallible, Fault, duration};
 use crate::mind::{Effect, Mind};
 use crate::query::{Interest, Reads};
+use crate::rare::Rare;
 pub(crate) use memory::{Objects, REMEMBERED};
-pub(crate) use switching::{Standing, Suspender};
+pub(crate) use standing::Standing;
+pub(crate) use switching::Suspender;
 use work::Work;
 
-/// A behavior under way.
+/// A behavior under way. What every review looks at comes first, to share a few cache lines.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub(crate) struct Running {
     /// `None` while it waits for its first turn.
     phase: Option<Phase>,
+    emergencies: Rare<emergency::Emergencies>,
+    needs: Rare<needs::Needs>,
+    /// How it ends, once that is decided.
+    ending: Option<Outcome>,
     /// init, execute, terminate, finish or cleanup.
     main: Option<Work>,
     /// switch_out, switched or switch_in, while the main work stands still.
     aside: Option<Work>,
-    emergencies: emergency::Emergencies,
-    /// How it ends, once that is decided.
-    ending: Option<Outcome>,
     rules: rules::Rules,
-    needs: needs::Needs,
+    timeout: Option<u64>,
     /// Who switched it out last.
     suspender: Option<Arc<Suspender>>,
     /// What runs once it has ended.
     successor: Option<Arc<Suspender>>,
     /// The objects that it must put back, each with when it was taken.
-    taken: Vec<(u64, Term)>,
-    timeout: Option<u64>,
+    taken: Rare<Vec<(u64, Term)>>,
     deadline: Option<u64>,
     timer: Option<TimerId>,
 }
@@ -75,9 +79,10 @@ impl Running {
         self.rules.disturb(changed)
     }
 
-    /// Adds what can disturb it.
-    pub fn add_reads(&self, interest: &mut Interest) {
-        self.rules.reads().for_each(|reads| interest.extend(reads));
+    /// Adds what can disturb it. Says whether there is any.
+    #[inline]
+    pub fn add_reads(&self, interest: &mut Interest, stacks: &Stacks) -> bool {
+        self.rules.reads(stacks).map(|reads| interest.extend(reads)).count() > 0
     }
 }
 
@@ -87,6 +92,7 @@ struct Written<'a>(PlanHandle<'a>);
 impl std::ops::Deref for Written<'_> {
     type Target = Behavior;
 
+    #[inline]
     fn deref(&self) -> &Behavior {
         self.0.behavior.as_deref().expect("only a behavior's plan has the step that begins one")
     }
@@ -98,6 +104,7 @@ impl Agent {
         self.stacks.lineage(id).filter(|stack| stack.behavior.is_some()).map(|stack| stack.id)
     }
 
+    #[inline]
     fn running(&self, id: StackId) -> &Running {
         self.stacks[id].behavior.as_deref().expect("claims are kept for behaviors alone")
     }
@@ -108,7 +115,7 @@ impl Agent {
 
     /// The objects that its behaviors must put back, oldest first.
     pub fn borrowed(&self) -> Vec<Term> {
-        let mut taken: Vec<_> = self.claims().iter().flat_map(|claim| &self.running(claim.stack).taken).collect();
+        let mut taken: Vec<_> = self.claims().iter().flat_map(|claim| &*self.running(claim.stack).taken).collect();
         taken.sort_by_key(|(serial, _)| *serial);
         taken.into_iter().map(|(_, object)| object.clone()).collect()
     }
@@ -125,17 +132,19 @@ impl Agent {
 }
 
 impl<'a> Mind<'a> {
+    #[inline]
     fn running(&mut self, id: StackId) -> &mut Running {
         self.agent.stacks[id].behavior.as_deref_mut().expect("claims are kept for behaviors alone")
     }
 
+    #[inline]
     fn written(&self, id: StackId) -> Written<'a> {
         let frames = &self.agent.stacks[id].frames;
         Written(frames[frames.len() - 1].plan.open(self.shared))
     }
 
     fn claim(&mut self, id: StackId) -> &mut Claim {
-        self.agent.more().claims.iter_mut().find(|claim| claim.stack == id).expect("every behavior has a claim")
+        self.agent.more().claims.iter_mut().rfind(|claim| claim.stack == id).expect("every behavior has a claim")
     }
 
     pub fn begin_behavior(&mut self, id: StackId) -> Fallible {
@@ -214,6 +223,19 @@ impl<'a> Mind<'a> {
         self.agent.stacks[id].behavior.as_ref().is_some_and(|running| running.ending.is_none())
     }
 
+    /// Whether anything but its rules can end a stack's behavior, or break into it.
+    #[inline]
+    pub fn has_conditions(&self, id: StackId) -> bool {
+        self.agent.stacks[id].behavior.as_ref().is_some_and(|running| {
+            let Behavior { until, maintain, needs, blocks, .. } = &*self.written(id);
+            running.timeout.is_some()
+                || until.is_some()
+                || maintain.is_some()
+                || !needs.is_empty()
+                || blocks.iter().any(|block| block.phase == Phase::Emergency)
+        })
+    }
+
     /// `until`
     pub fn check_success(&mut self, id: StackId) -> bool {
         if !self.is_undecided(id) {
@@ -269,7 +291,8 @@ impl<'a> Mind<'a> {
         }
         self.make_stale(id);
         let running = self.running(id);
-        let works = [&mut running.main, &mut running.aside, &mut running.emergencies.work];
+        let emergency = running.emergencies.used().and_then(|emergencies| emergencies.work.as_mut());
+        let works = [running.main.as_mut(), running.aside.as_mut(), emergency];
         let job = works.into_iter().flatten().filter_map(|work| work.job.as_mut()).find(|job| job.stack == child);
         match job {
             Some(job) => job.ended = Some((outcome, lasted)),
@@ -279,16 +302,18 @@ impl<'a> Mind<'a> {
 
     /// Tells the body which behavior is foremost, if that changed.
     pub fn show_phase(&mut self) {
-        let Some(more) = &self.agent.more else { return };
-        let begun = || more.claims.iter().filter_map(|claim| Some((claim, self.agent.running(claim.stack).phase?)));
-        let foremost = begun().max_by_key(|(claim, phase)| {
-            (*phase == Phase::Emergency, claim.held, claim.channels.count_ones(), claim.ticket)
-        });
+        let Some(more) = self.agent.more.as_ref().filter(|more| !more.claims.is_empty() || more.shown.is_some()) else {
+            return;
+        };
+        let foremost = |held: bool| {
+            let claims = more.claims.iter().filter(|claim| claim.held == held);
+            let begun = claims.filter_map(|claim| Some((claim, self.agent.running(claim.stack).phase?)));
+            begun.max_by_key(|(claim, phase)| (*phase == Phase::Emergency, claim.channels.count_ones(), claim.ticket))
+        };
+        let foremost = foremost(true).or_else(|| foremost(false));
         let shown = foremost.and_then(|(claim, phase)| Some((self.agent.goal_of(claim.stack).name()?.clone(), phase)));
         if shown != more.shown {
-            let (name, phase) =
-                shown.as_ref().map_or((String::new(), ""), |(name, phase)| (name.to_string(), phase.name()));
-            self.emit(Effect::Phase(name, phase));
+            self.emit(Effect::Phase(shown.clone()));
             self.agent.more().shown = shown;
         }
     }

@@ -11,6 +11,7 @@ use crate::bdi::{Outcome, StackId};
 use crate::fault::{Failure, Fallible, Fault, duration};
 use crate::mind::Mind;
 use crate::query::USING;
+use crate::rare::Blank;
 
 /// An object that could not be fetched is passed over for this long.
 const RETRY_FETCH: u64 = 20_000;
@@ -57,7 +58,23 @@ enum Next {
     Unavailable(Term),
 }
 
+impl Blank for Needs {
+    const BLANK: &Needs = &Needs {
+        chosen: Vec::new(),
+        prepared: Vec::new(),
+        disturbed: false,
+        hands_nothing_over: false,
+        acquiring: None,
+    };
+
+    fn is_blank(&self) -> bool {
+        let Needs { chosen, prepared, disturbed, hands_nothing_over, acquiring } = self;
+        chosen.is_empty() && prepared.is_empty() && !disturbed && !hands_nothing_over && acquiring.is_none()
+    }
+}
+
 impl Needs {
+    #[inline]
     pub fn is_acquiring(&self) -> bool {
         self.acquiring.is_some()
     }
@@ -127,6 +144,9 @@ impl Mind<'_> {
 
     /// Keeps the needs met during execute. `Done` means that the rules may run.
     pub(super) fn restore_needs(&mut self, id: StackId) -> Progress {
+        if self.written(id).needs.is_empty() && !self.agent.running(id).needs.is_acquiring() {
+            return Progress::Done;
+        }
         let restored =
             self.must_restore(id).and_then(|must| if must { self.acquire(id) } else { Ok(Progress::Waiting) });
         match restored {
@@ -171,7 +191,7 @@ impl Mind<'_> {
         let (written, base) = (self.written(id), self.agent.stacks[id].base());
         if written.needs.is_empty() {
             // A new version of the program may have taken them away while it was getting them.
-            self.running(id).needs.acquiring = None;
+            self.running(id).needs.used().into_iter().for_each(|needs| needs.acquiring = None);
             return Ok(if self.work_in(id, Slot::Main).is_busy() { Progress::Waiting } else { Progress::Done });
         }
         if !self.running(id).needs.is_acquiring() {
@@ -180,7 +200,7 @@ impl Mind<'_> {
             self.acquiring(id).set =
                 met.position(|met| met.is_ok_and(|met| met.iter().all(Option::is_some))).unwrap_or(0);
         }
-        let job = self.work_in(id, Slot::Main).job.clone();
+        let job = self.work_in(id, Slot::Main).job.as_deref().cloned();
         let searching = job
             .as_ref()
             .filter(|job| job.ended.is_none())

@@ -1,12 +1,12 @@
 //! The state machine of the nine phases.
 
-use std::sync::Arc;
-
 use mind_lang::ir::Phase;
+use smallvec::SmallVec;
 
 use super::work::{Progress, Slot, Work};
-use super::{Standing, Suspender};
+use super::{Running, Standing};
 use crate::bdi::{Outcome, StackId, State};
+use crate::body::Claim;
 use crate::mind::Mind;
 use crate::query::{PHASE, USING};
 
@@ -31,11 +31,48 @@ fn may_follow(from: Option<Phase>, to: Phase) -> bool {
     }
 }
 
+impl Running {
+    /// Whether its rules are running, and nothing but its needs could move it to another phase.
+    #[inline]
+    fn simply_executes(&self, standing: Standing) -> bool {
+        self.phase == Some(Phase::Execute)
+            && standing != Standing::Yielding
+            && self.ending.is_none()
+            && self.emergencies.are_over()
+            && !self.needs.is_acquiring()
+            && !self.rules.any_displaced()
+    }
+
+    /// Whether it is switched out, and has nothing to do until it may act.
+    #[inline]
+    pub fn is_dormant(&self) -> bool {
+        self.aside.as_ref().is_some_and(|aside| aside.phase == Phase::Switched && aside.is_over())
+            && self.emergencies.are_over()
+            && !self.rules.any_displaced()
+    }
+
+    #[inline]
+    pub fn has_selection_due(&self) -> bool {
+        self.rules.is_put_off() && self.phase == Some(Phase::Execute)
+    }
+}
+
 impl Mind<'_> {
     /// Takes every step of the machine that is due. Says whether there was any.
-    pub fn advance(&mut self, id: StackId) -> bool {
+    #[inline]
+    pub fn advance(&mut self, id: StackId, standing: Standing) -> bool {
+        let Some((stack, running)) = self.agent.stacks.get(id).and_then(|it| Some((it, it.behavior.as_ref()?))) else {
+            return false;
+        };
+        let is_idle = running.simply_executes(standing) && (!stack.stale || self.written(id).needs.is_empty());
+        !is_idle && self.advance_all(id, standing)
+    }
+
+    /// Its standing comes from above, so none of its own steps changes that.
+    #[inline(never)]
+    fn advance_all(&mut self, id: StackId, standing: Standing) -> bool {
         let mut moved = false;
-        while self.agent.stacks.get(id).is_some_and(|stack| stack.behavior.is_some()) && self.advance_once(id) {
+        while self.advance_once(id, standing) {
             self.out.steps += 1;
             moved = true;
             if self.out.steps > 2 * self.limits().steps {
@@ -48,24 +85,26 @@ impl Mind<'_> {
         moved
     }
 
-    fn advance_once(&mut self, id: StackId) -> bool {
-        let standing = self.standing(id);
-        if self.agent.running(id).phase.is_none() {
-            return self.await_turn(id, &standing);
+    #[inline]
+    fn advance_once(&mut self, id: StackId, standing: Standing) -> bool {
+        let Some(running) = self.agent.stacks.get(id).and_then(|stack| stack.behavior.as_ref()) else { return false };
+        let (has_emergency, aside) = (!running.emergencies.are_over(), running.aside.as_ref().map(|aside| aside.phase));
+        if running.phase.is_none() {
+            return self.await_turn(id, standing);
         }
-        if self.drop_displaced(id) {
+        if running.rules.any_displaced() && self.drop_displaced(id) {
             return true;
         }
-        if matches!(standing, Standing::Frozen) {
+        if standing == Standing::Frozen {
             return false;
         }
-        if let Some(moved) = self.meet_emergency(id) {
+        if has_emergency && let Some(moved) = self.meet_emergency(id) {
             return moved;
         }
-        match self.running(id).aside.as_ref().map(|aside| aside.phase) {
-            Some(Phase::Switched) => self.stay_switched(id, &standing),
+        match aside {
+            Some(Phase::Switched) => self.stay_switched(id, standing),
             Some(phase) => self.switch(id, phase),
-            None => self.work(id, &standing),
+            None => self.work(id, standing),
         }
     }
 
@@ -74,7 +113,9 @@ impl Mind<'_> {
         let from = self.running(id).phase.replace(phase);
         debug_assert!(may_follow(from, phase), "{phase:?} cannot follow {from:?}");
         self.touch(PHASE);
-        self.trace_behavior(id, "phase", ("phase", phase.name()));
+        if self.shared.settings.trace {
+            self.trace_behavior(id, "phase", ("phase", phase.name()));
+        }
         if self.out.watched || self.out.breaks {
             self.note_phase(id, phase);
         }
@@ -83,8 +124,10 @@ impl Mind<'_> {
 
     /// The behavior above may be waiting for this one to get out of the way.
     fn stir_above(&mut self, id: StackId) {
-        let above = self.agent.behaviors_above(id).nth(1);
-        above.into_iter().for_each(|above| self.make_stale(above));
+        let Some(above) = self.agent.behaviors_above(id).nth(1) else { return };
+        // One that has a rule running hears of whatever its conditions read, and has no other reason to check them.
+        let is_content = self.agent.running(above).rules.current().is_some() && self.written(above).needs.is_empty();
+        if is_content { self.ask_review(above) } else { self.make_stale(above) }
     }
 
     pub(super) fn trace_behavior(&mut self, id: StackId, kind: &'static str, (field, value): (&'static str, &str)) {
@@ -111,34 +154,38 @@ impl Mind<'_> {
     }
 
     fn begin(&mut self, id: StackId, slot: Slot, phase: Phase) {
-        let work = Work::new(phase, self.now(), self.agent.running(id).deadline);
+        let work = match self.is_empty_phase(id, phase) {
+            true => Work::over(phase),
+            false => Work::new(phase, self.now(), self.agent.running(id).deadline),
+        };
         *self.running(id).slot(slot) = Some(work);
         self.enter(id, phase);
     }
 
+    #[inline]
+    fn go_on(&mut self, id: StackId, slot: Slot) -> Progress {
+        if self.work_in(id, slot).is_over() { Progress::Done } else { self.do_work(id, slot) }
+    }
+
     /// Asks for the body, or stops asking. Says whether it has it.
-    fn ask_for_body(&mut self, id: StackId, standing: &Standing) -> bool {
-        let (root, channels) = (self.claim(id).root, self.claim(id).channels);
-        let own = self
-            .agent
-            .claims()
-            .iter()
-            .filter(|claim| claim.held && claim.root == root)
-            .fold(0, |all, claim| all | claim.channels);
+    fn ask_for_body(&mut self, id: StackId, standing: Standing) -> bool {
+        let root = self.agent.stacks[id].root;
+        let held = self.agent.claims().iter().filter(|claim| claim.held && claim.root == root);
+        let own = if standing.may_act() { held.fold(0, |all, claim| all | claim.channels) } else { 0 };
         let claim = self.claim(id);
-        if let Standing::Spare = standing {
+        if standing == Standing::Spare {
             claim.channels = 0;
         }
         claim.wanted = standing.may_act();
-        claim.held = claim.wanted && (claim.held || channels & !own == 0 || claim.channels == 0);
+        claim.held = claim.wanted && (claim.held || claim.channels & !own == 0);
         claim.held
     }
 
-    fn await_turn(&mut self, id: StackId, standing: &Standing) -> bool {
+    fn await_turn(&mut self, id: StackId, standing: Standing) -> bool {
         let admitted = self.ask_for_body(id, standing);
-        let (root, channels) = (self.claim(id).root, self.claim(id).channels);
         let running = self.agent.running(id);
         if running.ending.is_some() && running.taken.is_empty() {
+            let Claim { root, channels, .. } = *self.claim(id);
             // It never began, so it takes the body from nobody just to end, unless it has something to say.
             let is_free = admitted || standing.may_act() && self.claimants(root, channels).next().is_none();
             let has_last_words = self.written(id).blocks.iter().any(|block| block.phase == Phase::Terminate);
@@ -155,7 +202,7 @@ impl Mind<'_> {
     }
 
     /// init, execute, terminate, finish and cleanup.
-    fn work(&mut self, id: StackId, standing: &Standing) -> bool {
+    fn work(&mut self, id: StackId, standing: Standing) -> bool {
         let running = self.agent.running(id);
         let Some(phase) = running.main.as_ref().map(|main| main.phase) else { return false };
         if running.ending.is_some() && !running.is_closing() {
@@ -168,15 +215,15 @@ impl Mind<'_> {
                 return true;
             }
         }
-        if let (Standing::Yielding(suspender), Phase::Init | Phase::Execute | Phase::Cleanup) = (standing, phase)
+        if let (Standing::Yielding, Phase::Init | Phase::Execute | Phase::Cleanup) = (standing, phase)
             && !(phase == Phase::Cleanup && self.is_tidy(id))
         {
-            return self.make_way(id, suspender);
+            return self.make_way(id);
         }
         if self.agent.running(id).ending.is_some() && !self.agent.running(id).is_closing() {
             return false;
         }
-        let progress = if phase == Phase::Execute { self.restore_needs(id) } else { self.do_work(id, Slot::Main) };
+        let progress = if phase == Phase::Execute { self.restore_needs(id) } else { self.go_on(id, Slot::Main) };
         match (progress, phase) {
             (Progress::Moved, _) => {}
             (Progress::Waiting, _) | (Progress::Done, Phase::Execute) => return false,
@@ -193,18 +240,18 @@ impl Mind<'_> {
     fn drop_children(&mut self, id: StackId) -> bool {
         self.running(id).rules.release_all();
         let staying = |child: &&StackId| !self.agent.stacks[**child].is_ending();
-        let staying: Vec<StackId> = self.agent.stacks[id].children.iter().filter(staying).copied().collect();
+        let staying: SmallVec<[StackId; 4]> = self.agent.stacks[id].children.iter().filter(staying).copied().collect();
         staying.iter().for_each(|child| self.drop_stack(*child));
         !staying.is_empty()
     }
 
     /// Begins switch_out, once the behaviors below have ended theirs.
-    fn make_way(&mut self, id: StackId, suspender: &Arc<Suspender>) -> bool {
+    fn make_way(&mut self, id: StackId) -> bool {
         let moved = self.set_work_aside(id);
         if self.agent.stacks[id].children.iter().any(|child| self.has_the_body(*child)) {
             return moved;
         }
-        self.running(id).suspender = Some(suspender.clone());
+        self.running(id).suspender = Some(self.yields_to(id));
         if self.running(id).phase == Some(Phase::Switched) {
             // It only had the body back so that those below could end.
             self.running(id).aside = Some(Work::over(Phase::Switched));
@@ -217,7 +264,7 @@ impl Mind<'_> {
 
     /// switch_out and switch_in.
     fn switch(&mut self, id: StackId, phase: Phase) -> bool {
-        match self.do_work(id, Slot::Aside) {
+        match self.go_on(id, Slot::Aside) {
             Progress::Waiting => return false,
             Progress::Moved => {}
             _ if phase == Phase::SwitchOut => {
@@ -242,9 +289,9 @@ impl Mind<'_> {
         self.enter(id, phase);
     }
 
-    fn stay_switched(&mut self, id: StackId, standing: &Standing) -> bool {
+    fn stay_switched(&mut self, id: StackId, standing: Standing) -> bool {
         if !self.ask_for_body(id, standing) {
-            return matches!(self.do_work(id, Slot::Aside), Progress::Moved);
+            return matches!(self.go_on(id, Slot::Aside), Progress::Moved);
         }
         if self.cut_short(id, Slot::Aside) {
             return true;
@@ -274,7 +321,8 @@ impl Mind<'_> {
         }
         let timer = self.agent.stacks[id].behavior.take().and_then(|running| running.timer);
         self.agent.clear_timer(timer);
-        self.agent.more().claims.retain(|claim| claim.stack != id);
+        let claims = &mut self.agent.more().claims;
+        claims.iter().rposition(|claim| claim.stack == id).map(|at| claims.remove(at));
         self.touch(PHASE);
         self.touch(USING);
         self.make_stale(id);

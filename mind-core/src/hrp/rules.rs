@@ -7,10 +7,11 @@ use mind_lang::ir::{Phase, Rule, Step};
 use serde::{Deserialize, Serialize};
 
 use super::{Suspender, Written};
-use crate::bdi::{Outcome, StackId};
-use crate::fault::{Fallible, duration};
+use crate::bdi::{Outcome, StackId, Stacks};
+use crate::fault::{Fallible, Fault, duration};
 use crate::mind::Mind;
-use crate::query::{Query, Reads};
+use crate::query::{Glance, Query, Reads};
+use crate::rare::Rare;
 
 /// A persistent behavior with no instance left tries the failed ones again after this long.
 const FORGET_FAILURES: u64 = 1_000;
@@ -23,10 +24,11 @@ pub(super) struct Identity {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+#[repr(C)]
 pub(super) struct Instance {
-    pub identity: Identity,
     pub stack: StackId,
     pub status: Status,
+    pub identity: Identity,
     /// The number of the frame in which it began.
     frame: u64,
     timeout: Option<u64>,
@@ -47,15 +49,16 @@ pub(super) enum Status {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub(super) struct Rules {
     pub instances: Vec<Instance>,
-    pub failed: Vec<Identity>,
-    sleeping: Vec<(Identity, Reads)>,
-    /// Rules, and when they may run again.
-    cooling: Vec<(usize, u64)>,
-    forget_failures: Option<u64>,
     /// A selection was due while the behavior was in no position to make it.
     is_put_off: bool,
+    pub failed: Rare<Vec<Identity>>,
+    sleeping: Rare<Vec<(Identity, Reads)>>,
+    /// Rules, and when they may run again.
+    cooling: Rare<Vec<(usize, u64)>>,
+    forget_failures: Option<u64>,
 }
 
 /// An instance that could run.
@@ -67,7 +70,8 @@ pub(super) struct Choice {
 }
 
 impl Rules {
-    fn status(&self, stack: StackId) -> Option<&Status> {
+    #[inline]
+    pub fn status(&self, stack: StackId) -> Option<&Status> {
         self.instances.iter().find(|instance| instance.stack == stack).map(|instance| &instance.status)
     }
 
@@ -87,10 +91,20 @@ impl Rules {
         matches!(self.status(stack), Some(Status::Displaced))
     }
 
+    #[inline]
+    pub fn any_displaced(&self) -> bool {
+        self.instances.iter().any(|instance| matches!(instance.status, Status::Displaced))
+    }
+
+    #[inline]
+    pub fn is_put_off(&self) -> bool {
+        self.is_put_off
+    }
+
     /// Follows its rules to their numbers in a new version of the program. Gives the instances that have none.
     pub fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) -> Vec<StackId> {
         (self.failed, self.sleeping) = Default::default();
-        self.cooling = self.cooling.iter().filter_map(|(rule, until)| Some((number(*rule)?, *until))).collect();
+        *self.cooling = self.cooling.iter().filter_map(|(rule, until)| Some((number(*rule)?, *until))).collect();
         let mut orphans = Vec::new();
         for instance in &mut self.instances {
             // An orphan gets a number that no rule has, and is never looked up again.
@@ -108,29 +122,37 @@ impl Rules {
         self.instances.iter_mut().for_each(|instance| instance.status = Status::Dropped);
     }
 
-    pub fn reads(&self) -> impl Iterator<Item = &Reads> {
-        let sleeping = self.sleeping.iter().map(|(_, reads)| reads);
-        self.instances.iter().filter_map(|instance| instance.reads.as_ref()).chain(sleeping)
+    /// What the instances read that sleep, or may yet. Once its frame is over, one that has lasted never will.
+    #[inline]
+    pub fn reads<'r>(&'r self, stacks: &'r Stacks) -> impl Iterator<Item = &'r Reads> {
+        let brief = self.instances.iter().filter(|instance| !stacks.get(instance.stack).is_some_and(|own| own.lasted));
+        brief.filter_map(|instance| instance.reads.as_ref()).chain(self.sleeping.iter().map(|(_, reads)| reads))
     }
 
     pub fn disturb(&mut self, changed: &Reads) -> bool {
         for instance in &mut self.instances {
             instance.reads.take_if(|reads| reads.meets(changed));
         }
-        let asleep = self.sleeping.len();
-        self.sleeping.retain(|(_, reads)| !reads.meets(changed));
-        self.sleeping.len() < asleep
+        self.sleeping
+            .used()
+            .is_some_and(|sleeping| sleeping.extract_if(.., |(_, reads)| reads.meets(changed)).count() > 0)
     }
 }
 
 impl Query<'_> {
     fn values(&mut self, rule: &Rule, base: u32) -> Fallible<Term> {
+        if rule.identity.is_empty() {
+            return Ok(Term::Nil);
+        }
         let values =
             rule.identity.iter().map(|slot| self.resolve(&Term::Var(*slot), base)).collect::<Fallible<Vec<_>>>()?;
         Ok(Term::list_with_tail(values, Term::Nil).standalone())
     }
 
     fn take_values(&mut self, rule: &Rule, values: &Term, base: u32) -> Fallible<bool> {
+        if rule.identity.is_empty() {
+            return Ok(true);
+        }
         self.accept(&Term::list(rule.identity.iter().map(|slot| Term::Var(base + slot))), values)
     }
 
@@ -176,12 +198,10 @@ impl Query<'_> {
 }
 
 impl Mind<'_> {
-    /// Keeps the right instance running, if `stale` or if it could not when last asked. Says whether it changed anything.
-    pub fn select_rule(&mut self, id: StackId, stale: bool) -> bool {
-        let Some(running) = self.agent.stacks[id].behavior.as_ref().filter(|running| stale || running.rules.is_put_off)
-        else {
-            return false;
-        };
+    /// Keeps the right instance running, or puts that off. Says whether it changed anything.
+    #[inline(never)]
+    pub fn select_rule(&mut self, id: StackId) -> bool {
+        let running = self.agent.running(id);
         let is_closing = |instance: &Instance| matches!(instance.status, Status::Dropped);
         let is_put_off = running.phase != Some(Phase::Execute)
             || running.ending.is_some()
@@ -194,19 +214,27 @@ impl Mind<'_> {
         }
         let written = self.written(id);
         self.forget_failures(id, &written);
-        match self.running(id).rules.current().cloned() {
-            Some(current) => self.reconsider(id, &written, &current),
+        match self.running(id).rules.current().map(|current| (current.identity.clone(), current.stack, current.timeout))
+        {
+            Some((identity, stack, timeout)) => self.reconsider(id, &written, (&identity, stack), timeout),
             None => self.choose_anew(id, &written),
         }
     }
 
     fn still_holds(&mut self, id: StackId, written: &Written, identity: &Identity) -> bool {
         let (rule, base) = (&written.rules[identity.rule], self.agent.stacks[id].base());
-        self.watch(id, |query| query.has_instance(rule, &identity.values, base)).unwrap_or(false)
+        match self.watch_at_a_glance(id, &rule.condition.term, rule.identity.is_empty()) {
+            Some(glance) => glance.holds,
+            None => self.watch(id, |query| query.has_instance(rule, &identity.values, base)).unwrap_or(false),
+        }
     }
 
     fn forget_failures(&mut self, id: StackId, written: &Written) {
-        let mut failed = std::mem::take(&mut self.running(id).rules.failed);
+        let rules = &mut self.running(id).rules;
+        if rules.failed.is_empty() && rules.forget_failures.is_none() {
+            return;
+        }
+        let mut failed = std::mem::take(&mut rules.failed);
         if self.agent.running(id).rules.forget_failures.is_some_and(|time| self.is_due(id, time)) {
             self.running(id).rules.forget_failures = None;
             failed.clear();
@@ -217,21 +245,26 @@ impl Mind<'_> {
 
     /// The first instance among the first `count` rules, and whether one was passed over only for now.
     fn first_instance(&mut self, id: StackId, written: &Written, count: usize) -> (Option<Choice>, bool) {
-        let (base, now) = (self.agent.stacks[id].base(), self.now());
-        self.running(id).rules.cooling.retain(|(_, until)| *until > now);
+        let now = self.now();
+        self.running(id).rules.cooling.used().into_iter().for_each(|own| own.retain(|(_, until)| *until > now));
         let mut dormant = false;
         if self.out.watched {
             self.out.observer.begin_choice(0);
         }
         for (number, rule) in written.rules[..count].iter().enumerate() {
-            let found = self.watch(id, |query| {
-                let (choice, sleeps) = query.best_instance(&query.agent.running(id).rules, number, rule, base)?;
-                Ok((choice.map(|choice| Choice { reads: query.reads.clone().unwrap_or_default(), ..choice }), sleeps))
-            });
-            let (choice, sleeps) = found.unwrap_or_else(|fault: crate::fault::Fault| {
-                self.report_at(written.0.code(), rule.condition.span, &fault);
-                (None, false)
-            });
+            let rules = &self.agent.running(id).rules;
+            let is_plain = rule.identity.is_empty()
+                && (rule.prefer.is_none() && rule.timeout.is_none() && rule.cooldown.is_none())
+                && (rules.sleeping.is_empty() && rules.failed.is_empty());
+            let (choice, sleeps) = match self.watch_at_a_glance(id, &rule.condition.term, is_plain) {
+                Some(Glance { holds: false, .. }) => continue,
+                Some(Glance { read, .. }) => {
+                    let (identity, mut reads) = (Identity { rule: number, values: Term::Nil }, Reads::default());
+                    read.into_iter().for_each(|key| reads.insert(key));
+                    (Some(Choice { identity, timeout: None, cooldown: None, reads }), false)
+                }
+                None => self.watch_best_instance(id, written, number),
+            };
             let cooling = self.agent.running(id).rules.cools_until(number);
             if choice.is_some() && cooling.is_none_or(|until| self.is_due(id, until)) {
                 return (choice, dormant);
@@ -244,30 +277,48 @@ impl Mind<'_> {
         (None, dormant)
     }
 
-    fn reconsider(&mut self, id: StackId, written: &Written, current: &Instance) -> bool {
-        let (number, rule) = (current.identity.rule, &written.rules[current.identity.rule]);
-        let is_late = current.timeout.is_some_and(|time| self.is_due(id, time));
+    #[inline(never)]
+    fn watch_best_instance(&mut self, id: StackId, written: &Written, number: usize) -> (Option<Choice>, bool) {
+        let (rule, base) = (&written.rules[number], self.agent.stacks[id].base());
+        let found = self.watch(id, |query| {
+            let (choice, sleeps) = query.best_instance(&query.agent.running(id).rules, number, rule, base)?;
+            Ok((choice.map(|choice| Choice { reads: query.reads.clone().unwrap_or_default(), ..choice }), sleeps))
+        });
+        found.unwrap_or_else(|fault: Fault| {
+            self.report_at(written.0.code(), rule.condition.span, &fault);
+            (None, false)
+        })
+    }
+
+    fn reconsider(
+        &mut self,
+        id: StackId,
+        written: &Written,
+        current: (&Identity, StackId),
+        timeout: Option<u64>,
+    ) -> bool {
+        let (identity, stack) = current;
+        let (number, rule) = (identity.rule, &written.rules[identity.rule]);
+        let is_late = timeout.is_some_and(|time| self.is_due(id, time));
         if is_late {
-            self.running(id).rules.failed.push(current.identity.clone());
+            self.running(id).rules.failed.push(identity.clone());
         }
-        let holds = !is_late && (rule.sticky || self.still_holds(id, written, &current.identity));
+        let holds = !is_late && (rule.sticky || self.still_holds(id, written, identity));
         if holds && rule.uninterruptible {
             return false;
         }
         let earlier = if holds { self.first_instance(id, written, number).0 } else { None };
         if self.out.watched && (earlier.is_some() || !holds) {
-            self.note_rule_stopped(id, current, is_late, earlier.as_ref().map(|earlier| earlier.identity.rule));
+            self.note_rule_stopped(id, (number, stack), is_late, earlier.as_ref().map(|earlier| earlier.identity.rule));
         }
         match earlier {
             None if holds => return false,
-            _ if !self.has_begun_behavior(current.stack) => {
-                self.set_status(id, current.stack, Status::Displaced);
-            }
+            _ if !self.has_begun_behavior(stack) => self.set_status(id, stack, Status::Displaced),
             Some(earlier) => {
                 let suspender = self.foresee(id, written, &earlier.identity);
-                self.set_status(id, current.stack, Status::Parked(suspender));
+                self.set_status(id, stack, Status::Parked(suspender));
             }
-            None => self.drop_instance(id, current.stack),
+            None => self.drop_instance(id, stack),
         }
         self.make_stale(id);
         true
@@ -279,6 +330,9 @@ impl Mind<'_> {
         let mut body = written.0.steps[rule.body as usize..].iter().take_while(|(step, _)| !matches!(step, Step::End));
         let goal = body.find_map(|(step, _)| if let Step::Achieve(goal) = step { Some(goal) } else { None });
         let goal = goal.and_then(|goal| {
+            if goal.is_settled() {
+                return Some(goal.clone());
+            }
             let bound = |query: &mut Query| {
                 query.take_values(rule, &identity.values, base).and_then(|_| query.substitute(goal, base))
             };
@@ -322,19 +376,17 @@ impl Mind<'_> {
             .instances
             .iter()
             .filter(|instance| matches!(instance.status, Status::Parked(_)));
-        let mut parked: Vec<(Identity, StackId)> =
-            parked.map(|instance| (instance.identity.clone(), instance.stack)).collect();
-        if parked.iter().any(|(_, stack)| self.has_the_body(*stack)) {
+        if parked.clone().any(|instance| self.has_the_body(instance.stack)) {
             return false;
         }
-        parked.sort_by_key(|(identity, _)| identity.rule);
+        let parked = parked.min_by_key(|instance| instance.identity.rule).map(|own| (own.identity.clone(), own.stack));
         // A parked instance goes before any other of its rule. If it no longer holds, it closes now that it has its turn.
-        let count = parked.first().map_or(written.rules.len(), |(identity, _)| identity.rule);
+        let count = parked.as_ref().map_or(written.rules.len(), |(identity, _)| identity.rule);
         let (choice, dormant) = self.first_instance(id, written, count);
-        if self.out.watched && choice.is_none() && parked.is_empty() {
+        if self.out.watched && choice.is_none() && parked.is_none() {
             self.note_no_rule(id);
         }
-        match (choice, parked.first()) {
+        match (choice, &parked) {
             (Some(choice), _) => return self.start_instance(id, written, choice),
             (None, Some((identity, stack))) => {
                 if written.rules[identity.rule].sticky || self.still_holds(id, written, identity) {
@@ -369,12 +421,14 @@ impl Mind<'_> {
             return false;
         }
         let (rule, base) = (&written.rules[identity.rule], self.agent.stacks[id].base());
-        let vars = self.query(id, |query| {
-            query.trial(|query| {
-                query.take_values(rule, &identity.values, base)?;
-                query.export(base, written.0.variables.len())
-            })
-        });
+        let vars = match written.0.variables.len() {
+            0 => Ok(Vec::new()),
+            slots => self.query(id, |query| {
+                query.trial(|query| {
+                    query.take_values(rule, &identity.values, base).and_then(|_| query.export(base, slots))
+                })
+            }),
+        };
         match vars.and_then(|vars| self.open_part(id, rule.body, vars)) {
             Ok(stack) => {
                 if self.out.watched || self.out.breaks {
@@ -384,6 +438,10 @@ impl Mind<'_> {
                 timeout.map(|time| self.is_due(id, time.max(self.after(1))));
                 let (frame, running) = (self.shared.frame, self.running(id));
                 running.rules.forget_failures = None;
+                if running.rules.instances.is_empty() {
+                    // One that runs, and one that makes way for it.
+                    running.rules.instances.reserve_exact(2);
+                }
                 running.rules.instances.push(Instance {
                     identity,
                     stack,
@@ -408,11 +466,15 @@ impl Mind<'_> {
         let Instance { identity, cooldown, reads, frame, .. } = rules.instances.remove(at);
         let lasted = lasted && frame < this_frame;
         let cooldown = cooldown.filter(|time| *time > 0);
-        rules.cooling.extend(cooldown.map(|time| (identity.rule, now.saturating_add(time))));
+        if let Some(time) = cooldown {
+            rules.cooling.push((identity.rule, now.saturating_add(time)));
+        }
         match outcome {
             Outcome::Succeeded => {
-                rules.failed.clear();
-                rules.sleeping.extend(reads.filter(|_| !lasted && cooldown.is_none()).map(|reads| (identity, reads)));
+                rules.failed = Rare::default();
+                if let Some(reads) = reads.filter(|_| !lasted && cooldown.is_none()) {
+                    rules.sleeping.push((identity, reads));
+                }
             }
             Outcome::Failed(_) if identity.rule != usize::MAX => rules.failed.push(identity),
             _ => {}

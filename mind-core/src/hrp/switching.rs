@@ -1,14 +1,14 @@
-//! Who may act, who must make way, and for whom.
+//! Who must make way, and for whom.
 
 use std::sync::Arc;
 
 use mind_lang::Term;
-use mind_lang::ir::{Behavior, Code, Phase, Trigger, Way};
+use mind_lang::ir::{Behavior, Code, Trigger, Way};
 use serde::{Deserialize, Serialize};
 
-use super::work::Work;
+use super::Running;
+use super::needs::Needs;
 use crate::bdi::{Stack, StackId, State};
-use crate::body::Claim;
 use crate::mind::Mind;
 
 /// Whatever runs next, as far as the one that makes way needs to know it.
@@ -22,26 +22,9 @@ pub(crate) struct Suspender {
     pub needs: Vec<(Term, bool)>,
 }
 
-/// What a stack may do, given everything above it.
-#[derive(Clone)]
-pub(crate) enum Standing {
-    Active,
-    /// It is in a `switched` block, so it gets only channels that nobody else wants.
-    Spare,
-    /// Its actions stop, and its behaviors switch out.
-    Yielding(Arc<Suspender>),
-    /// Its actions stop, and its behaviors stand still.
-    Frozen,
-}
-
-impl Standing {
-    pub fn may_act(&self) -> bool {
-        matches!(self, Standing::Active | Standing::Spare)
-    }
-}
-
 impl Stack {
     /// Whether all of it is on its way out.
+    #[inline]
     pub fn is_ending(&self) -> bool {
         matches!(&self.state, State::Unwinding(unwinding) if unwinding.ends_stack())
     }
@@ -64,65 +47,33 @@ impl Suspender {
         for behavior in plans.iter().filter_map(|plan| code.plans[*plan as usize].behavior.as_deref()) {
             suspender.expect(code, behavior);
         }
-        suspender.goals.extend(goal);
+        suspender.goals = goal.map_or_else(Vec::new, |goal| vec![goal]);
         Arc::new(suspender)
     }
 }
 
 impl Mind<'_> {
-    pub fn standing(&self, id: StackId) -> Standing {
-        let stack = &self.agent.stacks[id];
-        let Some(parent) = stack.parent else {
-            return match &stack.intention.suspender {
-                Some(suspender) => Standing::Yielding(suspender.clone()),
-                None if stack.intention.suspended && !stack.is_ending() => Standing::Yielding(Arc::default()),
-                None => Standing::Active,
-            };
-        };
-        let above = self.standing(parent);
-        let Some(running) =
-            self.agent.stacks[parent].behavior.as_deref().filter(|_| !matches!(above, Standing::Frozen))
-        else {
-            return above;
-        };
-        // A phase that must run to its end does so although its behavior is asked to make way.
-        let own = if let Standing::Spare = above { Standing::Spare } else { Standing::Active };
-        let is_job = |work: &Work| work.job.as_ref().is_some_and(|job| job.stack == id);
-        match (&running.emergencies.work, &running.aside, &running.main) {
-            (Some(emergency), _, _) if is_job(emergency) => own,
-            (Some(_), _, _) => Standing::Frozen,
-            (_, Some(aside), _) if is_job(aside) && aside.phase == Phase::Switched => Standing::Spare,
-            (_, Some(aside), _) if is_job(aside) => own,
-            _ if running.rules.is_displaced(id) => Standing::Frozen,
-            (_, Some(_), _) => Standing::Yielding(running.suspender.clone().unwrap_or_default()),
-            (_, _, Some(main)) if is_job(main) && matches!(main.phase, Phase::Terminate | Phase::Finish) => own,
-            (_, _, Some(main)) if is_job(main) => above,
-            _ => match running.rules.parked(id) {
-                Some(suspender) => Standing::Yielding(suspender.clone()),
-                None if running.needs.is_acquiring() && running.ending.is_none() && above.may_act() => Standing::Frozen,
-                None => above,
-            },
-        }
-    }
-
-    /// The claims of the behaviors at or below a stack.
-    fn claims_below(&self, top: StackId) -> impl Iterator<Item = &Claim> {
-        self.agent
-            .claims()
-            .iter()
-            .filter(move |claim| self.agent.stacks.lineage(claim.stack).any(|stack| stack.id == top))
+    /// Whether a behavior at or below a stack passes a test.
+    fn any_behavior(&self, top: StackId, test: &impl Fn(StackId, &Running) -> bool) -> bool {
+        self.agent.stacks.get(top).is_some_and(|stack| {
+            stack.behavior.as_ref().is_some_and(|running| test(top, running))
+                || stack.children.iter().any(|child| self.any_behavior(*child, test))
+        })
     }
 
     pub fn has_behavior(&self, top: StackId) -> bool {
-        self.claims_below(top).next().is_some()
+        self.any_behavior(top, &|_, _| true)
     }
 
     pub(super) fn has_the_body(&self, top: StackId) -> bool {
-        self.claims_below(top).any(Claim::has_channels)
+        // A stack is younger than those above it.
+        let is_below =
+            |id| self.agent.stacks.lineage(id).take_while(|stack| stack.id >= top).any(|stack| stack.id == top);
+        self.agent.claims().iter().any(|claim| claim.has_channels() && claim.stack >= top && is_below(claim.stack))
     }
 
     pub(super) fn has_begun_behavior(&self, top: StackId) -> bool {
-        self.claims_below(top).any(|claim| self.agent.running(claim.stack).phase.is_some())
+        self.any_behavior(top, &|_, running| running.phase.is_some())
     }
 
     pub fn suspender_of(&self, root: StackId) -> Option<StackId> {
@@ -204,7 +155,7 @@ impl Mind<'_> {
             self.drop_stack(job);
             moved = true;
         }
-        self.running(id).needs.interrupt();
+        self.running(id).needs.used().map(Needs::interrupt);
         moved
     }
 }

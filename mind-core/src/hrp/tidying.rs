@@ -20,7 +20,7 @@ impl Mind<'_> {
     /// One step of the default of any phase but init.
     pub(super) fn tidy(&mut self, id: StackId, slot: Slot) -> Fallible<Progress> {
         let work = self.work_in(id, slot);
-        let (phase, handled) = (work.phase, work.handled.clone());
+        let (phase, handled) = (work.phase, work.handled.to_vec());
         let is_executing = self.running(id).main.as_ref().is_some_and(|main| main.phase == Phase::Execute);
         let (goal, object) = match phase {
             Phase::Terminate | Phase::SwitchOut => ("stow", self.next_to_stow(id, phase, &handled)?),
@@ -30,7 +30,7 @@ impl Mind<'_> {
         };
         let Some(object) = object else {
             let above = self.agent.behaviors_above(id).nth(1).filter(|_| goal == "stow");
-            above.into_iter().for_each(|above| self.running(above).needs.disturbed = true);
+            above.into_iter().for_each(|above| self.disturb_needs(above));
             return Ok(Progress::Done);
         };
         self.work_in(id, slot).handled.push(object.clone());
@@ -46,9 +46,8 @@ impl Mind<'_> {
         let next = if phase == Phase::SwitchOut { running.suspender.clone() } else { running.successor.clone() }
             .unwrap_or_default();
         // Those that go on running, above it or beside it, keep what they use.
-        let stays = |claim: &&Claim| {
-            claim.stack != id && claim.held && !matches!(self.standing(claim.stack), Standing::Yielding(_))
-        };
+        let stays =
+            |claim: &&Claim| claim.stack != id && claim.held && self.standing(claim.stack) != Standing::Yielding;
         let in_use: Vec<Term> = self
             .agent
             .claims()
@@ -77,7 +76,7 @@ impl Mind<'_> {
         let above = self.agent.behaviors_above(id).nth(1);
         match (above, self.standing(id)) {
             (None, _) => self.next_in_line(id),
-            (_, Standing::Yielding(suspender)) => Some(suspender),
+            (_, Standing::Yielding) => Some(self.yields_to(id)),
             (Some(above), _) if self.agent.running(above).ending.is_some() => self.successor(above),
             (Some(above), _) => self.next_rule(above),
         }
@@ -134,10 +133,10 @@ impl Mind<'_> {
         let Some(owner) = self.agent.behaviors_above(id).next() else { return };
         let (serial, object) = (self.agent.next_serial(), &goal.args()[0]);
         // What it no longer carries is not its to put back, and a long-lived behavior would pile such entries up.
-        let mut taken = std::mem::take(&mut self.running(owner).taken);
+        let mut taken = std::mem::take(&mut *self.running(owner).taken);
         taken.retain(|(_, old)| old != object && self.ask(|query| query.says("carrying", old)).unwrap_or(false));
         taken.push((serial, object.clone()));
-        self.running(owner).taken = taken;
+        *self.running(owner).taken = taken;
     }
 
     /// `.keep`
@@ -152,8 +151,8 @@ impl Mind<'_> {
 
     /// The first object that was taken, is still carried and has no heir. Those that have one are handed over.
     pub(super) fn next_to_put_back(&mut self, id: StackId) -> Fallible<Option<Term>> {
-        let handled = self.work_in(id, Slot::Main).handled.clone();
-        for (serial, object) in self.running(id).taken.clone() {
+        let handled = self.work_in(id, Slot::Main).handled.to_vec();
+        for (serial, object) in Vec::clone(&self.running(id).taken) {
             if handled.contains(&object) || !self.ask(|query| query.says("carrying", &object))? {
                 continue;
             }
@@ -182,17 +181,26 @@ impl Mind<'_> {
 
     fn hand_over(&mut self, id: StackId, heir: StackId, serial: u64, object: Term) {
         self.running(id).taken.retain(|(_, taken)| *taken != object);
-        let taken = &mut self.running(heir).taken;
+        let taken = &mut *self.running(heir).taken;
         if taken.iter().all(|(_, other)| *other != object) {
             taken.insert(taken.partition_point(|(earlier, _)| *earlier < serial), (serial, object));
+        }
+    }
+
+    /// A behavior below may have put things away.
+    pub(super) fn disturb_needs(&mut self, id: StackId) {
+        if !self.written(id).needs.is_empty() {
+            self.running(id).needs.disturbed = true;
         }
     }
 
     /// What a behavior could not put back is left to the one above.
     pub(super) fn pass_up_leftovers(&mut self, id: StackId) {
         let Some(above) = self.agent.behaviors_above(id).nth(1) else { return };
-        self.running(above).needs.disturbed |= self.agent.running(id).phase.is_some();
-        for (serial, object) in self.running(id).taken.clone() {
+        if self.agent.running(id).phase.is_some() {
+            self.disturb_needs(above);
+        }
+        for (serial, object) in Vec::clone(&self.running(id).taken) {
             if self.ask(|query| query.says("carrying", &object)).unwrap_or(false) {
                 self.hand_over(id, above, serial, object);
             }

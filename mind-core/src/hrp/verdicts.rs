@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::rules::{Instance, Status};
+use super::rules::Status;
 use crate::bdi::StackId;
 use crate::inspect::{Candidate, Choice, MAX_ITEMS, Verdict, seconds};
 use crate::mind::Mind;
@@ -75,8 +75,15 @@ impl Mind<'_> {
 
     /// The running instance must stop: it is late, an `earlier` rule holds, or else its own no longer does.
     #[cold]
-    pub(super) fn note_rule_stopped(&mut self, id: StackId, current: &Instance, is_late: bool, earlier: Option<usize>) {
-        let (written, own) = (self.written(id), self.rule(id, current.identity.rule, Verdict::Chosen).place);
+    pub(super) fn note_rule_stopped(
+        &mut self,
+        id: StackId,
+        current: (usize, StackId),
+        is_late: bool,
+        earlier: Option<usize>,
+    ) {
+        let (number, stack) = current;
+        let (written, own) = (self.written(id), self.rule(id, number, Verdict::Chosen).place);
         let why = match earlier.map(|earlier| self.rule(id, earlier, Verdict::Chosen).place) {
             _ if is_late => format!("the rule `{}` ran out of time", own.text()),
             Some(earlier) => {
@@ -87,7 +94,7 @@ impl Mind<'_> {
                 )
             }
             None => {
-                let condition = &written.rules[current.identity.rule].condition;
+                let condition = &written.rules[number].condition;
                 let verdict = self.take_reach().verdict(own.clone(), condition, &written.0.variables);
                 match verdict.verdict {
                     Verdict::Applies => format!("the rule `{}` stopped holding for its values", own.text()),
@@ -95,7 +102,7 @@ impl Mind<'_> {
                 }
             }
         };
-        self.mark(current.stack).stopped = Some(why);
+        self.mark(stack).stopped = Some(why);
     }
 
     /// How the first `count` rules of a behavior fare now. It asks, so it is only for a portrait.

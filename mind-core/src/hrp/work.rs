@@ -8,6 +8,7 @@ use super::Running;
 use crate::bdi::{Outcome, StackId, State};
 use crate::fault::{Fallible, Fault};
 use crate::mind::Mind;
+use crate::rare::{Blank, Rare};
 
 /// terminate and switch_out keep somebody else waiting.
 const SHORT_DEADLINE: u64 = 5_000;
@@ -19,9 +20,9 @@ const CLEANUP_DEADLINE: u64 = 600_000;
 pub(super) struct Work {
     pub phase: Phase,
     stage: Stage,
-    pub job: Option<Job>,
+    pub job: Option<Box<Job>>,
     /// The objects that the default has dealt with, or tried to.
-    pub handled: Vec<Term>,
+    pub handled: Rare<Vec<Term>>,
     deadline: Option<u64>,
 }
 
@@ -68,8 +69,9 @@ impl Work {
     }
 
     /// A phase that has nothing to begin.
+    #[inline]
     pub fn over(phase: Phase) -> Work {
-        Work { phase, stage: Stage::Over, job: None, handled: Vec::new(), deadline: None }
+        Work { phase, stage: Stage::Over, job: None, handled: Rare::default(), deadline: None }
     }
 
     pub fn renew_deadline(&mut self, now: u64, written: Option<u64>) {
@@ -83,12 +85,18 @@ impl Work {
         self.deadline = Some(now.saturating_add(time));
     }
 
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        matches!(self.stage, Stage::Over | Stage::Cut) && self.job.is_none()
+    }
+
     pub fn is_busy(&self) -> bool {
         self.job.as_ref().is_some_and(|job| job.ended.is_none())
     }
 }
 
 impl Running {
+    #[inline]
     pub(super) fn slot(&mut self, slot: Slot) -> &mut Option<Work> {
         match slot {
             Slot::Main => &mut self.main,
@@ -103,6 +111,18 @@ impl Mind<'_> {
         self.running(id).slot(slot).as_mut().expect("a phase is begun before it is worked on")
     }
 
+    /// Whether a phase has no block, and its default no object to deal with.
+    #[inline]
+    pub(super) fn is_empty_phase(&self, id: StackId, phase: Phase) -> bool {
+        let (written, running) = (self.written(id), self.agent.running(id));
+        let has_objects = self.loaded.has_needs
+            || !written.needs.is_empty()
+            || !running.needs.is_blank()
+            || !running.taken.is_empty();
+        !has_objects && written.blocks.iter().all(|block| block.phase != phase)
+    }
+
+    #[inline(never)]
     pub(super) fn do_work(&mut self, id: StackId, slot: Slot) -> Progress {
         let work = self.work_in(id, slot);
         let (phase, stage, deadline) = (work.phase, work.stage, work.deadline);
@@ -121,7 +141,7 @@ impl Mind<'_> {
             }
             return if is_late { Progress::Moved } else { Progress::Waiting };
         }
-        if let Some(Job { goal, ended: Some((outcome, _)), .. }) = work.job.take() {
+        if let Some(Job { goal, ended: Some((outcome, _)), .. }) = work.job.take().map(|job| *job) {
             match (outcome, goal) {
                 (Outcome::Failed(fault), None) if phase == Phase::Init => return Progress::Failed(fault),
                 // It was interrupted, so it is tried again.
@@ -196,7 +216,7 @@ impl Mind<'_> {
 
     pub(super) fn run_block(&mut self, id: StackId, slot: Slot, first: u32, vars: Vec<Term>) -> Fallible {
         let stack = self.open_part(id, first, vars)?;
-        self.work_in(id, slot).job = Some(Job { stack, goal: None, ended: None });
+        self.work_in(id, slot).job = Some(Box::new(Job { stack, goal: None, ended: None }));
         Ok(())
     }
 
@@ -267,7 +287,7 @@ impl Mind<'_> {
         self.agent.stacks[stack].vars.extend((0..goal.variable_count()).map(Term::Var));
         self.agent.stacks[stack].state = State::Posting(Trigger::Achieve, goal.clone());
         self.schedule(stack);
-        self.work_in(id, slot).job = Some(Job { stack, goal: Some(goal), ended: None });
+        self.work_in(id, slot).job = Some(Box::new(Job { stack, goal: Some(goal), ended: None }));
         Ok(Progress::Moved)
     }
 

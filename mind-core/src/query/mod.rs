@@ -23,7 +23,7 @@ use crate::mind::{Scratch, Shared};
 pub(crate) use inner::{DOING, EMOTION, INNER, PHASE, UNAVAILABLE, USING};
 pub(crate) use reads::{EVERYTHING, INTENTIONS, Interest, POLLED, Reads};
 pub(crate) use resolve::checked;
-pub(crate) use simple::{Sifted, sift};
+pub(crate) use simple::{Glance, Sifted, glance, sift};
 
 /// `Ok(true)` stops the search and keeps the bindings. `Ok(false)` asks for the next solution.
 pub(crate) type Flow = Fallible<bool>;

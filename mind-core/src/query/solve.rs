@@ -9,7 +9,7 @@ use super::{EVERYTHING, Flow, INNER, Next, Query};
 use crate::beliefs::{Belief, Position, Probe, SMALL, Table};
 use crate::fault::{Fallible, over_limit, wrong};
 
-const TRUE: Key = Name::short_key("true", 0);
+pub(super) const TRUE: Key = Name::short_key("true", 0);
 
 impl<'q> Query<'q> {
     /// Calls `next` for each solution, until it says stop. If it never does, nothing stays bound.

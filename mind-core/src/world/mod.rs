@@ -11,6 +11,7 @@ mod resync;
 pub(crate) mod snapshot;
 mod spawn;
 mod tally;
+mod think;
 mod watch;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -43,6 +44,8 @@ const POLLING_TIME: u64 = 10;
 pub struct World {
     shared: Shared,
     scratch: Scratch,
+    /// The most that think at once. 0 is as 1.
+    threads: usize,
     /// The newest program of each kind of mind.
     minds: BTreeMap<String, u32>,
     /// Programs that living agents take up as the next frame begins.
@@ -226,37 +229,16 @@ impl World {
         Some(result)
     }
 
-    fn think(&mut self) {
-        let mut awake = std::mem::take(&mut self.awake);
-        awake.sort_unstable();
-        self.busy = false;
-        for (age, place) in awake.drain(..) {
-            let stopped = self.stop.is_some_and(|stop| stop <= self.shared.now);
-            let thought = self.with(place, |mind| (!stopped && mind.think(), mind.is_polled()));
-            let (Some((busy, polled)), Some(kept)) = (thought, self.place_mut(place)) else {
-                continue;
-            };
-            kept.awake = false;
-            let crossings = kept.agent.feelings.iter().filter_map(|feeling| feeling.next_crossing());
-            let alarm = crossings.chain(kept.agent.next_timer()).min();
-            self.set_alarm(place, alarm);
-            self.busy |= busy;
-            self.tally.exhausted += u64::from(busy);
-            if busy || polled {
-                self.restless.push((age, place));
-            }
-        }
-        self.awake = awake;
-    }
-
     /// Copies the agent first, if a snapshot shares it.
     #[inline]
     fn place_mut(&mut self, place: u32) -> Option<&mut Place> {
         self.places[place as usize].as_mut().map(Arc::make_mut)
     }
 
+    #[inline]
     fn set_alarm(&mut self, place: u32, time: Option<u64>) {
-        let Some(kept) = self.place_mut(place).filter(|kept| kept.alarm != time) else { return };
+        let Some(kept) = self.places[place as usize].as_mut().filter(|kept| kept.alarm != time) else { return };
+        let kept = Arc::make_mut(kept);
         if let Some(old) = std::mem::replace(&mut kept.alarm, time) {
             self.alarms.remove(&(old, place));
         }

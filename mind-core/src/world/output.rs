@@ -67,7 +67,9 @@ impl World {
                     None => self.frame.emotions.push(change),
                 }
             }
-            Effect::Phase(behavior, phase) => {
+            Effect::Phase(shown) => {
+                let (behavior, phase) =
+                    shown.map_or_else(Default::default, |(name, phase)| (name.text(), phase.name()));
                 self.frame.phases.push(PhaseChange { agent, behavior, phase: phase.to_owned() })
             }
             // A game's world is the game's to end.

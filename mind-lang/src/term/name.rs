@@ -150,6 +150,15 @@ impl Name {
         }
     }
 
+    /// As it prints, without the cost of a formatter for the usual name.
+    pub fn text(&self) -> String {
+        let is_word = |bytes: &[u8]| {
+            bytes.first().is_some_and(u8::is_ascii_lowercase)
+                && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        };
+        if is_word(self.as_bytes()) { self.as_str().to_owned() } else { self.to_string() }
+    }
+
     /// Whether the name can stand in source text as it is.
     pub fn needs_no_quotes(&self) -> bool {
         let word = |text: &str| {

@@ -124,6 +124,7 @@ impl World {
         };
         Ok(World {
             shared,
+            threads: self.threads,
             minds: stable.minds,
             reloaded: stable.reloaded,
             free: exact.free,

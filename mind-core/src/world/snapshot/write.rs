@@ -78,6 +78,7 @@ impl World {
             errands,
             frame,
             scratch: _,
+            threads: _,
             fits: _,
             ids: _,
             alarms: _,

@@ -1,0 +1,59 @@
+//! State that most of its owners never use, and that takes no room until one does.
+
+use std::ops::{Deref, DerefMut};
+
+use serde::{Deserialize, Serialize};
+
+/// It reads, and is stored, as the value itself. Any change allocates it.
+#[derive(Clone, Default)]
+pub(crate) struct Rare<T>(Option<Box<T>>);
+
+pub(crate) trait Blank: Default + 'static {
+    /// The same as its default.
+    const BLANK: &'static Self;
+
+    fn is_blank(&self) -> bool;
+}
+
+impl<T: 'static> Blank for Vec<T> {
+    const BLANK: &'static Self = &Vec::new();
+
+    fn is_blank(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl<T> Rare<T> {
+    /// The value, unless it was never changed.
+    #[inline]
+    pub fn used(&mut self) -> Option<&mut T> {
+        self.0.as_deref_mut()
+    }
+}
+
+impl<T: Blank> Deref for Rare<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0.as_deref().unwrap_or(T::BLANK)
+    }
+}
+
+impl<T: Blank> DerefMut for Rare<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0.get_or_insert_default()
+    }
+}
+
+impl<T: Blank + Serialize> Serialize for Rare<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (**self).serialize(serializer)
+    }
+}
+
+impl<'de, T: Blank + Deserialize<'de>> Deserialize<'de> for Rare<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Rare<T>, D::Error> {
+        T::deserialize(deserializer).map(|value| Rare((!value.is_blank()).then(|| Box::new(value))))
+    }
+}

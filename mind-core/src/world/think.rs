@@ -1,0 +1,161 @@
+//! Lets the agents think that have reason to, on several threads once there is enough to do.
+//!
+//! An agent thinks with nothing but its own state, and its effects are carried out oldest agent first wherever it
+//! thought. So the number of threads changes no decision.
+
+use std::sync::Mutex;
+
+use triomphe::Arc;
+
+use super::{Place, World};
+use crate::mind::{Effect, Mind, Scratch, Shared};
+
+/// About a millisecond, in steps. Less is done sooner than threads are started and their caches filled.
+const WORTH_SHARING: u64 = if cfg!(test) { 1 } else { 8_000 };
+/// What looking at an agent costs, in steps.
+const VISIT: u64 = 4;
+/// So many batches for each thread even out agents that take longer than others.
+const BATCHES: usize = 16;
+/// Queries recurse, and grow the stack in steps that should be rare.
+const STACK_SIZE: usize = 8 << 20;
+
+/// How an agent stands after thinking.
+#[derive(Clone, Copy)]
+struct Rest {
+    /// It ran out of budget.
+    busy: bool,
+    polled: bool,
+    alarm: Option<u64>,
+}
+
+/// Agents that one thread takes at a time. They are out of the world meanwhile.
+#[derive(Default)]
+struct Batch {
+    turns: Vec<Turn>,
+    effects: Vec<Effect>,
+}
+
+struct Turn {
+    age: u64,
+    place: u32,
+    kept: Arc<Place>,
+    /// With how many of its batch's effects are its own. `None` until it has thought.
+    rest: Option<(Rest, usize)>,
+}
+
+impl Place {
+    #[inline]
+    fn think(&mut self, shared: &Shared, scratch: &mut Scratch, stopped: bool) -> Rest {
+        let think = |mind: &mut Mind| (!stopped && mind.think(), mind.is_polled());
+        let (busy, polled) = Mind::with(&mut self.agent, shared, scratch, think);
+        self.awake = false;
+        let crossings = self.agent.feelings.iter().filter_map(|feeling| feeling.next_crossing());
+        Rest { busy, polled, alarm: crossings.chain(self.agent.next_timer()).min() }
+    }
+}
+
+impl World {
+    /// Lets agents think on up to this many threads, in frames with enough work. The default is 1.
+    ///
+    /// It changes no decision. An internal action of the host's may then be called from several threads at once.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
+    }
+
+    pub(super) fn think(&mut self) {
+        let mut awake = std::mem::take(&mut self.awake);
+        awake.sort_unstable();
+        self.busy = false;
+        let mut work = 0;
+        for (done, &(age, place)) in (1..).zip(&awake) {
+            self.think_here(age, place);
+            work += self.scratch.steps + VISIT;
+            let left = &awake[done..];
+            let is_worth_sharing = || work.saturating_mul(left.len() as u64) >= WORTH_SHARING * done as u64;
+            if self.threads > 1 && left.len() > 1 && is_worth_sharing() && !self.is_stopped() {
+                self.think_apart(left);
+                break;
+            }
+        }
+        awake.clear();
+        self.awake = awake;
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop <= self.shared.now)
+    }
+
+    #[inline]
+    fn think_here(&mut self, age: u64, place: u32) {
+        let stopped = self.is_stopped();
+        let Some(kept) = self.places[place as usize].as_mut().filter(|kept| kept.age == age) else { return };
+        let rest = Arc::make_mut(kept).think(&self.shared, &mut self.scratch, stopped);
+        if !self.scratch.effects.is_empty() {
+            self.carry_out_effects(place);
+        }
+        self.put_to_rest(age, place, rest);
+    }
+
+    #[inline]
+    fn put_to_rest(&mut self, age: u64, place: u32, Rest { busy, polled, alarm }: Rest) {
+        self.set_alarm(place, alarm);
+        self.busy |= busy;
+        self.tally.exhausted += u64::from(busy);
+        if busy || polled {
+            self.restless.push((age, place));
+        }
+    }
+
+    fn think_apart(&mut self, awake: &[(u64, u32)]) {
+        let threads = self.threads.min(awake.len());
+        let mut take_out = |&(age, place): &(u64, u32)| {
+            let kept = self.places[place as usize].take_if(|kept| kept.age == age)?;
+            Some(Turn { age, place, kept, rest: None })
+        };
+        let batches = awake.chunks(awake.len().div_ceil(threads * BATCHES));
+        let mut batches: Vec<Batch> = batches
+            .map(|batch| Batch { turns: batch.iter().filter_map(&mut take_out).collect(), effects: Vec::new() })
+            .collect();
+        let (shared, queue, observer) = (&self.shared, Mutex::new(batches.iter_mut()), &self.scratch.observer);
+        // What an inspector notes is kept in one place, so those whom it attends think when their effects are due.
+        let is_due = |turn: &&mut Turn| observer.attends(&turn.kept.agent.name) == (false, false);
+        let work = || {
+            let (mut scratch, next) = (Scratch::default(), || queue.lock().ok()?.next());
+            while let Some(batch) = next() {
+                for turn in batch.turns.iter_mut().filter(is_due) {
+                    let before = scratch.effects.len();
+                    let rest = Arc::make_mut(&mut turn.kept).think(shared, &mut scratch, false);
+                    turn.rest = Some((rest, scratch.effects.len() - before));
+                }
+                batch.effects = std::mem::take(&mut scratch.effects);
+            }
+        };
+        std::thread::scope(|scope| {
+            let helper = || std::thread::Builder::new().name("think".to_owned()).stack_size(STACK_SIZE);
+            // If the system has no thread to give, the others do its share.
+            let helpers: Vec<_> = (1..threads).filter_map(|_| helper().spawn_scoped(scope, work).ok()).collect();
+            work();
+            if let Some(panic) = helpers.into_iter().find_map(|helper| helper.join().err()) {
+                std::panic::resume_unwind(panic);
+            }
+        });
+        batches.into_iter().for_each(|batch| self.take_in(batch));
+    }
+
+    fn take_in(&mut self, batch: Batch) {
+        let mut effects = batch.effects.into_iter();
+        for Turn { age, place, kept, rest } in batch.turns {
+            let (id, name) = (kept.agent.id, kept.agent.name.clone());
+            self.places[place as usize] = Some(kept);
+            let Some((rest, count)) = rest else {
+                self.think_here(age, place);
+                continue;
+            };
+            // On one thread, those after a `.stopMAS` would not have thought.
+            let is_moot = self.is_stopped();
+            let own = effects.by_ref().take(count).filter(|_| !is_moot);
+            own.for_each(|effect| self.carry_out(place, id, &name, effect));
+            self.put_to_rest(age, place, Rest { busy: rest.busy && !is_moot, ..rest });
+        }
+    }
+}
