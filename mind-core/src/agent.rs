@@ -15,28 +15,40 @@ use crate::frame::AgentId;
 use crate::hrp::Objects;
 use crate::query::{Interest, Reads};
 
-/// What is skipped here stands in a snapshot's stable layer.
+/// What is skipped here stands in a snapshot's stable layer, or follows from the rest.
+///
+/// What a percept needs comes first, to share two cache lines.
 #[derive(Clone, Serialize, Deserialize)]
+#[repr(C)]
 pub(crate) struct Agent {
+    /// Which of the world's programs it runs.
+    #[serde(skip)]
+    pub program: u32,
+    /// When it last thought, it neither waited for an event nor had plans of its own.
+    #[serde(skip)]
+    pub heeds_only_its_program: bool,
+    /// Holds what its conditions read, so that any other change is passed over at a glance.
+    #[serde(skip)]
+    pub interest: Interest,
+    #[serde(skip)]
+    pub beliefs: Beliefs,
+    pub usage: crate::memory::Usage,
+    /// Made when it is first needed, which a simple agent never does.
+    pub more: Option<Box<More>>,
+    pub stacks: Stacks,
     #[serde(skip)]
     pub id: AgentId,
     #[serde(skip)]
     pub name: Name,
-    /// Which of the world's programs it runs.
-    #[serde(skip)]
-    pub program: u32,
     /// Which of the world's kinds of body it has.
     #[serde(skip)]
     pub body: Option<u32>,
     #[serde(skip, default = "unseeded")]
     pub random: Pcg32,
-    #[serde(skip)]
-    pub beliefs: Beliefs,
     pub feelings: Vec<Feeling>,
     /// Kept, to be applied to a new version of its program.
     #[serde(skip)]
     pub personality: Box<[(Name, f64)]>,
-    pub stacks: Stacks,
     /// Highest priority first, and then oldest first.
     pub events: VecDeque<Event>,
     /// Stacks that can take a step, with their priorities, in the same order.
@@ -48,15 +60,6 @@ pub(crate) struct Agent {
     /// Numbers its timers, actions and questions.
     #[serde(skip)]
     pub serial: u64,
-    pub usage: crate::memory::Usage,
-    /// Holds what its conditions read, so that any other change is passed over at a glance.
-    #[serde(skip)]
-    pub interest: Interest,
-    /// When it last thought, it neither waited for an event nor had plans of its own.
-    #[serde(skip)]
-    pub heeds_only_its_program: bool,
-    /// Made when it is first needed, which a simple agent never does.
-    pub more: Option<Box<More>>,
 }
 
 fn unseeded() -> Pcg32 {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use mind_lang::ir::{Key, Name, Phase, Step, Trigger, trigger_key};
 use mind_lang::{Program, Term};
 
+use crate::bdi::RECEIVED;
 use crate::beliefs::{Belief, Beliefs, SELF};
 use crate::hrp::REMEMBERED;
 use crate::query::{EVERYTHING, INNER, Interest, UNAVAILABLE};
@@ -30,6 +31,10 @@ pub(crate) struct Loaded {
     pub has_needs: bool,
     /// Whether it has plans for `jag_sleeping` or `jag_awaking`.
     pub heeds_sleep: bool,
+    /// Whether it has a plan for `goal_ended`, which one such as `+X` is not: a Jason program would not expect to hear it.
+    pub heeds_outcomes: bool,
+    /// Whether it has a plan for `kqml_received`, likewise.
+    pub reads_its_mail: bool,
     /// The predicates whose events its behaviors have emergency blocks for.
     pub emergencies: Interest,
 }
@@ -60,8 +65,11 @@ impl Loaded {
             .collect();
         let has_priorities = code.plans.iter().any(|plan| plan.priority.is_some());
         let has_needs = code.sources.name(code.sources.count().saturating_sub(1)) == "(library)";
-        let heeds = |event| code.index.contains_key(&trigger_key(Trigger::Added, Name::short_key(event, 0)));
-        let heeds_sleep = heeds("jag_sleeping") || heeds("jag_awaking");
+        let heeds = |trigger, key| code.index.contains_key(&trigger_key(trigger, key));
+        let heeds_sleep =
+            ["jag_sleeping", "jag_awaking"].iter().any(|name| heeds(Trigger::Added, Name::short_key(name, 0)));
+        let heeds_outcomes = heeds(Trigger::Added, Name::short_key("goal_ended", 2));
+        let reads_its_mail = heeds(Trigger::Achieve, RECEIVED);
         let blocks = code.plans.iter().flat_map(|plan| &plan.behavior).flat_map(|behavior| &behavior.blocks);
         let events = blocks.filter(|block| block.phase == Phase::Emergency).filter_map(|block| block.case.as_ref());
         let emergencies = events.map(|event| event.args().first().and_then(Term::key).unwrap_or(EVERYTHING)).collect();
@@ -72,6 +80,8 @@ impl Loaded {
             defines,
             has_priorities,
             heeds_sleep,
+            heeds_outcomes,
+            reads_its_mail,
             has_needs,
             emergencies,
             ..Loaded::default()

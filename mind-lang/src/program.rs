@@ -114,18 +114,20 @@ impl Plan {
 /// Rules a plan out before any variable is bound. Here a variable's number is that of one of the event's arguments.
 #[derive(Debug, Default)]
 pub struct Sieve {
-    /// Pairs that must unify.
-    pub trigger: Box<[(Term, Term)]>,
+    /// The trigger's atoms, numbers and repeated variables, as pairs that must unify.
+    pub trigger: Box<[Comparison]>,
     /// The context's comparisons, in written order.
     pub context: Box<[Comparison]>,
     /// The context is nothing but those.
     pub is_whole: bool,
+    /// If the trigger has nothing but those and variables: the argument that each of the first slots takes.
+    pub takes: Option<Box<[u8]>>,
 }
 
-/// A part of a context that depends on the event's arguments alone.
+/// A relation other than `=..` that depends on the event's arguments alone.
 #[derive(Debug)]
 pub struct Comparison {
-    /// A relation other than `=..`.
+    /// Which relation.
     pub op: Op,
     /// Its left side.
     pub left: Term,

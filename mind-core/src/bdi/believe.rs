@@ -5,7 +5,7 @@ use mind_lang::ir::{Change, Key, Name, Op, Trigger};
 use smallvec::SmallVec;
 
 use super::{Origin, StackId, State};
-use crate::beliefs::{Belief, PERCEPT, Position, SELF, Table, is_bare_fact, is_source, with_source};
+use crate::beliefs::{Belief, PERCEPT, Position, SELF, Table, head, is_bare_fact, is_source, with_source};
 use crate::fault::{Fallible, over_limit, wrong};
 use crate::mind::Mind;
 
@@ -61,10 +61,11 @@ impl Mind<'_> {
 
     /// Takes a source, and the term's own annotations, off the belief that equals it.
     fn remove_exactly(&mut self, term: &Term, source: &Term) -> Option<Term> {
-        let gone = Belief::new(term, source);
-        let key = gone.head().key().filter(|key| self.agent.beliefs.withdraw(*key, &gone, source))?;
-        self.changed(key, &gone.clause, false);
-        event_for(&gone, self.heeds(Trigger::Removed, key))
+        let key = head(term).key().filter(|key| self.agent.beliefs.withdraw(*key, term, source))?;
+        let is_heeded = self.heeds(Trigger::Removed, key);
+        let gone = (is_heeded || self.loaded.has_needs).then(|| Belief::new(term, source));
+        self.changed(key, gone.as_ref().map_or(term, |gone| &gone.clause), false);
+        event_for(&gone?, is_heeded)
     }
 
     /// Removes the first fact that matches a resolved pattern, and binds the pattern to it.

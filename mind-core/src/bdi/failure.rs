@@ -158,9 +158,14 @@ impl Mind<'_> {
     #[inline]
     pub fn warn_of_condition(&mut self, code: &Code, span: Span) {
         if let Some(fault) = self.out.passed_over.take() {
-            let warning = Diagnostic::warning(span, &fault.message).hint("that part of the condition counts as false");
-            self.report(warning.render(&code.sources));
+            self.warn_at(code, span, &fault);
         }
+    }
+
+    #[cold]
+    fn warn_at(&mut self, code: &Code, span: Span, fault: &Failure) {
+        let warning = Diagnostic::warning(span, &fault.message).hint("that part of the condition counts as false");
+        self.report(warning.render(&code.sources));
     }
 
     pub fn report(&mut self, message: String) {

@@ -5,7 +5,7 @@ use mind_lang::ir::{Key, Name, Op, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::{Origin, StackId, State, Until};
-use crate::beliefs::{SELF, source};
+use crate::beliefs::{SELF, is_bare_fact, source, with_source};
 use crate::builtins::{with_nested_source as from, without_sources};
 use crate::fault::{Blame, Failure, Fallible, duration, wrong};
 use crate::memory::{ENTRY, weight};
@@ -28,7 +28,7 @@ pub(crate) struct Mail {
 const TELL: Name = Name::short("tell");
 const UNTELL: Name = Name::short("untell");
 /// The goal that a program can have plans for, to deal with its mail itself.
-pub(super) const RECEIVED: Key = Name::short_key("kqml_received", 4);
+pub(crate) const RECEIVED: Key = Name::short_key("kqml_received", 4);
 
 impl Mail {
     fn is_reply(&self) -> bool {
@@ -43,9 +43,7 @@ fn ask_number(id: &Term) -> Option<u64> {
 
 impl Mind<'_> {
     pub fn send(&mut self, to: Name, performative: Name, content: Term, number: Option<u64>) {
-        const GOAL_ENDED: Key = Name::short_key("goal_ended", 2);
-        // Not for a plan such as `+X`, which a Jason program would not expect to hear this.
-        let wants_outcome = self.code().index.contains_key(&mind_lang::ir::trigger_key(Trigger::Added, GOAL_ENDED));
+        let wants_outcome = self.loaded.heeds_outcomes;
         self.emit(Effect::Mail(Mail {
             from: self.agent.name.clone(),
             to,
@@ -59,7 +57,7 @@ impl Mind<'_> {
     /// `.send`
     pub fn send_step(&mut self, id: StackId, args: &[Term]) -> Fallible {
         let name = |term: &Term| match term {
-            _ if *term == SELF => Ok(self.agent.name.clone()),
+            Term::Atom(name) if *name == const { Name::short("self") } => Ok(self.agent.name.clone()),
             Term::Atom(name) => Ok(name.clone()),
             Term::String(text) => Ok(Name::new(text)),
             other => Err(wrong("an agent's name", other)),
@@ -73,12 +71,16 @@ impl Mind<'_> {
         let place = args.get(3).filter(|_| performative.as_bytes().starts_with(b"ask"));
         let timeout = args.get(4).map(duration).transpose()?;
         let number = if place.is_some() { Some(self.agent.next_serial()) } else { args.get(3).and_then(ask_number) };
-        let content = self.query(id, |query| query.packed(&args[2]))?.standalone();
+        let content = match self.out.store {
+            Some(_) => self.query(id, |query| query.packed(&args[2]))?.standalone(),
+            None => args[2].standalone(),
+        };
         let outside = receivers.iter().filter(|receiver| !self.shared.names.contains_key(*receiver)).count();
-        self.afford_to_send(receivers.len() as u64 * ENTRY + outside as u64 * weight(&content))?;
+        let written_out = if outside > 0 { outside as u64 * weight(&content) } else { 0 };
+        self.afford_to_send(receivers.len() as u64 * ENTRY + written_out)?;
         self.out.steps += receivers.len() as u64;
-        for receiver in &receivers {
-            self.send(receiver.clone(), performative.clone(), content.clone(), number);
+        for (receiver, content) in receivers.iter().zip(std::iter::repeat_n(content, receivers.len())) {
+            self.send(receiver.clone(), performative.clone(), content, number);
         }
         if let Some((place, number)) = place.zip(number) {
             let gathered = args[0].is_list().then(|| (receivers.len(), Vec::new()));
@@ -113,7 +115,7 @@ impl Mind<'_> {
 
     /// A plan for any goal, such as `+!G`, does not count.
     fn handles_own_mail(&self) -> bool {
-        self.has_plans(Trigger::Achieve, RECEIVED)
+        (self.loaded.reads_its_mail || self.agent.own_plans().is_some())
             && (self.agent.plans(self.shared, Some((Trigger::Achieve, RECEIVED))).iter())
                 .any(|plan| plan.open(self.shared).head.key().is_some())
     }
@@ -135,12 +137,8 @@ impl Mind<'_> {
         let literals =
             || each().map(|content| crate::fault::literal(content).map(|content| from(content, sender).standalone()));
         match performative {
-            b"achieve" => literals().try_for_each(|goal| {
-                let goal = goal?;
-                let order = || Origin::Ordered(Box::new((mail.from.clone(), goal.annotated(Term::Nil))));
-                let origin = if mail.wants_outcome { order() } else { Origin::Nobody };
-                self.raise(Trigger::Achieve, goal, origin)
-            }),
+            b"achieve" if is_bare_fact(&mail.content) => self.take_order(mail, with_source(&mail.content, sender)),
+            b"achieve" => literals().try_for_each(|goal| self.take_order(mail, goal?)),
             b"tell" => each().try_for_each(|belief| {
                 self.add_belief(&from(belief, sender), sender, false)?
                     .map_or(Ok(()), |event| self.raise(Trigger::Added, event, Origin::Nobody))
@@ -171,6 +169,12 @@ impl Mind<'_> {
                 Err(Failure::new(Blame::Mistake, "wrong_arguments", format!("the performatives are {known}")))
             }
         }
+    }
+
+    fn take_order(&mut self, mail: &Mail, goal: Term) -> Fallible {
+        let order = || Origin::Ordered(Box::new((mail.from.clone(), goal.annotated(Term::Nil))));
+        let origin = if mail.wants_outcome { order() } else { Origin::Nobody };
+        self.raise(Trigger::Achieve, goal, origin)
     }
 
     fn answer_question(&mut self, mail: &Mail, sender: &Term, all: bool) -> Fallible {

@@ -26,6 +26,7 @@ impl Mind<'_> {
     }
 
     /// After the frame's senses and reports, so that what comes just in time is not too late.
+    #[inline]
     fn fire_timers(&mut self) {
         while self.agent.next_timer().is_some_and(|time| time <= self.now()) {
             match self.agent.more().timers.0.pop_first().map(|(_, timer)| timer) {
@@ -93,6 +94,13 @@ impl Mind<'_> {
     /// Makes the changes to beliefs that conditions asked for. No step is to blame if that fails.
     #[inline]
     pub fn keep_up_with_conditions(&mut self) {
+        if !self.out.put_off.is_empty() {
+            self.make_put_off_changes();
+        }
+    }
+
+    #[cold]
+    fn make_put_off_changes(&mut self) {
         if let Err(fault) = self.catch_up_on_beliefs() {
             self.report(format!("a condition's change to beliefs was not made: {}", fault.message));
         }
@@ -184,7 +192,15 @@ impl Mind<'_> {
     fn turn(&mut self, id: StackId, single_steps: bool) -> bool {
         let last = self.limits().steps.min(self.out.steps + TURN);
         let mut cut = false;
+        let mut is_undisturbed = !single_steps || self.is_alone();
         loop {
+            if is_undisturbed
+                && self.out.put_off.is_empty()
+                && matches!(self.agent.stacks[id].state, State::Ready)
+                && self.may_sprint()
+            {
+                self.sprint(id, last);
+            }
             self.out.steps += 1;
             self.keep_up_with_conditions();
             let was_atomic = self.agent.atomic.is_some() && self.agent.stacks[id].traits().atomic;
@@ -197,13 +213,10 @@ impl Mind<'_> {
             if !stack.is_runnable() || stack.intention.suspended {
                 break;
             }
-            let agent = &*self.agent;
-            let alone = agent.ready.is_empty() && agent.events.is_empty() && agent.mail.is_empty();
-            let unwatched = agent.more.as_ref().is_none_or(|more| more.changed.is_empty() && more.to_review.is_empty());
+            is_undisturbed = !single_steps || self.is_alone();
             // In Jason an intention gets one more step after its atomic plan has ended.
             let left_atomic = || was_atomic && !stack.traits().atomic && matches!(stack.state, State::Ready);
-            let goes_on = !single_steps || alone && unwatched || self.is_between_steps(id) || left_atomic();
-            if !goes_on {
+            if !(is_undisturbed || self.is_between_steps(id) || left_atomic()) {
                 break;
             }
             if self.out.steps >= last {
@@ -215,6 +228,14 @@ impl Mind<'_> {
         self.touch(INTENTIONS);
         self.requeue(id, single_steps);
         !cut
+    }
+
+    /// Whether the stack that has its turn is all that there is to do.
+    #[inline]
+    fn is_alone(&self) -> bool {
+        let agent = &*self.agent;
+        (agent.ready.is_empty() && agent.events.is_empty() && agent.mail.is_empty())
+            && agent.more.as_ref().is_none_or(|more| more.changed.is_empty() && more.to_review.is_empty())
     }
 
     /// Whether only a jump or a return comes next, which Jason does not count as a step. A branch's end it does count.

@@ -1,20 +1,16 @@
 //! Chooses a plan for a stack's event, and pushes it.
 
 use mind_lang::Term;
-use mind_lang::ir::{Key, Op, Plan, Step, Trigger};
-use smallvec::SmallVec;
+use mind_lang::ir::{Key, Op, Plan, Trigger};
 
+use super::trial::Mistake;
 use super::{Frame, Origin, Outcome, PlanRef, StackId, State};
 use crate::beliefs::{SELF, with_source};
 use crate::fault::{Blame, Failure, Fallible, Fault, over_limit};
 use crate::mind::Mind;
-use crate::query::{Flow, Mark, Query, Sifted, sift};
 
 /// A plan to try, with its parent plan's bindings if it is a sub-plan.
 type Candidate = (PlanRef, Vec<Term>);
-
-/// A plan whose trigger or context could not be evaluated.
-type Mistake = (PlanRef, Fault);
 
 enum Choice {
     Plan(PlanRef, u32),
@@ -237,74 +233,6 @@ impl Mind<'_> {
         })
     }
 
-    /// Makes tail calls free. If the frames from the top down to one for the same event have nothing left to do, frees
-    /// their slots and gives that frame, which the new one replaces. The others stay, so that `-!` plans, `.intend`
-    /// and `.drop_intention` still find them.
-    #[inline]
-    fn release_tail(&mut self, id: StackId, trigger: Trigger, key: Key, goal: &Term) -> Option<usize> {
-        let frames = &self.agent.stacks[id].frames;
-        let mut depth = frames.len();
-        loop {
-            depth = depth.checked_sub(1).filter(|depth| frames.len() - depth <= 64)?;
-            let frame = &frames[depth];
-            let plan = frame.plan.open(self.shared);
-            if frame.part || !matches!(plan.steps[frame.next as usize].0, Step::End) || !plan.subplans.is_empty() {
-                return None;
-            }
-            let same = (frame.trigger == trigger || frame.achieves() && trigger == Trigger::Achieve)
-                && frame.goal.key() == Some(key);
-            // A frame with conditions must stay, unless the one below it watches the same for the same goal.
-            let repeats =
-                |below: &Frame| below.plan == frame.plan && below.goal == frame.goal && frame.goal.is_ground();
-            if frame.guarded && !(same && depth + 1 == frames.len() && frames[..depth].last().is_some_and(repeats)) {
-                return None;
-            }
-            if same {
-                break;
-            }
-        }
-        let base = frames[depth].base;
-        let (mut returned, mut local) = (SmallVec::<[u32; 4]>::new(), false);
-        frames[depth].goal.each_variable(&mut |slot| returned.push(slot));
-        for goal in frames[depth + 1..].iter().map(|frame| &frame.goal).chain([goal]) {
-            goal.each_variable(&mut |slot| local |= slot >= base);
-        }
-        let freed = !local
-            && self.query(id, |query| {
-                for slot in returned {
-                    let Ok(value) = query.substitute(&Term::Var(slot), 0) else { return false };
-                    if value.variable_count() > base {
-                        return false;
-                    }
-                    query.vars[slot as usize] = value;
-                }
-                query.vars.truncate(base as usize);
-                true
-            });
-        for frame in self.agent.stacks[id].frames[depth..].iter_mut().filter(|_| freed) {
-            (frame.base, frame.acted, frame.guarded) = (base, true, false);
-        }
-        freed.then_some(depth)
-    }
-
-    fn remove_spent(&mut self, id: StackId, depth: usize, successor: &PlanRef) {
-        let shared = self.shared;
-        let stack = &mut self.agent.stacks[id];
-        let frame = &stack.frames[depth];
-        if frame.plan != *successor && frame.plan.open(shared).single {
-            return;
-        }
-        let frame = stack.frames.remove(depth);
-        let mut traits = depth.checked_sub(1).map_or(stack.floor, |below| stack.frames[below].traits);
-        for above in &mut stack.frames[depth..] {
-            traits = traits.with(&above.plan.open(shared));
-            above.traits = traits;
-        }
-        if frame.trigger == Trigger::Achieve {
-            self.note_goal_end(&frame.goal, "achieved");
-        }
-    }
-
     /// The sub-plans that the stack's top plan can see, innermost first.
     fn subplans_in_scope(&mut self, id: StackId, trigger: Trigger, key: Key) -> Fallible<Vec<Candidate>> {
         let mut scopes = Vec::new();
@@ -357,67 +285,6 @@ impl Mind<'_> {
     pub(super) fn can_handle(&mut self, id: StackId, trigger: Trigger, key: Key) -> bool {
         self.has_plans(trigger, key)
             || self.has_subplans() && self.subplans_in_scope(id, trigger, key).is_ok_and(|plans| !plans.is_empty())
-    }
-}
-
-impl Query<'_> {
-    /// Gives a plan its slots, and binds them if it is relevant and its context holds.
-    #[inline]
-    pub fn applies(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
-        self.spend(1)?;
-        match sift(&plan.sieve, goal.args(), &self.agent.beliefs) {
-            Sifted::RuledOut if self.out.watched => {
-                // Only to see where it fails, so that costs the agent nothing.
-                let steps = self.out.steps;
-                let applies = self.fits(plan, goal, inherited, false);
-                debug_assert!(!matches!(applies, Ok(true)), "the sieve is wrong about {}", plan.term);
-                (self.out.steps, self.out.passed_over) = (steps, None);
-                Ok(false)
-            }
-            Sifted::RuledOut => Ok(false),
-            sifted => self.fits(plan, goal, inherited, sifted == Sifted::ContextHolds),
-        }
-    }
-
-    fn fits(&mut self, plan: &Plan, goal: &Term, inherited: &[Term], context_holds: bool) -> Flow {
-        let base = self.allocate(plan.variables.len());
-        for (slot, value) in (base as usize..).zip(inherited).filter(|(_, value)| value.is_ground()) {
-            self.vars[slot] = value.clone();
-        }
-        let relevant = if plan.head.is_literal() && plan.head.annotations().is_nil() {
-            self.unify_arguments(&plan.head, base, goal, 0)?
-        } else {
-            // An event of the agent's own is given its source only when a plan asks.
-            self.unify(&plan.head, base, &with_source(goal, &SELF), 0)?
-        };
-        match &plan.context {
-            Some(context) if relevant && !context_holds => self.prove_noted(&context.term, base),
-            _ => Ok(relevant),
-        }
-    }
-
-    /// Whether a plan that was tried from `mark` is the one. Only a limit ends the search without one.
-    #[inline]
-    fn settle_trial(
-        &mut self,
-        applies: Flow,
-        mark: Mark,
-        plan: impl Fn() -> PlanRef,
-        mistakes: &mut Vec<Mistake>,
-    ) -> Result<bool, Mistake> {
-        if let Some(fault) = self.out.passed_over.take() {
-            mistakes.push((plan(), fault));
-        }
-        if let Ok(true) = applies {
-            return Ok(true);
-        }
-        self.undo(mark);
-        match applies {
-            Err(fault) if fault.blame == Blame::Limit => return Err((plan(), fault)),
-            Err(fault) => mistakes.push((plan(), fault)),
-            Ok(_) => {}
-        }
-        Ok(false)
     }
 }
 

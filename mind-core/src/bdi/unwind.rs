@@ -11,6 +11,7 @@ use super::{Outcome, StackId, State};
 use crate::fault::{Blame, Fallible, Fault};
 use crate::mind::Mind;
 use crate::query::INTENTIONS;
+use crate::query::simple::truncate;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Unwinding {
@@ -146,9 +147,11 @@ impl Mind<'_> {
         frame.goal.each_variable(&mut |slot| returned.push(slot));
         let mut kept = Ok(());
         if matches!(outcome, Outcome::Succeeded) {
-            returned.retain(|slot| !stack.vars[*slot as usize].is_ground());
+            if !returned.is_empty() {
+                returned.retain(|slot| !stack.vars[*slot as usize].is_ground());
+            }
             if returned.is_empty() {
-                stack.vars.truncate(frame.base as usize);
+                truncate(&mut stack.vars, frame.base as usize);
             } else {
                 kept = self.query(id, |query| query.shrink(frame.base, &returned));
             }

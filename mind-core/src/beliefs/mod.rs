@@ -34,6 +34,10 @@ impl Belief {
         if is_bare_fact(term) {
             return Belief { clause: term.clone(), notes: source.clone(), slots: 0 };
         }
+        Belief::apart(term, source)
+    }
+
+    fn apart(term: &Term, source: &Term) -> Belief {
         let term = term.standalone();
         let slots = term.variable_count();
         if head(&term).annotations().is_nil() {
@@ -65,7 +69,10 @@ impl Belief {
 
     #[inline]
     pub fn body(&self) -> Option<&Term> {
-        (self.clause.op() == Some(Op::Rule)).then(|| &self.clause.args()[1])
+        match &self.clause {
+            Term::Struct(rule) if rule.op() == Op::Rule => Some(&rule.args()[1]),
+            _ => None,
+        }
     }
 
     pub fn annotations(&self) -> Term {
@@ -87,12 +94,18 @@ impl Belief {
 /// Whether it is a literal with no variable and no annotation.
 #[inline]
 pub(crate) fn is_bare_fact(term: &Term) -> bool {
-    term.is_literal() && term.is_ground() && term.annotations().is_nil()
+    match term {
+        Term::Struct(s) => s.op() == Op::Plain && !s.shape().variables && s.annotations().is_nil(),
+        _ => matches!(term, Term::Atom(_)),
+    }
 }
 
 #[inline]
-fn head(clause: &Term) -> &Term {
-    if clause.op() == Some(Op::Rule) { &clause.args()[0] } else { clause }
+pub(crate) fn head(clause: &Term) -> &Term {
+    match clause {
+        Term::Struct(rule) if rule.op() == Op::Rule => &rule.args()[0],
+        _ => clause,
+    }
 }
 
 pub(crate) fn source(who: Term) -> Term {
@@ -120,24 +133,32 @@ pub(crate) struct Beliefs {
     tables: FxHashMap<Key, Table>,
     len: usize,
     weight: u64,
+    /// It stays true when the last rule has gone.
+    may_have_rules: bool,
 }
 
 impl Beliefs {
     /// `None` if a predicate has two tables.
     pub fn from_tables(tables: Vec<Table>) -> Option<Beliefs> {
         let (len, weight) = (tables.iter().map(Table::len).sum(), tables.iter().map(Table::weight).sum());
+        let may_have_rules = tables.iter().any(Table::has_rules);
         let mut keyed = FxHashMap::with_capacity_and_hasher(tables.len(), Default::default());
         for table in tables {
             let key = table.iter().next()?.head().key()?;
             keyed.insert(key, table).is_none().then_some(())?;
         }
-        Some(Beliefs { tables: keyed, len, weight })
+        Some(Beliefs { tables: keyed, len, weight, may_have_rules })
     }
 
     /// About their bytes.
     #[inline]
     pub fn weight(&self) -> u64 {
         self.weight
+    }
+
+    #[inline]
+    pub fn may_have_rules(&self) -> bool {
+        self.may_have_rules
     }
 
     pub fn len(&self) -> usize {
@@ -169,6 +190,7 @@ impl Beliefs {
             }
             (entry, _) => {
                 let told = news(&belief);
+                self.may_have_rules |= belief.body().is_some();
                 (self.len, self.weight) = (self.len + 1, self.weight + belief.weight());
                 match entry {
                     Entry::Occupied(table) => table.into_mut().insert(belief, last),
@@ -199,18 +221,24 @@ impl Beliefs {
 
     /// Takes a source, and the term's own annotations, off the belief that equals it. Says whether it had them.
     #[inline]
-    pub fn withdraw(&mut self, key: Key, gone: &Belief, source: &Term) -> bool {
-        let found = self.table(key).and_then(|table| table.find(&gone.clause).map(|at| (at, table.get(at))));
-        let Some((position, Some(held))) = found else { return false };
-        let annotations = (!(held.is_only_from(source) && gone.is_only_from(source))).then(|| gone.annotations());
-        if let Some(annotations) = &annotations {
-            let has = held.annotations();
-            if !annotations.items().all(|annotation| has.items().any(|other| other == annotation)) {
-                return false;
+    pub fn withdraw(&mut self, key: Key, term: &Term, source: &Term) -> bool {
+        let Entry::Occupied(mut table) = self.tables.entry(key) else { return false };
+        let gone = (!is_bare_fact(term)).then(|| Belief::new(term, source));
+        let position = table.get().find(gone.as_ref().map_or(term, |gone| &gone.clause));
+        let Some((position, held)) = position.and_then(|at| Some((at, table.get().get(at)?))) else { return false };
+        if held.is_only_from(source) && gone.as_ref().is_none_or(|gone| gone.is_only_from(source)) {
+            (self.len, self.weight) = (self.len - 1, self.weight - held.weight());
+            if !table.get_mut().remove(position) {
+                table.remove();
             }
+            return true;
         }
-        self.remove(key, position, annotations.as_ref());
-        true
+        let (annotations, has) = (Belief::new(term, source).annotations(), held.annotations());
+        let has_them = annotations.items().all(|annotation| has.items().any(|other| other == annotation));
+        if has_them {
+            self.remove(key, position, Some(&annotations));
+        }
+        has_them
     }
 }
 

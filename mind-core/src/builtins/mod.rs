@@ -45,11 +45,11 @@ impl<'q> Query<'q> {
             return Err(wrong(&format!("`{}{}`", builtin.name(), builtin.usage()), &Term::list(args.to_vec())));
         }
         let lazy = builtin.unevaluated(args.len());
-        let resolved = args
-            .iter()
-            .enumerate()
-            .map(|(at, arg)| if at < lazy { self.substitute(arg, base) } else { self.resolve(arg, base) });
-        resolved.collect()
+        let mut resolved = Arguments::new();
+        for (at, arg) in args.iter().enumerate() {
+            resolved.push(if at < lazy { self.substitute(arg, base) } else { self.resolve(arg, base) }?);
+        }
+        Ok(resolved)
     }
 
     /// As in Jason, a mistake in the call itself only makes it false. The author is still told.

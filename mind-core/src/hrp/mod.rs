@@ -20,6 +20,7 @@ mod tidying;
 mod verdicts;
 mod work;
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use mind_lang::Term;
@@ -36,6 +37,7 @@ use crate::rare::Rare;
 pub(crate) use memory::{Objects, REMEMBERED};
 pub(crate) use standing::Standing;
 pub(crate) use switching::Suspender;
+pub(crate) use tidying::FETCH;
 use work::Work;
 
 /// A behavior under way. What every review looks at comes first, to share a few cache lines.
@@ -68,6 +70,23 @@ impl Running {
     /// Whether it is in terminate or later.
     pub fn is_closing(&self) -> bool {
         self.main.as_ref().is_some_and(|main| !matches!(main.phase, Phase::Init | Phase::Execute))
+    }
+
+    /// Reads from each of its cache lines.
+    #[inline]
+    pub fn warm(&self) {
+        black_box((
+            self.phase,
+            self.aside.is_some(),
+            self.rules.instances.len(),
+            self.timeout.is_some(),
+            self.timer.is_some(),
+        ));
+    }
+
+    #[inline]
+    pub fn warm_instances(&self) {
+        self.rules.instances.iter().take(8).for_each(|instance| _ = black_box((instance.stack.serial, instance.frame)));
     }
 
     pub fn has_parked(&self, child: StackId) -> bool {

@@ -30,7 +30,7 @@ pub(super) struct Instance {
     pub status: Status,
     pub identity: Identity,
     /// The number of the frame in which it began.
-    frame: u64,
+    pub frame: u64,
     timeout: Option<u64>,
     cooldown: Option<u64>,
     /// What its condition read, until any of that changes.

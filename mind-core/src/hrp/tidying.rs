@@ -13,7 +13,7 @@ use crate::body::Claim;
 use crate::fault::{Blame, Failure, Fallible};
 use crate::mind::Mind;
 
-const FETCH: Key = Name::short_key("fetch", 1);
+pub(crate) const FETCH: Key = Name::short_key("fetch", 1);
 const STOW: Key = Name::short_key("stow", 1);
 
 impl Mind<'_> {

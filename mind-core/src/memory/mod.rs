@@ -9,6 +9,7 @@ mod weigh;
 use std::cmp::Reverse;
 
 use mind_lang::Term;
+use mind_lang::ir::Structure;
 use serde::{Deserialize, Serialize};
 
 use crate::agent::Agent;
@@ -28,6 +29,7 @@ const SLACK: u64 = 16;
 
 /// What an agent takes beside its beliefs.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub(crate) struct Usage {
     measured: u64,
     /// The number of the frame in which it was measured, if that was done closely.
@@ -41,16 +43,31 @@ pub(crate) struct Usage {
 /// The bytes of a term, as if it shared nothing.
 #[inline]
 pub(crate) fn weight(term: &Term) -> u64 {
-    let inner = |part: &Term| match (part, u64::from(part.shape().size)) {
-        (Term::Atom(_) | Term::Number(_) | Term::Var(_) | Term::Nil, 1) => 0,
-        (Term::String(text), _) => PART + text.len() as u64,
-        (_, size) => PART * size,
-    };
     match term {
         Term::Struct(s) if s.name().extra_size() == 0 => {
-            64 + inner(s.annotations()) + s.args().iter().map(|arg| 16 + inner(arg)).sum::<u64>()
+            let flat = 64 + 16 * s.args().len() as u64;
+            // At this depth and size no part is compound or long, so only a string can add to it.
+            let is_flat = s.shape().depth <= 1 && s.shape().size as usize == 1 + s.args().len();
+            if is_flat && !s.args().iter().any(|arg| matches!(arg, Term::String(_) | Term::Struct(_))) {
+                return flat;
+            }
+            flat + parts_weight(s)
         }
-        _ => inner(term),
+        _ => part_weight(term),
+    }
+}
+
+fn parts_weight(s: &Structure) -> u64 {
+    part_weight(s.annotations()) + s.args().iter().map(part_weight).sum::<u64>()
+}
+
+#[inline]
+fn part_weight(part: &Term) -> u64 {
+    match part {
+        Term::Number(_) | Term::Var(_) | Term::Nil => 0,
+        Term::Atom(name) if name.extra_size() == 0 => 0,
+        Term::String(text) => PART + text.len() as u64,
+        _ => PART * u64::from(part.shape().size),
     }
 }
 

@@ -4,10 +4,12 @@
 //! from 0. An unbound slot holds its own number.
 
 mod arithmetic;
+mod glance;
 mod inner;
 mod reads;
 mod resolve;
-mod simple;
+mod sieve;
+pub(crate) mod simple;
 mod solve;
 mod unify;
 
@@ -20,10 +22,12 @@ use crate::bdi::StackId;
 use crate::fault::{Fallible, Fault, over_limit};
 use crate::memory::{PART, out_of_memory, weight};
 use crate::mind::{Scratch, Shared};
+pub(crate) use glance::{Glance, glance};
 pub(crate) use inner::{DOING, EMOTION, INNER, PHASE, UNAVAILABLE, USING};
 pub(crate) use reads::{EVERYTHING, INTENTIONS, Interest, POLLED, Reads};
 pub(crate) use resolve::checked;
-pub(crate) use simple::{Glance, Sifted, glance, sift};
+pub(crate) use sieve::{Fit, Sifted, sift};
+use simple::Related;
 
 /// `Ok(true)` stops the search and keeps the bindings. `Ok(false)` asks for the next solution.
 pub(crate) type Flow = Fallible<bool>;
@@ -106,9 +110,20 @@ impl<'q> Query<'q> {
     fn take_back(&mut self, mark: Mark) {
         while self.out.trail.len() > mark.trail {
             let Some(slot) = self.out.trail.pop() else { break };
-            self.vars[slot as usize] = Term::Var(slot);
+            if slot < mark.slots {
+                self.vars[slot as usize] = Term::Var(slot);
+            }
         }
-        self.vars.truncate(mark.slots as usize);
+        simple::truncate(&mut self.vars, mark.slots as usize);
+    }
+
+    /// Whether a relation holds. What it bound is undone on backtracking.
+    #[inline(always)]
+    fn follows(&mut self, related: Related) -> bool {
+        if let Related::Bound(slot) = related {
+            self.out.trail.push(slot);
+        }
+        related != Related::No
     }
 
     /// Makes new unbound slots, and gives the first.
@@ -183,8 +198,8 @@ impl<'q> Query<'q> {
     /// Finds the first solution, and keeps its bindings.
     #[inline]
     pub fn prove(&mut self, condition: &Term, base: u32) -> Flow {
-        match self.relate_simply(condition, base) {
-            Some(holds) => Ok(holds),
+        match simple::relate(&mut self.vars, condition, base) {
+            Some(related) => Ok(self.follows(related)),
             None => self.commit(|query| query.solve(condition, base, &mut |_| Ok(true))),
         }
     }

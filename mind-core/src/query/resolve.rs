@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Name, Op, Structure};
 use smallvec::SmallVec;
 
-use super::Query;
+use super::{Query, simple};
 use crate::fault::{Fallible, Fault, over_limit, wrong};
 
 /// The term, unless it is too deep or too large to be worked on safely.
@@ -56,7 +56,7 @@ impl Query<'_> {
     #[inline]
     pub fn resolve(&mut self, term: &Term, base: u32) -> Fallible<Term> {
         match term {
-            Term::Struct(s) if !term.is_settled() => match self.resolve_simply(s, base) {
+            Term::Struct(s) if !term.is_settled() => match simple::resolve(&self.vars, s, base) {
                 Some(resolved) => Ok(resolved),
                 None => self.rebuild(term, base, true, 0),
             },

@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op};
 use smallvec::SmallVec;
 
-use super::simple::compares;
+use super::simple::{compares, relate};
 use super::{EVERYTHING, Flow, INNER, Next, Query};
 use crate::beliefs::{Belief, Position, Probe, SMALL, Table};
 use crate::fault::{Fallible, over_limit, wrong};
@@ -49,8 +49,8 @@ impl<'q> Query<'q> {
         let stopped = loop {
             let [goal, rest @ ..] = goals else { break next(self)? };
             let holds = match (goal.op(), goal.args()) {
-                (Some(op), [a, b]) if op.is_relation() => match self.relate_simply(goal, base) {
-                    Some(holds) => holds,
+                (Some(op), [a, b]) if op.is_relation() => match relate(&mut self.vars, goal, base) {
+                    Some(related) => self.follows(related),
                     None => self.relation(op, a, b, base)?,
                 },
                 (Some(Op::Not), [inner]) => !self.nested(|query| query.holds(inner, base))?,

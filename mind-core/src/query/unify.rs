@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Name, Op, Structure};
 
 use super::resolve::deeper;
-use super::{Flow, Next, Query};
+use super::{Flow, Next, Query, simple};
 
 impl<'q> Query<'q> {
     /// Unifies two terms. After `Ok(false)` some bindings may be left, so the caller backtracks.
@@ -15,12 +15,18 @@ impl<'q> Query<'q> {
 
     /// Unifies two literals, whatever their annotations.
     pub fn unify_arguments(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32) -> Flow {
-        if a.name() != b.name() || a.args().len() != b.args().len() {
+        let (Term::Struct(a), Term::Struct(b)) = (a, b) else {
+            return Ok(a.name() == b.name() && a.args().len() == b.args().len());
+        };
+        if a.key() != b.key() {
             return Ok(false);
         }
         for (a, b) in a.args().iter().zip(b.args()) {
-            let simply = self.unify_simply(a, base_a, b, base_b);
-            if !simply.map_or_else(|| self.unify_further(a, base_a, b, base_b, 1), Ok)? {
+            let fits = match simple::unify(&mut self.vars, a, base_a, b, base_b) {
+                Some(related) => self.follows(related),
+                None => self.unify_further(a, base_a, b, base_b, 1)?,
+            };
+            if !fits {
                 return Ok(false);
             }
         }
@@ -28,7 +34,10 @@ impl<'q> Query<'q> {
     }
 
     fn unify_at(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32, depth: u16) -> Flow {
-        self.unify_simply(a, base_a, b, base_b).map_or_else(|| self.unify_further(a, base_a, b, base_b, depth), Ok)
+        match simple::unify(&mut self.vars, a, base_a, b, base_b) {
+            Some(related) => Ok(self.follows(related)),
+            None => self.unify_further(a, base_a, b, base_b, depth),
+        }
     }
 
     #[inline(never)]
@@ -156,7 +165,8 @@ impl<'q> Query<'q> {
                 (slot, value)
             }
         };
-        self.set(slot, value);
+        self.vars[slot as usize] = value;
+        self.out.trail.push(slot);
         Ok(true)
     }
 

@@ -7,6 +7,7 @@ use mind_lang::ir::{MAX_DEPTH, Name, Trigger};
 use triomphe::Arc;
 
 use super::World;
+use super::warm::TOGETHER;
 use crate::bdi::{Mail, Origin, StackId};
 use crate::beliefs::{Belief, PERCEPT, with_source};
 use crate::fault::over_limit;
@@ -17,7 +18,6 @@ use crate::frame::{
 use crate::memory::{ENTRY, weight};
 use crate::mind::Mind;
 
-#[inline]
 fn check_term(what: &str, term: &Term, ground: bool) -> Result<(), String> {
     if term.shape().depth > MAX_DEPTH / 2 {
         Err(format!("{what} nests deeper than the limit of {}", MAX_DEPTH / 2))
@@ -30,6 +30,15 @@ fn check_term(what: &str, term: &Term, ground: bool) -> Result<(), String> {
 
 #[inline]
 pub(super) fn check_literal(what: &str, term: &Term, ground: bool) -> Result<(), String> {
+    match term {
+        Term::Atom(_) => Ok(()),
+        Term::Struct(s) if term.is_literal() && term.is_settled() && s.shape().depth <= MAX_DEPTH / 2 => Ok(()),
+        _ => check_other_literal(what, term, ground),
+    }
+}
+
+#[inline(never)]
+fn check_other_literal(what: &str, term: &Term, ground: bool) -> Result<(), String> {
     check_term(what, term, ground)?;
     if term.is_literal() {
         Ok(())
@@ -44,7 +53,12 @@ impl World {
         self.tally.senses += frame.events.len() as u64;
         self.tally.goals += frame.goals.len() as u64;
         frame.spawns.iter().for_each(|spawn| self.spawn(spawn));
-        frame.percepts.into_iter().for_each(|percept| self.percept(percept));
+        for percepts in frame.percepts.chunks(2 * TOGETHER) {
+            if self.is_large() {
+                self.warm_beliefs(percepts);
+            }
+            percepts.iter().for_each(|percept| self.percept(percept));
+        }
         for (agent, event) in frame.events {
             if self.accepts(agent, check_literal("a sense event", &event, true)) {
                 let event = with_source(&event, &PERCEPT);
@@ -72,16 +86,22 @@ impl World {
         check.map_err(|why| self.problem(ProblemKind::BadItem, agent, why)).is_ok()
     }
 
+    #[inline]
     pub(super) fn place_of(&mut self, agent: AgentId, item: &str) -> Option<u32> {
         let place = self.ids.get(&agent).copied();
         if place.is_none() {
-            self.problem(
-                ProblemKind::UnknownAgent,
-                Some(agent),
-                format!("{item} names agent {agent}, which does not exist"),
-            );
+            self.miss_agent(agent, item);
         }
         place
+    }
+
+    #[cold]
+    fn miss_agent(&mut self, agent: AgentId, item: &str) {
+        self.problem(
+            ProblemKind::UnknownAgent,
+            Some(agent),
+            format!("{item} names agent {agent}, which does not exist"),
+        );
     }
 
     #[inline]
@@ -96,19 +116,19 @@ impl World {
         self.audience(agent, item).for_each(|place| _ = self.with(place, &work));
     }
 
-    fn percept(&mut self, Percept { agent, term, holds }: Percept) {
-        if !self.accepts(agent, check_literal("a percept", &term, true)) {
+    fn percept(&mut self, &Percept { agent, ref term, holds }: &Percept) {
+        if !self.accepts(agent, check_literal("a percept", term, true)) {
             return;
         }
         if agent.is_none() && holds {
             self.last_percept += 1;
             self.percepts.entry(term.clone()).or_insert(self.last_percept);
         } else if agent.is_none() {
-            self.percepts.remove(&term);
+            self.percepts.remove(term);
         }
         for place in self.audience(agent, "a percept") {
-            if !self.perceive_asleep(place, &term, holds) {
-                self.with(place, |mind| mind.perceive(&term, holds, &PERCEPT));
+            if !self.perceive_asleep(place, term, holds) {
+                self.with(place, |mind| mind.perceive(term, holds, &PERCEPT));
             }
         }
     }
@@ -130,16 +150,16 @@ impl World {
         if is_heeded {
             return false;
         }
+        if !holds {
+            Arc::make_mut(kept).agent.beliefs.withdraw(key, term, &PERCEPT);
+            return true;
+        }
         let belief = Belief::new(term, &PERCEPT);
-        if holds && !(agent.beliefs.len() < limits.beliefs && agent.has_room_for(belief.weight(), limits)) {
-            return false;
+        let fits = agent.beliefs.len() < limits.beliefs && agent.has_room_for(belief.weight(), limits);
+        if fits {
+            Arc::make_mut(kept).agent.beliefs.add(key, belief, false, |_| ());
         }
-        let beliefs = &mut Arc::make_mut(kept).agent.beliefs;
-        match holds {
-            true => _ = beliefs.add(key, belief, false, |_| ()),
-            false => _ = beliefs.withdraw(key, &belief, &PERCEPT),
-        }
-        true
+        fits
     }
 
     fn report(&mut self, action: ActionId, mut report: Report) {

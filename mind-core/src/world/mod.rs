@@ -12,6 +12,7 @@ pub(crate) mod snapshot;
 mod spawn;
 mod tally;
 mod think;
+mod warm;
 mod watch;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -93,11 +94,12 @@ pub struct World {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[repr(C)]
 struct Place {
+    awake: bool,
     agent: Agent,
     /// Agents think, and their mail is delivered, oldest first.
     age: u64,
-    awake: bool,
     alarm: Option<u64>,
 }
 

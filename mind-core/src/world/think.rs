@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use triomphe::Arc;
 
+use super::warm::{TOGETHER, warm_minds};
 use super::{Place, World};
 use crate::mind::{Effect, Mind, Scratch, Shared};
 
@@ -43,6 +44,14 @@ struct Turn {
     rest: Option<(Rest, usize)>,
 }
 
+impl Turn {
+    fn take(&mut self, shared: &Shared, scratch: &mut Scratch) {
+        let before = scratch.effects.len();
+        let rest = Arc::make_mut(&mut self.kept).think(shared, scratch, false);
+        self.rest = Some((rest, scratch.effects.len() - before));
+    }
+}
+
 impl Place {
     #[inline]
     fn think(&mut self, shared: &Shared, scratch: &mut Scratch, stopped: bool) -> Rest {
@@ -68,6 +77,10 @@ impl World {
         self.busy = false;
         let mut work = 0;
         for (done, &(age, place)) in (1..).zip(&awake) {
+            if done % TOGETHER == 1 && awake.len() > 1 && self.is_large() {
+                let next = awake[done - 1..].iter().take(TOGETHER);
+                warm_minds(next.filter_map(|(_, place)| self.places[*place as usize].as_deref()));
+            }
             self.think_here(age, place);
             work += self.scratch.steps + VISIT;
             let left = &awake[done..];
@@ -122,10 +135,9 @@ impl World {
         let work = || {
             let (mut scratch, next) = (Scratch::default(), || queue.lock().ok()?.next());
             while let Some(batch) = next() {
-                for turn in batch.turns.iter_mut().filter(is_due) {
-                    let before = scratch.effects.len();
-                    let rest = Arc::make_mut(&mut turn.kept).think(shared, &mut scratch, false);
-                    turn.rest = Some((rest, scratch.effects.len() - before));
+                for turns in batch.turns.chunks_mut(TOGETHER) {
+                    warm_minds(turns.iter().map(|turn| &*turn.kept));
+                    turns.iter_mut().filter(is_due).for_each(|turn| turn.take(shared, &mut scratch));
                 }
                 batch.effects = std::mem::take(&mut scratch.effects);
             }

@@ -27,7 +27,8 @@ impl Compiler<'_> {
 
     pub(super) fn add(&mut self, plan: Plan, mut unit: Unit) {
         unit.shorten_jumps();
-        self.code.plans.push(Plan { steps: unit.steps, variables: unit.scope.into_names(), ..plan });
+        let sieve = super::sieve::sieve(&plan);
+        self.code.plans.push(Plan { sieve, steps: unit.steps, variables: unit.scope.into_names(), ..plan });
     }
 
     /// Everything of a plan but its body.
@@ -60,7 +61,6 @@ impl Compiler<'_> {
             term: Scope::default().term(node),
             span: event.span,
         };
-        plan.sieve = super::sieve::sieve(&plan);
         for flag in label.annotations() {
             self.flag(&mut plan, flag, scope);
         }

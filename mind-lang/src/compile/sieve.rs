@@ -13,11 +13,16 @@ pub(super) fn sieve(plan: &Plan) -> Sieve {
         return Sieve::default();
     }
     let argument = |slot: u32| args.iter().position(|arg| *arg == Term::Var(slot)).map(|at| at as u32);
-    let trigger = (0..).zip(args).filter_map(|(at, arg)| match arg {
-        Term::Atom(_) | Term::Number(_) => Some((Term::Var(at), arg.clone())),
-        Term::Var(slot) => argument(*slot).filter(|first| *first < at).map(|first| (Term::Var(at), Term::Var(first))),
-        _ => None,
-    });
+    let (mut trigger, mut takes, mut is_flat) = (Vec::new(), Vec::new(), plan.head.annotations().is_nil());
+    for (at, arg) in (0..).zip(args) {
+        let mut same = |right| trigger.push(Comparison { op: Op::Unify, left: Term::Var(at), right, after: [].into() });
+        match (arg, if let Term::Var(slot) = arg { argument(*slot) } else { None }) {
+            (Term::Atom(_) | Term::Number(_), _) => same(arg.clone()),
+            (_, Some(first)) if first < at => same(Term::Var(first)),
+            (Term::Var(slot), _) if *slot as usize == takes.len() => takes.push(at as u8),
+            _ => is_flat = false,
+        }
+    }
     let conjuncts = plan.context.as_ref().map_or(&[][..], |context| match context.term.op() {
         Some(Op::And) => context.term.args(),
         _ => std::slice::from_ref(&context.term),
@@ -35,7 +40,9 @@ pub(super) fn sieve(plan: &Plan) -> Sieve {
             _ => break,
         }
     }
-    Sieve { trigger: trigger.collect(), is_whole: context.len() == conjuncts.len(), context: context.into() }
+    let (is_whole, takes) =
+        (context.len() == conjuncts.len(), (is_flat && plan.parent.is_none()).then(|| takes.into()));
+    Sieve { trigger: trigger.into(), context: context.into(), is_whole, takes }
 }
 
 /// Whether nobody could tell that it was not asked, as long as no rule stands for the beliefs that it adds to `asked`.

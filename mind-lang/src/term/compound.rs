@@ -2,7 +2,7 @@
 
 use triomphe::{Arc, ThinArc};
 
-use super::{Name, Op, Term};
+use super::{Key, Name, Op, Term};
 
 /// How deep a term may nest while running. Everything that recurses over terms relies on it.
 pub const MAX_DEPTH: u16 = 512;
@@ -40,6 +40,7 @@ struct Header {
     name: Name,
     annotations: Term,
     shape: Shape,
+    key: Key,
     op: Op,
 }
 
@@ -55,18 +56,26 @@ impl Structure {
         Structure(ThinArc::from_header_and_iter(header, args.iter_mut().map(std::mem::take)))
     }
 
-    /// An ordinary literal without annotations.
+    /// An ordinary literal without annotations, with this one's name and as many arguments.
     #[inline]
-    pub fn plain<const N: usize>(name: &Name, args: [Term; N]) -> Structure {
+    pub fn with_args<const N: usize>(&self, args: [Term; N]) -> Structure {
+        debug_assert_eq!(N, self.args().len());
+        let name = self.name();
         let own = Shape { size: 1 + name.extra_size(), ..Shape::LEAF };
         let shape = args.iter().fold(own, |shape, arg| shape.with(arg.shape(), 1));
-        let header = Header { name: name.clone(), annotations: Term::Nil, shape, op: Op::Plain };
+        let header = Header { name: name.clone(), annotations: Term::Nil, shape, key: self.key(), op: Op::Plain };
         Structure(ThinArc::from_header_and_iter(header, args.into_iter()))
     }
 
-    /// The same with another list of annotations.
+    /// The same literal with another list of annotations.
     pub(super) fn annotated(&self, annotations: Term) -> Structure {
-        let header = Structure::header(self.op(), self.name().clone(), self.args(), annotations);
+        let header = match self.annotations() {
+            Term::Nil => {
+                let shape = self.shape().with(annotations.shape(), 0);
+                Header { name: self.name().clone(), annotations, shape, key: self.key(), op: self.op() }
+            }
+            _ => Structure::header(self.op(), self.name().clone(), self.args(), annotations),
+        };
         Structure(ThinArc::from_header_and_iter(header, self.args().iter().cloned()))
     }
 
@@ -80,7 +89,7 @@ impl Structure {
             shape = shape.with(annotations.shape(), 0);
         }
         shape.arithmetic &= !op.is_quoted();
-        Header { name, annotations, shape, op }
+        Header { key: name.key(args.len()), name, annotations, shape, op }
     }
 
     /// Its role.
@@ -105,6 +114,12 @@ impl Structure {
     #[inline]
     pub fn annotations(&self) -> &Term {
         &self.0.header.header.annotations
+    }
+
+    /// The key of its name and arity.
+    #[inline]
+    pub fn key(&self) -> Key {
+        self.0.header.header.key
     }
 
     /// Its summary.
@@ -144,6 +159,9 @@ impl Cell {
 impl Drop for Cell {
     /// Frees the rest in a loop, as recursion would overflow the stack on a long list.
     fn drop(&mut self) {
+        if !matches!(self.tail, Term::Cons(_)) {
+            return;
+        }
         let mut rest = std::mem::take(&mut self.tail);
         while let Term::Cons(cell) = rest {
             let Some(mut cell) = Arc::into_unique(cell) else { break };

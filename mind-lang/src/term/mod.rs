@@ -189,7 +189,11 @@ impl Term {
 
     #[inline]
     pub fn is_ground(&self) -> bool {
-        !self.shape().variables
+        match self {
+            Term::Struct(s) => !s.shape().variables,
+            Term::Cons(cell) => !cell.shape.variables,
+            _ => !matches!(self, Term::Var(_)),
+        }
     }
 
     #[inline]
@@ -253,7 +257,7 @@ impl Term {
     pub fn key(&self) -> Option<Key> {
         match self {
             Term::Atom(name) => Some(name.key(0)),
-            Term::Struct(s) if s.op() == Op::Plain => Some(s.name().key(s.args().len())),
+            Term::Struct(s) if s.op() == Op::Plain => Some(s.key()),
             _ => None,
         }
     }

@@ -177,8 +177,9 @@ const LOCAL_MARK: fn(char) -> bool = |c| c == '#' || c.is_ascii_digit();
 
 #[inline]
 const fn hash_short(bytes: &[u8; INLINE + 1]) -> Key {
-    let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = *bytes;
-    Key(0).mix(u64::from_le_bytes([a, b, c, d, e, f, g, h])).mix(u64::from_le_bytes([h, i, j, k, l, m, n, o]))
+    // Two whole words, which overlap by a byte.
+    let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) else { return Key(0) };
+    Key(0).mix(u64::from_le_bytes(*first)).mix(u64::from_le_bytes(*last))
 }
 
 impl Default for Name {

@@ -103,9 +103,7 @@ impl Term {
         match self {
             Term::String(text) => Key::of_text(text),
             Term::Var(_) => Key(2),
-            Term::Struct(s) => {
-                s.args().iter().fold(s.name().key(s.args().len()), |key, arg| key.mix(arg.fingerprint().0))
-            }
+            Term::Struct(s) => s.args().iter().fold(s.key(), |key, arg| key.mix(arg.fingerprint().0)),
             _ => self.items().fold(Key(3), |key, item| key.mix(item.fingerprint().0)),
         }
     }

@@ -1,0 +1,84 @@
+//! Tries one plan for an event.
+
+use mind_lang::Term;
+use mind_lang::ir::Plan;
+
+use super::PlanRef;
+use crate::beliefs::{SELF, with_source};
+use crate::fault::{Blame, Fault};
+use crate::query::{Fit, Flow, Mark, Query, Sifted, sift};
+
+/// A plan whose trigger or context could not be evaluated.
+pub(super) type Mistake = (PlanRef, Fault);
+
+impl Query<'_> {
+    /// Gives a plan its slots, and binds them if it is relevant and its context holds.
+    #[inline]
+    pub fn applies(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
+        self.spend(1)?;
+        match sift(&plan.sieve, goal.args(), &self.vars, &self.agent.beliefs) {
+            Sifted::RuledOut if self.out.watched => {
+                // Only to see where it fails, so that costs the agent nothing.
+                let steps = self.out.steps;
+                let applies = self.fits(plan, goal, inherited, None, false);
+                debug_assert!(!matches!(applies, Ok(true)), "the sieve is wrong about {}", plan.term);
+                (self.out.steps, self.out.passed_over) = (steps, None);
+                Ok(false)
+            }
+            Sifted::RuledOut => Ok(false),
+            Sifted::Passed { trigger, context_holds } => self.fits(plan, goal, inherited, trigger, context_holds),
+        }
+    }
+
+    fn fits(&mut self, plan: &Plan, goal: &Term, inherited: &[Term], fit: Option<Fit>, context_holds: bool) -> Flow {
+        let base = self.vars.len() as u32;
+        let relevant = match fit {
+            Some(fit) => {
+                self.out.trail.extend(fit.bind(plan, goal.args(), &mut self.vars));
+                true
+            }
+            None => self.unify_trigger(plan, goal, inherited)?,
+        };
+        match &plan.context {
+            Some(context) if relevant && !context_holds => self.prove_noted(&context.term, base),
+            _ => Ok(relevant),
+        }
+    }
+
+    fn unify_trigger(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
+        let base = self.allocate(plan.variables.len());
+        for (slot, value) in (base as usize..).zip(inherited).filter(|(_, value)| value.is_ground()) {
+            self.vars[slot] = value.clone();
+        }
+        if plan.head.is_literal() && plan.head.annotations().is_nil() {
+            self.unify_arguments(&plan.head, base, goal, 0)
+        } else {
+            // An event of the agent's own is given its source only when a plan asks.
+            self.unify(&plan.head, base, &with_source(goal, &SELF), 0)
+        }
+    }
+
+    /// Whether a plan that was tried from `mark` is the one. Only a limit ends the search without one.
+    #[inline]
+    pub(super) fn settle_trial(
+        &mut self,
+        applies: Flow,
+        mark: Mark,
+        plan: impl Fn() -> PlanRef,
+        mistakes: &mut Vec<Mistake>,
+    ) -> Result<bool, Mistake> {
+        if let Some(fault) = self.out.passed_over.take() {
+            mistakes.push((plan(), fault));
+        }
+        if let Ok(true) = applies {
+            return Ok(true);
+        }
+        self.undo(mark);
+        match applies {
+            Err(fault) if fault.blame == Blame::Limit => return Err((plan(), fault)),
+            Err(fault) => mistakes.push((plan(), fault)),
+            Ok(_) => {}
+        }
+        Ok(false)
+    }
+}
