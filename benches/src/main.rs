@@ -2,14 +2,12 @@
 //!
 //! Invariant: both sides of a ratio are measured in one run, in turns, and by the same rule.
 
-// Until the sections that use them are in.
-#![allow(dead_code)]
-
 mod bench;
 mod page;
 mod process;
 mod reacting;
 mod reasoning;
+mod system;
 mod table;
 mod wire;
 
@@ -37,6 +35,7 @@ const SECTIONS: &[Section] = &[
     Section { name: "reacting", title: "Reacting: CPU time for each agent and tick", run: reacting::run },
     Section { name: "idle", title: "Idle agents", run: reacting::idle },
     Section { name: "wire", title: "The wire", run: wire::run },
+    Section { name: "system", title: "Whole system", run: system::run },
 ];
 
 /// Measures Mindwire beside its peers, and prints a Markdown table. See docs/benchmarks.md

@@ -120,8 +120,17 @@ impl Running {
 
     /// Peak resident bytes so far.
     pub fn peak(&self) -> Result<u64> {
+        self.memory("VmHWM:")
+    }
+
+    /// Resident bytes now.
+    pub fn resident(&self) -> Result<u64> {
+        self.memory("VmRSS:")
+    }
+
+    fn memory(&self, label: &str) -> Result<u64> {
         let status = self.proc("status")?;
-        let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        let field = status.lines().find_map(|line| line.strip_prefix(label));
         let field = field.with_context(|| format!("{} has ended", self.name))?;
         Ok(field.trim_end_matches("kB").trim().parse::<u64>()? * 1024)
     }
