@@ -18,6 +18,8 @@ struct Cli {
     #[command(flatten)]
     flags: WorldFlags,
     #[command(flatten)]
+    threads: process::ThreadsFlag,
+    #[command(flatten)]
     record: RecordFlag,
 }
 
@@ -46,9 +48,9 @@ enum Command {
 
 /// The `mindwire` program.
 pub fn main() -> ExitCode {
-    let Cli { command, flags, record } = process::arguments().unwrap_or_else(|error| with_tip(error).exit());
+    let Cli { command, flags, threads, record } = process::arguments().unwrap_or_else(|error| with_tip(error).exit());
     let scenario = std::env::var_os("MINDWIRE_SCENARIO").filter(|name| !name.is_empty()).map(Into::into);
-    match command.unwrap_or(Command::Run(run::Args { scenario, flags, record })) {
+    match command.unwrap_or(Command::Run(run::Args { scenario, flags, threads, record })) {
         Command::Run(args) => run::main(args),
         Command::Check(args) => crate::check::main(args),
         Command::Conform(args) => crate::conform::main(args),

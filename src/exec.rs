@@ -15,10 +15,13 @@ pub struct Args {
     /// Seeds the agents' random numbers
     #[arg(long, env = "MINDWIRE_SEED", value_name = "S", default_value_t = 1, allow_negative_numbers = true)]
     seed: u64,
+    #[command(flatten)]
+    threads: process::ThreadsFlag,
 }
 
 pub fn main(args: Args) -> ExitCode {
-    let ran = mind_tools::exec(&args.agents, args.seed, &mut BufWriter::new(io::stdout().lock()), &mut io::stderr());
+    let (out, log) = (&mut BufWriter::new(io::stdout().lock()), &mut io::stderr());
+    let ran = mind_tools::exec_on(args.threads.count(), &args.agents, args.seed, out, log);
     process::exit_code(match ran {
         Ok(true) => Ok(ExitCode::SUCCESS),
         Ok(false) => Ok(ExitCode::FAILURE),

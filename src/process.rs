@@ -26,6 +26,20 @@ fn without_empty_variables(command: Command) -> Command {
     command.mut_subcommands(without_empty_variables)
 }
 
+#[derive(clap::Args)]
+pub struct ThreadsFlag {
+    /// How many threads agents think on, when there is enough to do. It changes no decision [default: one for each core]
+    #[arg(long, env = "MINDWIRE_THREADS", value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadsFlag {
+    pub fn count(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+}
+
 /// How many threads a program's tasks share. Minds think on threads of their own in either case.
 pub enum Threads {
     /// For lockstep, where tasks only take turns, and passing a frame between threads costs more than the frame.

@@ -23,6 +23,8 @@ pub struct Args {
     #[command(flatten)]
     pub flags: WorldFlags,
     #[command(flatten)]
+    pub threads: process::ThreadsFlag,
+    #[command(flatten)]
     pub record: crate::replay::RecordFlag,
 }
 
@@ -44,6 +46,7 @@ async fn run(args: Args) -> Result<ExitCode> {
     options.trace_minds = true;
     let mut settings = mind_server::Settings::default();
     settings.reload = true;
+    settings.threads = args.threads.count();
     settings.history = if args.flags.headless { 0 } else { WATCHED };
     let recorder = args.record.recorder()?;
     settings.record = recorder.clone();

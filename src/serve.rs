@@ -37,6 +37,8 @@ struct Cli {
     #[arg(long, env = "MINDWIRE_PROBE", value_parser = clap::builder::BoolishValueParser::new())]
     probe: bool,
     #[command(flatten)]
+    threads: process::ThreadsFlag,
+    #[command(flatten)]
     store: StoreFlags,
     #[command(flatten)]
     record: crate::replay::RecordFlag,
@@ -59,6 +61,7 @@ async fn serve(cli: Cli) -> Result<ExitCode> {
     let mut settings = Settings::default();
     settings.reload = !cli.no_reload;
     settings.history = cli.history;
+    settings.threads = cli.threads.count();
     settings.access = cli.access.read()?;
     settings.record = cli.record.recorder()?;
     cli.limits.apply(&mut settings);

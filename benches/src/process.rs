@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -19,7 +19,6 @@ pub struct Finished {
     pub stderr: String,
     /// User and system time of all its threads.
     pub cpu: Duration,
-    pub wall: Duration,
     /// Peak resident bytes. Linux gives no less than the peak of the process that started it.
     pub peak: u64,
 }
@@ -31,7 +30,7 @@ pub fn run(command: &mut Command) -> Result<Finished> {
 
 /// As [`run`], and kills it after `limit`.
 pub fn run_within(command: &mut Command, limit: Duration) -> Result<Finished> {
-    let (name, start) = (name_of(command), Instant::now());
+    let name = name_of(command);
     let command = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().with_context(|| format!("cannot start {name}"))?;
     let (stdout, stderr) = (drain(child.stdout.take()), drain(child.stderr.take()));
@@ -40,11 +39,10 @@ pub fn run_within(command: &mut Command, limit: Duration) -> Result<Finished> {
         child.kill()?;
     }
     let ended = child.wait4()?;
-    let wall = start.elapsed();
     let stderr = stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
     let Ok(stdout) = stdout else { bail!("{name} did not end within {limit:?}{}", tail(&stderr)) };
     ensure!(ended.status.success(), "{name} ended with {}{}{}", ended.status, tail(&stdout), tail(&stderr));
-    Ok(Finished { stdout, stderr, cpu: ended.rusage.utime + ended.rusage.stime, wall, peak: ended.rusage.maxrss })
+    Ok(Finished { stdout, stderr, cpu: ended.rusage.utime + ended.rusage.stime, peak: ended.rusage.maxrss })
 }
 
 fn name_of(command: &Command) -> String {
@@ -108,14 +106,6 @@ impl Running {
         // If it has ended, `line` tells how.
         _ = writeln!(self.child.stdin.as_ref().context("no stdin")?, "{line}");
         self.line()
-    }
-
-    /// User and system time of all its threads so far, in steps of 10 ms.
-    pub fn cpu(&self) -> Result<Duration> {
-        let stat = self.proc("stat")?;
-        let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-        let ticks: Result<u64, _> = fields.skip(11).take(2).map(str::parse::<u64>).sum();
-        Ok(Duration::from_millis(ticks? * 10))
     }
 
     /// Peak resident bytes so far.

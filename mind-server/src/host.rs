@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use crate::edge::refusal;
 use crate::metrics::Metrics;
 use crate::resident::Resident;
-use crate::threads::InPlace;
+use crate::threads::{InPlace, Thinkers};
 use crate::turns::Turns;
 use crate::{Minds, Settings, upkeep};
 
@@ -28,6 +28,7 @@ pub struct Host {
     pub metrics: Metrics,
     pub turns: Turns,
     pub in_place: InPlace,
+    pub thinkers: Thinkers,
     /// Ends the tasks that look after worlds.
     pub closed: CancellationToken,
     /// The machine's, by which an operator finds a world among replicas.
@@ -50,6 +51,7 @@ impl Host {
             metrics: Metrics::default(),
             turns: Turns::default(),
             in_place: InPlace::default(),
+            thinkers: Thinkers::default(),
             closed: CancellationToken::new(),
             name: whoami::hostname().unwrap_or_default(),
             replays: false,

@@ -95,6 +95,9 @@ pub struct Settings {
     pub record: Option<Recorder>,
     /// How many agents of each world keep a history from their spawn on, before any inspector asks. 0 unless set.
     pub history: usize,
+    /// How many threads agents think on, shared among the worlds that are in a frame. It changes no decision. One for
+    /// each core unless set.
+    pub threads: usize,
 }
 
 impl Default for Settings {
@@ -119,6 +122,7 @@ impl Default for Settings {
             reload: false,
             record: None,
             history: 0,
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
         }
     }
 }

@@ -140,6 +140,8 @@ impl Session {
         };
         self.offer_reloads(state);
         let settings = &self.host.settings;
+        let (_thinker, threads) = self.host.thinkers.join(settings.threads);
+        state.world.core.set_threads(threads);
         (state.sound, state.world.packs) = (false, self.packs);
         let outcome =
             state.ledger.run(&mut state.world, frame, settings.frames_in_flight.into(), settings.store.is_some());

@@ -118,6 +118,26 @@ impl Drop for Place<'_> {
     }
 }
 
+/// Counts the worlds that are in a frame, so that many busy ones do not each start a thread for every core.
+#[derive(Default)]
+pub struct Thinkers(AtomicUsize);
+
+pub struct Thinker<'a>(&'a Thinkers);
+
+impl Thinkers {
+    /// Gives one more its share of the threads. It counts until it is dropped.
+    pub fn join(&self, threads: usize) -> (Thinker<'_>, usize) {
+        let others = self.0.fetch_add(1, Ordering::Relaxed);
+        (Thinker(self), (threads / (others + 1)).max(1))
+    }
+}
+
+impl Drop for Thinker<'_> {
+    fn drop(&mut self) {
+        self.0.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
 fn quarantined(panic: Box<dyn Any + Send>) -> Refusal {
     let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
     let message = format!("this world is quarantined after a panic: {}", cause.unwrap_or("no cause given"));
@@ -162,6 +182,14 @@ mod tests {
         let expected = Err(refusal(RefusalKind::Quarantined, "this world is quarantined after a panic: a bug"));
         assert_eq!(in_place.take().unwrap().run::<()>(|| panic!("a bug")), expected);
         assert_eq!(at_leisure_if(true, apart::<()>(|| panic!("a bug"))).await, expected);
+    }
+
+    #[test]
+    fn worlds_that_are_in_a_frame_share_the_threads() {
+        let thinkers = Thinkers::default();
+        let at_once: Vec<_> = (0..9).map(|_| thinkers.join(8)).collect();
+        assert_eq!(at_once.into_iter().map(|(_, share)| share).collect::<Vec<_>>(), [8, 4, 2, 2, 1, 1, 1, 1, 1]);
+        assert_eq!(thinkers.join(8).1, 8);
     }
 
     #[cfg(target_os = "linux")]

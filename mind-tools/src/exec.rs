@@ -50,6 +50,20 @@ impl FromStr for Agents {
 /// # Errors
 /// If `out` or `log` cannot be written.
 pub fn exec(agents: &[Agents], seed: u64, out: &mut dyn Write, log: &mut dyn Write) -> io::Result<bool> {
+    exec_on(1, agents, seed, out, log)
+}
+
+/// As [`exec`], with agents thinking on up to this many threads. The output is the same.
+///
+/// # Errors
+/// If `out` or `log` cannot be written.
+pub fn exec_on(
+    threads: usize,
+    agents: &[Agents],
+    seed: u64,
+    out: &mut dyn Write,
+    log: &mut dyn Write,
+) -> io::Result<bool> {
     let settings = Settings { seed, ..Settings::default() };
     let wanted: u64 = agents.iter().map(|agents| u64::from(agents.count.unwrap_or(1))).sum();
     if wanted > settings.limits.agents as u64 {
@@ -58,6 +72,7 @@ pub fn exec(agents: &[Agents], seed: u64, out: &mut dyn Write, log: &mut dyn Wri
     }
     let mut world = World::new(settings);
     world.set_file_reader(files::read);
+    world.set_threads(threads);
     let (mut spawns, mut compiled) = (Vec::new(), true);
     for Agents { name, file, count } in agents {
         let mind = file.to_string_lossy().into_owned();

@@ -12,7 +12,7 @@ mod new;
 mod story;
 
 pub use check::{Cast, Findings, Setup, check};
-pub use exec::{Agents, exec};
+pub use exec::{Agents, exec, exec_on};
 pub use lsp::lsp;
 pub use manifest::read_manifest;
 pub use new::new;

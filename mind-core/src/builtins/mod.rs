@@ -55,8 +55,9 @@ impl<'q> Query<'q> {
     /// As in Jason, a mistake in the call itself only makes it false. The author is still told.
     pub fn call_in_condition(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
         let (mark, began, mut came_later) = (self.mark(), self.out.steps, false);
-        let result =
-            self.call(call, base, &mut |query| query.holding(mark, began, next).inspect_err(|_| came_later = true));
+        let result = self.call(call, base, &mut |query| {
+            query.going_on(|query| query.holding(mark, began, next)).inspect_err(|_| came_later = true)
+        });
         match result {
             Err(fault) if fault.blame == Blame::Mistake && !came_later => {
                 self.undo(mark);

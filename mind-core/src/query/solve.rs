@@ -10,6 +10,13 @@ use crate::beliefs::{Belief, Position, Probe, SMALL, Table};
 use crate::fault::{Fallible, over_limit, wrong};
 
 pub(super) const TRUE: Key = Name::short_key("true", 0);
+/// So few open goals fit any thread's stack.
+const SHALLOW: usize = 16;
+
+#[inline(never)]
+fn with_room(work: impl FnOnce() -> Flow) -> Flow {
+    stacker::maybe_grow(512 << 10, 8 << 20, work)
+}
 
 impl<'q> Query<'q> {
     /// Calls `next` for each solution, until it says stop. If it never does, nothing stays bound.
@@ -28,7 +35,7 @@ impl<'q> Query<'q> {
         self.spend(1)?;
         self.depth += 1;
         let result = match self.depth {
-            0..16 => work(self),
+            0..SHALLOW => work(self),
             _ => self.deeply(work),
         };
         self.depth -= 1;
@@ -41,7 +48,13 @@ impl<'q> Query<'q> {
         if self.depth > limit {
             return Err(over_limit(limit, "open goals in one query: does a rule call itself for ever?"));
         }
-        stacker::maybe_grow(512 << 10, 8 << 20, || work(self))
+        with_room(|| work(self))
+    }
+
+    /// Goes on after a solution. Each open goal may have left something to do, and all of that runs in one chain.
+    #[inline]
+    pub fn going_on(&mut self, rest: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        if self.depth < SHALLOW { rest(self) } else { with_room(|| rest(self)) }
     }
 
     fn conjunction(&mut self, mut goals: &[Term], base: u32, next: Next<'_, 'q>) -> Flow {
@@ -56,7 +69,7 @@ impl<'q> Query<'q> {
                 (Some(Op::Not), [inner]) => !self.nested(|query| query.holds(inner, base))?,
                 (Some(op), _) if op.is_relation() || op == Op::Not => return Err(wrong("a condition", goal)),
                 _ if rest.is_empty() => break self.solve(goal, base, next)?,
-                _ => break self.solve(goal, base, &mut |query| query.conjunction(rest, base, next))?,
+                _ => break self.solve(goal, base, &mut |it| it.going_on(|it| it.conjunction(rest, base, next)))?,
             };
             if !holds {
                 break false;

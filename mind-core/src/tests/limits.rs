@@ -184,3 +184,16 @@ fn a_checkpoint_does_not_move_the_moment_at_which_memory_runs_out() {
     });
     assert!(straight.is_some() && straight == broken, "{straight:?} {broken:?}");
 }
+
+#[test]
+fn what_is_left_to_do_in_ninety_thousand_open_rules_fits_a_small_stack() {
+    for rest in ["N = M + 1", "N = M + 1 & .number(N)", ".number(M) & N = M + 1", "one(I)[source(_)] & N = M + I"] {
+        let source = format!(
+            "one(1). len([], 0). len([_|T], N) :- len(T, M) & {rest}.
+            !g. +!g <- .findall(I, .range(I, 1, 90000), L); ?len(L, N); .print(N)."
+        );
+        let limits = Limits { depth: 1_000_000, ..Limits::default() };
+        let thread = std::thread::Builder::new().stack_size(1 << 20).spawn(move || outcome(&source, limits));
+        assert_eq!(thread.unwrap().join().unwrap(), ("90000".to_owned(), String::new()), "{rest}");
+    }
+}

@@ -9,6 +9,7 @@ mod fixtures;
 mod frames;
 mod fuzz;
 mod growth;
+mod indexes;
 mod invariants;
 mod limits;
 mod programs;
@@ -16,7 +17,9 @@ mod reload;
 mod resync;
 mod saves;
 mod selection;
+mod short_cuts;
 mod snapshots;
+mod threads;
 
 use mind_lang::Term;
 use proptest::test_runner::{Config, RngSeed};

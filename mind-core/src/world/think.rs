@@ -11,8 +11,8 @@ use super::warm::{TOGETHER, warm_minds};
 use super::{Place, World};
 use crate::mind::{Effect, Mind, Scratch, Shared};
 
-/// About a millisecond, in steps. Less is done sooner than threads are started and their caches filled.
-const WORTH_SHARING: u64 = if cfg!(test) { 1 } else { 8_000 };
+/// About half a millisecond, in steps. Less is done sooner than a thread is started and its caches filled.
+const LEAST_SHARE: u64 = if cfg!(test) { 1 } else { 4_000 };
 /// What looking at an agent costs, in steps.
 const VISIT: u64 = 4;
 /// So many batches for each thread even out agents that take longer than others.
@@ -84,10 +84,12 @@ impl World {
             self.think_here(age, place);
             work += self.scratch.steps + VISIT;
             let left = &awake[done..];
-            let is_worth_sharing = || work.saturating_mul(left.len() as u64) >= WORTH_SHARING * done as u64;
-            if self.threads > 1 && left.len() > 1 && is_worth_sharing() && !self.is_stopped() {
-                self.think_apart(left);
-                break;
+            if self.threads > 1 && left.len() > 1 && !self.is_stopped() {
+                let shares = work.saturating_mul(left.len() as u64) / (LEAST_SHARE * done as u64);
+                if shares > 1 {
+                    self.think_apart(left, self.threads.min(left.len()).min(shares as usize));
+                    break;
+                }
             }
         }
         awake.clear();
@@ -119,8 +121,7 @@ impl World {
         }
     }
 
-    fn think_apart(&mut self, awake: &[(u64, u32)]) {
-        let threads = self.threads.min(awake.len());
+    fn think_apart(&mut self, awake: &[(u64, u32)], threads: usize) {
         let mut take_out = |&(age, place): &(u64, u32)| {
             let kept = self.places[place as usize].take_if(|kept| kept.age == age)?;
             Some(Turn { age, place, kept, rest: None })

@@ -61,6 +61,7 @@ impl World {
     fn new(id: &str, mut core: mind_core::World, edge: Edge, minds: &Minds, settings: &Settings) -> World {
         let (versions, loader, rules) = (minds.versions.clone(), minds.loader.clone(), Rules::of(settings));
         let inspection = Inspection::new(&mut core, settings);
+        core.set_threads(settings.threads);
         let (recorder, tape, resynced_at, playback, quiet) = (settings.record.clone(), None, None, None, false);
         World {
             id: id.to_owned(),
