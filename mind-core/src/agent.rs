@@ -1,19 +1,20 @@
 //! An agent's whole state. It is plain data: no closure, no future, and programs by number.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use mind_lang::Term;
-use mind_lang::ir::{Name, Trigger};
+use mind_lang::ir::Name;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use crate::bdi::{Event, Mail, OwnPlans, StackId, Stacks};
 use crate::beliefs::Beliefs;
-use crate::body::{Action, Claim, Ticket};
+use crate::body::{Action, Claim};
 use crate::emotion::Feeling;
 use crate::frame::AgentId;
 use crate::hrp::Objects;
 use crate::query::{Interest, Reads};
+use crate::timers::{Timer, TimerId, Timers};
 
 /// What is skipped here stands in a snapshot's stable layer, or follows from the rest.
 ///
@@ -40,6 +41,9 @@ pub(crate) struct Agent {
     pub id: AgentId,
     #[serde(skip)]
     pub name: Name,
+    /// `[source(Name)]`, which all its messages share. `[]` until it has sent one.
+    #[serde(skip)]
+    pub signature: Term,
     /// Which of the world's kinds of body it has.
     #[serde(skip)]
     pub body: Option<u32>,
@@ -70,11 +74,12 @@ impl Default for Agent {
     fn default() -> Agent {
         let (id, name, program, body, beliefs, feelings, personality) = Default::default();
         let (stacks, events, ready, mail, atomic, serial, usage, more) = Default::default();
-        let (interest, heeds_only_its_program) = Default::default();
+        let (interest, heeds_only_its_program, signature) = Default::default();
         let random = unseeded();
         Agent {
             id,
             name,
+            signature,
             program,
             body,
             random,
@@ -127,41 +132,6 @@ pub(crate) struct More {
     pub last_fault: (u64, u64),
 }
 
-/// A timer's time and serial number.
-pub(crate) type TimerId = (u64, u64);
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Timer {
-    /// A `.wait` or an ask runs out.
-    Wait(StackId),
-    /// A behavior has a timeout, a cooldown or a deadline.
-    Review(StackId),
-    /// `.at`
-    Raise(Trigger, Term),
-    /// A goal has a `hard_deadline`: in this intention, or in any.
-    Deadline(Option<StackId>, Term),
-    /// The body has not answered a cancel.
-    GiveUp(Ticket),
-    /// A class of object may be searched for again.
-    Available,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Timers(pub BTreeMap<TimerId, Timer>);
-
-/// As a list, since text formats want keys that are strings.
-impl Serialize for Timers {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(&self.0)
-    }
-}
-
-impl<'de> Deserialize<'de> for Timers {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Timers, D::Error> {
-        Vec::deserialize(deserializer).map(|timers| Timers(timers.into_iter().collect()))
-    }
-}
-
 impl Agent {
     #[inline]
     pub fn more(&mut self) -> &mut More {
@@ -175,19 +145,19 @@ impl Agent {
         let Some(more) = &mut self.more else { return };
         self.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
         self.interest.extend(&more.rate_reads);
+        let (stacks, interest) = (&mut self.stacks, &mut self.interest);
         more.watching.retain(|id| {
-            let Some(stack) = self.stacks.get(*id) else { return false };
-            self.interest.extend(&stack.reads);
-            let can_be_disturbed =
-                stack.behavior.as_ref().is_some_and(|own| own.add_reads(&mut self.interest, &self.stacks));
-            let is_watching = can_be_disturbed || !stack.reads.is_empty();
-            self.stacks[*id].watching = is_watching;
+            let Some(stack) = stacks.get_mut(*id) else { return false };
+            interest.extend(&stack.reads);
+            let has_reads = !stack.reads.is_empty();
+            let is_watching = stack.behavior.as_ref().is_some_and(|own| own.keeps_reads())
+                && stacks.add_reads_of_instances(*id, interest)
+                || has_reads;
+            if !is_watching {
+                stacks[*id].watching = false;
+            }
             is_watching
         });
-        if more.timers.0.is_empty() {
-            // It would keep a whole node.
-            more.timers = Timers::default();
-        }
     }
 
     pub fn next_serial(&mut self) -> u64 {
@@ -209,17 +179,17 @@ impl Agent {
 
     pub fn set_timer(&mut self, time: u64, timer: Timer) -> TimerId {
         let id = (time, self.next_serial());
-        self.more().timers.0.insert(id, timer);
+        self.more().timers.insert(id, timer);
         id
     }
 
     pub fn clear_timer(&mut self, id: Option<TimerId>) {
         if let (Some(id), Some(more)) = (id, &mut self.more) {
-            more.timers.0.remove(&id);
+            more.timers.remove(id);
         }
     }
 
     pub fn next_timer(&self) -> Option<u64> {
-        self.more.as_ref()?.timers.0.first_key_value().map(|((time, _), _)| *time)
+        self.more.as_ref()?.timers.next_time()
     }
 }

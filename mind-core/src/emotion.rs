@@ -2,7 +2,8 @@
 
 use mind_lang::Term;
 use mind_lang::ir::{Emotion, Name, nearest};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use smallvec::{Array, SmallVec};
 
 use crate::beliefs::SELF;
 use crate::fault::{Fallible, number, wrong};
@@ -16,8 +17,18 @@ pub(crate) struct Feeling {
     level: f64,
     since: u64,
     rate: f64,
-    rates: Box<[f64]>,
-    thresholds: Box<[Threshold]>,
+    #[serde(deserialize_with = "short_list")]
+    rates: SmallVec<[f64; 3]>,
+    #[serde(deserialize_with = "short_list")]
+    thresholds: SmallVec<[Threshold; 2]>,
+    /// What [`Feeling::next_crossing`] gave, until any of the above changes.
+    #[serde(skip)]
+    crossing: Option<Option<u64>>,
+}
+
+/// A `SmallVec` would reserve whatever length a save claims.
+fn short_list<'de, D: Deserializer<'de>, A: Array<Item: Deserialize<'de>>>(from: D) -> Result<SmallVec<A>, D::Error> {
+    Vec::deserialize(from).map(SmallVec::from_iter)
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -77,6 +88,7 @@ impl Feeling {
             rate: 0.0,
             rates,
             thresholds: emotion.thresholds.iter().map(threshold).collect(),
+            crossing: None,
         }
     }
 
@@ -102,7 +114,13 @@ impl Feeling {
     }
 
     /// The first millisecond at which a threshold's belief changes.
-    pub fn next_crossing(&self) -> Option<u64> {
+    #[inline]
+    pub fn next_crossing(&mut self) -> Option<u64> {
+        debug_assert!(self.crossing.is_none_or(|known| known == self.find_crossing()));
+        self.crossing.unwrap_or_else(|| *self.crossing.insert(self.find_crossing()))
+    }
+
+    fn find_crossing(&self) -> Option<u64> {
         let crossing = |threshold: &Threshold| {
             let edge = if threshold.holds { threshold.until } else { threshold.level };
             let delay = (edge - self.level) / self.rate * 1000.0;
@@ -243,6 +261,7 @@ impl Mind<'_> {
         let now = self.now();
         let feeling = &mut self.agent.feelings[at];
         (feeling.level, feeling.since) = (within_range(feeling.level(now) + change), now);
+        feeling.crossing = None;
         self.touch(EMOTION);
         self.emit(Effect::Emotion(at));
         self.cross_thresholds();
@@ -257,6 +276,7 @@ impl Mind<'_> {
                 let threshold = &mut self.agent.feelings[at].thresholds[which];
                 let holds = threshold.holds_at(level);
                 if std::mem::replace(&mut threshold.holds, holds) != holds {
+                    self.agent.feelings[at].crossing = None;
                     self.emit(Effect::Emotion(at));
                     self.trace("emotion", |_| {
                         vec![
@@ -294,6 +314,7 @@ impl Mind<'_> {
             let rate = feeling.rates[applies.unwrap_or(emotion.rates.len())];
             if rate != feeling.rate {
                 (feeling.level, feeling.since, feeling.rate) = (feeling.level(now), now, rate);
+                feeling.crossing = None;
                 self.touch(EMOTION);
                 self.emit(Effect::Emotion(at));
             }

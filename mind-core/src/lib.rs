@@ -22,6 +22,7 @@ mod bdi;
 mod beliefs;
 mod body;
 mod builtins;
+mod cache;
 mod emotion;
 mod fault;
 mod frame;
@@ -37,6 +38,7 @@ mod settings;
 mod spares;
 #[cfg(test)]
 mod tests;
+mod timers;
 mod world;
 
 pub use body::check_body;

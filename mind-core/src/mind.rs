@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::agent::Agent;
 use crate::bdi::{Mail, StackId, Visit};
+use crate::beliefs::{PERCEPT, signature};
 use crate::body::{Body, Ticket};
 use crate::builtins::{Errand, InternalAction, Store};
 use crate::frame::{ActionId, Ending, GoalId, ProblemKind};
@@ -88,6 +89,10 @@ pub(crate) enum Effect {
 pub(crate) struct Scratch {
     pub trail: Vec<u32>,
     pub visits: Vec<Visit>,
+    /// The behavior that is advancing has entered a phase, which the one above it has yet to hear.
+    pub has_entered_phase: bool,
+    /// `[source(percept)]`, for events to share.
+    pub perceived: Term,
     /// The thinking agent's stream, moved here so that a query can draw from it and still only read the agent.
     pub random: Pcg32,
     pub store: Option<Box<Store>>,
@@ -118,6 +123,8 @@ impl Default for Scratch {
         Scratch {
             trail,
             visits: Vec::new(),
+            has_entered_phase: false,
+            perceived: signature(PERCEPT),
             random: Pcg32::new(0, 0),
             store,
             put_off,

@@ -24,6 +24,11 @@ impl<T: 'static> Blank for Vec<T> {
 }
 
 impl<T> Rare<T> {
+    #[inline]
+    pub fn is_unused(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// The value, unless it was never changed.
     #[inline]
     pub fn used(&mut self) -> Option<&mut T> {

@@ -6,9 +6,10 @@ use mind_lang::ir::Step;
 
 use super::stack::MAX_NESTING;
 use super::{EventKind, Frame, Origin, Stack, State};
-use crate::agent::{Agent, Timer};
+use crate::agent::Agent;
 use crate::audit::{Audit, Sound, ensure, is_acyclic};
 use crate::mind::Shared;
+use crate::timers::Timer;
 
 impl Agent {
     /// Its plans must be known to exist.
@@ -62,7 +63,7 @@ impl Agent {
         ensure(watchers.eq(watching), "a stack is watched and is not")?;
         let Some(more) = &self.more else { return Ok(()) };
         ensure(more.last_fault.1 <= shared.now, "a fault lies in the future")?;
-        more.timers.0.values().try_for_each(|timer| match timer {
+        more.timers.values().try_for_each(|timer| match timer {
             Timer::Raise(_, term) | Timer::Deadline(_, term) => audit.whole([term]),
             _ => Ok(()),
         })

@@ -10,9 +10,12 @@ use crate::fault::{Fallible, over_limit, wrong};
 use crate::mind::Mind;
 
 #[inline]
-fn event_for(belief: &Belief, is_heeded: bool) -> Option<Term> {
-    let is_raised = is_heeded && belief.body().is_none();
-    is_raised.then(|| if belief.is_only_from(&SELF) { belief.clause.clone() } else { belief.literal() })
+fn event_for(belief: &Belief, is_heeded: bool, perceived: &Term) -> Option<Term> {
+    (is_heeded && belief.body().is_none()).then(|| match belief {
+        _ if belief.is_only_from(&SELF) => belief.clause.clone(),
+        _ if belief.is_only_from(&PERCEPT) => belief.clause.annotated(perceived.clone()),
+        _ => belief.literal(),
+    })
 }
 
 impl Mind<'_> {
@@ -45,7 +48,9 @@ impl Mind<'_> {
             return Err(crate::memory::out_of_memory(self.limits().memory));
         }
         let is_heeded = self.heeds(Trigger::Added, key);
-        let news = |new: &Belief| (self.loaded.has_needs.then(|| new.clause.clone()), event_for(new, is_heeded));
+        let news = |new: &Belief| {
+            (self.loaded.has_needs.then(|| new.clause.clone()), event_for(new, is_heeded, &self.out.perceived))
+        };
         let Some((clause, event)) = self.agent.beliefs.add(key, belief, last, news) else { return Ok(None) };
         self.changed(key, clause.as_ref().unwrap_or(term), true);
         Ok(event)
@@ -65,7 +70,7 @@ impl Mind<'_> {
         let is_heeded = self.heeds(Trigger::Removed, key);
         let gone = (is_heeded || self.loaded.has_needs).then(|| Belief::new(term, source));
         self.changed(key, gone.as_ref().map_or(term, |gone| &gone.clause), false);
-        event_for(&gone?, is_heeded)
+        event_for(&gone?, is_heeded, &self.out.perceived)
     }
 
     /// Removes the first fact that matches a resolved pattern, and binds the pattern to it.
@@ -116,7 +121,7 @@ impl Mind<'_> {
             };
             self.agent.beliefs.remove(key, position, None);
             self.changed(key, &belief.clause, false);
-            if let Some(event) = event_for(&belief, self.heeds(Trigger::Removed, key)) {
+            if let Some(event) = event_for(&belief, self.heeds(Trigger::Removed, key), &self.out.perceived) {
                 self.raise(Trigger::Removed, event, Origin::Nobody)?;
             }
         }

@@ -5,11 +5,12 @@ use mind_lang::ir::{Key, Name, Op, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::{Origin, StackId, State, Until};
-use crate::beliefs::{SELF, is_bare_fact, source, with_source};
+use crate::beliefs::{SELF, is_bare_fact, signature, source};
 use crate::builtins::{with_nested_source as from, without_sources};
 use crate::fault::{Blame, Failure, Fallible, duration, wrong};
 use crate::memory::{ENTRY, weight};
 use crate::mind::{Effect, Mind};
+use crate::query::simple;
 
 /// It stands in a snapshot's stable layer as it is.
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,14 +24,23 @@ pub(crate) struct Mail {
     pub number: Option<u64>,
     /// The sender wants to hear how the goal ends.
     pub wants_outcome: bool,
+    /// The sender's [`signature`], if that was at hand, and else `[]`.
+    #[serde(skip)]
+    pub signature: Term,
 }
 
+const ACHIEVE: Name = Name::short("achieve");
 const TELL: Name = Name::short("tell");
 const UNTELL: Name = Name::short("untell");
 /// The goal that a program can have plans for, to deal with its mail itself.
 pub(crate) const RECEIVED: Key = Name::short_key("kqml_received", 4);
 
 impl Mail {
+    /// One that nobody waits for an answer to.
+    pub fn new(from: Name, to: Name, performative: Name, content: Term) -> Mail {
+        Mail { from, to, performative, content, number: None, wants_outcome: false, signature: Term::Nil }
+    }
+
     fn is_reply(&self) -> bool {
         self.number.is_some() && !self.performative.as_bytes().starts_with(b"ask")
     }
@@ -42,16 +52,37 @@ fn ask_number(id: &Term) -> Option<u64> {
 }
 
 impl Mind<'_> {
+    #[inline]
     pub fn send(&mut self, to: Name, performative: Name, content: Term, number: Option<u64>) {
-        let wants_outcome = self.loaded.heeds_outcomes;
-        self.emit(Effect::Mail(Mail {
-            from: self.agent.name.clone(),
-            to,
-            performative,
-            content,
-            number,
-            wants_outcome,
-        }));
+        let (from, wants_outcome) = (self.agent.name.clone(), self.loaded.heeds_outcomes);
+        if self.agent.signature.is_nil() {
+            self.agent.signature = signature(Term::Atom(from.clone()));
+        }
+        let signature = self.agent.signature.clone();
+        self.emit(Effect::Mail(Mail { from, to, performative, content, number, wants_outcome, signature }));
+    }
+
+    /// The usual `.send`: three simple arguments, for one agent of this world. `None` if it is another.
+    #[inline]
+    pub fn send_simply(&mut self, id: StackId, args: &[Term], base: u32) -> Option<Fallible> {
+        let ([to, Term::Atom(performative), content], None) = (args, &self.out.store) else { return None };
+        let vars = &self.agent.stacks[id].vars;
+        let to = match simple::followed(to, base, vars) {
+            Term::Atom(name) if *name != const { Name::short("self") } => name.clone(),
+            Term::String(text) => Name::new(text),
+            _ => return None,
+        };
+        let content = match content {
+            Term::Struct(content) if content.shape().variables => simple::resolve(vars, content, base)?,
+            _ => simple::argument(vars, content, base)?,
+        };
+        if !content.is_ground() || !self.shared.names.contains_key(&to) {
+            return None;
+        }
+        Some(self.afford_to_send(ENTRY).map(|()| {
+            self.out.steps += 1;
+            self.send(to, performative.clone(), content, None);
+        }))
     }
 
     /// `.send`
@@ -92,13 +123,29 @@ impl Mind<'_> {
         Ok(())
     }
 
-    pub(super) fn read_mail(&mut self, mail: Mail) {
+    #[inline]
+    pub(super) fn read_mail(&mut self, mut mail: Mail) {
         if self.out.watched {
             self.note_mail(&mail);
         }
+        let is_plain_order = mail.performative == ACHIEVE && mail.number.is_none() && !mail.wants_outcome;
+        let is_signed = !mail.signature.is_nil() && mail.from != self.agent.name;
+        let result = if is_plain_order && is_signed && is_bare_fact(&mail.content) && !self.handles_own_mail() {
+            mail.content.annotate(&mail.signature);
+            self.raise(Trigger::Achieve, std::mem::take(&mut mail.content), Origin::Nobody)
+        } else {
+            self.read_other_mail(&mail)
+        };
+        if let Err(fault) = result {
+            self.report(format!("a `{}` from {} was not carried out: {}", mail.performative, mail.from, fault.message));
+        }
+    }
+
+    #[inline(never)]
+    fn read_other_mail(&mut self, mail: &Mail) -> Fallible {
         let sender = if mail.from == self.agent.name { SELF } else { Term::Atom(mail.from.clone()) };
-        let result = if mail.is_reply() {
-            self.take_reply(&mail);
+        if mail.is_reply() {
+            self.take_reply(mail);
             Ok(())
         } else if self.handles_own_mail() {
             let id =
@@ -106,10 +153,7 @@ impl Mind<'_> {
             let parts = [sender, Term::Atom(mail.performative.clone()), mail.content.clone(), Term::atom(&id)];
             self.raise(Trigger::Achieve, Term::structure("kqml_received", parts), Origin::Nobody)
         } else {
-            self.obey(&mail, &sender)
-        };
-        if let Err(fault) = result {
-            self.report(format!("a `{}` from {} was not carried out: {}", mail.performative, mail.from, fault.message));
+            self.obey(mail, &sender)
         }
     }
 
@@ -128,7 +172,7 @@ impl Mind<'_> {
         let to = self.agent.name.clone();
         let from = if *sender == SELF { to.clone() } else { from.clone() };
         let (performative, content) = (performative.clone(), content.standalone());
-        self.obey(&Mail { from, to, performative, content, number: ask_number(id), wants_outcome: false }, sender)
+        self.obey(&Mail { number: ask_number(id), ..Mail::new(from, to, performative, content) }, sender)
     }
 
     fn obey(&mut self, mail: &Mail, sender: &Term) -> Fallible {
@@ -137,10 +181,10 @@ impl Mind<'_> {
         let literals =
             || each().map(|content| crate::fault::literal(content).map(|content| from(content, sender).standalone()));
         match performative {
-            b"achieve" if is_bare_fact(&mail.content) => self.take_order(mail, with_source(&mail.content, sender)),
             b"achieve" => literals().try_for_each(|goal| self.take_order(mail, goal?)),
             b"tell" => each().try_for_each(|belief| {
-                self.add_belief(&from(belief, sender), sender, false)?
+                let signed = (!is_bare_fact(belief)).then(|| from(belief, sender));
+                self.add_belief(signed.as_ref().unwrap_or(belief), sender, false)?
                     .map_or(Ok(()), |event| self.raise(Trigger::Added, event, Origin::Nobody))
             }),
             b"untell" => literals().try_for_each(|belief| {

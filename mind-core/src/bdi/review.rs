@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use mind_lang::Term;
 use mind_lang::ir::{Condition, Plan};
 
-use super::{Stack, StackId, State};
+use super::{StackId, State};
 use crate::agent::More;
 use crate::fault::Failure;
 use crate::hrp::Standing;
@@ -18,6 +18,8 @@ pub(crate) struct Visit {
     standing: Standing,
     /// It is stale, and has a condition that could end it.
     has_conditions: bool,
+    /// It has a behavior that may be due for another phase.
+    may_move: bool,
 }
 
 impl Mind<'_> {
@@ -75,8 +77,8 @@ impl Mind<'_> {
         self.agent.more().to_review.swap_remove(at);
         self.out.steps += 1;
         let mut visits = std::mem::take(&mut self.out.visits);
-        self.survey(root, &mut visits);
-        if self.review_stacks(&visits) {
+        let has_conditions = self.survey(root, &mut visits);
+        if self.review_stacks(&visits, has_conditions) {
             self.ask_review(root);
         }
         self.out.visits = visits;
@@ -105,53 +107,66 @@ impl Mind<'_> {
         }
     }
 
-    /// Lists the stacks of an intention that are not dormant, each before its children.
-    fn survey(&self, root: StackId, visits: &mut Vec<Visit>) {
-        let stacks = &self.agent.stacks;
+    /// Lists the stacks of an intention that are not dormant, each before its children, and has the stale ones forget
+    /// what they read. Says whether any has conditions to check.
+    #[inline]
+    fn survey(&mut self, root: StackId, visits: &mut Vec<Visit>) -> bool {
+        let stacks = &mut self.agent.stacks;
         visits.clear();
-        let Some(top) = stacks.get(root) else { return };
-        let visit = |stack: &Stack, standing: Standing, visits: &mut Vec<Visit>| {
-            let is_guarded = || stack.frames.iter().any(|frame| frame.guarded);
-            let has_conditions = stack.stale && (is_guarded() || self.has_conditions(stack.id));
-            if !stack.dormant || standing.may_act() {
-                visits.push(Visit { id: stack.id, standing, has_conditions });
-            }
-        };
-        visit(top, Standing::of_intention(top), visits);
-        let mut next = 0;
-        while let Some(&Visit { id, standing, .. }) = visits.get(next) {
-            let parent = &stacks[id];
-            for child in &parent.children {
-                visit(&stacks[*child], standing.of_child(parent, *child), visits);
-            }
-            next += 1;
+        let Some(top) = stacks.get(root) else { return false };
+        let visit = |id, standing| Visit { id, standing, has_conditions: false, may_move: false };
+        let standing = Standing::of_intention(top);
+        if standing.may_act() || !top.dormant {
+            visits.push(visit(root, standing));
         }
-    }
-
-    /// Makes the first change that is due, in the order that the language promises. Says whether there was one.
-    fn review_stacks(&mut self, visits: &[Visit]) -> bool {
-        for &Visit { id, has_conditions, .. } in visits.iter().rev() {
-            let stack = &mut self.agent.stacks[id];
+        let (mut next, mut any_has_conditions) = (0, false);
+        while let Some(own) = visits.get_mut(next) {
+            let (stack, standing) = (&mut stacks[own.id], own.standing);
             stack.dormant = false;
             if stack.stale {
                 stack.reads.clear();
-                if has_conditions && (self.check_success(id) || self.check_goal_conditions(id, 0)) {
-                    return true;
+            }
+            let stack = &stacks[own.id];
+            (own.has_conditions, own.may_move) = stack.outlook(standing, self.shared);
+            any_has_conditions |= own.has_conditions;
+            for child in &stack.children {
+                let standing = standing.of_child(stack, *child);
+                if standing.may_act() || !stacks[*child].dormant {
+                    visits.push(visit(*child, standing));
                 }
             }
+            next += 1;
         }
-        let mut guarded = visits.iter().filter(|visit| visit.has_conditions);
-        if guarded.any(|visit| self.check_maintenance(visit.id, 0) || self.check_failure(visit.id))
-            || visits.iter().rev().any(|visit| self.advance(visit.id, visit.standing))
-        {
+        any_has_conditions
+    }
+
+    /// Success goes from the inside out, and then failure from the outside in. Says whether a condition ended a goal.
+    #[inline(never)]
+    fn check_conditions(&mut self, visits: &[Visit]) -> bool {
+        let guarded = || visits.iter().filter(|visit| visit.has_conditions).map(|visit| visit.id);
+        guarded().rev().any(|id| self.check_success(id) || self.check_goal_conditions(id, 0))
+            || guarded().any(|id| self.check_maintenance(id, 0) || self.check_failure(id))
+    }
+
+    /// Makes the first change that is due, in the order that the language promises. Says whether there was one.
+    #[inline]
+    fn review_stacks(&mut self, visits: &[Visit], has_conditions: bool) -> bool {
+        if has_conditions && self.check_conditions(visits) {
             return true;
         }
-        for &Visit { id, .. } in visits {
+        for visit in visits.iter().rev() {
+            // A condition may have raised an emergency.
+            let may_move = || self.agent.stacks[visit.id].outlook(visit.standing, self.shared).1;
+            if (visit.may_move || has_conditions && may_move()) && self.advance(visit.id, visit.standing) {
+                return true;
+            }
+        }
+        for &Visit { id, standing, .. } in visits {
             let stack = &mut self.agent.stacks[id];
             let stale = std::mem::take(&mut stack.stale);
             let has_changed = match &stack.behavior {
                 None => stale && self.check_wait(id),
-                Some(running) => (stale || running.has_selection_due()) && self.select_rule(id),
+                Some(running) => (stale || running.has_selection_due()) && self.select_rule(id, standing),
             };
             if has_changed {
                 return true;

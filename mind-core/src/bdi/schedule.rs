@@ -8,10 +8,11 @@ use mind_lang::ir::{Step, Trigger};
 
 use super::events::EventKind;
 use super::{Event, StackId, State};
-use crate::agent::{More, Timer};
+use crate::agent::More;
 use crate::bdi::Origin;
 use crate::mind::Mind;
 use crate::query::{INTENTIONS, POLLED};
+use crate::timers::Timer;
 
 /// A stack that has not blocked after this many steps lets the others have a turn.
 const TURN: u64 = 1_000;
@@ -29,7 +30,7 @@ impl Mind<'_> {
     #[inline]
     fn fire_timers(&mut self) {
         while self.agent.next_timer().is_some_and(|time| time <= self.now()) {
-            match self.agent.more().timers.0.pop_first().map(|(_, timer)| timer) {
+            match self.agent.more().timers.pop_first() {
                 Some(Timer::Wait(id)) => self.time_out(id),
                 Some(Timer::Review(id)) => self.make_stale(id),
                 Some(Timer::Raise(trigger, literal)) => self.raise_or_report(trigger, literal, Origin::Nobody),

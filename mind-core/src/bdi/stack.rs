@@ -211,6 +211,11 @@ impl Stacks {
         self.get(id).is_some()
     }
 
+    #[inline]
+    pub fn places(&self) -> &[Option<Box<Stack>>] {
+        &self.places
+    }
+
     /// Every stack, oldest first.
     pub fn ids(&self) -> Vec<StackId> {
         let mut ids: Vec<StackId> = self.iter().map(|stack| stack.id).collect();

@@ -5,10 +5,10 @@ use mind_lang::ir::{Op, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::{StackId, State};
-use crate::agent::{Timer, TimerId};
 use crate::beliefs::{SELF, with_source};
 use crate::fault::{Blame, Failure, Fallible, duration, wrong};
 use crate::mind::{Effect, Mind};
+use crate::timers::{Timer, TimerId};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Wait {

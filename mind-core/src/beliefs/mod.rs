@@ -76,7 +76,7 @@ impl Belief {
     }
 
     pub fn annotations(&self) -> Term {
-        if self.notes.is_list() { self.notes.clone() } else { Term::cons(source(self.notes.clone()), Term::Nil) }
+        if self.notes.is_list() { self.notes.clone() } else { signature(self.notes.clone()) }
     }
 
     /// The head with its annotations.
@@ -112,6 +112,11 @@ pub(crate) fn source(who: Term) -> Term {
     Term::literal(const { Name::short("source") }, &mut [who], Term::Nil)
 }
 
+/// `[source(who)]`
+pub(crate) fn signature(who: Term) -> Term {
+    Term::cons(source(who), Term::Nil)
+}
+
 pub(crate) fn is_source(annotation: &Term) -> bool {
     annotation.is("source", 1)
 }
@@ -119,7 +124,7 @@ pub(crate) fn is_source(annotation: &Term) -> bool {
 /// The literal with `source(who)`, unless it has a source already.
 pub(crate) fn with_source(literal: &Term, who: &Term) -> Term {
     if literal.annotations().is_nil() {
-        return literal.annotated(Term::cons(source(who.clone()), Term::Nil));
+        return literal.annotated(signature(who.clone()));
     }
     if literal.annotations().items().any(is_source) {
         return literal.clone();

@@ -4,12 +4,12 @@ use mind_lang::Term;
 use serde::{Deserialize, Serialize};
 
 use super::Channels;
-use crate::agent::{Timer, TimerId};
 use crate::bdi::{StackId, State};
 use crate::fault::{Blame, Failure, Fallible, literal, over_limit};
 use crate::frame::{ActionId, ActionKind, ProblemKind, Report};
 use crate::mind::{Effect, Mind};
 use crate::query::DOING;
+use crate::timers::{Timer, TimerId};
 
 /// An agent's own number for an action. Lower was asked for earlier.
 pub(crate) type Ticket = u64;

@@ -4,10 +4,11 @@ use mind_lang::Term;
 
 use super::actions::After;
 use super::{Action, Stage, Ticket};
-use crate::agent::{Agent, Timer};
+use crate::agent::Agent;
 use crate::bdi::StackId;
 use crate::frame::{ActionId, ActionKind, Report};
 use crate::mind::{Mind, Shared};
+use crate::timers::Timer;
 
 impl Action {
     /// One that the body has, and whose plan is gone. It keeps its channels until it is cancelled.

@@ -4,11 +4,11 @@ use mind_lang::Term;
 use mind_lang::ir::{Builtin, Step, Trigger};
 
 use super::intentions::{Pursued, shown};
-use crate::agent::Timer;
 use crate::bdi::{Origin, StackId, State, as_event};
 use crate::fault::{Blame, Failure, Fallible, Fault, duration, number, over_limit, wrong};
 use crate::mind::Mind;
 use crate::query::Query;
+use crate::timers::Timer;
 
 impl Query<'_> {
     fn matches_goal(&mut self, pattern: &Term, goal: &Term) -> bool {
@@ -200,7 +200,7 @@ impl Mind<'_> {
     }
 
     fn set_own_timer(&mut self, delay: u64, timer: Timer) -> Fallible {
-        if self.agent.more().timers.0.len() >= self.limits().events {
+        if self.agent.more().timers.len() >= self.limits().events {
             return Err(over_limit(self.limits().events, "pending events"));
         }
         if let Timer::Raise(_, term) | Timer::Deadline(_, term) = &timer {
@@ -218,7 +218,7 @@ impl Mind<'_> {
             // An earlier attempt that ended in time must not cut this one short.
             let stale =
                 |timer: &Timer| matches!(timer, Timer::Deadline(other, same) if *other == root && *same == goal);
-            self.agent.more().timers.0.retain(|_, timer| !stale(timer));
+            self.agent.more().timers.retain(|timer| !stale(timer));
         }
         self.set_own_timer(duration(&deadline.args()[0])?, Timer::Deadline(root, goal))
     }
@@ -240,7 +240,7 @@ impl Mind<'_> {
             roots.into_iter().for_each(|root| self.drop_stack(root));
         }
         if builtin != Builtin::DropAllEvents {
-            self.agent.more().timers.0.retain(|_, timer| !matches!(timer, Timer::Raise(..)));
+            self.agent.more().timers.retain(|timer| !matches!(timer, Timer::Raise(..)));
             let others =
                 self.agent.stacks.ids().into_iter().filter(|id| *id != own && self.agent.stacks[*id].parent.is_none());
             others.collect::<Vec<_>>().into_iter().for_each(|root| self.drop_stack(root));

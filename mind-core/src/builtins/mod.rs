@@ -119,7 +119,14 @@ impl<'q> Query<'q> {
 
 impl Mind<'_> {
     /// An internal action as a step.
+    #[inline]
     pub fn call(&mut self, id: StackId, call: &Term, base: u32) -> Fallible {
+        let sent = (call.op() == Some(Op::Call(Builtin::Send))).then(|| self.send_simply(id, call.args(), base));
+        sent.flatten().unwrap_or_else(|| self.call_any(id, call, base))
+    }
+
+    #[inline(never)]
+    fn call_any(&mut self, id: StackId, call: &Term, base: u32) -> Fallible {
         let builtin = match call.op() {
             Some(Op::Call(builtin)) if builtin.place() == Place::Body || builtin == Builtin::Fail => builtin,
             _ if self.query(id, |query| query.commit(|query| query.call(call, base, &mut |_| Ok(true))))? => {

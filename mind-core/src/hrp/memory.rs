@@ -6,10 +6,10 @@ use mind_lang::Term;
 use mind_lang::ir::{Key, Name};
 use serde::{Deserialize, Serialize};
 
-use crate::agent::Timer;
 use crate::audit::{Audit, Sound, ensure};
 use crate::mind::Mind;
 use crate::query::UNAVAILABLE;
+use crate::timers::Timer;
 
 const IS_A: Key = Name::short_key("is_a", 2);
 const PLACE: Key = Name::short_key("place", 2);

@@ -20,20 +20,22 @@ mod tidying;
 mod verdicts;
 mod work;
 
-use std::hint::black_box;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use mind_lang::Term;
 use mind_lang::ir::{Behavior, Phase};
 use serde::{Deserialize, Serialize};
 
-use crate::agent::{Agent, Timer, TimerId};
-use crate::bdi::{Outcome, PlanHandle, StackId, Stacks, State};
+use crate::agent::Agent;
+use crate::bdi::{Outcome, PlanHandle, Stack, StackId, Stacks, State};
 use crate::body::{Claim, WHOLE_BODY};
+use crate::cache::fetch_start;
 use crate::fault::{Blame, Failure, Fallible, Fault, duration};
-use crate::mind::{Effect, Mind};
+use crate::mind::{Effect, Mind, Shared};
 use crate::query::{Interest, Reads};
 use crate::rare::Rare;
+use crate::timers::{Timer, TimerId};
 pub(crate) use memory::{Objects, REMEMBERED};
 pub(crate) use standing::Standing;
 pub(crate) use switching::Suspender;
@@ -72,21 +74,9 @@ impl Running {
         self.main.as_ref().is_some_and(|main| !matches!(main.phase, Phase::Init | Phase::Execute))
     }
 
-    /// Reads from each of its cache lines.
-    #[inline]
-    pub fn warm(&self) {
-        black_box((
-            self.phase,
-            self.aside.is_some(),
-            self.rules.instances.len(),
-            self.timeout.is_some(),
-            self.timer.is_some(),
-        ));
-    }
-
     #[inline]
     pub fn warm_instances(&self) {
-        self.rules.instances.iter().take(8).for_each(|instance| _ = black_box((instance.stack.serial, instance.frame)));
+        fetch_start(&self.rules.instances[..], 8);
     }
 
     pub fn has_parked(&self, child: StackId) -> bool {
@@ -98,15 +88,40 @@ impl Running {
         self.rules.disturb(changed)
     }
 
-    /// Adds what can disturb it. Says whether there is any.
+    /// Whether it may have an instance that sleeps, or may yet.
     #[inline]
-    pub fn add_reads(&self, interest: &mut Interest, stacks: &Stacks) -> bool {
-        self.rules.reads(stacks).map(|reads| interest.extend(reads)).count() > 0
+    pub fn keeps_reads(&self) -> bool {
+        self.rules.reads().next().is_some()
+    }
+}
+
+impl Stacks {
+    /// Adds what can disturb a stack's behavior, once a frame is over. Says whether there is any.
+    pub fn add_reads_of_instances(&mut self, id: StackId, interest: &mut Interest) -> bool {
+        let Some(mut running) = self[id].behavior.take() else { return false };
+        running.rules.forget_lasting(self);
+        let count = running.rules.reads().map(|reads| interest.extend(reads)).count();
+        self[id].behavior = Some(running);
+        count > 0
     }
 }
 
 /// The plan of a stack's top frame, which is a behavior.
 struct Written<'a>(PlanHandle<'a>);
+
+impl<'a> Written<'a> {
+    #[inline(always)]
+    fn of(stack: &Stack, shared: &'a Shared) -> Written<'a> {
+        Written(stack.frames[stack.frames.len() - 1].plan.open(shared))
+    }
+}
+
+impl Stack {
+    #[inline]
+    fn running(&mut self) -> &mut Running {
+        self.behavior.as_deref_mut().expect("claims are kept for behaviors alone")
+    }
+}
 
 impl std::ops::Deref for Written<'_> {
     type Target = Behavior;
@@ -153,13 +168,12 @@ impl Agent {
 impl<'a> Mind<'a> {
     #[inline]
     fn running(&mut self, id: StackId) -> &mut Running {
-        self.agent.stacks[id].behavior.as_deref_mut().expect("claims are kept for behaviors alone")
+        self.agent.stacks[id].running()
     }
 
     #[inline]
     fn written(&self, id: StackId) -> Written<'a> {
-        let frames = &self.agent.stacks[id].frames;
-        Written(frames[frames.len() - 1].plan.open(self.shared))
+        Written::of(&self.agent.stacks[id], self.shared)
     }
 
     fn claim(&mut self, id: StackId) -> &mut Claim {
@@ -242,19 +256,6 @@ impl<'a> Mind<'a> {
         self.agent.stacks[id].behavior.as_ref().is_some_and(|running| running.ending.is_none())
     }
 
-    /// Whether anything but its rules can end a stack's behavior, or break into it.
-    #[inline]
-    pub fn has_conditions(&self, id: StackId) -> bool {
-        self.agent.stacks[id].behavior.as_ref().is_some_and(|running| {
-            let Behavior { until, maintain, needs, blocks, .. } = &*self.written(id);
-            running.timeout.is_some()
-                || until.is_some()
-                || maintain.is_some()
-                || !needs.is_empty()
-                || blocks.iter().any(|block| block.phase == Phase::Emergency)
-        })
-    }
-
     /// `until`
     pub fn check_success(&mut self, id: StackId) -> bool {
         if !self.is_undecided(id) {
@@ -324,16 +325,32 @@ impl<'a> Mind<'a> {
         let Some(more) = self.agent.more.as_ref().filter(|more| !more.claims.is_empty() || more.shown.is_some()) else {
             return;
         };
-        let foremost = |held: bool| {
-            let claims = more.claims.iter().filter(|claim| claim.held == held);
-            let begun = claims.filter_map(|claim| Some((claim, self.agent.running(claim.stack).phase?)));
-            begun.max_by_key(|(claim, phase)| (*phase == Phase::Emergency, claim.channels.count_ones(), claim.ticket))
-        };
-        let foremost = foremost(true).or_else(|| foremost(false));
+        let mut foremost: Option<(&Claim, Phase)> = None;
+        // The youngest is most often the one.
+        for claim in more.claims.iter().rev() {
+            if foremost.is_some_and(|(best, _)| best.held && !claim.held) {
+                continue;
+            }
+            let Some(phase) = self.agent.running(claim.stack).phase else { continue };
+            if foremost.is_none_or(|best| is_ahead((claim, phase), best)) {
+                foremost = Some((claim, phase));
+            }
+        }
         let shown = foremost.and_then(|(claim, phase)| Some((self.agent.goal_of(claim.stack).name()?.clone(), phase)));
         if shown != more.shown {
             self.emit(Effect::Phase(shown.clone()));
             self.agent.more().shown = shown;
         }
     }
+}
+
+/// Which of two behaviors the body is told of.
+#[inline]
+fn is_ahead((one, phase): (&Claim, Phase), (other, other_phase): (&Claim, Phase)) -> bool {
+    let by_channels = || match one.channels == other.channels {
+        true => Ordering::Equal,
+        false => one.channels.count_ones().cmp(&other.channels.count_ones()),
+    };
+    let by_state = (one.held, phase == Phase::Emergency).cmp(&(other.held, other_phase == Phase::Emergency));
+    by_state.then_with(by_channels).then(one.ticket.cmp(&other.ticket)).is_gt()
 }

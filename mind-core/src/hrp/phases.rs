@@ -1,13 +1,13 @@
 //! The state machine of the nine phases.
 
-use mind_lang::ir::Phase;
+use mind_lang::ir::{Behavior, Phase};
 use smallvec::SmallVec;
 
 use super::work::{Progress, Slot, Work};
-use super::{Running, Standing};
-use crate::bdi::{Outcome, StackId, State};
+use super::{Running, Standing, Written};
+use crate::bdi::{Outcome, Stack, StackId, State};
 use crate::body::Claim;
-use crate::mind::Mind;
+use crate::mind::{Mind, Shared};
 use crate::query::{PHASE, USING};
 
 /// The transitions of Plch's figure 2, with those of the emergency phase. `None` is before the first phase.
@@ -38,8 +38,8 @@ impl Running {
         self.phase == Some(Phase::Execute)
             && standing != Standing::Yielding
             && self.ending.is_none()
-            && self.emergencies.are_over()
-            && !self.needs.is_acquiring()
+            && (self.emergencies.is_unused() || self.emergencies.are_over())
+            && (self.needs.is_unused() || !self.needs.is_acquiring())
             && !self.rules.any_displaced()
     }
 
@@ -57,20 +57,34 @@ impl Running {
     }
 }
 
+impl Stack {
+    /// Whether it is stale and has a condition that can end it or break into it, and whether its behavior may be due for
+    /// another phase.
+    #[inline(always)]
+    pub fn outlook(&self, standing: Standing, shared: &Shared) -> (bool, bool) {
+        let running = self.behavior.as_deref();
+        let may_move = running.is_some_and(|running| !running.simply_executes(standing));
+        if !self.stale {
+            return (false, may_move);
+        }
+        let is_guarded = self.frames.iter().any(|frame| frame.guarded);
+        let Some(running) = running else { return (is_guarded, false) };
+        let Behavior { until, maintain, needs, blocks, .. } = &*Written::of(self, shared);
+        let has_conditions = running.timeout.is_some()
+            || until.is_some()
+            || maintain.is_some()
+            || !needs.is_empty()
+            || blocks.iter().any(|block| block.phase == Phase::Emergency);
+        (is_guarded || has_conditions, may_move || !needs.is_empty())
+    }
+}
+
 impl Mind<'_> {
     /// Takes every step of the machine that is due. Says whether there was any.
-    #[inline]
-    pub fn advance(&mut self, id: StackId, standing: Standing) -> bool {
-        let Some((stack, running)) = self.agent.stacks.get(id).and_then(|it| Some((it, it.behavior.as_ref()?))) else {
-            return false;
-        };
-        let is_idle = running.simply_executes(standing) && (!stack.stale || self.written(id).needs.is_empty());
-        !is_idle && self.advance_all(id, standing)
-    }
-
+    ///
     /// Its standing comes from above, so none of its own steps changes that.
     #[inline(never)]
-    fn advance_all(&mut self, id: StackId, standing: Standing) -> bool {
+    pub fn advance(&mut self, id: StackId, standing: Standing) -> bool {
         let mut moved = false;
         while self.advance_once(id, standing) {
             self.out.steps += 1;
@@ -80,6 +94,9 @@ impl Mind<'_> {
             }
         }
         if moved {
+            if std::mem::take(&mut self.out.has_entered_phase) {
+                self.stir_above(id);
+            }
             self.make_stale(id);
         }
         moved
@@ -111,6 +128,11 @@ impl Mind<'_> {
     /// Makes a phase the current one.
     pub(super) fn enter(&mut self, id: StackId, phase: Phase) {
         let from = self.running(id).phase.replace(phase);
+        self.note_entry(id, from, phase);
+    }
+
+    #[inline]
+    fn note_entry(&mut self, id: StackId, from: Option<Phase>, phase: Phase) {
         debug_assert!(may_follow(from, phase), "{phase:?} cannot follow {from:?}");
         self.touch(PHASE);
         if self.shared.settings.trace {
@@ -119,7 +141,7 @@ impl Mind<'_> {
         if self.out.watched || self.out.breaks {
             self.note_phase(id, phase);
         }
-        self.stir_above(id);
+        self.out.has_entered_phase = true;
     }
 
     /// The behavior above may be waiting for this one to get out of the way.
@@ -154,12 +176,12 @@ impl Mind<'_> {
     }
 
     fn begin(&mut self, id: StackId, slot: Slot, phase: Phase) {
-        let work = match self.is_empty_phase(id, phase) {
-            true => Work::over(phase),
-            false => Work::new(phase, self.now(), self.agent.running(id).deadline),
-        };
-        *self.running(id).slot(slot) = Some(work);
-        self.enter(id, phase);
+        let (now, stack) = (self.now(), &mut self.agent.stacks[id]);
+        let (written, running) = (Written::of(stack, self.shared), stack.running());
+        let is_empty = !self.loaded.has_needs && running.has_nothing_to_do_in(phase, &written);
+        *running.slot(slot) = Some(if is_empty { Work::over(phase) } else { Work::new(phase, now, running.deadline) });
+        let from = running.phase.replace(phase);
+        self.note_entry(id, from, phase);
     }
 
     #[inline]
@@ -204,8 +226,11 @@ impl Mind<'_> {
     /// init, execute, terminate, finish and cleanup.
     fn work(&mut self, id: StackId, standing: Standing) -> bool {
         let running = self.agent.running(id);
-        let Some(phase) = running.main.as_ref().map(|main| main.phase) else { return false };
-        if running.ending.is_some() && !running.is_closing() {
+        let Some((phase, is_over)) = running.main.as_ref().map(|main| (main.phase, main.is_over())) else {
+            return false;
+        };
+        let must_close = running.ending.is_some() && !running.is_closing();
+        if must_close {
             if self.agent.stacks[id].children.is_empty() {
                 self.running(id).successor = self.successor(id);
                 self.begin(id, Slot::Main, Phase::Terminate);
@@ -220,10 +245,12 @@ impl Mind<'_> {
         {
             return self.make_way(id);
         }
-        if self.agent.running(id).ending.is_some() && !self.agent.running(id).is_closing() {
-            return false;
-        }
-        let progress = if phase == Phase::Execute { self.restore_needs(id) } else { self.go_on(id, Slot::Main) };
+        let progress = match phase {
+            _ if must_close => return false,
+            Phase::Execute => self.restore_needs(id),
+            _ if is_over => Progress::Done,
+            _ => self.do_work(id, Slot::Main),
+        };
         match (progress, phase) {
             (Progress::Moved, _) => {}
             (Progress::Waiting, _) | (Progress::Done, Phase::Execute) => return false,
@@ -311,6 +338,7 @@ impl Mind<'_> {
     /// Removes a behavior whose phases are over, and lets its stack go on.
     fn leave(&mut self, id: StackId) {
         self.pass_up_leftovers(id);
+        self.out.has_entered_phase = false;
         self.stir_above(id);
         let outcome = self.running(id).ending.clone().unwrap_or(Outcome::Dropped);
         if self.running(id).phase.is_some() && self.shared.settings.trace {

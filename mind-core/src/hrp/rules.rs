@@ -6,7 +6,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Phase, Rule, Step};
 use serde::{Deserialize, Serialize};
 
-use super::{Suspender, Written};
+use super::{Standing, Suspender, Written};
 use crate::bdi::{Outcome, StackId, Stacks};
 use crate::fault::{Fallible, Fault, duration};
 use crate::mind::Mind;
@@ -122,11 +122,18 @@ impl Rules {
         self.instances.iter_mut().for_each(|instance| instance.status = Status::Dropped);
     }
 
-    /// What the instances read that sleep, or may yet. Once its frame is over, one that has lasted never will.
+    /// What the instances read that sleep, or may yet.
     #[inline]
-    pub fn reads<'r>(&'r self, stacks: &'r Stacks) -> impl Iterator<Item = &'r Reads> {
-        let brief = self.instances.iter().filter(|instance| !stacks.get(instance.stack).is_some_and(|own| own.lasted));
-        brief.filter_map(|instance| instance.reads.as_ref()).chain(self.sleeping.iter().map(|(_, reads)| reads))
+    pub fn reads(&self) -> impl Iterator<Item = &Reads> {
+        let running = self.instances.iter().filter_map(|instance| instance.reads.as_ref());
+        running.chain(self.sleeping.iter().map(|(_, reads)| reads))
+    }
+
+    /// Once its frame is over, an instance that has lasted will never sleep.
+    pub fn forget_lasting(&mut self, stacks: &Stacks) {
+        for instance in &mut self.instances {
+            instance.reads.take_if(|_| stacks.get(instance.stack).is_some_and(|own| own.lasted));
+        }
     }
 
     pub fn disturb(&mut self, changed: &Reads) -> bool {
@@ -200,15 +207,15 @@ impl Query<'_> {
 impl Mind<'_> {
     /// Keeps the right instance running, or puts that off. Says whether it changed anything.
     #[inline(never)]
-    pub fn select_rule(&mut self, id: StackId) -> bool {
-        let running = self.agent.running(id);
+    pub fn select_rule(&mut self, id: StackId, standing: Standing) -> bool {
+        let running = self.running(id);
         let is_closing = |instance: &Instance| matches!(instance.status, Status::Dropped);
         let is_put_off = running.phase != Some(Phase::Execute)
             || running.ending.is_some()
             || running.needs.is_acquiring()
             || running.rules.instances.iter().any(is_closing)
-            || !self.standing(id).may_act();
-        self.running(id).rules.is_put_off = is_put_off;
+            || !standing.may_act();
+        running.rules.is_put_off = is_put_off;
         if is_put_off {
             return false;
         }

@@ -34,7 +34,7 @@ impl Standing {
     }
 
     /// That of a child of the stack which has this one.
-    #[inline]
+    #[inline(always)]
     pub fn of_child(self, parent: &Stack, child: StackId) -> Standing {
         parent
             .behavior
@@ -47,8 +47,23 @@ impl Standing {
 
 impl Running {
     /// The standing that it gives a child, unless that is its own.
-    #[inline]
+    #[inline(always)]
     fn sets(&self, child: StackId, own: Standing) -> Option<Standing> {
+        let has_only_rules = self.aside.is_none()
+            && self.main.as_ref().is_none_or(|main| main.job.is_none())
+            && (self.emergencies.is_unused() && self.needs.is_unused());
+        if !has_only_rules {
+            return self.sets_by_work(child, own);
+        }
+        match self.rules.status(child)? {
+            Status::Displaced => Some(Standing::Frozen),
+            Status::Parked(_) => Some(Standing::Yielding),
+            Status::Current | Status::Dropped => None,
+        }
+    }
+
+    #[inline(never)]
+    fn sets_by_work(&self, child: StackId, own: Standing) -> Option<Standing> {
         // A phase that must run to its end does so although its behavior is asked to make way.
         let unhindered = if own == Standing::Spare { Standing::Spare } else { Standing::Active };
         let is_job = |work: &Work| work.job.as_ref().is_some_and(|job| job.stack == child);

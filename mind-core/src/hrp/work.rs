@@ -1,7 +1,7 @@
 //! The inside of a phase: its default and its written block, one job after another, against a deadline.
 
 use mind_lang::Term;
-use mind_lang::ir::{Block, Phase, Trigger};
+use mind_lang::ir::{Behavior, Block, Phase, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::Running;
@@ -96,6 +96,13 @@ impl Work {
 }
 
 impl Running {
+    /// Whether a phase has no block, and its default no object of this behavior's to deal with.
+    #[inline]
+    pub(super) fn has_nothing_to_do_in(&self, phase: Phase, written: &Behavior) -> bool {
+        (written.needs.is_empty() && self.needs.is_blank() && self.taken.is_empty())
+            && written.blocks.iter().all(|block| block.phase != phase)
+    }
+
     #[inline]
     pub(super) fn slot(&mut self, slot: Slot) -> &mut Option<Work> {
         match slot {
@@ -109,17 +116,6 @@ impl Running {
 impl Mind<'_> {
     pub(super) fn work_in(&mut self, id: StackId, slot: Slot) -> &mut Work {
         self.running(id).slot(slot).as_mut().expect("a phase is begun before it is worked on")
-    }
-
-    /// Whether a phase has no block, and its default no object to deal with.
-    #[inline]
-    pub(super) fn is_empty_phase(&self, id: StackId, phase: Phase) -> bool {
-        let (written, running) = (self.written(id), self.agent.running(id));
-        let has_objects = self.loaded.has_needs
-            || !written.needs.is_empty()
-            || !running.needs.is_blank()
-            || !running.taken.is_empty();
-        !has_objects && written.blocks.iter().all(|block| block.phase != phase)
     }
 
     #[inline(never)]

@@ -86,14 +86,29 @@ impl Agent {
     pub fn has_room_for(&self, bytes: u64, limits: &Limits) -> bool {
         self.usage.measured.saturating_add(self.beliefs.weight() + bytes) <= limits.memory
     }
+
+    /// What is left beside its beliefs.
+    #[inline]
+    fn room(&self, limits: &Limits) -> u64 {
+        limits.memory.saturating_sub(self.beliefs.weight()).max(limits.memory / SLACK)
+    }
+
+    /// As [`Mind::afford`], if the bytes fit without measuring. Says whether they did.
+    #[inline]
+    pub fn take_room(&mut self, bytes: u64, limits: &Limits) -> bool {
+        let since = self.usage.since.saturating_add(bytes);
+        let fits = self.usage.measured.saturating_add(since) <= self.room(limits);
+        if fits {
+            self.usage.since = since;
+        }
+        fits
+    }
 }
 
 impl Mind<'_> {
-    /// What is left beside its beliefs.
     #[inline]
     fn room(&self) -> u64 {
-        let limit = self.limits().memory;
-        limit.saturating_sub(self.agent.beliefs.weight()).max(limit / SLACK)
+        self.agent.room(self.limits())
     }
 
     /// Looks into the stacks' terms only if `wanted` more bytes might not fit, and then gives each stack's bytes.
@@ -119,14 +134,16 @@ impl Mind<'_> {
     /// Makes room for an event, a message, a timer, an action or a plan.
     #[inline]
     pub fn afford(&mut self, bytes: u64) -> Fallible {
-        let Usage { measured, since, .. } = self.agent.usage;
-        if measured.saturating_add(since).saturating_add(bytes) > self.room() {
-            if self.is_measure_stale() {
-                self.measure(bytes);
-            }
-            if self.agent.usage.measured.saturating_add(bytes) > self.room() {
-                return Err(out_of_memory(self.limits().memory));
-            }
+        if self.agent.take_room(bytes, self.limits()) { Ok(()) } else { self.afford_closely(bytes) }
+    }
+
+    #[cold]
+    fn afford_closely(&mut self, bytes: u64) -> Fallible {
+        if self.is_measure_stale() {
+            self.measure(bytes);
+        }
+        if self.agent.usage.measured.saturating_add(bytes) > self.room() {
+            return Err(out_of_memory(self.limits().memory));
         }
         self.agent.usage.since = self.agent.usage.since.saturating_add(bytes);
         Ok(())

@@ -5,8 +5,9 @@ use mind_lang::ir::TermTable;
 
 use super::census::Census;
 use super::{ENTRY, plan_weight, weight};
-use crate::agent::{Agent, Timer};
+use crate::agent::Agent;
 use crate::bdi::{EventKind, Stack, StackId};
+use crate::timers::Timer;
 
 /// A belief of this many parts is worth looking for among the stacks' terms.
 const LARGE: u32 = 1024;
@@ -34,7 +35,7 @@ impl Agent {
             EventKind::New(_, literal, _) => literal,
             EventKind::Posted(_) => &Term::Nil,
         });
-        let timers = self.more.iter().flat_map(|more| more.timers.0.values()).map(|timer| match timer {
+        let timers = self.more.iter().flat_map(|more| more.timers.values()).map(|timer| match timer {
             Timer::Raise(_, term) | Timer::Deadline(_, term) => term,
             _ => &Term::Nil,
         });

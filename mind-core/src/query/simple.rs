@@ -46,7 +46,7 @@ fn direct<'t>(term: &'t Term, slots: &'t [Term]) -> &'t Term {
 
 /// The term, or the end of its chain of variables. An unbound one counts from 0.
 #[inline(always)]
-fn followed<'t>(term: &'t Term, base: u32, vars: &'t [Term]) -> &'t Term {
+pub(crate) fn followed<'t>(term: &'t Term, base: u32, vars: &'t [Term]) -> &'t Term {
     let Term::Var(number) = term else { return term };
     let mut slot = base + number;
     loop {
@@ -67,10 +67,12 @@ fn number(term: &Term, slots: &[Term]) -> Option<f64> {
 }
 
 fn worked_out(operation: &Structure, slots: &[Term]) -> Option<f64> {
-    match (operation.op(), operation.args()) {
-        (op @ (Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Div | Op::Mod), [x, y]) => {
-            operate(op, number(x, slots)?, number(y, slots)?)
-        }
+    let [x, y] = operation.args() else { return None };
+    match operation.op() {
+        Op::Add => Some(number(x, slots)? + number(y, slots)?),
+        Op::Subtract => Some(number(x, slots)? - number(y, slots)?),
+        Op::Multiply => Some(number(x, slots)? * number(y, slots)?),
+        op @ (Op::Divide | Op::Div | Op::Mod) => operate(op, number(x, slots)?, number(y, slots)?),
         _ => None,
     }
 }
@@ -175,7 +177,7 @@ pub(crate) fn resolve(vars: &[Term], s: &Structure, base: u32) -> Option<Term> {
 }
 
 #[inline(always)]
-fn argument(vars: &[Term], arg: &Term, base: u32) -> Option<Term> {
+pub(crate) fn argument(vars: &[Term], arg: &Term, base: u32) -> Option<Term> {
     if let Term::Struct(operation) = arg
         && operation.shape().arithmetic
     {

@@ -57,7 +57,33 @@ impl<'q> Query<'q> {
         if self.depth < SHALLOW { rest(self) } else { with_room(|| rest(self)) }
     }
 
-    fn conjunction(&mut self, mut goals: &[Term], base: u32, next: Next<'_, 'q>) -> Flow {
+    fn conjunction(&mut self, goals: &[Term], base: u32, next: Next<'_, 'q>) -> Flow {
+        let depth = self.depth;
+        let result = self.conjuncts(goals, base, next);
+        self.depth = depth;
+        result
+    }
+
+    /// A predicate with one plain fact or none leaves nothing to come back to, and so needs no continuation. It counts
+    /// as an open goal all the same.
+    #[inline(always)]
+    fn lone_fact(&mut self, goal: &Term, base: u32) -> Option<Flow> {
+        let is_plain = goal.annotations().is_nil() && !goal.shape().arithmetic;
+        let has_room = self.depth < SHALLOW && self.out.steps + 2 <= self.last_step;
+        let key = goal.key().filter(|key| is_plain && has_room && *key != TRUE && !INNER.contains(key))?;
+        let fact = match self.agent.beliefs.table(key) {
+            None => None,
+            Some(Table::One(belief)) if belief.slots == 0 && belief.body().is_none() => Some(&belief.clause),
+            _ => return None,
+        };
+        self.read(key);
+        self.depth += 1;
+        self.out.steps += 1 + u64::from(fact.is_some());
+        Some(fact.map_or(Ok(false), |fact| self.unify_arguments(goal, base, fact, 0)))
+    }
+
+    #[inline(always)]
+    fn conjuncts(&mut self, mut goals: &[Term], base: u32, next: Next<'_, 'q>) -> Flow {
         let mark = self.mark();
         let stopped = loop {
             let [goal, rest @ ..] = goals else { break next(self)? };
@@ -68,6 +94,7 @@ impl<'q> Query<'q> {
                 },
                 (Some(Op::Not), [inner]) => !self.nested(|query| query.holds(inner, base))?,
                 (Some(op), _) if op.is_relation() || op == Op::Not => return Err(wrong("a condition", goal)),
+                (Some(Op::Plain), _) if let Some(holds) = self.lone_fact(goal, base) => holds?,
                 _ if rest.is_empty() => break self.solve(goal, base, next)?,
                 _ => break self.solve(goal, base, &mut |it| it.going_on(|it| it.conjunction(rest, base, next)))?,
             };

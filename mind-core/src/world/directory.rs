@@ -77,7 +77,7 @@ impl Directory {
 fn news(subscriber: &Name, provider: &Name, service: &Name) -> Mail {
     let content = Term::structure("provider", [Term::Atom(provider.clone()), Term::string(service.as_str())]);
     let (from, performative) = (Name::short("df"), Name::short("tell"));
-    Mail { from, to: subscriber.clone(), performative, content, number: None, wants_outcome: false }
+    Mail::new(from, subscriber.clone(), performative, content)
 }
 
 impl World {

@@ -104,6 +104,9 @@ impl World {
         if let Some(delay) = self.errands.stopping.take() {
             (0..self.places.len() as u32).for_each(|place| self.announce_end(place, delay));
         }
+        if self.errands.pending.is_empty() {
+            return;
+        }
         for (agent, stack, number, errand) in std::mem::take(&mut self.errands.pending) {
             let Some(place) = self.ids.get(&agent).copied() else { continue };
             let result = self.run_errand(place, stack, errand);
@@ -167,6 +170,7 @@ impl World {
         let seed = Key::of_text(copy.name.as_str()).mix(self.shared.settings.seed);
         copy.random = Pcg32::new(seed.0, seed.mix(1).0);
         copy.mail.clear();
+        copy.signature = Term::Nil;
         // Whoever gave a goal hears of it from the original alone.
         copy.events.iter_mut().for_each(|event| event.disown());
         copy.stacks.ids().into_iter().for_each(|id| copy.stacks[id].intention.origin = Origin::Nobody);

@@ -1,5 +1,6 @@
 //! Applies a body's frame. A bad item gets a problem that names it, and the rest is applied.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use mind_lang::Term;
@@ -9,14 +10,13 @@ use triomphe::Arc;
 use super::World;
 use super::warm::TOGETHER;
 use crate::bdi::{Mail, Origin, StackId};
-use crate::beliefs::{Belief, PERCEPT, with_source};
 use crate::fault::over_limit;
 use crate::frame::{
-    ActionId, AgentId, BodyFrame, Command, Ending, GoalChange, GoalId, GoalOutcome, Message, Percept, ProblemKind,
-    Report,
+    ActionId, AgentId, BodyFrame, Command, Ending, GoalChange, GoalId, GoalOutcome, Message, ProblemKind, Report,
 };
 use crate::memory::{ENTRY, weight};
 use crate::mind::Mind;
+use crate::query::POLLED;
 
 fn check_term(what: &str, term: &Term, ground: bool) -> Result<(), String> {
     if term.shape().depth > MAX_DEPTH / 2 {
@@ -48,41 +48,49 @@ fn check_other_literal(what: &str, term: &Term, ground: bool) -> Result<(), Stri
 }
 
 impl World {
-    pub(super) fn apply(&mut self, frame: BodyFrame) {
+    /// A world with no body gets many frames with nothing in them.
+    #[inline]
+    pub(super) fn apply(&mut self, frame: &mut BodyFrame) {
+        let BodyFrame { spawns, percepts, events, reports, answers, goals, .. } = frame;
+        if spawns.len() | percepts.len() | events.len() | reports.len() | answers.len() | goals.len() > 0 {
+            self.apply_items(frame);
+        } else if !self.frame.commands.is_empty() {
+            self.drop_needless_cancels();
+        }
+        self.deliver_mail();
+        if !frame.messages.is_empty() {
+            frame.messages.drain(..).for_each(|message| self.message(message));
+        }
+    }
+
+    #[inline(never)]
+    fn apply_items(&mut self, frame: &mut BodyFrame) {
         self.tally.percepts += frame.percepts.len() as u64;
         self.tally.senses += frame.events.len() as u64;
         self.tally.goals += frame.goals.len() as u64;
         frame.spawns.iter().for_each(|spawn| self.spawn(spawn));
-        for percepts in frame.percepts.chunks(2 * TOGETHER) {
+        self.take_percepts(&frame.percepts);
+        self.take_sense_events(&mut frame.events);
+        for reports in frame.reports.chunks_mut(TOGETHER) {
             if self.is_large() {
-                self.warm_beliefs(percepts);
+                let ended = reports.iter().filter(|(_, report)| *report != Report::Started);
+                self.warm_for_input(ended.filter_map(|(action, _)| Some(self.actions.get(action).copied()??.0)));
             }
-            percepts.iter().for_each(|percept| self.percept(percept));
+            reports.iter_mut().for_each(|(action, report)| self.report(*action, replace(report, Report::Started)));
         }
-        for (agent, event) in frame.events {
-            if self.accepts(agent, check_literal("a sense event", &event, true)) {
-                let event = with_source(&event, &PERCEPT);
-                self.for_audience(agent, "a sense event", |mind| {
-                    if mind.out.watched {
-                        mind.note_sense_event(&event);
-                    }
-                    mind.raise_or_report(Trigger::Added, event.clone(), Origin::Nobody)
-                });
-            }
-        }
-        frame.reports.into_iter().for_each(|(action, report)| self.report(action, report));
-        // One report may have led to a cancel of an action that a later one ended.
-        self.frame
-            .commands
-            .retain(|(_, command)| !matches!(command, Command::Cancel(id) if !self.actions.contains_key(id)));
-        frame.answers.into_iter().for_each(|(query, answers)| self.answer(query, answers));
-        frame.goals.into_iter().for_each(|(agent, change)| self.change_goal(agent, change));
-        self.deliver_mail();
-        frame.messages.into_iter().for_each(|message| self.message(message));
+        self.drop_needless_cancels();
+        frame.answers.drain(..).for_each(|(query, answers)| self.answer(query, answers));
+        frame.goals.drain(..).for_each(|(agent, change)| self.change_goal(agent, change));
+    }
+
+    /// One report may have led to a cancel of an action that a later one ended.
+    fn drop_needless_cancels(&mut self) {
+        let is_needless = |command: &Command| matches!(command, Command::Cancel(id) if !self.actions.contains_key(id));
+        self.frame.commands.retain(|(_, command)| !is_needless(command));
     }
 
     #[inline]
-    fn accepts(&mut self, agent: Option<AgentId>, check: Result<(), String>) -> bool {
+    pub(super) fn accepts(&mut self, agent: Option<AgentId>, check: Result<(), String>) -> bool {
         check.map_err(|why| self.problem(ProblemKind::BadItem, agent, why)).is_ok()
     }
 
@@ -105,61 +113,11 @@ impl World {
     }
 
     #[inline]
-    fn audience(&mut self, agent: Option<AgentId>, item: &str) -> Range<u32> {
+    pub(super) fn audience(&mut self, agent: Option<AgentId>, item: &str) -> Range<u32> {
         match agent {
             Some(agent) => self.place_of(agent, item).map_or(0..0, |place| place..place + 1),
             None => 0..self.places.len() as u32,
         }
-    }
-
-    fn for_audience(&mut self, agent: Option<AgentId>, item: &str, work: impl Fn(&mut Mind)) {
-        self.audience(agent, item).for_each(|place| _ = self.with(place, &work));
-    }
-
-    fn percept(&mut self, &Percept { agent, ref term, holds }: &Percept) {
-        if !self.accepts(agent, check_literal("a percept", term, true)) {
-            return;
-        }
-        if agent.is_none() && holds {
-            self.last_percept += 1;
-            self.percepts.entry(term.clone()).or_insert(self.last_percept);
-        } else if agent.is_none() {
-            self.percepts.remove(term);
-        }
-        for place in self.audience(agent, "a percept") {
-            if !self.perceive_asleep(place, term, holds) {
-                self.with(place, |mind| mind.perceive(term, holds, &PERCEPT));
-            }
-        }
-    }
-
-    /// Changes a sleeping agent's belief without waking it, if nothing would come of that. Says whether it did.
-    #[inline]
-    fn perceive_asleep(&mut self, place: u32, term: &Term, holds: bool) -> bool {
-        let (Some(kept), Some(key), shared) = (&mut self.places[place as usize], term.key(), &self.shared) else {
-            return false;
-        };
-        let (agent, limits) = (&kept.agent, &shared.settings.limits);
-        let (loaded, trigger) = (shared.program_of(agent), if holds { Trigger::Added } else { Trigger::Removed });
-        let is_heeded = kept.awake
-            || agent.interest.may_meet(key)
-            || !agent.heeds_only_its_program
-            || loaded.heeds(trigger, key)
-            || shared.may_be_emergency(key)
-            || self.scratch.observer.attends(&agent.name).0;
-        if is_heeded {
-            return false;
-        }
-        if !holds {
-            Arc::make_mut(kept).agent.beliefs.withdraw(key, term, &PERCEPT);
-            return true;
-        }
-        let belief = Belief::new(term, &PERCEPT);
-        let fits = agent.beliefs.len() < limits.beliefs && agent.has_room_for(belief.weight(), limits);
-        if fits {
-            Arc::make_mut(kept).agent.beliefs.add(key, belief, false, |_| ());
-        }
-        fits
     }
 
     fn report(&mut self, action: ActionId, mut report: Report) {
@@ -197,7 +155,9 @@ impl World {
             );
         };
         answers.retain(|answer| self.accepts(Some(agent), check_term("an answer", answer, true)));
-        self.for_audience(Some(agent), "an answer", |mind| mind.sensed(stack, number, &answers));
+        if let Some(place) = self.place_of(agent, "an answer") {
+            self.with(place, |mind| mind.sensed(stack, number, &answers));
+        }
     }
 
     fn change_goal(&mut self, agent: AgentId, change: GoalChange) {
@@ -227,27 +187,44 @@ impl World {
         };
         if self.accepts(None, check_term("a message", &content, false)) {
             let [from, to, performative] = [from, to, performative].map(|name| Name::new(&name));
-            self.deliver(
-                place,
-                Mail { from, to, performative, content: content.standalone(), number: None, wants_outcome: true },
-            );
+            let mail = Mail::new(from, to, performative, content.standalone());
+            self.deliver(place, Mail { wants_outcome: true, ..mail });
         }
     }
 
+    #[inline]
     fn deliver_mail(&mut self) {
         let mut sent = std::mem::take(&mut self.mail);
-        for mail in sent.drain(..) {
+        sent.reverse();
+        while let Some(mail) = sent.pop() {
             // The receiver may have left since it was sent.
             if let Some(place) = self.shared.names.get(&mail.to).copied() {
                 self.deliver(place, mail);
             }
         }
-        sent.append(&mut self.mail);
-        self.mail = sent;
+        if self.mail.is_empty() {
+            self.mail = sent;
+        }
     }
 
+    #[inline]
     fn deliver(&mut self, place: u32, mail: Mail) {
         self.tally.messages += 1;
+        let (limits, bytes) = (&self.shared.settings.limits, ENTRY + weight(&mail.content));
+        let Some(kept) = self.places[place as usize].as_mut().map(Arc::make_mut) else { return };
+        let agent = &mut kept.agent;
+        let has_nothing_to_catch_up = kept.awake || agent.feelings.is_empty() && !agent.interest.may_meet(POLLED);
+        if !(has_nothing_to_catch_up && agent.mail.len() < limits.events && agent.take_room(bytes, limits)) {
+            return self.deliver_with_care(place, mail);
+        }
+        self.scratch.spares.mail.lend(&mut agent.mail).push_back(mail);
+        if !replace(&mut kept.awake, true) {
+            self.awake.push((kept.age, place));
+        }
+    }
+
+    #[inline(never)]
+    fn deliver_with_care(&mut self, place: u32, mail: Mail) {
         self.with(place, |mind| {
             let most = mind.limits().events;
             let is_full = mind.agent.mail.len() >= most;

@@ -8,6 +8,7 @@ mod operate;
 mod output;
 mod reload;
 mod resync;
+mod senses;
 pub(crate) mod snapshot;
 mod spawn;
 mod tally;
@@ -153,7 +154,7 @@ impl World {
         self.wake_due();
         self.run_errands();
         self.take_up_reloads();
-        self.apply(frame);
+        self.apply(&mut frame);
         self.apply_operations();
         while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
             self.actions.remove(&action);
@@ -199,13 +200,13 @@ impl World {
     }
 
     fn wake_due(&mut self) {
-        let mut restless = std::mem::take(&mut self.restless);
-        for (age, place) in restless.drain(..) {
+        for at in 0..self.restless.len() {
+            let (age, place) = self.restless[at];
             if self.places[place as usize].as_ref().is_some_and(|kept| kept.age == age) {
                 self.with(place, |_| ());
             }
         }
-        self.restless = restless;
+        self.restless.clear();
         while let Some((_, place)) = self.alarms.first().copied().filter(|(time, _)| *time <= self.shared.now) {
             self.set_alarm(place, None);
             self.with(place, |_| ());

@@ -46,6 +46,9 @@ impl World {
     }
 
     pub(super) fn apply_operations(&mut self) {
+        if self.operations.is_empty() {
+            return;
+        }
         for (name, operation) in std::mem::take(&mut self.operations) {
             let Some(place) = self.shared.names.get(&name).copied() else { continue };
             self.with(place, |mind| {

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use triomphe::Arc;
 
-use super::warm::{TOGETHER, warm_minds};
+use super::warm::warm_minds;
 use super::{Place, World};
 use crate::mind::{Effect, Mind, Scratch, Shared};
 
@@ -58,8 +58,9 @@ impl Place {
         let think = |mind: &mut Mind| (!stopped && mind.think(), mind.is_polled());
         let (busy, polled) = Mind::with(&mut self.agent, shared, scratch, think);
         self.awake = false;
-        let crossings = self.agent.feelings.iter().filter_map(|feeling| feeling.next_crossing());
-        Rest { busy, polled, alarm: crossings.chain(self.agent.next_timer()).min() }
+        let timer = self.agent.next_timer();
+        let crossings = self.agent.feelings.iter_mut().filter_map(|feeling| feeling.next_crossing());
+        Rest { busy, polled, alarm: crossings.chain(timer).min() }
     }
 }
 
@@ -73,13 +74,14 @@ impl World {
 
     pub(super) fn think(&mut self) {
         let mut awake = std::mem::take(&mut self.awake);
-        awake.sort_unstable();
+        if awake.len() > 1 {
+            awake.sort();
+        }
         self.busy = false;
         let mut work = 0;
         for (done, &(age, place)) in (1..).zip(&awake) {
-            if done % TOGETHER == 1 && awake.len() > 1 && self.is_large() {
-                let next = awake[done - 1..].iter().take(TOGETHER);
-                warm_minds(next.filter_map(|(_, place)| self.places[*place as usize].as_deref()));
+            if awake.len() > 1 && self.is_large() {
+                warm_minds(done - 1, |turn| self.places[awake.get(turn)?.1 as usize].as_deref());
             }
             self.think_here(age, place);
             work += self.scratch.steps + VISIT;
@@ -136,9 +138,12 @@ impl World {
         let work = || {
             let (mut scratch, next) = (Scratch::default(), || queue.lock().ok()?.next());
             while let Some(batch) = next() {
-                for turns in batch.turns.chunks_mut(TOGETHER) {
-                    warm_minds(turns.iter().map(|turn| &*turn.kept));
-                    turns.iter_mut().filter(is_due).for_each(|turn| turn.take(shared, &mut scratch));
+                for at in 0..batch.turns.len() {
+                    warm_minds(at, |turn| Some(&*batch.turns.get(turn)?.kept));
+                    Some(&mut batch.turns[at])
+                        .filter(is_due)
+                        .into_iter()
+                        .for_each(|turn| turn.take(shared, &mut scratch));
                 }
                 batch.effects = std::mem::take(&mut scratch.effects);
             }

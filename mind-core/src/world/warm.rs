@@ -1,75 +1,80 @@
-//! Fetches agents into the cache a few at a time, before they are worked on.
+//! Fetches agents into the cache while those before them are worked on.
 //!
 //! An agent is a tree of small allocations, and in a large world none of them is in cache. Following it as the work goes
-//! means waiting for each in turn. Reading one level of several agents in a row lets the processor wait for all at once.
-//! Nothing here changes anything.
-
-use std::hint::black_box;
+//! means waiting for each in turn. So each level of the tree is asked for one turn before the level below it is, and has
+//! come by then. Nothing here changes anything.
 
 use super::{Place, World};
-use crate::bdi::Stack;
-use crate::frame::Percept;
+use crate::cache::{fetch, fetch_start};
 
-/// How many agents are fetched together: enough to overlap their waits, and few enough to stay in the first-level cache.
-pub(super) const TOGETHER: usize = 8;
 /// A world of fewer agents is mostly in cache as it is.
 const LARGE: usize = 256;
+/// How many items of a frame have their agents fetched together.
+pub(super) const TOGETHER: usize = 16;
+/// How many agents ahead the fetching begins.
+const LEVELS: usize = 5;
 
 impl World {
+    #[inline]
     pub(super) fn is_large(&self) -> bool {
         self.places.len() >= LARGE
     }
 
-    /// The beliefs that these percepts change.
-    pub(super) fn warm_beliefs(&self, percepts: &[Percept]) {
-        let (mut found, mut count, mut last) = ([None; 2 * TOGETHER], 0, None);
-        for percept in percepts.iter().take(found.len()) {
-            if std::mem::replace(&mut last, percept.agent) != percept.agent {
-                let place = percept.agent.and_then(|agent| self.ids.get(&agent));
-                found[count] = place.and_then(|place| Some((self.places[*place as usize].as_deref()?, &percept.term)));
-                count += 1;
-            }
-        }
-        let found = || found[..count].iter().flatten();
-        found().for_each(|(kept, _)| _ = black_box((kept.awake, kept.agent.beliefs.len(), kept.agent.more.is_some())));
-        found()
-            .for_each(|(kept, term)| _ = black_box(term.key().and_then(|key| kept.agent.beliefs.table(key)).is_some()));
+    /// What a report or an event needs of the agents in these places.
+    pub(super) fn warm_for_input(&self, places: impl Iterator<Item = u32>) {
+        let kept = places.filter_map(|place| self.places[place as usize].as_deref());
+        let kept: smallvec::SmallVec<[&Place; TOGETHER]> = kept.inspect(|kept| fetch(*kept)).collect();
+        kept.iter().for_each(|kept| kept.warm_agent());
+        kept.iter().filter_map(|kept| kept.agent.more.as_ref()).for_each(|more| fetch_start(&more.actions[..], 2));
     }
 }
 
-/// What agents need to think: their stacks, but for those that are dormant, and what hangs on those.
-pub(super) fn warm_minds<'p>(places: impl Iterator<Item = &'p Place> + Clone) {
-    let agents = || places.clone().map(|kept| &kept.agent);
-    let mores = || agents().filter_map(|agent| agent.more.as_deref());
-    let stacks = || agents().flat_map(|agent| agent.stacks.iter().take(4 * TOGETHER));
-    let active = || stacks().filter(|stack| !stack.dormant);
-    for kept in places.clone() {
-        let agent = &kept.agent;
-        black_box((kept.age, agent.more.is_some(), agent.events.len(), agent.mail.len(), agent.serial, agent.id));
+/// To be called before each turn. `agent` gives the one whose turn has this number, if there is one.
+#[inline]
+pub(super) fn warm_minds<'p>(turn: usize, agent: impl Fn(usize) -> Option<&'p Place>) {
+    let warm = |last: usize| {
+        let ahead = |level: usize| agent(last.checked_sub(level)?);
+        ahead(0).map(fetch);
+        ahead(1).map(Place::warm_agent);
+        ahead(2).map(Place::warm_lists);
+        ahead(3).map(Place::warm_stacks);
+        ahead(4).map(Place::warm_behaviors);
+    };
+    (if turn == 0 { 0 } else { turn + LEVELS }..=turn + LEVELS).for_each(warm);
+}
+
+impl Place {
+    #[inline]
+    fn warm_agent(&self) {
+        self.agent.more.as_deref().map(fetch);
+        fetch_start(self.agent.stacks.places(), 2);
+        fetch_start(&self.agent.feelings[..], 8);
     }
-    for more in mores() {
-        black_box((
-            more.watching.len(),
-            more.actions.len(),
-            more.claims.len(),
-            more.to_review.len(),
-            more.shown.is_some(),
-        ));
+
+    #[inline]
+    fn warm_lists(&self) {
+        self.agent.stacks.places().iter().take(32).flatten().for_each(|stack| fetch(&stack.dormant));
+        let Some(more) = &self.agent.more else { return };
+        fetch_start(&more.watching[..], 2);
+        fetch_start(&more.actions[..], 4);
+        fetch_start(&more.claims[..], 16);
+        fetch_start(&more.to_review[..], 1);
     }
-    for stack in stacks() {
-        black_box(stack.dormant);
+
+    #[inline]
+    fn warm_stacks(&self) {
+        for stack in self.agent.stacks.places().iter().take(32).flatten().filter(|stack| !stack.dormant) {
+            fetch(&**stack);
+            stack.behavior.as_deref().map(fetch);
+        }
     }
-    for more in mores() {
-        black_box((more.watching.first().copied(), more.actions.first().map(|action| action.ticket)));
-        more.claims.iter().take(4 * TOGETHER).for_each(|claim| _ = black_box(claim.held));
-    }
-    for stack in active() {
-        let Stack { frames, parent, state, floor, intention, .. } = stack;
-        black_box((frames.len(), parent.is_some(), std::mem::discriminant(state), floor.atomic, intention.suspended));
-        stack.behavior.iter().for_each(|running| running.warm());
-    }
-    for stack in active() {
-        black_box((stack.frames.last().map(|frame| frame.next), stack.children.first().copied()));
-        stack.behavior.iter().for_each(|running| running.warm_instances());
+
+    #[inline]
+    fn warm_behaviors(&self) {
+        for stack in self.agent.stacks.places().iter().take(32).flatten().filter(|stack| !stack.dormant) {
+            stack.frames.last().map(fetch);
+            fetch_start(&stack.children[..], 1);
+            stack.behavior.as_deref().inspect(|running| running.warm_instances());
+        }
     }
 }

@@ -79,6 +79,16 @@ impl Structure {
         Structure(ThinArc::from_header_and_iter(header, self.args().iter().cloned()))
     }
 
+    /// Gives one that has none its annotations, unless it is shared. Says whether it did.
+    #[inline]
+    pub(super) fn annotate(&mut self, annotations: &Term) -> bool {
+        self.0.with_arc_mut(|arc| {
+            let Some(header) = Arc::get_mut(arc).map(|own| own.header_mut()) else { return false };
+            (header.shape, header.annotations) = (header.shape.with(annotations.shape(), 0), annotations.clone());
+            true
+        })
+    }
+
     #[inline]
     fn header(op: Op, name: Name, args: &[Term], annotations: Term) -> Header {
         let mut shape = Shape { size: 1 + name.extra_size(), arithmetic: op.is_arithmetic(), ..Shape::LEAF };

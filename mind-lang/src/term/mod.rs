@@ -164,6 +164,19 @@ impl Term {
         }
     }
 
+    /// As [`Term::annotated`], with no copy if nothing else holds it.
+    #[inline]
+    pub fn annotate(&mut self, annotations: &Term) {
+        let is_bare = |s: &Structure| s.op() == Op::Plain && s.annotations().is_nil() && !annotations.is_nil();
+        if let Term::Struct(s) = self
+            && is_bare(s)
+            && s.annotate(annotations)
+        {
+            return;
+        }
+        *self = self.annotated(annotations.clone());
+    }
+
     #[inline]
     pub fn shape(&self) -> Shape {
         match self {

@@ -6,7 +6,7 @@ use mind_lang::Term;
 
 use super::agents::Reader;
 use super::layers::Outline;
-use crate::agent::{Agent, More, Timer};
+use crate::agent::{Agent, More};
 use crate::audit::{Sound, ensure};
 use crate::bdi::{Own, OwnPlans, PlanRef};
 use crate::beliefs::SELF;
@@ -14,6 +14,7 @@ use crate::body::Action;
 use crate::emotion::{Feeling, personalise};
 use crate::frame::ProblemKind;
 use crate::mind::{Effect, Mind, Shared};
+use crate::timers::Timer;
 use crate::world::World;
 use crate::world::reload::removed;
 

@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::container::{Kind, Sections};
 use super::layers::{Exact, LAYOUT, Memories, Outline, Stable, Version};
-use crate::agent::{Agent, Timer};
+use crate::agent::Agent;
 use crate::bdi::{Own, PlanRef};
 use crate::beliefs::{Rows, Table};
 use crate::emotion::moods;
+use crate::timers::Timer;
 use crate::world::{Place, World};
 
 pub fn pack(value: &impl Serialize) -> Vec<u8> {
@@ -155,7 +156,7 @@ impl World {
 
     fn outline(&self, agent: &Agent) -> Outline {
         let under_way = agent.actions().iter().filter(|action| action.is_under_way());
-        let timers = agent.more.iter().flat_map(|more| &more.timers.0);
+        let timers = agent.more.iter().flat_map(|more| more.timers.iter());
         let reminder = |((time, _), timer): (&(u64, u64), &Timer)| match timer {
             Timer::Raise(trigger, literal) => Some((*time, *trigger, literal.clone())),
             _ => None,

@@ -1,0 +1,154 @@
+//! Percepts and sense events. An agent that would make nothing of one is not woken for it.
+
+use std::hint::black_box;
+
+use mind_lang::Term;
+use mind_lang::ir::{Key, Trigger};
+use triomphe::Arc;
+
+use super::input::check_literal;
+use super::warm::TOGETHER;
+use super::{Place, World};
+use crate::bdi::Origin;
+use crate::beliefs::{Belief, PERCEPT, with_source};
+use crate::cache::fetch;
+use crate::frame::{AgentId, Percept};
+
+/// Where the one agent is that a percept is for, and its predicate. `None` for any other percept.
+type Target = Option<(u32, Key)>;
+
+impl World {
+    pub(super) fn take_percepts(&mut self, percepts: &[Percept]) {
+        let mut batches = percepts.chunks(TOGETHER).peekable();
+        let mut next = self.targets(batches.peek().copied().unwrap_or_default());
+        while let Some(batch) = batches.next() {
+            let targets = std::mem::replace(&mut next, self.targets(batches.peek().copied().unwrap_or_default()));
+            if self.is_large() {
+                // Searches that follow each other closely wait for memory together.
+                for (place, key) in targets.iter().flatten() {
+                    black_box(self.kept(*place).and_then(|kept| kept.agent.beliefs.table(*key)));
+                }
+            }
+            for (percept, target) in batch.iter().zip(targets) {
+                match target {
+                    Some((place, key)) => self.perceive(place, key, &percept.term, percept.holds),
+                    None => self.take_other_percept(percept),
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn kept(&self, place: u32) -> Option<&Place> {
+        self.places[place as usize].as_deref()
+    }
+
+    /// This also asks for those agents to be fetched.
+    #[inline]
+    fn targets(&self, percepts: &[Percept]) -> [Target; TOGETHER] {
+        let mut targets = [None; TOGETHER];
+        for (Percept { agent, term, .. }, target) in percepts.iter().zip(&mut targets) {
+            let place = agent.and_then(|agent| self.ids.get(&agent)).copied();
+            if let Some(kept) = place.and_then(|place| self.kept(place)) {
+                fetch(&kept.awake);
+                fetch(&kept.agent.beliefs);
+                *target = place.zip(term.key()).filter(|_| check_literal("", term, true).is_ok());
+            }
+        }
+        targets
+    }
+
+    /// One for everybody, or a bad one.
+    #[inline(never)]
+    fn take_other_percept(&mut self, &Percept { agent, ref term, holds }: &Percept) {
+        let is_good = self.accepts(agent, check_literal("a percept", term, true));
+        let Some(key) = term.key().filter(|_| is_good) else { return };
+        if agent.is_none() && holds {
+            self.last_percept += 1;
+            self.percepts.entry(term.clone()).or_insert(self.last_percept);
+        } else if agent.is_none() {
+            self.percepts.remove(term);
+        }
+        self.audience(agent, "a percept").for_each(|place| self.perceive(place, key, term, holds));
+    }
+
+    /// Whether an agent sleeps, and nothing that it has or does is for this event.
+    #[inline(always)]
+    fn sleeps_through(&self, kept: &Place, trigger: Trigger, key: Key) -> bool {
+        let agent = &kept.agent;
+        (!kept.awake && agent.heeds_only_its_program)
+            && !self.shared.program_of(agent).heeds(trigger, key)
+            && !self.shared.may_be_emergency(key)
+            && !self.scratch.observer.attends(&agent.name).0
+    }
+
+    #[inline(always)]
+    fn perceive(&mut self, place: u32, key: Key, term: &Term, holds: bool) {
+        if !self.perceive_asleep(place, key, term, holds) {
+            self.perceive_awake(place, term, holds);
+        }
+    }
+
+    #[inline(never)]
+    fn perceive_awake(&mut self, place: u32, term: &Term, holds: bool) {
+        self.with(place, |mind| mind.perceive(term, holds, &PERCEPT));
+    }
+
+    /// Changes a sleeping agent's belief without waking it, if nothing would come of that. Says whether it did.
+    #[inline(always)]
+    fn perceive_asleep(&mut self, place: u32, key: Key, term: &Term, holds: bool) -> bool {
+        let trigger = if holds { Trigger::Added } else { Trigger::Removed };
+        let is_unheeded = |kept: &Place| !kept.agent.interest.may_meet(key) && self.sleeps_through(kept, trigger, key);
+        if !self.kept(place).is_some_and(is_unheeded) {
+            return false;
+        }
+        let limits = &self.shared.settings.limits;
+        let Some(Place { agent, .. }) = self.places[place as usize].as_mut().map(Arc::make_mut) else { return false };
+        if !holds {
+            agent.beliefs.withdraw(key, term, &PERCEPT);
+            return true;
+        }
+        let belief = Belief::new(term, &PERCEPT);
+        let fits = agent.beliefs.len() < limits.beliefs && agent.has_room_for(belief.weight(), limits);
+        if fits {
+            agent.beliefs.add(key, belief, false, |_| ());
+        }
+        fits
+    }
+
+    pub(super) fn take_sense_events(&mut self, events: &mut [(Option<AgentId>, Term)]) {
+        for batch in events.chunks_mut(TOGETHER) {
+            if self.is_large() {
+                let kept = batch.iter().filter_map(|(agent, _)| self.kept(*self.ids.get(&(*agent)?)?));
+                kept.for_each(fetch);
+            }
+            batch.iter_mut().for_each(|(agent, event)| self.take_sense_event(*agent, std::mem::take(event)));
+        }
+    }
+
+    #[inline]
+    fn take_sense_event(&mut self, agent: Option<AgentId>, mut event: Term) {
+        let is_good = self.accepts(agent, check_literal("a sense event", &event, true));
+        let Some(key) = event.key().filter(|_| is_good) else { return };
+        let mut is_signed = false;
+        for place in self.audience(agent, "a sense event") {
+            if self.kept(place).is_none_or(|kept| self.sleeps_through(kept, Trigger::Added, key)) {
+                continue;
+            }
+            match (std::mem::replace(&mut is_signed, true), event.annotations()) {
+                (true, _) => {}
+                (false, Term::Nil) => event.annotate(&self.scratch.perceived),
+                (false, _) => event = with_source(&event, &PERCEPT),
+            }
+            let event = if agent.is_some() { std::mem::take(&mut event) } else { event.clone() };
+            self.with(place, |mind| {
+                if mind.out.watched {
+                    mind.note_sense_event(&event);
+                }
+                if mind.heeds(Trigger::Added, key) {
+                    mind.raise_or_report(Trigger::Added, event, Origin::Nobody);
+                }
+            });
+        }
+    }
+}
