@@ -2,8 +2,12 @@
 
 use std::collections::VecDeque;
 
+use mind_lang::Term;
+use mind_lang::ir::Structure;
+
 use crate::agent::Agent;
 use crate::bdi::{Event, Mail, Stack, StackId};
+use crate::hrp::Running;
 
 /// How many of each kind are kept, and the most items that one of them has room for.
 const KEPT: usize = 64;
@@ -16,6 +20,31 @@ pub(crate) struct Spares {
     pub mail: Queues<Mail>,
     #[expect(clippy::vec_box, reason = "agents hold their stacks in boxes")]
     stacks: Vec<Box<Stack>>,
+    #[expect(clippy::vec_box, reason = "stacks hold their behaviors in boxes")]
+    behaviors: Vec<Box<Running>>,
+    pub literals: Literals,
+}
+
+/// Goals that are over, by arity, for new ones to take their memory.
+#[derive(Default)]
+pub(crate) struct Literals([Vec<Structure>; 4]);
+
+impl Literals {
+    #[inline(always)]
+    pub fn take(&mut self, arity: usize) -> Option<Structure> {
+        self.0[arity - 1].pop()
+    }
+
+    /// Only a small one is kept, as it keeps its arguments meanwhile.
+    #[inline(always)]
+    pub fn keep(&mut self, goal: Term) {
+        if let Term::Struct(goal) = goal
+            && let Some(kept) = self.0.get_mut(goal.args().len().wrapping_sub(1))
+            && (kept.len() < KEPT && goal.shape().size as usize <= ROOM && goal.is_unique())
+        {
+            kept.push(goal);
+        }
+    }
 }
 
 pub(crate) struct Queues<T>(Vec<VecDeque<T>>);
@@ -63,8 +92,21 @@ impl Spares {
 
     pub fn keep_stack(&mut self, mut stack: Box<Stack>) {
         if self.stacks.len() < KEPT && stack.frames.capacity() <= 8 && stack.vars.capacity() <= 32 {
+            self.literals.keep(std::mem::take(&mut stack.intention.goal));
             stack.clear();
             self.stacks.push(stack);
+        }
+    }
+
+    #[inline]
+    pub fn behavior(&mut self) -> Box<Running> {
+        self.behaviors.pop().unwrap_or_default()
+    }
+
+    pub fn keep_behavior(&mut self, mut running: Box<Running>) {
+        if self.behaviors.len() < KEPT {
+            running.clear();
+            self.behaviors.push(running);
         }
     }
 }

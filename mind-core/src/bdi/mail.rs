@@ -73,8 +73,10 @@ impl Mind<'_> {
             _ => return None,
         };
         let content = match content {
-            Term::Struct(content) if content.shape().variables => simple::resolve(vars, content, base)?,
-            _ => simple::argument(vars, content, base)?,
+            Term::Struct(content) if content.shape().variables => {
+                simple::resolve(vars, content, base, &mut self.out.spares.literals)?
+            }
+            _ => simple::argument(vars, content, base)?.term(),
         };
         if !content.is_ground() || !self.shared.names.contains_key(&to) {
             return None;
@@ -131,7 +133,7 @@ impl Mind<'_> {
         let is_plain_order = mail.performative == ACHIEVE && mail.number.is_none() && !mail.wants_outcome;
         let is_signed = !mail.signature.is_nil() && mail.from != self.agent.name;
         let result = if is_plain_order && is_signed && is_bare_fact(&mail.content) && !self.handles_own_mail() {
-            mail.content.annotate(&mail.signature);
+            mail.content.annotate(std::mem::take(&mut mail.signature));
             self.raise(Trigger::Achieve, std::mem::take(&mut mail.content), Origin::Nobody)
         } else {
             self.read_other_mail(&mail)

@@ -14,10 +14,12 @@ use crate::hrp::FETCH;
 use crate::mind::{Mind, Shared};
 use crate::query::simple::{self, Related};
 use crate::query::{Sifted, sift};
+use crate::spares::Literals;
 
 struct Sprint<'s> {
     stack: &'s mut Stack,
     beliefs: &'s Beliefs,
+    spares: &'s mut Literals,
     shared: &'s Shared,
     program: u32,
     code: &'s Code,
@@ -42,7 +44,8 @@ impl Mind<'_> {
         let (code, program, has_behaviors) = (self.code(), self.agent.program, !self.agent.claims().is_empty());
         let allowed = last.saturating_sub(self.out.steps + 1).min(self.limits().query_steps);
         let (stack, beliefs) = (&mut self.agent.stacks[id], &self.agent.beliefs);
-        let mut sprint = Sprint { stack, beliefs, shared: self.shared, program, code, has_behaviors, left: allowed };
+        let (shared, spares) = (self.shared, &mut self.out.spares.literals);
+        let mut sprint = Sprint { stack, beliefs, spares, shared, program, code, has_behaviors, left: allowed };
         while sprint.left > 0 && sprint.step().is_some() {}
         self.out.steps += allowed - sprint.left;
     }
@@ -62,7 +65,7 @@ impl Sprint<'_> {
             Step::Achieve(written) => {
                 let goal = match written {
                     _ if written.is_settled() => written.clone(),
-                    Term::Struct(goal) => simple::resolve(vars, goal, frame.base)?,
+                    Term::Struct(goal) => simple::resolve(vars, goal, frame.base, self.spares)?,
                     _ => return None,
                 };
                 let key = goal.key().filter(|_| goal.annotations().is_nil())?;
@@ -82,7 +85,7 @@ impl Sprint<'_> {
                     return None;
                 }
                 simple::truncate(vars, frame.base as usize);
-                frames.pop();
+                self.spares.keep(frames.pop()?.goal);
             }
             Step::Check(condition) => {
                 simple::relate(vars, condition, frame.base).filter(|related| *related != Related::No)?;
@@ -150,7 +153,7 @@ impl Sprint<'_> {
                 return None;
             }
             simple::truncate(vars, top.base as usize);
-            frames.pop();
+            self.spares.keep(frames.pop()?.goal);
         }
         let base = vars.len() as u32;
         fit.bind(plan, goal.args(), vars);

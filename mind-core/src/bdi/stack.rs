@@ -271,19 +271,23 @@ impl Stacks {
     }
 }
 
+const ALIVE: &str = "a stack is looked up with `get` wherever it may have ended";
+
 impl Index<StackId> for Stacks {
     type Output = Stack;
 
     #[inline]
     fn index(&self, id: StackId) -> &Stack {
-        self.get(id).expect("a stack is looked up with `get` wherever it may have ended")
+        debug_assert!(self.has(id), "{ALIVE}");
+        self.places[id.place as usize].as_deref().expect(ALIVE)
     }
 }
 
 impl IndexMut<StackId> for Stacks {
     #[inline]
     fn index_mut(&mut self, id: StackId) -> &mut Stack {
-        self.get_mut(id).expect("a stack is looked up with `get` wherever it may have ended")
+        debug_assert!(self.has(id), "{ALIVE}");
+        self.places[id.place as usize].as_deref_mut().expect(ALIVE)
     }
 }
 
@@ -334,6 +338,8 @@ impl Mind<'_> {
         if !vars.is_empty() {
             stack.vars = vars;
         }
+        // The part, and a subgoal of it.
+        stack.frames.reserve_exact(2);
         stack.frames.extend(frame);
         self.schedule(id);
         Ok(id)

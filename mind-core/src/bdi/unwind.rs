@@ -175,6 +175,7 @@ impl Mind<'_> {
             let (goal, how) = (super::select::event_text(frame.trigger, &frame.goal), outcome.term().to_string());
             self.trace("intention", |_| vec![("intention", id.serial.to_string()), ("goal", goal), ("state", how)]);
         }
+        self.out.spares.literals.keep(frame.goal);
         kept
     }
 

@@ -29,7 +29,7 @@ pub(crate) struct Belief {
 
 impl Belief {
     /// The belief for a literal or a rule, from `source` unless it names its own.
-    #[inline]
+    #[inline(always)]
     pub fn new(term: &Term, source: &Term) -> Belief {
         if is_bare_fact(term) {
             return Belief { clause: term.clone(), notes: source.clone(), slots: 0 };
@@ -57,9 +57,11 @@ impl Belief {
     }
 
     /// About its bytes, with its place in a table and an index.
-    #[inline]
+    #[inline(always)]
     pub fn weight(&self) -> u64 {
-        64 + weight(&self.clause) + weight(&self.notes)
+        let of =
+            |term: &Term| if matches!(term, Term::Atom(name) if name.extra_size() == 0) { 0 } else { weight(term) };
+        64 + of(&self.clause) + of(&self.notes)
     }
 
     #[inline]

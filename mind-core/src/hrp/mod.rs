@@ -69,6 +69,15 @@ pub(crate) struct Running {
 }
 
 impl Running {
+    /// Makes it as new, but for its buffer.
+    pub fn clear(&mut self) {
+        let mut instances = std::mem::take(&mut self.rules.instances);
+        instances.clear();
+        instances.shrink_to(4);
+        *self = Running::default();
+        self.rules.instances = instances;
+    }
+
     /// Whether it is in terminate or later.
     pub fn is_closing(&self) -> bool {
         self.main.as_ref().is_some_and(|main| !matches!(main.phase, Phase::Init | Phase::Execute))
@@ -188,8 +197,9 @@ impl<'a> Mind<'a> {
         let (timeout, deadline) = (time(&written.timeout)?, time(&written.deadline)?);
         let channels = self.channels_used(id);
         let (ticket, timeout) = (self.agent.next_serial(), timeout.map(|timeout| self.after(timeout)));
-        let stack = &mut self.agent.stacks[id];
-        stack.behavior = Some(Box::new(Running { timeout, deadline, ..Running::default() }));
+        let (stack, mut running) = (&mut self.agent.stacks[id], self.out.spares.behavior());
+        (running.timeout, running.deadline) = (timeout, deadline);
+        stack.behavior = Some(running);
         stack.state = State::Behaving;
         let claim = Claim {
             stack: id,

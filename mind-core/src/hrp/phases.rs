@@ -347,8 +347,10 @@ impl Mind<'_> {
         if self.out.watched {
             self.note_leaving(id, &outcome);
         }
-        let timer = self.agent.stacks[id].behavior.take().and_then(|running| running.timer);
-        self.agent.clear_timer(timer);
+        if let Some(running) = self.agent.stacks[id].behavior.take() {
+            self.agent.clear_timer(running.timer);
+            self.out.spares.keep_behavior(running);
+        }
         let claims = &mut self.agent.more().claims;
         claims.iter().rposition(|claim| claim.stack == id).map(|at| claims.remove(at));
         self.touch(PHASE);

@@ -74,11 +74,13 @@ pub(crate) struct Marks {
 
 impl Observer {
     /// Whether an agent is watched, and whether it can come to a breakpoint.
-    #[inline]
+    #[inline(always)]
     pub fn attends(&self, name: &Name) -> (bool, bool) {
-        if self.notebooks.is_empty() && self.breakpoints.is_empty() {
-            return (false, false);
-        }
+        if self.notebooks.is_empty() && self.breakpoints.is_empty() { (false, false) } else { self.looks_up(name) }
+    }
+
+    #[inline(never)]
+    fn looks_up(&self, name: &Name) -> (bool, bool) {
         (self.notebooks.contains_key(name), self.breakpoints.concern(name))
     }
 

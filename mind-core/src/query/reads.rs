@@ -14,7 +14,7 @@ pub(crate) const EVERYTHING: Key = Name::short_key("$everything", 0);
 /// The predicates that a condition read when it was last checked. Its answer cannot change until one of them does.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<Key>")]
-pub(crate) struct Reads(SmallVec<[Key; 2]>);
+pub(crate) struct Reads(SmallVec<[Key; 4]>);
 
 /// A `SmallVec` would reserve whatever length a save claims.
 impl From<Vec<Key>> for Reads {

@@ -56,10 +56,12 @@ impl Query<'_> {
     #[inline]
     pub fn resolve(&mut self, term: &Term, base: u32) -> Fallible<Term> {
         match term {
-            Term::Struct(s) if !term.is_settled() => match simple::resolve(&self.vars, s, base) {
-                Some(resolved) => Ok(resolved),
-                None => self.rebuild(term, base, true, 0),
-            },
+            Term::Struct(s) if !term.is_settled() => {
+                match simple::resolve(&self.vars, s, base, &mut self.out.spares.literals) {
+                    Some(resolved) => Ok(resolved),
+                    None => self.rebuild(term, base, true, 0),
+                }
+            }
             _ => self.walk(term, base, true, 0),
         }
     }

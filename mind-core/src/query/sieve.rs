@@ -1,9 +1,9 @@
 //! Tells from an event's arguments whether a plan is worth trying, and binds a flat trigger without unifying.
 
 use mind_lang::Term;
-use mind_lang::ir::{Comparison, Op, Plan, Sieve};
+use mind_lang::ir::{Arg, Comparison, Op, Plan, Sieve};
 
-use super::simple::{compare, compares, copy};
+use super::simple::{compare, compares};
 use crate::beliefs::Beliefs;
 
 #[derive(Clone, Copy)]
@@ -83,22 +83,28 @@ impl Fit<'_> {
     /// Gives the plan its slots. Says which older slot it has bound.
     #[inline]
     pub fn bind(self, plan: &Plan, args: &[Term], vars: &mut Vec<Term>) -> Option<u32> {
-        let end = vars.len() + plan.variables.len();
-        vars.reserve(plan.variables.len());
+        let base = vars.len() as u32;
+        vars.extend((base..base + plan.variables.len() as u32).map(Term::Var));
+        let (older, own) = vars.split_at_mut(base as usize);
         let returned = self.returns.map(|(slot, value)| {
-            vars[slot as usize] = value.clone();
+            arg_of(value).put(&mut older[slot as usize]);
             slot
         });
-        for at in self.takes {
+        for (at, place) in self.takes.iter().zip(own) {
             let arg = &args[*at as usize];
             // Arithmetic and comparisons are quick on a slot that holds its value itself.
-            let value = copy(if let Term::Var(slot) = arg { settled_or(&vars[*slot as usize], arg) } else { arg });
-            vars.push(value);
-        }
-        while vars.len() < end {
-            vars.push(Term::Var(vars.len() as u32));
+            arg_of(if let Term::Var(slot) = arg { settled_or(&older[*slot as usize], arg) } else { arg }).put(place);
         }
         returned
+    }
+}
+
+#[inline(always)]
+fn arg_of(term: &Term) -> Arg<'_> {
+    match *term {
+        Term::Number(value) => Arg::Number(value),
+        Term::Var(slot) => Arg::Var(slot),
+        _ => Arg::Like(term),
     }
 }
 

@@ -5,9 +5,10 @@
 use std::cmp::Ordering;
 
 use mind_lang::Term;
-use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Op, Structure};
+use mind_lang::ir::{Arg, MAX_DEPTH, MAX_SIZE, Op, Structure};
 
 use super::arithmetic::operate;
+use crate::spares::Literals;
 
 #[inline(always)]
 pub(super) fn compares(op: Op, order: Ordering) -> bool {
@@ -21,19 +22,13 @@ pub(super) fn compares(op: Op, order: Ordering) -> bool {
     }
 }
 
-/// A clone, which for a number takes no look at what else a term can be.
-#[inline(always)]
-pub(super) fn copy(term: &Term) -> Term {
-    if let Term::Number(value) = term { Term::Number(*value) } else { term.clone() }
-}
-
-/// Frees the slots from `len` up, likewise.
+/// Frees the slots from `len` up, with no look at what else a number could be.
 #[inline]
 pub(crate) fn truncate(vars: &mut Vec<Term>, len: usize) {
     while vars.len() > len {
         match vars.last() {
             Some(Term::Number(_) | Term::Var(_)) => std::mem::forget(vars.pop()),
-            _ => drop(vars.pop()),
+            _ => vars.truncate(vars.len() - 1),
         }
     }
 }
@@ -118,7 +113,10 @@ fn bind(vars: &mut [Term], slot: u32, value: Term) -> Option<Related> {
 fn unify_number(vars: &mut [Term], term: &Term, base: u32, value: f64) -> Option<Related> {
     match followed(term, base, vars) {
         Term::Number(own) => Some((*own == value || own.is_nan() && value.is_nan()).into()),
-        &Term::Var(slot) => bind(vars, slot, Term::Number(value)),
+        &Term::Var(slot) => {
+            Arg::Number(value).put(&mut vars[slot as usize]);
+            Some(Related::Bound(slot))
+        }
         Term::Atom(_) => Some(Related::No),
         _ => None,
     }
@@ -158,18 +156,21 @@ pub(crate) fn relate(vars: &mut [Term], condition: &Term, base: u32) -> Option<R
 }
 
 /// Arithmetic, or a literal with few arguments, none of which needs to be rebuilt.
-pub(crate) fn resolve(vars: &[Term], s: &Structure, base: u32) -> Option<Term> {
+pub(crate) fn resolve(vars: &[Term], s: &Structure, base: u32, spares: &mut Literals) -> Option<Term> {
     let slots = vars.get(base as usize..)?;
     if s.op() != Op::Plain || !s.annotations().is_nil() {
         return worked_out(s, slots).map(Term::Number);
     }
     let filled = match s.args() {
-        [a] => s.with_args([argument(vars, a, base)?]),
-        [a, b] => s.with_args([argument(vars, a, base)?, argument(vars, b, base)?]),
-        [a, b, c] => s.with_args([argument(vars, a, base)?, argument(vars, b, base)?, argument(vars, c, base)?]),
+        [a] => s.with_args([argument(vars, a, base)?], spares.take(1)),
+        [a, b] => s.with_args([argument(vars, a, base)?, argument(vars, b, base)?], spares.take(2)),
+        [a, b, c] => {
+            let args = [argument(vars, a, base)?, argument(vars, b, base)?, argument(vars, c, base)?];
+            s.with_args(args, spares.take(3))
+        }
         [a, b, c, d] => {
             let [a, b, c, d] = [a, b, c, d].map(|arg| argument(vars, arg, base));
-            s.with_args([a?, b?, c?, d?])
+            s.with_args([a?, b?, c?, d?], spares.take(4))
         }
         _ => return None,
     };
@@ -177,15 +178,15 @@ pub(crate) fn resolve(vars: &[Term], s: &Structure, base: u32) -> Option<Term> {
 }
 
 #[inline(always)]
-pub(crate) fn argument(vars: &[Term], arg: &Term, base: u32) -> Option<Term> {
+pub(crate) fn argument<'t>(vars: &'t [Term], arg: &'t Term, base: u32) -> Option<Arg<'t>> {
     if let Term::Struct(operation) = arg
         && operation.shape().arithmetic
     {
-        return worked_out(operation, vars.get(base as usize..)?).map(Term::Number);
+        return worked_out(operation, vars.get(base as usize..)?).map(Arg::Number);
     }
     match followed(arg, base, vars) {
-        Term::Number(value) => Some(Term::Number(*value)),
-        Term::Var(slot) => Some(Term::Var(*slot)),
-        value => value.is_settled().then(|| value.clone()),
+        Term::Number(value) => Some(Arg::Number(*value)),
+        Term::Var(slot) => Some(Arg::Var(*slot)),
+        value => value.is_settled().then_some(Arg::Like(value)),
     }
 }

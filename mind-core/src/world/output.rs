@@ -15,7 +15,10 @@ impl World {
             return;
         };
         let mut effects = std::mem::take(&mut self.scratch.effects);
-        effects.drain(..).for_each(|effect| self.carry_out(place, id, &name, effect));
+        effects.reverse();
+        while let Some(effect) = effects.pop() {
+            self.carry_out(place, id, &name, effect);
+        }
         self.scratch.effects = effects;
     }
 

@@ -25,8 +25,13 @@ impl World {
             let targets = std::mem::replace(&mut next, self.targets(batches.peek().copied().unwrap_or_default()));
             if self.is_large() {
                 // Searches that follow each other closely wait for memory together.
-                for (place, key) in targets.iter().flatten() {
-                    black_box(self.kept(*place).and_then(|kept| kept.agent.beliefs.table(*key)));
+                for (kept, key) in targets.iter().flatten().filter_map(|(place, key)| Some((self.kept(*place)?, *key)))
+                {
+                    black_box(kept.agent.beliefs.table(key));
+                    if kept.agent.interest.may_meet(key) {
+                        fetch(kept);
+                        kept.warm_agent();
+                    }
                 }
             }
             for (percept, target) in batch.iter().zip(targets) {
@@ -52,6 +57,7 @@ impl World {
             if let Some(kept) = place.and_then(|place| self.kept(place)) {
                 fetch(&kept.awake);
                 fetch(&kept.agent.beliefs);
+                fetch(&kept.agent.more);
                 *target = place.zip(term.key()).filter(|_| check_literal("", term, true).is_ok());
             }
         }
@@ -137,7 +143,7 @@ impl World {
             }
             match (std::mem::replace(&mut is_signed, true), event.annotations()) {
                 (true, _) => {}
-                (false, Term::Nil) => event.annotate(&self.scratch.perceived),
+                (false, Term::Nil) => event.annotate(self.scratch.perceived.clone()),
                 (false, _) => event = with_source(&event, &PERCEPT),
             }
             let event = if agent.is_some() { std::mem::take(&mut event) } else { event.clone() };

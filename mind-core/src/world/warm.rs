@@ -45,7 +45,7 @@ pub(super) fn warm_minds<'p>(turn: usize, agent: impl Fn(usize) -> Option<&'p Pl
 
 impl Place {
     #[inline]
-    fn warm_agent(&self) {
+    pub(super) fn warm_agent(&self) {
         self.agent.more.as_deref().map(fetch);
         fetch_start(self.agent.stacks.places(), 2);
         fetch_start(&self.agent.feelings[..], 8);

@@ -1,6 +1,6 @@
 //! Structures and list cells: one shared allocation each, with a summary of what lies below.
 
-use triomphe::{Arc, ThinArc};
+use triomphe::{Arc, HeaderSliceWithLengthProtected, ThinArc};
 
 use super::{Key, Name, Op, Term};
 
@@ -36,6 +36,52 @@ impl Shape {
     }
 }
 
+/// A term that is about to be put in its place. It lives in registers, where a term would be copied in pieces.
+#[derive(Clone, Copy)]
+pub enum Arg<'t> {
+    /// A number.
+    Number(f64),
+    /// An unbound variable.
+    Var(u32),
+    /// Any other term.
+    Like(&'t Term),
+}
+
+impl Arg<'_> {
+    #[inline(always)]
+    fn shape(self) -> Shape {
+        match self {
+            Arg::Number(_) => Shape::LEAF,
+            Arg::Var(_) => Shape { variables: true, ..Shape::LEAF },
+            Arg::Like(term) => term.shape(),
+        }
+    }
+
+    /// The term itself.
+    #[inline(always)]
+    pub fn term(self) -> Term {
+        match self {
+            Arg::Number(value) => Term::Number(value),
+            Arg::Var(number) => Term::Var(number),
+            Arg::Like(term) => term.clone(),
+        }
+    }
+
+    /// Replaces a term.
+    #[inline(always)]
+    pub fn put(self, place: &mut Term) {
+        match (self, place) {
+            (Arg::Number(value), place @ (Term::Number(_) | Term::Var(_))) => {
+                std::mem::forget(std::mem::replace(place, Term::Number(value)));
+            }
+            (Arg::Var(number), place @ (Term::Number(_) | Term::Var(_))) => {
+                std::mem::forget(std::mem::replace(place, Term::Var(number)));
+            }
+            (arg, place) => *place = arg.term(),
+        }
+    }
+}
+
 struct Header {
     name: Name,
     annotations: Term,
@@ -56,15 +102,35 @@ impl Structure {
         Structure(ThinArc::from_header_and_iter(header, args.iter_mut().map(std::mem::take)))
     }
 
-    /// An ordinary literal without annotations, with this one's name and as many arguments.
-    #[inline]
-    pub fn with_args<const N: usize>(&self, args: [Term; N]) -> Structure {
+    /// An ordinary literal without annotations, with this one's name and as many arguments. It takes the place of a
+    /// `spare` of that arity, if nothing else holds that.
+    #[inline(always)]
+    pub fn with_args<const N: usize>(&self, args: [Arg; N], mut spare: Option<Structure>) -> Structure {
         debug_assert_eq!(N, self.args().len());
         let name = self.name();
         let own = Shape { size: 1 + name.extra_size(), ..Shape::LEAF };
         let shape = args.iter().fold(own, |shape, arg| shape.with(arg.shape(), 1));
-        let header = Header { name: name.clone(), annotations: Term::Nil, shape, key: self.key(), op: Op::Plain };
-        Structure(ThinArc::from_header_and_iter(header, args.into_iter()))
+        let refill = |arc: &mut Arc<HeaderSliceWithLengthProtected<Header, Term>>| {
+            let own = Arc::get_mut(arc).filter(|own| own.slice().len() == N)?;
+            own.slice_mut().iter_mut().zip(args).for_each(|(place, arg)| arg.put(place));
+            let header = own.header_mut();
+            if header.key != self.key() {
+                (header.name, header.key) = (name.clone(), self.key());
+            }
+            if !header.annotations.is_nil() {
+                header.annotations = Term::Nil;
+            }
+            (header.shape, header.op) = (shape, Op::Plain);
+            Some(())
+        };
+        match spare.as_mut().and_then(|spare| spare.0.with_arc_mut(refill)).and(spare) {
+            Some(refilled) => refilled,
+            None => {
+                let header =
+                    Header { name: name.clone(), annotations: Term::Nil, shape, key: self.key(), op: Op::Plain };
+                Structure(ThinArc::from_header_and_iter(header, args.iter().map(|arg| arg.term())))
+            }
+        }
     }
 
     /// The same literal with another list of annotations.
@@ -79,12 +145,13 @@ impl Structure {
         Structure(ThinArc::from_header_and_iter(header, self.args().iter().cloned()))
     }
 
-    /// Gives one that has none its annotations, unless it is shared. Says whether it did.
+    /// Swaps its `[]` for these annotations, unless it is shared. Says whether it did.
     #[inline]
-    pub(super) fn annotate(&mut self, annotations: &Term) -> bool {
+    pub(super) fn annotate(&mut self, annotations: &mut Term) -> bool {
         self.0.with_arc_mut(|arc| {
             let Some(header) = Arc::get_mut(arc).map(|own| own.header_mut()) else { return false };
-            (header.shape, header.annotations) = (header.shape.with(annotations.shape(), 0), annotations.clone());
+            header.shape = header.shape.with(annotations.shape(), 0);
+            std::mem::swap(&mut header.annotations, annotations);
             true
         })
     }
@@ -138,7 +205,9 @@ impl Structure {
         self.0.header.header.shape
     }
 
-    pub(super) fn is_unique(&self) -> bool {
+    /// Whether nothing else holds it.
+    #[inline]
+    pub fn is_unique(&self) -> bool {
         self.0.with_arc(Arc::is_unique)
     }
 

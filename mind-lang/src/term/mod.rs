@@ -10,7 +10,7 @@ mod table;
 
 use triomphe::Arc;
 
-pub use compound::{Cell, MAX_DEPTH, MAX_SIZE, Shape, Structure};
+pub use compound::{Arg, Cell, MAX_DEPTH, MAX_SIZE, Shape, Structure};
 pub use name::{Key, Name};
 pub use op::{Change, Op, Trigger};
 pub use table::{Row, TermTable};
@@ -166,15 +166,15 @@ impl Term {
 
     /// As [`Term::annotated`], with no copy if nothing else holds it.
     #[inline]
-    pub fn annotate(&mut self, annotations: &Term) {
+    pub fn annotate(&mut self, mut annotations: Term) {
         let is_bare = |s: &Structure| s.op() == Op::Plain && s.annotations().is_nil() && !annotations.is_nil();
         if let Term::Struct(s) = self
             && is_bare(s)
-            && s.annotate(annotations)
+            && s.annotate(&mut annotations)
         {
             return;
         }
-        *self = self.annotated(annotations.clone());
+        *self = self.annotated(annotations);
     }
 
     #[inline]
