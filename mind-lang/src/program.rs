@@ -118,6 +118,8 @@ pub struct Sieve {
     pub trigger: Box<[Comparison]>,
     /// The context's comparisons, in written order.
     pub context: Box<[Comparison]>,
+    /// So many of those are the context's first conjuncts.
+    pub leading: usize,
     /// The context is nothing but those.
     pub is_whole: bool,
     /// If the trigger has nothing but those and variables: the argument that each of the first slots takes.

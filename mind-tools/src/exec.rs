@@ -93,21 +93,20 @@ pub fn exec_on(
         return Ok(false);
     }
     let names: Vec<String> = spawns.iter().map(|spawn| spawn.name.clone()).collect();
-    let (mut frame, mut frames_at_this_time) = (BodyFrame { spawns, ..BodyFrame::default() }, 0);
-    loop {
-        let (tick, now) = (frame.tick, frame.time);
-        let answer = world.step(frame);
-        if !show(&answer, &names, out, log)? {
+    let (mut frame, mut frames_at_this_time) = (BodyFrame::default(), 0);
+    if !show(&world.step(BodyFrame { spawns, ..BodyFrame::default() }), &names, out, log)? {
+        return Ok(false);
+    }
+    while let Some(next) = world.next_time() {
+        frames_at_this_time = if next == frame.time { (frames_at_this_time + 1) % FRAMES_PER_MILLISECOND } else { 1 };
+        (frame.tick, frame.time) = (frame.tick + 1, next.saturating_add(u64::from(frames_at_this_time == 0)));
+        if let Some(answer) = world.pass_time(&mut frame)
+            && !show(&answer, &names, out, log)?
+        {
             return Ok(false);
         }
-        let Some(next) = world.next_time() else { return Ok(world.exit_code() == 0) };
-        frames_at_this_time = if next == now { (frames_at_this_time + 1) % FRAMES_PER_MILLISECOND } else { 1 };
-        frame = BodyFrame {
-            tick: tick + 1,
-            time: next.saturating_add(u64::from(frames_at_this_time == 0)),
-            ..BodyFrame::default()
-        };
     }
+    Ok(world.exit_code() == 0)
 }
 
 /// Says whether the run can go on.

@@ -27,6 +27,9 @@ pub(crate) struct Mail {
     /// The sender's [`signature`], if that was at hand, and else `[]`.
     #[serde(skip)]
     pub signature: Term,
+    /// Where the receiver was kept when it was sent, if it was an agent of this world.
+    #[serde(skip)]
+    pub place: Option<u32>,
 }
 
 const ACHIEVE: Name = Name::short("achieve");
@@ -38,7 +41,7 @@ pub(crate) const RECEIVED: Key = Name::short_key("kqml_received", 4);
 impl Mail {
     /// One that nobody waits for an answer to.
     pub fn new(from: Name, to: Name, performative: Name, content: Term) -> Mail {
-        Mail { from, to, performative, content, number: None, wants_outcome: false, signature: Term::Nil }
+        Mail { from, to, performative, content, number: None, wants_outcome: false, signature: Term::Nil, place: None }
     }
 
     fn is_reply(&self) -> bool {
@@ -52,14 +55,18 @@ fn ask_number(id: &Term) -> Option<u64> {
 }
 
 impl Mind<'_> {
-    #[inline]
     pub fn send(&mut self, to: Name, performative: Name, content: Term, number: Option<u64>) {
+        self.send_to(self.shared.names.get(&to).copied(), to, performative, content, number);
+    }
+
+    #[inline(always)]
+    fn send_to(&mut self, place: Option<u32>, to: Name, performative: Name, content: Term, number: Option<u64>) {
         let (from, wants_outcome) = (self.agent.name.clone(), self.loaded.heeds_outcomes);
         if self.agent.signature.is_nil() {
             self.agent.signature = signature(Term::Atom(from.clone()));
         }
         let signature = self.agent.signature.clone();
-        self.emit(Effect::Mail(Mail { from, to, performative, content, number, wants_outcome, signature }));
+        self.emit(Effect::Mail(Mail { from, to, performative, content, number, wants_outcome, signature, place }));
     }
 
     /// The usual `.send`: three simple arguments, for one agent of this world. `None` if it is another.
@@ -78,12 +85,10 @@ impl Mind<'_> {
             }
             _ => simple::argument(vars, content, base)?.term(),
         };
-        if !content.is_ground() || !self.shared.names.contains_key(&to) {
-            return None;
-        }
+        let place = *self.shared.names.get(&to).filter(|_| content.is_ground())?;
         Some(self.afford_to_send(ENTRY).map(|()| {
             self.out.steps += 1;
-            self.send(to, performative.clone(), content, None);
+            self.send_to(Some(place), to, performative.clone(), content, None);
         }))
     }
 

@@ -13,7 +13,7 @@ use crate::beliefs::Beliefs;
 use crate::hrp::FETCH;
 use crate::mind::{Mind, Shared};
 use crate::query::simple::{self, Related};
-use crate::query::{Sifted, sift};
+use crate::query::{Known, Sifted, sift};
 use crate::spares::Literals;
 
 struct Sprint<'s> {
@@ -131,7 +131,7 @@ impl Sprint<'_> {
             steps += 1;
             match sift(&plan.sieve, goal.args(), vars, self.beliefs) {
                 Sifted::RuledOut => {}
-                Sifted::Passed { trigger, context_holds } => break (number, plan, trigger.filter(|_| context_holds)?),
+                Sifted::Passed { trigger, known } => break (number, plan, trigger.filter(|_| known == Known::All)?),
             }
         };
         let is_plain = !plan.single && plan.until.is_none() && plan.maintain.is_none();

@@ -1,36 +1,42 @@
 //! Tries one plan for an event.
 
 use mind_lang::Term;
-use mind_lang::ir::Plan;
+use mind_lang::ir::{Op, Plan};
 
 use super::PlanRef;
 use crate::beliefs::{SELF, with_source};
 use crate::fault::{Blame, Fault};
-use crate::query::{Fit, Flow, Mark, Query, Sifted, sift};
+use crate::query::{Fit, Flow, Known, Mark, Query, Sifted, sift};
 
 /// A plan whose trigger or context could not be evaluated.
 pub(super) type Mistake = (PlanRef, Fault);
 
 impl Query<'_> {
     /// Gives a plan its slots, and binds them if it is relevant and its context holds.
-    #[inline]
+    #[inline(always)]
     pub fn applies(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
         self.spend(1)?;
         match sift(&plan.sieve, goal.args(), &self.vars, &self.agent.beliefs) {
             Sifted::RuledOut if self.out.watched => {
-                // Only to see where it fails, so that costs the agent nothing.
-                let steps = self.out.steps;
-                let applies = self.fits(plan, goal, inherited, None, false);
-                debug_assert!(!matches!(applies, Ok(true)), "the sieve is wrong about {}", plan.term);
-                (self.out.steps, self.out.passed_over) = (steps, None);
+                self.see_where_it_fails(plan, goal, inherited);
                 Ok(false)
             }
             Sifted::RuledOut => Ok(false),
-            Sifted::Passed { trigger, context_holds } => self.fits(plan, goal, inherited, trigger, context_holds),
+            Sifted::Passed { trigger, known } => self.fits(plan, goal, inherited, trigger, known),
         }
     }
 
-    fn fits(&mut self, plan: &Plan, goal: &Term, inherited: &[Term], fit: Option<Fit>, context_holds: bool) -> Flow {
+    /// For the inspector alone, so it costs the agent nothing.
+    #[cold]
+    fn see_where_it_fails(&mut self, plan: &Plan, goal: &Term, inherited: &[Term]) {
+        let steps = self.out.steps;
+        let applies = self.fits(plan, goal, inherited, None, Known::Nothing);
+        debug_assert!(!matches!(applies, Ok(true)), "the sieve is wrong about {}", plan.term);
+        (self.out.steps, self.out.passed_over) = (steps, None);
+    }
+
+    #[inline(never)]
+    fn fits(&mut self, plan: &Plan, goal: &Term, inherited: &[Term], fit: Option<Fit>, known: Known) -> Flow {
         let base = self.vars.len() as u32;
         let relevant = match fit {
             Some(fit) => {
@@ -40,7 +46,13 @@ impl Query<'_> {
             None => self.unify_trigger(plan, goal, inherited)?,
         };
         match &plan.context {
-            Some(context) if relevant && !context_holds => self.prove_noted(&context.term, base),
+            Some(context) if relevant && known != Known::All => match context.term.op() {
+                Some(Op::And) if known == Known::Leading && !self.out.watched => {
+                    let rest = &context.term.args()[plan.sieve.leading..];
+                    self.commit(|query| query.conjunction(rest, base, &mut |_| Ok(true)))
+                }
+                _ => self.prove_noted(&context.term, base),
+            },
             _ => Ok(relevant),
         }
     }

@@ -108,7 +108,7 @@ impl Stacks {
     /// Adds what can disturb a stack's behavior, once a frame is over. Says whether there is any.
     pub fn add_reads_of_instances(&mut self, id: StackId, interest: &mut Interest) -> bool {
         let Some(mut running) = self[id].behavior.take() else { return false };
-        running.rules.forget_lasting(self);
+        running.rules.note_lasting(self);
         let count = running.rules.reads().map(|reads| interest.extend(reads)).count();
         self[id].behavior = Some(running);
         count > 0

@@ -28,6 +28,9 @@ pub(super) struct Identity {
 pub(super) struct Instance {
     pub stack: StackId,
     pub status: Status,
+    /// Its stack had lasted when a frame ended, so it will never sleep.
+    #[serde(skip)]
+    has_lasted: bool,
     pub identity: Identity,
     /// The number of the frame in which it began.
     pub frame: u64,
@@ -125,14 +128,14 @@ impl Rules {
     /// What the instances read that sleep, or may yet.
     #[inline]
     pub fn reads(&self) -> impl Iterator<Item = &Reads> {
-        let running = self.instances.iter().filter_map(|instance| instance.reads.as_ref());
-        running.chain(self.sleeping.iter().map(|(_, reads)| reads))
+        let brief = self.instances.iter().filter(|instance| !instance.has_lasted);
+        brief.filter_map(|instance| instance.reads.as_ref()).chain(self.sleeping.iter().map(|(_, reads)| reads))
     }
 
-    /// Once its frame is over, an instance that has lasted will never sleep.
-    pub fn forget_lasting(&mut self, stacks: &Stacks) {
-        for instance in &mut self.instances {
-            instance.reads.take_if(|_| stacks.get(instance.stack).is_some_and(|own| own.lasted));
+    /// For the end of a frame.
+    pub fn note_lasting(&mut self, stacks: &Stacks) {
+        for instance in self.instances.iter_mut().filter(|instance| !instance.has_lasted) {
+            instance.has_lasted = stacks.get(instance.stack).is_some_and(|own| own.lasted);
         }
     }
 
@@ -453,6 +456,7 @@ impl Mind<'_> {
                     identity,
                     stack,
                     status: Status::Current,
+                    has_lasted: false,
                     frame,
                     timeout,
                     cooldown,

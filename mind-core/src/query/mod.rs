@@ -26,7 +26,7 @@ pub(crate) use glance::{Glance, glance};
 pub(crate) use inner::{DOING, EMOTION, INNER, PHASE, UNAVAILABLE, USING};
 pub(crate) use reads::{EVERYTHING, INTENTIONS, Interest, POLLED, Reads};
 pub(crate) use resolve::checked;
-pub(crate) use sieve::{Fit, Sifted, sift};
+pub(crate) use sieve::{Fit, Known, Sifted, sift};
 use simple::Related;
 
 /// `Ok(true)` stops the search and keeps the bindings. `Ok(false)` asks for the next solution.

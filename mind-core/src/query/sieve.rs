@@ -12,9 +12,17 @@ pub(crate) enum Sifted<'t> {
     Passed {
         /// `None` if only unifying can tell.
         trigger: Option<Fit<'t>>,
-        /// Its context holds if its trigger fits.
-        context_holds: bool,
+        known: Known,
     },
+}
+
+/// What of a plan's context holds if its trigger fits.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Known {
+    Nothing,
+    /// Its [`Sieve::leading`] conjuncts.
+    Leading,
+    All,
 }
 
 /// How a flat trigger fits.
@@ -36,7 +44,7 @@ fn holds(test: &Comparison, args: &[Term]) -> Option<bool> {
 }
 
 /// `vars` are the slots that the arguments' variables stand for.
-#[inline]
+#[inline(always)]
 pub(crate) fn sift<'t>(sieve: &'t Sieve, args: &'t [Term], vars: &[Term], beliefs: &Beliefs) -> Sifted<'t> {
     let (mut is_flat, mut returns) = (true, None);
     for test in &sieve.trigger {
@@ -50,21 +58,21 @@ pub(crate) fn sift<'t>(sieve: &'t Sieve, args: &'t [Term], vars: &[Term], belief
             }
         }
     }
-    let mut context_holds = sieve.is_whole;
+    let mut known = if sieve.is_whole { Known::All } else { Known::Leading };
     for test in &sieve.context {
         // A rule may print or draw a random number, so what it stands for must be asked.
         let has_rules = |key: &_| beliefs.table(*key).is_some_and(|table| table.has_rules());
         match holds(test, args) {
             Some(true) => continue,
             Some(false) if !(beliefs.may_have_rules() && test.after.iter().any(has_rules)) => return Sifted::RuledOut,
-            _ => context_holds = false,
+            _ => known = Known::Nothing,
         }
         break;
     }
     let needs_no_rebuilding =
         |at: &u8| args.get(*at as usize).is_some_and(|arg| arg.is_settled() || matches!(arg, Term::Var(_)));
     let takes = sieve.takes.as_deref().filter(|takes| is_flat && takes.iter().all(needs_no_rebuilding));
-    Sifted::Passed { trigger: takes.map(|takes| Fit { takes, returns }), context_holds }
+    Sifted::Passed { trigger: takes.map(|takes| Fit { takes, returns }), known }
 }
 
 /// The slot and its value, if one side is an unbound variable and the other needs no rebuilding.

@@ -57,7 +57,7 @@ impl<'q> Query<'q> {
         if self.depth < SHALLOW { rest(self) } else { with_room(|| rest(self)) }
     }
 
-    fn conjunction(&mut self, goals: &[Term], base: u32, next: Next<'_, 'q>) -> Flow {
+    pub fn conjunction(&mut self, goals: &[Term], base: u32, next: Next<'_, 'q>) -> Flow {
         let depth = self.depth;
         let result = self.conjuncts(goals, base, next);
         self.depth = depth;

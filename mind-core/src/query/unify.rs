@@ -14,6 +14,7 @@ impl<'q> Query<'q> {
     }
 
     /// Unifies two literals, whatever their annotations.
+    #[inline(always)]
     pub fn unify_arguments(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32) -> Flow {
         let (Term::Struct(a), Term::Struct(b)) = (a, b) else {
             return Ok(a.name() == b.name() && a.args().len() == b.args().len());

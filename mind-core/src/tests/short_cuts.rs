@@ -95,7 +95,9 @@ proptest! {
     fn plans_that_no_short_cut_knows_print_the_same(seed: u64) {
         let printed = |is_disguised| -> Vec<_> {
             let answers = run(&program(seed, is_disguised), 1_000_000, false);
-            answers.into_iter().flat_map(|answer| answer.printed).map(|(_, text)| text).collect()
+            // An unbound variable is named after its slot, and the disguise takes one.
+            let slot = regex_lite::Regex::new(r"_\d+|[A-Z]").unwrap();
+            answers.iter().flat_map(|answer| &answer.printed).map(|(_, text)| slot.replace_all(text, "_").into_owned()).collect()
         };
         prop_assert!(!printed(false).is_empty());
         prop_assert_eq!(printed(false), printed(true), "{}", program(seed, false));

@@ -18,7 +18,7 @@ const SOCIETY: &str = r#"
     +!greet(R)[source(S)] : R < 0.4 <- .print(S, " says ", R); .send(S, askOne, f0, A); .print(A).
     +!greet(R) : R < 0.6 <- .df_register(friend); .df_search(friend, Friends); .print(Friends).
     +!greet(R) : R < 0.7 <- .broadcast(signal, e1).
-    +!greet(R) : R < 0.8 <- X = R + nothing; .print(X).
+    +!greet(R) : R < 0.8 <- Y = nothing; X = R + Y; .print(X).
     +!greet(_) <- .wait(250); +f1.
 "#;
 

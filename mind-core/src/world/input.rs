@@ -198,7 +198,9 @@ impl World {
         sent.reverse();
         while let Some(mail) = sent.pop() {
             // The receiver may have left since it was sent.
-            if let Some(place) = self.shared.names.get(&mail.to).copied() {
+            let is_there =
+                |place: &u32| self.places[*place as usize].as_ref().is_some_and(|it| it.agent.name == mail.to);
+            if let Some(place) = mail.place.filter(is_there).or_else(|| self.shared.names.get(&mail.to).copied()) {
                 self.deliver(place, mail);
             }
         }

@@ -144,23 +144,40 @@ impl World {
 
     /// Applies a frame, lets the agents think that have reason to, and gives what they decided.
     pub fn step(&mut self, mut frame: BodyFrame) -> MindFrame {
+        self.run(&mut frame);
+        std::mem::take(&mut self.frame)
+    }
+
+    /// As [`World::step`], for agents with no body, whose many frames mostly have nothing in them either way. `frame`
+    /// has no items, and an answer with none is `None`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pass_time(&mut self, frame: &mut BodyFrame) -> Option<MindFrame> {
+        self.run(frame);
+        let MindFrame { commands, queries, outcomes, messages, emotions, phases, problems, printed, trace } =
+            &self.frame;
+        let orders = commands.len() | queries.len() | outcomes.len() | messages.len();
+        let news = emotions.len() | phases.len() | problems.len() | printed.len() | trace.len();
+        (orders | news > 0).then(|| std::mem::take(&mut self.frame))
+    }
+
+    fn run(&mut self, frame: &mut BodyFrame) {
         (self.tick, self.scratch.observer.tick) = (frame.tick, frame.tick);
         self.tally = Tally::default();
         self.shared.received = self.shared.frame.saturating_sub(u64::from(frame.unanswered));
         self.shared.frame += 1;
         self.move_clock(frame.time);
-        self.take_body_back(&mut frame);
+        self.take_body_back(frame);
         frame.despawns.iter().for_each(|id| self.despawn(*id));
         self.wake_due();
         self.run_errands();
         self.take_up_reloads();
-        self.apply(&mut frame);
+        self.apply(frame);
         self.apply_operations();
         while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
             self.actions.remove(&action);
         }
         self.think();
-        std::mem::take(&mut self.frame)
     }
 
     fn move_clock(&mut self, time: u64) {

@@ -51,7 +51,7 @@ impl World {
                 self.frame.queries.push(SenseQuery { id: self.last_query, agent, pattern });
             }
             Effect::Outcome(id, ending) => self.frame.outcomes.push(GoalOutcome { agent, id, ending }),
-            Effect::Mail(mail) if self.shared.names.contains_key(&mail.to) => self.mail.push(mail),
+            Effect::Mail(mail) if mail.place.is_some() => self.mail.push(mail),
             Effect::Mail(mail) => {
                 let [from, to, performative] =
                     [mail.from, mail.to, mail.performative].map(|name| name.as_str().to_owned());

@@ -27,14 +27,15 @@ pub(super) fn sieve(plan: &Plan) -> Sieve {
         Some(Op::And) => context.term.args(),
         _ => std::slice::from_ref(&context.term),
     });
-    let (mut context, mut after) = (Vec::new(), Vec::new());
-    for conjunct in conjuncts {
+    let (mut context, mut after, mut leading) = (Vec::new(), Vec::new(), 0);
+    for (at, conjunct) in conjuncts.iter().enumerate() {
         let mut is_of_arguments = true;
         conjunct.each_variable(&mut |slot| is_of_arguments &= argument(slot).is_some());
         match (conjunct.op(), conjunct.args()) {
             (Some(op), [left, right]) if op.is_relation() && op != Op::Univ && is_of_arguments => {
                 let [left, right] = [left, right].map(|side| side.rename(&mut |slot| argument(slot).unwrap_or(slot)));
                 context.push(Comparison { op, left, right, after: after.clone().into() });
+                leading += usize::from(leading == at);
             }
             _ if is_harmless(conjunct, &mut after) && after.len() <= MAX_PASSED => {}
             _ => break,
@@ -42,7 +43,7 @@ pub(super) fn sieve(plan: &Plan) -> Sieve {
     }
     let (is_whole, takes) =
         (context.len() == conjuncts.len(), (is_flat && plan.parent.is_none()).then(|| takes.into()));
-    Sieve { trigger: trigger.into(), context: context.into(), is_whole, takes }
+    Sieve { trigger: trigger.into(), context: context.into(), leading, is_whole, takes }
 }
 
 /// Whether nobody could tell that it was not asked, as long as no rule stands for the beliefs that it adds to `asked`.

@@ -93,6 +93,9 @@ impl World {
             self.fits.clear();
             if resync.is_afresh() { self.start_afresh(frame, resync.actions) } else { self.swap_manifests(&old) }
         }
+        if self.restarted.is_empty() {
+            return;
+        }
         for place in std::mem::take(&mut self.restarted) {
             self.with(place, |mind| {
                 mind.cancel_left_over();
