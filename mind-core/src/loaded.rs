@@ -35,14 +35,20 @@ pub(crate) struct Loaded {
     pub heeds_outcomes: bool,
     /// Whether it has a plan for `kqml_received`, likewise.
     pub reads_its_mail: bool,
+    /// Holds the predicates that [`Loaded::heeds`] may be true of.
+    pub heeded: Interest,
     /// The predicates whose events its behaviors have emergency blocks for.
     pub emergencies: Interest,
 }
 
 impl Loaded {
     /// Whether a change of beliefs may raise an event for one of its plans, or be remembered.
-    #[inline]
+    #[inline(always)]
     pub fn heeds(&self, trigger: Trigger, key: Key) -> bool {
+        self.heeded.may_meet(key) && self.heeds_in_fact(trigger, key)
+    }
+
+    fn heeds_in_fact(&self, trigger: Trigger, key: Key) -> bool {
         let code = &self.program.code;
         code.has_subplans || !code.plans_for(trigger, key).is_empty() || self.has_needs && REMEMBERED.contains(&key)
     }
@@ -73,7 +79,13 @@ impl Loaded {
         let blocks = code.plans.iter().flat_map(|plan| &plan.behavior).flat_map(|behavior| &behavior.blocks);
         let events = blocks.filter(|block| block.phase == Phase::Emergency).filter_map(|block| block.case.as_ref());
         let emergencies = events.map(|event| event.args().first().and_then(Term::key).unwrap_or(EVERYTHING)).collect();
+        let reactions = code.plans.iter().filter(|plan| matches!(plan.trigger, Trigger::Added | Trigger::Removed));
+        let heeded = (reactions.map(|plan| plan.head.key().unwrap_or(EVERYTHING)))
+            .chain(code.has_subplans.then_some(EVERYTHING))
+            .chain(REMEMBERED.into_iter().filter(|_| has_needs))
+            .collect();
         Loaded {
+            heeded,
             kind: kind.to_owned(),
             program,
             beliefs,

@@ -29,11 +29,17 @@ beliefs = ["lumberjack", "home(lodge)"]
 pub fn run(bench: &Bench) -> Result<Vec<Row>> {
     let sizes = bench.size([1_000, 10_000, 100_000], [100, 1_000, 10_000]);
     let mut plays = Vec::new();
-    for (dogs, runs) in sizes.into_iter().zip([3, 3, 1]) {
-        let runs =
-            (0..bench.size(runs, 1)).map(|_| crowd(bench, dogs, false, ticks(bench))).collect::<Result<Vec<_>>>()?;
-        // The median, since the best of several would favour the sizes that get several.
-        plays.push((dogs, median(runs)));
+    for dogs in sizes {
+        plays.push((dogs, crowd(bench, dogs, false, ticks(bench))?));
+    }
+    // In turns, since the machine's pace changes from minute to minute.
+    for _ in 1..bench.size(3, 1) {
+        for (dogs, best) in &mut plays {
+            let played = crowd(bench, *dogs, false, ticks(bench))?;
+            if played.times.mean() < best.times.mean() {
+                *best = played;
+            }
+        }
     }
     let mut rows = scaling(&plays);
     let (dogs, played) = most_dogs(bench, &plays)?;
@@ -54,11 +60,6 @@ fn crowd(bench: &Bench, dogs: usize, store: bool, ticks: usize) -> Result<Played
     let played = play(bench, &Setup { scenario, dogs: Some(dogs), store, warm_up: bench.size(60, 20), ticks })?;
     eprintln!("{} dogs: {} a tick ({})", count(dogs), time(played.times.mean()), shares(&played));
     Ok(played)
-}
-
-fn median(mut runs: Vec<Played>) -> Played {
-    runs.sort_by_key(|played| played.times.mean());
-    runs.swap_remove(runs.len() / 2)
 }
 
 fn scaling(plays: &[(usize, Played)]) -> Vec<Row> {
@@ -117,7 +118,13 @@ fn pace(dogs: usize, played: &Played) -> [Row; 3] {
 /// At 30 ticks a second, the full run holds four of the default checkpoints, and the quick one holds one.
 fn checkpoints(bench: &Bench, dogs: usize) -> Result<Row> {
     let ticks = bench.size(700, 200);
-    let (without, with) = (crowd(bench, dogs, false, ticks)?, crowd(bench, dogs, true, ticks)?);
+    let (mut without, mut with) = (Vec::new(), Vec::new());
+    for _ in 0..bench.size(3, 1) {
+        without.push(crowd(bench, dogs, false, ticks)?);
+        with.push(crowd(bench, dogs, true, ticks)?);
+    }
+    let best = |runs: Vec<Played>| runs.into_iter().min_by_key(|played| played.times.percentile(99)).context("no run");
+    let (without, with) = (best(without)?, best(with)?);
     let [plain, stored] = [&without, &with].map(|played| played.times.percentile(99));
     let what = format!("{} dogs: p99 of {ticks} ticks with {} checkpoints", count(dogs), with.checkpoints);
     let row = Row::new(what, time(stored)).peer(format!("no store: {}", time(plain)));

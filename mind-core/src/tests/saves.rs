@@ -178,3 +178,12 @@ fn a_save_runs_under_its_reader_s_limits() {
     );
     assert!(load(2).err().unwrap().contains("limit of 2 beliefs"));
 }
+
+#[test]
+fn an_agent_that_leaves_in_the_first_frame_after_a_load_is_told_nothing() {
+    let mut dog = Puppet::new("emotion fear { start 0.5. } !g. +!g <- wander.");
+    let edited = "emotion fear { start 0.5. } !g. +!g <- whistle; wander.";
+    dog.world = super::loaded(&dog.world, edited, crate::RunningActions::Running);
+    assert_eq!(dog.frame(crate::BodyFrame { despawns: vec![1], ..Default::default() }), "");
+    assert_eq!((dog.last.emotions.len(), dog.problems()), (0, String::new()));
+}

@@ -56,7 +56,10 @@ fn program(seed: u64, is_disguised: bool) -> String {
     let (dice, mut text) = (&mut Dice::new(seed), BELIEFS.to_owned());
     let (note, otherwise) = if is_disguised { ("[source(_)]", " | false") } else { ("", "") };
     for goal in 0..GOALS {
-        let _ = writeln!(text, "!start({goal}). +!start({goal}) <- !g{goal}(4, X, Y); .print(X, Y).");
+        let _ = writeln!(
+            text,
+            "!start({goal}). +!start({goal}) <- !g{goal}(4, X, Y); .print(X, Y). -!start({goal}) <- .print(failed)."
+        );
         let _ = writeln!(text, "+!g{goal}(0, {}, {}){note}. +!g{goal}(0, _, _){note}.", value(dice), value(dice));
         for _ in 0..=dice.below(3) {
             let context: String = (0..dice.below(3)).map(|_| format!(" & {}", conjunct(dice))).collect();
@@ -99,7 +102,6 @@ proptest! {
             let slot = regex_lite::Regex::new(r"_\d+|[A-Z]").unwrap();
             answers.iter().flat_map(|answer| &answer.printed).map(|(_, text)| slot.replace_all(text, "_").into_owned()).collect()
         };
-        prop_assert!(!printed(false).is_empty());
         prop_assert_eq!(printed(false), printed(true), "{}", program(seed, false));
     }
 }

@@ -79,7 +79,14 @@ impl World {
             reports.iter_mut().for_each(|(action, report)| self.report(*action, replace(report, Report::Started)));
         }
         self.drop_needless_cancels();
-        frame.answers.drain(..).for_each(|(query, answers)| self.answer(query, answers));
+        for batch in frame.answers.chunks_mut(TOGETHER) {
+            if self.is_large() {
+                self.warm_for_input(
+                    batch.iter().filter_map(|(query, _)| self.ids.get(&self.queries.get(query)?.0).copied()),
+                );
+            }
+            batch.iter_mut().for_each(|(query, answers)| self.answer(*query, std::mem::take(answers)));
+        }
         frame.goals.drain(..).for_each(|(agent, change)| self.change_goal(agent, change));
     }
 

@@ -35,6 +35,7 @@ pub use operate::Operation;
 pub use resync::{Comeback, RunningActions};
 pub use snapshot::{Restored, Snapshot};
 pub use tally::Tally;
+use warm::TOGETHER;
 
 /// With no body to send frames, conditions that depend on time or chance are checked this often.
 const POLLING_TIME: u64 = 10;
@@ -168,7 +169,9 @@ impl World {
         self.shared.frame += 1;
         self.move_clock(frame.time);
         self.take_body_back(frame);
-        frame.despawns.iter().for_each(|id| self.despawn(*id));
+        if !frame.despawns.is_empty() {
+            self.take_despawns(&frame.despawns);
+        }
         self.wake_due();
         self.run_errands();
         self.take_up_reloads();
@@ -224,7 +227,13 @@ impl World {
             }
         }
         self.restless.clear();
+        let mut woken = 0;
         while let Some((_, place)) = self.alarms.first().copied().filter(|(time, _)| *time <= self.shared.now) {
+            if woken % TOGETHER == 0 && self.is_large() {
+                let due = self.alarms.iter().take(TOGETHER).take_while(|(time, _)| *time <= self.shared.now);
+                self.warm_for_input(due.map(|(_, place)| *place));
+            }
+            woken += 1;
             self.set_alarm(place, None);
             self.with(place, |_| ());
         }

@@ -4,18 +4,24 @@ use std::hint::black_box;
 
 use mind_lang::Term;
 use mind_lang::ir::{Key, Trigger};
+use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::input::check_literal;
 use super::warm::TOGETHER;
 use super::{Place, World};
 use crate::bdi::Origin;
-use crate::beliefs::{Belief, PERCEPT, with_source};
+use crate::beliefs::{Belief, PERCEPT, Table, with_source};
 use crate::cache::fetch;
 use crate::frame::{AgentId, Percept};
 
 /// Where the one agent is that a percept is for, and its predicate. `None` for any other percept.
 type Target = Option<(u32, Key)>;
+
+#[inline]
+fn trigger(holds: bool) -> Trigger {
+    if holds { Trigger::Added } else { Trigger::Removed }
+}
 
 impl World {
     pub(super) fn take_percepts(&mut self, percepts: &[Percept]) {
@@ -24,15 +30,7 @@ impl World {
         while let Some(batch) = batches.next() {
             let targets = std::mem::replace(&mut next, self.targets(batches.peek().copied().unwrap_or_default()));
             if self.is_large() {
-                // Searches that follow each other closely wait for memory together.
-                for (kept, key) in targets.iter().flatten().filter_map(|(place, key)| Some((self.kept(*place)?, *key)))
-                {
-                    black_box(kept.agent.beliefs.table(key));
-                    if kept.agent.interest.may_meet(key) {
-                        fetch(kept);
-                        kept.warm_agent();
-                    }
-                }
+                self.warm_for_percepts(batch, &targets);
             }
             for (percept, target) in batch.iter().zip(targets) {
                 match target {
@@ -40,6 +38,25 @@ impl World {
                     None => self.take_other_percept(percept),
                 }
             }
+        }
+    }
+
+    #[inline]
+    fn warm_for_percepts(&self, percepts: &[Percept], targets: &[Target]) {
+        let mut waking = SmallVec::<[u32; TOGETHER]>::new();
+        for (percept, &(place, key)) in percepts.iter().zip(targets).filter_map(|(it, to)| Some((it, to.as_ref()?))) {
+            let Some(kept) = self.kept(place) else { continue };
+            // Searches that follow each other closely wait for memory together.
+            if let Some(Table::Many(rows)) = black_box(kept.agent.beliefs.table(key)) {
+                fetch(&**rows);
+            }
+            let is_heeded = self.shared.program_of(&kept.agent).heeds(trigger(percept.holds), key);
+            if !kept.awake && (is_heeded || kept.agent.interest.may_meet(key)) {
+                waking.push(place);
+            }
+        }
+        if !waking.is_empty() {
+            self.warm_for_input(waking.into_iter());
         }
     }
 
@@ -103,7 +120,7 @@ impl World {
     /// Changes a sleeping agent's belief without waking it, if nothing would come of that. Says whether it did.
     #[inline(always)]
     fn perceive_asleep(&mut self, place: u32, key: Key, term: &Term, holds: bool) -> bool {
-        let trigger = if holds { Trigger::Added } else { Trigger::Removed };
+        let trigger = trigger(holds);
         let is_unheeded = |kept: &Place| !kept.agent.interest.may_meet(key) && self.sleeps_through(kept, trigger, key);
         if !self.kept(place).is_some_and(is_unheeded) {
             return false;
@@ -125,8 +142,7 @@ impl World {
     pub(super) fn take_sense_events(&mut self, events: &mut [(Option<AgentId>, Term)]) {
         for batch in events.chunks_mut(TOGETHER) {
             if self.is_large() {
-                let kept = batch.iter().filter_map(|(agent, _)| self.kept(*self.ids.get(&(*agent)?)?));
-                kept.for_each(fetch);
+                self.warm_for_input(batch.iter().filter_map(|(agent, _)| self.ids.get(&(*agent)?).copied()));
             }
             batch.iter_mut().for_each(|(agent, event)| self.take_sense_event(*agent, std::mem::take(event)));
         }

@@ -3,6 +3,7 @@
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op, Trigger, nearest};
 use rand_pcg::Pcg32;
+use rustc_hash::FxHashSet;
 use triomphe::Arc;
 
 use super::input::check_literal;
@@ -112,6 +113,16 @@ impl World {
             code.emotions.iter().map(|emotion| Feeling::new(emotion, self.shared.now)).collect();
         personalise(&mut feelings, &code.emotions, personality)?;
         Ok(feelings)
+    }
+
+    /// The first answer after a load may have begun with words for these agents, whom the body has no more.
+    pub(super) fn take_despawns(&mut self, gone: &[AgentId]) {
+        if !self.frame.commands.is_empty() || !self.frame.emotions.is_empty() {
+            let gone: FxHashSet<_> = gone.iter().collect();
+            self.frame.commands.retain(|(agent, _)| !gone.contains(agent));
+            self.frame.emotions.retain(|change| !gone.contains(&change.agent));
+        }
+        gone.iter().for_each(|id| self.despawn(*id));
     }
 
     /// Frees an agent, and runs none of its blocks.

@@ -7,8 +7,9 @@ use std::sync::Mutex;
 
 use triomphe::Arc;
 
-use super::warm::warm_minds;
+use super::warm::{TOGETHER, warm_for_effects, warm_minds};
 use super::{Place, World};
+use crate::cache::fetch;
 use crate::mind::{Effect, Mind, Scratch, Shared};
 
 /// About half a millisecond, in steps. Less is done sooner than a thread is started and its caches filled.
@@ -124,14 +125,8 @@ impl World {
     }
 
     fn think_apart(&mut self, awake: &[(u64, u32)], threads: usize) {
-        let mut take_out = |&(age, place): &(u64, u32)| {
-            let kept = self.places[place as usize].take_if(|kept| kept.age == age)?;
-            Some(Turn { age, place, kept, rest: None })
-        };
         let batches = awake.chunks(awake.len().div_ceil(threads * BATCHES));
-        let mut batches: Vec<Batch> = batches
-            .map(|batch| Batch { turns: batch.iter().filter_map(&mut take_out).collect(), effects: Vec::new() })
-            .collect();
+        let mut batches: Vec<Batch> = batches.map(|batch| self.take_out(batch)).collect();
         let (shared, queue, observer) = (&self.shared, Mutex::new(batches.iter_mut()), &self.scratch.observer);
         // What an inspector notes is kept in one place, so those whom it attends think when their effects are due.
         let is_due = |turn: &&mut Turn| observer.attends(&turn.kept.agent.name) == (false, false);
@@ -160,9 +155,21 @@ impl World {
         batches.into_iter().for_each(|batch| self.take_in(batch));
     }
 
+    fn take_out(&mut self, awake: &[(u64, u32)]) -> Batch {
+        let mut turns = Vec::with_capacity(awake.len());
+        for (at, &(age, place)) in awake.iter().enumerate() {
+            let later = awake.get(at + TOGETHER).and_then(|(_, place)| self.places[*place as usize].as_ref());
+            later.inspect(|kept| fetch(&kept.age));
+            let kept = self.places[place as usize].take_if(|kept| kept.age == age);
+            turns.extend(kept.map(|kept| Turn { age, place, kept, rest: None }));
+        }
+        Batch { turns, effects: Vec::new() }
+    }
+
     fn take_in(&mut self, batch: Batch) {
-        let mut effects = batch.effects.into_iter();
-        for Turn { age, place, kept, rest } in batch.turns {
+        let (mut turns, mut effects) = (batch.turns.into_iter(), batch.effects.into_iter());
+        while let Some(Turn { age, place, kept, rest }) = turns.next() {
+            warm_for_effects(|ahead| Some(&*turns.as_slice().get(ahead)?.kept));
             let (id, name) = (kept.agent.id, kept.agent.name.clone());
             self.places[place as usize] = Some(kept);
             let Some((rest, count)) = rest else {

@@ -20,13 +20,20 @@ impl World {
         self.places.len() >= LARGE
     }
 
-    /// What a report or an event needs of the agents in these places.
+    /// What any input needs of the agents in these places.
     pub(super) fn warm_for_input(&self, places: impl Iterator<Item = u32>) {
         let kept = places.filter_map(|place| self.places[place as usize].as_deref());
         let kept: smallvec::SmallVec<[&Place; TOGETHER]> = kept.inspect(|kept| fetch(*kept)).collect();
         kept.iter().for_each(|kept| kept.warm_agent());
-        kept.iter().filter_map(|kept| kept.agent.more.as_ref()).for_each(|more| fetch_start(&more.actions[..], 2));
     }
+}
+
+/// What carrying out effects needs. `agent` gives the one that is so many turns ahead, if there is one.
+#[inline]
+pub(super) fn warm_for_effects<'p>(agent: impl Fn(usize) -> Option<&'p Place>) {
+    agent(12).map(fetch);
+    agent(8).map(Place::warm_agent);
+    agent(4).and_then(|kept| kept.agent.more.as_ref()).inspect(|more| fetch_start(&more.actions[..], 4));
 }
 
 /// To be called before each turn. `agent` gives the one whose turn has this number, if there is one.
@@ -45,7 +52,7 @@ pub(super) fn warm_minds<'p>(turn: usize, agent: impl Fn(usize) -> Option<&'p Pl
 
 impl Place {
     #[inline]
-    pub(super) fn warm_agent(&self) {
+    fn warm_agent(&self) {
         self.agent.more.as_deref().map(fetch);
         fetch_start(self.agent.stacks.places(), 2);
         fetch_start(&self.agent.feelings[..], 8);

@@ -66,6 +66,7 @@ impl World {
     }
 
     pub fn next_token(&mut self, agent: Id, key: u64) -> Result<Token, Reason> {
+        self.state.things.fetch_ahead(agent.slot);
         let activity = self.activity(agent, key).ok_or("gone")?;
         let (action, target, mut stage) = (activity.action, activity.target, std::mem::take(&mut activity.stage));
         let deed = self.advance_stage(agent, action, target, &mut stage)?;

@@ -127,7 +127,8 @@ impl World {
             let fits: Vec<bool> = self.model.kinds.iter().map(|kind| kind.is(class)).collect();
             let slots =
                 self.kinds.iter().enumerate().filter(move |(_, kind)| kind.is_some_and(|kind| fits[kind as usize]));
-            slots.filter_map(|(slot, _)| self.state.things.get(slot))
+            let things = &self.state.things;
+            slots.inspect(|(slot, _)| things.fetch_ahead(*slot)).filter_map(|(slot, _)| things.get(slot))
         });
         members.into_iter().flatten().map(|thing| Some(thing.id)).chain(class.is_none().then_some(None))
     }

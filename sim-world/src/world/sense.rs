@@ -103,6 +103,7 @@ impl World {
     /// An agent's automatic senses.
     pub fn perceive(&self, me: &Thing, stock: &Stock, row: &mut Vec<Cell>) {
         let Some(figure) = &me.figure else { return };
+        self.state.things.fetch_ahead(me.id.slot);
         let percepts = self.automatic[me.kind].iter().map(|&percept| &self.model.percepts[percept]);
         let range =
             percepts.clone().map(|percept| range(percept.sense, figure.senses)).fold(figure.senses.sight, f64::max);
