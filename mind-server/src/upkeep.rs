@@ -124,9 +124,10 @@ async fn write_or_ask(host: &Host, store: &Store, resident: &Resident, haste: Ha
     let (frozen, checkpoint) = apart(freeze).await.map_err(|refusal| refusal.message)?;
     let Checkpoint { tick, frames, last_input, .. } = checkpoint;
 
-    // This also frees the agents that frames have replaced meanwhile.
-    let encode = move || Ok(Checkpoint { world: frozen.encode(), ..checkpoint }.to_bytes());
-    let checkpoint = at_leisure_if(haste == Haste::Routine, apart(encode)).await.map_err(|refusal| refusal.message)?;
+    let encode = move || Ok((Checkpoint { world: frozen.encode(), ..checkpoint }.to_bytes(), frozen));
+    let encoded = at_leisure_if(haste == Haste::Routine, apart(encode)).await;
+    let (checkpoint, frozen) = encoded.map_err(|refusal| refusal.message)?;
+    tokio::spawn(off_thread(move || frozen.free_gently()));
     let (bytes, (holder, serial)) = (checkpoint.len(), resident.tenancy().next_write());
     let (world, server) = (resident.id.clone(), host.name.clone());
     let write = store.write(Write { world, holder, serial, agents, tick, server, checkpoint });

@@ -30,6 +30,11 @@ impl Frozen {
         self.snapshot.checkpoint(&Beside { edge: self.edge.clone(), versions }.encode_to_vec())
     }
 
+    /// Frees the agents that frames have replaced meanwhile. The allocator would make a frame pay for all at once.
+    pub fn free_gently(self) {
+        self.snapshot.free_gently(|| std::thread::sleep(std::time::Duration::from_millis(4)));
+    }
+
     pub(super) fn save(&self) -> Vec<u8> {
         self.snapshot.save(&Beside { edge: self.edge.clone(), versions: Vec::new() }.encode_to_vec())
     }

@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::write::YIELD_AFTER_BYTES;
 use crate::audit::{Sound, ensure};
 
 /// Of the container and the stable layer. Each later one must go on reading the earlier ones.
@@ -35,7 +36,10 @@ pub fn seal(kind: Kind, sections: &Sections) -> Vec<u8> {
         let mut packer = FrameEncoder::new(Vec::new());
         for section in sections {
             packer.write_all(&(section.len() as u64).to_le_bytes())?;
-            packer.write_all(section)?;
+            for (count, piece) in section.chunks(YIELD_AFTER_BYTES).enumerate() {
+                (count > 0).then(std::thread::yield_now);
+                packer.write_all(piece)?;
+            }
         }
         Ok(packer.finish()?)
     };

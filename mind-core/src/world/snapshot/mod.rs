@@ -16,6 +16,8 @@ use container::Kind;
 
 use super::World;
 
+const FREED_TOGETHER: usize = 128;
+
 /// A world as it was at one moment. It shares the agents with the world until they change.
 pub struct Snapshot(World);
 
@@ -38,6 +40,16 @@ impl Snapshot {
     /// Bytes for [`World::load`], with some of the caller's own. They hold no source text.
     pub fn save(&self, extra: &[u8]) -> Vec<u8> {
         container::seal(Kind::Save, &self.0.sections(Kind::Save, extra))
+    }
+
+    /// Frees it, and calls `pause` between every so many of the agents that it alone still holds.
+    #[doc(hidden)]
+    pub fn free_gently(mut self, pause: impl Fn()) {
+        self.0.places.retain(|kept| kept.as_ref().is_some_and(triomphe::Arc::is_unique));
+        while let Some(left @ 1..) = self.0.places.len().checked_sub(FREED_TOGETHER) {
+            self.0.places.truncate(left);
+            pause();
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! A world to sections. The same state gives the same bytes, whatever its agents share in memory.
 
+use std::{io, thread};
+
 use mind_lang::Term;
 use mind_lang::ir::TermTable;
 use rustc_hash::FxHashMap;
@@ -15,7 +17,36 @@ use crate::timers::Timer;
 use crate::world::{Place, World};
 
 pub fn pack(value: &impl Serialize) -> Vec<u8> {
-    rmp_serde::to_vec_named(value).expect("MessagePack has a form for all plain data")
+    let mut out = Yielding(Vec::new());
+    rmp_serde::encode::write_named(&mut out, value).expect("MessagePack has a form for all plain data");
+    out.0
+}
+
+/// A checkpoint is made while frames run. A thread that one of them starts on this core would wait out a whole time
+/// slice, so the core is offered to it after so many agents or bytes: about every 0.2 ms.
+const YIELD_AFTER_AGENTS: usize = 32;
+pub(super) const YIELD_AFTER_BYTES: usize = 64 << 10;
+
+struct Yielding(Vec<u8>);
+
+impl io::Write for Yielding {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.0.len() % YIELD_AFTER_BYTES + bytes.len() >= YIELD_AFTER_BYTES {
+            thread::yield_now();
+        }
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Numbers the predicates, each once however many agents have it.
@@ -91,7 +122,11 @@ impl World {
         let mut queries: Vec<_> = queries.iter().collect();
         queries.sort_unstable();
         let mut predicates = Predicates::default();
-        let agents = places.iter().flatten().map(|kept| self.memories(&kept.agent, &mut predicates, terms)).collect();
+        let memories = |(count, kept): (usize, &triomphe::Arc<Place>)| {
+            count.is_multiple_of(YIELD_AFTER_AGENTS).then(thread::yield_now);
+            self.memories(&kept.agent, &mut predicates, terms)
+        };
+        let agents = (1..).zip(places.iter().flatten()).map(memories).collect();
         let stable = Stable {
             engine: env!("CARGO_PKG_VERSION").to_owned(),
             layout: LAYOUT,
