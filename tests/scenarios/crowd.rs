@@ -65,3 +65,21 @@ fn timings_have_a_line_for_each_tick_and_a_pipe_gets_no_progress_bar() {
     run(&desk, "crowd --timings game --save game").failed_with(&["the timings would overwrite the save"]);
     common::run("mindwire", &["run", "--timings", "-"]).failed_with(&["--timings needs --headless"]);
 }
+
+#[test]
+fn the_number_of_threads_changes_no_trace_and_no_output() {
+    let desk = TempDir::new().unwrap();
+    let talker = "!g(300). +!g(0) : .my_name(Me) <- .send(talker1, tell, done(Me, math.random)). +!g(N) <- !g(N - 1).
+        +done(Who, Number) <- .print(Who, Number).";
+    fs::write(desk.path().join("talker.asl"), talker).unwrap();
+    let [one, four] = ["1", "4"].map(|threads| {
+        run(&desk, &format!("crowd --dogs 1200 --ticks 15 --threads {threads} --trace trace")).succeeded();
+        let exec = ["exec", "--threads", threads, "talker.asl:200"];
+        (
+            text(&desk, "trace"),
+            Process::start(command("mindwire").current_dir(&desk).args(exec)).finish().succeeded().stdout,
+        )
+    });
+    assert!(one == four && one.1.lines().count() == 200);
+    assert!(run(&desk, "crowd --threads 0").stderr.contains("0 is not in 1..=1024"));
+}
