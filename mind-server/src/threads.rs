@@ -51,15 +51,18 @@ pub async fn at_leisure_if<T>(is_at_leisure: bool, steps: impl Future<Output = T
     IS_AT_LEISURE.scope(is_at_leisure, steps).await
 }
 
-/// A thread cannot raise its priority again, so this takes none of the pool's.
+/// A thread cannot raise its priority again, so this takes none of the pool's. If the system has no other to give, the
+/// work is done at the usual priority.
 fn lowered<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread::scope(|scope| {
+    let mut work = Some(work);
+    let done = thread::scope(|scope| {
         let spawned = thread::Builder::new().name("checkpoint".into()).stack_size(8 << 20).spawn_scoped(scope, || {
             let _ = LEISURELY_PRIORITY.try_into().map(ThreadPriority::Crossplatform).map(set_current_thread_priority);
-            work()
+            work.take().map(|work| work())
         });
-        spawned.expect("a thread can be started").join().unwrap_or_else(|panic| resume_unwind(panic))
-    })
+        spawned.ok()?.join().unwrap_or_else(|panic| resume_unwind(panic))
+    });
+    done.or_else(|| work.map(|work| work())).expect("the work is either done or still there")
 }
 
 /// Runs work that is expected to be [brief](BRIEF) on the thread that has its frame, since handing it over and back

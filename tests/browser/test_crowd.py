@@ -31,7 +31,7 @@ def test_from_afar_dogs_are_dots_and_one_can_be_picked_and_followed(address, vis
     viewer.press("Follow")
     viewer.ask("camera.zoom(25)")
     viewer.until("!scene.dots && Math.abs(camera.centre[0] - app.selected.at[0]) < 1 && world.stage.drawn > 0")
-    viewer.press("Play")
+    viewer.press("Pause")
     viewer.until(f"Math.hypot(app.selected.at[0] - {x / 10}, app.selected.at[1] - {y / 10}) > 1")
 
 

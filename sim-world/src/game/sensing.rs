@@ -3,7 +3,8 @@
 use super::{Game, Member};
 use crate::world::{Cell, Stock, World};
 use body_client::{AgentId, Audience, Senses, Term};
-use std::sync::LazyLock;
+use std::panic::resume_unwind;
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -49,16 +50,18 @@ impl Game {
             let threads = (batch.len() / LEAST_SHARE).clamp(1, *CORES);
             let mut shares = batch.chunks_mut(batch.len().div_ceil(threads));
             let own = shares.next().unwrap_or_default();
+            let shares: Vec<_> = shares.map(Mutex::new).collect();
+            let help = |share: &Mutex<&mut [&mut Member]>| -> Vec<_> {
+                changes(world, stock, &mut share.lock().unwrap_or_else(PoisonError::into_inner)).collect()
+            };
             thread::scope(|scope| {
-                let help = |share| scope.spawn(move || changes(world, stock, share).collect::<Vec<_>>());
-                let helpers: Vec<_> = shares.map(help).collect();
+                let start = |share| (share, thread::Builder::new().spawn_scoped(scope, move || help(share)));
+                let helpers: Vec<_> = shares.iter().map(start).collect();
                 changes(world, stock, own).for_each(&mut tell);
-                for helper in helpers {
-                    helper
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                        .into_iter()
-                        .for_each(&mut tell);
+                for (share, helper) in helpers {
+                    // If the system has no thread to give, this one does the share.
+                    let found = helper.map_or_else(|_| Ok(help(share)), |helper| helper.join());
+                    found.unwrap_or_else(|panic| resume_unwind(panic)).into_iter().for_each(&mut tell);
                 }
             });
         }
