@@ -43,7 +43,10 @@ impl Belief {
         if head(&term).annotations().is_nil() {
             return Belief { clause: term, notes: source.clone(), slots };
         }
-        let notes = with_source(head(&term), source).annotations().clone();
+        let notes = match sole_source(head(&term).annotations()) {
+            Some(who) => who.clone(),
+            None => with_source(head(&term), source).annotations().clone(),
+        };
         Belief { clause: term.annotated(Term::Nil), notes, slots }
     }
 
@@ -121,6 +124,14 @@ pub(crate) fn signature(who: Term) -> Term {
 
 pub(crate) fn is_source(annotation: &Term) -> bool {
     annotation.is("source", 1)
+}
+
+/// The name, if the annotations are `[source(name)]` and no more.
+fn sole_source(annotations: &Term) -> Option<&Term> {
+    let Term::Cons(cell) = annotations else { return None };
+    let is_sole =
+        cell.tail.is_nil() && cell.head.is_literal() && is_source(&cell.head) && cell.head.annotations().is_nil();
+    cell.head.args().first().filter(|who| is_sole && matches!(who, Term::Atom(_)))
 }
 
 /// The literal with `source(who)`, unless it has a source already.
@@ -233,7 +244,8 @@ impl Beliefs {
         let gone = (!is_bare_fact(term)).then(|| Belief::new(term, source));
         let position = table.get().find(gone.as_ref().map_or(term, |gone| &gone.clause));
         let Some((position, held)) = position.and_then(|at| Some((at, table.get().get(at)?))) else { return false };
-        if held.is_only_from(source) && gone.as_ref().is_none_or(|gone| gone.is_only_from(source)) {
+        let whose = gone.as_ref().map_or(source, |gone| &gone.notes);
+        if !whose.is_list() && held.is_only_from(whose) {
             (self.len, self.weight) = (self.len - 1, self.weight - held.weight());
             if !table.get_mut().remove(position) {
                 table.remove();

@@ -114,3 +114,14 @@ fn a_percept_that_nothing_reads_is_believed_and_counts_once_something_does() {
     assert_eq!(dog.sense("alert", true), "cancel wander; start whistle");
     assert_eq!(dog.sense("enemy", false).split("; ").next(), Some("cancel whistle"));
 }
+
+#[test]
+fn a_belief_goes_with_its_last_source_however_that_is_written() {
+    let puppet = Puppet::new(
+        "!g. +!g <- +b[source(ann)]; -b; !show; -b[source(bo)]; !show; -b[source(ann), old]; !show;
+            +b[source(bo)]; -b[source(ann)]; !show; +b; -b[source(self)]; !show; -b[source(bo)]; !show.
+        +!show <- .findall(S, b[source(S)], L); .print(L).",
+    );
+    let shown: Vec<&str> = puppet.last.printed.iter().map(|(_, text)| text.as_str()).collect();
+    assert_eq!(shown, ["[ann]", "[ann]", "[ann]", "[bo]", "[bo]", "[]"]);
+}
