@@ -2,16 +2,15 @@
 
 mod index;
 mod table;
-
-use std::collections::hash_map::Entry;
+mod tables;
 
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op};
-use rustc_hash::FxHashMap;
 
 use crate::memory::weight;
 pub(crate) use index::Probe;
 pub(crate) use table::{Position, Rows, SMALL, Table};
+use tables::Tables;
 
 pub(crate) const SELF: Term = Term::word("self");
 pub(crate) const PERCEPT: Term = Term::word("percept");
@@ -147,8 +146,7 @@ pub(crate) fn with_source(literal: &Term, who: &Term) -> Term {
 
 #[derive(Clone, Default)]
 pub(crate) struct Beliefs {
-    /// For searching alone: [`Beliefs::tables`] gives them an order.
-    tables: FxHashMap<Key, Table>,
+    tables: Tables,
     len: usize,
     weight: u64,
     /// It stays true when the last rule has gone.
@@ -160,10 +158,11 @@ impl Beliefs {
     pub fn from_tables(tables: Vec<Table>) -> Option<Beliefs> {
         let (len, weight) = (tables.iter().map(Table::len).sum(), tables.iter().map(Table::weight).sum());
         let may_have_rules = tables.iter().any(Table::has_rules);
-        let mut keyed = FxHashMap::with_capacity_and_hasher(tables.len(), Default::default());
+        let mut keyed = Tables::default();
         for table in tables {
             let key = table.iter().next()?.head().key()?;
-            keyed.insert(key, table).is_none().then_some(())?;
+            let (spot, None) = keyed.search(key) else { return None };
+            keyed.insert(spot, key, table);
         }
         Some(Beliefs { tables: keyed, len, weight, may_have_rules })
     }
@@ -185,12 +184,18 @@ impl Beliefs {
 
     #[inline]
     pub fn table(&self, key: Key) -> Option<&Table> {
-        self.tables.get(&key)
+        self.tables.search(key).1
+    }
+
+    /// Fetches the place of a predicate's table ahead.
+    #[inline]
+    pub fn warm(&self, key: Key) {
+        self.tables.warm(key);
     }
 
     /// Every table, by name and arity.
     pub fn tables(&self) -> Vec<&Table> {
-        let mut tables: Vec<&Table> = self.tables.values().collect();
+        let mut tables: Vec<&Table> = self.tables.iter().collect();
         tables.sort_by_cached_key(|table| {
             table.iter().next().map(|belief| (belief.head().name(), belief.head().args().len()))
         });
@@ -200,55 +205,50 @@ impl Beliefs {
     /// Adds a belief, or its annotations to the one that is there. Gives what `news` makes of what is new, if anything is.
     #[inline]
     pub fn add<T>(&mut self, key: Key, belief: Belief, last: bool, news: impl FnOnce(&Belief) -> T) -> Option<T> {
-        let entry = self.tables.entry(key);
-        let position = if let Entry::Occupied(table) = &entry { table.get().find(&belief.clause) } else { None };
-        match (entry, position) {
-            (Entry::Occupied(table), Some(position)) => {
-                annotate(table.into_mut(), position, belief, &mut self.weight).map(|new| news(&new))
-            }
-            (entry, _) => {
-                let told = news(&belief);
-                self.may_have_rules |= belief.body().is_some();
-                (self.len, self.weight) = (self.len + 1, self.weight + belief.weight());
-                match entry {
-                    Entry::Occupied(table) => table.into_mut().insert(belief, last),
-                    Entry::Vacant(vacant) => _ = vacant.insert(Table::One(belief)),
-                }
-                Some(told)
-            }
+        let (spot, table) = self.tables.search(key);
+        if let Some(position) = table.and_then(|table| table.find(&belief.clause)) {
+            return annotate(self.tables.table_mut(spot), position, belief, &mut self.weight).map(|new| news(&new));
         }
+        let told = news(&belief);
+        self.may_have_rules |= belief.body().is_some();
+        (self.len, self.weight) = (self.len + 1, self.weight + belief.weight());
+        match table {
+            Some(_) => self.tables.table_mut(spot).insert(belief, last),
+            None => self.tables.insert(spot, key, Table::One(belief)),
+        }
+        Some(told)
     }
 
     /// Takes annotations off a belief, and removes it once it has no source. With `None`, removes it whatever it has.
     pub fn remove(&mut self, key: Key, position: Position, annotations: Option<&Term>) {
-        let Entry::Occupied(mut table) = self.tables.entry(key) else { return };
-        let Some(belief) = table.get().get(position) else { return };
+        let (spot, Some(table)) = self.tables.search(key) else { return };
+        let Some(belief) = table.get(position) else { return };
         if let Some(gone) = annotations {
             let left = Term::list(
                 belief.annotations().items().filter(|note| !gone.items().any(|other| other == *note)).cloned(),
             );
             if left.items().any(is_source) {
-                return set_notes(table.get_mut(), position, left, &mut self.weight);
+                return set_notes(self.tables.table_mut(spot), position, left, &mut self.weight);
             }
         }
         (self.len, self.weight) = (self.len - 1, self.weight - belief.weight());
-        if !table.get_mut().remove(position) {
-            table.remove();
+        if !self.tables.table_mut(spot).remove(position) {
+            self.tables.remove(spot);
         }
     }
 
     /// Takes a source, and the term's own annotations, off the belief that equals it. Says whether it had them.
     #[inline]
     pub fn withdraw(&mut self, key: Key, term: &Term, source: &Term) -> bool {
-        let Entry::Occupied(mut table) = self.tables.entry(key) else { return false };
+        let (spot, Some(table)) = self.tables.search(key) else { return false };
         let gone = (!is_bare_fact(term)).then(|| Belief::new(term, source));
-        let position = table.get().find(gone.as_ref().map_or(term, |gone| &gone.clause));
-        let Some((position, held)) = position.and_then(|at| Some((at, table.get().get(at)?))) else { return false };
+        let position = table.find(gone.as_ref().map_or(term, |gone| &gone.clause));
+        let Some((position, held)) = position.and_then(|at| Some((at, table.get(at)?))) else { return false };
         let whose = gone.as_ref().map_or(source, |gone| &gone.notes);
         if !whose.is_list() && held.is_only_from(whose) {
             (self.len, self.weight) = (self.len - 1, self.weight - held.weight());
-            if !table.get_mut().remove(position) {
-                table.remove();
+            if !self.tables.table_mut(spot).remove(position) {
+                self.tables.remove(spot);
             }
             return true;
         }

@@ -195,6 +195,8 @@ impl<'a> Mind<'a> {
             time.as_ref().map(|time| self.query(id, |query| duration(&query.resolve(time, base)?))).transpose()
         };
         let (timeout, deadline) = (time(&written.timeout)?, time(&written.deadline)?);
+        let guards = written.rules.iter().take(8).filter_map(|rule| rule.condition.term.key());
+        guards.for_each(|key| self.agent.beliefs.warm(key));
         let channels = self.channels_used(id);
         let (ticket, timeout) = (self.agent.next_serial(), timeout.map(|timeout| self.after(timeout)));
         let (stack, mut running) = (&mut self.agent.stacks[id], self.out.spares.behavior());

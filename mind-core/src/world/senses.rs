@@ -1,10 +1,7 @@
 //! Percepts and sense events. An agent that would make nothing of one is not woken for it.
 
-use std::hint::black_box;
-
 use mind_lang::Term;
 use mind_lang::ir::{Key, Trigger};
-use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::input::check_literal;
@@ -14,6 +11,9 @@ use crate::bdi::Origin;
 use crate::beliefs::{Belief, PERCEPT, Table, with_source};
 use crate::cache::fetch;
 use crate::frame::{AgentId, Percept};
+
+/// How many percepts lie between two stages of fetching.
+const AHEAD: usize = 8;
 
 /// Where the one agent is that a percept is for, and its predicate. `None` for any other percept.
 type Target = Option<(u32, Key)>;
@@ -25,39 +25,47 @@ fn trigger(holds: bool) -> Trigger {
 
 impl World {
     pub(super) fn take_percepts(&mut self, percepts: &[Percept]) {
-        let mut batches = percepts.chunks(TOGETHER).peekable();
-        let mut next = self.targets(batches.peek().copied().unwrap_or_default());
-        while let Some(batch) = batches.next() {
-            let targets = std::mem::replace(&mut next, self.targets(batches.peek().copied().unwrap_or_default()));
-            if self.is_large() {
-                self.warm_for_percepts(batch, &targets);
+        if !self.is_large() {
+            return percepts.iter().for_each(|percept| self.take_percept(percept, self.target(percept)));
+        }
+        let targets: Vec<Target> = percepts.iter().map(|percept| self.target(percept)).collect();
+        for front in 0..percepts.len() + 3 * AHEAD {
+            let behind = |stages: usize| front.checked_sub(stages * AHEAD).filter(|at| *at < percepts.len());
+            let kept = |at: usize| targets[at].and_then(|(place, key)| Some((self.kept(place)?, key, at)));
+            if let Some((kept, ..)) = behind(0).and_then(kept) {
+                kept.warm_senses();
             }
-            for (percept, target) in batch.iter().zip(targets) {
-                match target {
-                    Some((place, key)) => self.perceive(place, key, &percept.term, percept.holds),
-                    None => self.take_other_percept(percept),
+            if let Some((kept, key, at)) = behind(1).and_then(kept) {
+                kept.agent.beliefs.warm(key);
+                if self.may_wake(kept, trigger(percepts[at].holds), key) {
+                    fetch(kept);
                 }
+            }
+            if let Some((kept, key, at)) = behind(2).and_then(kept) {
+                if let Some(Table::Many(rows)) = kept.agent.beliefs.table(key) {
+                    fetch(&**rows);
+                }
+                if self.may_wake(kept, trigger(percepts[at].holds), key) {
+                    kept.warm_agent();
+                }
+            }
+            if let Some(at) = behind(3) {
+                self.take_percept(&percepts[at], targets[at]);
             }
         }
     }
 
-    #[inline]
-    fn warm_for_percepts(&self, percepts: &[Percept], targets: &[Target]) {
-        let mut waking = SmallVec::<[u32; TOGETHER]>::new();
-        for (percept, &(place, key)) in percepts.iter().zip(targets).filter_map(|(it, to)| Some((it, to.as_ref()?))) {
-            let Some(kept) = self.kept(place) else { continue };
-            // Searches that follow each other closely wait for memory together.
-            if let Some(Table::Many(rows)) = black_box(kept.agent.beliefs.table(key)) {
-                fetch(&**rows);
-            }
-            let is_heeded = self.shared.program_of(&kept.agent).heeds(trigger(percept.holds), key);
-            if !kept.awake && (is_heeded || kept.agent.interest.may_meet(key)) {
-                waking.push(place);
-            }
+    #[inline(always)]
+    fn take_percept(&mut self, percept: &Percept, target: Target) {
+        match target {
+            Some((place, key)) => self.perceive(place, key, &percept.term, percept.holds),
+            None => self.take_other_percept(percept),
         }
-        if !waking.is_empty() {
-            self.warm_for_input(waking.into_iter());
-        }
+    }
+
+    #[inline(always)]
+    fn may_wake(&self, kept: &Place, trigger: Trigger, key: Key) -> bool {
+        !kept.awake && (kept.agent.interest.may_meet(key) || self.shared.program_of(&kept.agent).heeds(trigger, key))
     }
 
     #[inline]
@@ -65,20 +73,10 @@ impl World {
         self.places[place as usize].as_deref()
     }
 
-    /// This also asks for those agents to be fetched.
-    #[inline]
-    fn targets(&self, percepts: &[Percept]) -> [Target; TOGETHER] {
-        let mut targets = [None; TOGETHER];
-        for (Percept { agent, term, .. }, target) in percepts.iter().zip(&mut targets) {
-            let place = agent.and_then(|agent| self.ids.get(&agent)).copied();
-            if let Some(kept) = place.and_then(|place| self.kept(place)) {
-                fetch(&kept.awake);
-                fetch(&kept.agent.beliefs);
-                fetch(&kept.agent.more);
-                *target = place.zip(term.key()).filter(|_| check_literal("", term, true).is_ok());
-            }
-        }
-        targets
+    #[inline(always)]
+    fn target(&self, Percept { agent, term, .. }: &Percept) -> Target {
+        let place = *self.ids.get(agent.as_ref()?)?;
+        term.key().filter(|_| check_literal("", term, true).is_ok()).map(|key| (place, key))
     }
 
     /// One for everybody, or a bad one.

@@ -51,8 +51,16 @@ pub(super) fn warm_minds<'p>(turn: usize, agent: impl Fn(usize) -> Option<&'p Pl
 }
 
 impl Place {
+    /// What tells whether a percept wakes it, and where its beliefs are.
     #[inline]
-    fn warm_agent(&self) {
+    pub(super) fn warm_senses(&self) {
+        fetch(&self.awake);
+        fetch(&self.agent.beliefs);
+        fetch(&self.agent.more);
+    }
+
+    #[inline]
+    pub(super) fn warm_agent(&self) {
         self.agent.more.as_deref().map(fetch);
         fetch_start(self.agent.stacks.places(), 2);
         fetch_start(&self.agent.feelings[..], 8);
@@ -80,6 +88,7 @@ impl Place {
     fn warm_behaviors(&self) {
         for stack in self.agent.stacks.places().iter().take(32).flatten().filter(|stack| !stack.dormant) {
             stack.frames.last().map(fetch);
+            stack.reads.iter().take(8).for_each(|key| self.agent.beliefs.warm(key));
             fetch_start(&stack.children[..], 1);
             stack.behavior.as_deref().inspect(|running| running.warm_instances());
         }
