@@ -12,6 +12,8 @@ use crate::hrp::Running;
 /// How many of each kind are kept, and the most items that one of them has room for.
 const KEPT: usize = 64;
 const ROOM: usize = 16;
+/// Likewise for stacks and behaviors. A crowd that changes its mind closes many in one frame, and opens them in another.
+const KEPT_STACKS: usize = 2048;
 
 #[derive(Default)]
 pub(crate) struct Spares {
@@ -91,7 +93,7 @@ impl Spares {
     }
 
     pub fn keep_stack(&mut self, mut stack: Box<Stack>) {
-        if self.stacks.len() < KEPT && stack.frames.capacity() <= 8 && stack.vars.capacity() <= 32 {
+        if self.stacks.len() < KEPT_STACKS && stack.frames.capacity() <= 8 && stack.vars.capacity() <= 32 {
             self.literals.keep(std::mem::take(&mut stack.intention.goal));
             stack.clear();
             self.stacks.push(stack);
@@ -104,7 +106,7 @@ impl Spares {
     }
 
     pub fn keep_behavior(&mut self, mut running: Box<Running>) {
-        if self.behaviors.len() < KEPT {
+        if self.behaviors.len() < KEPT_STACKS {
             running.clear();
             self.behaviors.push(running);
         }

@@ -216,6 +216,11 @@ impl Stacks {
         &self.places
     }
 
+    #[inline]
+    pub fn vacancies(&self) -> &[u32] {
+        &self.free
+    }
+
     /// Every stack, oldest first.
     pub fn ids(&self) -> Vec<StackId> {
         let mut ids: Vec<StackId> = self.iter().map(|stack| stack.id).collect();

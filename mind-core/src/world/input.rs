@@ -74,7 +74,7 @@ impl World {
         for reports in frame.reports.chunks_mut(TOGETHER) {
             if self.is_large() {
                 let ended = reports.iter().filter(|(_, report)| *report != Report::Started);
-                self.warm_for_input(ended.filter_map(|(action, _)| Some(self.actions.get(action).copied()??.0)));
+                self.warm_for_reports(ended.filter_map(|(action, _)| Some(self.actions.get(action).copied()??.0)));
             }
             reports.iter_mut().for_each(|(action, report)| self.report(*action, replace(report, Report::Started)));
         }

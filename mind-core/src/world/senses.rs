@@ -2,6 +2,7 @@
 
 use mind_lang::Term;
 use mind_lang::ir::{Key, Trigger};
+use smallvec::SmallVec;
 use triomphe::Arc;
 
 use super::input::check_literal;
@@ -11,9 +12,6 @@ use crate::bdi::Origin;
 use crate::beliefs::{Belief, PERCEPT, Table, with_source};
 use crate::cache::fetch;
 use crate::frame::{AgentId, Percept};
-
-/// How many percepts lie between two stages of fetching.
-const AHEAD: usize = 8;
 
 /// Where the one agent is that a percept is for, and its predicate. `None` for any other percept.
 type Target = Option<(u32, Key)>;
@@ -29,29 +27,42 @@ impl World {
             return percepts.iter().for_each(|percept| self.take_percept(percept, self.target(percept)));
         }
         let targets: Vec<Target> = percepts.iter().map(|percept| self.target(percept)).collect();
-        for front in 0..percepts.len() + 3 * AHEAD {
-            let behind = |stages: usize| front.checked_sub(stages * AHEAD).filter(|at| *at < percepts.len());
-            let kept = |at: usize| targets[at].and_then(|(place, key)| Some((self.kept(place)?, key, at)));
-            if let Some((kept, ..)) = behind(0).and_then(kept) {
-                kept.warm_senses();
+        let start = |batch: usize| percepts.len().min(batch * TOGETHER);
+        // Each stage has a tight loop of its own, so that the processor looks for a batch's pages together.
+        for front in 0..percepts.len().div_ceil(TOGETHER) + 2 {
+            let behind = |stages: usize| front.checked_sub(stages).map_or(0..0, |at| start(at)..start(at + 1));
+            self.each_target(&targets[behind(0)], |kept, _| kept.warm_senses());
+            self.each_target(&targets[behind(1)], |kept, key| kept.agent.beliefs.warm(key));
+            let (percepts, targets) = (&percepts[behind(2)], &targets[behind(2)]);
+            self.warm_for_percepts(percepts, targets);
+            percepts.iter().zip(targets).for_each(|(percept, target)| self.take_percept(percept, *target));
+        }
+    }
+
+    #[inline(always)]
+    fn each_target(&self, targets: &[Target], visit: impl Fn(&Place, Key)) {
+        for &(place, key) in targets.iter().flatten() {
+            self.kept(place).inspect(|kept| visit(kept, key));
+        }
+    }
+
+    #[inline]
+    fn warm_for_percepts(&self, percepts: &[Percept], targets: &[Target]) {
+        let mut waking = SmallVec::<[u32; TOGETHER]>::new();
+        for (percept, &(place, key)) in percepts.iter().zip(targets).filter_map(|(it, to)| Some((it, to.as_ref()?))) {
+            let Some(kept) = self.kept(place) else { continue };
+            if !percept.term.args().is_empty()
+                && let Some(Table::Many(rows)) = kept.agent.beliefs.table(key)
+            {
+                fetch(&**rows);
             }
-            if let Some((kept, key, at)) = behind(1).and_then(kept) {
-                kept.agent.beliefs.warm(key);
-                if self.may_wake(kept, trigger(percepts[at].holds), key) {
-                    fetch(kept);
-                }
+            let is_heeded = self.shared.program_of(&kept.agent).heeds(trigger(percept.holds), key);
+            if !kept.awake && (is_heeded || kept.agent.interest.may_meet(key)) {
+                waking.push(place);
             }
-            if let Some((kept, key, at)) = behind(2).and_then(kept) {
-                if let Some(Table::Many(rows)) = kept.agent.beliefs.table(key) {
-                    fetch(&**rows);
-                }
-                if self.may_wake(kept, trigger(percepts[at].holds), key) {
-                    kept.warm_agent();
-                }
-            }
-            if let Some(at) = behind(3) {
-                self.take_percept(&percepts[at], targets[at]);
-            }
+        }
+        if !waking.is_empty() {
+            self.warm_for_input(waking.into_iter());
         }
     }
 
@@ -61,11 +72,6 @@ impl World {
             Some((place, key)) => self.perceive(place, key, &percept.term, percept.holds),
             None => self.take_other_percept(percept),
         }
-    }
-
-    #[inline(always)]
-    fn may_wake(&self, kept: &Place, trigger: Trigger, key: Key) -> bool {
-        !kept.awake && (kept.agent.interest.may_meet(key) || self.shared.program_of(&kept.agent).heeds(trigger, key))
     }
 
     #[inline]

@@ -4,6 +4,8 @@
 //! means waiting for each in turn. So each level of the tree is asked for one turn before the level below it is, and has
 //! come by then. Nothing here changes anything.
 
+use smallvec::SmallVec;
+
 use super::{Place, World};
 use crate::cache::{fetch, fetch_start};
 
@@ -22,9 +24,27 @@ impl World {
 
     /// What any input needs of the agents in these places.
     pub(super) fn warm_for_input(&self, places: impl Iterator<Item = u32>) {
+        self.warm_agents(places);
+    }
+
+    /// A report also needs its action, and most often the first intention.
+    pub(super) fn warm_for_reports(&self, places: impl Iterator<Item = u32>) {
+        for Place { agent, .. } in self.warm_agents(places) {
+            fetch_start(agent.actions(), 4);
+            agent.more.as_ref().inspect(|more| fetch_start(&more.to_review[..], 1));
+            if let Some(Some(stack)) = agent.stacks.places().first() {
+                fetch(&stack.id);
+                fetch(&stack.root);
+            }
+        }
+    }
+
+    #[inline]
+    fn warm_agents(&self, places: impl Iterator<Item = u32>) -> SmallVec<[&Place; TOGETHER]> {
         let kept = places.filter_map(|place| self.places[place as usize].as_deref());
-        let kept: smallvec::SmallVec<[&Place; TOGETHER]> = kept.inspect(|kept| fetch(*kept)).collect();
+        let kept: SmallVec<[&Place; TOGETHER]> = kept.inspect(|kept| fetch(*kept)).collect();
         kept.iter().for_each(|kept| kept.warm_agent());
+        kept
     }
 }
 
@@ -60,7 +80,7 @@ impl Place {
     }
 
     #[inline]
-    pub(super) fn warm_agent(&self) {
+    fn warm_agent(&self) {
         self.agent.more.as_deref().map(fetch);
         fetch_start(self.agent.stacks.places(), 2);
         fetch_start(&self.agent.feelings[..], 8);
@@ -69,6 +89,7 @@ impl Place {
     #[inline]
     fn warm_lists(&self) {
         self.agent.stacks.places().iter().take(32).flatten().for_each(|stack| fetch(&stack.dormant));
+        fetch_start(self.agent.stacks.vacancies(), 1);
         let Some(more) = &self.agent.more else { return };
         fetch_start(&more.watching[..], 2);
         fetch_start(&more.actions[..], 4);
