@@ -1,12 +1,20 @@
 """The C++ body against a real mind server. scripts/check builds it, and names it in $MINDWIRE_PORTER."""
 
 import os
+import re
 import subprocess
+import urllib.request
 
 import pytest
 from harness import PATIENCE, TOUR, until
 
 SEES_DOOR = "sees(door)"
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def actions_started(server):
+    with DIRECT.open(f"{server.url}/metrics") as response:
+        return int(re.findall(r"(?m)^mindwire_actions_started_total (\d+)", response.read().decode())[0])
 
 
 class Porter:
@@ -54,6 +62,8 @@ def test_it_dials_again_and_resyncs_when_the_server_is_restarted(serve, porter, 
     server = serve(store=store)
     body = porter(server.url, "laps", "3", "50")
     until(lambda: "lap(1)" in body.said(), "the first lap")
+    # A `say` whose report is still on its way would be lost with the server, and the goal with it.
+    until(lambda: actions_started(server) >= 4, "the second walk")
     server.stop() if store else server.kill()
     server.start()
     assert body.finish() == 0
