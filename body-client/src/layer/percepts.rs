@@ -1,6 +1,6 @@
 //! What one sense of one agent holds.
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use crate::Term;
 
@@ -9,8 +9,8 @@ use crate::Term;
 pub(super) enum Percepts {
     /// For a sense that is replaced whole. A tree's least node would be most of an agent's memory.
     Sorted(Box<[Term]>),
-    /// For one that changes term by term.
-    Tree(BTreeSet<Term>),
+    /// For one that changes term by term. A map, as a set has no entries.
+    Tree(BTreeMap<Term, ()>),
 }
 
 impl Default for Percepts {
@@ -23,23 +23,36 @@ impl Percepts {
     pub fn contains(&self, percept: &Term) -> bool {
         match self {
             Percepts::Sorted(terms) => terms.binary_search(percept).is_ok(),
-            Percepts::Tree(terms) => terms.contains(percept),
+            Percepts::Tree(terms) => terms.contains_key(percept),
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Term> {
         let (sorted, tree) = match self {
             Percepts::Sorted(terms) => (&terms[..], None),
-            Percepts::Tree(terms) => (&[][..], Some(terms)),
+            Percepts::Tree(terms) => (&[][..], Some(terms.keys())),
         };
         sorted.iter().chain(tree.into_iter().flatten())
     }
 
-    pub fn tree(&mut self) -> &mut BTreeSet<Term> {
+    /// Tells `gained` of it, if it is new.
+    pub fn add(&mut self, percept: Term, gained: impl FnOnce(&Term)) {
+        if let Entry::Vacant(vacant) = self.tree().entry(percept) {
+            gained(vacant.key());
+            vacant.insert(());
+        }
+    }
+
+    /// Says whether it was there.
+    pub fn remove(&mut self, percept: &Term) -> bool {
+        self.tree().remove(percept).is_some()
+    }
+
+    fn tree(&mut self) -> &mut BTreeMap<Term, ()> {
         match self {
             Percepts::Tree(terms) => terms,
             Percepts::Sorted(terms) => {
-                *self = Percepts::Tree(std::mem::take(terms).into_iter().collect());
+                *self = Percepts::Tree(std::mem::take(terms).into_iter().map(|term| (term, ())).collect());
                 self.tree()
             }
         }

@@ -1,7 +1,8 @@
 //! Automatic senses: the game says what is perceived, and only the difference is sent.
 
-use std::collections::BTreeMap;
 use std::mem;
+
+use rustc_hash::FxHashMap;
 
 use super::percepts::Percepts;
 use super::saved;
@@ -9,7 +10,7 @@ use super::sensed::Sensed;
 use crate::{AgentId, Term};
 
 /// Who perceives something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Audience {
     /// The whole world, agents yet to be spawned included.
     Everyone,
@@ -32,9 +33,12 @@ impl Audience {
 /// What every agent perceives. A percept lasts while any sense has it. Agents that do not exist are ignored.
 #[derive(Debug)]
 pub struct Senses {
-    perceived: BTreeMap<Audience, Vec<Sense>>,
+    perceived: Perceived,
     unsent: Sensed,
 }
+
+/// Only [`in_order`] goes through it.
+type Perceived = FxHashMap<Audience, Vec<Sense>>;
 
 #[derive(Debug)]
 struct Sense {
@@ -45,7 +49,7 @@ struct Sense {
 
 impl Senses {
     pub(super) fn new() -> Senses {
-        Senses { perceived: [(Audience::Everyone, Vec::new())].into(), unsent: Sensed::default() }
+        Senses { perceived: Perceived::from_iter([(Audience::Everyone, Vec::new())]), unsent: Sensed::default() }
     }
 
     /// Says all that one sense perceives now. What it lost is sent first, then what it gained, in the order given.
@@ -64,11 +68,13 @@ impl Senses {
     pub fn add(&mut self, who: impl Into<Audience>, percept: Term) {
         let who = who.into();
         let Some(senses) = self.perceived.get_mut(&who) else { return };
-        if !holds(senses, &percept) {
-            self.unsent.percept(who.to_wire(), &percept, false);
-        }
         let index = find_or_add(senses, None);
-        senses[index].percepts.tree().insert(percept);
+        let is_news = !others_hold(senses, index, &percept);
+        senses[index].percepts.add(percept, |percept| {
+            if is_news {
+                self.unsent.percept(who.to_wire(), percept, false);
+            }
+        });
     }
 
     /// Removes a percept that was [added](Senses::add).
@@ -76,7 +82,7 @@ impl Senses {
         let who = who.into();
         let Some(senses) = self.perceived.get_mut(&who) else { return };
         let index = find_or_add(senses, None);
-        if senses[index].percepts.tree().remove(percept) && !holds(senses, percept) {
+        if senses[index].percepts.remove(percept) && !others_hold(senses, index, percept) {
             self.unsent.percept(who.to_wire(), percept, true);
         }
     }
@@ -108,7 +114,7 @@ impl Senses {
     /// Everything perceived in place of the changes, for minds that know nothing yet.
     pub(super) fn afresh(&mut self) {
         self.unsent.forget_percepts();
-        for (who, senses) in &self.perceived {
+        for (who, senses) in in_order(&self.perceived) {
             for (index, sense) in senses.iter().enumerate() {
                 let new = sense.percepts.iter().filter(|percept| !holds(&senses[..index], percept));
                 new.for_each(|percept| self.unsent.percept(who.to_wire(), percept, false));
@@ -117,7 +123,7 @@ impl Senses {
     }
 
     pub(super) fn save(&self, saved: &mut saved::Layer) {
-        for (who, senses) in &self.perceived {
+        for (who, senses) in in_order(&self.perceived) {
             saved.senses.extend(senses.iter().map(|sense| saved::Sense {
                 agent: who.to_wire(),
                 name: sense.name.as_deref().map(String::from),
@@ -133,7 +139,9 @@ impl Senses {
             let who = if agent == 0 { Audience::Everyone } else { AgentId(agent).into() };
             if let Some(senses) = self.perceived.get_mut(&who) {
                 let index = find_or_add(senses, name.as_deref());
-                senses[index].percepts.tree().extend(Term::all_from_wire(percepts));
+                for percept in Term::all_from_wire(percepts) {
+                    senses[index].percepts.add(percept, |_| ());
+                }
             }
         }
         self.unsent = Sensed::from_plain(&saved.pending.percepts, &saved.pending.events);
@@ -142,6 +150,17 @@ impl Senses {
 
 fn holds(senses: &[Sense], percept: &Term) -> bool {
     senses.iter().any(|sense| sense.percepts.contains(percept))
+}
+
+fn others_hold(senses: &[Sense], own: usize, percept: &Term) -> bool {
+    holds(&senses[..own], percept) || holds(&senses[own + 1..], percept)
+}
+
+/// So that frames and saves repeat.
+fn in_order(perceived: &Perceived) -> Vec<(&Audience, &Vec<Sense>)> {
+    let mut all: Vec<_> = perceived.iter().collect();
+    all.sort_unstable_by_key(|(who, _)| **who);
+    all
 }
 
 fn find_or_add(senses: &mut Vec<Sense>, name: Option<&str>) -> usize {
