@@ -153,6 +153,8 @@ pub(crate) struct More {
     pub cooldowns: Option<Box<Cooldowns>>,
     #[serde(default)]
     pub first_goals: Option<Box<crate::patch::FirstGoals>>,
+    #[serde(default)]
+    pub pause: Option<Box<crate::bdi::Pause>>,
 }
 
 impl Agent {
@@ -168,6 +170,10 @@ impl Agent {
         let Some(more) = &mut self.more else { return };
         self.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
         self.interest.extend(&more.rate_reads);
+        if more.pause.is_some() {
+            // It has yet to learn what its query reads.
+            self.interest.insert(crate::query::EVERYTHING);
+        }
         let (stacks, interest) = (&mut self.stacks, &mut self.interest);
         more.watching.retain(|id| {
             let Some(stack) = stacks.get_mut(*id) else { return false };
@@ -181,6 +187,23 @@ impl Agent {
             }
             is_watching
         });
+    }
+
+    pub fn pause(&self) -> Option<&crate::bdi::Pause> {
+        self.more.as_ref()?.pause.as_deref()
+    }
+
+    pub fn paused_beliefs(&self) -> Option<&Beliefs> {
+        self.pause().map(|pause| &pause.beliefs)
+    }
+
+    /// Has a query that has paused begin anew.
+    pub fn forget_pause(&mut self) {
+        if let Some(more) = &mut self.more
+            && more.pause.take().is_some()
+        {
+            more.changed.insert(crate::query::EVERYTHING);
+        }
     }
 
     pub fn next_serial(&mut self) -> u64 {

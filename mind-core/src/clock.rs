@@ -35,12 +35,18 @@ impl Mind<'_> {
 
     /// Thinks at each moment after `last_frame`, and before this frame, at which something was due.
     pub fn live_through_step(&mut self, last_frame: u64) {
+        if self.agent.pause().is_some() {
+            return;
+        }
         let behind = self.agent.more.as_mut().and_then(|more| more.behind.take());
         let (began, end) = (behind.unwrap_or(last_frame), self.shared.now);
         let polling_time = POLLING_TIME.max((end - began) / MOST_POLLS);
         let (mut left, mut moments) = (self.limits().steps.saturating_mul(BUDGETS), 0);
         (self.out.now, self.out.is_between_frames) = (began, true);
         while let Some(moment) = self.next_moment(polling_time).filter(|moment| *moment < end) {
+            if self.agent.pause().is_some() {
+                break;
+            }
             if left == 0 {
                 // One moment that takes it all is an endless loop, which no number of frames would get past.
                 if moments > 1 {
@@ -50,10 +56,9 @@ impl Mind<'_> {
             }
             (self.out.now, moments) = (moment, moments + 1);
             self.catch_up();
-            self.fire_timers();
             let mut is_busy = true;
             while is_busy && left > 0 {
-                (self.out.steps, self.out.paused) = (0, false);
+                (self.out.steps, self.out.has_yielded) = (0, false);
                 is_busy = self.think_now();
                 left = left.saturating_sub(self.out.steps + 1);
             }

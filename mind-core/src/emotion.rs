@@ -2,14 +2,15 @@
 
 use mind_lang::Term;
 use mind_lang::ir::{Emotion, Name, nearest};
-use serde::{Deserialize, Deserializer, Serialize};
-use smallvec::{Array, SmallVec};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::beliefs::SELF;
 use crate::fault::{Fallible, number, wrong};
 use crate::frame::{AgentId, EmotionChange, ThresholdState};
 use crate::mind::{Effect, Mind};
 use crate::query::{EMOTION, Reads};
+use crate::rare::short_list;
 
 /// One agent's state of one emotion, with its personality's numbers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,11 +25,6 @@ pub(crate) struct Feeling {
     /// What [`Feeling::next_crossing`] gave, until any of the above changes.
     #[serde(skip)]
     crossing: Option<Option<u64>>,
-}
-
-/// A `SmallVec` would reserve whatever length a save claims.
-fn short_list<'de, D: Deserializer<'de>, A: Array<Item: Deserialize<'de>>>(from: D) -> Result<SmallVec<A>, D::Error> {
-    Vec::deserialize(from).map(SmallVec::from_iter)
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -300,16 +296,18 @@ impl Mind<'_> {
         for (at, emotion) in self.code().emotions.iter().enumerate() {
             let applies = emotion.rates.iter().position(|(_, condition)| {
                 let Some(condition) = condition else { return true };
-                let (holds, read) = self.ask(|query| {
+                let holds = self.try_query(crate::bdi::Work::Rates, |query| {
                     query.allocate(condition.term.variable_count() as usize);
-                    query.noting_reads(|query| query.holds(&condition.term, 0))
+                    let (holds, read) = query.noting_reads(|query| query.holds(&condition.term, 0));
+                    reads.extend(&read);
+                    holds
                 });
-                reads.extend(&read);
-                holds.unwrap_or_else(|fault| {
-                    self.report_at(self.code(), condition.span, &fault);
-                    false
-                })
+                self.has_paused()
+                    || holds.inspect_err(|fault| self.report_at(self.code(), condition.span, fault)).unwrap_or(false)
             });
+            if self.has_paused() {
+                return;
+            }
             let feeling = &mut self.agent.feelings[at];
             let rate = feeling.rates[applies.unwrap_or(emotion.rates.len())];
             if rate != feeling.rate {

@@ -14,6 +14,8 @@ pub(crate) enum Blame {
     Mistake,
     /// A limit's. No `-!` plan runs, as it would only run into the limit again.
     Limit,
+    /// Nobody's: a query has had its share of the frame, and is asked again in the next. It never fails a plan.
+    Pause,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,6 +51,16 @@ impl Failure {
             unhandled: blame == Blame::Limit,
             is_foreseen: false,
         })
+    }
+
+    #[cold]
+    pub fn pause() -> Fault {
+        Failure::new(Blame::Pause, "pause", "")
+    }
+
+    #[inline]
+    pub fn is_pause(&self) -> bool {
+        self.blame == Blame::Pause
     }
 
     /// A failure that the world brought about, with `reason(R)`.

@@ -2,19 +2,20 @@
 //!
 //! While it thinks, an agent writes to nothing but itself and its [`Scratch`], so agents can think in any order.
 
+use crate::fault::Fallible;
 use mind_lang::Term;
 use mind_lang::ir::{Builtin, Code, Key, Name, Phase};
 use rand_pcg::Pcg32;
 use rustc_hash::FxHashMap;
 
 use crate::agent::Agent;
-use crate::bdi::{Mail, StackId, Visit};
+use crate::bdi::{Mail, Pausing, StackId, Visit, Work};
 use crate::beliefs::{PERCEPT, signature};
 use crate::body::{Body, Ticket};
 use crate::builtins::{Errand, InternalAction, Store};
 use crate::frame::{ActionId, Ending, GoalId, ProblemKind};
 pub(crate) use crate::loaded::Loaded;
-use crate::query::{Glance, Query, Reads, glance};
+use crate::query::{Paused, Query, Reach, Reads};
 use crate::settings::{Limits, Settings};
 use crate::spares::Spares;
 
@@ -89,6 +90,7 @@ pub(crate) enum Effect {
 }
 
 /// Working memory that is lent to each agent in turn.
+#[derive(Default)]
 pub(crate) struct Scratch {
     /// The thinking agent's time: the frame's, or an earlier one while it catches up.
     pub now: u64,
@@ -99,20 +101,24 @@ pub(crate) struct Scratch {
     pub has_intended: bool,
     pub is_watchdog_due: bool,
     pub trail: Vec<u32>,
+    pub pausing: Pausing,
+    /// The paused searches that the next to begin may be one of.
+    pub paused: Vec<Paused>,
+    pub reach: Option<Box<Reach>>,
     pub visits: Vec<Visit>,
     /// The behavior that is advancing has entered a phase, which the one above it has yet to hear.
     pub has_entered_phase: bool,
     /// `[source(percept)]`, for events to share.
-    pub perceived: Term,
+    pub perceived: Perceived,
     /// The thinking agent's stream, moved here so that a query can draw from it and still only read the agent.
-    pub random: Pcg32,
+    pub random: Stream,
     pub store: Option<Box<Store>>,
     /// Changes to beliefs that a query asked for.
     pub put_off: Vec<(Builtin, Term)>,
     /// A mistake that made part of a condition false, and has not been told yet.
     pub passed_over: Option<crate::fault::Fault>,
     /// The thinking agent gave up the rest of its budget.
-    pub paused: bool,
+    pub has_yielded: bool,
     /// Steps that the thinking agent has taken in this frame.
     pub steps: u64,
     /// The bytes of what it has sent out in this frame.
@@ -129,35 +135,19 @@ pub(crate) struct Scratch {
     pub observer: crate::inspect::Observer,
 }
 
-impl Default for Scratch {
-    fn default() -> Scratch {
-        let (trail, store, put_off, passed_over, paused, steps, effects, spares) = Default::default();
-        let (watched, breaks, unrepeatable, observer) = Default::default();
-        Scratch {
-            now: 0,
-            is_between_frames: false,
-            changes: Reads::default(),
-            has_intended: false,
-            is_watchdog_due: false,
-            trail,
-            visits: Vec::new(),
-            has_entered_phase: false,
-            perceived: signature(PERCEPT),
-            random: Pcg32::new(0, 0),
-            store,
-            put_off,
-            passed_over,
-            paused,
-            steps,
-            sent: 0,
-            told: 0,
-            effects,
-            spares,
-            watched,
-            breaks,
-            unrepeatable,
-            observer,
-        }
+pub(crate) struct Perceived(pub Term);
+
+impl Default for Perceived {
+    fn default() -> Perceived {
+        Perceived(signature(PERCEPT))
+    }
+}
+
+pub(crate) struct Stream(pub Pcg32);
+
+impl Default for Stream {
+    fn default() -> Stream {
+        Stream(Pcg32::new(0, 0))
     }
 }
 
@@ -178,9 +168,9 @@ pub(crate) struct Mind<'a> {
 impl<'a> Mind<'a> {
     #[inline]
     pub fn with<T>(agent: &mut Agent, shared: &Shared, out: &mut Scratch, work: impl FnOnce(&mut Mind) -> T) -> T {
-        std::mem::swap(&mut agent.random, &mut out.random);
+        std::mem::swap(&mut agent.random, &mut out.random.0);
         out.store = agent.more.as_mut().and_then(|more| more.store.take());
-        (out.steps, out.sent, out.paused) = (0, 0, false);
+        (out.steps, out.sent, out.has_yielded) = (0, 0, false);
         out.now = agent.more.as_ref().and_then(|more| more.behind).unwrap_or(shared.now);
         (out.watched, out.breaks) = out.observer.attends(&agent.name);
         let mut mind = Mind { loaded: shared.program_of(agent), agent, shared, out };
@@ -192,7 +182,7 @@ impl<'a> Mind<'a> {
         if let Some(store) = out.store.take() {
             agent.more().store = Some(store);
         }
-        std::mem::swap(&mut agent.random, &mut out.random);
+        std::mem::swap(&mut agent.random, &mut out.random.0);
         result
     }
 
@@ -209,17 +199,40 @@ impl<'a> Mind<'a> {
     /// Asks with a stack's variables.
     #[inline]
     pub fn query<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query) -> T) -> T {
-        let vars = std::mem::take(&mut self.agent.stacks[id].vars);
-        let mut query = Query::new(self.agent, self.shared, self.out, Some(id), vars);
-        let result = ask(&mut query);
-        let vars = query.vars;
-        self.agent.stacks[id].vars = vars;
-        result
+        self.query_for(Some(id), ask)
     }
 
     /// Asks with variables of its own.
     pub fn ask<T>(&mut self, ask: impl FnOnce(&mut Query) -> T) -> T {
-        ask(&mut Query::new(self.agent, self.shared, self.out, None, Vec::new()))
+        self.query_for(None, ask)
+    }
+
+    #[inline(always)]
+    pub fn query_for<T>(&mut self, id: Option<StackId>, ask: impl FnOnce(&mut Query) -> T) -> T {
+        let vars = id.map_or_else(Vec::new, |id| std::mem::take(&mut self.agent.stacks[id].vars));
+        let mut query = Query::new(self.agent, self.shared, self.out, id, vars);
+        let result = ask(&mut query);
+        let vars = query.vars;
+        if let Some(id) = id {
+            std::mem::forget(std::mem::replace(&mut self.agent.stacks[id].vars, vars));
+        }
+        result
+    }
+
+    /// As [`Mind::watch`], for a caller that changes nothing if it gets a pause.
+    #[inline]
+    pub fn try_watch<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query) -> Fallible<T>) -> Fallible<T> {
+        let mut reads = Reads::default();
+        let result = self.try_query(Work::Review(id), |query| {
+            let result;
+            (result, reads) = query.noting_reads(|query| query.trial(ask));
+            result
+        });
+        self.watch_for(id, &reads);
+        if self.has_paused() {
+            self.make_stale(id);
+        }
+        result
     }
 
     /// Asks with a stack's variables, binds nothing, and has the stack reviewed when the answer may have changed.
@@ -231,17 +244,6 @@ impl<'a> Mind<'a> {
 
     pub fn watch_for(&mut self, id: StackId, reads: &Reads) {
         reads.iter().for_each(|key| self.watch_predicate(id, key));
-    }
-
-    /// What [`Mind::watch`] would find of a condition, if a look at one predicate tells and nobody wants the reason.
-    /// That it holds is told only if `yes_will_do`.
-    #[inline]
-    pub fn watch_at_a_glance(&mut self, id: StackId, condition: &Term, yes_will_do: bool) -> Option<Glance> {
-        let glance =
-            glance(condition, &self.agent.beliefs).filter(|it| !self.out.watched && (yes_will_do || !it.holds))?;
-        glance.read.into_iter().for_each(|key| self.watch_predicate(id, key));
-        self.out.steps += glance.steps;
-        Some(glance)
     }
 
     #[inline]

@@ -2,7 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use smallvec::{Array, SmallVec};
 
 /// It reads, and is stored, as the value itself. Any change allocates it.
 #[derive(Clone, Default)]
@@ -61,4 +62,11 @@ impl<'de, T: Blank + Deserialize<'de>> Deserialize<'de> for Rare<T> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Rare<T>, D::Error> {
         T::deserialize(deserializer).map(|value| Rare((!value.is_blank()).then(|| Box::new(value))))
     }
+}
+
+/// A `SmallVec` would reserve whatever length a save claims.
+pub(crate) fn short_list<'de, D: Deserializer<'de>, A: Array<Item: Deserialize<'de>>>(
+    from: D,
+) -> Result<SmallVec<A>, D::Error> {
+    Vec::deserialize(from).map(SmallVec::from_iter)
 }

@@ -5,7 +5,7 @@ use mind_lang::ir::{Change, Key, Name, Op, Trigger};
 use smallvec::SmallVec;
 
 use super::{Origin, StackId, State};
-use crate::beliefs::{Belief, PERCEPT, Position, SELF, Table, head, is_bare_fact, is_source, with_source};
+use crate::beliefs::{Belief, PERCEPT, SELF, Table, head, is_bare_fact, is_source, with_source};
 use crate::fault::{Fallible, over_limit, wrong};
 use crate::mind::Mind;
 
@@ -51,7 +51,7 @@ impl Mind<'_> {
         }
         let is_heeded = self.heeds(Trigger::Added, key);
         let news = |new: &Belief| {
-            (self.loaded.has_needs.then(|| new.clause.clone()), event_for(new, is_heeded, &self.out.perceived))
+            (self.loaded.has_needs.then(|| new.clause.clone()), event_for(new, is_heeded, &self.out.perceived.0))
         };
         let Some((clause, event)) = self.agent.beliefs.add(key, belief, last, news) else { return Ok(None) };
         self.changed(key, clause.as_ref().unwrap_or(term), true);
@@ -72,7 +72,7 @@ impl Mind<'_> {
         let is_heeded = self.heeds(Trigger::Removed, key);
         let gone = (is_heeded || self.loaded.has_needs).then(|| Belief::new(term, source));
         self.changed(key, gone.as_ref().map_or(term, |gone| &gone.clause), false);
-        event_for(&gone?, is_heeded, &self.out.perceived)
+        event_for(&gone?, is_heeded, &self.out.perceived.0)
     }
 
     /// Removes the first fact that matches a resolved pattern, and binds the pattern to it.
@@ -86,7 +86,7 @@ impl Mind<'_> {
             let pattern = if id.is_some() { pattern.clone() } else { query.import(pattern) };
             let pattern = if plain { pattern } else { with_source(&pattern, source) };
             query.commit(|query| {
-                query.stored(&pattern, |query, _, belief| {
+                query.stored(&pattern, |query, belief| {
                     let from_source = |note: &Term| is_source(note) && note.args()[0] == *source;
                     if belief.body().is_some()
                         || plain && !belief.is_only_from(source) && !belief.annotations().items().any(from_source)
@@ -111,7 +111,7 @@ impl Mind<'_> {
         let mut found: Vec<Belief> = Vec::new();
         self.ask(|query| {
             let pattern = query.import(&pattern.standalone());
-            query.stored(&pattern, |_, _: Position, belief| {
+            query.stored(&pattern, |_, belief| {
                 found.extend(belief.body().is_none().then(|| belief.clone()));
                 Ok(false)
             })
@@ -123,7 +123,7 @@ impl Mind<'_> {
             };
             self.agent.beliefs.remove(key, position, None);
             self.changed(key, &belief.clause, false);
-            if let Some(event) = event_for(&belief, self.heeds(Trigger::Removed, key), &self.out.perceived) {
+            if let Some(event) = event_for(&belief, self.heeds(Trigger::Removed, key), &self.out.perceived.0) {
                 self.raise(Trigger::Removed, event, Origin::Nobody)?;
             }
         }
@@ -154,7 +154,7 @@ impl Mind<'_> {
 
     /// A step such as `+b`. As in Jason, its event's plan runs as part of this intention, except with `++` and `--`.
     pub(super) fn change_belief(&mut self, id: StackId, change: Change, belief: &Term, base: u32) -> Fallible {
-        let belief = self.query(id, |query| query.resolve(belief, base))?;
+        let belief = self.try_query(super::Work::Turn(id), |query| query.resolve(belief, base))?;
         if change == Change::Replace
             && let Some(name) = belief.name().filter(|_| belief.is_literal())
             && let Some(event) = self.remove_predecessor(name, &belief)?

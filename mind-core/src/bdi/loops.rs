@@ -56,10 +56,15 @@ impl Mind<'_> {
         for slot in &current.free {
             stack.vars[*slot as usize] = Term::Var(*slot);
         }
-        let again = self.query(id, |query| match condition {
+        let again = self.try_query(super::Work::Turn(id), |query| match condition {
             Some(condition) => query.prove(condition, base),
             None => current.search.next(query),
-        })?;
+        });
+        if self.has_paused() {
+            self.agent.stacks[id].loops.push(current);
+            return again.map(drop);
+        }
+        let again = again?;
         if again && std::mem::take(&mut current.acted) {
             self.come_round(id);
         }
@@ -92,8 +97,9 @@ impl Search {
                 query.unify(&self.variables, 0, &fresh, 0)?;
                 let (now, later) =
                     split_range(query, &first.head).map_or((first.head.clone(), None), |(a, b)| (a, Some(b)));
+                let found = query.collect(&self.variables, &now, 0);
+                let found = found.inspect_err(|_| self.pending.push((values.clone(), conditions.clone())))?;
                 self.pending.extend(later.map(|later| (values, Term::cons(later, first.tail.clone()))));
-                let found = query.collect(&self.variables, &now, 0)?;
                 self.pending.extend(found.into_iter().rev().map(|values| (values, first.tail.clone())));
                 Ok(())
             })?;

@@ -208,7 +208,7 @@ impl Mind<'_> {
         let from = if *sender == SELF { to.clone() } else { from.clone() };
         let (performative, content, number) = (performative.clone(), content.standalone(), ask_number(id));
         self.forget_asker(&from, number);
-        self.obey(&Mail { number, ..Mail::new(from, to, performative, content) }, sender)
+        self.without_pausing(|mind| mind.obey(&Mail { number, ..Mail::new(from, to, performative, content) }, sender))
     }
 
     fn obey(&mut self, mail: &Mail, sender: &Term) -> Fallible {
@@ -259,18 +259,23 @@ impl Mind<'_> {
 
     fn answer_question(&mut self, mail: &Mail, sender: &Term, all: bool) -> Fallible {
         let question = &mail.content;
-        let mut answers = Vec::new();
-        let asked = self.ask(|query| {
+        let mut found = (Vec::new(), 0);
+        let asked = self.try_query(super::Work::Mail, |query| {
             let notes = Term::Var(query.allocate(question.variable_count() as usize + 1) + question.variable_count());
             let wanted = Term::list_with_tail(question.annotations().items().cloned().collect(), notes);
             let question = question.annotated(wanted);
-            query.solve(&question, 0, &mut |query| {
+            query.search((&question, 0), &Term::word("$answers"), &mut found, &mut |query, (answers, _)| {
                 let answer = query.resolve(&question, 0).and_then(|answer| query.packed(&answer))?;
                 let notes = answer.annotations().items().filter(|note| **note != source(SELF));
                 answers.push(answer.annotated(Term::list(notes.cloned())));
                 Ok(!all)
             })
         });
+        let (mut answers, _) = found;
+        if self.has_paused() {
+            self.agent.mail.push_front(mail.clone());
+            return Ok(());
+        }
         if all {
             let answers = Term::list(answers).standalone();
             self.send(mail.from.clone(), TELL, answers, mail.number);

@@ -61,11 +61,14 @@ impl Mind<'_> {
     #[inline]
     pub(super) fn review(&mut self) -> bool {
         let is_due = |more: &More| !more.changed.is_empty() || !more.to_review.is_empty();
-        self.agent.more.as_deref().is_some_and(is_due) && self.review_next()
+        self.agent.more.as_deref().is_some_and(is_due) && !self.has_paused() && self.review_next()
     }
 
     fn review_next(&mut self) -> bool {
         self.spread_changes();
+        if self.has_paused() {
+            return true;
+        }
         let atomic = self.atomic_intention();
         let Some(more) = &self.agent.more else { return false };
         let next = match more.to_review[..] {
@@ -76,6 +79,11 @@ impl Mind<'_> {
         };
         let Some((at, root)) = next else { return !more.changed.is_empty() };
         self.agent.more().to_review.swap_remove(at);
+        self.review_intention(root);
+        true
+    }
+
+    pub fn review_intention(&mut self, root: StackId) {
         self.out.steps += 1;
         let mut visits = std::mem::take(&mut self.out.visits);
         let has_conditions = self.survey(root, &mut visits);
@@ -83,7 +91,6 @@ impl Mind<'_> {
             self.ask_review(root);
         }
         self.out.visits = visits;
-        true
     }
 
     #[inline]
@@ -152,7 +159,7 @@ impl Mind<'_> {
     /// Makes the first change that is due, in the order that the language promises. Says whether there was one.
     #[inline]
     fn review_stacks(&mut self, visits: &[Visit], has_conditions: bool) -> bool {
-        if has_conditions && self.check_conditions(visits) {
+        if has_conditions && (self.check_conditions(visits) || self.has_paused()) {
             return true;
         }
         for visit in visits.iter().rev() {
@@ -169,7 +176,7 @@ impl Mind<'_> {
                 None => stale && self.check_wait(id),
                 Some(running) => (stale || running.has_selection_due()) && self.select_rule(id, standing),
             };
-            if has_changed {
+            if has_changed || self.has_paused() {
                 return true;
             }
         }
@@ -252,21 +259,28 @@ impl Mind<'_> {
                 return false;
             }
             let (plan, base) = (frame.plan.open(self.shared), frame.base);
-            condition(&plan).is_some_and(|condition| self.watched(id, plan.code(), condition, base) == wanted)
+            condition(&plan).is_some_and(|condition| self.watched(id, plan.code(), condition, base) == Some(wanted))
         })
     }
 
-    /// Whether a watched condition holds. One that cannot be evaluated is reported, and does not.
-    pub fn watched(&mut self, id: StackId, code: &mind_lang::ir::Code, condition: &Condition, base: u32) -> bool {
-        let holds = match self.watch_at_a_glance(id, &condition.term, true) {
-            Some(glance) => Ok(glance.holds),
-            None => self.watch(id, |query| query.holds_noted(&condition.term, base)),
-        };
+    /// Whether a watched condition holds. One that cannot be evaluated is reported, and does not. `None` if it has paused.
+    pub fn watched(
+        &mut self,
+        id: StackId,
+        code: &mind_lang::ir::Code,
+        condition: &Condition,
+        base: u32,
+    ) -> Option<bool> {
+        let holds = self.try_watch(id, |query| query.holds_noted(&condition.term, base));
         self.warn_of_condition(code, condition.span);
-        holds.unwrap_or_else(|fault| {
-            self.report_at(code, condition.span, &fault);
-            false
-        })
+        match holds {
+            Err(fault) if fault.is_pause() => None,
+            Err(fault) => {
+                self.report_at(code, condition.span, &fault);
+                Some(false)
+            }
+            Ok(holds) => Some(holds),
+        }
     }
 
     /// Whether every stack of a tree is blocked.

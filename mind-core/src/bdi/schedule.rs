@@ -7,7 +7,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Step, Trigger};
 
 use super::events::EventKind;
-use super::{Event, StackId, State};
+use super::{Event, Pausing, StackId, State, Work};
 use crate::agent::More;
 use crate::bdi::Origin;
 use crate::mind::Mind;
@@ -38,7 +38,6 @@ impl Mind<'_> {
 
     /// Thinks at the frame's time. Says whether there is more to do.
     pub fn think(&mut self) -> bool {
-        self.fire_timers();
         let busy = self.think_now();
         self.show_phase();
         if self.out.watched {
@@ -52,7 +51,17 @@ impl Mind<'_> {
     /// Thinks until nothing can be done, or the budget is spent. Says whether there is more to do.
     #[inline]
     pub fn think_now(&mut self) -> bool {
-        let (budget, oldest_new) = (self.limits().steps, self.agent.serial + 1);
+        let budget = self.limits().steps;
+        self.out.pausing = Pausing::Allowed;
+        if let Some(pause) = self.agent.pause() {
+            self.resume_work(pause.work);
+            if self.has_paused() {
+                self.out.pausing = Pausing::Barred;
+                return true;
+            }
+        }
+        self.fire_timers();
+        let oldest_new = self.agent.serial + 1;
         self.note_waking();
         let mut counted = 0;
         let busy = loop {
@@ -60,15 +69,45 @@ impl Mind<'_> {
             if self.out.steps >= budget {
                 self.review();
                 self.arbitrate();
-                break !self.out.paused;
+                break !self.out.has_yielded || self.has_paused();
             }
             if !(self.cycle() || self.review() || self.arbitrate() || self.settle()) {
                 self.agent.unchosen = None;
                 break false;
             }
         };
+        self.out.pausing = Pausing::Barred;
         self.look_for_trouble(oldest_new);
         busy
+    }
+
+    /// Begins anew the work whose query has paused, which then goes on from where it was.
+    #[cold]
+    fn resume_work(&mut self, work: Work) {
+        self.out.pausing = Pausing::Resuming;
+        match work {
+            Work::Turn(id)
+                if self.agent.stacks.get(id).is_some_and(|stack| stack.is_runnable()) && !self.is_suspended(id) =>
+            {
+                self.agent.ready.retain(|(_, other)| *other != id);
+                self.agent.events.retain(|event| !matches!(event.kind, EventKind::Posted(other) if other == id));
+                self.agent.stacks[id].queued = false;
+                self.turn(id, self.takes_single_steps());
+            }
+            Work::Turn(_) => {}
+            Work::Review(id) => self
+                .agent
+                .stacks
+                .get(id)
+                .map(|stack| stack.root)
+                .into_iter()
+                .for_each(|root| self.review_intention(root)),
+            Work::Mail => self.agent.mail.pop_front().into_iter().for_each(|mail| self.read_mail(mail)),
+            Work::Rates => self.choose_rates(),
+        }
+        if !self.has_paused() {
+            (self.agent.more().pause, self.out.pausing) = (None, Pausing::Allowed);
+        }
     }
 
     /// What is left to do before it sleeps. Says whether there was any of that.
@@ -159,6 +198,7 @@ impl Mind<'_> {
                 .ready
                 .front()
                 .is_none_or(|(ready, _)| event.priority > *ready || single_steps && event.priority == *ready)
+            && !self.has_paused()
             && self.atomic_intention().is_none()
         {
             self.deliberate();
@@ -170,12 +210,15 @@ impl Mind<'_> {
         if single_steps && self.agent.more.is_some() {
             while self.out.steps < self.limits().steps && self.review() {}
         }
+        if self.has_paused() {
+            return true;
+        }
         let Some(id) = self.next_ready() else {
             // An event may have been waiting behind stacks that have ended.
             return worked
                 || !(self.agent.events.is_empty() && self.agent.mail.is_empty()) && self.atomic_intention().is_none();
         };
-        if !self.turn(id, single_steps) {
+        if !self.turn(id, single_steps) && !self.has_paused() {
             // It never blocks, so mail and the lower tiers would starve if they waited for it.
             self.agent.unchosen = None;
             if self.atomic_intention().is_none()

@@ -4,8 +4,8 @@ use mind_lang::Term;
 use mind_lang::ir::{Key, Op, Plan, Trigger};
 
 use super::tail::comes_round;
-use super::trial::Mistake;
-use super::{Frame, Origin, Outcome, PlanRef, StackId, State};
+
+use super::{Frame, Origin, Outcome, Pausing, PlanRef, StackId, State, Work};
 use crate::beliefs::{SELF, with_source};
 use crate::fault::{Blame, Failure, Fallible, Fault, over_limit};
 use crate::mind::Mind;
@@ -44,6 +44,10 @@ impl Mind<'_> {
         }
         let fault = match (choice, failure) {
             (Ok(Choice::Plan(plan, base)), _) => return self.push(id, trigger, goal, plan, base, spent),
+            (Err(fault), failure) if fault.is_pause() => {
+                let posted = |fault| State::Recovering(trigger, goal.clone(), fault);
+                return self.agent.stacks[id].state = failure.map_or(State::Posting(trigger, goal.clone()), posted);
+            }
             (Err(fault), _) => fault,
             (Ok(_), Some(mut fault)) => {
                 fault.unhandled = true;
@@ -94,37 +98,94 @@ impl Mind<'_> {
     #[inline]
     fn choose(&mut self, id: StackId, trigger: Trigger, key: Key, goal: &Term) -> Fallible<Choice> {
         self.check_depth(id)?;
-        let code = self.code();
-        if !code.has_subplans && self.agent.own_plans().is_none() && !self.out.watched {
-            return self.first_written(id, goal, code.plans_for(trigger, key));
+        let (code, program) = (self.code(), self.agent.program);
+        if !code.has_subplans && self.agent.own_plans().is_none() {
+            let written = |number: &u32| (PlanRef::Written(program, *number), &[][..]);
+            return self.first_applicable(id, goal, code.plans_for(trigger, key).iter().map(written));
         }
         let candidates = self.candidates(id, trigger, key)?;
-        self.first_applicable(id, goal, candidates)
+        self.first_applicable(id, goal, candidates.iter().map(|(plan, inherited)| (plan.clone(), &inherited[..])))
     }
 
-    /// As [`Mind::first_applicable`], for the usual case: plans of its program, and nothing to note or report.
     #[inline]
-    fn first_written(&mut self, id: StackId, goal: &Term, numbers: &[u32]) -> Fallible<Choice> {
-        let (plans, program) = (&self.code().plans, self.agent.program);
-        let mut mistakes = Vec::new();
-        let choice = self.query(id, |query| {
-            let (mark, mut none) =
-                (query.mark(), if numbers.is_empty() { Choice::NoneRelevant } else { Choice::NoneApplies });
-            for number in numbers {
-                let (plan, reference) = (&plans[*number as usize], || PlanRef::Written(program, *number));
-                let mut applies = query.applies(plan, goal, &[]);
-                if plan.single.is_some() && matches!(applies, Ok(true)) && query.is_taken(&reference(), mark.slots) {
-                    (applies, none) = (Ok(false), Choice::Taken);
+    fn first_applicable<'c>(
+        &mut self,
+        id: StackId,
+        goal: &Term,
+        candidates: impl Iterator<Item = (PlanRef, &'c [Term])>,
+    ) -> Fallible<Choice> {
+        let (shared, mut mistakes, mut culprit) = (self.shared, Vec::new(), None);
+        if self.out.watched {
+            self.out.reach = None;
+            self.out.observer.begin_choice(self.agent.stacks[id].frames.len());
+        }
+        let is_resuming = self.out.pausing == Pausing::Resuming;
+        let mut tried = if is_resuming { self.agent.pause().map_or(0, |pause| pause.tried) } else { 0 };
+        let mut candidates = candidates.skip(tried);
+        let choice = self.try_query(Work::Turn(id), |query| {
+            let (mut choice, mark) = (Choice::NoneRelevant, query.mark());
+            while let Some((reference, inherited)) = candidates.next() {
+                if matches!(choice, Choice::NoneRelevant) {
+                    choice = Choice::NoneApplies;
                 }
-                if query.settle_trial(applies, mark, reference, &mut mistakes)? {
-                    return Ok(Choice::Plan(reference(), mark.slots));
+                let plan = reference.open(shared);
+                let mut applies = query.applies(&plan, goal, inherited);
+                if plan.single.is_some() && matches!(applies, Ok(true)) && query.is_taken(&reference, mark.slots) {
+                    (applies, choice) = (Ok(false), Choice::Taken);
+                    if query.out.watched {
+                        query.note_taken(&reference);
+                    }
+                } else if query.out.watched {
+                    query.note_plan(&reference, &applies, mark.slots, candidates.by_ref().map(|(later, _)| later));
                 }
+                mistakes.extend(query.out.passed_over.take().map(|fault| (reference.clone(), fault)));
+                if let Ok(true) = applies {
+                    return Ok(Choice::Plan(reference, mark.slots));
+                }
+                query.undo(mark);
+                match applies {
+                    // Only these end the search without a plan.
+                    Err(fault) if matches!(fault.blame, Blame::Limit | Blame::Pause) => {
+                        culprit = Some(reference);
+                        return Err(fault);
+                    }
+                    Err(fault) => mistakes.push((reference, fault)),
+                    Ok(_) => {}
+                }
+                tried += 1;
             }
-            Ok(none)
+            Ok(choice)
         });
-        match choice {
-            Ok(choice) if mistakes.is_empty() => Ok(choice),
-            choice => self.report_mistakes(id, choice, mistakes),
+        if mistakes.is_empty() && culprit.is_none() {
+            choice
+        } else {
+            self.report_mistakes(id, choice, mistakes, culprit, tried)
+        }
+    }
+
+    #[inline(never)]
+    fn report_mistakes(
+        &mut self,
+        id: StackId,
+        choice: Fallible<Choice>,
+        mistakes: Vec<(PlanRef, Fault)>,
+        culprit: Option<PlanRef>,
+        tried: usize,
+    ) -> Fallible<Choice> {
+        let shared = self.shared;
+        let place = |plan: &Plan| plan.context.as_ref().map_or(plan.span, |context| context.span);
+        // As in Jason, a context that cannot be evaluated does not hold.
+        for (plan, fault) in mistakes {
+            let plan = plan.open(shared);
+            self.report_at(plan.code(), place(&plan), &fault);
+        }
+        match (choice, culprit.map(|plan| plan.open(shared))) {
+            (Err(fault), _) if fault.is_pause() => {
+                self.agent.more().pause.iter_mut().for_each(|pause| pause.tried = tried);
+                Err(fault)
+            }
+            (Err(fault), Some(plan)) => Err(self.locate(id, fault, Some((plan.code(), place(&plan))))),
+            (choice, _) => choice,
         }
     }
 
@@ -136,55 +197,6 @@ impl Mind<'_> {
                 .extend(self.agent.plans(self.shared, Some((trigger, key))).into_iter().map(|plan| (plan, Vec::new())));
         }
         Ok(candidates)
-    }
-
-    fn first_applicable(&mut self, id: StackId, goal: &Term, candidates: Vec<Candidate>) -> Fallible<Choice> {
-        let (shared, mut mistakes, mut candidates) = (self.shared, Vec::new(), candidates.into_iter());
-        if self.out.watched {
-            self.out.observer.begin_choice(self.agent.stacks[id].frames.len());
-        }
-        let choice = self.query(id, |query| {
-            let (mut choice, mark) = (Choice::NoneRelevant, query.mark());
-            while let Some((reference, inherited)) = candidates.next() {
-                if matches!(choice, Choice::NoneRelevant) {
-                    choice = Choice::NoneApplies;
-                }
-                let mut applies = query.applies(&reference.open(shared), goal, &inherited);
-                if matches!(applies, Ok(true)) && query.is_taken(&reference, mark.slots) {
-                    (applies, choice) = (Ok(false), Choice::Taken);
-                    if query.out.watched {
-                        query.note_taken(&reference);
-                    }
-                } else if query.out.watched {
-                    query.note_plan(&reference, &applies, mark.slots, candidates.by_ref().map(|(later, _)| later));
-                }
-                if query.settle_trial(applies, mark, || reference.clone(), &mut mistakes)? {
-                    return Ok(Choice::Plan(reference, mark.slots));
-                }
-            }
-            Ok(choice)
-        });
-        self.report_mistakes(id, choice, mistakes)
-    }
-
-    #[inline(never)]
-    fn report_mistakes(
-        &mut self,
-        id: StackId,
-        choice: Result<Choice, Mistake>,
-        mistakes: Vec<Mistake>,
-    ) -> Fallible<Choice> {
-        let shared = self.shared;
-        let place = |plan: &Plan| plan.context.as_ref().map_or(plan.span, |context| context.span);
-        // As in Jason, a context that cannot be evaluated does not hold.
-        for (plan, fault) in mistakes {
-            let plan = plan.open(shared);
-            self.report_at(plan.code(), place(&plan), &fault);
-        }
-        choice.map_err(|(plan, fault)| {
-            let plan = plan.open(shared);
-            self.locate(id, fault, Some((plan.code(), place(&plan))))
-        })
     }
 
     #[inline]
@@ -230,7 +242,7 @@ impl Mind<'_> {
     /// Pushes a plan that needs no choosing.
     pub(super) fn push_chosen(&mut self, id: StackId, plan: PlanRef, goal: Term) -> Fallible {
         self.check_depth(id)?;
-        if let Choice::Plan(plan, base) = self.first_applicable(id, &goal, vec![(plan, Vec::new())])? {
+        if let Choice::Plan(plan, base) = self.first_applicable(id, &goal, [(plan, &[][..])].into_iter())? {
             self.push(id, Trigger::Added, goal, plan, base, None);
         }
         Ok(())

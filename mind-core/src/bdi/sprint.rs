@@ -94,11 +94,18 @@ impl Sprint<'_> {
                 self.spares.keep(frames.pop()?.goal);
             }
             Step::Check(condition) => {
-                simple::relate(vars, condition, frame.base).filter(|related| *related != Related::No)?;
+                simple::relate(vars, condition.op()?, condition.args().first()?, condition.args().get(1)?, frame.base)
+                    .filter(|related| *related != Related::No)?;
                 frame.next += 1;
             }
             Step::Unless(condition, to) => {
-                let holds = simple::relate(vars, condition, frame.base)? != Related::No;
+                let holds = simple::relate(
+                    vars,
+                    condition.op()?,
+                    condition.args().first()?,
+                    condition.args().get(1)?,
+                    frame.base,
+                )? != Related::No;
                 frame.next = if holds { frame.next + 1 } else { *to };
             }
             Step::Jump(to) => frame.next = *to,

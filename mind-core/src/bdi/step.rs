@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Op, Plan, Step, Trigger, compile_plan};
 
 use super::wait::Until;
-use super::{Origin, Outcome, StackId, State, Then};
+use super::{Origin, Outcome, StackId, State, Then, Work};
 use crate::fault::{Blame, Failure, Fallible, Fault, wrong};
 use crate::mind::Mind;
 
@@ -25,6 +25,7 @@ impl Mind<'_> {
         let result = self.perform(id, &plan, step, base);
         self.warn_of_condition(plan.code(), plan.steps[at].1);
         match result {
+            Err(fault) if fault.is_pause() => self.jump(id, at as u32),
             Err(fault) => self.fail(id, fault),
             Ok(()) if self.out.changes.is_empty() => {}
             Ok(()) => {
@@ -60,7 +61,7 @@ impl Mind<'_> {
             Step::Act(action) => self.act_or_run(id, action, base, plan.library)?,
             Step::Call(call) => self.call(id, call, base)?,
             Step::Unless(condition, to) => {
-                if !self.query(id, |query| query.prove(condition, base))? {
+                if !self.try_query(Work::Turn(id), |query| query.prove(condition, base))? {
                     self.jump(id, *to);
                 }
             }
@@ -87,7 +88,7 @@ impl Mind<'_> {
 
     #[inline]
     fn goal(&mut self, id: StackId, goal: &Term, base: u32) -> Fallible<Term> {
-        let goal = self.query(id, |query| query.resolve(goal, base))?;
+        let goal = self.try_query(Work::Turn(id), |query| query.resolve(goal, base))?;
         if !goal.is_literal() {
             return Err(not_a_step("a goal", &goal));
         }
@@ -103,7 +104,7 @@ impl Mind<'_> {
 
     #[inline]
     fn check(&mut self, id: StackId, condition: &Term, base: u32) -> Fallible {
-        if self.query(id, |query| query.prove(condition, base))? {
+        if self.try_query(Work::Turn(id), |query| query.prove(condition, base))? {
             return Ok(());
         }
         let shown = self.query(id, |query| query.substitute(condition, base))?.standalone().brief();
@@ -111,7 +112,7 @@ impl Mind<'_> {
     }
 
     fn test(&mut self, id: StackId, condition: &Term, base: u32) -> Fallible {
-        if self.query(id, |query| query.prove(condition, base))? {
+        if self.try_query(Work::Turn(id), |query| query.prove(condition, base))? {
             return Ok(());
         }
         let goal = self.query(id, |query| query.resolve(condition, base))?;
@@ -129,7 +130,7 @@ impl Mind<'_> {
 
     /// A variable in place of an action may hold an internal action or a whole body.
     fn act_or_run(&mut self, id: StackId, action: &Term, base: u32, library: bool) -> Fallible {
-        let action = self.query(id, |query| query.resolve(action, base))?;
+        let action = self.try_query(Work::Turn(id), |query| query.resolve(action, base))?;
         match action.op() {
             Some(Op::Plain) => self.request(id, &action, true, library),
             Some(Op::Call(_) | Op::Custom) => self.call(id, &action, 0),

@@ -1,15 +1,12 @@
 //! Tries one plan for an event.
 
 use mind_lang::Term;
-use mind_lang::ir::{Op, Plan};
+use mind_lang::ir::Plan;
 
 use super::{PlanRef, Stack};
 use crate::beliefs::{SELF, with_source};
-use crate::fault::{Blame, Fault};
-use crate::query::{Fit, Flow, Known, Mark, Query, Sifted, sift};
 
-/// A plan whose trigger or context could not be evaluated.
-pub(super) type Mistake = (PlanRef, Fault);
+use crate::query::{Fit, Flow, Known, Query, Sifted, sift};
 
 impl Query<'_> {
     /// Gives a plan its slots, and binds them if it is relevant and its context holds.
@@ -46,13 +43,7 @@ impl Query<'_> {
             None => self.unify_trigger(plan, goal, inherited)?,
         };
         match &plan.context {
-            Some(context) if relevant && known != Known::All => match context.term.op() {
-                Some(Op::And) if known == Known::Leading && !self.out.watched => {
-                    let rest = &context.term.args()[plan.sieve.leading..];
-                    self.commit(|query| query.conjunction(rest, base, &mut |_| Ok(true)))
-                }
-                _ => self.prove_noted(&context.term, base),
-            },
+            Some(context) if relevant && known != Known::All => self.prove_noted(&context.term, base),
             _ => Ok(relevant),
         }
     }
@@ -97,29 +88,5 @@ impl Query<'_> {
         };
         let mut others = agent.stacks.iter().filter(|stack| Some(stack.root) != root);
         others.any(|stack| (0..stack.live_frames().len()).any(|depth| runs_it(stack, depth)))
-    }
-
-    /// Whether a plan that was tried from `mark` is the one. Only a limit ends the search without one.
-    #[inline]
-    pub(super) fn settle_trial(
-        &mut self,
-        applies: Flow,
-        mark: Mark,
-        plan: impl Fn() -> PlanRef,
-        mistakes: &mut Vec<Mistake>,
-    ) -> Result<bool, Mistake> {
-        if let Some(fault) = self.out.passed_over.take() {
-            mistakes.push((plan(), fault));
-        }
-        if let Ok(true) = applies {
-            return Ok(true);
-        }
-        self.undo(mark);
-        match applies {
-            Err(fault) if fault.blame == Blame::Limit => return Err((plan(), fault)),
-            Err(fault) => mistakes.push((plan(), fault)),
-            Ok(_) => {}
-        }
-        Ok(false)
     }
 }

@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Op, Trigger};
 use serde::{Deserialize, Serialize};
 
-use super::{StackId, State};
+use super::{StackId, State, Work};
 use crate::beliefs::{SELF, with_source};
 use crate::fault::{Blame, Failure, Fallible, duration, wrong};
 use crate::mind::{Effect, Mind};
@@ -92,7 +92,7 @@ impl Mind<'_> {
                 query.resolve(&literal, 0)
             })?;
             self.block(id, Until::Event(trigger, literal), timeout, args.get(2).cloned());
-        } else if !self.holds_or_is_watched(id, what)? {
+        } else if !self.holds_or_is_watched(Work::Turn(id), id, what)? {
             self.block(id, Until::Condition(what.clone()), timeout, args.get(2).cloned());
         } else if let Some(elapsed) = args.get(2) {
             self.query(id, |query| query.accept(elapsed, &Term::Number(0.0)))?;
@@ -189,8 +189,13 @@ impl Mind<'_> {
         }
     }
 
-    fn holds_or_is_watched(&mut self, id: StackId, condition: &Term) -> Fallible<bool> {
-        let (holds, reads) = self.query(id, |query| query.noting_reads(|query| query.prove(condition, 0)));
+    fn holds_or_is_watched(&mut self, work: Work, id: StackId, condition: &Term) -> Fallible<bool> {
+        let mut reads = Default::default();
+        let holds = self.try_query(work, |query| {
+            let holds;
+            (holds, reads) = query.noting_reads(|query| query.prove(condition, 0));
+            holds
+        });
         if matches!(holds, Ok(false)) {
             self.watch_for(id, &reads);
         }
@@ -199,7 +204,11 @@ impl Mind<'_> {
 
     pub(super) fn check_wait(&mut self, id: StackId) -> bool {
         let Some(Until::Condition(condition)) = self.waiting_for(id).cloned() else { return false };
-        let holds = self.holds_or_is_watched(id, &condition);
+        let holds = self.holds_or_is_watched(Work::Review(id), id, &condition);
+        if self.has_paused() {
+            self.make_stale(id);
+            return true;
+        }
         if matches!(holds, Ok(false)) {
             return false;
         }

@@ -8,15 +8,17 @@ use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op};
 
 use crate::memory::weight;
-pub(crate) use index::Probe;
+
+use serde::{Deserialize, Serialize};
 pub(crate) use table::{Position, Rows, SMALL, Table};
 use tables::Tables;
 
+const SOURCE: Key = Name::short_key("source", 1);
 pub(crate) const SELF: Term = Term::word("self");
 pub(crate) const PERCEPT: Term = Term::word("percept");
 
 /// A fact or a rule.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Belief {
     /// A literal without annotations, or an [`Op::Rule`].
     pub clause: Term,
@@ -42,9 +44,9 @@ impl Belief {
         if head(&term).annotations().is_nil() {
             return Belief { clause: term, notes: source.clone(), slots };
         }
-        let notes = match sole_source(head(&term).annotations()) {
-            Some(who) => who.clone(),
-            None => with_source(head(&term), source).annotations().clone(),
+        let notes = match only_source(head(&term).annotations()) {
+            Some(who @ Term::Atom(_)) => who.clone(),
+            _ => with_source(head(&term), source).annotations().clone(),
         };
         Belief { clause: term.annotated(Term::Nil), notes, slots }
     }
@@ -88,6 +90,12 @@ impl Belief {
         self.head().annotated(self.annotations())
     }
 
+    /// Its source, if that is a name and its one annotation.
+    #[inline]
+    pub fn sole_source(&self) -> Option<&Term> {
+        matches!(self.notes, Term::Atom(_)).then_some(&self.notes)
+    }
+
     /// Whether `source` is its one annotation.
     #[inline]
     pub fn is_only_from(&self, source: &Term) -> bool {
@@ -125,12 +133,12 @@ pub(crate) fn is_source(annotation: &Term) -> bool {
     annotation.is("source", 1)
 }
 
-/// The name, if the annotations are `[source(name)]` and no more.
-fn sole_source(annotations: &Term) -> Option<&Term> {
+/// `S`, if the annotations are `[source(S)]` and no more.
+#[inline]
+pub(crate) fn only_source(annotations: &Term) -> Option<&Term> {
     let Term::Cons(cell) = annotations else { return None };
-    let is_sole =
-        cell.tail.is_nil() && cell.head.is_literal() && is_source(&cell.head) && cell.head.annotations().is_nil();
-    cell.head.args().first().filter(|who| is_sole && matches!(who, Term::Atom(_)))
+    let is_sole = cell.tail.is_nil() && cell.head.key() == Some(SOURCE) && cell.head.annotations().is_nil();
+    cell.head.args().first().filter(|_| is_sole)
 }
 
 /// The literal with `source(who)`, unless it has a source already.
@@ -144,7 +152,8 @@ pub(crate) fn with_source(literal: &Term, who: &Term) -> Term {
     literal.annotated(Term::cons(source(who.clone()), literal.annotations().clone()).sorted_set())
 }
 
-#[derive(Clone, Default)]
+/// A snapshot has them by predicate. Only a paused query stores them as they are, with their positions.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Beliefs {
     tables: Tables,
     len: usize,

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use mind_lang::Term;
+use serde::{Deserialize, Serialize};
 use triomphe::Arc;
 
 use super::Belief;
@@ -15,7 +16,7 @@ pub(crate) const SMALL: usize = 8;
 /// A belief's place in its table. It stays the same until the table is next changed.
 pub(crate) type Position = i64;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Table {
     /// What most predicates of most agents hold. Its position is 0.
     One(Belief),
@@ -23,7 +24,7 @@ pub(crate) enum Table {
     Many(Arc<Rows>),
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Rows {
     /// Removal leaves a gap, so that positions hold.
     entries: VecDeque<Option<Belief>>,
@@ -32,6 +33,7 @@ pub(crate) struct Rows {
     rules: usize,
     weight: u64,
     /// One for each argument, and a last for all of them. Each is built when a query first binds that argument.
+    #[serde(skip)]
     indexes: OnceLock<Box<[OnceLock<Index>]>>,
 }
 

@@ -4,6 +4,7 @@
 //! and in a large world waits for memory twice in each search. This is linear probing in Robin Hood order.
 
 use mind_lang::ir::Key;
+use serde::{Deserialize, Serialize};
 
 use super::Table;
 use crate::cache::fetch_start;
@@ -11,7 +12,7 @@ use crate::cache::fetch_start;
 /// Up to this many places may all be taken. Of more, a quarter stay free.
 const FEW: usize = 8;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Tables {
     /// None, or a power of two of them.
     places: Box<[Option<(Key, Table)>]>,

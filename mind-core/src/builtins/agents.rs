@@ -8,7 +8,7 @@ use super::{misplaced, mistake};
 use crate::bdi::{StackId, Until};
 use crate::fault::{Fallible, duration, list, number, wrong};
 use crate::mind::{Effect, Mind, Shared};
-use crate::query::{Flow, Next, POLLED, Query};
+use crate::query::{Answers, POLLED, Query};
 
 /// What an agent asks of the world. It is done between frames, as a thinking agent changes nothing but itself.
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,10 +42,10 @@ fn name(term: &Term) -> Fallible<Name> {
 }
 
 impl<'q> Query<'q> {
-    pub(super) fn about_agents(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_agents(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         let (shared, place) = (self.shared, &args[args.len() - 1]);
         let names = match builtin {
-            Builtin::MyName => return self.answer(place, &Term::Atom(self.agent.name.clone()), next),
+            Builtin::MyName => return self.answer(place, &Term::Atom(self.agent.name.clone())),
             Builtin::AllNames => Term::list(shared.sorted_names()),
             Builtin::DfSearch => Term::list(shared.directory.providers(&name(&args[0])?).cloned().map(Term::Atom)),
             _ => return Err(misplaced(builtin)),
@@ -53,7 +53,7 @@ impl<'q> Query<'q> {
         self.read(POLLED);
         self.out.unrepeatable = true;
         self.spend(names.shape().size as usize)?;
-        self.answer(place, &names, next)
+        self.answer(place, &names)
     }
 }
 
@@ -128,7 +128,7 @@ impl Mind<'_> {
 
     /// Thinks no more in this frame.
     fn pause(&mut self) {
-        self.out.paused = true;
+        self.out.has_yielded = true;
         self.out.steps = self.out.steps.max(self.limits().steps);
     }
 

@@ -8,10 +8,10 @@ use crate::bdi::Origin;
 use crate::beliefs::{Belief, SELF, Table};
 use crate::fault::{Fallible, over_limit, wrong};
 use crate::mind::Mind;
-use crate::query::{EVERYTHING, Flow, INTENTIONS, Next, Query};
+use crate::query::{Answers, EVERYTHING, INTENTIONS, Query};
 
 impl<'q> Query<'q> {
-    pub(super) fn about_beliefs(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_beliefs(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         let (place, value) = match (builtin, args) {
             (Builtin::Findall | Builtin::Setof, [template, condition, place]) => {
                 let mut found = self.collect(template, condition, 0)?;
@@ -19,7 +19,7 @@ impl<'q> Query<'q> {
                     found.sort();
                     found.dedup();
                 }
-                return self.give_list(place, found, next);
+                return self.give_list(place, found);
             }
             (Builtin::Count, [condition, place]) => (place, Term::Number(self.count(condition, 0)?)),
             (Builtin::Eval, [place, condition]) => {
@@ -28,33 +28,30 @@ impl<'q> Query<'q> {
             (Builtin::Belief, [pattern]) => {
                 self.read(pattern.key().unwrap_or(EVERYTHING));
                 let is_fact = |belief: &Belief| belief.body().is_none_or(|body| body.is("true", 0));
-                return self.stored(pattern, |query, _, belief| query.provided(is_fact(belief), next));
+                let mut found = Vec::new();
+                self.stored(pattern, |_, belief| {
+                    let is_bare = pattern.is_literal() && pattern.annotations().is_nil();
+                    found.extend(
+                        is_fact(belief).then(|| if is_bare { belief.head().clone() } else { belief.literal() }),
+                    );
+                    Ok(false)
+                })?;
+                return Ok(Answers::each(pattern, found));
             }
             (Builtin::RelevantRules, [head, place]) => {
                 let rules = self.rules(head)?;
-                return self.give_list(place, rules, next);
+                return self.give_list(place, rules);
             }
             (Builtin::Namespace, [place]) => {
                 let namespaces = self.namespaces()?;
-                return self.answers(place, namespaces, next);
+                return Ok(Answers::each(place, namespaces));
             }
             (Builtin::NamespaceGetProp, [namespace, key, rest @ ..]) => {
-                return self.property(namespace, key, rest, next);
+                return self.property(namespace, key, rest);
             }
-            _ => return self.have_effect(builtin, args).and_then(|()| next(self)),
+            _ => return self.have_effect(builtin, args).map(|()| Answers::One),
         };
-        self.give(place, value, next)
-    }
-
-    /// One solution: the list of these standalone terms.
-    pub(super) fn give_list(&mut self, place: &Term, mut items: Vec<Term>, next: Next<'_, 'q>) -> Flow {
-        let mark = self.mark();
-        items.iter_mut().for_each(|item| *item = self.import(item));
-        let stopped = self.give(place, Term::list_with_tail(items, Term::Nil), next)?;
-        if !stopped {
-            self.undo(mark);
-        }
-        Ok(stopped)
+        self.give(place, value)
     }
 
     fn have_effect(&mut self, builtin: Builtin, args: &[Term]) -> Fallible {
@@ -81,7 +78,7 @@ impl<'q> Query<'q> {
     fn rules(&mut self, head: &Term) -> Fallible<Vec<Term>> {
         self.read(head.key().unwrap_or(EVERYTHING));
         let mut rules = Vec::new();
-        self.stored(head, |_, _, belief| {
+        self.stored(head, |_, belief| {
             rules.extend(belief.body().map(|_| without_sources(&belief.clause)));
             Ok(false)
         })?;
@@ -90,7 +87,7 @@ impl<'q> Query<'q> {
 
     fn namespaces(&mut self) -> Fallible<Vec<Term>> {
         self.read(EVERYTHING);
-        let tables = self.agent.beliefs.tables();
+        let tables = self.beliefs.tables();
         self.spend(tables.len())?;
         let of = |table: &Table| Some(Term::atom(table.iter().next()?.head().name()?.parts().0?));
         let mut names: Vec<Term> = tables.into_iter().filter_map(of).chain([Term::word("default")]).collect();
@@ -100,7 +97,7 @@ impl<'q> Query<'q> {
     }
 
     /// `rest` is the value and the default, as far as they are given.
-    fn property(&mut self, namespace: &Term, key: &Term, rest: &[Term], next: Next<'_, 'q>) -> Flow {
+    fn property(&mut self, namespace: &Term, key: &Term, rest: &[Term]) -> Fallible<Answers> {
         self.read(INTENTIONS);
         let all = self.out.store.iter().flat_map(|store| &store.properties);
         let own = all.filter(|[space, name, _]| space == namespace && (!key.is_ground() || name == key));
@@ -108,9 +105,9 @@ impl<'q> Query<'q> {
         let rows: Vec<Term> = own.map(|row| Term::list(row[1..=width].to_vec())).collect();
         self.spend(self.out.store.as_ref().map_or(0, |store| store.properties.len()))?;
         match rest {
-            [value, default] if rows.is_empty() && key.is_ground() => self.answer(value, default, next),
-            _ if rows.is_empty() => self.provided(key.is_ground(), next),
-            _ => self.answers(&Term::list([key].into_iter().chain(rest.first()).cloned()), rows, next),
+            [value, default] if rows.is_empty() && key.is_ground() => self.answer(value, default),
+            _ if rows.is_empty() => Ok(Answers::from(key.is_ground())),
+            _ => Ok(Answers::each(&Term::list([key].into_iter().chain(rest.first()).cloned()), rows)),
         }
     }
 }

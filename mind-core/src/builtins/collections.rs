@@ -8,10 +8,10 @@ use mind_lang::ir::{Builtin, Name, Op};
 use super::misplaced;
 use super::store::{Collection, weight};
 use crate::fault::{Fallible, wrong};
-use crate::query::{Flow, Next, Query};
+use crate::query::{Answers, Query};
 
 impl<'q> Query<'q> {
-    pub(super) fn about_collections(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_collections(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         let (kind, verb) = builtin.name()[1..].split_once('.').unwrap_or_default();
         let [subject, rest @ ..] = args else { return Err(misplaced(builtin)) };
         match subject {
@@ -19,19 +19,20 @@ impl<'q> Query<'q> {
                 let ordered = verb == "create" && rest.first().is_some_and(|option| option.is("priority", 0));
                 let made =
                     self.keep((Name::short(if ordered { "priority_queue" } else { kind }), Vec::new()).into())?;
-                self.answer(subject, &made, &mut |query| {
-                    if verb == "create" { next(query) } else { query.use_collection(builtin, &made, rest, next) }
-                })
+                match self.answer(subject, &made)? {
+                    Answers::One if verb != "create" => self.use_collection(builtin, &made, rest),
+                    answers => Ok(answers),
+                }
             }
-            _ if verb == "create" => Ok(false),
+            _ if verb == "create" => Ok(Answers::None),
             Term::Struct(s) if s.op() == Op::Collection && s.name().as_str().ends_with(kind) => {
-                self.use_collection(builtin, subject, rest, next)
+                self.use_collection(builtin, subject, rest)
             }
             _ => Err(wrong(&format!("a {kind} from `.{kind}.create`"), subject)),
         }
     }
 
-    fn use_collection(&mut self, builtin: Builtin, subject: &Term, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    fn use_collection(&mut self, builtin: Builtin, subject: &Term, args: &[Term]) -> Fallible<Answers> {
         use Builtin::*;
         self.spend(args.first().map_or(0, weight) / 16)?;
         let found = match (builtin, args) {
@@ -41,26 +42,26 @@ impl<'q> Query<'q> {
             }
             (SetToList | QueueToList, [place]) => {
                 let items = self.contents(subject)?;
-                return self.give_list(place, items, next);
+                return self.give_list(place, items);
             }
             (MapKey, [key]) if key.is_ground() => self.collection(subject)?.get(key).map(|_| key.clone()),
             (MapKey | MapValue, [place]) => {
                 let entries = self.contents(subject)?;
                 let side = usize::from(builtin == MapValue);
-                return self.answers(place, entries.iter().map(|entry| entry.args()[side].clone()), next);
+                return Ok(Answers::each(place, entries.iter().map(|entry| entry.args()[side].clone())));
             }
             (MapGet, [key, place, default @ ..]) => {
                 return match (self.collection(subject)?.get(&key.standalone()).cloned(), default) {
-                    (None, [default]) => self.answer(place, default, next),
-                    (found, _) => self.answers(place, found, next),
+                    (None, [default]) => self.answer(place, default),
+                    (found, _) => Ok(Answers::each(place, found)),
                 };
             }
             (QueueHead, _) => self.collection(subject)?.head().cloned(),
             (QueueRemove, _) => self.collection_mut(subject)?.take_head(),
             (MapRemove, [key, _]) => self.collection_mut(subject)?.remove(&key.standalone()),
-            _ => return self.change_collection(builtin, subject, args).and_then(|()| next(self)),
+            _ => return self.change_collection(builtin, subject, args).map(|()| Answers::One),
         };
-        self.answers(&args[args.len() - 1], found, next)
+        Ok(Answers::each(&args[args.len() - 1], found))
     }
 
     fn change_collection(&mut self, builtin: Builtin, subject: &Term, args: &[Term]) -> Fallible {
@@ -97,15 +98,15 @@ impl<'q> Query<'q> {
         Ok(items)
     }
 
-    pub(super) fn collection_member(&mut self, item: &Term, whole: &Term, next: Next<'_, 'q>) -> Flow {
+    pub(super) fn collection_member(&mut self, item: &Term, whole: &Term) -> Fallible<Answers> {
         let known = match &*self.collection(whole)? {
             Collection::Map(_) => return Err(wrong("a list, a set or a queue (for a map there is `.map.key`)", whole)),
             Collection::Set(set) if item.is_ground() => Some(set.contains(item)),
             _ => None,
         };
         match known {
-            Some(holds) => self.provided(holds, next),
-            None => self.contents(whole).and_then(|items| self.answers(item, items, next)),
+            Some(holds) => Ok(Answers::from(holds)),
+            None => self.contents(whole).map(|items| Answers::each(item, items)),
         }
     }
 }

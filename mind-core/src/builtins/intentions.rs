@@ -8,7 +8,7 @@ use crate::agent::Agent;
 use crate::bdi::{Frame, Stack, StackId, State, Until};
 use crate::beliefs::{SELF, with_source};
 use crate::fault::Fallible;
-use crate::query::{Flow, INTENTIONS, Next, Query, checked};
+use crate::query::{Answers, INTENTIONS, Query, checked};
 
 /// A goal on a stack. A depth equal to the number of frames is the goal that the stack is posting.
 pub(super) struct Pursued<'a> {
@@ -57,56 +57,54 @@ fn number(id: StackId) -> Term {
 }
 
 impl<'q> Query<'q> {
-    pub(super) fn about_intentions(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_intentions(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         self.read(INTENTIONS);
         self.spend(self.agent.stacks.len())?;
         match (builtin, args) {
-            (Builtin::Fail, _) => Ok(false),
-            (Builtin::Intend | Builtin::Desire, _) => self.intend(args, builtin == Builtin::Desire, next),
+            (Builtin::Fail, _) => Ok(Answers::None),
+            (Builtin::Intend | Builtin::Desire, _) => self.intend(args, builtin == Builtin::Desire),
             (Builtin::Suspended, [pattern, _]) => {
                 let agent = self.agent;
                 let rows = agent.pursued().filter_map(|Pursued { stack, goal, .. }| {
                     Some(Term::list([shown(goal, pattern), agent.why_blocked(stack)?]))
                 });
-                self.answers(&Term::list(args.to_vec()), rows, next)
+                Ok(Answers::each(&Term::list(args.to_vec()), rows))
             }
             (Builtin::CurrentIntention, [place]) => {
-                let Some(id) = self.stack else { return Ok(false) };
+                let Some(id) = self.stack else { return Ok(Answers::None) };
                 let parts = [number(self.agent.stacks[id].root), self.means(id)?];
-                self.answers(place, [Term::structure("intention", parts)], next)
+                Ok(Answers::each(place, [Term::structure("intention", parts)]))
             }
-            (Builtin::Intention, _) => self.intentions(args, next),
+            (Builtin::Intention, _) => self.intentions(args),
             _ => Err(misplaced(builtin)),
         }
     }
 
-    fn intend(&mut self, args: &[Term], desired: bool, next: Next<'_, 'q>) -> Flow {
+    fn intend(&mut self, args: &[Term], desired: bool) -> Fallible<Answers> {
         let agent = self.agent;
         let pending = agent.events.iter().filter(|_| desired).filter_map(|event| event.goal()).map(|goal| (goal, None));
         let intended = |Pursued { stack, depth, .. }: &Pursued| {
             desired || *depth < stack.frames.len() && !agent.stacks[stack.root].intention.suspended
         };
         let pursued = agent.pursued().filter(intended).map(|pursued| (pursued.goal, Some(pursued.stack.root)));
+        let mut rows = Vec::new();
         for (goal, root) in pending.chain(pursued) {
             self.spend(1)?;
-            let rest: Next<'_, 'q> = &mut |query| match args.get(1).zip(root) {
-                Some((place, root)) => query.answer(place, &number(root), next),
-                None => next(query),
-            };
-            if args[0].key().is_none_or(|key| goal.key() == Some(key))
-                && self.answers(&args[0], [shown(goal, &args[0])], rest)?
-            {
-                return Ok(true);
+            if args[0].key().is_none_or(|key| goal.key() == Some(key)) {
+                // A goal that has no intention yet leaves the second argument as it is.
+                let goal = shown(goal, &args[0]);
+                let root = args.get(1).map(|_| root.map_or(Term::Var(goal.variable_count()), number));
+                rows.push(Term::list([goal].into_iter().chain(root)));
             }
         }
-        Ok(false)
+        Ok(Answers::each(&Term::list(args.iter().take(2).cloned()), rows))
     }
 
-    fn intentions(&mut self, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    fn intentions(&mut self, args: &[Term]) -> Fallible<Answers> {
         let (agent, current) = (self.agent, args.get(3).is_some_and(|which| which.is("current", 0)));
         let leaves = agent.stacks.ids().into_iter().filter(|id| agent.stacks[*id].children.is_empty());
         let ids: Vec<StackId> = if current { self.stack.into_iter().collect() } else { leaves.collect() };
-        let places = Term::list(args.iter().take(3).cloned());
+        let mut rows = Vec::new();
         for stack in ids.into_iter().map(|id| &agent.stacks[id]) {
             let state = match agent.why_blocked(stack) {
                 _ if agent.stacks[stack.root].intention.suspended => Term::word("suspended"),
@@ -114,11 +112,9 @@ impl<'q> Query<'q> {
                 None => Term::word("running"),
             };
             let means = (args.len() > 2).then(|| self.means(stack.id)).transpose()?;
-            if self.answers(&places, [Term::list([number(stack.root), state].into_iter().chain(means))], next)? {
-                return Ok(true);
-            }
+            rows.push(Term::list([number(stack.root), state].into_iter().chain(means)));
         }
-        Ok(false)
+        Ok(Answers::each(&Term::list(args.iter().take(3).cloned()), rows))
     }
 
     /// The standalone list of `im(Label, Trigger, StepsLeft, Bindings)` for a stack and those above it.

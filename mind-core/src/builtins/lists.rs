@@ -7,30 +7,34 @@ use mind_lang::ir::{Builtin, MAX_SIZE, Op};
 
 use super::{misplaced, mistake};
 use crate::fault::{Fallible, list, number, over_limit, wrong};
-use crate::query::{Flow, Next, Query};
+use crate::query::{Answers, Query, Source};
 
 impl<'q> Query<'q> {
-    pub(super) fn about_lists(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_lists(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         match (builtin, args) {
-            (Builtin::Member, [item, whole]) => self.member(item, whole, next),
-            (Builtin::Nth, [index, whole, item]) => self.nth(index, whole, item, next),
+            (Builtin::Member, [item, whole]) => self.member(item, whole),
+            (Builtin::Nth, [index, whole, item]) => self.nth(index, whole, item),
             (Builtin::Empty, [whole]) => {
                 let empty = !matches!(whole, Term::Cons(_)) && self.length(whole)? == Some(0);
-                self.provided(empty, next)
+                Ok(Answers::from(empty))
             }
             (Builtin::Prefix | Builtin::Suffix, [part, Term::String(whole)]) => {
-                self.string_ends(part, whole, builtin == Builtin::Prefix, next)
+                self.string_ends(part, whole, builtin == Builtin::Prefix)
             }
-            (Builtin::Prefix, [part, whole]) => {
-                Ok(self.prefixes(part, list(whole)?, next)? || self.answer(part, &Term::Nil, next)?)
+            (Builtin::Prefix, [part, whole]) => Ok(beginnings(part, list(whole)?, false)),
+            (Builtin::Sublist, [part, whole]) => Ok(beginnings(part, list(whole)?, true)),
+            (Builtin::Suffix, [part, whole]) => {
+                let rest = |list: &Term| if let Term::Cons(cell) = list { Some(cell.tail.clone()) } else { None };
+                let endings =
+                    std::iter::successors(Some(list(whole)?.clone()), rest).filter(|it| matches!(it, Term::Cons(_)));
+                let endings = Term::list(endings.chain([Term::Nil]));
+                self.spend(whole.items().count())?;
+                Ok(Answers::from_source(part, Source::Items(endings)))
             }
-            (Builtin::Suffix | Builtin::Sublist, [part, whole]) => {
-                self.tails(part, list(whole)?, builtin == Builtin::Sublist, next)
-            }
-            (Builtin::Concat, [first, .., whole]) if !first.is_list() => self.concat_text(args, whole, next),
+            (Builtin::Concat, [first, .., whole]) if !first.is_list() => self.concat_text(args, whole),
             (_, [given @ .., place]) => match self.compute(builtin, given)? {
-                Some(value) => self.give(place, value, next),
-                None => Ok(false),
+                Some(value) => self.give(place, value),
+                None => Ok(Answers::None),
             },
             _ => Err(misplaced(builtin)),
         }
@@ -86,16 +90,11 @@ impl<'q> Query<'q> {
         Ok(items)
     }
 
-    fn member(&mut self, item: &Term, whole: &Term, next: Next<'_, 'q>) -> Flow {
+    fn member(&mut self, item: &Term, whole: &Term) -> Fallible<Answers> {
         if whole.op() == Some(Op::Collection) {
-            return self.collection_member(item, whole, next);
+            return self.collection_member(item, whole);
         }
-        for candidate in list(whole)?.items() {
-            if self.answer(item, candidate, next)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        Ok(Answers::from_source(item, Source::Items(list(whole)?.clone())))
     }
 
     /// `None` for a term that has no length.
@@ -121,7 +120,7 @@ impl<'q> Query<'q> {
         Ok(Term::list_with_tail(items, list(last)?.clone()))
     }
 
-    fn nth(&mut self, index: &Term, whole: &Term, item: &Term, next: Next<'_, 'q>) -> Flow {
+    fn nth(&mut self, index: &Term, whole: &Term, item: &Term) -> Fallible<Answers> {
         let text = if let Term::String(text) = whole { text } else { list(whole).map(|_| "")? };
         let letters = text.chars().map(|letter| Term::string(letter.encode_utf8(&mut [0; 4])));
         if !matches!(index, Term::Var(_)) {
@@ -135,14 +134,12 @@ impl<'q> Query<'q> {
                 return Err(mistake(format!("nth: index {at} is out of bounds ({length})")));
             };
             self.spend(at as usize / 16)?;
-            return self.answer(item, &found, next);
+            return self.answer(item, &found);
         }
-        for (at, candidate) in whole.items().cloned().chain(letters).enumerate() {
-            if self.answer(item, &candidate, &mut |query| query.answer(index, &Term::Number(at as f64), next))? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let rows = (0..).zip(whole.items().cloned().chain(letters));
+        let rows: Vec<Term> = rows.map(|(at, item)| Term::list([item, Term::Number(f64::from(at))])).collect();
+        self.spend(rows.len())?;
+        Ok(Answers::from_source(&Term::list([item.clone(), index.clone()]), Source::Items(Term::list(rows))))
     }
 
     fn extreme(&mut self, given: &[Term], wanted: Ordering) -> Fallible<Option<Term>> {
@@ -189,30 +186,13 @@ impl<'q> Query<'q> {
             _ => Err(wrong("a list or a string", whole)),
         }
     }
+}
 
-    /// The beginnings of a list but `[]`, longest first.
-    fn prefixes(&mut self, part: &Term, whole: &Term, next: Next<'_, 'q>) -> Flow {
-        let written = part.items().count();
-        // A pattern of known length has one candidate, which saves building the others.
-        let longest = if part.tail().is_nil() { whole.items().take(written).count() } else { whole.items().count() };
-        for length in (written.max(1)..=longest).rev() {
-            self.spend(length)?;
-            if self.answer(part, &Term::list(whole.items().take(length).cloned()), next)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// The endings of a list, or the beginnings of each of those, and then `[]`.
-    fn tails(&mut self, part: &Term, whole: &Term, beginnings: bool, next: Next<'_, 'q>) -> Flow {
-        let mut rest = whole;
-        while let Term::Cons(cell) = rest {
-            if if beginnings { self.prefixes(part, rest, next)? } else { self.answer(part, rest, next)? } {
-                return Ok(true);
-            }
-            rest = &cell.tail;
-        }
-        self.answer(part, &Term::Nil, next)
-    }
+/// The beginnings of a list, longest first, perhaps those of each of its endings too, and then `[]`.
+fn beginnings(part: &Term, whole: &Term, of_endings: bool) -> Answers {
+    // A pattern of known length has one candidate, which saves building the others.
+    let written = part.items().count();
+    let most = if part.tail().is_nil() { written } else { usize::MAX };
+    let (list, length, shortest) = (whole.clone(), whole.items().take(most).count(), written.max(1));
+    Answers::from_source(part, Source::Beginnings { list, length, shortest, most: of_endings.then_some(most) })
 }

@@ -24,10 +24,10 @@ use mind_lang::Term;
 use mind_lang::ir::{Builtin, Group, Op, Place};
 use smallvec::SmallVec;
 
-use crate::bdi::StackId;
+use crate::bdi::{StackId, Work};
 use crate::fault::{Blame, Failure, Fallible, Fault, wrong};
 use crate::mind::Mind;
-use crate::query::{Flow, INTENTIONS, Next, Query, checked};
+use crate::query::{Answers, INTENTIONS, Query};
 pub(crate) use agents::Errand;
 pub(crate) use output::named;
 pub(crate) use store::{Listed, Store};
@@ -52,49 +52,23 @@ impl<'q> Query<'q> {
         Ok(resolved)
     }
 
-    /// As in Jason, a mistake in the call itself only makes it false. The author is still told.
-    pub fn call_in_condition(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
-        let (mark, began, mut came_later) = (self.mark(), self.out.steps, false);
-        let result = self.call(call, base, &mut |query| {
-            query.going_on(|query| query.holding(mark, began, next)).inspect_err(|_| came_later = true)
-        });
-        match result {
-            Err(fault) if fault.blame == Blame::Mistake && !came_later => {
-                self.undo(mark);
-                self.out.passed_over.get_or_insert(fault);
-                Ok(false)
-            }
-            result => result,
-        }
-    }
-
-    fn call(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
-        let Some(Op::Call(builtin)) = call.op() else { return self.call_custom(call, base, next) };
+    pub fn call(&mut self, call: &Term, base: u32) -> Fallible<Answers> {
+        let Some(Op::Call(builtin)) = call.op() else { return self.call_custom(call, base) };
         let args = &self.arguments(builtin, call.args(), base)?[..];
         match builtin.group() {
             _ if builtin.place() == Place::Body => Err(misplaced(builtin)),
-            Group::Goals => self.about_intentions(builtin, args, next),
-            Group::Beliefs => self.about_beliefs(builtin, args, next),
-            Group::Plans => self.about_plans(builtin, args, next),
-            Group::Agents => self.about_agents(builtin, args, next),
-            Group::Lists => self.about_lists(builtin, args, next),
-            Group::Strings => self.about_strings(builtin, args, next),
-            Group::Collections => self.about_collections(builtin, args, next),
-            Group::Numbers => self.about_numbers(builtin, args, next),
-            Group::Terms => self.about_terms(builtin, args, next),
-            Group::Output => self.output(builtin, args, next),
+            Group::Goals => self.about_intentions(builtin, args),
+            Group::Beliefs => self.about_beliefs(builtin, args),
+            Group::Plans => self.about_plans(builtin, args),
+            Group::Agents => self.about_agents(builtin, args),
+            Group::Lists => self.about_lists(builtin, args),
+            Group::Strings => self.about_strings(builtin, args),
+            Group::Collections => self.about_collections(builtin, args),
+            Group::Numbers => self.about_numbers(builtin, args),
+            Group::Terms => self.about_terms(builtin, args),
+            Group::Output => self.output(builtin, args),
             Group::Body | Group::Functions => Err(misplaced(builtin)),
         }
-    }
-
-    /// The one solution of an action that built `value`.
-    fn give(&mut self, place: &Term, value: Term, next: Next<'_, 'q>) -> Flow {
-        self.answer(place, &checked(value)?, next)
-    }
-
-    /// The one solution of a test, if it holds.
-    fn provided(&mut self, holds: bool, next: Next<'_, 'q>) -> Flow {
-        Ok(holds && next(self)?)
     }
 
     /// Whether two standalone terms unify.
@@ -105,7 +79,7 @@ impl<'q> Query<'q> {
         })
     }
 
-    fn call_custom(&mut self, call: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
+    fn call_custom(&mut self, call: &Term, base: u32) -> Fallible<Answers> {
         let name = call.name().map(|name| name.as_str()).unwrap_or_default();
         self.out.unrepeatable = true;
         let action = call.name().and_then(|name| self.shared.internal_actions.get(name));
@@ -113,7 +87,7 @@ impl<'q> Query<'q> {
         let args = self.resolve(&Term::list(call.args().to_vec()), base)?;
         let given: Vec<Term> = self.packed(&args)?.standalone().items().cloned().collect();
         let solutions = action(&given).map_err(|why| mistake(format!("`{name}`: {why}")))?;
-        self.answers(&args, solutions.into_iter().map(|solution| Term::list(solution).standalone()), next)
+        Ok(Answers::each(&args, solutions.into_iter().map(|solution| Term::list(solution).standalone())))
     }
 }
 
@@ -129,12 +103,15 @@ impl Mind<'_> {
     fn call_any(&mut self, id: StackId, call: &Term, base: u32) -> Fallible {
         let builtin = match call.op() {
             Some(Op::Call(builtin)) if builtin.place() == Place::Body || builtin == Builtin::Fail => builtin,
-            _ if self.query(id, |query| query.commit(|query| query.call(call, base, &mut |_| Ok(true))))? => {
+            _ if self.try_query(Work::Turn(id), |query| {
+                query.commit(|query| query.call(call, base)?.take_first(query))
+            })? =>
+            {
                 return self.catch_up_on_beliefs();
             }
             _ => return Err(failed(call)),
         };
-        let args = &self.query(id, |query| query.arguments(builtin, call.args(), base))?[..];
+        let args = &self.try_query(Work::Turn(id), |query| query.arguments(builtin, call.args(), base))?[..];
         match builtin {
             Builtin::Start => self.request(id, &args[0], false, false)?,
             Builtin::Stop => self.stop_actions(&args[0]),

@@ -6,8 +6,9 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::misplaced;
+use crate::fault::Fallible;
 use crate::fault::{number, wrong};
-use crate::query::{Flow, Next, POLLED, Query};
+use crate::query::{Answers, POLLED, Query, Source};
 
 const DAY: u64 = 86_400_000;
 
@@ -40,14 +41,14 @@ impl Seeded {
 }
 
 impl<'q> Query<'q> {
-    pub(super) fn about_numbers(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_numbers(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         let now = self.out.now;
         let parts = match builtin {
-            Builtin::Range => return self.range(args, next),
-            Builtin::Random => return self.draw(args, next),
+            Builtin::Range => return self.range(args),
+            Builtin::Random => return self.draw(args),
             Builtin::SetRandomSeed => {
                 self.store().seeded = Some(Seeded(number(&args[0])? as i64 as u64 ^ Seeded::MULTIPLIER));
-                return next(self);
+                return Ok(Answers::One);
             }
             Builtin::Time => [now % DAY / 3_600_000, now / 60_000 % 60, now / 1_000 % 60, now % 1_000],
             Builtin::Date => date(now / DAY),
@@ -56,38 +57,28 @@ impl<'q> Query<'q> {
         };
         self.read(POLLED);
         let values = parts.into_iter().take(args.len()).map(|part| Term::Number(part as f64));
-        self.answer(&Term::list(args.to_vec()), &Term::list(values), next)
+        self.answer(&Term::list(args.to_vec()), &Term::list(values))
     }
 
-    pub(super) fn random_below(&mut self, bound: usize) -> usize {
+    pub fn random_below(&mut self, bound: usize) -> usize {
         self.read(POLLED);
         self.out.unrepeatable = true;
         let seeded = self.out.store.as_mut().and_then(|store| store.seeded.as_mut());
-        seeded.map_or_else(|| self.out.random.random_range(0..bound as u64), |seeded| seeded.below(bound as u64))
+        seeded.map_or_else(|| self.out.random.0.random_range(0..bound as u64), |seeded| seeded.below(bound as u64))
             as usize
     }
 
-    fn draw(&mut self, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    fn draw(&mut self, args: &[Term]) -> Fallible<Answers> {
         let (items, place, count) = match args {
             [items, place, count @ ..] if items.is_list() => (Some(self.items_of(items)?), place, count),
             [place @ Term::Var(_), count @ ..] if count.len() <= 1 => (None, place, count),
             _ => return Err(wrong("an unbound variable, or a list and then a variable", &args[0])),
         };
         let count = count.first().map_or(Ok(1.0), number)?.trunc();
-        for _ in 0..if count == 0.0 { u64::MAX } else { count as u64 } {
-            let value = match &items {
-                Some(items) if items.is_empty() => break,
-                Some(items) => items[self.random_below(items.len())].clone(),
-                None => Term::Number(self.random()),
-            };
-            if self.answer(place, &value, next)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        Ok(Answers::from_source(place, Source::Draws(items, if count == 0.0 { u64::MAX } else { count as u64 })))
     }
 
-    fn range(&mut self, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    fn range(&mut self, args: &[Term]) -> Fallible<Answers> {
         let (first, last) = (number(&args[1])?.trunc(), number(&args[2])?.trunc());
         let step = args.get(3).map_or(Ok(1.0), number)?.trunc();
         if step == 0.0 {
@@ -95,10 +86,9 @@ impl<'q> Query<'q> {
         }
         let within = move |value: &f64| (value - first) * step >= 0.0 && (last - value) * step >= 0.0;
         if let Term::Number(value) = args[0] {
-            return self.provided(within(&value.trunc()), next);
+            return Ok(Answers::from(within(&value.trunc())));
         }
-        let values = std::iter::successors(Some(first), |value| Some(value + step));
-        self.answers(&args[0], values.take_while(within).map(Term::Number), next)
+        Ok(Answers::from_source(&args[0], Source::Range { next: first, last, step }))
     }
 }
 

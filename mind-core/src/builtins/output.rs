@@ -9,7 +9,7 @@ use mind_lang::ir::{Builtin, Name, Op, Structure};
 use super::misplaced;
 use crate::fault::{Fallible, Fault, number, over_limit, wrong};
 use crate::mind::Effect;
-use crate::query::{Flow, Next, Query};
+use crate::query::{Answers, Query};
 
 /// Doubling a string with every step would otherwise fill memory in a moment.
 pub(super) const MAX_TEXT: usize = 16 << 20;
@@ -29,7 +29,7 @@ impl Write for Bounded {
 }
 
 impl<'q> Query<'q> {
-    pub(super) fn output(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn output(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         match (builtin, args) {
             (Builtin::Print | Builtin::Println, _) => self.print_terms(args)?,
             (Builtin::Printf, [format, values @ ..]) => {
@@ -39,7 +39,7 @@ impl<'q> Query<'q> {
             (Builtin::Puts, [text, place @ ..]) => {
                 let text = self.interpolated(text)?;
                 if let [place] = place {
-                    return self.answer(place, &Term::string(&text), next);
+                    return self.answer(place, &Term::string(&text));
                 }
                 self.print(text)?;
             }
@@ -63,7 +63,7 @@ impl<'q> Query<'q> {
             }
             _ => return Err(misplaced(builtin)),
         }
-        next(self)
+        Ok(Answers::One)
     }
 
     pub(super) fn print(&mut self, text: String) -> Fallible {

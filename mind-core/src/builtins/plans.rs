@@ -8,7 +8,7 @@ use crate::bdi::{PlanRef, StackId, as_event, with_label};
 use crate::beliefs::{SELF, with_source};
 use crate::fault::{Fallible, wrong};
 use crate::mind::Mind;
-use crate::query::{Flow, INTENTIONS, Next, Query};
+use crate::query::{Answers, INTENTIONS, Query};
 
 /// A place in the source, as annotations.
 pub(super) fn place(code: &Code, span: Span) -> [Term; 2] {
@@ -19,38 +19,38 @@ pub(super) fn place(code: &Code, span: Span) -> [Term; 2] {
 }
 
 impl<'q> Query<'q> {
-    pub(super) fn about_plans(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_plans(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         self.read(INTENTIONS);
         match (builtin, args) {
             (Builtin::PlanLabel, [plan, label @ Term::Var(_)]) if plan.op() == Some(Op::Plan) => {
-                self.answer(label, &plan.args()[0], next)
+                self.answer(label, &plan.args()[0])
             }
             (Builtin::PlanLabel, [plan, label]) => {
                 let label = if let Term::String(text) = label { &Term::atom(text) } else { label };
                 let rows = self.plans(None)?.into_iter().map(|(_, plan)| Term::list([plan.args()[0].clone(), plan]));
-                self.answers(&Term::list([label.clone(), plan.clone()]), rows, next)
+                Ok(Answers::each(&Term::list([label.clone(), plan.clone()]), rows))
             }
             (Builtin::RelevantPlan, [event @ Term::Var(_), plan]) if plan.op() == Some(Op::Plan) => {
-                self.answer(event, &plan.args()[1], next)
+                self.answer(event, &plan.args()[1])
             }
             (Builtin::RelevantPlan, [event, place]) => {
                 let plans = self.plans(Some(event))?;
-                self.answers(place, plans.into_iter().map(|(_, plan)| plan), next)
+                Ok(Answers::each(place, plans.into_iter().map(|(_, plan)| plan)))
             }
             (Builtin::RelevantPlans, [event, place, labels @ ..]) => {
                 let plans: Vec<Term> = self.plans(Some(event))?.into_iter().map(|(_, plan)| plan).collect();
                 let names: Vec<Term> = plans.iter().map(|plan| plan.args()[0].clone()).collect();
-                self.give_list(place, plans, &mut |query| match labels {
-                    [labels] => query.give_list(labels, names.clone(), next),
-                    _ => next(query),
-                })
+                match (self.give_list(place, plans)?, labels) {
+                    (Answers::One, [labels]) => self.give_list(labels, names),
+                    (answers, _) => Ok(answers),
+                }
             }
             (Builtin::ListPlans, _) => {
                 for (reference, plan) in self.plans(args.first())? {
                     let shown = super::output::named(&plan, &reference.open(self.shared).variables, 0);
                     self.print(format!("{}.", shown.to_code()))?;
                 }
-                next(self)
+                Ok(Answers::One)
             }
             _ => Err(misplaced(builtin)),
         }

@@ -189,7 +189,7 @@ impl Query<'_> {
     /// Makes room for more contents. Until the next sweep, garbage may take as much again.
     pub(super) fn grow_store(&mut self, more: usize) -> Fallible {
         let limit = self.shared.settings.limits.memory;
-        let room = (limit.saturating_sub(self.agent.beliefs.weight()) / PART).min(MAX_PARTS as u64) as usize;
+        let room = (limit.saturating_sub(self.beliefs.weight()) / PART).min(MAX_PARTS as u64) as usize;
         let store = self.store();
         let is_crowded = store.weight.0 + more > 2 * room;
         if is_crowded {

@@ -7,12 +7,12 @@ use regex_lite::{Captures, RegexBuilder};
 use super::output::{MAX_TEXT, too_long};
 use super::{misplaced, mistake};
 use crate::fault::{Fallible, wrong};
-use crate::query::{Flow, Next, Query};
+use crate::query::{Answers, Query, Source};
 
 impl<'q> Query<'q> {
-    pub(super) fn about_strings(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_strings(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         let (place, value) = match (builtin, args) {
-            (Builtin::Substring, [part, whole, bounds @ ..]) => return self.substring(part, whole, bounds, next),
+            (Builtin::Substring, [part, whole, bounds @ ..]) => return self.substring(part, whole, bounds),
             (Builtin::Replace, [text, pattern, replacement, place]) => {
                 let replacement = self.text_of([replacement])?;
                 (place, self.replace(text, pattern, &replacement)?)
@@ -32,7 +32,7 @@ impl<'q> Query<'q> {
                     Err(error) if error.is_long_number() => return Err(mistake(error.message)),
                     read => read.unwrap_or_else(|_| Term::atom(&text)),
                 };
-                return self.answers(place, [term], next);
+                return Ok(Answers::each(place, [term]));
             }
             (Builtin::TermToString, [term, place]) => {
                 let quote = if let Term::String(_) = term { "\"" } else { "" };
@@ -41,16 +41,16 @@ impl<'q> Query<'q> {
             }
             _ => return Err(misplaced(builtin)),
         };
-        self.give(place, value, next)
+        self.give(place, value)
     }
 
     /// A string that an action built.
-    pub(super) fn string(&mut self, text: &str) -> Fallible<Term> {
+    pub fn string(&mut self, text: &str) -> Fallible<Term> {
         self.spend(text.len() / 16)?;
         if text.len() > MAX_TEXT { Err(too_long()) } else { Ok(Term::string(text)) }
     }
 
-    pub(super) fn concat_text(&mut self, args: &[Term], whole: &Term, next: Next<'_, 'q>) -> Flow {
+    pub(super) fn concat_text(&mut self, args: &[Term], whole: &Term) -> Fallible<Answers> {
         let unquoted = |part: &Term| match part {
             Term::Atom(name) => Term::string(name.unquoted()),
             _ => part.clone(),
@@ -58,30 +58,21 @@ impl<'q> Query<'q> {
         let parts: Vec<Term> = args[..args.len() - 1].iter().map(unquoted).collect();
         let text = self.text_of(&parts)?;
         if let Term::Var(_) = whole {
-            return self.answer(whole, &Term::string(&text), next);
+            return self.answer(whole, &Term::string(&text));
         }
         let same = self.text_of([whole])? == text;
-        self.provided(same, next)
+        Ok(Answers::from(same))
     }
 
     /// The beginnings or the endings of a string, longest first.
-    pub(super) fn string_ends(&mut self, part: &Term, whole: &str, beginnings: bool, next: Next<'_, 'q>) -> Flow {
+    pub(super) fn string_ends(&mut self, part: &Term, whole: &str, beginnings: bool) -> Fallible<Answers> {
         if let Term::String(part) = part {
-            return self
-                .provided(if beginnings { whole.starts_with(&***part) } else { whole.ends_with(&***part) }, next);
+            return Ok(Answers::from(if beginnings { whole.starts_with(&***part) } else { whole.ends_with(&***part) }));
         }
-        for length in (0..=whole.len()).rev() {
-            let end = if beginnings { whole.get(..length) } else { whole.get(whole.len() - length..) };
-            if let Some(end) = end.map(|end| self.string(end)).transpose()?
-                && self.answer(part, &end, next)?
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        Ok(Answers::from_source(part, Source::Ends { text: Term::string(whole), below: whole.len() + 1, beginnings }))
     }
 
-    fn substring(&mut self, part: &Term, whole: &Term, bounds: &[Term], next: Next<'_, 'q>) -> Flow {
+    fn substring(&mut self, part: &Term, whole: &Term, bounds: &[Term]) -> Fallible<Answers> {
         if let (place @ Term::Var(_), text, [Term::Number(start), end @ ..])
         | (text, place @ Term::Var(_), [Term::Number(start), end @ ..]) = (part, whole, bounds)
         {
@@ -92,24 +83,22 @@ impl<'q> Query<'q> {
                 return Err(mistake(format!("a string of {length} characters has no part from {start} up to {end}")));
             }
             let cut: String = text.chars().take(end as usize).skip(start as usize).collect();
-            return self.answer(place, &Term::string(&cut), next);
+            return self.answer(place, &Term::string(&cut));
         }
         let (part, whole) = (self.text_of([part])?, self.text_of([whole])?);
         if bounds.is_empty() {
-            return self.provided(whole.contains(&part), next);
+            return Ok(Answers::from(whole.contains(&part)));
         }
         let (places, length) = (Term::list(bounds.to_vec()), part.chars().count() as f64);
-        let (mut rest, mut passed) = (whole.as_str(), 0.0);
+        let (mut rest, mut passed, mut rows) = (whole.as_str(), 0.0, Vec::new());
         while let Some(at) = rest.find(&part).filter(|_| !rest.is_empty()) {
-            self.spend(part.len() / 16)?;
+            self.spend(1 + part.len() / 16)?;
             passed += rest[..at].chars().count() as f64;
             let found = [passed, passed + length - 1.0].map(Term::Number);
-            if self.answer(&places, &Term::list(found.into_iter().take(bounds.len())), next)? {
-                return Ok(true);
-            }
+            rows.push(Term::list(found.into_iter().take(bounds.len())));
             (rest, passed) = (&rest[rest.ceil_char_boundary(at + 1)..], passed + 1.0);
         }
-        Ok(false)
+        Ok(Answers::each(&places, rows))
     }
 
     pub(super) fn replace(&mut self, text: &Term, pattern: &Term, replacement: &str) -> Fallible<Term> {

@@ -5,7 +5,8 @@ use mind_lang::ir::{Builtin, Op};
 
 use super::misplaced;
 use crate::beliefs::{is_source, source, with_source};
-use crate::query::{Flow, Next, Query};
+use crate::fault::Fallible;
+use crate::query::{Answers, Query};
 
 /// In the order in which `.type` gives them.
 const TYPES: [&str; 13] = [
@@ -25,19 +26,15 @@ const TYPES: [&str; 13] = [
 ];
 
 impl<'q> Query<'q> {
-    pub(super) fn about_terms(&mut self, builtin: Builtin, args: &[Term], next: Next<'_, 'q>) -> Flow {
+    pub(super) fn about_terms(&mut self, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
         let (place, value) = match (builtin, args) {
             (Builtin::Version, [place]) => (place, Term::string("3.3.0")),
-            (_, [term]) => return self.provided(has_type(term, &builtin.name()[1..]), next),
+            (_, [term]) => return Ok(Answers::from(has_type(term, &builtin.name()[1..]))),
             (Builtin::Type, [term, place]) => {
-                return self.answers(
-                    place,
-                    TYPES.into_iter().filter(|name| has_type(term, name)).map(Term::atom),
-                    next,
-                );
+                return Ok(Answers::each(place, TYPES.into_iter().filter(|name| has_type(term, name)).map(Term::atom)));
             }
             (Builtin::CopyTerm | Builtin::RenameApart, [term, place]) => {
-                return self.answers(place, [term.standalone()], next);
+                return Ok(Answers::each(place, [term.standalone()]));
             }
             (Builtin::AddAnnot, [term, annotation, place]) => {
                 (place, each(term, &|literal| literal.with_annotations([annotation.clone()])))
@@ -51,7 +48,7 @@ impl<'q> Query<'q> {
             _ => return Err(misplaced(builtin)),
         };
         self.spend(args[0].shape().size as usize)?;
-        self.give(place, value, next)
+        self.give(place, value)
     }
 
     fn current_place(&self) -> Vec<Term> {

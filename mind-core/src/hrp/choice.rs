@@ -10,7 +10,7 @@ use super::instances::{Identity, Rules};
 use crate::bdi::StackId;
 use crate::fault::{Blame, Fallible, Fault, duration};
 use crate::mind::Mind;
-use crate::query::{Glance, Query, Reads};
+use crate::query::{Findings, Query, Reads};
 
 /// An instance that could run.
 pub(super) struct Choice {
@@ -28,6 +28,33 @@ pub(super) struct Offer {
     pub sleeps: bool,
     /// When the first may run of those that were passed over as they cool down.
     pub cools_until: Option<u64>,
+    /// The score of the choice.
+    best: Term,
+}
+
+impl Findings for Offer {
+    fn put_away(&mut self) -> Vec<Term> {
+        let Offer { choice, sleeps, cools_until, best } = std::mem::take(self);
+        let time = |time: Option<u64>| time.map_or(Term::Nil, |time| Term::Number(time as f64));
+        let parts = |it: Choice| {
+            [Term::Number(it.identity.rule as f64), it.identity.values, time(it.timeout), time(it.cooldown)]
+        };
+        [time(sleeps.then_some(0)), time(cools_until), best]
+            .into_iter()
+            .chain(choice.into_iter().flat_map(parts))
+            .collect()
+    }
+
+    fn take_out(&mut self, kept: Vec<Term>) {
+        let time = |term: &Term| term.as_number().map(|time| time as u64);
+        if let [sleeps, cools_until, best, choice @ ..] = &kept[..] {
+            (self.sleeps, self.cools_until, self.best) = (!sleeps.is_nil(), time(cools_until), best.clone());
+            let [Term::Number(rule), values, timeout, cooldown] = choice else { return };
+            let identity = Identity { rule: *rule as usize, values: values.clone() };
+            self.choice =
+                Some(Choice { identity, timeout: time(timeout), cooldown: time(cooldown), reads: Reads::default() });
+        }
+    }
 }
 
 /// Any number beats what is none, and anything beats a sum that has no result.
@@ -55,7 +82,10 @@ impl Query<'_> {
     }
 
     fn has_instance(&mut self, rule: &Rule, values: &Term, base: u32) -> Fallible<bool> {
-        self.solve_noted(&rule.condition.term, base, &mut |query| Ok(query.values(rule, base)? == *values))
+        let mut is_it = |query: &mut Self, (): &mut ()| Ok(query.values(rule, base)? == *values);
+        self.noted(&rule.condition.term, base, |query, condition| {
+            query.search((condition, base), values, &mut (), &mut is_it)
+        })
     }
 
     /// One binding that cannot be scored costs the rule none of its others.
@@ -71,8 +101,7 @@ impl Query<'_> {
 
     /// The preferred instance of a rule that does not rest, sleep or cool down.
     pub(super) fn best_instance(&mut self, rules: &Rules, number: usize, rule: &Rule, base: u32) -> Fallible<Offer> {
-        let (mut offer, mut best) = (Offer::default(), Term::Nil);
-        self.solve_noted(&rule.condition.term, base, &mut |query| {
+        let mut weigh = |query: &mut Self, offer: &mut Offer| {
             let identity = Identity { rule: number, values: query.values(rule, base)? };
             let is_asleep = rules.sleeping.iter().any(|(sleeper, _)| *sleeper == identity);
             offer.sleeps |= is_asleep;
@@ -83,18 +112,22 @@ impl Query<'_> {
                 offer.cools_until = Some(offer.cools_until.map_or(until, |other| other.min(until)));
                 return Ok(rule.cools_by.is_empty());
             }
+            let mut score = Term::Nil;
             if let Some((value, greatest)) = &rule.prefer {
-                let score = query.score(value, base)?;
-                if offer.choice.is_some() && !is_better(&score, &best, *greatest) {
+                score = query.score(value, base)?;
+                if offer.choice.is_some() && !is_better(&score, &offer.best, *greatest) {
                     return Ok(false);
                 }
-                best = score;
             }
             let mut time =
                 |time: &Option<Term>| time.as_ref().map(|time| duration(&query.resolve(time, base)?)).transpose();
             let (timeout, cooldown) = (time(&rule.timeout)?, time(&rule.cooldown)?);
-            offer.choice = Some(Choice { identity, timeout, cooldown, reads: Reads::default() });
+            (offer.choice, offer.best) = (Some(Choice { identity, timeout, cooldown, reads: Reads::default() }), score);
             Ok(rule.prefer.is_none())
+        };
+        let (mut offer, purpose) = (Offer::default(), Term::Number(number as f64));
+        self.noted(&rule.condition.term, base, |query, condition| {
+            query.search((condition, base), &purpose, &mut offer, &mut weigh)
         })?;
         Ok(offer)
     }
@@ -103,33 +136,20 @@ impl Query<'_> {
 impl Mind<'_> {
     pub(super) fn still_holds(&mut self, id: StackId, written: &Written, identity: &Identity) -> bool {
         let (rule, base) = (&written.rules[identity.rule], self.agent.stacks[id].base());
-        match self.watch_at_a_glance(id, &rule.condition.term, rule.identity.is_empty()) {
-            Some(glance) => glance.holds,
-            None => self.watch(id, |query| query.has_instance(rule, &identity.values, base)).unwrap_or(false),
-        }
+        self.try_watch(id, |query| query.has_instance(rule, &identity.values, base))
+            .unwrap_or_else(|fault| fault.is_pause())
     }
 
     /// The first instance among the first `count` rules, and whether one was passed over only for now.
     pub(super) fn first_instance(&mut self, id: StackId, written: &Written, count: usize) -> (Option<Choice>, bool) {
         let mut dormant = false;
         if self.out.watched {
+            self.out.reach = None;
             self.out.observer.begin_choice(0);
         }
-        for (number, rule) in written.rules[..count].iter().enumerate() {
-            let rules = &self.agent.running(id).rules;
-            let is_plain = rule.identity.is_empty()
-                && (rule.prefer.is_none() && rule.timeout.is_none() && rule.cooldown.is_none())
-                && (rules.sleeping.is_empty() && rules.failed.is_empty());
-            let offer = match self.watch_at_a_glance(id, &rule.condition.term, is_plain) {
-                Some(Glance { holds: false, .. }) => continue,
-                Some(Glance { read, .. }) => {
-                    let (identity, mut reads) = (Identity { rule: number, values: Term::Nil }, Reads::default());
-                    read.into_iter().for_each(|key| reads.insert(key));
-                    return (Some(Choice { identity, timeout: None, cooldown: None, reads }), dormant);
-                }
-                None => self.watch_best_instance(id, written, number),
-            };
-            if offer.choice.is_some() {
+        for number in 0..count {
+            let offer = self.watch_best_instance(id, written, number);
+            if offer.choice.is_some() || self.has_paused() {
                 return (offer.choice, dormant);
             }
             offer.cools_until.map(|until| self.is_due(id, until));
@@ -144,14 +164,16 @@ impl Mind<'_> {
     #[inline(never)]
     fn watch_best_instance(&mut self, id: StackId, written: &Written, number: usize) -> Offer {
         let (rule, base) = (&written.rules[number], self.agent.stacks[id].base());
-        let found = self.watch(id, |query| {
+        let found = self.try_watch(id, |query| {
             let mut offer = query.best_instance(&query.agent.running(id).rules, number, rule, base)?;
             offer.choice.iter_mut().for_each(|choice| choice.reads = query.reads.clone().unwrap_or_default());
             Ok(offer)
         });
         self.warn_of_condition(written.0.code(), rule.condition.span);
         found.unwrap_or_else(|fault: Fault| {
-            self.report_at(written.0.code(), rule.condition.span, &fault);
+            if !fault.is_pause() {
+                self.report_at(written.0.code(), rule.condition.span, &fault);
+            }
             Offer::default()
         })
     }

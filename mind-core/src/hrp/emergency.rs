@@ -138,11 +138,12 @@ impl Mind<'_> {
             condition
                 .each_variable(&mut |slot| named.extend((written.0.variables[slot as usize] != "_").then_some(slot)));
             let template = |base: u32| Term::list(named.iter().map(|slot| Term::Var(base + slot)));
+            let holding = self.try_watch(id, |query| query.collect(&template(0), condition, base));
+            if self.has_paused() {
+                return;
+            }
             let holding =
-                self.watch(id, |query| query.collect(&template(0), condition, base)).unwrap_or_else(|fault| {
-                    self.report_at(written.0.code(), block.span, &fault);
-                    Vec::new()
-                });
+                holding.inspect_err(|fault| self.report_at(written.0.code(), block.span, fault)).unwrap_or_default();
             if let Some(emergencies) = self.running(id).emergencies.used() {
                 emergencies.fired.retain(|(own, values)| *own != number || holding.contains(values));
             }

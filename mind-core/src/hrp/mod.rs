@@ -306,7 +306,8 @@ impl<'a> Mind<'a> {
             return false;
         }
         let (written, base) = (self.written(id), self.agent.stacks[id].base());
-        let achieved = written.until.as_ref().is_some_and(|until| self.watched(id, written.0.code(), until, base));
+        let achieved =
+            written.until.as_ref().is_some_and(|until| self.watched(id, written.0.code(), until, base) == Some(true));
         if achieved {
             if self.out.watched {
                 self.note_ending(id, &Outcome::Succeeded, true);
@@ -326,8 +327,14 @@ impl<'a> Mind<'a> {
             return false;
         }
         let (written, base) = (self.written(id), self.agent.stacks[id].base());
-        if written.maintain.as_ref().is_some_and(|maintain| !self.watched(id, written.0.code(), maintain, base)) {
+        if written
+            .maintain
+            .as_ref()
+            .is_some_and(|maintain| self.watched(id, written.0.code(), maintain, base) == Some(false))
+        {
             self.fail_behavior(id, Term::word("maintenance"), "its `while` condition does not hold");
+        } else if self.has_paused() {
+            return true;
         } else if self.agent.running(id).timeout.is_some_and(|time| self.is_overdue(id, time)) {
             self.fail_behavior(id, Term::word("timeout"), "its time ran out");
         } else if self.agent.running(id).phase.is_none() {

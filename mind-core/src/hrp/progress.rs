@@ -47,7 +47,7 @@ impl Mind<'_> {
         let (written, instance) = (self.written(id), self.agent.running(id).rules.instance(stack)?);
         let is_live = !matches!(instance.status, Status::Displaced | Status::Dropped);
         let identity = (is_live && !written.rules[instance.identity.rule].sticky).then(|| instance.identity.clone())?;
-        Some(self.still_holds(id, &written, &identity))
+        Some(self.without_pausing(|mind| mind.still_holds(id, &written, &identity)))
     }
 
     /// After that step.

@@ -42,6 +42,9 @@ impl Mind<'_> {
         let (written, now) = (self.written(id), self.now());
         let earlier = self.running(id).rules.instances[at].identity.rule.min(written.rules.len());
         let is_awaited = self.first_instance(id, &written, earlier).0.is_some();
+        if self.has_paused() {
+            return true;
+        }
         let since = &mut self.running(id).rules.instances[at].since;
         let is_news = is_awaited && since.is_none();
         *since = is_awaited.then(|| since.unwrap_or(now));
@@ -51,8 +54,9 @@ impl Mind<'_> {
     /// Whether an instance's own condition lets it go on.
     fn goes_on(&mut self, id: StackId, written: &Written, (identity, stack): (&Identity, StackId)) -> bool {
         let holds = written.rules[identity.rule].sticky || self.still_holds(id, written, identity);
+        let has_paused = self.has_paused();
         let Some(instance) = self.running(id).rules.instance_mut(stack) else { return holds };
-        instance.is_own_doing &= !holds;
+        instance.is_own_doing &= !holds || has_paused;
         holds || instance.is_own_doing && (instance.timeout.is_some() || !self.is_at_open_end(stack))
     }
 
@@ -141,6 +145,7 @@ impl Mind<'_> {
         }
         match current {
             _ if !self.goes_on(id, written, trial) => self.drop_instance(id, trial.1),
+            _ if self.has_paused() => {}
             Some((identity, stack)) => return self.displace(id, written, (&identity, stack), trial.0),
             None if self.is_making_way(id) => return false,
             None => self.set_status(id, trial.1, Status::Current),
@@ -198,7 +203,7 @@ impl Mind<'_> {
         };
         let count = rules.failed.len();
         rules.failed.extend(rules.instances.iter().filter(is_over).map(|it| Failed::passed_over(it.identity.clone())));
-        let next = self.first_instance(id, &written, written.rules.len()).0;
+        let next = self.without_pausing(|mind| mind.first_instance(id, &written, written.rules.len()).0);
         self.running(id).rules.failed.truncate(count);
         next.map(|next| self.foresee(id, &written, &next.identity))
     }
@@ -213,6 +218,9 @@ impl Mind<'_> {
         // A parked instance goes before any other of its rule. If it no longer holds, it closes now that it has its turn.
         let count = parked.as_ref().map_or(written.rules.len(), |(identity, _)| identity.rule);
         let (choice, dormant) = self.first_instance(id, written, count);
+        if self.has_paused() {
+            return true;
+        }
         if self.out.watched && choice.is_none() && parked.is_none() {
             self.note_no_rule(id);
         }
@@ -229,7 +237,10 @@ impl Mind<'_> {
                 return false;
             }
             (None, Some((identity, stack))) => {
-                if self.goes_on(id, written, (identity, *stack)) {
+                let goes_on = self.goes_on(id, written, (identity, *stack));
+                if self.has_paused() {
+                    return true;
+                } else if goes_on {
                     self.set_status(id, *stack, Status::Current);
                     if self.out.watched {
                         self.note_rule_taken(id, identity.rule, *stack, true);

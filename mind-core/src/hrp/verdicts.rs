@@ -111,6 +111,7 @@ impl Mind<'_> {
         let (written, instances) = (self.written(id), self.agent.running(id).rules.instances.clone());
         let current = self.agent.running(id).rules.current().map(|current| current.identity.rule);
         let mut first = current;
+        self.out.reach = None;
         self.out.observer.begin_choice(0);
         for number in 0..written.rules.len().min(count) {
             let own = instances.iter().filter(|instance| instance.identity.rule == number);

@@ -10,7 +10,7 @@ use super::breakpoints::Breakpoints;
 use super::history::History;
 use super::moods::Moods;
 use super::portrait::MAX_ITEMS;
-use super::reach::Reach;
+
 use super::text::event;
 use super::{Candidate, Choice, Entry, EntryKind, Link, Moment, Open, Verdict};
 use crate::bdi::{Mail, StackId};
@@ -34,7 +34,7 @@ pub(crate) struct Observer {
     /// Those that watched agents have run, which a history may still point into when the world has let them go.
     pub programs: Vec<Weak<Program>>,
     pub breakpoints: Breakpoints,
-    pub(super) reach: Option<Reach>,
+
     /// The verdicts of the choice that is being made, and how many frames its stack had.
     pub(super) candidates: Vec<Candidate>,
     pub(super) depth: usize,
@@ -127,7 +127,7 @@ impl Observer {
     }
 
     pub fn begin_choice(&mut self, depth: usize) {
-        (self.depth, self.reach, self.fruitless) = (depth, None, None);
+        (self.depth, self.fruitless) = (depth, None);
         self.candidates.clear();
     }
 }

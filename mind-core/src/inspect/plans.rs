@@ -23,7 +23,7 @@ impl Query<'_> {
     fn verdict(&mut self, reference: &PlanRef, applies: &Flow, base: u32) -> Candidate {
         let (plan, shared) = (reference.open(self.shared), self.shared);
         let with = |verdict| candidate(reference, verdict, shared);
-        match (applies, self.out.observer.reach.take().zip(plan.context.as_ref())) {
+        match (applies, self.out.reach.take().zip(plan.context.as_ref())) {
             (Ok(true), _) => with(Verdict::Chosen).with_bindings(bindings(&plan.variables, base, &self.vars)),
             (_, Some((reach, context))) => reach.verdict(with(Verdict::Applies).place, context, &plan.variables),
             (Ok(false), None) => with(Verdict::TriggerDiffers),
@@ -34,7 +34,7 @@ impl Query<'_> {
     /// It applies, but is `single` and runs elsewhere.
     #[cold]
     pub fn note_taken(&mut self, plan: &PlanRef) {
-        self.out.observer.reach = None;
+        self.out.reach = None;
         self.out.observer.consider(candidate(plan, Verdict::AlreadyRunning, self.shared));
     }
 
@@ -151,6 +151,7 @@ impl Mind<'_> {
             plans = written.iter().map(|number| (frame.plan.sibling(*number), Vec::new())).collect();
         }
         let own = plans.iter().position(|(plan, _)| *plan == frame.plan).unwrap_or(0);
+        self.out.reach = None;
         self.out.observer.begin_choice(depth);
         for (plan, inherited) in plans[..own].iter().take(MAX_ITEMS) {
             let verdict = self.afterwards(candidate(plan, Verdict::Unknown, self.shared), |mind| {

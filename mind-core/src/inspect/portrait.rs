@@ -160,7 +160,7 @@ impl Mind<'_> {
         if before > ALL_STEPS {
             return unknown.because("the conditions before it took too long");
         }
-        (self.out.unrepeatable, self.out.passed_over, self.out.observer.reach) = (false, None, None);
+        (self.out.unrepeatable, self.out.passed_over, self.out.reach) = (false, None, None);
         let verdict = judge(self);
         if self.out.unrepeatable {
             unknown.because("it draws a random number, or asks the host or the world")

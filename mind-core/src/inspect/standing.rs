@@ -2,11 +2,11 @@
 
 use mind_lang::ir::Condition;
 
-use super::reach::conjuncts;
 use super::text::event;
 use super::{AgentView, Candidate, Entry, Link, Place, StackView, Verdict, clock, seconds, shown};
 use crate::bdi::{Outcome, PlanRef, StackId, State, Then, Until};
 use crate::mind::Mind;
+use crate::query::conjuncts;
 
 /// How many sentences of each sort the short answer has at most.
 const SENTENCES: usize = 6;

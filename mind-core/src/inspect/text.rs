@@ -1,55 +1,12 @@
 //! Terms, variables and times as short text, made without a query.
 
-use std::convert::Infallible;
-
 use mind_lang::Term;
-use mind_lang::ir::{Name, Op, Structure, Trigger};
+use mind_lang::ir::{Op, Trigger};
 
 use super::Binding;
 use crate::beliefs::{PERCEPT, SELF, is_source};
-
-/// As long as [`Term::brief`] makes a text, and more parts of a term than fit in that.
-const LONGEST: usize = 200;
-const MAX_BINDINGS: usize = 32;
-
-/// A term whose variables count from `base`, with their values.
-pub(crate) fn shown(term: &Term, base: u32, vars: &[Term]) -> String {
-    filled(term, base, vars, &mut { LONGEST }).brief()
-}
-
-fn filled(term: &Term, base: u32, vars: &[Term], parts_left: &mut usize) -> Term {
-    let verbatim = |text| Term::Struct(Structure::new(Op::Verbatim, Name::new(text), &mut [], Term::Nil));
-    let Ok(filled) = term.replace::<Infallible>(&mut |part| {
-        if part.is_ground() {
-            return Ok(Some(part.clone()));
-        }
-        let Some(left) = parts_left.checked_sub(1) else { return Ok(Some(verbatim("..."))) };
-        *parts_left = left;
-        let Term::Var(number) = part else { return Ok(None) };
-        Ok(Some(match value(base + number, vars) {
-            Some(value) => filled(value, 0, vars, parts_left),
-            None => verbatim("_"),
-        }))
-    });
-    filled
-}
-
-/// What a slot holds, unless it is unbound.
-fn value(mut slot: u32, vars: &[Term]) -> Option<&Term> {
-    loop {
-        match vars.get(slot as usize)? {
-            Term::Var(next) if *next == slot => return None,
-            Term::Var(next) => slot = *next,
-            value => return Some(value),
-        }
-    }
-}
-
-/// The values of those of these variables that have one.
-pub(super) fn values(numbers: impl Iterator<Item = u32>, base: u32, vars: &[Term]) -> Vec<(u32, String)> {
-    let bound = numbers.filter_map(|number| Some((number, shown(value(base + number, vars)?, 0, vars))));
-    bound.take(MAX_BINDINGS).collect()
-}
+pub(crate) use crate::query::shown::shown;
+use crate::query::shown::{LONGEST, values};
 
 pub(super) fn named(values: Vec<(u32, String)>, names: &[String]) -> Vec<Binding> {
     let binding = |(number, value): (u32, String)| {

@@ -46,7 +46,7 @@ impl Query<'_> {
             .store
             .as_mut()
             .and_then(|store| store.seeded.as_mut())
-            .map_or_else(|| self.out.random.random(), |seeded| seeded.fraction())
+            .map_or_else(|| self.out.random.0.random(), |seeded| seeded.fraction())
     }
 
     /// The value of a function that a rule or an internal action defines.
@@ -59,23 +59,12 @@ impl Query<'_> {
             let custom = if s.name().as_str().contains('.') { Op::Custom } else { Op::Plain };
             let op = Builtin::named(s.name().as_str()).map_or(custom, Op::Call);
             let goal = Term::Struct(Structure::new(op, s.name().clone(), &mut args, Term::Nil));
-            if !query.solve(&goal, 0, &mut |_| Ok(true))? {
+            if !query.first(&goal, 0)? {
                 let message = format!("the function's rule has no solution for {}", goal.standalone().brief());
                 return Err(Failure::new(Blame::Mistake, "arithmetic", message));
             }
             number(&query.resolve(&value, 0)?)
         })
-    }
-
-    pub fn count(&mut self, condition: &Term, base: u32) -> Fallible<f64> {
-        let mut count = 0.0;
-        self.trial(|query| {
-            query.solve(condition, base, &mut |_| {
-                count += 1.0;
-                Ok(false)
-            })
-        })?;
-        Ok(count)
     }
 
     fn function(&mut self, function: Function, args: &[Term], base: u32, depth: u16) -> Fallible<Option<f64>> {

@@ -3,7 +3,8 @@
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name};
 
-use super::{Flow, Next, POLLED, Query};
+use super::{Answers, POLLED, Query};
+use crate::fault::Fallible;
 
 pub(crate) const DOING: Key = Name::short_key("doing", 1);
 pub(crate) const EMOTION: Key = Name::short_key("emotion", 2);
@@ -16,10 +17,10 @@ pub(crate) const INNER: [Key; 6] = [DOING, EMOTION, PHASE, USING, UNAVAILABLE, T
 
 impl<'q> Query<'q> {
     #[inline(never)]
-    pub(super) fn inner_belief(&mut self, key: Key, goal: &Term, base: u32, next: Next<'_, 'q>) -> Flow {
+    pub(super) fn inner_belief(&mut self, key: Key, goal: &Term, base: u32) -> Fallible<Answers> {
         let (agent, loaded) = (self.agent, self.shared.program_of(self.agent));
         if loaded.defines.contains(&key) {
-            return Ok(false);
+            return Ok(Answers::None);
         }
         let goal = self.resolve(&goal.annotated(Term::Nil), base)?;
         let rows: Vec<Vec<Term>> = match key {
@@ -46,10 +47,9 @@ impl<'q> Query<'q> {
             _ => agent.objects().into_iter().flat_map(|objects| objects.origins()).collect(),
         };
         let name = goal.name().cloned().unwrap_or(Name::short(""));
-        self.answers(
+        Ok(Answers::each(
             &goal,
             rows.into_iter().map(|mut row| Term::literal(name.clone(), &mut row, Term::Nil).standalone()),
-            next,
-        )
+        ))
     }
 }

@@ -3,42 +3,53 @@
 //! Variables are slots of one vector. A term of a program counts its variables from a `base`; a term in a slot counts
 //! from 0. An unbound slot holds its own number.
 
+mod answers;
 mod arithmetic;
-mod glance;
 mod inner;
+mod lookup;
+mod machine;
+mod reach;
 mod reads;
+mod relations;
 mod resolve;
+mod search;
+pub(crate) mod shown;
 mod sieve;
 pub(crate) mod simple;
-mod solve;
+
 mod unify;
 
 use mind_lang::Term;
-use mind_lang::ir::Key;
+use mind_lang::ir::{Key, Name};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::agent::Agent;
 use crate::bdi::StackId;
-use crate::fault::{Fallible, Fault, over_limit};
+use crate::beliefs::Beliefs;
+use crate::fault::{Failure, Fallible, Fault, over_limit};
 use crate::memory::{PART, out_of_memory, weight};
 use crate::mind::{Scratch, Shared};
-pub(crate) use glance::{Glance, glance};
+pub(crate) use answers::{Answers, Source};
 pub(crate) use inner::{DOING, EMOTION, INNER, PHASE, UNAVAILABLE, USING};
+pub(crate) use reach::{Reach, conjuncts};
 pub(crate) use reads::{EVERYTHING, INTENTIONS, Interest, POLLED, Reads};
 pub(crate) use resolve::checked;
+pub(crate) use search::{Findings, Paused};
 pub(crate) use sieve::{Fit, Known, Sifted, sift};
 use simple::Related;
 
 /// `Ok(true)` stops the search and keeps the bindings. `Ok(false)` asks for the next solution.
 pub(crate) type Flow = Fallible<bool>;
-/// What is done with each solution.
-pub(crate) type Next<'n, 'q> = &'n mut dyn FnMut(&mut Query<'q>) -> Flow;
 
-/// More solutions than this are not collected, as they would not fit an agent's memory.
-const MAX_SOLUTIONS: usize = 5_000_000;
+const TRUE: Key = Name::short_key("true", 0);
+/// A query may take this many steps in one frame, however small the agent's budget is.
+const LEAST_SHARE: u64 = 10_000;
 
 pub(crate) struct Query<'q> {
     pub agent: &'q Agent,
+    /// The agent's, or those that it had when the query paused.
+    pub beliefs: &'q Beliefs,
     pub shared: &'q Shared,
     pub out: &'q mut Scratch,
     /// The stack that asks.
@@ -46,16 +57,20 @@ pub(crate) struct Query<'q> {
     pub vars: Vec<Term>,
     /// Kept only for conditions that are watched.
     pub reads: Option<Reads>,
-    depth: usize,
+    /// Its open goals.
+    depth: u32,
+    most_depth: u32,
     last_step: u64,
+    /// Past this step, its searches pause.
+    pause_at: u64,
     /// The bytes of what internal actions built for the goals that are still open.
     held: u64,
 }
 
 /// A point to backtrack to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Mark {
-    trail: usize,
+    trail: u32,
     pub slots: u32,
 }
 
@@ -70,7 +85,72 @@ impl<'q> Query<'q> {
     ) -> Self {
         out.trail.clear();
         let last_step = out.steps.saturating_add(shared.settings.limits.query_steps);
-        Query { agent, shared, out, stack, vars, reads: None, depth: 0, last_step, held: 0 }
+        let (beliefs, most_depth) = (&agent.beliefs, shared.settings.limits.depth.clamp(16, u32::MAX as usize) as u32);
+        Query {
+            agent,
+            beliefs,
+            shared,
+            out,
+            stack,
+            vars,
+            reads: None,
+            depth: 0,
+            most_depth,
+            last_step,
+            pause_at: u64::MAX,
+            held: 0,
+        }
+    }
+
+    /// Lets its searches pause once they have had their share of the frame. One that has paused goes on with the beliefs
+    /// that it had.
+    #[inline]
+    pub fn allow_pause(&mut self) {
+        self.pause_at = 0;
+        self.renew_share();
+        if !self.out.paused.is_empty() {
+            self.beliefs = self.agent.paused_beliefs().unwrap_or(self.beliefs);
+        }
+    }
+
+    #[inline]
+    fn renew_share(&mut self) {
+        if self.pause_at != u64::MAX {
+            self.pause_at = self.out.steps.saturating_add(self.shared.settings.limits.steps.max(LEAST_SHARE));
+        }
+    }
+
+    #[inline(always)]
+    fn check_steps(&self) -> Fallible {
+        if self.out.steps > self.pause_at { Err(Failure::pause()) } else { Ok(()) }
+    }
+
+    /// For work that could not be begun anew.
+    #[inline]
+    pub fn without_pausing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let pause_at = std::mem::replace(&mut self.pause_at, u64::MAX);
+        let result = work(self);
+        self.pause_at = pause_at;
+        result
+    }
+
+    /// Binds an unbound slot.
+    #[inline(always)]
+    fn assign(&mut self, slot: u32, value: Term) {
+        self.vars[slot as usize] = value;
+        self.out.trail.push(slot);
+    }
+
+    /// Counts what was bound since `mark`, of which the steps since `began` can have built only so much.
+    #[inline]
+    fn hold(&mut self, mark: Mark, began: u64) -> Fallible {
+        let (work, limit) = (self.out.steps - began, self.shared.settings.limits.memory);
+        if work >= 16 {
+            let bound =
+                self.out.trail.iter().skip(mark.trail as usize).filter_map(|slot| self.vars.get(*slot as usize));
+            self.held += bound.map(weight).sum::<u64>().min(work * PART);
+        }
+        if self.held > limit { Err(out_of_memory(limit)) } else { Ok(()) }
     }
 
     /// Counts work against the agent's budget and the query's limit.
@@ -97,18 +177,18 @@ impl<'q> Query<'q> {
 
     #[inline]
     pub fn mark(&self) -> Mark {
-        Mark { trail: self.out.trail.len(), slots: self.vars.len() as u32 }
+        Mark { trail: self.out.trail.len() as u32, slots: self.vars.len() as u32 }
     }
 
     #[inline]
     pub fn undo(&mut self, mark: Mark) {
-        if self.out.trail.len() > mark.trail || self.vars.len() > mark.slots as usize {
+        if self.out.trail.len() > mark.trail as usize || self.vars.len() > mark.slots as usize {
             self.take_back(mark);
         }
     }
 
     fn take_back(&mut self, mark: Mark) {
-        while self.out.trail.len() > mark.trail {
+        while self.out.trail.len() > mark.trail as usize {
             let Some(slot) = self.out.trail.pop() else { break };
             if slot < mark.slots {
                 self.vars[slot as usize] = Term::Var(slot);
@@ -160,7 +240,8 @@ impl<'q> Query<'q> {
     }
 
     fn free_slots(&mut self, mark: Mark) -> Fallible {
-        let bound: SmallVec<[u32; 8]> = self.out.trail.drain(mark.trail..).filter(|slot| *slot < mark.slots).collect();
+        let bound: SmallVec<[u32; 8]> =
+            self.out.trail.drain(mark.trail as usize..).filter(|slot| *slot < mark.slots).collect();
         self.out.trail.extend(&bound);
         self.shrink(mark.slots, &bound).inspect_err(|_| self.undo(mark))
     }
@@ -174,82 +255,9 @@ impl<'q> Query<'q> {
         result
     }
 
-    /// Goes on while holding what was bound since `mark`, of which the steps since `began` can have built only so much.
-    #[inline]
-    pub fn holding(&mut self, mark: Mark, began: u64, next: Next<'_, 'q>) -> Flow {
-        let work = self.out.steps - began;
-        if work < 16 {
-            return next(self);
-        }
-        let bound = self.out.trail.iter().skip(mark.trail).filter_map(|slot| self.vars.get(*slot as usize));
-        let (built, limit) = (bound.map(weight).sum::<u64>().min(work * PART), self.shared.settings.limits.memory);
-        self.held += built;
-        let result = if self.held > limit { Err(out_of_memory(limit)) } else { next(self) };
-        self.held -= built;
-        result
-    }
-
     /// Runs `attempt`, and also gives the predicates that it read.
     pub fn noting_reads<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> (T, Reads) {
         self.reads = Some(Reads::default());
         (attempt(self), self.reads.take().unwrap_or_default())
-    }
-
-    /// Finds the first solution, and keeps its bindings.
-    #[inline]
-    pub fn prove(&mut self, condition: &Term, base: u32) -> Flow {
-        match simple::relate(&mut self.vars, condition, base) {
-            Some(related) => Ok(self.follows(related)),
-            None => self.commit(|query| query.solve(condition, base, &mut |_| Ok(true))),
-        }
-    }
-
-    /// Whether there is a solution. Binds nothing.
-    pub fn holds(&mut self, condition: &Term, base: u32) -> Flow {
-        self.trial(|query| query.solve(condition, base, &mut |_| Ok(true)))
-    }
-
-    /// The template for each solution, standalone.
-    pub fn collect(&mut self, template: &Term, condition: &Term, base: u32) -> Fallible<Vec<Term>> {
-        let (mut found, mut size) = (Vec::new(), 0);
-        self.trial(|query| {
-            query.solve(condition, base, &mut |query| {
-                let item = query.resolve(template, base)?.standalone();
-                size += item.shape().size as usize;
-                if found.len() >= MAX_SOLUTIONS || size > mind_lang::ir::MAX_SIZE as usize {
-                    return Err(over_limit(MAX_SOLUTIONS, "solutions, or their size passes that of a term"));
-                }
-                if size as u64 * (PART / 3) > query.shared.settings.limits.memory {
-                    return Err(out_of_memory(query.shared.settings.limits.memory));
-                }
-                found.push(item);
-                Ok(false)
-            })
-        })?;
-        Ok(found)
-    }
-
-    /// One solution, if the resolved term `place` unifies with `value`.
-    pub fn answer(&mut self, place: &Term, value: &Term, next: Next<'_, 'q>) -> Flow {
-        self.spend(1)?;
-        let mark = self.mark();
-        if self.unify(place, 0, value, 0)? && next(self)? {
-            return Ok(true);
-        }
-        self.undo(mark);
-        Ok(false)
-    }
-
-    /// One solution for each of the standalone values that `place` unifies with.
-    pub fn answers(&mut self, place: &Term, values: impl IntoIterator<Item = Term>, next: Next<'_, 'q>) -> Flow {
-        for value in values {
-            let mark = self.mark();
-            let value = self.import(&value);
-            if self.answer(place, &value, next)? {
-                return Ok(true);
-            }
-            self.undo(mark);
-        }
-        Ok(false)
     }
 }

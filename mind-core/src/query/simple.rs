@@ -141,16 +141,15 @@ pub(super) fn unify(vars: &mut [Term], a: &Term, base_a: u32, b: &Term, base_b: 
 }
 
 /// A condition that is one relation.
-pub(crate) fn relate(vars: &mut [Term], condition: &Term, base: u32) -> Option<Related> {
-    let Term::Struct(relation) = condition else { return None };
+pub(crate) fn relate(vars: &mut [Term], op: Op, a: &Term, b: &Term, base: u32) -> Option<Related> {
     let slots = vars.get(base as usize..)?;
-    match (relation.op(), relation.args()) {
-        (Op::Unify, [a, Term::Struct(b)]) if b.op().is_arithmetic() => {
+    match (op, b) {
+        (Op::Unify, Term::Struct(b)) if b.op().is_arithmetic() => {
             let value = worked_out(b, slots)?;
             unify_number(vars, a, base, value)
         }
-        (Op::Unify, [a, b]) => unify(vars, a, base, b, base),
-        (op, [a, b]) if op.is_relation() && op != Op::Univ => compare(op, a, b, slots).map(Related::from),
+        (Op::Unify, _) => unify(vars, a, base, b, base),
+        _ if op.is_relation() && op != Op::Univ => compare(op, a, b, slots).map(Related::from),
         _ => None,
     }
 }

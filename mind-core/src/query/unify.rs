@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Name, Op, Structure};
 
 use super::resolve::deeper;
-use super::{Flow, Next, Query, simple};
+use super::{Flow, Query, simple};
 
 impl<'q> Query<'q> {
     /// Unifies two terms. After `Ok(false)` some bindings may be left, so the caller backtracks.
@@ -98,7 +98,7 @@ impl<'q> Query<'q> {
             return Ok(true);
         }
         let offered = self.walk(b.annotations(), base_b, true, depth)?;
-        self.match_annotations(a.annotations(), base_a, &offered, &mut |_| Ok(true))
+        self.match_annotations(a.annotations(), base_a, &offered, &mut 0)
     }
 
     /// Plans unify by label, trigger, context and body. A variable among steps takes one, or if it is last, the rest.
@@ -166,43 +166,46 @@ impl<'q> Query<'q> {
                 (slot, value)
             }
         };
-        self.vars[slot as usize] = value;
-        self.out.trail.push(slot);
+        self.assign(slot, value);
         Ok(true)
     }
 
-    /// Each way in which the wanted annotations match different ones of the resolved list `offered`.
-    pub fn match_annotations(&mut self, wanted: &Term, base: u32, offered: &Term, next: Next<'_, 'q>) -> Flow {
-        if let (Term::Cons(_), Term::Var(_)) = (wanted, offered.tail()) {
-            return self.fill_annotations(wanted, base, offered, next);
-        }
-        let Term::Cons(cell) = wanted else {
-            let mark = self.mark();
-            if (wanted.is_nil() || self.unify(wanted, base, offered, 0)?) && next(self)? {
-                return Ok(true);
-            }
-            self.undo(mark);
-            return Ok(false);
-        };
-        for (position, candidate) in offered.items().enumerate() {
-            self.spend(1)?;
-            let mark = self.mark();
-            if self.unify(&cell.head, base, candidate, 0)? {
-                let others = offered.items().enumerate().filter(|(other, _)| *other != position && !cell.tail.is_nil());
-                let others = Term::list(others.map(|(_, other)| other.clone()));
-                if self.nested(|query| query.match_annotations(&cell.tail, base, &others, next))? {
-                    return Ok(true);
+    /// Matches the wanted annotations with different ones of the resolved list `offered`, after passing over `skip`
+    /// other ways to.
+    pub fn match_annotations(&mut self, wanted: &Term, base: u32, offered: &Term, skip: &mut u32) -> Flow {
+        let mark = self.mark();
+        let fits = match (wanted, offered.tail()) {
+            (Term::Cons(_), Term::Var(_)) => self.fill_annotations(wanted, base, offered)?,
+            (Term::Cons(cell), _) => {
+                for (position, candidate) in offered.items().enumerate() {
+                    self.spend(2)?;
+                    if self.unify(&cell.head, base, candidate, 0)? {
+                        let others =
+                            offered.items().enumerate().filter(|(other, _)| *other != position && !cell.tail.is_nil());
+                        let others = Term::list(others.map(|(_, other)| other.clone()));
+                        let rest = || self.match_annotations(&cell.tail, base, &others, skip);
+                        if stacker::maybe_grow(512 << 10, 8 << 20, rest)? {
+                            return Ok(true);
+                        }
+                    }
+                    self.undo(mark);
                 }
+                false
             }
-            self.undo(mark);
+            _ => wanted.is_nil() || self.unify(wanted, base, offered, 0)?,
+        };
+        if fits && *skip == 0 {
+            return Ok(true);
         }
+        *skip -= u32::from(fits);
+        self.undo(mark);
         Ok(false)
     }
 
     /// In `a[x, y] = _[First | Others]`, the unbound tail takes whatever finds no partner.
     #[cold]
-    fn fill_annotations(&mut self, wanted: &Term, base: u32, offered: &Term, next: Next<'_, 'q>) -> Flow {
-        let (mark, mut partners, mut rest) = (self.mark(), offered.items().collect::<Vec<_>>(), Vec::new());
+    fn fill_annotations(&mut self, wanted: &Term, base: u32, offered: &Term) -> Flow {
+        let (mut partners, mut rest) = (offered.items().collect::<Vec<_>>(), Vec::new());
         for annotation in self.resolve(wanted, base)?.items() {
             self.spend(partners.len())?;
             let fits = |partner: &&Term| self.commit(|query| query.unify(annotation, 0, partner, 0)).unwrap_or(false);
@@ -211,11 +214,7 @@ impl<'q> Query<'q> {
                 None => rest.push(annotation.clone()),
             }
         }
-        let stopped = self.answer(offered.tail(), &Term::list(rest), next)?;
-        if !stopped {
-            self.undo(mark);
-        }
-        Ok(stopped)
+        self.unify(offered.tail(), 0, &Term::list(rest), 0)
     }
 
     /// Takes a resolved literal apart to fit `X[a]`, `~X` or `NS::X`.
@@ -234,7 +233,7 @@ impl<'q> Query<'q> {
         Ok(match open.op() {
             Op::Annotated => {
                 self.unify_at(&args[0], 0, &other.annotated(Term::Nil), 0, depth)?
-                    && self.match_annotations(open.annotations(), 0, other.annotations(), &mut |_| Ok(true))?
+                    && self.match_annotations(open.annotations(), 0, other.annotations(), &mut 0)?
             }
             Op::Negated => {
                 negated
@@ -251,7 +250,7 @@ impl<'q> Query<'q> {
         if open.op() != Op::Annotated {
             return self.unify_open(open, other, depth);
         }
-        Ok(self.match_annotations(other.annotations(), 0, open.annotations(), &mut |_| Ok(true))?
+        Ok(self.match_annotations(other.annotations(), 0, open.annotations(), &mut 0)?
             && self.unify_at(&other.annotated(Term::Nil), 0, &open.args()[0], 0, depth)?)
     }
 }

@@ -68,6 +68,7 @@ impl World {
                     self.with(place, |mind| mind.agent.program = program);
                     self.with(place, |mind| {
                         let (edit, has_changed) = &edits[&old];
+                        mind.agent.forget_pause();
                         let sequel = mind.agent.follow(&patches, mind.shared, &mut audit).unwrap_or_default();
                         if !patches[&old].has_same_emotions {
                             let emotions = &mind.shared.programs[old as usize].program.code.emotions;

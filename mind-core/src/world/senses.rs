@@ -163,7 +163,7 @@ impl World {
             }
             match (std::mem::replace(&mut is_signed, true), event.annotations()) {
                 (true, _) => {}
-                (false, Term::Nil) => event.annotate(self.scratch.perceived.clone()),
+                (false, Term::Nil) => event.annotate(self.scratch.perceived.0.clone()),
                 (false, _) => event = with_source(&event, &PERCEPT),
             }
             let event = if agent.is_some() { std::mem::take(&mut event) } else { event.clone() };

@@ -176,6 +176,10 @@ impl Reader {
             return Ok(None);
         }
         let mut sequel = Sequel::default();
+        // A paused query is not audited, and its agent may be about to get other plans.
+        if self.kind == Kind::Save || !self.patches.is_empty() {
+            agent.forget_pause();
+        }
         if agent.programs().any(|program| self.patches.contains_key(&program)) {
             // The plans of an edited file are included anew.
             for own in

@@ -1,0 +1,80 @@
+//! The relations between two terms.
+
+use mind_lang::Term;
+use mind_lang::ir::{Name, Op};
+
+use super::simple::{compares, relate};
+use super::{Flow, Query};
+use crate::fault::wrong;
+
+impl Query<'_> {
+    #[inline(always)]
+    pub(super) fn relation(&mut self, op: Op, a: &Term, b: &Term, base: u32) -> Flow {
+        match relate(&mut self.vars, op, a, b, base) {
+            Some(related) => Ok(self.follows(related)),
+            None => self.relate_any(op, a, b, base),
+        }
+    }
+
+    #[inline(never)]
+    fn relate_any(&mut self, op: Op, a: &Term, b: &Term, base: u32) -> Flow {
+        match op {
+            Op::Unify => return self.unify(a, base, b, base),
+            Op::Univ => return self.univ(a, b, base),
+            _ => {}
+        }
+        let (mut a, mut b) = (self.resolve(a, base)?, self.resolve(b, base)?);
+        if let Term::Cons(_) | Term::Struct(_) = a {
+            if a.op() == Some(Op::Collection) {
+                (a, b) = (self.packed(&a)?, self.packed(&b)?);
+            }
+            self.spend(a.shape().size.min(b.shape().size) as usize)?;
+        }
+        Ok(match op {
+            Op::Equal => a == b,
+            Op::Different => a != b,
+            _ => compares(op, a.cmp(&b)),
+        })
+    }
+
+    /// `Literal =.. [Functor, Arguments, Annotations]`, with the namespace first if the list has room for it.
+    fn univ(&mut self, whole: &Term, parts: &Term, base: u32) -> Flow {
+        let (whole, parts) = (self.resolve(whole, base)?, self.resolve(parts, base)?);
+        let items: Vec<&Term> = parts.items().collect();
+        match (&whole, &items[..]) {
+            _ if whole.op() == Some(Op::Plan) => return self.unify(&parts, 0, &super::unify::plan_parts(&whole), 0),
+            (Term::Var(_), [label, trigger, context, body]) if body.op() == Some(Op::Body) => {
+                let parts = [*label, trigger, context, &Term::Nil, body].map(Term::clone);
+                return self.unify(&whole, 0, &Term::operation(Op::Plan, parts.into()), 0);
+            }
+            _ => {}
+        }
+        if let Some(name) = whole.name().filter(|_| !whole.op().is_some_and(Op::is_open_literal)) {
+            let (namespace, negated, functor) = name.parts();
+            let functor = Term::Atom(Name::from_parts(None, negated, functor));
+            let all = [
+                Term::atom(namespace.unwrap_or("default")),
+                functor,
+                Term::list(whole.args().to_vec()),
+                whole.annotations().clone(),
+            ];
+            return self.unify(&Term::list(all.into_iter().skip(usize::from(items.len() == 3))), 0, &parts, 0);
+        }
+        let (namespace, functor, args, annotations) = match items[..] {
+            [functor, args] => (None, functor, args, &Term::Nil),
+            [functor, args, annotations] => (None, functor, args, annotations),
+            [namespace, functor, args, annotations] => (namespace.as_text(), functor, args, annotations),
+            _ => return Err(wrong("[Functor, Arguments, Annotations]", &parts)),
+        };
+        let name = functor
+            .name()
+            .cloned()
+            .or_else(|| functor.as_text().map(Name::new))
+            .ok_or_else(|| wrong("a functor", functor))?;
+        let (own, negated, functor) = name.parts();
+        let name = Name::from_parts(namespace.or(own), negated, functor);
+        let annotations = Term::list(annotations.items().cloned()).sorted_set();
+        let built = Term::literal(name, &mut args.items().cloned().collect::<Vec<_>>(), annotations);
+        self.unify(&whole, 0, &super::checked(built)?, 0)
+    }
+}
