@@ -179,7 +179,7 @@ pub struct MindFrame {
     pub problems: Vec<Problem>,
     /// What agents printed: name and text.
     pub printed: Vec<(String, String)>,
-    /// What the minds did, if [`Settings::trace`](crate::Settings::trace) is on.
+    /// What the minds did, if [`Settings::trace`](Settings::trace) is on.
     pub trace: Vec<TraceEntry>,
 }
 

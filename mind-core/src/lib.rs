@@ -18,37 +18,39 @@
 
 mod agent;
 mod audit;
-mod bdi;
+mod behaviors;
 mod beliefs;
 mod body;
-mod builtins;
 mod cache;
-mod clock;
-mod emotion;
+mod effect;
+mod emotions;
+mod explain;
 mod fault;
 mod frame;
-mod hrp;
-#[doc(hidden)]
-pub mod inspect;
-mod loaded;
-mod memory;
-mod mind;
+mod intentions;
+mod pack;
 mod patch;
 mod query;
 mod rare;
 mod settings;
-mod spares;
+mod shared;
 #[cfg(test)]
 mod tests;
-mod timers;
-mod warnings;
-mod watchdog;
+mod weight;
+mod words;
 mod world;
 
-pub use body::check_body;
-pub use emotion::check_personality;
+pub use emotions::feeling::check_personality;
 pub use frame::*;
 pub use settings::{Limits, Settings};
+pub use shared::manifest::check_body;
 #[doc(hidden)]
 pub use world::{Comeback, Restored, RunningActions, Snapshot};
 pub use world::{Tally, World};
+
+/// Why an agent does what it does.
+#[doc(hidden)]
+pub mod inspect {
+    pub use crate::explain::*;
+    pub use crate::world::{Operation, Portrait};
+}

@@ -9,7 +9,7 @@ pub struct Settings {
     pub seed: u64,
     /// Behaviors handle their own objects alone, as a control for SF-HRP.
     pub plain_hrp: bool,
-    /// Fills [`MindFrame::trace`](crate::MindFrame::trace). It changes no decision.
+    /// Fills [`MindFrame::trace`](MindFrame::trace). It changes no decision.
     pub trace: bool,
     /// What no agent may pass.
     pub limits: Limits,

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::Position;
+use super::table::Position;
 
 /// The positions of the beliefs by the fingerprint of an argument. It is only ever read in order of position.
 #[derive(Clone, Default)]

@@ -1,15 +1,20 @@
 //! The belief base. Agents of one kind share their program's tables until they change them.
 
 mod index;
+mod keys;
+mod reads;
 mod table;
 mod tables;
 
 use mind_lang::Term;
 use mind_lang::ir::{Key, Name, Op};
-
-use crate::memory::weight;
-
 use serde::{Deserialize, Serialize};
+
+use crate::weight::weight;
+pub(crate) use keys::{
+    CARRYING, DOING, EMOTION, INNER, IS_A, OFFERS, PHASE, PLACE, RECEIVED, REMEMBERED, UNAVAILABLE, USING,
+};
+pub(crate) use reads::{EVERYTHING, INTENTIONS, Interest, POLLED, Reads};
 pub(crate) use table::{Position, Rows, SMALL, Table};
 use tables::Tables;
 

@@ -7,8 +7,8 @@ use mind_lang::Term;
 use serde::{Deserialize, Serialize};
 use triomphe::Arc;
 
-use super::Belief;
 use super::index::{Index, Probe};
+use super::{Belief, head};
 
 /// Up to this many are searched one by one.
 pub(crate) const SMALL: usize = 8;
@@ -160,7 +160,7 @@ impl Rows {
 
     fn find(&self, clause: &Term) -> Option<Position> {
         let is_it = |entry: &Belief| belief_is(entry, clause);
-        let arity = super::head(clause).args().len();
+        let arity = head(clause).args().len();
         let Some(print) = (self.len > SMALL).then(|| fingerprint(clause, arity)) else {
             let offset = self.entries.iter().position(|entry| entry.as_ref().is_some_and(is_it))?;
             return Some(self.first + offset as Position);
@@ -242,7 +242,7 @@ fn belief_is(belief: &Belief, clause: &Term) -> bool {
 /// `None` for what may match anything.
 #[inline]
 fn fingerprint(clause: &Term, argument: usize) -> Option<u64> {
-    let head = super::head(clause);
+    let head = head(clause);
     let part = head.args().get(argument).unwrap_or(head);
     part.is_settled().then(|| part.fingerprint().0)
 }

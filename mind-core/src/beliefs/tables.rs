@@ -6,7 +6,7 @@
 use mind_lang::ir::Key;
 use serde::{Deserialize, Serialize};
 
-use super::Table;
+use super::table::Table;
 use crate::cache::fetch_start;
 
 /// Up to this many places may all be taken. Of more, a quarter stay free.

@@ -5,8 +5,8 @@ use mind_lang::ir::{Behavior, Block, Code, Condition, Emotion, Key, Need, Plan, 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Initial;
-use crate::world::snapshot::pack;
+use super::initial::Initial;
+use crate::pack::pack;
 
 pub fn fingerprint(code: &Code) -> u64 {
     hash(&(Initial::of(code), each(&code.plans, |own| plan(own, own.parent)), each(&code.emotions, emotion))).0

@@ -6,13 +6,9 @@ use mind_lang::Term;
 use mind_lang::ir::{Change, Code, Key, Op, Span, Step, Trigger};
 use serde::{Deserialize, Serialize};
 
-use crate::bdi::Origin;
+use crate::agent::{Mind, watchdog};
 use crate::beliefs::{Belief, SELF};
-use crate::fault::{Blame, Failure};
-use crate::mind::Mind;
-
-/// A program that fails ever new goals of an initial one's name must not fill the list.
-const MOST_STOPPED: usize = 64;
+use crate::intentions::{Origin, believe, events, first_goals, unwind};
 
 /// What a program gives an agent at first, which is what an edit is measured against.
 #[derive(Default, Serialize, Deserialize)]
@@ -108,96 +104,66 @@ impl Edit {
     }
 }
 
-/// What a reload needs to know of the goals that an agent began with.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct FirstGoals {
-    /// The predicates of those that came with its spawn.
-    pub spawned_with: Vec<Key>,
-    /// Those that a mistake in the program has ended.
-    pub stopped: Vec<Term>,
+pub fn take_edit(mind: &mut Mind, edit: &Edit) {
+    // All of a predicate's, so that they stand in their new order.
+    for (key, [old, new]) in &edit.rules {
+        for rule in old {
+            let found = mind.agent.beliefs.table(*key).and_then(|table| table.find(&rule.clause));
+            found.into_iter().for_each(|position| mind.agent.beliefs.remove(*key, position, None));
+        }
+        new.iter().for_each(|rule| _ = mind.agent.beliefs.add(*key, rule.clone(), true, |_| ()));
+        mind.touch(*key);
+    }
+    for (old, new) in &edit.facts {
+        let old = believe::evaluated(mind, old, Span::default());
+        let table = old.key().and_then(|key| mind.agent.beliefs.table(key));
+        if table.is_some_and(|table| table.find(&Belief::new(&old, &SELF).clause).is_some()) {
+            believe::perceive(mind, &old, false, &SELF);
+            new.iter().for_each(|(fact, span)| believe_initially(mind, fact, *span));
+        }
+    }
+    for (fact, span, is_replaced) in &edit.new_facts {
+        if !(*is_replaced && fact.key().is_some_and(|key| has_own_value(mind, key))) {
+            believe_initially(mind, fact, *span);
+        }
+    }
+    for (goal, span) in &edit.goals {
+        let goal = believe::evaluated(mind, goal, *span).standalone();
+        if let Some(first) = mind.agent.more.as_mut().and_then(|more| more.first_goals.as_mut()) {
+            first.stopped.retain(|stopped| stopped.key() != goal.key());
+        }
+        events::raise_or_report(mind, Trigger::Achieve, goal, Origin::Nobody);
+    }
 }
 
-impl Mind<'_> {
-    pub fn take_edit(&mut self, edit: &Edit) {
-        // All of a predicate's, so that they stand in their new order.
-        for (key, [old, new]) in &edit.rules {
-            for rule in old {
-                let found = self.agent.beliefs.table(*key).and_then(|table| table.find(&rule.clause));
-                found.into_iter().for_each(|position| self.agent.beliefs.remove(*key, position, None));
-            }
-            new.iter().for_each(|rule| _ = self.agent.beliefs.add(*key, rule.clone(), true, |_| ()));
-            self.touch(*key);
-        }
-        for (old, new) in &edit.facts {
-            let old = self.evaluated(old, Span::default());
-            let table = old.key().and_then(|key| self.agent.beliefs.table(key));
-            if table.is_some_and(|table| table.find(&Belief::new(&old, &SELF).clause).is_some()) {
-                self.perceive(&old, false, &SELF);
-                new.iter().for_each(|(fact, span)| self.believe_initially(fact, *span));
-            }
-        }
-        for (fact, span, is_replaced) in &edit.new_facts {
-            if !(*is_replaced && fact.key().is_some_and(|key| self.has_own_value(key))) {
-                self.believe_initially(fact, *span);
-            }
-        }
-        for (goal, span) in &edit.goals {
-            let goal = self.evaluated(goal, *span).standalone();
-            if let Some(first) = self.agent.more.as_mut().and_then(|more| more.first_goals.as_mut()) {
-                first.stopped.retain(|stopped| stopped.key() != goal.key());
-            }
-            self.raise_or_report(Trigger::Achieve, goal, Origin::Nobody);
+fn believe_initially(mind: &mut Mind, fact: &Term, span: Span) {
+    let fact = believe::evaluated(mind, fact, span);
+    believe::perceive(mind, &fact, true, &SELF);
+}
+
+/// Whether it holds a belief of this predicate that its program does not begin with.
+fn has_own_value(mind: &Mind, key: Key) -> bool {
+    let initial = mind.loaded.beliefs.table(key);
+    let mut held = mind.agent.beliefs.table(key).into_iter().flat_map(|table| table.iter());
+    held.any(|belief| initial.is_none_or(|initial| initial.find(&belief.clause).is_none()))
+}
+
+/// Drops the agent's own goals that the program no longer begins with.
+pub fn drop_withdrawn(mind: &mut Mind, edit: &Edit) {
+    for id in mind.agent.stacks.ids() {
+        let intention = mind.agent.stacks.get(id).map(|stack| &stack.intention);
+        if intention.is_some_and(|it| matches!(it.origin, Origin::Nobody) && edit.withdrawn.contains(&it.goal)) {
+            unwind::drop_stack(mind, id);
         }
     }
+}
 
-    fn believe_initially(&mut self, fact: &Term, span: Span) {
-        let fact = self.evaluated(fact, span);
-        self.perceive(&fact, true, &SELF);
-    }
-
-    /// Whether it holds a belief of this predicate that its program does not begin with.
-    fn has_own_value(&self, key: Key) -> bool {
-        let initial = self.loaded.beliefs.table(key);
-        let mut held = self.agent.beliefs.table(key).into_iter().flat_map(|table| table.iter());
-        held.any(|belief| initial.is_none_or(|initial| initial.find(&belief.clause).is_none()))
-    }
-
-    fn is_first_goal(&self, key: Key) -> bool {
-        let first = self.agent.more.as_ref().and_then(|more| more.first_goals.as_ref());
-        first.is_some_and(|first| first.spawned_with.contains(&key))
-            || self.code().goals.iter().any(|(goal, _)| goal.key() == Some(key))
-    }
-
-    /// For a goal of the agent's own that has failed, with nothing to catch that.
-    #[cold]
-    pub fn note_stopped(&mut self, goal: Term, fault: &Failure) {
-        let is_mistake =
-            fault.blame != Blame::World || fault.error.is("behavior_failed", 0) && fault.reason().is("no_rule", 0);
-        if is_mistake && goal.is_literal() && goal.key().is_some_and(|key| self.is_first_goal(key)) {
-            let stopped = &mut self.agent.more().first_goals.get_or_insert_default().stopped;
-            if stopped.len() < MOST_STOPPED && !stopped.contains(&goal) {
-                stopped.push(goal);
-            }
-        }
-    }
-
-    pub fn post_stopped_goals(&mut self) {
-        let first = self.agent.more.as_mut().and_then(|more| more.first_goals.as_mut());
-        for goal in first.map(|first| std::mem::take(&mut first.stopped)).unwrap_or_default() {
-            let is_first = goal.key().is_some_and(|key| self.is_first_goal(key));
-            if is_first && self.agent.pursuers_of(&goal.annotated(Term::Nil)) == 0 {
-                self.raise_or_report(Trigger::Achieve, goal, Origin::Nobody);
-            }
-        }
-    }
-
-    /// Drops the agent's own goals that the program no longer begins with.
-    pub fn drop_withdrawn(&mut self, edit: &Edit) {
-        for id in self.agent.stacks.ids() {
-            let intention = self.agent.stacks.get(id).map(|stack| &stack.intention);
-            if intention.is_some_and(|it| matches!(it.origin, Origin::Nobody) && edit.withdrawn.contains(&it.goal)) {
-                self.drop_stack(id);
-            }
+pub fn post_stopped_goals(mind: &mut Mind) {
+    let first = mind.agent.more.as_mut().and_then(|more| more.first_goals.as_mut());
+    for goal in first.map(|first| std::mem::take(&mut first.stopped)).unwrap_or_default() {
+        let is_first = goal.key().is_some_and(|key| first_goals::is_first_goal(mind, key));
+        if is_first && watchdog::pursuers_of(mind.agent, &goal.annotated(Term::Nil)) == 0 {
+            events::raise_or_report(mind, Trigger::Achieve, goal, Origin::Nobody);
         }
     }
 }

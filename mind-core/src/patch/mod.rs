@@ -4,14 +4,14 @@
 //! paired with one of the new version, and each frame moves there if the steps up to its own are the same.
 
 mod fingerprint;
-mod frames;
-mod initial;
+pub(crate) mod frames;
+pub(crate) mod initial;
 mod pairs;
 mod prints;
-mod sequel;
+pub(crate) mod sequel;
 
 pub(crate) use fingerprint::fingerprint;
-pub(crate) use initial::{Edit, FirstGoals, Initial};
+pub(crate) use initial::{Edit, Initial};
 pub(crate) use pairs::{Patch, Patches};
 pub(crate) use prints::Prints;
 pub(crate) use sequel::Sequel;

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::{hash, kind_and_places, of_emotions, of_plan};
 use crate::agent::Agent;
-use crate::bdi::PlanRef;
+use crate::intentions::is_unlabelled;
+use crate::shared::PlanRef;
 
 /// Of one version of a program. It stands in a snapshot's stable layer.
 #[derive(Serialize, Deserialize)]
@@ -35,7 +36,7 @@ pub(super) struct PlanPrint {
     /// The name of each slot, unless it is `_`.
     pub names: Vec<Option<Key>>,
     /// A behavior's rules and then its blocks.
-    pub bodies: Vec<Body>,
+    pub bodies: Vec<Steps>,
     /// A behavior's object list.
     pub needs: Option<Key>,
 }
@@ -51,7 +52,7 @@ pub(super) struct Print {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Body {
+pub(crate) struct Steps {
     pub start: u32,
     /// A rule's condition, or a block's case and context.
     pub given: Print,
@@ -112,13 +113,13 @@ pub(super) fn members(code: &Code, families: impl IntoIterator<Item = Key>) -> B
     members
 }
 
-fn bodies(behavior: &Behavior) -> Vec<Body> {
-    let rules = behavior.rules.iter().map(|rule| Body {
+fn bodies(behavior: &Behavior) -> Vec<Steps> {
+    let rules = behavior.rules.iter().map(|rule| Steps {
         start: rule.body,
         given: Print::of((), [&rule.condition.term]),
         kind: Kind::Rule { key: rule.key, identity: rule.identity.clone() },
     });
-    let blocks = behavior.blocks.iter().map(|block| Body {
+    let blocks = behavior.blocks.iter().map(|block| Steps {
         start: block.body,
         given: Print::of(block.only, block.case.iter().chain(formula(&block.context))),
         kind: Kind::Block(block.phase),
@@ -141,7 +142,7 @@ impl PlanPrint {
             whole: of_plan(code, plan),
             family: family(code, plan),
             rank: rank as u32,
-            label: plan.label().key().filter(|_| !crate::bdi::is_unlabelled(plan.label())),
+            label: plan.label().key().filter(|_| !is_unlabelled(plan.label())),
             head: Print::of((), [&plan.head]),
             context: Print::of((), formula(&plan.context)),
             steps: (0..).zip(&plan.steps).map(|(at, (step, _))| Print::of_step(at, step)).collect(),

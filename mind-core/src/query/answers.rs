@@ -4,8 +4,9 @@ use mind_lang::Term;
 use mind_lang::ir::Op;
 use serde::{Deserialize, Serialize};
 
-use super::Query;
+use super::builtins::{numbers, strings};
 use super::resolve::checked;
+use super::{Asker, Query};
 use crate::beliefs::{Beliefs, Table};
 use crate::fault::Fallible;
 
@@ -83,7 +84,7 @@ impl Answers {
     }
 
     /// Binds the first, for an internal action that is a step.
-    pub fn take_first(self, query: &mut Query) -> Fallible<bool> {
+    pub fn take_first(self, query: &mut Query<impl Asker>) -> Fallible<bool> {
         let Answers::Several(mut several) = self else { return Ok(matches!(self, Answers::One)) };
         let mark = query.mark();
         while let Some((holds, _)) = several.next(query)? {
@@ -98,7 +99,7 @@ impl Answers {
 
 impl Several {
     /// Tries the next value, if there is one. Says whether it fits, and what must then be solved.
-    pub(super) fn next(&mut self, query: &mut Query) -> Fallible<Option<(bool, Option<Term>)>> {
+    pub(super) fn next(&mut self, query: &mut Query<impl Asker>) -> Fallible<Option<(bool, Option<Term>)>> {
         query.without_pausing(|query| {
             let Some(value) = self.source.next(query)? else { return Ok(None) };
             let (value, body) = match (&self.source, value.op(), value.args()) {
@@ -113,7 +114,7 @@ impl Several {
 }
 
 impl Source {
-    fn next(&mut self, query: &mut Query) -> Fallible<Option<Term>> {
+    fn next(&mut self, query: &mut Query<impl Asker>) -> Fallible<Option<Term>> {
         Ok(match self {
             Source::Items(list) => match std::mem::take(list) {
                 Term::Cons(cell) => {
@@ -132,7 +133,7 @@ impl Source {
                 *left -= 1;
                 match items {
                     Some(items) if items.is_empty() => None,
-                    Some(items) => Some(items[query.random_below(items.len())].clone()),
+                    Some(items) => Some(items[numbers::random_below(query, items.len())].clone()),
                     None => Some(Term::Number(query.random())),
                 }
             }
@@ -154,13 +155,13 @@ impl Source {
                 let end = |length| if *beginnings { whole.get(..length) } else { whole.get(whole.len() - length..) };
                 let Some(end) = (0..*below).rev().find_map(end) else { return Ok(None) };
                 *below = end.len();
-                Some(query.string(end)?)
+                Some(strings::string(query, end)?)
             }
         })
     }
 }
 
-impl Query<'_> {
+impl<A: Asker> Query<'_, A> {
     /// One answer, if the resolved term `place` unifies with `value`.
     pub fn answer(&mut self, place: &Term, value: &Term) -> Fallible<Answers> {
         self.spend(1)?;

@@ -5,10 +5,12 @@ use mind_lang::ir::{Builtin, Function, Op, Structure};
 use rand::RngExt;
 use smallvec::SmallVec;
 
-use super::{POLLED, Query};
+use super::builtins::lists;
+use super::{Asker, Query};
+use crate::beliefs::POLLED;
 use crate::fault::{Blame, Failure, Fallible, list, number, wrong};
 
-impl Query<'_> {
+impl<A: Asker> Query<'_, A> {
     /// The value of an arithmetic term, or `None` while a variable in it is unbound.
     pub(super) fn calculate(&mut self, s: &Structure, base: u32, depth: u16) -> Fallible<Option<f64>> {
         let op = s.op();
@@ -100,9 +102,9 @@ impl Query<'_> {
                 self.read(POLLED);
                 self.out.now as f64
             }
-            Function::Length | Function::Count => {
-                self.length(&args[0])?.ok_or_else(|| wrong("a list, a string or a collection", &args[0]))? as f64
-            }
+            Function::Length | Function::Count => lists::length(self, &args[0])?
+                .ok_or_else(|| wrong("a list, a string or a collection", &args[0]))?
+                as f64,
             Function::Min if args.len() == 2 => x()?.min(number(&args[1])?),
             Function::Max if args.len() == 2 => x()?.max(number(&args[1])?),
             Function::Min

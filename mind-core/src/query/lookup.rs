@@ -3,11 +3,11 @@
 use mind_lang::Term;
 use smallvec::SmallVec;
 
-use super::{Flow, Query};
+use super::{Asker, Flow, Query};
 use crate::beliefs::{Belief, Position, SMALL, Table};
 use crate::fault::Fallible;
 
-impl<'q> Query<'q> {
+impl<'q, A: Asker> Query<'q, A> {
     /// What narrows the search of a large table: all arguments if they are known, or else the one that leaves fewest.
     #[inline]
     pub(super) fn best_index(&mut self, table: &Table, goal: &Term, base: u32) -> Fallible<Option<(u32, u64)>> {

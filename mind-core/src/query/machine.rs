@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::answers::{Answers, Several};
-use super::{EVERYTHING, Flow, INNER, Mark, Query, TRUE};
-use crate::beliefs::{Belief, Position, Table};
+use super::{Asker, Flow, Mark, Query, TRUE, builtins};
+use crate::beliefs::{Belief, EVERYTHING, INNER, Position, Table, only_source};
 use crate::fault::{Blame, Fallible, Fault, over_limit, wrong};
 use crate::rare::short_list;
 
@@ -151,7 +151,7 @@ impl<'g> Machine<'g> {
     }
 
     /// Runs to the next solution, and says whether there is one. After a pause, the same call goes on from there.
-    pub fn run<'q: 'g>(&mut self, query: &mut Query<'q>) -> Flow {
+    pub fn run<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
         loop {
             if self.must_backtrack {
                 if self.alternatives.is_empty() {
@@ -171,7 +171,7 @@ impl<'g> Machine<'g> {
     }
 
     /// Begins the goal at which it paused once more, and no other. Says whether it had paused at a solution instead.
-    pub fn repeat_goal<'q: 'g>(&mut self, query: &mut Query<'q>) -> Flow {
+    pub fn repeat_goal<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
         let is_solved = self.goals.begun as usize == conjuncts(&self.goals.all).len();
         if !is_solved {
             self.goals.begun += 1;
@@ -182,7 +182,7 @@ impl<'g> Machine<'g> {
 
     /// Says whether the goal has held so far.
     #[inline(always)]
-    fn begin_goal<'q: 'g>(&mut self, query: &mut Query<'q>) -> Flow {
+    fn begin_goal<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
         let (goal, base, mark, depth) = (self.goals.current(), self.goals.base, query.mark(), query.depth);
         let result = match (goal.op(), goal.args()) {
             (Some(Op::Plain), _) if !goal.shape().arithmetic => return self.literal(query),
@@ -198,7 +198,7 @@ impl<'g> Machine<'g> {
     }
 
     #[inline(never)]
-    fn other<'q: 'g>(&mut self, query: &mut Query<'q>) -> Flow {
+    fn other<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
         let (goal, base) = (self.goals.current(), self.goals.base);
         match (goal.op(), goal.args()) {
             (Some(Op::Plain), _) => {
@@ -224,7 +224,7 @@ impl<'g> Machine<'g> {
             (Some(Op::Call(_) | Op::Custom), _) => {
                 open_goal(query)?;
                 let (mark, began) = (query.mark(), query.out.steps);
-                return match query.call(goal, base) {
+                return match builtins::call(query, goal, base) {
                     Ok(Answers::One) => query.hold(mark, began).map(|()| true),
                     Ok(answers) => self.take(query, answers),
                     Err(fault) => query.pass_over(fault),
@@ -258,7 +258,7 @@ impl<'g> Machine<'g> {
 
     /// Notes that the present goal can be come back to.
     #[inline(always)]
-    fn offer(&mut self, query: &Query, mark: Mark, untried: Untried) {
+    fn offer(&mut self, query: &Query<impl Asker>, mark: Mark, untried: Untried) {
         let (goals, continuations) = (self.goals.clone(), self.continuations.len() as u32);
         self.alternatives.push(Alternative {
             goals,
@@ -271,7 +271,7 @@ impl<'g> Machine<'g> {
     }
 
     #[inline(always)]
-    fn backtrack<'q: 'g>(&mut self, query: &mut Query<'q>) -> Flow {
+    fn backtrack<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
         let Some(Alternative { goals, mark, continuations, depth, held, untried }) = self.alternatives.pop() else {
             return Ok(false);
         };
@@ -292,7 +292,7 @@ impl<'g> Machine<'g> {
         }
     }
 
-    fn branch(&mut self, query: &Query, at: u32) -> bool {
+    fn branch(&mut self, query: &Query<impl Asker>, at: u32) -> bool {
         let count = self.goals.current().args().len() as u32;
         if at + 1 < count {
             self.offer(query, query.mark(), Untried::Branches(at + 1));
@@ -303,14 +303,14 @@ impl<'g> Machine<'g> {
         at < count
     }
 
-    fn take(&mut self, query: &mut Query, answers: Answers) -> Flow {
+    fn take(&mut self, query: &mut Query<impl Asker>, answers: Answers) -> Flow {
         match answers {
             Answers::Several(several) => self.next_answer(query, several),
             answers => Ok(matches!(answers, Answers::One)),
         }
     }
 
-    fn next_answer(&mut self, query: &mut Query, mut several: Box<Several>) -> Flow {
+    fn next_answer(&mut self, query: &mut Query<impl Asker>, mut several: Box<Several>) -> Flow {
         let (mark, began) = (query.mark(), query.out.steps);
         let (holds, body) = match several.next(query) {
             Ok(Some(answer)) => answer,
@@ -326,7 +326,7 @@ impl<'g> Machine<'g> {
     }
 
     #[inline(always)]
-    fn literal<'q: 'g>(&mut self, query: &mut Query<'q>) -> Flow {
+    fn literal<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
         let (goal, base) = (self.goals.current(), self.goals.base);
         let Some(key) = goal.key() else { return Ok(false) };
         open_goal(query)?;
@@ -349,16 +349,16 @@ impl<'g> Machine<'g> {
 
     /// What is read off the agent's state goes before what it believes under the same name.
     #[inline(never)]
-    fn inner_belief(&mut self, query: &mut Query, key: Key, cursor: Cursor) -> Flow {
+    fn inner_belief(&mut self, query: &mut Query<impl Asker>, key: Key, cursor: Cursor) -> Flow {
         self.offer(query, query.mark(), Untried::Clauses(cursor));
         let (goal, base) = (self.goals.current(), self.goals.base);
-        let answers = query.without_pausing(|query| query.inner_belief(key, goal, base))?;
+        let answers = query.without_pausing(|query| Asker::inner_belief(query, key, goal, base))?;
         self.take(query, answers)
     }
 
     /// Takes the first clause from the cursor on that fits the present goal.
     #[inline(never)]
-    fn clauses<'q: 'g>(&mut self, query: &mut Query<'q>, table: &'q Table, cursor: Cursor) -> Flow {
+    fn clauses<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>, table: &'q Table, cursor: Cursor) -> Flow {
         let (goal, base, mark) = (self.goals.current(), self.goals.base, query.mark());
         let probe = cursor.index.and_then(|(argument, print)| table.probe(argument as usize, print));
         let (mut next, mut matched) = (table.next(cursor.from, probe), cursor.matched);
@@ -394,12 +394,12 @@ impl<'g> Machine<'g> {
 /// Matches a goal's annotations in one more way than `matched`. If there is one, says whether there may be another.
 #[inline(never)]
 fn annotations_fit(
-    query: &mut Query,
+    query: &mut Query<impl Asker>,
     (goal, base): (&Term, u32),
     (belief, own): (&Belief, u32),
     mut matched: u32,
 ) -> Fallible<Option<bool>> {
-    if let (Some(wanted), Some(source)) = (crate::beliefs::only_source(goal.annotations()), belief.sole_source()) {
+    if let (Some(wanted), Some(source)) = (only_source(goal.annotations()), belief.sole_source()) {
         query.spend(3)?;
         return Ok(query.unify(wanted, base, source, 0)?.then_some(false));
     }
@@ -410,18 +410,18 @@ fn annotations_fit(
 
 /// Counts a goal, which stays open until the machine goes back over it.
 #[inline(always)]
-fn open_goal(query: &mut Query) -> Fallible {
+fn open_goal(query: &mut Query<impl Asker>) -> Fallible {
     query.spend(1)?;
     query.depth += 1;
     if query.depth > query.most_depth { Err(too_many_goals(query)) } else { Ok(()) }
 }
 
 #[cold]
-fn too_many_goals(query: &Query) -> Fault {
+fn too_many_goals(query: &Query<impl Asker>) -> Fault {
     over_limit(query.shared.settings.limits.depth, "open goals in one query: does a rule call itself for ever?")
 }
 
-impl Query<'_> {
+impl<A: Asker> Query<'_, A> {
     /// As in Jason, a mistake in a call only makes it false. The author is still told.
     fn pass_over(&mut self, fault: Fault) -> Flow {
         if fault.blame != Blame::Mistake {

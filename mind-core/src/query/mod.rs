@@ -5,39 +5,43 @@
 
 mod answers;
 mod arithmetic;
-mod inner;
+pub(crate) mod builtins;
 mod lookup;
 mod machine;
 mod reach;
-mod reads;
 mod relations;
 mod resolve;
+mod scratch;
 mod search;
-pub(crate) mod shown;
+pub(crate) mod show;
 mod sieve;
 pub(crate) mod simple;
 
 mod unify;
 
 use mind_lang::Term;
-use mind_lang::ir::{Key, Name};
+use mind_lang::ir::{Builtin, Key, Name};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::agent::Agent;
-use crate::bdi::StackId;
-use crate::beliefs::Beliefs;
+use crate::beliefs::{Beliefs, Reads};
+use crate::effect::StackId;
 use crate::fault::{Failure, Fallible, Fault, over_limit};
-use crate::memory::{PART, out_of_memory, weight};
-use crate::mind::{Scratch, Shared};
-pub(crate) use answers::{Answers, Source};
-pub(crate) use inner::{DOING, EMOTION, INNER, PHASE, UNAVAILABLE, USING};
+use crate::shared::{PlanHandle, PlanRef, Shared};
+use crate::weight::{PART, out_of_memory, weight};
+pub(crate) use answers::Answers;
+pub(crate) use builtins::output::named;
+pub(crate) use builtins::store::{Listed, Store};
+pub(crate) use builtins::sweep::Finder;
+pub(crate) use builtins::terms::{with_nested_source, without_sources};
+pub(crate) use builtins::{misplaced, mistake};
 pub(crate) use reach::{Reach, conjuncts};
-pub(crate) use reads::{EVERYTHING, INTENTIONS, Interest, POLLED, Reads};
 pub(crate) use resolve::checked;
+pub(crate) use scratch::{Literals, Pausing, Scratch};
 pub(crate) use search::{Findings, Paused};
+pub(crate) use show::{LONGEST, shown, values};
 pub(crate) use sieve::{Fit, Known, Sifted, sift};
-use simple::Related;
+pub(crate) use simple::{Related, truncate};
 
 /// `Ok(true)` stops the search and keeps the bindings. `Ok(false)` asks for the next solution.
 pub(crate) type Flow = Fallible<bool>;
@@ -46,8 +50,21 @@ const TRUE: Key = Name::short_key("true", 0);
 /// A query may take this many steps in one frame, however small the agent's budget is.
 const LEAST_SHARE: u64 = 10_000;
 
-pub(crate) struct Query<'q> {
-    pub agent: &'q Agent,
+/// The agent that asks, as far as a query needs more of it than its beliefs.
+pub(crate) trait Asker: Sized {
+    fn beliefs(&self) -> &Beliefs;
+    /// Those that it had when its query paused, if one has.
+    fn paused_beliefs(&self) -> Option<&Beliefs>;
+    /// The plan that a stack is in, its first slot, and its next step.
+    fn top_frame(&self, stack: StackId) -> Option<(&PlanRef, u32, u32)>;
+    /// An internal action about its goals, its plans or other agents.
+    fn answer(query: &mut Query<Self>, builtin: Builtin, args: &[Term]) -> Fallible<Answers>;
+    /// A belief that is read off its state.
+    fn inner_belief(query: &mut Query<Self>, key: Key, goal: &Term, base: u32) -> Fallible<Answers>;
+}
+
+pub(crate) struct Query<'q, A> {
+    pub agent: &'q A,
     /// The agent's, or those that it had when the query paused.
     pub beliefs: &'q Beliefs,
     pub shared: &'q Shared,
@@ -74,10 +91,10 @@ pub(crate) struct Mark {
     pub slots: u32,
 }
 
-impl<'q> Query<'q> {
+impl<'q, A: Asker> Query<'q, A> {
     #[inline]
     pub fn new(
-        agent: &'q Agent,
+        agent: &'q A,
         shared: &'q Shared,
         out: &'q mut Scratch,
         stack: Option<StackId>,
@@ -85,7 +102,7 @@ impl<'q> Query<'q> {
     ) -> Self {
         out.trail.clear();
         let last_step = out.steps.saturating_add(shared.settings.limits.query_steps);
-        let (beliefs, most_depth) = (&agent.beliefs, shared.settings.limits.depth.clamp(16, u32::MAX as usize) as u32);
+        let (beliefs, most_depth) = (agent.beliefs(), shared.settings.limits.depth.clamp(16, u32::MAX as usize) as u32);
         Query {
             agent,
             beliefs,
@@ -151,6 +168,27 @@ impl<'q> Query<'q> {
             self.held += bound.map(weight).sum::<u64>().min(work * PART);
         }
         if self.held > limit { Err(out_of_memory(limit)) } else { Ok(()) }
+    }
+
+    /// The asking stack's plan, its first slot, and its next step.
+    pub fn top_frame(&self) -> Option<(PlanHandle<'q>, u32, u32)> {
+        self.agent.top_frame(self.stack?).map(|(plan, base, next)| (plan.open(self.shared), base, next))
+    }
+
+    /// Unifies a resolved term with a standalone value for good, or binds nothing.
+    pub fn accept(&mut self, place: &Term, value: &Term) -> Flow {
+        self.commit(|query| {
+            let value = query.import(value);
+            query.unify(place, 0, &value, 0)
+        })
+    }
+
+    /// Whether two standalone terms unify.
+    pub fn fit(&mut self, pattern: &Term, term: &Term) -> bool {
+        self.trial(|query| {
+            let (pattern, term) = (query.import(pattern), query.import(term));
+            query.unify(&pattern, 0, &term, 0).unwrap_or(false)
+        })
     }
 
     /// Counts work against the agent's budget and the query's limit.

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use mind_lang::Term;
 use mind_lang::ir::Op;
 
-use super::shown::values;
-use super::{Flow, Query};
+use super::show::values;
+use super::{Asker, Flow, Query};
 
 #[derive(Default)]
 pub(crate) struct Reach {
@@ -49,7 +49,7 @@ impl Reach {
     }
 }
 
-impl Query<'_> {
+impl<A: Asker> Query<'_, A> {
     /// Has `ask` search for a condition. For a watched agent that leaves a [`Reach`].
     #[inline]
     pub fn noted(&mut self, condition: &Term, base: u32, ask: impl FnOnce(&mut Self, &Term) -> Flow) -> Flow {

@@ -3,11 +3,14 @@
 use mind_lang::Term;
 use mind_lang::ir::{Name, Op};
 
+use super::builtins::store;
+use super::resolve::checked;
 use super::simple::{compares, relate};
-use super::{Flow, Query};
+use super::unify::plan_parts;
+use super::{Asker, Flow, Query};
 use crate::fault::wrong;
 
-impl Query<'_> {
+impl<A: Asker> Query<'_, A> {
     #[inline(always)]
     pub(super) fn relation(&mut self, op: Op, a: &Term, b: &Term, base: u32) -> Flow {
         match relate(&mut self.vars, op, a, b, base) {
@@ -26,7 +29,7 @@ impl Query<'_> {
         let (mut a, mut b) = (self.resolve(a, base)?, self.resolve(b, base)?);
         if let Term::Cons(_) | Term::Struct(_) = a {
             if a.op() == Some(Op::Collection) {
-                (a, b) = (self.packed(&a)?, self.packed(&b)?);
+                (a, b) = (store::packed(self, &a)?, store::packed(self, &b)?);
             }
             self.spend(a.shape().size.min(b.shape().size) as usize)?;
         }
@@ -42,7 +45,7 @@ impl Query<'_> {
         let (whole, parts) = (self.resolve(whole, base)?, self.resolve(parts, base)?);
         let items: Vec<&Term> = parts.items().collect();
         match (&whole, &items[..]) {
-            _ if whole.op() == Some(Op::Plan) => return self.unify(&parts, 0, &super::unify::plan_parts(&whole), 0),
+            _ if whole.op() == Some(Op::Plan) => return self.unify(&parts, 0, &plan_parts(&whole), 0),
             (Term::Var(_), [label, trigger, context, body]) if body.op() == Some(Op::Body) => {
                 let parts = [*label, trigger, context, &Term::Nil, body].map(Term::clone);
                 return self.unify(&whole, 0, &Term::operation(Op::Plan, parts.into()), 0);
@@ -75,6 +78,6 @@ impl Query<'_> {
         let name = Name::from_parts(namespace.or(own), negated, functor);
         let annotations = Term::list(annotations.items().cloned()).sorted_set();
         let built = Term::literal(name, &mut args.items().cloned().collect::<Vec<_>>(), annotations);
-        self.unify(&whole, 0, &super::checked(built)?, 0)
+        self.unify(&whole, 0, &checked(built)?, 0)
     }
 }

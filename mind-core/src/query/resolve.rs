@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Name, Op, Structure};
 use smallvec::SmallVec;
 
-use super::{Query, simple};
+use super::{Asker, Query, simple};
 use crate::fault::{Fallible, Fault, over_limit, wrong};
 
 /// The term, unless it is too deep or too large to be worked on safely.
@@ -34,7 +34,7 @@ pub(super) fn deeper<T>(depth: u16, work: impl FnOnce(u16) -> Fallible<T>) -> Fa
     }
 }
 
-impl Query<'_> {
+impl<A: Asker> Query<'_, A> {
     /// The slot at the end of a chain of variables, and what it holds.
     #[inline(always)]
     pub(super) fn follow(&self, mut slot: u32) -> (u32, &Term) {
@@ -57,7 +57,7 @@ impl Query<'_> {
     pub fn resolve(&mut self, term: &Term, base: u32) -> Fallible<Term> {
         match term {
             Term::Struct(s) if !term.is_settled() => {
-                match simple::resolve(&self.vars, s, base, &mut self.out.spares.literals) {
+                match simple::resolve(&self.vars, s, base, &mut self.out.literals) {
                     Some(resolved) => Ok(resolved),
                     None => self.rebuild(term, base, true, 0),
                 }

@@ -8,9 +8,10 @@ use mind_lang::ir::MAX_SIZE;
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
-use super::{Flow, Mark, Query, Reads};
+use super::{Asker, Flow, Mark, Query};
+use crate::beliefs::Reads;
 use crate::fault::{Fallible, Fault, over_limit};
-use crate::memory::{PART, out_of_memory};
+use crate::weight::{PART, out_of_memory};
 
 /// More solutions than this are not collected, as they would not fit an agent's memory.
 const MAX_SOLUTIONS: usize = 5_000_000;
@@ -68,9 +69,9 @@ enum Progress {
     Ended(Fallible<bool>),
 }
 
-type Each<'e, 'q, F> = &'e mut dyn FnMut(&mut Query<'q>, &mut F) -> Flow;
+type Each<'e, 'q, A, F> = &'e mut dyn FnMut(&mut Query<'q, A>, &mut F) -> Flow;
 
-impl<'q> Query<'q> {
+impl<'q, A: Asker> Query<'q, A> {
     /// Calls `each` for each solution, until it says stop. If it never does, nothing stays bound. `purpose` tells two
     /// searches for one condition apart.
     #[inline]
@@ -79,7 +80,7 @@ impl<'q> Query<'q> {
         (condition, base): (&Term, u32),
         purpose: &Term,
         findings: &mut F,
-        each: Each<'_, 'q, F>,
+        each: Each<'_, 'q, A, F>,
     ) -> Flow {
         let (mark, open) = (self.mark(), (self.depth, self.held));
         let result = if self.out.paused.is_empty() && self.depth < SHALLOW {
@@ -102,7 +103,7 @@ impl<'q> Query<'q> {
     }
 
     #[inline(always)]
-    fn drive<'g, F>(&mut self, machine: &mut Machine<'g>, findings: &mut F, each: Each<'_, 'q, F>) -> Flow
+    fn drive<'g, F>(&mut self, machine: &mut Machine<'g>, findings: &mut F, each: Each<'_, 'q, A, F>) -> Flow
     where
         'q: 'g,
     {
@@ -124,7 +125,7 @@ impl<'q> Query<'q> {
 
     /// Goes on with the paused search for this question, or begins one if there is none.
     #[cold]
-    fn resume<F: Findings>(&mut self, asked: (&Term, u32, &Term), findings: &mut F, each: Each<'_, 'q, F>) -> Flow {
+    fn resume<F: Findings>(&mut self, asked: (&Term, u32, &Term), findings: &mut F, each: Each<'_, 'q, A, F>) -> Flow {
         let (mark, mut others) = (self.mark(), std::mem::take(&mut self.out.paused));
         let question = (!others.is_empty()).then(|| self.question(asked));
         let found = others.iter().position(|paused| Some(&paused.question) == question.as_ref());
@@ -167,7 +168,7 @@ impl<'q> Query<'q> {
     }
 
     /// The paused searches that it finds are for the goal that it is at, and are forgotten once it is past that.
-    fn drive_on<'g, F>(&mut self, machine: &mut Machine<'g>, findings: &mut F, each: Each<'_, 'q, F>) -> Flow
+    fn drive_on<'g, F>(&mut self, machine: &mut Machine<'g>, findings: &mut F, each: Each<'_, 'q, A, F>) -> Flow
     where
         'q: 'g,
     {
@@ -234,7 +235,7 @@ impl<'q> Query<'q> {
 
     pub fn count(&mut self, condition: &Term, base: u32) -> Fallible<f64> {
         let mut found = (Vec::new(), 0);
-        let each: Each<'_, 'q, (Vec<Term>, u64)> = &mut |_, (_, count)| {
+        let each: Each<'_, 'q, A, (Vec<Term>, u64)> = &mut |_, (_, count)| {
             *count += 1;
             Ok(false)
         };
@@ -245,7 +246,7 @@ impl<'q> Query<'q> {
     /// The template for each solution, standalone.
     pub fn collect(&mut self, template: &Term, condition: &Term, base: u32) -> Fallible<Vec<Term>> {
         let (mut found, memory) = ((Vec::new(), 0), self.shared.settings.limits.memory);
-        let each: Each<'_, 'q, (Vec<Term>, u64)> = &mut |query, (items, size)| {
+        let each: Each<'_, 'q, A, (Vec<Term>, u64)> = &mut |query, (items, size)| {
             let item = query.resolve(template, base)?.standalone();
             *size += u64::from(item.shape().size);
             if items.len() >= MAX_SOLUTIONS || *size > MAX_SIZE.into() {

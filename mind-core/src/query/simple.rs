@@ -8,7 +8,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Arg, MAX_DEPTH, MAX_SIZE, Op, Structure};
 
 use super::arithmetic::operate;
-use crate::spares::Literals;
+use super::scratch::Literals;
 
 #[inline(always)]
 pub(super) fn compares(op: Op, order: Ordering) -> bool {

@@ -4,9 +4,9 @@ use mind_lang::Term;
 use mind_lang::ir::{Name, Op, Structure};
 
 use super::resolve::deeper;
-use super::{Flow, Query, simple};
+use super::{Asker, Flow, Query, simple};
 
-impl<'q> Query<'q> {
+impl<'q, A: Asker> Query<'q, A> {
     /// Unifies two terms. After `Ok(false)` some bindings may be left, so the caller backtracks.
     #[inline]
     pub fn unify(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32) -> Flow {

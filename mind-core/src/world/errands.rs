@@ -8,13 +8,16 @@ use mind_lang::ir::{Key, Later, Name, Trigger};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use super::World;
-use crate::bdi::{Origin, PlanRef, StackId};
+use super::{World, budget};
+use crate::agent::Mind;
+use crate::agent::steps::society;
+use crate::audit::HIGHEST_COUNT;
 use crate::beliefs::SELF;
-use crate::builtins::Errand;
+use crate::effect::{Errand, StackId};
 use crate::fault::{Blame, Failure, Fallible};
 use crate::frame::{AgentId, Spawn};
-use crate::mind::{Loaded, Mind, Shared};
+use crate::intentions::{Origin, believe, events, plans, unwind};
+use crate::shared::{Loaded, PlanRef, Shared};
 
 /// Files are never unloaded, so a loop that includes a file in ever new namespaces must end somewhere.
 pub(super) const MAX_LOADED: usize = 2_000;
@@ -65,7 +68,7 @@ impl Errands {
 
     /// Whether what came from a snapshot is safe to go on with.
     pub fn is_sound(&self) -> bool {
-        self.numbered.as_ref().is_none_or(|(_, number)| *number < crate::audit::HIGHEST_COUNT)
+        self.numbered.as_ref().is_none_or(|(_, number)| *number < HIGHEST_COUNT)
     }
 
     pub fn forget(&mut self, agent: AgentId) {
@@ -117,7 +120,7 @@ impl World {
             let Some(place) = self.ids.get(&agent).copied() else { continue };
             let result = self.run_errand(place, stack, errand);
             let result = result.map_err(|why| Failure::new(Blame::Mistake, "ia_failed", why));
-            self.with(place, |mind| mind.errand_done(stack, number, result));
+            self.with(place, |mind| society::errand_done(mind, stack, number, result));
         }
     }
 
@@ -129,11 +132,13 @@ impl World {
             Errand::Kill(name, delay) => self.kill(&name, delay)?,
             Errand::Include(file, namespace) => {
                 let program = self.load_file(place, stack, &file, &namespace)?;
-                self.with(place, |mind| mind.include(program)).transpose().map_err(|fault| fault.message)?;
+                self.with(place, |mind| include(mind, program)).transpose().map_err(|fault| fault.message)?;
                 return Ok(Term::atom(&namespace));
             }
-            Errand::Provide(service, provides) => self.provide(&asker, &service, provides)?,
-            Errand::Subscribe(service) => self.subscribe(&asker, &service)?,
+            Errand::Provide(service, provides) => {
+                self.mail.extend(self.shared.directory.provide(&asker, &service, provides)?)
+            }
+            Errand::Subscribe(service) => self.mail.extend(self.shared.directory.subscribe(&asker, &service)?),
         }
         Ok(Term::Nil)
     }
@@ -144,7 +149,7 @@ impl World {
         if self.errands.made.len() >= most || self.ids.len() >= self.shared.settings.limits.agents {
             return Err(format!("this passes the limit of {most} agents that other agents create"));
         }
-        self.check_room_for(&Name::default())?;
+        budget::check_room_for(self, &Name::default())?;
         let mut name = wanted.clone();
         let mut number =
             self.errands.numbered.take().filter(|(last, _)| last == wanted).map_or(0, |(_, number)| number);
@@ -184,7 +189,7 @@ impl World {
         copy.stacks.ids().into_iter().for_each(|id| copy.stacks[id].intention.origin = Origin::Nobody);
         let root = copy.stacks.get(stack).map(|stack| stack.root);
         let place = self.admit(copy);
-        self.with(place, |mind| root.into_iter().for_each(|root| mind.drop_stack(root)));
+        self.with(place, |mind| root.into_iter().for_each(|root| unwind::drop_stack(mind, root)));
         Ok(())
     }
 
@@ -206,7 +211,7 @@ impl World {
 
     fn announce_end(&mut self, place: u32, delay: u64) {
         let event = Term::structure("jag_shutting_down", [Term::Number(delay as f64)]);
-        self.with(place, |mind| mind.raise_or_report(Trigger::Added, event, Origin::Nobody));
+        self.with(place, |mind| events::raise_or_report(mind, Trigger::Added, event, Origin::Nobody));
     }
 
     /// The number of the program in the file that a stack's current step names. No name is an empty program.
@@ -260,24 +265,22 @@ impl Shared {
     }
 }
 
-impl Mind<'_> {
-    /// Takes on another program's plans, beliefs and goals.
-    fn include(&mut self, program: u32) -> Fallible {
-        let code = &self.shared.programs[program as usize].program.code;
-        if let Some(emotion) = code.emotions.first() {
-            let message = format!("the emotion `{}` cannot be added while running: use `{{ include }}`", emotion.name);
-            return Err(Failure::new(Blame::Mistake, "ia_failed", message));
-        }
-        self.adopt_all(program, &SELF)?;
-        for (belief, span) in code.beliefs.iter().rev() {
-            let belief = self.evaluated(belief, *span);
-            if let Some(event) = self.add_belief(&belief, &SELF, false)? {
-                self.raise(Trigger::Added, event, Origin::Nobody)?;
-            }
-        }
-        code.goals.iter().try_for_each(|(goal, span)| {
-            let goal = self.evaluated(goal, *span);
-            self.raise(Trigger::Achieve, goal.standalone(), Origin::Nobody)
-        })
+/// Takes on another program's plans, beliefs and goals.
+fn include(mind: &mut Mind, program: u32) -> Fallible {
+    let code = &mind.shared.programs[program as usize].program.code;
+    if let Some(emotion) = code.emotions.first() {
+        let message = format!("the emotion `{}` cannot be added while running: use `{{ include }}`", emotion.name);
+        return Err(Failure::new(Blame::Mistake, "ia_failed", message));
     }
+    plans::adopt_all(mind, program, &SELF)?;
+    for (belief, span) in code.beliefs.iter().rev() {
+        let belief = believe::evaluated(mind, belief, *span);
+        if let Some(event) = believe::add_belief(mind, &belief, &SELF, false)? {
+            events::raise(mind, Trigger::Added, event, Origin::Nobody)?;
+        }
+    }
+    code.goals.iter().try_for_each(|(goal, span)| {
+        let goal = believe::evaluated(mind, goal, *span);
+        events::raise(mind, Trigger::Achieve, goal.standalone(), Origin::Nobody)
+    })
 }

@@ -7,16 +7,21 @@ use mind_lang::Term;
 use mind_lang::ir::{MAX_DEPTH, Name, Trigger};
 use triomphe::Arc;
 
-use super::World;
+use super::resync::dormant;
 use super::warm::TOGETHER;
-use crate::bdi::{Mail, Origin, StackId};
+use super::{World, senses, warm};
+use crate::agent::Mind;
+use crate::agent::steps::goals;
+use crate::behaviors::objects::distances;
+use crate::beliefs::POLLED;
+use crate::body::actions;
+use crate::effect::{Mail, StackId};
 use crate::fault::over_limit;
 use crate::frame::{
     ActionId, AgentId, BodyFrame, Command, Ending, GoalChange, GoalId, GoalOutcome, Message, ProblemKind, Report,
 };
-use crate::memory::{ENTRY, weight};
-use crate::mind::Mind;
-use crate::query::POLLED;
+use crate::intentions::{Origin, events, unwind, wait};
+use crate::weight::{ENTRY, weight};
 
 fn check_term(what: &str, term: &Term, ground: bool) -> Result<(), String> {
     if term.shape().depth > MAX_DEPTH / 2 {
@@ -69,19 +74,23 @@ impl World {
         self.tally.senses += frame.events.len() as u64;
         self.tally.goals += frame.goals.len() as u64;
         frame.spawns.iter().for_each(|spawn| self.spawn(spawn));
-        self.take_percepts(&frame.percepts);
-        self.take_sense_events(&mut frame.events);
+        senses::take_percepts(self, &frame.percepts);
+        senses::take_sense_events(self, &mut frame.events);
         for reports in frame.reports.chunks_mut(TOGETHER) {
-            if self.is_large() {
+            if warm::is_large(self) {
                 let ended = reports.iter().filter(|(_, report)| *report != Report::Started);
-                self.warm_for_reports(ended.filter_map(|(action, _)| Some(self.actions.get(action).copied()??.0)));
+                warm::warm_for_reports(
+                    self,
+                    ended.filter_map(|(action, _)| Some(self.actions.get(action).copied()??.0)),
+                );
             }
             reports.iter_mut().for_each(|(action, report)| self.report(*action, replace(report, Report::Started)));
         }
         self.drop_needless_cancels();
         for batch in frame.answers.chunks_mut(TOGETHER) {
-            if self.is_large() {
-                self.warm_for_input(
+            if warm::is_large(self) {
+                warm::warm_for_input(
+                    self,
                     batch.iter().filter_map(|(query, _)| self.ids.get(&self.queries.get(query)?.0).copied()),
                 );
             }
@@ -149,7 +158,7 @@ impl World {
                 Report::Failed(_) => self.tally.failed += 1,
                 _ => self.tally.cancelled += 1,
             }
-            self.with(place, |mind| mind.reported(ticket, report));
+            self.with(place, |mind| actions::reported(mind, ticket, report));
         }
     }
 
@@ -163,7 +172,10 @@ impl World {
         };
         answers.retain(|answer| self.accepts(Some(agent), check_term("an answer", answer, true)));
         if let Some(place) = self.place_of(agent, "an answer") {
-            self.with(place, |mind| mind.sensed(stack, number, &answers));
+            self.with(place, |mind| match mind.agent.behavior(stack) {
+                Some(_) => distances::take_distance(mind, stack, number, &answers),
+                None => wait::sensed(mind, stack, number, &answers),
+            });
         }
     }
 
@@ -175,7 +187,7 @@ impl World {
         };
         let place = self.place_of(agent, "a goal").filter(|_| self.accepts(Some(agent), check));
         match (place, change) {
-            (Some(place), change) => _ = self.with(place, |mind| mind.change_goal(change)),
+            (Some(place), change) => _ = self.with(place, |mind| change_goal(mind, change)),
             // Whoever gave it must not wait for ever.
             (None, GoalChange::Add { id, .. }) => {
                 self.frame.outcomes.push(GoalOutcome { agent, id, ending: Ending::Failed(Term::word("refused")) });
@@ -192,7 +204,7 @@ impl World {
         let mail = Mail { wants_outcome: true, ..Mail::new(from, to, performative, content.standalone()) };
         if let Some(place) = self.shared.names.get(&mail.to).copied() {
             self.deliver(place, mail);
-        } else if let Some(Mail { to, .. }) = self.hold_for_dormant(mail) {
+        } else if let Some(Mail { to, .. }) = dormant::hold_for_dormant(self, mail) {
             self.problem(
                 ProblemKind::UnknownAgent,
                 None,
@@ -211,7 +223,7 @@ impl World {
                 |place: &u32| self.places[*place as usize].as_ref().is_some_and(|it| it.agent.name == mail.to);
             if let Some(place) = mail.place.filter(is_there).or_else(|| self.shared.names.get(&mail.to).copied()) {
                 self.deliver(place, mail);
-            } else if let Some(mail) = self.hold_for_dormant(mail) {
+            } else if let Some(mail) = dormant::hold_for_dormant(self, mail) {
                 self.mail.extend(mail.bounce());
             }
         }
@@ -226,7 +238,7 @@ impl World {
         let (limits, bytes) = (&self.shared.settings.limits, ENTRY + weight(&mail.content));
         let Some(kept) = self.places[place as usize].as_mut().map(Arc::make_mut) else { return };
         let agent = &mut kept.agent;
-        let has_nothing_to_catch_up = kept.awake || agent.feelings.is_empty() && !agent.interest.may_meet(POLLED);
+        let has_nothing_to_catch_up = kept.awake || agent.feelings().is_empty() && !agent.interest.may_meet(POLLED);
         if !(has_nothing_to_catch_up && agent.mail.len() < limits.events && agent.take_room(bytes, limits)) {
             return self.deliver_with_care(place, mail);
         }
@@ -246,37 +258,35 @@ impl World {
             } else {
                 mind.afford(ENTRY + weight(&mail.content))
             } {
-                Ok(()) => mind.out.spares.mail.lend(&mut mind.agent.mail).push_back(mail),
+                Ok(()) => mind.spares.mail.lend(&mut mind.agent.mail).push_back(mail),
                 Err(fault) => mind.report(format!("a message was lost: {}", fault.message)),
             }
         });
     }
 }
 
-impl Mind<'_> {
-    /// A change for a goal that has just ended is no mistake, as its outcome may still be on the way.
-    fn change_goal(&mut self, change: GoalChange) {
-        match change {
-            GoalChange::Add { id, goal, priority } => {
-                self.raise_or_report(Trigger::Achieve, goal.standalone(), Origin::Given(id, priority))
-            }
-            GoalChange::Drop(id) => {
-                self.drop_events(|_, event| event.given() == Some(id));
-                self.given(id).into_iter().for_each(|root| self.drop_stack(root));
-            }
-            GoalChange::DropMatching(pattern) => self.drop_goals(&pattern, true),
-            GoalChange::Prioritise(id, priority) => {
-                self.prioritise_pending(id, priority);
-                self.given(id).into_iter().for_each(|root| self.prioritise(root, priority));
-            }
+/// A change for a goal that has just ended is no mistake, as its outcome may still be on the way.
+fn change_goal(mind: &mut Mind, change: GoalChange) {
+    match change {
+        GoalChange::Add { id, goal, priority } => {
+            events::raise_or_report(mind, Trigger::Achieve, goal.standalone(), Origin::Given(id, priority))
+        }
+        GoalChange::Drop(id) => {
+            events::drop_events(mind, |_, event| event.given() == Some(id));
+            given(mind, id).into_iter().for_each(|root| unwind::drop_stack(mind, root));
+        }
+        GoalChange::DropMatching(pattern) => goals::drop_goals(mind, &pattern, true),
+        GoalChange::Prioritise(id, priority) => {
+            events::prioritise_pending(mind, id, priority);
+            given(mind, id).into_iter().for_each(|root| goals::prioritise(mind, root, priority));
         }
     }
+}
 
-    fn given(&self, id: GoalId) -> Option<StackId> {
-        self.agent
-            .stacks
-            .iter()
-            .find(|stack| matches!(stack.intention.origin, Origin::Given(own, _) if own == id))
-            .map(|stack| stack.id)
-    }
+fn given(mind: &Mind, id: GoalId) -> Option<StackId> {
+    mind.agent
+        .stacks
+        .iter()
+        .find(|stack| matches!(stack.intention.origin, Origin::Given(own, _) if own == id))
+        .map(|stack| stack.id)
 }

@@ -5,15 +5,23 @@ use std::fmt::Write;
 use mind_lang::Term;
 
 use super::World;
+
 use crate::frame::AgentId;
-use crate::mind::{Mind, Scratch};
+
+use crate::agent::{Agent, Mind, Workspace};
+
+use crate::explain::activity;
+
+use crate::intentions::{conditions, failure, schedule};
+
+use crate::settings::Settings;
 
 #[doc(hidden)]
 impl World {
     /// Works on a copy, so that not even a random number is drawn.
     fn look<T>(&self, agent: AgentId, look: impl FnOnce(&mut Mind) -> T) -> Option<T> {
         let mut copy = self.places[*self.ids.get(&agent)? as usize].as_ref()?.agent.clone();
-        Some(Mind::with(&mut copy, &self.shared, &mut Scratch::default(), look))
+        Some(Mind::with(&mut copy, &self.shared, &mut Workspace::default(), look))
     }
 
     /// Whether a condition holds for an agent.
@@ -51,8 +59,13 @@ impl World {
         let describe = |mind: &mut Mind| {
             let mut text = String::new();
             for id in mind.agent.stacks.ids().into_iter().filter(|id| mind.agent.stacks[*id].children.is_empty()) {
-                let _ =
-                    writeln!(text, "{}, at priority {}{}", mind.activity(id), mind.priority(id), mind.goal_stack(id));
+                let _ = writeln!(
+                    text,
+                    "{}, at priority {}{}",
+                    activity::activity(mind, id),
+                    schedule::priority(mind, id),
+                    failure::goal_stack(mind, id)
+                );
             }
             for row in mind.agent.phases(false) {
                 let _ = writeln!(text, "behavior {} is in {}", row[0].standalone(), row[1]);
@@ -65,11 +78,11 @@ impl World {
 
 #[cfg(test)]
 impl World {
-    pub(crate) fn agents(&mut self) -> impl Iterator<Item = &mut crate::agent::Agent> {
+    pub(crate) fn agents(&mut self) -> impl Iterator<Item = &mut Agent> {
         self.places.iter_mut().flatten().map(|kept| &mut triomphe::Arc::make_mut(kept).agent)
     }
 
-    pub(crate) fn settings(&self) -> &crate::Settings {
+    pub(crate) fn settings(&self) -> &Settings {
         &self.shared.settings
     }
 
@@ -79,7 +92,7 @@ impl World {
             let Some(kept) = self.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { continue };
             self.restless.push((kept.age, place));
             Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| {
-                mind.agent.stacks.ids().into_iter().for_each(|id| mind.make_stale(id));
+                mind.agent.stacks.ids().into_iter().for_each(|id| conditions::make_stale(mind, id));
             });
         }
     }

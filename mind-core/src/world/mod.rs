@@ -1,12 +1,13 @@
 //! The minds of one world, and the frame that moves them on. An agent to which nothing happened is not looked at.
 
 mod budget;
-mod directory;
 mod errands;
 mod input;
 mod inspect;
 mod operate;
 mod output;
+mod portrait;
+mod refit;
 mod reload;
 mod resync;
 mod senses;
@@ -25,14 +26,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use triomphe::Arc;
 
-use crate::agent::Agent;
-use crate::bdi::{Mail, StackId};
-use crate::body::{Body, Ticket};
+use crate::agent::{Agent, Mind, Workspace, clock};
+use crate::effect::{Mail, StackId, Ticket};
 use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, MindFrame, Problem, ProblemKind};
-use crate::mind::{Loaded, Mind, Scratch, Shared};
 use crate::settings::Settings;
-pub(crate) use directory::Directory;
+use crate::shared::{Body, Loaded, Shared};
 pub use operate::Operation;
+pub use portrait::Portrait;
+use resync::dormant;
 pub use resync::{Comeback, RunningActions};
 pub use snapshot::{Restored, Snapshot};
 pub use tally::Tally;
@@ -50,7 +51,7 @@ const POLLING_TIME: u64 = 10;
 #[derive(Clone, Default)]
 pub struct World {
     shared: Shared,
-    scratch: Scratch,
+    scratch: Workspace,
     /// The most that think at once. 0 is as 1.
     threads: usize,
     /// The newest program of each kind of mind.
@@ -59,7 +60,7 @@ pub struct World {
     reloaded: Vec<u32>,
     /// Whether a program and a kind of body fit, or why not.
     fits: FxHashMap<(u32, u32), Result<(), String>>,
-    places: Vec<Option<Arc<Place>>>,
+    places: Vec<Option<Arc<Seat>>>,
     free: Vec<u32>,
     ids: FxHashMap<AgentId, u32>,
     spawned: u64,
@@ -104,7 +105,7 @@ pub struct World {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[repr(C)]
-struct Place {
+struct Seat {
     awake: bool,
     agent: Agent,
     /// Agents think, and their mail is delivered, oldest first.
@@ -171,11 +172,11 @@ impl World {
 
     fn run(&mut self, frame: &mut BodyFrame) {
         (self.tick, self.scratch.observer.tick) = (frame.tick, frame.tick);
-        (self.tally, self.scratch.told) = Default::default();
+        (self.tally, self.scratch.out.told) = Default::default();
         self.shared.received = self.shared.frame.saturating_sub(u64::from(frame.unanswered));
         self.shared.frame += 1;
         let last_frame = self.shared.now;
-        self.look_after_memory();
+        budget::look_after_memory(self);
         self.move_clock(frame.time);
         self.live_through_step(last_frame);
         self.take_body_back(frame);
@@ -183,7 +184,7 @@ impl World {
             self.take_despawns(&frame.despawns);
         }
         if !self.dormant.is_empty() {
-            self.attend_to_dormant(frame);
+            dormant::attend_to_dormant(self, frame);
         }
         self.wake_due();
         self.run_errands();
@@ -248,13 +249,15 @@ impl World {
         };
         let due: Vec<u32> = alarmed.chain(self.restless.iter().filter(is_left).map(|(_, place)| *place)).collect();
         for batch in due.chunks(TOGETHER) {
-            if self.is_large() {
-                self.warm_for_input(batch.iter().copied());
+            if warm::is_large(self) {
+                warm::warm_for_input(self, batch.iter().copied());
             }
             for &place in batch {
                 let Some(kept) = self.places[place as usize].as_mut().map(Arc::make_mut) else { continue };
-                Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| mind.live_through_step(last_frame));
-                self.carry_out_effects(place);
+                Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| {
+                    clock::live_through_step(mind, last_frame)
+                });
+                output::carry_out_effects(self, place);
             }
         }
     }
@@ -269,9 +272,9 @@ impl World {
         self.restless.clear();
         let mut woken = 0;
         while let Some((_, place)) = self.alarms.first().copied().filter(|(time, _)| *time <= self.shared.now) {
-            if woken % TOGETHER == 0 && self.is_large() {
+            if woken % TOGETHER == 0 && warm::is_large(self) {
                 let due = self.alarms.iter().take(TOGETHER).take_while(|(time, _)| *time <= self.shared.now);
-                self.warm_for_input(due.map(|(_, place)| *place));
+                warm::warm_for_input(self, due.map(|(_, place)| *place));
             }
             woken += 1;
             self.set_alarm(place, None);
@@ -288,19 +291,19 @@ impl World {
         }
         let result = Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| {
             if is_first {
-                mind.catch_up();
+                clock::catch_up(mind);
             }
             work(mind)
         });
-        if !self.scratch.effects.is_empty() {
-            self.carry_out_effects(place);
+        if !self.scratch.out.effects.is_empty() {
+            output::carry_out_effects(self, place);
         }
         Some(result)
     }
 
     /// Copies the agent first, if a snapshot shares it.
     #[inline]
-    fn place_mut(&mut self, place: u32) -> Option<&mut Place> {
+    fn place_mut(&mut self, place: u32) -> Option<&mut Seat> {
         self.places[place as usize].as_mut().map(Arc::make_mut)
     }
 
@@ -315,8 +318,8 @@ impl World {
     }
 
     fn problem(&mut self, kind: ProblemKind, agent: Option<AgentId>, message: String) {
-        self.scratch.told += message.len();
-        let message = if self.scratch.told > MOST_TOLD { String::new() } else { message };
+        self.scratch.out.told += message.len();
+        let message = if self.scratch.out.told > MOST_TOLD { String::new() } else { message };
         self.frame.problems.push(Problem { kind, agent, message });
     }
 }

@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use super::input::check_literal;
-use crate::bdi::Origin;
+use crate::agent::Mind;
+use crate::agent::steps::goals;
 use crate::beliefs::SELF;
+use crate::explain::{Entry, EntryKind, observer};
 use crate::fault::Fallible;
-use crate::inspect::{Entry, EntryKind, shown};
-use crate::mind::Mind;
+use crate::intentions::{Origin, believe, events};
+use crate::query::shown;
 
 /// A change to one agent. Its literal is standalone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +54,7 @@ impl World {
         for (name, operation) in std::mem::take(&mut self.operations) {
             let Some(place) = self.shared.names.get(&name).copied() else { continue };
             self.with(place, |mind| {
-                if let Err(fault) = mind.undergo(&operation) {
+                if let Err(fault) = undergo(mind, &operation) {
                     mind.report(format!("an operator's change was not made: {}", fault.message));
                 }
             });
@@ -60,28 +62,26 @@ impl World {
     }
 }
 
-impl Mind<'_> {
-    fn undergo(&mut self, operation: &Operation) -> Fallible {
-        let (deed, literal) = match operation {
-            Operation::AddGoal(goal, _) => ("adds the goal", goal),
-            Operation::DropGoals(pattern) => ("drops the goal", pattern),
-            Operation::AddBelief(belief) => ("adds the belief", belief),
-            Operation::DropBeliefs(pattern) => ("drops the belief", pattern),
-        };
-        if self.out.watched {
-            let text = format!("the operator {deed} `{}`", shown(literal, 0, &[]));
-            self.note(EntryKind::Operator, |_, entry| Entry { text, ..entry });
-        }
-        let literal = self.ask(|query| {
-            let base = query.allocate(literal.variable_count() as usize);
-            query.resolve(literal, base)
-        })?;
-        match operation {
-            Operation::AddGoal(_, priority) => self.raise(Trigger::Achieve, literal, Origin::Operator(*priority))?,
-            Operation::DropGoals(_) => self.drop_goals(&literal, true),
-            Operation::AddBelief(_) => self.perceive(&literal, true, &SELF),
-            Operation::DropBeliefs(_) => self.abolish(&literal)?,
-        }
-        Ok(())
+fn undergo(mind: &mut Mind, operation: &Operation) -> Fallible {
+    let (deed, literal) = match operation {
+        Operation::AddGoal(goal, _) => ("adds the goal", goal),
+        Operation::DropGoals(pattern) => ("drops the goal", pattern),
+        Operation::AddBelief(belief) => ("adds the belief", belief),
+        Operation::DropBeliefs(pattern) => ("drops the belief", pattern),
+    };
+    if mind.out.watched {
+        let text = format!("the operator {deed} `{}`", shown(literal, 0, &[]));
+        observer::jot(mind, EntryKind::Operator, |_, entry| Entry { text, ..entry });
     }
+    let literal = mind.ask(|query| {
+        let base = query.allocate(literal.variable_count() as usize);
+        query.resolve(literal, base)
+    })?;
+    match operation {
+        Operation::AddGoal(_, priority) => events::raise(mind, Trigger::Achieve, literal, Origin::Operator(*priority))?,
+        Operation::DropGoals(_) => goals::drop_goals(mind, &literal, true),
+        Operation::AddBelief(_) => believe::perceive(mind, &literal, true, &SELF),
+        Operation::DropBeliefs(_) => believe::abolish(mind, &literal)?,
+    }
+    Ok(())
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::World;
+use super::resync::dormant;
 use crate::audit::Audit;
-use crate::emotion::moods;
+use crate::behaviors::rewriting;
+use crate::emotions::{changes, moods};
 use crate::frame::ProblemKind;
-use crate::mind::Loaded;
-use crate::patch::{Edit, Initial, Patch, Patches, Prints, fingerprint};
+use crate::patch::{Edit, Initial, Patch, Patches, Prints, fingerprint, frames, initial, sequel};
+use crate::shared::Loaded;
 
 impl World {
     pub(super) fn take_up_reloads(&mut self) {
@@ -20,7 +22,7 @@ impl World {
     /// Frees the versions that no agent uses any more, so that reloads do not pile up.
     fn free_old_programs(&mut self) {
         let mut used: Vec<bool> = self.shared.programs.iter().map(|loaded| loaded.namespace.is_some()).collect();
-        let agents = self.all_places().flat_map(|kept| kept.agent.programs());
+        let agents = dormant::all_places(self).flat_map(|kept| kept.agent.programs());
         agents.chain(self.minds.values().copied()).for_each(|program| used[program as usize] = true);
         for (loaded, _) in self.shared.programs.iter_mut().zip(&used).filter(|(_, used)| !**used) {
             *loaded = Loaded::default();
@@ -69,16 +71,20 @@ impl World {
                     self.with(place, |mind| {
                         let (edit, has_changed) = &edits[&old];
                         mind.agent.forget_pause();
-                        let sequel = mind.agent.follow(&patches, mind.shared, &mut audit).unwrap_or_default();
+                        let sequel = frames::follow(mind.agent, &patches, mind.shared, &mut audit).unwrap_or_default();
                         if !patches[&old].has_same_emotions {
                             let emotions = &mind.shared.programs[old as usize].program.code.emotions;
-                            mind.carry_feelings_over(&moods(emotions, &mind.agent.feelings, mind.now()), feelings);
+                            changes::carry_feelings_over(
+                                mind,
+                                &moods(emotions, mind.agent.feelings(), mind.now()),
+                                feelings,
+                            );
                         }
-                        mind.take_edit(edit);
-                        mind.take_sequel(sequel);
+                        initial::take_edit(mind, edit);
+                        sequel::take_sequel(mind, sequel);
                         if *has_changed {
-                            mind.end_all_rests();
-                            mind.post_stopped_goals();
+                            rewriting::end_all_rests(mind);
+                            initial::post_stopped_goals(mind);
                         }
                     });
                 }

@@ -7,13 +7,16 @@ use rustc_hash::FxHashSet;
 use triomphe::Arc;
 
 use super::input::check_literal;
-use super::{Place, World};
-use crate::agent::Agent;
-use crate::bdi::Origin;
+use super::resync::dormant;
+use super::{Seat, World, budget, output};
+use crate::agent::{Agent, Mind};
+use crate::behaviors::objects::recall;
+use crate::behaviors::phases;
 use crate::beliefs::{Belief, PERCEPT, SELF};
-use crate::emotion::{Feeling, personalise};
-use crate::frame::{AgentId, ProblemKind, Spawn, TraceEntry};
-use crate::mind::{Effect, Mind};
+use crate::effect::Effect;
+use crate::emotions::{Feeling, changes, personalise};
+use crate::frame::{ActionId, AgentId, ProblemKind, Spawn, TraceEntry};
+use crate::intentions::{Origin, Outcome, believe, events, mail, plans};
 
 /// For this long, and for this many, the name of an agent that has left is not taken for one outside the world.
 const DEPARTURE_TIME: u64 = 60_000;
@@ -37,7 +40,7 @@ impl World {
     pub(super) fn try_spawn(&mut self, spawn: &Spawn, program: Option<u32>) -> Result<(), String> {
         let agent = self.make_agent(spawn, program)?;
         let place = self.admit(agent);
-        self.with(place, |mind| mind.come_to_life(spawn));
+        self.with(place, |mind| come_to_life(mind, spawn));
         self.show_world(place);
         Ok(())
     }
@@ -50,13 +53,15 @@ impl World {
         let mut percepts: Vec<(u64, Term)> =
             self.percepts.iter().map(|(percept, when)| (*when, percept.clone())).collect();
         percepts.sort_unstable_by_key(|(when, _)| *when);
-        self.with(place, |mind| percepts.iter().for_each(|(_, percept)| mind.perceive(percept, true, &PERCEPT)));
+        self.with(place, |mind| {
+            percepts.iter().for_each(|(_, percept)| believe::perceive(mind, percept, true, &PERCEPT))
+        });
     }
 
     /// Gives an agent its place. It thinks in this frame.
     pub(super) fn admit(&mut self, mut agent: Agent) -> u32 {
-        self.forget_dormant(&agent.name);
-        self.shared.ledger.enter(&mut agent);
+        dormant::forget_dormant(self, &agent.name);
+        self.shared.ledger.enter(&mut agent.usage);
         let place = self.free.pop().unwrap_or_else(|| {
             self.places.push(None);
             self.places.len() as u32 - 1
@@ -64,7 +69,7 @@ impl World {
         self.spawned += 1;
         self.ids.insert(agent.id, place);
         self.shared.names.insert(agent.name.clone(), place);
-        self.places[place as usize] = Some(Arc::new(Place { agent, age: self.spawned, awake: true, alarm: None }));
+        self.places[place as usize] = Some(Arc::new(Seat { agent, age: self.spawned, awake: true, alarm: None }));
         self.awake.push((self.spawned, place));
         self.watch_if_due(place);
         place
@@ -79,7 +84,7 @@ impl World {
         if self.ids.contains_key(&spawn.id) {
             return Err(format!("the agent id {} is in use", spawn.id));
         }
-        self.check_room_for(&name)?;
+        budget::check_room_for(self, &name)?;
         spawn.beliefs.iter().try_for_each(|belief| check_literal("a belief", belief, true))?;
         spawn.goals.iter().try_for_each(|goal| check_literal("a goal", goal, false))?;
         let program = program
@@ -95,7 +100,11 @@ impl World {
         let (shared, loaded) = (&self.shared, &self.shared.programs[program as usize]);
         let seed = Key::of_text(&spawn.name).mix(shared.settings.seed);
         let (random, beliefs) = (Pcg32::new(seed.0, seed.mix(1).0), loaded.beliefs.clone());
-        Ok(Agent { id: spawn.id, name, program, body, random, beliefs, feelings, personality, ..Agent::default() })
+        let mut agent = Agent { id: spawn.id, name, program, body, random, beliefs, personality, ..Agent::default() };
+        if !feelings.is_empty() {
+            agent.feelings_mut().all = feelings;
+        }
+        Ok(agent)
     }
 
     /// The emotions that an agent begins with, if a program fits its body and personality.
@@ -142,11 +151,11 @@ impl World {
         let Some(place) = self.place_of(id, "a despawn") else { return };
         self.set_alarm(place, None);
         let Some(mut kept) = self.places[place as usize].take().map(Arc::unwrap_or_clone) else { return };
-        Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| mind.close_up());
+        Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| close_up(mind));
         let agent = kept.agent;
-        self.shared.ledger.leave(&agent);
-        for effect in std::mem::take(&mut self.scratch.effects) {
-            self.carry_out(place, agent.id, &agent.name, effect);
+        self.shared.ledger.leave(&agent.usage);
+        for effect in std::mem::take(&mut self.scratch.out.effects) {
+            output::carry_out(self, place, agent.id, &agent.name, effect);
         }
         for action in agent.actions().iter().filter(|action| action.is_under_way()) {
             self.orphan(action.id);
@@ -175,7 +184,7 @@ impl World {
     }
 
     /// Expects, for a while, a report on an action whose agent is gone.
-    pub(super) fn orphan(&mut self, action: crate::frame::ActionId) {
+    pub(super) fn orphan(&mut self, action: ActionId) {
         self.actions.insert(action, None);
         self.orphans.push_back((self.shared.now.saturating_add(self.shared.settings.limits.cancel_time), action));
     }
@@ -186,68 +195,55 @@ impl World {
     }
 }
 
-impl Mind<'_> {
-    fn come_to_life(&mut self, spawn: &Spawn) {
-        let code = self.code();
-        let is_fact = |belief: &Term| belief.op() != Some(Op::Rule);
-        let mut computed = Vec::new();
-        if code.beliefs.iter().any(|(belief, _)| belief.shape().arithmetic) {
-            // Each agent works these out for itself, as they may draw random numbers.
-            self.agent.beliefs = Default::default();
-            computed = code.beliefs.iter().map(|(belief, span)| self.evaluated(belief, *span)).collect();
-            for belief in computed.iter().map(|term| Belief::new(term, &SELF)) {
-                belief.head().key().map(|key| self.agent.beliefs.add(key, belief, true, |_| ()));
-            }
-        }
-        // As in Jason, initial beliefs raise their events last first, ahead of the initial goals.
-        for (at, (belief, _)) in code.beliefs.iter().enumerate().rev().filter(|(_, (belief, _))| is_fact(belief)) {
-            if let Some(key) = belief.key() {
-                let belief = computed.get(at).unwrap_or(belief);
-                if self.loaded.has_needs {
-                    self.remember(key, &belief.annotated(Term::Nil), true);
-                }
-                if self.has_plans(Trigger::Added, key) {
-                    self.raise_or_report(Trigger::Added, belief.standalone(), Origin::Nobody);
-                }
-            }
-        }
-        spawn.beliefs.iter().for_each(|belief| self.perceive(belief, true, &SELF));
-        self.cross_thresholds();
-        self.choose_rates();
-        (0..self.agent.feelings.len()).for_each(|at| self.emit(Effect::Emotion(at)));
-        if !spawn.goals.is_empty() {
-            self.agent
-                .more()
-                .first_goals
-                .get_or_insert_default()
-                .spawned_with
-                .extend(spawn.goals.iter().filter_map(Term::key));
-        }
-        let goals: Vec<Term> = code.goals.iter().map(|(goal, span)| self.evaluated(goal, *span)).collect();
-        for goal in goals.iter().chain(&spawn.goals) {
-            self.raise_or_report(Trigger::Achieve, goal.standalone(), Origin::Nobody);
+fn come_to_life(mind: &mut Mind, spawn: &Spawn) {
+    let code = mind.code();
+    let is_fact = |belief: &Term| belief.op() != Some(Op::Rule);
+    let mut computed = Vec::new();
+    if code.beliefs.iter().any(|(belief, _)| belief.shape().arithmetic) {
+        // Each agent works these out for itself, as they may draw random numbers.
+        mind.agent.beliefs = Default::default();
+        computed = code.beliefs.iter().map(|(belief, span)| believe::evaluated(mind, belief, *span)).collect();
+        for belief in computed.iter().map(|term| Belief::new(term, &SELF)) {
+            belief.head().key().map(|key| mind.agent.beliefs.add(key, belief, true, |_| ()));
         }
     }
-
-    pub fn evaluated(&mut self, term: &Term, span: mind_lang::ir::Span) -> Term {
-        let value = self.ask(|query| {
-            let base = query.allocate(term.variable_count() as usize);
-            query.resolve(term, base)
-        });
-        value.unwrap_or_else(|fault| {
-            self.report_at(self.code(), span, &fault);
-            term.clone()
-        })
-    }
-
-    /// Closes phases in the trace, and tells whoever gave a goal.
-    pub(super) fn close_up(&mut self) {
-        self.close_phases();
-        self.bounce_mail();
-        self.drop_events(|_, _| true);
-        for id in self.agent.stacks.ids() {
-            let origin = std::mem::take(&mut self.agent.stacks[id].intention.origin);
-            self.tell_origin(origin, &crate::bdi::Outcome::Dropped, None);
+    // As in Jason, initial beliefs raise their events last first, ahead of the initial goals.
+    for (at, (belief, _)) in code.beliefs.iter().enumerate().rev().filter(|(_, (belief, _))| is_fact(belief)) {
+        if let Some(key) = belief.key() {
+            let belief = computed.get(at).unwrap_or(belief);
+            if mind.loaded.has_needs {
+                recall::remember(mind, key, &belief.annotated(Term::Nil), true);
+            }
+            if plans::has_plans(mind, Trigger::Added, key) {
+                events::raise_or_report(mind, Trigger::Added, belief.standalone(), Origin::Nobody);
+            }
         }
+    }
+    spawn.beliefs.iter().for_each(|belief| believe::perceive(mind, belief, true, &SELF));
+    changes::cross_thresholds(mind);
+    changes::choose_rates(mind);
+    (0..mind.agent.feelings().len()).for_each(|at| mind.emit(Effect::Emotion(at)));
+    if !spawn.goals.is_empty() {
+        mind.agent
+            .more()
+            .first_goals
+            .get_or_insert_default()
+            .spawned_with
+            .extend(spawn.goals.iter().filter_map(Term::key));
+    }
+    let goals: Vec<Term> = code.goals.iter().map(|(goal, span)| believe::evaluated(mind, goal, *span)).collect();
+    for goal in goals.iter().chain(&spawn.goals) {
+        events::raise_or_report(mind, Trigger::Achieve, goal.standalone(), Origin::Nobody);
+    }
+}
+
+/// Closes phases in the trace, and tells whoever gave a goal.
+pub(super) fn close_up(mind: &mut Mind) {
+    phases::close_phases(mind);
+    mail::bounce_mail(mind);
+    events::drop_events(mind, |_, _| true);
+    for id in mind.agent.stacks.ids() {
+        let origin = std::mem::take(&mut mind.agent.stacks[id].intention.origin);
+        events::tell_origin(mind, origin, &Outcome::Dropped, None);
     }
 }

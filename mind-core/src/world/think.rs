@@ -8,9 +8,11 @@ use std::sync::Mutex;
 use triomphe::Arc;
 
 use super::warm::{TOGETHER, warm_for_effects, warm_minds};
-use super::{Place, World};
+use super::{Seat, World, output, warm};
+use crate::agent::{Mind, Workspace, thinking};
 use crate::cache::fetch;
-use crate::mind::{Effect, Mind, Scratch, Shared};
+use crate::effect::Effect;
+use crate::shared::Shared;
 
 /// About half a millisecond, in steps. Less is done sooner than a thread is started and its caches filled.
 const LEAST_SHARE: u64 = if cfg!(test) { 1 } else { 4_000 };
@@ -40,27 +42,27 @@ struct Batch {
 struct Turn {
     age: u64,
     place: u32,
-    kept: Arc<Place>,
+    kept: Arc<Seat>,
     /// With how many of its batch's effects are its own. `None` until it has thought.
     rest: Option<(Rest, usize)>,
 }
 
 impl Turn {
-    fn take(&mut self, shared: &Shared, scratch: &mut Scratch) {
-        let before = scratch.effects.len();
+    fn take(&mut self, shared: &Shared, scratch: &mut Workspace) {
+        let before = scratch.out.effects.len();
         let rest = Arc::make_mut(&mut self.kept).think(shared, scratch, false);
-        self.rest = Some((rest, scratch.effects.len() - before));
+        self.rest = Some((rest, scratch.out.effects.len() - before));
     }
 }
 
-impl Place {
+impl Seat {
     #[inline]
-    fn think(&mut self, shared: &Shared, scratch: &mut Scratch, stopped: bool) -> Rest {
-        let think = |mind: &mut Mind| (!stopped && mind.think(), mind.is_polled());
+    fn think(&mut self, shared: &Shared, scratch: &mut Workspace, stopped: bool) -> Rest {
+        let think = |mind: &mut Mind| (!stopped && thinking::think(mind), thinking::is_polled(mind));
         let (busy, polled) = Mind::with(&mut self.agent, shared, scratch, think);
         self.awake = false;
         let timer = self.agent.next_timer();
-        let crossings = self.agent.feelings.iter_mut().filter_map(|feeling| feeling.next_crossing());
+        let crossings = self.agent.crossings();
         Rest { busy, polled, alarm: crossings.chain(timer).min() }
     }
 }
@@ -81,11 +83,11 @@ impl World {
         self.busy = false;
         let mut work = 0;
         for (done, &(age, place)) in (1..).zip(&awake) {
-            if awake.len() > 1 && self.is_large() {
+            if awake.len() > 1 && warm::is_large(self) {
                 warm_minds(done - 1, |turn| self.places[awake.get(turn)?.1 as usize].as_deref());
             }
             self.think_here(age, place);
-            work += self.scratch.steps + VISIT;
+            work += self.scratch.out.steps + VISIT;
             let left = &awake[done..];
             if self.threads > 1 && left.len() > 1 && !self.is_stopped() {
                 let shares = work.saturating_mul(left.len() as u64) / (LEAST_SHARE * done as u64);
@@ -108,8 +110,8 @@ impl World {
         let stopped = self.is_stopped();
         let Some(kept) = self.places[place as usize].as_mut().filter(|kept| kept.age == age) else { return };
         let rest = Arc::make_mut(kept).think(&self.shared, &mut self.scratch, stopped);
-        if !self.scratch.effects.is_empty() {
-            self.carry_out_effects(place);
+        if !self.scratch.out.effects.is_empty() {
+            output::carry_out_effects(self, place);
         }
         self.put_to_rest(age, place, rest);
     }
@@ -131,7 +133,7 @@ impl World {
         // What an inspector notes is kept in one place, so those whom it attends think when their effects are due.
         let is_due = |turn: &&mut Turn| observer.attends(&turn.kept.agent.name) == (false, false);
         let work = || {
-            let (mut scratch, next) = (Scratch::default(), || queue.lock().ok()?.next());
+            let (mut scratch, next) = (Workspace::default(), || queue.lock().ok()?.next());
             while let Some(batch) = next() {
                 for at in 0..batch.turns.len() {
                     warm_minds(at, |turn| Some(&*batch.turns.get(turn)?.kept));
@@ -140,7 +142,7 @@ impl World {
                         .into_iter()
                         .for_each(|turn| turn.take(shared, &mut scratch));
                 }
-                batch.effects = std::mem::take(&mut scratch.effects);
+                batch.effects = std::mem::take(&mut scratch.out.effects);
             }
         };
         std::thread::scope(|scope| {
@@ -179,7 +181,7 @@ impl World {
             // On one thread, those after a `.stopMAS` would not have thought.
             let is_moot = self.is_stopped();
             let own = effects.by_ref().take(count).filter(|_| !is_moot);
-            own.for_each(|effect| self.carry_out(place, id, &name, effect));
+            own.for_each(|effect| output::carry_out(self, place, id, &name, effect));
             self.put_to_rest(age, place, Rest { busy: rest.busy && !is_moot, ..rest });
         }
     }

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Place, World};
+use super::{Seat, World};
 use crate::cache::{fetch, fetch_start};
 
 /// A world of fewer agents is mostly in cache as it is.
@@ -16,61 +16,59 @@ pub(super) const TOGETHER: usize = 16;
 /// How many agents ahead the fetching begins.
 const LEVELS: usize = 5;
 
-impl World {
-    #[inline]
-    pub(super) fn is_large(&self) -> bool {
-        self.places.len() >= LARGE
-    }
+#[inline]
+pub(super) fn is_large(world: &World) -> bool {
+    world.places.len() >= LARGE
+}
 
-    /// What any input needs of the agents in these places.
-    pub(super) fn warm_for_input(&self, places: impl Iterator<Item = u32>) {
-        self.warm_agents(places);
-    }
+/// What any input needs of the agents in these places.
+pub(super) fn warm_for_input(world: &World, places: impl Iterator<Item = u32>) {
+    warm_agents(world, places);
+}
 
-    /// A report also needs its action, and most often the first intention.
-    pub(super) fn warm_for_reports(&self, places: impl Iterator<Item = u32>) {
-        for Place { agent, .. } in self.warm_agents(places) {
-            fetch_start(agent.actions(), 4);
-            agent.more.as_ref().inspect(|more| fetch_start(&more.to_review[..], 1));
-            if let Some(Some(stack)) = agent.stacks.places().first() {
-                fetch(&stack.id);
-                fetch(&stack.root);
-            }
+/// A report also needs its action, and most often the first intention.
+pub(super) fn warm_for_reports(world: &World, places: impl Iterator<Item = u32>) {
+    for Seat { agent, .. } in warm_agents(world, places) {
+        fetch_start(agent.actions(), 4);
+        agent.more.as_ref().inspect(|more| fetch_start(&more.to_review[..], 1));
+        if let Some(Some(stack)) = agent.stacks.places().first() {
+            fetch(&stack.id);
+            fetch(&stack.root);
         }
     }
+}
 
-    #[inline]
-    fn warm_agents(&self, places: impl Iterator<Item = u32>) -> SmallVec<[&Place; TOGETHER]> {
-        let kept = places.filter_map(|place| self.places[place as usize].as_deref());
-        let kept: SmallVec<[&Place; TOGETHER]> = kept.inspect(|kept| fetch(*kept)).collect();
-        kept.iter().for_each(|kept| kept.warm_agent());
-        kept
-    }
+#[inline]
+fn warm_agents(world: &World, places: impl Iterator<Item = u32>) -> SmallVec<[&Seat; TOGETHER]> {
+    let kept = places.filter_map(|place| world.places[place as usize].as_deref());
+    let kept: SmallVec<[&Seat; TOGETHER]> = kept.inspect(|kept| fetch(*kept)).collect();
+    kept.iter().for_each(|kept| kept.warm_agent());
+    kept
 }
 
 /// What carrying out effects needs. `agent` gives the one that is so many turns ahead, if there is one.
 #[inline]
-pub(super) fn warm_for_effects<'p>(agent: impl Fn(usize) -> Option<&'p Place>) {
+pub(super) fn warm_for_effects<'p>(agent: impl Fn(usize) -> Option<&'p Seat>) {
     agent(12).map(fetch);
-    agent(8).map(Place::warm_agent);
-    agent(4).and_then(|kept| kept.agent.more.as_ref()).inspect(|more| fetch_start(&more.actions[..], 4));
+    agent(8).map(Seat::warm_agent);
+    agent(4).and_then(|kept| kept.agent.more.as_ref()).inspect(|more| fetch_start(&more.upper.wishes.actions[..], 4));
 }
 
 /// To be called before each turn. `agent` gives the one whose turn has this number, if there is one.
 #[inline]
-pub(super) fn warm_minds<'p>(turn: usize, agent: impl Fn(usize) -> Option<&'p Place>) {
+pub(super) fn warm_minds<'p>(turn: usize, agent: impl Fn(usize) -> Option<&'p Seat>) {
     let warm = |last: usize| {
         let ahead = |level: usize| agent(last.checked_sub(level)?);
         ahead(0).map(fetch);
-        ahead(1).map(Place::warm_agent);
-        ahead(2).map(Place::warm_lists);
-        ahead(3).map(Place::warm_stacks);
-        ahead(4).map(Place::warm_behaviors);
+        ahead(1).map(Seat::warm_agent);
+        ahead(2).map(Seat::warm_lists);
+        ahead(3).map(Seat::warm_stacks);
+        ahead(4).map(Seat::warm_behaviors);
     };
     (if turn == 0 { 0 } else { turn + LEVELS }..=turn + LEVELS).for_each(warm);
 }
 
-impl Place {
+impl Seat {
     /// What tells whether a percept wakes it, and where its beliefs are.
     #[inline]
     pub(super) fn warm_senses(&self) {
@@ -83,7 +81,7 @@ impl Place {
     fn warm_agent(&self) {
         self.agent.more.as_deref().map(fetch);
         fetch_start(self.agent.stacks.places(), 2);
-        fetch_start(&self.agent.feelings[..], 8);
+        fetch_start(&self.agent.feelings()[..], 8);
     }
 
     #[inline]
@@ -92,8 +90,8 @@ impl Place {
         fetch_start(self.agent.stacks.vacancies(), 1);
         let Some(more) = &self.agent.more else { return };
         fetch_start(&more.watching[..], 2);
-        fetch_start(&more.actions[..], 4);
-        fetch_start(&more.claims[..], 16);
+        fetch_start(&more.upper.wishes.actions[..], 4);
+        fetch_start(&more.upper.wishes.claims[..], 16);
         fetch_start(&more.to_review[..], 1);
     }
 
@@ -101,7 +99,7 @@ impl Place {
     fn warm_stacks(&self) {
         for stack in self.agent.stacks.places().iter().take(32).flatten().filter(|stack| !stack.dormant) {
             fetch(&**stack);
-            stack.behavior.as_deref().map(fetch);
+            self.agent.behavior_of(stack).map(fetch);
         }
     }
 
@@ -111,7 +109,7 @@ impl Place {
             stack.frames.last().map(fetch);
             stack.reads.iter().take(8).for_each(|key| self.agent.beliefs.warm(key));
             fetch_start(&stack.children[..], 1);
-            stack.behavior.as_deref().inspect(|running| running.warm_instances());
+            self.agent.behavior_of(stack).inspect(|running| fetch_start(&running.rules.instances[..], 8));
         }
     }
 }

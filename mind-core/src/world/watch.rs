@@ -6,9 +6,12 @@ use mind_lang::Program;
 use mind_lang::ir::Name;
 
 use super::World;
-use crate::agent::Agent;
-use crate::inspect::{BeliefList, Breakpoint, Entry, Excerpt, Hit, Moment, Portrait, Roster, Site, Summary};
-use crate::mind::Mind;
+
+use crate::agent::{Agent, Mind};
+
+use crate::explain::{BeliefList, Breakpoint, Entry, Excerpt, Hit, Moment, Roster, Site, Summary, observer};
+
+use super::portrait::Portrait;
 
 #[doc(hidden)]
 impl World {
@@ -40,7 +43,7 @@ impl World {
 
     pub fn belief_list(&self, agent: &str) -> Option<BeliefList> {
         let agent = self.named(agent)?;
-        Some(BeliefList { beliefs: agent.beliefs.clone(), program: self.shared.program_of(agent).program.clone() })
+        Some(BeliefList { beliefs: agent.beliefs.clone(), program: self.shared.program(agent.program).program.clone() })
     }
 
     /// Every version of a program that a place may be in.
@@ -77,7 +80,7 @@ impl World {
 
     /// Gives the breakpoint as it was set, on a line with code, or says why it cannot be.
     pub fn set_breakpoint(&mut self, agent: Option<&str>, site: Site) -> Result<Breakpoint, String> {
-        let own_kind = agent.and_then(|name| self.named(name)).map(|agent| &self.shared.program_of(agent).kind);
+        let own_kind = agent.and_then(|name| self.named(name)).map(|agent| &self.shared.program(agent.program).kind);
         let is_current = |(number, kind): (u32, &String)| self.minds.get(kind).is_none_or(|newest| *newest == number);
         // A program that is no kind of mind was included or created while running, by any agent.
         let is_possible = |kind: &String| own_kind.is_none_or(|own| own == kind) || !self.minds.contains_key(kind);
@@ -108,7 +111,7 @@ impl World {
         let is_due = self.scratch.observer.admit(&kept.agent.name, self.shared.now);
         if is_due {
             self.scratch.observer.tick = self.tick;
-            Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| mind.begin_notebook());
+            Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| observer::begin_notebook(mind));
         }
         is_due
     }

@@ -3,20 +3,21 @@
 
 mod actions;
 mod agents;
-mod dormant;
+pub(crate) mod dormant;
 mod goals;
 mod percepts;
 
-use serde::{Deserialize, Serialize};
-
 pub(super) use dormant::Dormant;
 
-use super::World;
+use serde::{Deserialize, Serialize};
+
+use super::{World, refit};
+use crate::agent::Mind;
 use crate::audit::HIGHEST_COUNT;
-use crate::body::Body;
+use crate::effect::Effect;
 use crate::frame::{ActionId, BodyFrame, Manifest, MindFrame};
-use crate::mind::{Effect, Mind};
 use crate::settings::Limits;
+use crate::shared::Body;
 
 /// What a body says as it comes back to minds that were stored or saved.
 pub struct Comeback {
@@ -109,29 +110,29 @@ impl World {
         }
         for place in std::mem::take(&mut self.restarted) {
             self.with(place, |mind| {
-                mind.cancel_left_over();
-                mind.show_everything();
+                refit::cancel_left_over(mind);
+                show_everything(mind);
             });
         }
     }
 
     fn start_afresh(&mut self, frame: &mut BodyFrame, resync: &Resync) {
         frame.despawns.clear();
-        self.recognise(frame, resync.spawns_late.then_some(resync.actions));
+        agents::recognise(self, frame, resync.spawns_late.then_some(resync.actions));
         // The ids in whatever else was still to be said mean nothing to this body.
         self.frame = MindFrame { problems: std::mem::take(&mut self.frame.problems), ..MindFrame::default() };
         self.restarted.clear();
         self.orphans.clear();
         self.actions.retain(|_, owner| owner.is_some());
         let places: Vec<u32> = (0..self.places.len() as u32).collect();
-        self.restart_actions(frame, places.iter().map(|place| (*place, resync.actions)));
-        self.forget_percepts(&places, &frame.percepts);
-        self.match_goals(&places, &mut frame.goals);
-        self.ask_again();
+        actions::restart_actions(self, frame, places.iter().map(|place| (*place, resync.actions)));
+        percepts::forget_percepts(self, &places, &frame.percepts);
+        goals::match_goals(self, &places, &mut frame.goals);
+        actions::ask_again(self);
         for place in places {
             self.with(place, |mind| {
-                mind.refit();
-                mind.show_everything();
+                refit::refit(mind);
+                show_everything(mind);
             });
         }
     }
@@ -140,20 +141,18 @@ impl World {
         for place in 0..self.places.len() as u32 {
             let had = self.places[place as usize].as_ref().and_then(|kept| kept.agent.body);
             if let Some(had) = had {
-                let body = self.body_of_kind(&old[had as usize].manifest.kind);
+                let body = agents::body_of_kind(self, &old[had as usize].manifest.kind);
                 self.place_mut(place).into_iter().for_each(|kept| kept.agent.body = body);
-                self.with(place, |mind| mind.refit());
+                self.with(place, |mind| refit::refit(mind));
             }
         }
     }
 }
 
-impl Mind<'_> {
-    /// Tells the body all emotions now, and the phase once the agent has thought.
-    fn show_everything(&mut self) {
-        (0..self.agent.feelings.len()).for_each(|at| self.emit(Effect::Emotion(at)));
-        if self.code().plans.iter().any(|plan| plan.behavior.is_some()) {
-            self.agent.more().shown = Some((Default::default(), mind_lang::ir::Phase::Init));
-        }
+/// Tells the body all emotions now, and the phase once the agent has thought.
+fn show_everything(mind: &mut Mind) {
+    (0..mind.agent.feelings().len()).for_each(|at| mind.emit(Effect::Emotion(at)));
+    if mind.code().plans.iter().any(|plan| plan.behavior.is_some()) {
+        mind.agent.behaviors_mut().shown = Some((Default::default(), mind_lang::ir::Phase::Init));
     }
 }

@@ -8,14 +8,19 @@ use rustc_hash::FxHashMap;
 use super::container::Kind;
 use super::layers::{Memories, Outline};
 use super::programs::{Found, Likeness};
-use crate::agent::Agent;
+use super::restart;
+use crate::agent::{Agent, thinking};
 use crate::audit::{Audit, HIGHEST_COUNT, Sound, ensure};
-use crate::bdi::{Added, GONE, PlanRef};
+use crate::behaviors::{audit_behaviors, cooldowns};
 use crate::beliefs::{Belief, Beliefs, Table};
-use crate::frame::{Command, ProblemKind};
-use crate::mind::Shared;
-use crate::patch::{Patches, Sequel};
-use crate::world::{Place, World};
+use crate::body::audit_actions;
+use crate::frame::{Command, Ending, GoalOutcome, ProblemKind};
+use crate::intentions::audit_stacks;
+use crate::patch::{Patches, Sequel, frames};
+use crate::shared::{Added, GONE, PlanRef, Shared};
+use crate::weight::out_of_memory;
+use crate::world::resync::dormant;
+use crate::world::{Seat, World};
 
 /// Compiling a part of a plan takes about as long as looking at this many.
 const COMPILING: u64 = 64;
@@ -64,7 +69,7 @@ impl Reader {
     }
 
     /// Says whether all of them go on exactly.
-    pub fn settle(mut self, world: &mut World, agents: Vec<Memories>, places: Vec<Option<Place>>) -> Sound<bool> {
+    pub fn settle(mut self, world: &mut World, agents: Vec<Memories>, places: Vec<Option<Seat>>) -> Sound<bool> {
         world.places.resize(places.len(), None);
         let places = (0..).zip(places).filter_map(|(place, kept)| Some((place, kept?)));
         let (mut changed, mut sleepers, mut is_exact) = (Vec::new(), Vec::new(), true);
@@ -74,7 +79,7 @@ impl Reader {
             let outline = self.remember(&mut kept.agent, memories, &world.shared).map_err(about)?;
             let program = &self.programs[kept.agent.program as usize];
             if program.likeness == Likeness::Missing {
-                world.leave_out(place, &kept.agent, &program.name, dormant.is_none().then_some(&outline));
+                leave_out(world, place, &kept.agent, &program.name, dormant.is_none().then_some(&outline));
                 is_exact = false;
                 continue;
             }
@@ -84,25 +89,25 @@ impl Reader {
                 verdict => verdict.map_err(about)?,
             };
             if sequel.is_none() {
-                kept.agent.start_afresh(&outline, &world.shared);
+                restart::start_afresh(&mut kept.agent, &outline, &world.shared);
             }
             if sequel.as_ref().is_none_or(|sequel| !sequel.is_empty() || self.is_edited(&kept.agent, &outline)) {
                 changed.push((place, outline, sequel));
             }
-            kept.agent.note_interest();
-            world.shared.ledger.enter(&mut kept.agent);
+            thinking::note_interest(&mut kept.agent);
+            world.shared.ledger.enter(&mut kept.agent.usage);
             if let Some(actions) = dormant {
                 sleepers.push((place, actions));
                 world.places[place as usize] = Some(triomphe::Arc::new(kept));
             } else {
                 world.errands.made.extend(made.then_some(kept.agent.id));
-                world.seat(place, kept).map_err(about)?;
+                seat(world, place, kept).map_err(about)?;
             }
         }
         is_exact &= changed.is_empty();
         world.queries.retain(|_, (agent, ..)| world.ids.contains_key(agent));
         changed.into_iter().try_for_each(|(place, outline, sequel)| self.take_up(world, place, outline, sequel))?;
-        world.keep_dormant(sleepers)?;
+        dormant::keep_dormant(world, sleepers)?;
         Ok(is_exact)
     }
 
@@ -146,7 +151,7 @@ impl Reader {
             return Err(format!("this passes the limit of {} beliefs for one agent", shared.settings.limits.beliefs));
         }
         if self.kind == Kind::Save && beliefs.weight() / 2 > shared.settings.limits.memory {
-            return Err(crate::memory::out_of_memory(shared.settings.limits.memory).message);
+            return Err(out_of_memory(shared.settings.limits.memory).message);
         }
         self.audit.spend(beliefs.len() as u64)?;
         self.audit.whole(mail.iter().map(|mail| &mail.content))?;
@@ -154,11 +159,11 @@ impl Reader {
         *agent = Agent { id, name, program, body, personality, random, serial, beliefs, mail, ..std::mem::take(agent) };
         if let Some(objects) = objects {
             objects.audit(shared.now, &mut self.audit)?;
-            agent.more().objects = Some(Box::new(objects));
+            agent.behaviors_mut().objects = Some(Box::new(objects));
         }
         if let Some(cooldowns) = cooldowns {
             cooldowns.audit(&mut self.audit)?;
-            agent.more().cooldowns = Some(Box::new(cooldowns));
+            agent.behaviors_mut().cooldowns = Some(Box::new(cooldowns));
         }
         if let Some(store) = collections {
             store.audit(&mut self.audit)?;
@@ -189,7 +194,7 @@ impl Reader {
                     |own| !matches!(&own.plan, PlanRef::Written(program, _) if self.patches.contains_key(program)),
                 );
             }
-            sequel = agent.follow(&self.patches, shared, &mut self.audit)?;
+            sequel = frames::follow(agent, &self.patches, shared, &mut self.audit)?;
         }
         for plan in agent.named_plans_mut() {
             let (count, number) = match plan {
@@ -204,15 +209,17 @@ impl Reader {
             };
             ensure((*number as usize) < count, "a plan is missing")?;
         }
-        let emotions = &shared.program_of(agent).program.code.emotions;
-        let feels = agent.feelings.iter().zip(emotions).all(|(feeling, emotion)| feeling.fits(emotion, shared.now));
+        let emotions = &shared.program(agent.program).program.code.emotions;
+        let feels = agent.feelings().iter().zip(emotions).all(|(feeling, emotion)| feeling.fits(emotion, shared.now));
         ensure(
-            self.has_other_emotions(agent) || feels && agent.feelings.len() == emotions.len(),
+            self.has_other_emotions(agent) || feels && agent.feelings().len() == emotions.len(),
             "its emotions are not its program's",
         )?;
         self.audit.whole(agent.actions().iter().map(|action| &action.term))?;
-        agent.audit(shared, &mut self.audit)?;
-        agent.take_over_cooldowns(shared);
+        audit_stacks::audit_intentions(agent, shared, &mut self.audit)?;
+        audit_behaviors::audit_behaviors(agent, shared, &mut self.audit)?;
+        audit_actions::audit_actions(agent, shared)?;
+        cooldowns::take_over_cooldowns(agent, shared);
         Ok(Some(sequel))
     }
 
@@ -227,34 +234,33 @@ impl Reader {
     }
 }
 
-impl World {
-    fn seat(&mut self, place: u32, kept: Place) -> Sound {
-        let agent = &kept.agent;
-        let is_new =
-            self.ids.insert(agent.id, place).is_none() && self.shared.names.insert(agent.name.clone(), place).is_none();
-        ensure(is_new, "its id or its name is another's")?;
-        for action in agent.actions().iter().filter(|action| action.is_under_way()) {
-            ensure(self.actions.insert(action.id, Some((place, action.ticket))).is_none(), "an action is another's")?;
-        }
-        self.alarms.extend(kept.alarm.map(|time| (time, place)));
-        self.places[place as usize] = Some(triomphe::Arc::new(kept));
-        Ok(())
+fn seat(world: &mut World, place: u32, kept: Seat) -> Sound {
+    let agent = &kept.agent;
+    let is_new =
+        world.ids.insert(agent.id, place).is_none() && world.shared.names.insert(agent.name.clone(), place).is_none();
+    ensure(is_new, "its id or its name is another's")?;
+    for action in agent.actions().iter().filter(|action| action.is_under_way()) {
+        ensure(world.actions.insert(action.id, Some((place, action.ticket))).is_none(), "an action is another's")?;
     }
+    world.alarms.extend(kept.alarm.map(|time| (time, place)));
+    world.places[place as usize] = Some(triomphe::Arc::new(kept));
+    Ok(())
+}
 
-    /// An agent whose program is gone leaves as a despawned one does, and its body is told to stop. A dormant
-    /// one has no outline to tell of.
-    fn leave_out(&mut self, place: u32, agent: &Agent, program: &str, outline: Option<&Outline>) {
-        let message = format!("`{}` is left out, as its mind `{program}` is not there any more", agent.name.as_str());
-        self.problem(ProblemKind::Fault, None, message);
-        for (action, _, is_cancelled) in outline.iter().flat_map(|outline| &outline.actions) {
-            self.orphan(*action);
-            self.frame.commands.extend((!is_cancelled).then_some((agent.id, Command::Cancel(*action))));
-        }
-        let dropped = |id| crate::frame::GoalOutcome { agent: agent.id, id, ending: crate::frame::Ending::Dropped };
-        self.frame
-            .outcomes
-            .extend(outline.iter().flat_map(|outline| &outline.goals).filter_map(|goal| goal.id).map(dropped));
-        self.note_departure(&agent.name);
-        self.free.push(place);
+/// An agent whose program is gone leaves as a despawned one does, and its body is told to stop. A dormant
+/// one has no outline to tell of.
+fn leave_out(world: &mut World, place: u32, agent: &Agent, program: &str, outline: Option<&Outline>) {
+    let message = format!("`{}` is left out, as its mind `{program}` is not there any more", agent.name.as_str());
+    world.problem(ProblemKind::Fault, None, message);
+    for (action, _, is_cancelled) in outline.iter().flat_map(|outline| &outline.actions) {
+        world.orphan(*action);
+        world.frame.commands.extend((!is_cancelled).then_some((agent.id, Command::Cancel(*action))));
     }
+    let dropped = |id| GoalOutcome { agent: agent.id, id, ending: Ending::Dropped };
+    world
+        .frame
+        .outcomes
+        .extend(outline.iter().flat_map(|outline| &outline.goals).filter_map(|goal| goal.id).map(dropped));
+    world.note_departure(&agent.name);
+    world.free.push(place);
 }

@@ -7,17 +7,18 @@ use mind_lang::ir::{Name, Trigger};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use crate::bdi::{Mail, StackId, TopGoal};
-use crate::builtins::{Listed, Store};
-use crate::emotion::Mood;
+use crate::behaviors::{Cooldowns, Objects};
+use crate::effect::{Mail, StackId};
+use crate::emotions::Mood;
 use crate::frame::{ActionId, AgentId, Manifest, MindFrame};
-use crate::hrp::{Cooldowns, Objects};
+use crate::intentions::TopGoal;
 use crate::patch::{Initial, Prints};
+use crate::query::{Listed, Store};
 use crate::settings::Settings;
+use crate::shared::Directory;
 use crate::world::errands::Errands;
-
+use crate::world::operate::Operation;
 use crate::world::resync::{Resync, RunningActions};
-use crate::world::{Directory, Operation};
 
 /// Names the exact layer's shape and meaning. A layer of another layout is passed over, unless it is migrated.
 pub const LAYOUT: u32 = 1;
@@ -122,8 +123,8 @@ pub struct Outline {
 
 /// The agents stand in the order of [`Stable::agents`].
 #[derive(Serialize, Deserialize)]
-pub struct Exact<Place> {
-    pub places: Vec<Option<Place>>,
+pub struct Exact<Seat> {
+    pub places: Vec<Option<Seat>>,
     pub free: Vec<u32>,
     pub spawned: u64,
     pub awake: Vec<(u64, u32)>,

@@ -12,10 +12,8 @@ mod read;
 mod restart;
 mod write;
 
-use container::Kind;
-pub(crate) use write::pack;
-
 use super::World;
+use container::Kind;
 
 const FREED_TOGETHER: usize = 128;
 
@@ -35,12 +33,12 @@ pub struct Restored {
 impl Snapshot {
     /// Bytes for [`World::restore`], with some of the caller's own.
     pub fn checkpoint(&self, extra: &[u8]) -> Vec<u8> {
-        container::seal(Kind::Checkpoint, &self.0.sections(Kind::Checkpoint, extra))
+        container::seal(Kind::Checkpoint, &write::sections(&self.0, Kind::Checkpoint, extra))
     }
 
     /// Bytes for [`World::load`], with some of the caller's own. They hold no source text.
     pub fn save(&self, extra: &[u8]) -> Vec<u8> {
-        container::seal(Kind::Save, &self.0.sections(Kind::Save, extra))
+        container::seal(Kind::Save, &write::sections(&self.0, Kind::Save, extra))
     }
 
     /// Frees it, and calls `pause` between every so many of the agents that it alone still holds.
@@ -63,12 +61,12 @@ impl World {
 
     /// The world in a checkpoint. It takes this one's internal actions, and shares its programs where they are the same.
     pub fn restore(&self, checkpoint: &[u8]) -> Result<Restored, String> {
-        self.read(Kind::Checkpoint, checkpoint, u64::MAX)
+        read::read(self, Kind::Checkpoint, checkpoint, u64::MAX)
     }
 
     /// The agents in a save, under this world's programs, internal actions and limits. Nothing in it is trusted, and
     /// it may unpack to `most_bytes`.
     pub fn load(&self, save: &[u8], most_bytes: u64) -> Result<Restored, String> {
-        self.read(Kind::Save, save, most_bytes)
+        read::read(self, Kind::Save, save, most_bytes)
     }
 }

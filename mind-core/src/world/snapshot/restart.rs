@@ -1,34 +1,36 @@
 //! An agent takes up an edited program. One whose stacks are of no use keeps its memories, and begins again.
 
+use crate::behaviors::Behaviors;
+
+/// Forgets all that it was doing, but for the actions that the body still has.
+pub(super) fn start_afresh(agent: &mut Agent, outline: &Outline, shared: &Shared) {
+    (agent.stacks, agent.events, agent.ready, agent.atomic, agent.unchosen) = Default::default();
+    let More { upper, store, askers, .. } = agent.more.take().map(|more| *more).unwrap_or_default();
+    let Behaviors { mut objects, cooldowns, .. } = upper.behaviors;
+    objects.iter_mut().for_each(|objects| objects.start_over(outline.borrowed.clone()));
+    agent.more = Some(Box::new(More { store, askers, ..More::default() }));
+    *agent.behaviors_mut() = Behaviors { objects, cooldowns, ..Behaviors::default() };
+    for (id, action, is_cancelled) in &outline.actions {
+        let left_over = Action::left_over(agent, shared, *id, action, *is_cancelled);
+        agent.wishes().actions.push(left_over);
+    }
+}
+
 use mind_lang::Term;
 
 use super::agents::Reader;
 use super::layers::Outline;
-use crate::agent::{Agent, More};
+use crate::agent::{Agent, Mind, thinking};
 use crate::audit::{Sound, ensure};
-use crate::bdi::{Own, OwnPlans, PlanRef};
 use crate::beliefs::SELF;
 use crate::body::Action;
-use crate::emotion::{Feeling, personalise};
+use crate::effect::Effect;
+use crate::emotions::{Feeling, changes, personalise};
 use crate::frame::ProblemKind;
-use crate::mind::{Effect, Mind, Shared};
-use crate::patch::Sequel;
-use crate::timers::Timer;
-use crate::world::World;
-
-impl Agent {
-    /// Forgets all that it was doing, but for the actions that the body still has.
-    pub(super) fn start_afresh(&mut self, outline: &Outline, shared: &Shared) {
-        (self.feelings, self.stacks, self.events, self.ready, self.atomic, self.unchosen) = Default::default();
-        let More { mut objects, store, cooldowns, askers, .. } = self.more.take().map(|more| *more).unwrap_or_default();
-        objects.iter_mut().for_each(|objects| objects.start_over(outline.borrowed.clone()));
-        self.more = Some(Box::new(More { objects, store, cooldowns, askers, ..More::default() }));
-        for (id, action, is_cancelled) in &outline.actions {
-            let left_over = Action::left_over(self, shared, *id, action, *is_cancelled);
-            self.more().actions.push(left_over);
-        }
-    }
-}
+use crate::intentions::{More, Own, OwnPlans, Timer, plans, restart};
+use crate::patch::{Sequel, initial, sequel};
+use crate::shared::{PlanRef, Shared};
+use crate::world::{World, output};
 
 impl Reader {
     pub(super) fn take_up(
@@ -51,33 +53,33 @@ impl Reader {
         let edit = &self.programs[agent.program as usize].edit;
         Mind::with(agent, &world.shared, &mut world.scratch, |mind| {
             if sequel.is_none() || self.has_other_emotions(mind.agent) {
-                let feelings = mind.fresh_feelings();
-                mind.carry_feelings_over(&outline.emotions, feelings);
+                let feelings = fresh_feelings(mind);
+                changes::carry_feelings_over(mind, &outline.emotions, feelings);
             }
             for program in outline.included.iter().filter(|it| sequel.is_none() || self.patches.contains_key(it)) {
                 // A label that an edit has given to another plan costs only the plans after it.
-                let _ = mind.adopt_all(*program, &SELF);
+                let _ = plans::adopt_all(mind, *program, &SELF);
             }
             let goals = outline.goals.into_iter().filter(|top| top.id.is_some() || !edit.withdrawn.contains(&top.goal));
-            goals.filter(|_| sequel.is_none()).for_each(|top| mind.restart_goal(top));
-            mind.take_edit(edit);
+            goals.filter(|_| sequel.is_none()).for_each(|top| restart::restart_goal(mind, top));
+            initial::take_edit(mind, edit);
             if let Some(sequel) = sequel {
-                mind.take_sequel(sequel);
-                mind.drop_withdrawn(edit);
+                sequel::take_sequel(mind, sequel);
+                initial::drop_withdrawn(mind, edit);
             }
         });
-        agent.note_interest();
+        thinking::note_interest(agent);
         // Emotions are told with the next frame's time, and the agent's id may be another by then.
         let (id, name) = (agent.id, agent.name.clone());
         let is_dormant = world.ids.get(&id) != Some(&place);
-        for effect in std::mem::take(&mut world.scratch.effects) {
+        for effect in std::mem::take(&mut world.scratch.out.effects) {
             match effect {
                 Effect::Emotion(_) => {}
                 Effect::Problem(_, why) => {
                     world.problem(ProblemKind::Fault, None, format!("[{}] {why}", name.as_str()))
                 }
                 effect if is_dormant && !matches!(effect, Effect::Mail(_)) => {}
-                effect => world.carry_out(place, id, &name, effect),
+                effect => output::carry_out(world, place, id, &name, effect),
             }
         }
         world.restarted.extend((!is_dormant).then_some(place));
@@ -111,18 +113,16 @@ impl Reader {
     }
 }
 
-impl Mind<'_> {
-    /// Its program's emotions, with as much of its personality as still fits them.
-    fn fresh_feelings(&mut self) -> Vec<Feeling> {
-        let emotions = &self.code().emotions;
-        let fresh = || emotions.iter().map(|emotion| Feeling::new(emotion, self.shared.now)).collect::<Vec<_>>();
-        let mut feelings = fresh();
-        if personalise(&mut feelings, emotions, &self.agent.personality).is_err() {
-            let fits = |one: &&_| personalise(&mut fresh(), emotions, std::slice::from_ref(*one)).is_ok();
-            self.agent.personality = self.agent.personality.iter().filter(fits).cloned().collect();
-            feelings = fresh();
-            let _ = personalise(&mut feelings, emotions, &self.agent.personality);
-        }
-        feelings
+/// Its program's emotions, with as much of its personality as still fits them.
+fn fresh_feelings(mind: &mut Mind) -> Vec<Feeling> {
+    let emotions = &mind.code().emotions;
+    let fresh = || emotions.iter().map(|emotion| Feeling::new(emotion, mind.shared.now)).collect::<Vec<_>>();
+    let mut feelings = fresh();
+    if personalise(&mut feelings, emotions, &mind.agent.personality).is_err() {
+        let fits = |one: &&_| personalise(&mut fresh(), emotions, std::slice::from_ref(*one)).is_ok();
+        mind.agent.personality = mind.agent.personality.iter().filter(fits).cloned().collect();
+        feelings = fresh();
+        let _ = personalise(&mut feelings, emotions, &mind.agent.personality);
     }
+    feelings
 }

@@ -1,0 +1,27 @@
+//! A whole agent: it puts the modules before it together, routes what they report, and thinks.
+
+pub(crate) mod clock;
+mod inbox;
+mod routing;
+pub(crate) mod steps;
+pub(crate) mod thinking;
+pub(crate) mod watchdog;
+
+use serde::{Deserialize, Serialize};
+
+use crate::behaviors::Behaviors;
+use crate::body::Wishes;
+use crate::emotions::Feelings;
+
+pub(crate) type Agent = crate::intentions::Agent<Upper>;
+pub(crate) type Mind<'a> = crate::intentions::Mind<'a, Upper>;
+pub(crate) type Query<'q> = crate::query::Query<'q, Agent>;
+pub(crate) type Workspace = crate::intentions::Workspace<Upper>;
+
+/// What an agent has beside its beliefs and intentions.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Upper {
+    pub wishes: Wishes,
+    pub behaviors: Behaviors,
+    pub feelings: Feelings,
+}

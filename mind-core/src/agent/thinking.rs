@@ -1,0 +1,374 @@
+//! Decides what an agent does next within a frame.
+//!
+//! There are three tiers. Stacks and events go first, until all are blocked. Then conditions whose beliefs changed are
+//! checked. Only when nothing is left of either are actions given out, so none starts that is already outranked or moot.
+
+use std::cmp::Reverse;
+
+use mind_lang::Term;
+use mind_lang::ir::{Step, TermTable, Trigger};
+use rustc_hash::FxHashSet;
+
+use super::steps::{goals, perform, sprint};
+use super::{Agent, Mind, Upper, inbox, watchdog};
+use crate::behaviors::objects::recall;
+use crate::behaviors::{progress, review, running};
+use crate::beliefs::{EVERYTHING, INTENTIONS, Interest, POLLED};
+use crate::body::{actions, arbiter};
+use crate::effect::{Mail, StackId};
+use crate::emotions::changes;
+use crate::intentions::{
+    EventKind, Frame, More, Note, Origin, State, Task, Timer, believe, conditions, events, expiry, schedule, select,
+    unwind, wait,
+};
+use crate::query::{Finder, Pausing};
+
+/// A stack that has not blocked after this many steps lets the others have a turn.
+const TURN: u64 = 1_000;
+
+/// At the frame's own time that is after its senses and reports, so that what comes just in time is not too late.
+#[inline]
+pub fn fire_timers(mind: &mut Mind) {
+    while mind.agent.next_timer().is_some_and(|time| time <= mind.now()) {
+        match mind.agent.more().timers.pop_first() {
+            Some(Timer::Wait(id)) => wait::time_out(mind, id),
+            Some(Timer::Review(id)) => conditions::make_stale(mind, id),
+            Some(Timer::Raise(trigger, literal)) => events::raise_or_report(mind, trigger, literal, Origin::Nobody),
+            Some(Timer::Deadline(root, goal)) => goals::miss_deadline(mind, root, &goal),
+            Some(Timer::GiveUp(ticket)) => actions::give_up(mind, ticket),
+            Some(Timer::Available) => recall::forget_failed_searches(mind),
+            Some(Timer::Expiry(id)) => expiry::expire(mind, id),
+            Some(Timer::Watchdog) => mind.out.is_watchdog_due = true,
+            None => {}
+        }
+    }
+}
+
+/// Thinks at the frame's time. Says whether there is more to do.
+pub fn think(mind: &mut Mind) -> bool {
+    let busy = think_now(mind);
+    running::show_phase(mind);
+    mind.note(Note::FrameEnded);
+    note_interest(mind.agent);
+    mind.spares.take_back(mind.agent);
+    busy || mind.now() < mind.shared.now
+}
+
+/// Thinks until nothing can be done, or the budget is spent. Says whether there is more to do.
+#[inline]
+pub fn think_now(mind: &mut Mind) -> bool {
+    let budget = mind.limits().steps;
+    mind.out.pausing = Pausing::Allowed;
+    if let Some(pause) = mind.agent.pause() {
+        resume_work(mind, pause.work);
+        if mind.has_paused() {
+            mind.out.pausing = Pausing::Barred;
+            return true;
+        }
+    }
+    fire_timers(mind);
+    let oldest_new = mind.agent.serial + 1;
+    note_waking(mind);
+    let mut counted = 0;
+    let busy = loop {
+        if mind.out.store.as_ref().is_some_and(|store| store.is_sweep_due()) {
+            sweep_collections(mind);
+        }
+        mind.look_after_memory(mind.out.steps - std::mem::replace(&mut counted, mind.out.steps));
+        if mind.out.steps >= budget {
+            review(mind);
+            arbiter::arbitrate(mind);
+            break !mind.out.has_yielded || mind.has_paused();
+        }
+        if !(cycle(mind) || review(mind) || arbiter::arbitrate(mind) || settle(mind)) {
+            mind.agent.unchosen = None;
+            break false;
+        }
+    };
+    mind.out.pausing = Pausing::Barred;
+    watchdog::look_for_trouble(mind, oldest_new);
+    busy
+}
+
+/// Begins anew the work whose query has paused, which then goes on from where it was.
+#[cold]
+fn resume_work(mind: &mut Mind, work: Task) {
+    mind.out.pausing = Pausing::Resuming;
+    match work {
+        Task::Turn(id)
+            if mind.agent.stacks.get(id).is_some_and(|stack| stack.is_runnable())
+                && !schedule::is_suspended(mind, id) =>
+        {
+            mind.agent.ready.retain(|(_, other)| *other != id);
+            mind.agent.events.retain(|event| !matches!(event.kind, EventKind::Posted(other) if other == id));
+            mind.agent.stacks[id].queued = false;
+            turn(mind, id, mind.takes_single_steps());
+        }
+        Task::Turn(_) => {}
+        Task::Review(id) => mind
+            .agent
+            .stacks
+            .get(id)
+            .map(|stack| stack.root)
+            .into_iter()
+            .for_each(|root| review::review_intention(mind, root)),
+        Task::Mail => mind.agent.mail.pop_front().into_iter().for_each(|mail| inbox::read_mail(mind, mail)),
+        Task::Rates => changes::choose_rates(mind),
+    }
+    if !mind.has_paused() {
+        (mind.agent.more().pause, mind.out.pausing) = (None, Pausing::Allowed);
+    }
+}
+
+/// What is left to do before it sleeps. Says whether there was any of that.
+fn settle(mind: &mut Mind) -> bool {
+    const SLEEPING: Term = Term::word("jag_sleeping");
+    if !mind.out.put_off.is_empty() {
+        believe::keep_up_with_conditions(mind);
+        return true;
+    }
+    let falls_asleep = mind.loaded.heeds_sleep && !std::mem::replace(&mut mind.agent.more().asleep, true);
+    if falls_asleep {
+        events::raise_or_report(mind, Trigger::Added, SLEEPING, Origin::Nobody);
+    }
+    falls_asleep
+}
+
+fn note_waking(mind: &mut Mind) {
+    let agent = &mut *mind.agent;
+    if mind.loaded.heeds_sleep
+        && !(agent.ready.is_empty() && agent.events.is_empty() && agent.mail.is_empty())
+        && std::mem::take(&mut agent.more().asleep)
+    {
+        events::raise_or_report(mind, Trigger::Added, Term::word("jag_awaking"), Origin::Nobody);
+    }
+}
+
+/// Whether it must think in every frame.
+pub fn is_polled(mind: &Mind) -> bool {
+    let reads_it = |more: &More<Upper>| {
+        more.upper.feelings.reads.has(POLLED) || more.watching.iter().any(|id| mind.agent.stacks[*id].reads.has(POLLED))
+    };
+    mind.agent.interest.may_meet(POLLED) && mind.agent.more.as_deref().is_some_and(reads_it)
+}
+
+/// A message waits until the one before has its plans, and with a body, until those have run as far as they can.
+#[inline]
+fn next_mail(mind: &mut Mind) -> Option<Mail> {
+    mind.agent.mail.front()?;
+    let agent = &*mind.agent;
+    let is_dealt_with =
+        |left| (left == 0 || agent.events.is_empty()) && (mind.takes_single_steps() || agent.ready.is_empty());
+    // No plan is chosen while an atomic one runs, and that one may be waiting for this very message.
+    (agent.unchosen.is_none_or(is_dealt_with) || schedule::atomic_intention(mind).is_some())
+        .then(|| mind.agent.mail.pop_front())?
+}
+
+/// Reads a message, takes an event and gives a stack its turn. Says whether there was any of that to do.
+#[inline]
+fn cycle(mind: &mut Mind) -> bool {
+    let single_steps = mind.takes_single_steps();
+    let mut worked = false;
+    while let Some(mail) = next_mail(mind) {
+        mind.out.steps += 1;
+        mind.note_read(&mail);
+        let before = mind.agent.events.len();
+        inbox::read_mail(mind, mail);
+        let pending = mind.agent.events.len();
+        mind.agent.unchosen = (pending > before).then_some(pending as u32);
+        worked = true;
+        if single_steps || mind.out.steps >= mind.limits().steps {
+            break;
+        }
+    }
+    if let Some(event) = mind.agent.events.front()
+        && mind
+            .agent
+            .ready
+            .front()
+            .is_none_or(|(ready, _)| event.priority > *ready || single_steps && event.priority == *ready)
+        && !mind.has_paused()
+        && schedule::atomic_intention(mind).is_none()
+    {
+        events::deliberate(mind);
+        if !single_steps {
+            return true;
+        }
+        worked = true;
+    }
+    if single_steps && mind.agent.more.is_some() {
+        while mind.out.steps < mind.limits().steps && review(mind) {}
+    }
+    if mind.has_paused() {
+        return true;
+    }
+    let Some(id) = schedule::next_ready(mind) else {
+        // An event may have been waiting behind stacks that have ended.
+        return worked
+            || !(mind.agent.events.is_empty() && mind.agent.mail.is_empty())
+                && schedule::atomic_intention(mind).is_none();
+    };
+    if !turn(mind, id, single_steps) && !mind.has_paused() {
+        // It never blocks, so mail and the lower tiers would starve if they waited for it.
+        mind.agent.unchosen = None;
+        if schedule::atomic_intention(mind).is_none()
+            && mind.agent.events.front().is_some_and(|event| event.priority >= schedule::priority(mind, id))
+        {
+            events::deliberate(mind);
+        }
+        review(mind);
+        arbiter::arbitrate(mind);
+    }
+    true
+}
+
+/// Runs a stack for one turn. Says whether it stopped by itself.
+#[inline]
+fn turn(mind: &mut Mind, id: StackId, single_steps: bool) -> bool {
+    let last = mind.limits().steps.min(mind.out.steps + TURN);
+    let mut cut = false;
+    let mut is_undisturbed = !single_steps || is_alone(mind);
+    loop {
+        if is_undisturbed
+            && mind.out.put_off.is_empty()
+            && matches!(mind.agent.stacks[id].state, State::Ready)
+            && sprint::may_sprint(mind)
+        {
+            sprint::sprint(mind, id, last);
+        }
+        mind.out.steps += 1;
+        believe::keep_up_with_conditions(mind);
+        let was_atomic = mind.agent.atomic.is_some() && mind.agent.stacks[id].traits().atomic;
+        match mind.agent.stacks[id].state {
+            State::Ready => perform::step(mind, id),
+            State::Unwinding(_) => unwind::unwind_further(mind, id),
+            _ => select::take_up(mind, id),
+        }
+        let Some(stack) = mind.agent.stacks.get(id) else { break };
+        if !stack.is_runnable() || stack.intention.suspended {
+            break;
+        }
+        is_undisturbed = !single_steps || is_alone(mind);
+        // In Jason an intention gets one more step after its atomic plan has ended.
+        let left_atomic = || was_atomic && !stack.traits().atomic && matches!(stack.state, State::Ready);
+        if !(is_undisturbed || is_between_steps(mind, id) || left_atomic()) {
+            break;
+        }
+        if mind.out.steps >= last {
+            cut = true;
+            break;
+        }
+    }
+    schedule::note_atomic(mind, id);
+    mind.touch(INTENTIONS);
+    progress::note_stop(mind, id);
+    schedule::requeue(mind, id, single_steps);
+    !cut
+}
+
+/// Whether the stack that has its turn is all that there is to do.
+#[inline]
+fn is_alone(mind: &Mind) -> bool {
+    let agent = &*mind.agent;
+    (agent.ready.is_empty() && agent.events.is_empty() && agent.mail.is_empty())
+        && agent.more.as_ref().is_none_or(|more| more.changed.is_empty() && more.to_review.is_empty())
+}
+
+/// Whether only a jump or a return comes next, which Jason does not count as a step. A branch's end it does count.
+fn is_between_steps(mind: &Mind, id: StackId) -> bool {
+    let stack = &mind.agent.stacks[id];
+    let next_is_free = |frame: &Frame| match frame.plan.open(mind.shared).steps[frame.next as usize].0 {
+        Step::End => frame.next > 0 && !frame.part,
+        Step::Jump(_) => true,
+        _ => false,
+    };
+    matches!(stack.state, State::Ready) && stack.frames.last().is_none_or(next_is_free)
+}
+
+/// Reviews the most important intention that needs it. Says whether there was one.
+#[inline]
+pub(super) fn review(mind: &mut Mind) -> bool {
+    let is_due = |more: &More<Upper>| !more.changed.is_empty() || !more.to_review.is_empty();
+    mind.agent.more.as_deref().is_some_and(is_due) && !mind.has_paused() && review_next(mind)
+}
+
+fn review_next(mind: &mut Mind) -> bool {
+    spread_changes(mind);
+    if mind.has_paused() {
+        return true;
+    }
+    let atomic = schedule::atomic_intention(mind);
+    let Some(more) = &mind.agent.more else { return false };
+    let next = match more.to_review[..] {
+        [only] if atomic.is_none() => Some((0, only)),
+        _ => (more.to_review.iter().copied().enumerate())
+            .filter(|(_, root)| atomic.is_none_or(|atomic| atomic == *root))
+            .min_by_key(|(_, root)| (Reverse(schedule::priority(mind, *root)), *root)),
+    };
+    let Some((at, root)) = next else { return !more.changed.is_empty() };
+    mind.agent.more().to_review.swap_remove(at);
+    review::review_intention(mind, root);
+    true
+}
+
+#[inline]
+fn spread_changes(mind: &mut Mind) {
+    let more = mind.agent.more();
+    if more.changed.is_empty() {
+        return;
+    }
+    let changed = std::mem::take(&mut more.changed);
+    let rates = more.upper.feelings.reads.meets(&changed);
+    for at in 0..more.watching.len() {
+        let id = mind.agent.more().watching[at];
+        let stack = &mind.agent.stacks[id];
+        if stack.reads.meets(&changed) | mind.agent.behavior_mut(id).is_some_and(|behavior| behavior.disturb(&changed))
+        {
+            conditions::make_stale(mind, id);
+        }
+    }
+    if rates {
+        mind.out.steps += 1;
+        changes::choose_rates(mind);
+    }
+}
+
+/// Only between steps, when every term is in the agent's state.
+#[cold]
+pub fn sweep_collections(mind: &mut Mind) {
+    let Some(store) = &mut mind.out.store else { return };
+    // Serializing meets each term of the state, in fields that are yet to be thought of too.
+    let state = (&*mind.agent, mind.agent.objects(), &store.properties, &mind.out.put_off);
+    let mut terms = TermTable::gather(|| _ = rmp_serde::encode::write(&mut std::io::sink(), &state));
+    let beliefs = mind.agent.beliefs.tables().into_iter().flat_map(|table| table.iter());
+    terms.extend(beliefs.map(|belief| belief.parts()).flat_map(|(clause, notes)| [clause.clone(), notes.clone()]));
+    let parts = terms.iter().map(|term| term.shape().size as usize).sum();
+    let mut finder = Finder { pending: Vec::new(), seen: FxHashSet::default() };
+    finder.look_through(terms);
+    store.sweep(finder, parts);
+}
+
+/// Narrows its interest to what it reads now. Between frames that follows from its state, so no snapshot holds it.
+#[inline]
+pub fn note_interest(agent: &mut Agent) {
+    (agent.interest, agent.heeds_only_its_program) = (Interest::default(), true);
+    let Some(more) = &mut agent.more else { return };
+    agent.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
+    agent.interest.extend(&more.upper.feelings.reads);
+    if more.pause.is_some() {
+        // It has yet to learn what its query reads.
+        agent.interest.insert(EVERYTHING);
+    }
+    let (stacks, interest, behaviors) = (&mut agent.stacks, &mut agent.interest, &mut more.upper.behaviors);
+    more.watching.retain(|id| {
+        let Some(stack) = stacks.get_mut(*id) else { return false };
+        interest.extend(&stack.reads);
+        let has_reads = !stack.reads.is_empty();
+        let is_watching =
+            stack.behavior.is_some_and(|at| behaviors.add_reads_of_instances(at, stacks, interest)) || has_reads;
+        if !is_watching {
+            stacks[*id].watching = false;
+        }
+        is_watching
+    });
+}

@@ -1,0 +1,214 @@
+//! Questions about objects. They go through the solver, so a program may define `is_a` and the rest by rules.
+
+use mind_lang::Term;
+use mind_lang::ir::{Need, Way};
+
+use crate::behaviors::Above;
+use crate::fault::Fallible;
+use crate::intentions::Agent;
+use crate::query::Query;
+
+/// So many objects that suit equally are compared for the nearest.
+const MOST_COMPARED: usize = 512;
+
+/// Which objects count.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    Perceived,
+    Remembered,
+}
+
+/// Whether `name(object)` holds.
+pub fn says(query: &mut Query<Agent<impl Above>>, name: &str, object: &Term) -> Fallible<bool> {
+    query.trial(|query| {
+        let fact = Term::structure(name, [query.import(&object.standalone())]);
+        query.holds(&fact, 0)
+    })
+}
+
+/// Every `X` for which `name(X)` holds, oldest belief first.
+pub(super) fn all(query: &mut Query<Agent<impl Above>>, name: &str) -> Fallible<Vec<Term>> {
+    let object = Term::Var(query.allocate(1));
+    let mut found = query.collect(&object, &Term::structure(name, [object.clone()]), 0)?;
+    found.reverse();
+    Ok(found)
+}
+
+/// The objects of a class, perceived ones first; or those that advertise for a need, the highest amount first. Each
+/// comes with its amount, or `[]`.
+fn ranked(
+    query: &mut Query<Agent<impl Above>>,
+    class: &Term,
+    offering: bool,
+    known: Scope,
+) -> Fallible<Vec<(Term, Term)>> {
+    let first = query.allocate(2);
+    let name = if offering { "offers" } else { "is_a" };
+    let args = [Term::Var(first), class.clone(), Term::Var(first + 1)];
+    let goal = Term::structure(name, args.into_iter().take(2 + usize::from(offering)));
+    let facts = query.collect(&goal, &goal, 0)?;
+    let mut rows: Vec<&[Term]> = facts.iter().rev().map(Term::args).collect();
+    let memory = query.agent.objects().filter(|_| known == Scope::Remembered);
+    rows.extend(
+        memory.into_iter().flat_map(|memory| memory.recall(name, query.out.now)).filter(|row| row[1] == *class),
+    );
+    rows.sort_by(|a, b| b.get(2).cmp(&a.get(2)));
+    let rows = rows.into_iter().filter(|row| row[0].is_ground());
+    Ok(rows.map(|row| (row[0].clone(), row.get(2).cloned().unwrap_or_default())).collect())
+}
+
+pub(super) fn is_of_class(
+    query: &mut Query<Agent<impl Above>>,
+    object: &Term,
+    class: &Term,
+    offering: bool,
+    known: Scope,
+) -> Fallible<bool> {
+    Ok(ranked(query, class, offering, known)?.iter().any(|(other, _)| other == object))
+}
+
+/// Whether an object is of any of these classes.
+pub(super) fn serves(query: &mut Query<Agent<impl Above>>, object: &Term, needs: &[(Term, bool)]) -> Fallible<bool> {
+    for (class, offering) in needs {
+        if is_of_class(query, object, class, *offering, Scope::Remembered)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether an object meets the condition of a need, if that has one.
+pub(super) fn suits(query: &mut Query<Agent<impl Above>>, need: &Need, base: u32, object: &Term) -> Fallible<bool> {
+    let Some((variable, condition)) = &need.narrowing else { return Ok(true) };
+    query.trial(|query| Ok(query.unify(variable, base, object, 0)? && query.holds(&condition.term, base)?))
+}
+
+/// Of the objects that fit a need, are not in `except` and pass `test`, the first `most` that suit best.
+fn fitting<U: Above>(
+    query: &mut Query<Agent<U>>,
+    (need, base): (&Need, u32),
+    (known, most): (Scope, usize),
+    except: &[Term],
+    test: impl Fn(&mut Query<Agent<U>>, &Term) -> Fallible<bool>,
+) -> Fallible<Vec<Term>> {
+    let (class, mut found, mut best) = (query.resolve(&need.class, base)?, Vec::new(), None);
+    for (object, amount) in ranked(query, &class, need.way == Way::Offering, known)? {
+        if found.len() >= most || best.as_ref().is_some_and(|best| *best != amount) {
+            break;
+        }
+        if !except.contains(&object) && test(query, &object)? && suits(query, need, base, &object)? {
+            found.push(object);
+            best = Some(amount);
+        }
+    }
+    Ok(found)
+}
+
+/// The objects in sight that would meet a `seen` need.
+pub(super) fn in_sight(
+    query: &mut Query<Agent<impl Above>>,
+    need: &Need,
+    base: u32,
+    except: &[Term],
+) -> Fallible<Vec<Term>> {
+    fitting(query, (need, base), (Scope::Perceived, MOST_COMPARED), except, |_, _| Ok(true))
+}
+
+/// The carried object that meets a need: one in hand, or else one in the bag.
+fn carried_for(
+    query: &mut Query<Agent<impl Above>>,
+    need: &Need,
+    base: u32,
+    except: &[Term],
+) -> Fallible<Option<Term>> {
+    let is_carried = |query: &mut Query<_>, object: &Term| says(query, "carrying", object);
+    let carried = fitting(query, (need, base), (Scope::Remembered, MOST_COMPARED), except, is_carried)?;
+    for object in carried.iter().filter(|_| carried.len() > 1) {
+        if says(query, "in_hand", object)? {
+            return Ok(Some(object.clone()));
+        }
+    }
+    Ok(carried.into_iter().next())
+}
+
+/// For each need of a set, the object that meets it now: a different one for each.
+pub fn meet(query: &mut Query<Agent<impl Above>>, set: &[Need], base: u32) -> Fallible<Vec<Option<Term>>> {
+    let (mut met, mut used) = (Vec::new(), Vec::new());
+    for need in set {
+        let object = match need.way {
+            Way::Seen => fitting(query, (need, base), (Scope::Perceived, 1), &used, |_, _| Ok(true))?.pop(),
+            _ => carried_for(query, need, base, &used)?,
+        };
+        used.extend(object.clone());
+        met.push(object);
+    }
+    Ok(met)
+}
+
+/// The objects that it could equally well fetch for a need.
+pub(super) fn candidates(
+    query: &mut Query<Agent<impl Above>>,
+    need: &Need,
+    base: u32,
+    known: Scope,
+    tried: &[Term],
+) -> Fallible<Vec<Term>> {
+    if need.way == Way::Seen {
+        return Ok(Vec::new());
+    }
+    fitting(query, (need, base), (known, MOST_COMPARED), tried, |query, object| {
+        Ok(!says(query, "carrying", object)? && !says(query, "claimed", object)?)
+    })
+}
+
+/// The class of a need that is not met and cannot be, if the set has one.
+pub(super) fn unavailable_in(
+    query: &mut Query<Agent<impl Above>>,
+    set: &[Need],
+    met: &[Option<Term>],
+    base: u32,
+    tried: &[Term],
+) -> Fallible<Option<Term>> {
+    for (need, _) in set.iter().zip(met).filter(|(_, object)| object.is_none()) {
+        let class = query.resolve(&need.class, base)?;
+        // A failed search says nothing against an object that has turned up since.
+        let in_vain = query.agent.objects().is_some_and(|memory| memory.was_searched_in_vain(&class));
+        if says(query, "unavailable", &class)?
+            && (!in_vain || candidates(query, need, base, Scope::Remembered, tried)?.is_empty())
+        {
+            return Ok(Some(class));
+        }
+    }
+    Ok(None)
+}
+
+/// The candidates to fetch for another behavior's object list: from the first set that could be completed, or else the first.
+pub(super) fn worth_preparing(
+    query: &mut Query<Agent<impl Above>>,
+    sets: &[Vec<Need>],
+    base: u32,
+    known: Scope,
+    tried: &[Term],
+) -> Fallible<Option<Vec<Term>>> {
+    let (mut complete, mut partial) = (None, None);
+    for set in sets {
+        let (mut first, mut lacks) = (None, false);
+        for (need, object) in set.iter().zip(meet(query, set, base)?) {
+            if object.is_none() && need.way != Way::Seen {
+                let is_named = query.resolve(&need.class, base)?.is_ground();
+                let found = is_named
+                    .then(|| candidates(query, need, base, known, tried))
+                    .transpose()?
+                    .filter(|found| !found.is_empty());
+                lacks |= found.is_none();
+                first = first.or(found);
+            }
+        }
+        match (lacks, first) {
+            (false, None) => return Ok(None),
+            (false, first) => complete = complete.or(first),
+            (true, first) => partial = partial.or(first),
+        }
+    }
+    Ok(complete.or(partial))
+}

@@ -1,0 +1,108 @@
+//! All that intentions know of the modules after them: what they report upward, and the few things that they ask.
+
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, Key, Name, Trigger};
+use serde::{Deserialize, Serialize};
+
+use super::mind::Mind;
+use super::note::Note;
+use super::stack::{Outcome, Stack};
+use super::state::Agent;
+use super::warnings::Cause;
+use crate::effect::{StackId, Ticket};
+use crate::fault::Fallible;
+use crate::query::{Answers, Query};
+use crate::shared::Shared;
+
+/// What the modules after this one keep for an agent. `agent` puts it together, and routes each report.
+pub(crate) trait Above: Default + Sized {
+    /// What listens to the notes of a world's agents.
+    type Observer;
+
+    fn route(mind: &mut Mind<Self>, signal: Signal);
+    fn hear(mind: &mut Mind<Self>, note: Note);
+    /// Does what is usual for a `kqml_received` goal that no plan applies to.
+    fn obey(mind: &mut Mind<Self>, goal: &Term) -> Fallible;
+    /// Whether an agent is watched, and whether it can come to a breakpoint.
+    fn attends(observer: &Self::Observer, name: &Name) -> (bool, bool);
+
+    fn standing(agent: &Agent<Self>, id: StackId) -> Standing;
+    /// Whether a stack's behavior has set this child aside for an earlier rule.
+    fn is_parked(agent: &Agent<Self>, parent: &Stack, child: StackId) -> bool;
+    fn has_emergency_for(mind: &Mind<Self>, trigger: Trigger, key: Key) -> bool;
+    /// Whether the cause of a warning that was raised at this time still lasts.
+    fn is_still_so(agent: &Agent<Self>, shared: &Shared, cause: &Cause, raised: u64) -> bool;
+    /// About its bytes.
+    fn weight(&self) -> u64;
+
+    /// As in [`Asker`].
+    fn answer(query: &mut Query<Agent<Self>>, builtin: Builtin, args: &[Term]) -> Fallible<Answers>;
+    fn inner_belief(query: &mut Query<Agent<Self>>, key: Key, goal: &Term, base: u32) -> Fallible<Answers>;
+}
+
+/// What has happened that the body or a behavior must act on.
+pub(crate) enum Signal<'a> {
+    /// The plan that waited for this action is gone.
+    Abandoned(Ticket),
+    /// A stack unwinds, and waits for its behavior to end this way.
+    Unwinds(StackId, Outcome),
+    IntentionEnded(StackId),
+    /// A branch, a rule or a block is gone.
+    PartEnded(StackId),
+    /// One of those was a behavior's.
+    ChildEnded {
+        parent: StackId,
+        child: StackId,
+        outcome: Outcome,
+        lasted: bool,
+    },
+    /// World time has begun to pass for the child of a behavior.
+    Lasts {
+        parent: StackId,
+        child: StackId,
+    },
+    /// A stack has had its turn, or waits for its other branches.
+    Stopped(StackId),
+    /// A loop has come round.
+    CameRound(StackId),
+    /// A stack has found a plan for this goal.
+    Pursues(StackId, &'a Term),
+    Raised(Trigger, &'a Term),
+    /// A clause has come or gone, in a program that deals with objects.
+    Believed(Key, &'a Term, bool),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Standing {
+    Active,
+    /// It is in a `switched` block, so it gets only channels that nobody else wants.
+    Spare,
+    /// Its actions stop, and its behaviors switch out.
+    Yielding,
+    /// Its actions stop, and its behaviors stand still.
+    Frozen,
+}
+
+impl Standing {
+    #[inline]
+    pub fn may_act(self) -> bool {
+        matches!(self, Standing::Active | Standing::Spare)
+    }
+
+    #[inline]
+    pub fn of_intention(root: &Stack) -> Standing {
+        let yields = root.intention.suspender.is_some() || root.is_suspended();
+        if yields { Standing::Yielding } else { Standing::Active }
+    }
+}
+
+/// Whatever runs next, as far as the one that makes way needs to know it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Suspender {
+    /// Its intention. `None` for a rule of the same intention.
+    pub root: Option<StackId>,
+    /// What `to NAME` and `from NAME` are matched against: its goals, innermost first, and their plans' labels.
+    pub goals: Vec<Term>,
+    /// The classes that it needs, each with whether it is an `offering`.
+    pub needs: Vec<(Term, bool)>,
+}

@@ -1,0 +1,201 @@
+//! An agent at work: its own state, what the whole world shares, and a place for its effects.
+//!
+//! While it thinks, an agent writes to nothing but itself and its [`Workspace`], so agents can think in any order.
+
+use mind_lang::ir::{Code, Key};
+
+use super::above::{Above, Signal, Standing};
+use super::note::Note;
+use super::pause::Task;
+use super::spares::Spares;
+use super::state::Agent;
+use super::{believe, conditions};
+use crate::beliefs::Reads;
+use crate::effect::{Effect, StackId};
+use crate::fault::Fallible;
+use crate::query::{Query, Scratch};
+use crate::settings::Limits;
+use crate::shared::{Loaded, Shared};
+
+/// What one thread lends to each agent in turn.
+pub(crate) struct Workspace<U: Above> {
+    pub out: Scratch,
+    pub spares: Spares,
+    pub observer: U::Observer,
+}
+
+impl<U: Above<Observer: Default>> Default for Workspace<U> {
+    fn default() -> Self {
+        Workspace { out: Scratch::default(), spares: Spares::default(), observer: Default::default() }
+    }
+}
+
+/// No decision depends on what outlasts a frame in it, and a copy of a world has no inspector.
+impl<U: Above<Observer: Default>> Clone for Workspace<U> {
+    fn clone(&self) -> Self {
+        Workspace::default()
+    }
+}
+
+/// A function that takes one sees of `U` what its own module's `Above` shows, and so nothing of a later module.
+pub(crate) struct Mind<'a, U: Above> {
+    pub agent: &'a mut Agent<U>,
+    pub shared: &'a Shared,
+    pub loaded: &'a Loaded,
+    pub out: &'a mut Scratch,
+    pub spares: &'a mut Spares,
+    pub observer: &'a mut U::Observer,
+}
+
+impl<'a, U: Above> Mind<'a, U> {
+    #[inline]
+    pub fn with<T>(
+        agent: &mut Agent<U>,
+        shared: &Shared,
+        space: &mut Workspace<U>,
+        work: impl FnOnce(&mut Mind<U>) -> T,
+    ) -> T {
+        let Workspace { out, spares, observer } = space;
+        std::mem::swap(&mut agent.random, &mut out.random.0);
+        out.store = agent.more.as_mut().and_then(|more| more.store.take());
+        (out.steps, out.sent, out.has_yielded) = (0, 0, false);
+        out.now = agent.more.as_ref().and_then(|more| more.behind).unwrap_or(shared.now);
+        (out.watched, out.breaks) = U::attends(observer, &agent.name);
+        out.is_heard = out.watched || out.breaks || shared.settings.trace;
+        let mut mind = Mind { loaded: shared.program(agent.program), agent, shared, out, spares, observer };
+        let result = work(&mut mind);
+        believe::keep_up_with_conditions(&mut mind);
+        if let Some(fault) = mind.out.passed_over.take() {
+            mind.report(format!("warning: {}", fault.message));
+        }
+        if let Some(store) = out.store.take() {
+            agent.more().store = Some(store);
+        }
+        std::mem::swap(&mut agent.random, &mut out.random.0);
+        result
+    }
+
+    #[inline]
+    pub fn code(&self) -> &'a Code {
+        &self.loaded.program.code
+    }
+
+    #[inline]
+    pub fn limits(&self) -> &'a Limits {
+        &self.shared.settings.limits
+    }
+
+    /// Asks with a stack's variables.
+    #[inline]
+    pub fn query<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query<Agent<U>>) -> T) -> T {
+        self.query_for(Some(id), ask)
+    }
+
+    /// Asks with variables of its own.
+    pub fn ask<T>(&mut self, ask: impl FnOnce(&mut Query<Agent<U>>) -> T) -> T {
+        self.query_for(None, ask)
+    }
+
+    #[inline(always)]
+    pub fn query_for<T>(&mut self, id: Option<StackId>, ask: impl FnOnce(&mut Query<Agent<U>>) -> T) -> T {
+        let vars = id.map_or_else(Vec::new, |id| std::mem::take(&mut self.agent.stacks[id].vars));
+        let mut query = Query::new(self.agent, self.shared, self.out, id, vars);
+        let result = ask(&mut query);
+        let vars = query.vars;
+        if let Some(id) = id {
+            std::mem::forget(std::mem::replace(&mut self.agent.stacks[id].vars, vars));
+        }
+        result
+    }
+
+    /// As [`Mind::track`], for a caller that changes nothing if it gets a pause.
+    #[inline]
+    pub fn try_track<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query<Agent<U>>) -> Fallible<T>) -> Fallible<T> {
+        let mut reads = Reads::default();
+        let result = self.try_query(Task::Review(id), |query| {
+            let result;
+            (result, reads) = query.noting_reads(|query| query.trial(ask));
+            result
+        });
+        self.track_reads(id, &reads);
+        if self.has_paused() {
+            conditions::make_stale(self, id);
+        }
+        result
+    }
+
+    /// Asks with a stack's variables, binds nothing, and has the stack reviewed when the answer may have changed.
+    pub fn track<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query<Agent<U>>) -> T) -> T {
+        let (result, reads) = self.query(id, |query| query.noting_reads(|query| query.trial(ask)));
+        self.track_reads(id, &reads);
+        result
+    }
+
+    pub fn track_reads(&mut self, id: StackId, reads: &Reads) {
+        reads.iter().for_each(|key| self.track_predicate(id, key));
+    }
+
+    #[inline]
+    fn track_predicate(&mut self, id: StackId, key: Key) {
+        let stack = &mut self.agent.stacks[id];
+        stack.reads.insert(key);
+        self.agent.interest.insert(key);
+        if !std::mem::replace(&mut stack.watching, true) {
+            self.agent.more().watching.push(id);
+        }
+    }
+
+    /// Notes that a predicate changed.
+    #[inline]
+    pub fn touch(&mut self, key: Key) {
+        if self.agent.interest.may_meet(key) {
+            self.agent.more().changed.insert(key);
+        }
+    }
+
+    /// As [`Mind::touch`], for beliefs and levels, which the agent's own steps change too.
+    #[inline]
+    pub fn touch_belief(&mut self, key: Key) {
+        if self.agent.interest.may_meet(key) {
+            self.agent.more().changed.insert(key);
+            self.out.changes.insert(key);
+        }
+    }
+
+    pub fn emit(&mut self, effect: Effect) {
+        self.out.effects.push(effect);
+    }
+
+    #[inline(always)]
+    pub fn signal(&mut self, signal: Signal) {
+        U::route(self, signal);
+    }
+
+    #[inline(always)]
+    pub fn note(&mut self, note: Note) {
+        if self.out.is_heard {
+            U::hear(self, note);
+        }
+    }
+
+    #[inline]
+    pub fn standing(&self, id: StackId) -> Standing {
+        U::standing(self.agent, id)
+    }
+
+    #[inline]
+    pub fn now(&self) -> u64 {
+        self.out.now
+    }
+
+    /// The time after a delay.
+    pub fn after(&self, delay: u64) -> u64 {
+        self.now().saturating_add(delay)
+    }
+
+    /// An agent with no body has no action to stop at, and takes turns by single steps, as Jason's do.
+    #[inline]
+    pub fn takes_single_steps(&self) -> bool {
+        self.agent.body.is_none()
+    }
+}

@@ -1,0 +1,92 @@
+//! An agent whose query has paused does nothing else until that has ended. The query keeps the beliefs that it began
+//! with, and what arrives meanwhile waits in the agent's queues.
+
+use serde::{Deserialize, Serialize};
+
+use super::above::Above;
+use super::mind::Mind;
+use super::state::Agent;
+use crate::beliefs::Beliefs;
+use crate::effect::StackId;
+use crate::fault::{Failure, Fallible};
+use crate::query::{Paused, Pausing, Query};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Pause {
+    pub work: Task,
+    pub beliefs: Beliefs,
+    searches: Vec<Paused>,
+    /// For a plan's context: how many plans were tried before.
+    pub tried: usize,
+}
+
+/// What a query is asked for, and so what is begun anew to go on with it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Task {
+    /// The next step of a stack, or the choice of a plan for it.
+    Turn(StackId),
+    /// The conditions of a stack, and of the others of its intention.
+    Review(StackId),
+    /// The answer to the first message.
+    Mail,
+    /// The choice of emotions' rates.
+    Rates,
+}
+
+impl<U: Above> Mind<'_, U> {
+    /// As [`Mind::query`], for a caller that changes nothing if it gets a pause. Without a stack, as [`Mind::ask`].
+    #[inline]
+    pub fn try_query<T>(&mut self, work: Task, ask: impl FnOnce(&mut Query<Agent<U>>) -> Fallible<T>) -> Fallible<T> {
+        let pausing = self.out.pausing;
+        if matches!(pausing, Pausing::Resuming | Pausing::Paused) {
+            self.lend_searches()?;
+        }
+        let ask = |query: &mut Query<_>| {
+            if pausing != Pausing::Barred {
+                query.allow_pause();
+            }
+            ask(query)
+        };
+        let id = if let Task::Turn(id) | Task::Review(id) = work { Some(id) } else { None };
+        let result = self.query_for(id, ask);
+        if !self.out.paused.is_empty() {
+            self.keep_searches(work, result.as_ref().is_err_and(|fault| fault.is_pause()));
+        }
+        result
+    }
+
+    #[cold]
+    fn lend_searches(&mut self) -> Fallible {
+        let pause = self.agent.more().pause.as_mut().filter(|_| self.out.pausing == Pausing::Resuming);
+        self.out.paused = std::mem::take(&mut pause.ok_or_else(Failure::pause)?.searches);
+        Ok(())
+    }
+
+    #[cold]
+    fn keep_searches(&mut self, work: Task, has_paused: bool) {
+        let (searches, earlier) = (std::mem::take(&mut self.out.paused), self.agent.more().pause.take());
+        // A review has several conditions, and the next to pause has it come by this one again.
+        if has_paused || matches!(work, Task::Review(_) | Task::Rates) {
+            let beliefs = earlier.map_or_else(|| self.agent.beliefs.clone(), |pause| pause.beliefs);
+            self.agent.more().pause = Some(Box::new(Pause { work, beliefs, searches, tried: 0 }));
+        } else {
+            self.out.pausing = Pausing::Allowed;
+        }
+        if has_paused {
+            self.out.pausing = Pausing::Paused;
+        }
+    }
+
+    #[inline]
+    pub fn has_paused(&self) -> bool {
+        self.out.pausing == Pausing::Paused
+    }
+
+    /// Does work whose queries must run to their end.
+    pub fn without_pausing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let pausing = std::mem::replace(&mut self.out.pausing, Pausing::Barred);
+        let result = work(self);
+        self.out.pausing = pausing;
+        result
+    }
+}

@@ -1,0 +1,100 @@
+//! Makes tail calls free.
+
+use mind_lang::Term;
+use mind_lang::ir::{Key, Step, Trigger};
+use smallvec::SmallVec;
+
+use super::above::Above;
+use super::mind::Mind;
+use super::stack::Frame;
+use super::{expiry, states};
+use crate::effect::StackId;
+use crate::shared::{PlanRef, Shared};
+
+/// The frame for the same event, if it and all above it have nothing left to do.
+#[inline]
+pub fn spent_frame(frames: &[Frame], shared: &Shared, trigger: Trigger, key: Key) -> Option<usize> {
+    let mut depth = frames.len();
+    loop {
+        depth = depth.checked_sub(1).filter(|depth| frames.len() - depth <= 64)?;
+        let frame = &frames[depth];
+        let plan = frame.plan.open(shared);
+        if frame.part || !matches!(plan.steps[frame.next as usize].0, Step::End) || !plan.subplans.is_empty() {
+            return None;
+        }
+        let same = (frame.trigger == trigger || frame.achieves() && trigger == Trigger::Achieve)
+            && frame.goal.key() == Some(key);
+        // A frame with conditions must stay, unless the one below it watches the same for the same goal.
+        let repeats = |below: &Frame| below.plan == frame.plan && below.goal == frame.goal && frame.goal.is_ground();
+        if frame.guarded && !(same && depth + 1 == frames.len() && frames[..depth].last().is_some_and(repeats)) {
+            return None;
+        }
+        if same {
+            return Some(depth);
+        }
+    }
+}
+
+/// Whether a goal is one more pass of a loop that has acted or failed, in tail position or not.
+#[inline]
+pub fn comes_round(frames: &[Frame], key: Key) -> bool {
+    let has_tried = |frame: &Frame| frame.acted || frame.trigger == Trigger::Failed;
+    let is_same = |frame: &Frame| has_tried(frame) && frame.achieves() && frame.goal.key() == Some(key);
+    // A frame that has acted lies on others that have.
+    frames.iter().take(2).any(has_tried) && frames.iter().rev().take(64).any(is_same)
+}
+
+/// Frees the slots from a [`spent_frame`] up, and gives that frame, which the new one replaces. Those above it
+/// stay, so that `-!` plans, `.intend` and `.drop_intention` still find them.
+#[inline]
+pub(super) fn release_tail(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    trigger: Trigger,
+    key: Key,
+    goal: &Term,
+) -> Option<usize> {
+    let frames = &mind.agent.stacks[id].frames;
+    let depth = spent_frame(frames, mind.shared, trigger, key)?;
+    let base = frames[depth].base;
+    let (mut returned, mut local) = (SmallVec::<[u32; 4]>::new(), false);
+    frames[depth].goal.each_variable(&mut |slot| returned.push(slot));
+    for goal in frames[depth + 1..].iter().map(|frame| &frame.goal).chain([goal]) {
+        goal.each_variable(&mut |slot| local |= slot >= base);
+    }
+    let freed = !local
+        && mind.query(id, |query| {
+            for slot in returned {
+                let Ok(value) = query.substitute(&Term::Var(slot), 0) else { return false };
+                if value.variable_count() > base {
+                    return false;
+                }
+                query.vars[slot as usize] = value;
+            }
+            query.vars.truncate(base as usize);
+            true
+        });
+    for frame in mind.agent.stacks[id].frames[depth..].iter_mut().filter(|_| freed) {
+        (frame.base, frame.acted, frame.spent, frame.guarded) = (base, true, true, false);
+    }
+    freed.then_some(depth)
+}
+
+pub(super) fn remove_spent(mind: &mut Mind<impl Above>, id: StackId, depth: usize, successor: &PlanRef) {
+    let shared = mind.shared;
+    let stack = &mut mind.agent.stacks[id];
+    let frame = &stack.frames[depth];
+    if frame.plan != *successor && frame.plan.open(shared).single.is_some() {
+        return;
+    }
+    let frame = stack.frames.remove(depth);
+    let mut traits = depth.checked_sub(1).map_or(stack.floor, |below| stack.frames[below].traits);
+    for above in &mut stack.frames[depth..] {
+        traits = traits.with(&above.plan.open(shared));
+        above.traits = traits;
+    }
+    expiry::forget_expiry(mind, id, &frame);
+    if frame.trigger == Trigger::Achieve {
+        states::note_goal_end(mind, &frame.goal, "achieved");
+    }
+}
