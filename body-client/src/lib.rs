@@ -38,9 +38,9 @@ pub use face::{Emotion, Phase, Threshold};
 pub use layer::{Audience, Layer, Senses};
 pub use manifest::{ActionKind, Manifest, Spawn};
 pub use mindwire_proto::v1 as proto;
+pub use mindwire_term::{ParseTermError, Term};
 pub use notice::{Ending, Message, Notice, Outcome, Problem, ProblemKind, TraceEntry};
 pub use options::{Opening, Options};
-pub use term::{ParseTermError, Term};
 
 /// An agent of a [`Layer`]: 1, 2, 3 and so on, in the order of their spawns. Never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]

@@ -1,5 +1,6 @@
 //! What a game declares: its kinds of body, and the agents that it spawns.
 
+use crate::term::OnTheWire;
 use crate::{AgentId, Term, proto};
 
 /// What a kind of body can do and perceive.

@@ -1,5 +1,6 @@
 //! What the layer tells the game.
 
+use crate::term::OnTheWire;
 use crate::{AgentId, GoalId, Term, proto};
 
 pub use crate::proto::ProblemKind;

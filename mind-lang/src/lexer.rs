@@ -1,5 +1,7 @@
 //! Source text to tokens. A bad stretch becomes a token too, so that the parser reports it and goes on.
 
+use mindwire_term::text::{Dialect, UNITS, begins_variable, continues_name, in_milliseconds, loses_digits};
+
 use crate::source::Span;
 use crate::term::Name;
 
@@ -24,9 +26,6 @@ const SYMBOLS: &[&str] = &[
     "|&|", "|||", "\\==", "=..", "<-", "<:", ":-", "::", "->", "<=", ">=", "==", "**", "!!", "(", ")", "[", "]", "{",
     "}", ",", ";", ".", ":", "!", "?", "+", "-", "*", "/", "<", ">", "=", "&", "|", "~", "@", "^",
 ];
-
-/// Each unit of time above `ms`, in microseconds.
-const UNITS: [(&str, f64); 4] = [("s", 1e6), ("min", 6e7), ("h", 3.6e9), ("d", 8.64e10)];
 
 /// How the message for too long a number ends.
 pub(crate) const LOSES_DIGITS: &str = "would lose digits as a number, so use a name for an id";
@@ -74,7 +73,7 @@ fn token(first: char, rest: &str) -> (Token<'_>, usize) {
         '"' => string(rest),
         '\'' => quoted(rest),
         '/' if second == '*' => bad("this comment never ends", "close it with `*/`", rest.len()),
-        _ if first == '_' || first.is_uppercase() => (Token::Variable(&rest[..word_length(rest)]), word_length(rest)),
+        _ if begins_variable(first) => (Token::Variable(&rest[..word_length(rest)]), word_length(rest)),
         _ if first.is_alphabetic() || first == '.' && is_word(second) => {
             let mut length = word_length(rest);
             while rest[length..].strip_prefix('.').is_some_and(|after| after.starts_with(is_word)) {
@@ -112,7 +111,7 @@ fn token(first: char, rest: &str) -> (Token<'_>, usize) {
 
 fn is_word(c: char) -> bool {
     // Combining accents belong to the letter before them.
-    c.is_alphanumeric() || c == '_' || ('\u{300}'..='\u{36f}').contains(&c)
+    continues_name(c) || ('\u{300}'..='\u{36f}').contains(&c)
 }
 
 fn word_length(rest: &str) -> usize {
@@ -141,45 +140,24 @@ fn number(rest: &str) -> (Token<'_>, usize) {
     let unit = &rest[length..length + word_length(&rest[length..])];
     let token = match (unit, UNITS.iter().find(|(known, _)| *known == unit)) {
         ("" | "mod" | "div", _) => return (Token::Number(value), length),
-        ("ms", _) => Token::Number(value),
-        // Rounded, or 1.1s would be 1100.0000000000002.
-        (_, Some((_, scale))) => Token::Number((value * scale).round() / 1e3),
+        (_, Some((_, scale))) => Token::Number(in_milliseconds(value, *scale)),
         _ => Token::Bad(format!("`{unit}` is not a unit of time"), "write 500ms, 30s, 2min, 8h or 1d".to_owned()),
     };
     (token, length + unit.len())
 }
 
-/// Whether a whole number is written out in full, and its value is another. A fraction or an exponent may be rounded.
-fn loses_digits(written: &str, value: f64) -> bool {
-    let (whole, fraction) = written.split_once('.').unwrap_or((written, ""));
-    let is_whole = whole.bytes().all(|byte| byte.is_ascii_digit()) && fraction.bytes().all(|byte| byte == b'0');
-    is_whole && value >= (1u64 << 53) as f64 && format!("{value:.0}") != whole.trim_start_matches('0')
-}
-
-/// A backslash that begins no escape stays as written.
 fn quoted(rest: &str) -> (Token<'_>, usize) {
-    let (mut text, mut letters) = (String::new(), rest.char_indices().skip(1).take_while(|(_, c)| *c != '\n'));
-    while let Some((at, letter)) = letters.next() {
-        let escape = Name::ESCAPES.iter().find(|(_, written)| rest[at..].starts_with(written));
-        match (letter, escape) {
-            ('\'', _) => return (Token::Quoted(Name::meaning_of_quoted(text)), at + 1),
-            (_, Some((meant, _))) => text.extend(letters.next().map(|_| meant)),
-            _ => text.push(letter),
-        }
-    }
-    let hint = r"close it with `'` on the same line; inside, `\'` is an apostrophe and `\\` a backslash";
-    (Token::Bad("this quoted atom never ends".to_owned(), hint.to_owned()), line_length(rest))
+    let Ok((text, length)) = Dialect::Program.quoted('\'', rest) else {
+        let hint = r"close it with `'` on the same line; inside, `\'` is an apostrophe and `\\` a backslash";
+        return (Token::Bad("this quoted atom never ends".to_owned(), hint.to_owned()), line_length(rest));
+    };
+    (Token::Quoted(Name::meaning_of_quoted(text)), length)
 }
 
-/// As in Jason, only `\n` and `\"` are replaced: other escapes stay as written, which suits regular expressions.
 fn string(rest: &str) -> (Token<'_>, usize) {
-    let mut escaped = false;
-    for (at, c) in rest.char_indices().skip(1).take_while(|(_, c)| *c != '\n') {
-        if c == '"' && !escaped {
-            return (Token::String(rest[1..at].replace("\\n", "\n").replace("\\\"", "\"")), at + 1);
-        }
-        escaped = c == '\\' && !escaped;
-    }
-    let hint = "close it with a straight \" on the same line";
-    (Token::Bad("this string never ends".to_owned(), hint.to_owned()), line_length(rest))
+    let Ok((text, length)) = Dialect::Program.quoted('"', rest) else {
+        let hint = "close it with a straight \" on the same line";
+        return (Token::Bad("this string never ends".to_owned(), hint.to_owned()), line_length(rest));
+    };
+    (Token::String(text), length)
 }

@@ -1,4 +1,4 @@
-//! Turns source text into a checked, compiled [`Program`], and defines the [`Term`]s that programs are made of.
+//! Turns source text into a checked, compiled [`Program`], which is made of [`Term`]s.
 //!
 //! Invariant: no I/O, and nothing about running agents. Files come through a function that the caller gives, so an
 //! editor's unsaved text and an embedded scenario compile like a folder does.
@@ -11,7 +11,6 @@
 
 #[doc(hidden)]
 pub mod analysis;
-mod builtin;
 mod compile;
 mod diagnostic;
 mod lexer;
@@ -19,7 +18,8 @@ mod parser;
 mod program;
 mod source;
 mod syntax;
-mod term;
+
+use mindwire_term::engine::{self as term, builtin};
 
 pub use compile::{compile, compile_with, parse_term};
 pub use diagnostic::Diagnostics;

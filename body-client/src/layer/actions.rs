@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::saved;
 use crate::manifest::ActionSpec;
 use crate::proto::{self, ActionStatus};
+use crate::term::OnTheWire;
 use crate::{ActionKind, AgentId, Body, Notice, Outcome, Progress, SaveError, Term};
 
 /// Every action that has started and not ended.

@@ -6,6 +6,7 @@ use mindwire_proto::packed::Writer;
 
 use super::{Layer, Stream, plain};
 use crate::proto::{self, GoalEnding, command::Order};
+use crate::term::OnTheWire;
 use crate::{AgentId, Body, Emotion, Ending, GoalId, Message, Notice, Phase, Problem, ProblemKind, Term, TraceEntry};
 
 /// A crowd that shares a fault has it all at once. The game is told of each; the log needs only a taste.

@@ -5,6 +5,7 @@ use std::mem;
 
 use super::saved;
 use crate::proto::{self, goal_change::Change};
+use crate::term::OnTheWire;
 use crate::{AgentId, Body, Ending, GoalId, Notice, Term};
 
 #[derive(Default)]

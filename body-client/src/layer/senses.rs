@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::percepts::Percepts;
 use super::saved;
 use super::sensed::Sensed;
+use crate::term::OnTheWire;
 use crate::{AgentId, Term};
 
 /// Who perceives something.

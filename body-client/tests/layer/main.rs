@@ -8,4 +8,3 @@ mod goals;
 mod saves;
 mod senses;
 mod session;
-mod terms;

@@ -53,20 +53,6 @@ impl Scope {
     }
 }
 
-impl Term {
-    /// This list sorted and without repeats, as annotations are kept. An unbound tail stays.
-    #[doc(hidden)]
-    pub fn sorted_set(self) -> Term {
-        if self.items().is_sorted_by(|a, b| a < b) {
-            return self;
-        }
-        let mut items: Vec<Term> = self.items().cloned().collect();
-        items.sort();
-        items.dedup();
-        Term::list_with_tail(items, self.tail().clone())
-    }
-}
-
 impl Compiler<'_> {
     pub(super) fn term(&mut self, scope: &mut Scope, node: &Node) -> Term {
         self.check_functions(node);

@@ -13,7 +13,7 @@ first. Actions marked *step* cannot stand in a condition.
 A wrong argument fails the step. In a condition it is reported, and that call counts as false. [jason.md](jason.md) lists
 what differs from Jason.
 
-This page is generated from `mind-lang/src/builtin.rs` by `UPDATE_DOCS=1 cargo test -p mind-tools reference`.
+This page is generated from `term/src/engine/builtin.rs` by `UPDATE_DOCS=1 cargo test -p mind-tools reference`.
 ";
 
 fn page() -> String {

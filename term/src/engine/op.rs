@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::builtin::{Builtin, Function};
+use super::builtin::{Builtin, Function};
 
 /// The role of a [`Structure`](super::Structure). Saves hold the names of its variants, and of those within them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,24 +1,24 @@
 //! The values that a body and its minds exchange.
 
 mod parse;
-mod print;
 
 use std::cmp::Ordering;
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::proto::{self, term::Value};
+use crate::text::{Dialect, is_word, write_list, write_literal, write_variable};
 
 pub use parse::ParseTermError;
 
 /// A value of the agent language. It parses from source text, prints as source text, and is serialized as that text.
 ///
 /// ```
-/// use body_client::Term;
+/// use mindwire_term::Term;
 ///
 /// let smell = Term::structure("smell", [Term::atom("bone"), Term::number(2.5)]);
 /// assert_eq!(smell.to_string(), "smell(bone,2.5)");
 /// assert!("smell(What, _)".parse::<Term>()?.matches(&smell));
-/// # Ok::<(), body_client::ParseTermError>(())
+/// # Ok::<(), mindwire_term::ParseTermError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub enum Term {
@@ -69,7 +69,10 @@ impl Term {
         Term::literal(name.into(), args.into_iter().collect(), Vec::new())
     }
 
-    fn literal(name: String, args: Vec<Term>, annotations: Vec<Term>) -> Term {
+    /// A structure with annotations, or an atom if it has neither those nor arguments.
+    #[doc(hidden)]
+    #[inline]
+    pub fn literal(name: String, args: Vec<Term>, annotations: Vec<Term>) -> Term {
         if args.is_empty() && annotations.is_empty() {
             return Term::Atom(name);
         }
@@ -77,6 +80,7 @@ impl Term {
     }
 
     /// The name of an atom or a structure.
+    #[inline]
     pub fn name(&self) -> Option<&str> {
         match self {
             Term::Atom(name) | Term::Structure { name, .. } => Some(name),
@@ -85,26 +89,31 @@ impl Term {
     }
 
     /// The arguments of a structure. Other terms have none.
+    #[inline]
     pub fn args(&self) -> &[Term] {
         if let Term::Structure { args, .. } = self { args } else { &[] }
     }
 
     /// The annotations of a structure. Other terms have none.
+    #[inline]
     pub fn annotations(&self) -> &[Term] {
         if let Term::Structure { annotations, .. } = self { annotations } else { &[] }
     }
 
     /// The name of a term that has no arguments. Annotations do not count.
+    #[inline]
     pub fn as_atom(&self) -> Option<&str> {
         self.name().filter(|_| self.args().is_empty())
     }
 
     /// The value of a number.
+    #[inline]
     pub fn as_number(&self) -> Option<f64> {
         if let Term::Number(value) = self { Some(*value) } else { None }
     }
 
     /// Whether `other` is this pattern with its variables filled in. Annotations are left for the mind to match.
+    #[inline]
     pub fn matches(&self, other: &Term) -> bool {
         self.bind(other, &mut Vec::new())
     }
@@ -125,6 +134,7 @@ impl Term {
         patterns.len() == terms.len() && patterns.iter().zip(terms).all(|(pattern, term)| pattern.bind(term, bound))
     }
 
+    #[inline]
     fn key(&self) -> Key<'_> {
         match self {
             Term::Variable(number) => Key::Variable(*number),
@@ -137,36 +147,6 @@ impl Term {
             Term::List(items) => Key::List(items),
             Term::Atom(name) => Key::Literal(name, &[], &[]),
             Term::Structure { name, args, annotations } => Key::Literal(name, args, annotations),
-        }
-    }
-
-    pub(crate) fn to_wire(&self) -> proto::Term {
-        let all = |terms: &[Term]| terms.iter().map(Term::to_wire).collect();
-        let (value, args) = match self {
-            Term::Atom(name) | Term::Structure { name, .. } => (Value::Name(name.clone()), self.args()),
-            Term::Number(value) => (Value::Number(*value), &[][..]),
-            Term::String(text) => (Value::Text(text.clone()), &[][..]),
-            Term::List(items) => (Value::List(true), &items[..]),
-            Term::Variable(number) => (Value::Variable(*number), &[][..]),
-        };
-        proto::Term { value: Some(value), args: all(args), annotations: all(self.annotations()) }
-    }
-
-    pub(crate) fn all_from_wire(terms: Vec<proto::Term>) -> Vec<Term> {
-        terms.into_iter().map(|term| Term::from_wire(Some(term))).collect()
-    }
-
-    /// A term that is missing, or of a kind from a newer protocol, is the atom `unknown`.
-    pub(crate) fn from_wire(term: Option<proto::Term>) -> Term {
-        let all = Term::all_from_wire;
-        let proto::Term { value, args, annotations } = term.unwrap_or_default();
-        match value {
-            Some(Value::Name(name)) => Term::literal(name, all(args), all(annotations)),
-            Some(Value::Number(value)) => Term::Number(value),
-            Some(Value::Text(text)) => Term::String(text),
-            Some(Value::List(_)) => Term::List(all(args)),
-            Some(Value::Variable(number)) => Term::Variable(number),
-            None => Term::atom("unknown"),
         }
     }
 }
@@ -182,6 +162,7 @@ enum Key<'a> {
 }
 
 impl PartialEq for Term {
+    #[inline]
     fn eq(&self, other: &Term) -> bool {
         self.key() == other.key()
     }
@@ -190,12 +171,14 @@ impl PartialEq for Term {
 impl Eq for Term {}
 
 impl PartialOrd for Term {
+    #[inline]
     fn partial_cmp(&self, other: &Term) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl Ord for Term {
+    #[inline]
     fn cmp(&self, other: &Term) -> Ordering {
         self.key().cmp(&other.key())
     }
@@ -207,14 +190,31 @@ impl Hash for Term {
     }
 }
 
+impl fmt::Display for Term {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Term::Number(value) => Dialect::Data.write_number(out, *value),
+            Term::String(text) => Dialect::Data.write_string(out, text),
+            Term::List(items) => write_list(out, items, None),
+            Term::Variable(number) => write_variable(out, *number),
+            Term::Atom(name) | Term::Structure { name, .. } => {
+                write_literal(out, name, is_word(name.strip_prefix('~').unwrap_or(name)), self.args())?;
+                if self.annotations().is_empty() { Ok(()) } else { write_list(out, self.annotations(), None) }
+            }
+        }
+    }
+}
+
 /// An atom.
 impl From<&str> for Term {
+    #[inline]
     fn from(name: &str) -> Term {
         Term::atom(name)
     }
 }
 
 impl From<f64> for Term {
+    #[inline]
     fn from(value: f64) -> Term {
         Term::Number(value)
     }

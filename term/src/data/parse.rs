@@ -3,14 +3,12 @@
 use std::str::FromStr;
 
 use super::Term;
+use crate::text::{
+    BadQuote, Dialect, UNITS, begins_atom, begins_variable, continues_name, in_milliseconds, loses_digits,
+};
 
 /// The protocol's limit: a deeper term could not be sent.
 const MAX_DEPTH: usize = 64;
-
-/// Every whole number up to this one is a double.
-pub(super) const ALL_EXACT: f64 = (1u64 << 53) as f64;
-/// Each unit of time, in milliseconds.
-const UNITS: [(&str, f64); 5] = [("ms", 1.0), ("s", 1e3), ("min", 6e4), ("h", 3.6e6), ("d", 8.64e7)];
 
 /// Why a text is not a [`Term`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,22 +37,6 @@ pub(super) fn parse(text: &str, is_stored: bool) -> Result<Term, ParseTermError>
     }
 }
 
-/// Whether a whole number is written out in full, and its value is another. A fraction or an exponent may be rounded.
-fn loses_digits(written: &str, value: f64) -> bool {
-    let (whole, fraction) = written.split_once('.').unwrap_or((written, ""));
-    let whole = whole.trim_start_matches(['-', '0']);
-    let is_whole = whole.bytes().all(|byte| byte.is_ascii_digit()) && fraction.bytes().all(|byte| byte == b'0');
-    is_whole && value.abs() >= ALL_EXACT && format!("{:.0}", value.abs()) != whole
-}
-
-pub(super) fn begins_atom(letter: char) -> bool {
-    letter.is_alphabetic() && !letter.is_uppercase()
-}
-
-pub(super) fn continues_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
 struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
@@ -72,7 +54,7 @@ impl<'a> Parser<'a> {
             Some('[') => Ok(Term::List(self.sequence('[', ']', depth)?)),
             Some('"') => Ok(Term::String(self.quoted('"')?)),
             Some('-' | '0'..='9') => self.number(),
-            Some(first) if first == '_' || first.is_uppercase() => Ok(self.variable()),
+            Some(first) if begins_variable(first) => Ok(self.variable()),
             _ => {
                 let name = self.name()?;
                 Ok(Term::literal(name, self.sequence('(', ')', depth)?, self.sequence('[', ']', depth)?))
@@ -128,8 +110,7 @@ impl<'a> Parser<'a> {
         let duration = UNITS.iter().find_map(|(unit, scale)| Some((word.strip_suffix(unit)?, *scale)));
         let (digits, scale) = duration.unwrap_or((word, 1.0));
         let value = digits.parse().unwrap_or(f64::NAN);
-        // Rounded as in a program, or 1.1s would be 1100.0000000000002.
-        let scaled = if scale > 1.0 { (value * (scale * 1e3)).round() / 1e3 } else { value };
+        let scaled = in_milliseconds(value, scale);
         let cause = if !scaled.is_finite() {
             format!("`{word}` is not a finite number")
         } else if loses_digits(digits, value) && !(self.is_stored && digits == value.to_string()) {
@@ -142,24 +123,12 @@ impl<'a> Parser<'a> {
     }
 
     fn quoted(&mut self, quote: char) -> Result<String, ParseTermError> {
-        let mut text = String::new();
-        let mut letters = self.rest[1..].chars();
-        while let Some(letter) = letters.next() {
-            if letter == quote {
-                self.rest = letters.as_str();
-                return Ok(text);
-            }
-            text.push(match (letter == '\\').then(|| letters.next()) {
-                None => letter,
-                Some(Some('n')) => '\n',
-                Some(Some('r')) => '\r',
-                Some(Some('t')) => '\t',
-                Some(Some(itself @ ('\\' | '"' | '\''))) => itself,
-                Some(Some(other)) => return Err(self.error(format!("the unknown escape `\\{other}` in the text"))),
-                Some(None) => break,
-            });
-        }
-        Err(self.error(format!("a `{quote}` that is never closed")))
+        let (text, length) = Dialect::Data.quoted(quote, self.rest).map_err(|bad| match bad {
+            BadQuote::Unclosed => self.error(format!("a `{quote}` that is never closed")),
+            BadQuote::UnknownEscape(other) => self.error(format!("the unknown escape `\\{other}` in the text")),
+        })?;
+        self.rest = &self.rest[length..];
+        Ok(text)
     }
 
     fn take_while(&mut self, mut belongs: impl FnMut(char) -> bool) -> &'a str {

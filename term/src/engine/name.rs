@@ -3,10 +3,13 @@
 //! There is no symbol table: a short name lies in the term itself and a long one is counted, so ever-new object ids
 //! cost nothing once nothing refers to them, and threads share no lock.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use triomphe::Arc;
+
+use super::Term;
+use crate::text::{is_word, write_literal};
 
 const INLINE: usize = 14;
 
@@ -155,13 +158,9 @@ impl Name {
         if is_word(self.as_str()) { self.as_str().to_owned() } else { self.to_string() }
     }
 
-    /// Each letter that is escaped in a quoted atom, and how.
-    pub(crate) const ESCAPES: [(char, &str); 5] =
-        [('\'', r"\'"), ('\\', r"\\"), ('\n', r"\n"), ('\r', r"\r"), ('\t', r"\t")];
-
     /// The name that a text in quotes stands for. In Jason `'oak'` is not `oak`, so an ordinary word keeps its quotes.
     /// Any other text loses them, to equal the name that a game sends.
-    pub(crate) fn meaning_of_quoted(text: String) -> String {
+    pub fn meaning_of_quoted(text: String) -> String {
         if keeps_quotes(&text) { format!("'{text}'") } else { text }
     }
 
@@ -171,23 +170,16 @@ impl Name {
     }
 
     /// Whether a literal of this name stays in the default namespace, wherever it is written.
-    pub(crate) fn is_global(functor: &str) -> bool {
+    pub fn is_global(functor: &str) -> bool {
         matches!(functor, "true" | "false" | "self" | "percept" | "default")
     }
 
     /// Whether the name reads back as itself if it stands in source text as it is.
-    fn needs_no_quotes(&self) -> bool {
+    pub(super) fn needs_no_quotes(&self) -> bool {
         let (namespace, _, functor) = self.parts();
         (is_word(functor) || quoted_word(functor).is_some())
             && namespace.is_none_or(|space| is_word(space) && space != "default" && !Name::is_global(functor))
     }
-}
-
-/// Whether the text is read as an atom. One with a `.` in it is read as an internal action.
-fn is_word(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_alphabetic() && !first.is_uppercase())
-        && text.chars().all(|c| c.is_alphanumeric() || c == '_')
-        && !matches!(text, "not" | "div" | "mod" | "this_ns")
 }
 
 /// A keyword does not, as it needs them in some places.
@@ -214,17 +206,7 @@ impl Default for Name {
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.needs_no_quotes() {
-            return f.write_str(self.as_str());
-        }
-        f.write_char('\'')?;
-        for letter in self.as_str().chars() {
-            match Name::ESCAPES.iter().find(|(meant, _)| *meant == letter) {
-                Some((_, written)) => f.write_str(written)?,
-                None => f.write_char(letter)?,
-            }
-        }
-        f.write_char('\'')
+        write_literal(f, self.as_str(), self.needs_no_quotes(), &[] as &[Term])
     }
 }
 

@@ -1,24 +1,18 @@
-//! Terms as source text, spelled as Jason spells them.
+//! A mind's terms as source text, with its operators and plans spelled as Jason spells them.
 
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{Op, Structure, Term};
+use crate::text::{Dialect, joined, write_list, write_literal, write_variable};
 
 impl Display for Term {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Term::Atom(name) => name.fmt(f),
-            Term::Number(value) => number(*value, f),
-            Term::String(text) => write!(f, "\"{}\"", &***text),
-            Term::Var(number) => write!(f, "_{number}"),
-            Term::Nil | Term::Cons(_) => {
-                f.write_char('[')?;
-                joined(self.items(), ",", f)?;
-                match self.tail() {
-                    Term::Nil => f.write_char(']'),
-                    tail => write!(f, "|{tail}]"),
-                }
-            }
+            Term::Number(value) => Dialect::Program.write_number(f, *value),
+            Term::String(text) => Dialect::Program.write_string(f, text),
+            Term::Var(number) => write_variable(f, *number),
+            Term::Nil | Term::Cons(_) => write_list(f, self.items(), Some(self.tail()).filter(|tail| !tail.is_nil())),
             Term::Struct(s) if s.op().is_quoted() || matches!(s.op(), Op::Trigger(_)) => {
                 write!(f, "{{ {} }}", Code(self))
             }
@@ -33,29 +27,6 @@ impl fmt::Debug for Term {
     }
 }
 
-/// Whole numbers print without a point, and the others as Java prints a double.
-fn number(value: f64, f: &mut Formatter<'_>) -> fmt::Result {
-    if value.is_nan() {
-        f.write_str("NaN")
-    } else if value.is_infinite() {
-        f.write_str(if value > 0.0 { "Infinity" } else { "-Infinity" })
-    } else if value == value as i64 as f64 && value < i64::MAX as f64 {
-        write!(f, "{}", value as i64)
-    } else if (1e-3..1e7).contains(&value.abs()) {
-        write!(f, "{value}")
-    } else {
-        let text = format!("{value:E}");
-        f.write_str(&if text.contains('.') { text } else { text.replace('E', ".0E") })
-    }
-}
-
-fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str, f: &mut Formatter<'_>) -> fmt::Result {
-    for (position, item) in items.into_iter().enumerate() {
-        write!(f, "{}{item}", if position == 0 { "" } else { separator })?;
-    }
-    Ok(())
-}
-
 fn structure(s: &Structure, f: &mut Formatter<'_>) -> fmt::Result {
     let symbol = s.op().symbol();
     match (s.op(), s.args()) {
@@ -63,12 +34,7 @@ fn structure(s: &Structure, f: &mut Formatter<'_>) -> fmt::Result {
         (Op::Collection, [contents]) if contents.is_list() => collection(s.name().as_str(), contents, f)?,
         (Op::Plain | Op::Call(_) | Op::Custom | Op::Function(_) | Op::Defined | Op::Collection, args) => {
             // In quotes, the name of a call would be read as an atom.
-            if s.op() == Op::Plain { s.name().fmt(f) } else { f.write_str(s.name().as_str()) }?;
-            if !args.is_empty() {
-                f.write_char('(')?;
-                joined(args, ",", f)?;
-                f.write_char(')')?;
-            }
+            write_literal(f, s.name().as_str(), s.op() != Op::Plain || s.name().needs_no_quotes(), args)?;
         }
         (Op::Not, [operand]) => write!(f, "not ({operand})")?,
         (Op::Minus, [operand]) => write!(f, "(-{operand})")?,
@@ -92,10 +58,10 @@ fn collection(kind: &str, contents: &Term, f: &mut Formatter<'_>) -> fmt::Result
     let (open, separator, close) = if matches!(kind, "set" | "map") { ('{', ",", '}') } else { ('[', ", ", ']') };
     f.write_char(open)?;
     let entry = |item: &Term, f: &mut Formatter<'_>| match kind {
-        "map" => joined(item.args(), "->", f),
+        "map" => joined(f, item.args(), "->"),
         _ => item.fmt(f),
     };
-    joined(contents.items().map(|item| fmt::from_fn(move |f| entry(item, f))), separator, f)?;
+    joined(f, contents.items().map(|item| fmt::from_fn(move |f| entry(item, f))), separator)?;
     f.write_char(close)
 }
 
@@ -123,7 +89,7 @@ impl Display for Code<'_> {
                 }
             }
             (Op::Trigger(_), [literal]) => write!(f, "{symbol}{literal}"),
-            (Op::Body, steps) => joined(steps.iter().map(Code), "; ", f),
+            (Op::Body, steps) => joined(f, steps.iter().map(Code), "; "),
             (Op::For | Op::While, [condition, body]) => write!(f, "{symbol} ({condition}) {{ {} }}", Code(body)),
             (Op::If, parts) => parts.chunks(2).enumerate().try_for_each(|(position, arm)| match arm {
                 [test, body] => {
@@ -132,7 +98,7 @@ impl Display for Code<'_> {
                 _ => write!(f, " else {{ {} }}", Code(&arm[0])),
             }),
             (Op::ForkAll | Op::ForkAny, branches) => {
-                joined(branches.iter().map(|branch| format!("({})", Code(branch))), &format!(" {symbol} "), f)
+                joined(f, branches.iter().map(|branch| format!("({})", Code(branch))), &format!(" {symbol} "))
             }
             _ => self.0.fmt(f),
         }

@@ -1,8 +1,12 @@
-use body_client::Term;
+//! A body's terms, and their text.
+
+use mindwire_term::Term;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::game::term;
+fn term(source: &str) -> Term {
+    source.parse().unwrap()
+}
 
 #[test]
 fn source_text_prints_back_plainly() {

@@ -1,5 +1,6 @@
 //! Terms: the data of the language. A term is 16 bytes, and cloning one copies no structure.
 
+pub mod builtin;
 mod compound;
 mod name;
 mod op;
@@ -149,6 +150,17 @@ impl Term {
 
     pub fn list_with_tail(items: Vec<Term>, tail: Term) -> Term {
         items.into_iter().rev().fold(tail, |rest, item| Term::cons(item, rest))
+    }
+
+    /// This list sorted and without repeats, as annotations are kept. An unbound tail stays.
+    pub fn sorted_set(self) -> Term {
+        if self.items().is_sorted_by(|a, b| a < b) {
+            return self;
+        }
+        let mut items: Vec<Term> = self.items().cloned().collect();
+        items.sort();
+        items.dedup();
+        Term::list_with_tail(items, self.tail().clone())
     }
 
     /// This literal with exactly the given list of annotations.
