@@ -12,8 +12,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let packed = ["percepts", "events", "reports"].map(|list| format!("BodyFrame.packed_{list}"));
     let packed =
         packed.into_iter().chain(["commands", "emotions", "phases"].map(|list| format!("MindFrame.packed_{list}")));
-    let builder =
-        packed.fold(tonic_prost_build::configure(), |builder, field| builder.boxed(format!(".mindwire.v1.{field}")));
-    builder.compile_fds(descriptors)?;
+    let mut config = prost_build::Config::new();
+    for field in packed {
+        config.boxed(format!(".mindwire.v1.{field}"));
+    }
+    #[cfg(feature = "grpc")]
+    config.service_generator(tonic_prost_build::configure().service_generator());
+    config.compile_fds(descriptors)?;
     Ok(())
 }

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use humantime::Duration;
+use mind_conform::Options;
 use mind_lang::Term;
-use mind_server::conform::{self, Options};
 
 use crate::process::{self, Interrupt, Threads};
 use crate::serve::SiteFlags;
@@ -44,7 +44,7 @@ async fn check(args: Args) -> Result<ExitCode> {
     let interrupt = Interrupt::listen()?;
     let listener = process::listen(&args.listen).await.with_context(|| format!("cannot listen on {}", args.listen))?;
     process::say(format_args!("listening on http://{}", listener.local_addr()?))?;
-    let report = conform::check(listener, options, interrupt.wait()).await?;
+    let report = mind_conform::check(listener, options, interrupt.wait()).await?;
     process::say(&report)?;
     let is_broken = report.broken().next().is_some();
     Ok(if is_broken { ExitCode::FAILURE } else { interrupt.exit_code().unwrap_or(ExitCode::SUCCESS) })

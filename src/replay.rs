@@ -60,6 +60,6 @@ async fn replay(Args { file, inspect, listen, access }: Args) -> Result<ExitCode
     settings.check(listener.local_addr()?)?;
     let scheme = if settings.access.tls.is_some() { "https" } else { "http" };
     process::say(format_args!("listening on {scheme}://{}\n{replay}", listener.local_addr()?))?;
-    replay.serve(listener, settings, interrupt.wait()).await?;
+    mind_server::serve_replay(listener, replay, settings, interrupt.wait()).await?;
     Ok(ExitCode::SUCCESS)
 }

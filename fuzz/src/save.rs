@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 
 use body_client::seal::Seal;
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
-use mindwire_proto::v1::{self as proto, Opening, attach_request::Payload};
+use mindwire_proto::v1::{self as proto, Opening, attach_request::Payload, attach_response};
 use sim_world::{Save, Scenario};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::stream::{arrival, busy, envelope, hello, open, send, spawn};
+use super::stream::{answer, arrival, busy, envelope, hello, open, send, spawn};
 use super::{CUT, files, in_project, pieces};
 
 const MINDS: &[u8] = b"MINDSAVE";
@@ -22,10 +22,13 @@ static WOODLAND: LazyLock<Scenario> =
 /// A save of one agent after each of its first frames, and sim-world's fixtures. Larger saves would be slow.
 pub fn seeds() -> Vec<Vec<u8>> {
     let mut stream = open();
-    stream.take(&envelope(Payload::Hello(hello()))).unwrap();
+    assert!(send(&mut stream, &envelope(Payload::Hello(hello()))));
     let frames = [arrival()].into_iter().chain((2..10).map(|number| busy(number, 1..number * 2)));
-    let saved = |frame| stream.take(&envelope(Payload::Frame(proto::BodyFrame { save: true, ..frame })));
-    let minds = frames.map(saved).map(|answer| unpack(&answer.unwrap().unwrap().save));
+    let saving = frames.map(|frame| envelope(Payload::Frame(proto::BodyFrame { save: true, ..frame })));
+    let minds = saving.map(|envelope| match answer(&mut stream, &envelope) {
+        attach_response::Payload::Frame(answer) => unpack(&answer.save),
+        other => panic!("{other:?}"),
+    });
     let sections = |save: Vec<u8>| [&WORLD.magic[..], &WORLD.open::<5>(&save).unwrap()[..4].join(CUT), b""].join(CUT);
     let worlds = files(&in_project("sim-world/tests/fixtures"), ".save").into_iter().map(sections);
     minds.chain(worlds).collect()

@@ -1,9 +1,9 @@
-//! The server and the body that the targets for frames and saves share.
+//! The host and the body that the targets for frames and saves share.
 
 use std::sync::LazyLock;
 
-use mind_server::{Minds, Offline, Settings};
-use mindwire_proto::v1::{self as proto, ActionKind, attach_request::Payload};
+use mind_host::{InProcess, Minds, WorldSettings};
+use mindwire_proto::v1::{self as proto, ActionKind, attach_request::Payload, attach_response};
 use prost::Message;
 
 use super::in_project;
@@ -32,33 +32,33 @@ static MINDS: LazyLock<Minds> = LazyLock::new(|| {
     Minds::compile("minds".as_ref(), ["mind.asl"], &read).unwrap()
 });
 
-/// Low limits, so that a slow input is a fault and not an endless plan.
-static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
-    let mut settings = Settings::default();
-    (settings.threads, settings.limits.steps, settings.limits.query_steps) = (1, 300, 10_000);
-    settings
-});
-
-pub fn open() -> Offline<'static> {
-    Offline::new(&MINDS, &SETTINGS)
+/// With low limits, so that a slow input is a fault and not an endless plan.
+pub fn open() -> InProcess {
+    let mut settings = WorldSettings::default();
+    (settings.limits.steps, settings.limits.query_steps) = (300, 10_000);
+    InProcess::new(MINDS.clone(), settings)
 }
 
 pub fn envelope(payload: Payload) -> Vec<u8> {
     proto::AttachRequest { payload: Some(payload) }.encode_to_vec()
 }
 
+pub fn answer(stream: &mut InProcess, envelope: &[u8]) -> attach_response::Payload {
+    proto::AttachResponse::decode(&stream.answer(envelope)[..]).unwrap().payload.unwrap()
+}
+
 /// Tells whether the envelope was accepted. An answer must be one that a body can read.
-pub fn send(stream: &mut Offline, envelope: &[u8]) -> bool {
-    let Ok(answer) = stream.take(envelope) else { return false };
-    if let Some(answer) = answer {
-        let mut read = proto::MindFrame::decode(&answer.encode_to_vec()[..]).unwrap();
-        mindwire_proto::packed::unpack_answer(&mut read).unwrap();
+pub fn send(stream: &mut InProcess, envelope: &[u8]) -> bool {
+    match answer(stream, envelope) {
+        attach_response::Payload::Refusal(_) => return false,
+        attach_response::Payload::Frame(mut answer) => mindwire_proto::packed::unpack_answer(&mut answer).unwrap(),
+        _ => {}
     }
     true
 }
 
 pub fn term(source: &str) -> Option<proto::Term> {
-    Offline::wire(&mind_lang::parse_term(source).unwrap())
+    mind_host::edge::wire(&mind_lang::parse_term(source).unwrap())
 }
 
 pub fn hello() -> proto::Hello {

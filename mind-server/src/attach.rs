@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use mind_host::edge::refusal;
+use mind_host::world::HostedWorld;
 use mindwire_proto::v1::{Hello, Opening, Refusal, RefusalKind};
 use prost::bytes::Bytes;
 
-use crate::edge::refusal;
 use crate::host::Host;
 use crate::pending::{self, Pending};
 use crate::recovery::{Checkpoint, Ledger};
 use crate::resident::{Line, Resident, State};
 use crate::store::{Claim, Claimed, Denial, Holder};
 use crate::threads::apart;
-use crate::world::World;
 use crate::{StoreError, upkeep};
 
 pub struct Attached {
@@ -34,19 +34,19 @@ pub struct Footing {
 }
 
 /// The world that a Hello would begin. It comes before any claim, so that a faulty Hello or save disturbs nobody.
-pub async fn open(host: &Arc<Host>, hello: &Arc<Hello>) -> Result<World, Refusal> {
+pub async fn open(host: &Arc<Host>, hello: &Arc<Hello>) -> Result<HostedWorld, Refusal> {
     if host.replays {
         return Err(refusal(RefusalKind::BadHello, "this server shows a recording, and takes no body"));
     }
     let (host, hello) = (host.clone(), hello.clone());
-    apart(move || World::open(&hello, &host.minds(), &host.settings)).await
+    apart(move || HostedWorld::open(&hello, &host.minds(), &host.settings.for_worlds())).await
 }
 
 /// `welcomed` is the epoch of a Welcome that the body has had already.
 pub async fn attach(
     host: &Arc<Host>,
     hello: Arc<Hello>,
-    fresh: World,
+    fresh: HostedWorld,
     welcomed: Option<u64>,
 ) -> Result<Attached, Refusal> {
     let _turn = host.turns.take(&hello.world_id).await;
@@ -142,7 +142,7 @@ async fn without_store(
 }
 
 /// The minds that the Hello opened.
-fn begin(hello: &Hello, fresh: World, epoch: u64) -> (State, Footing) {
+fn begin(hello: &Hello, fresh: HostedWorld, epoch: u64) -> (State, Footing) {
     let (how, exact) = match hello.opening() {
         Opening::Load => ("load", false),
         Opening::LoadExact => ("load", true),
@@ -158,7 +158,7 @@ async fn stand_in(
     host: &Host,
     resident: &Resident,
     hello: &Hello,
-    fresh: World,
+    fresh: HostedWorld,
     epoch: u64,
 ) -> Result<Footing, Refusal> {
     store_changes(host, resident).await?;
@@ -183,7 +183,7 @@ async fn thaw(host: &Arc<Host>, id: &str, bytes: Vec<u8>) -> Result<(State, bool
         let bad = |cause| refusal(RefusalKind::BadSave, format!("the stored world `{id}` {cause}"));
         let checkpoint = Checkpoint::from_bytes(&bytes).map_err(bad)?;
         drop(bytes);
-        let (world, is_whole) = World::thaw(&id, &checkpoint.world, &host.minds(), &host.settings)?;
+        let (world, is_whole) = HostedWorld::thaw(&id, &checkpoint.world, &host.minds(), &host.settings.for_worlds())?;
         Ok((State::new(world, Ledger::from_checkpoint(checkpoint)), is_whole))
     })
     .await
@@ -244,7 +244,7 @@ async fn finish(
     if !is_pending && (footing.how != "exact" || is_unanswered(hello)) {
         store_changes(host, &resident).await?;
     }
-    resident.visit(World::attached).await.map_err(|cause| refusal(RefusalKind::Quarantined, cause))?;
+    resident.visit(HostedWorld::attached).await.map_err(|cause| refusal(RefusalKind::Quarantined, cause))?;
     if host.worlds.insert(resident.id.clone(), resident.clone()).is_none() {
         host.spawn(upkeep::tend(host.clone(), resident.clone()));
     }

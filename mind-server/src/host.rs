@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use dashmap::DashMap;
+use mind_host::edge::refusal;
 use mindwire_proto::v1::{Refusal, RefusalKind};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use tokio_util::sync::CancellationToken;
 
-use crate::edge::refusal;
 use crate::load::Loads;
 use crate::metrics::Metrics;
 use crate::resident::Resident;

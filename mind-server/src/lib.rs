@@ -1,7 +1,7 @@
 //! Serves minds to many worlds at once, over gRPC and WebSocket.
 //!
-//! Invariant: it never knows what a body is or what a mind wants. It keeps the protocol's rules, converts frames at
-//! its edge, and leaves every decision to `mind-core`, which no protobuf type reaches.
+//! Invariant: it never knows what a body is or what a mind wants. It keeps the protocol's rules, stores worlds and
+//! recovers them, and leaves what a frame means to `mind-host`.
 //!
 //! ```no_run
 //! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
@@ -14,21 +14,16 @@
 //! ```
 
 mod attach;
-pub mod conform;
-mod edge;
 mod endpoint;
 mod host;
-mod input;
 mod inspect;
 mod load;
 mod metrics;
-mod minds;
-mod offline;
 mod page;
 mod pending;
-mod recording;
 mod recovery;
 mod reload;
+mod replay;
 mod resident;
 mod session;
 #[cfg(test)]
@@ -37,25 +32,25 @@ mod store;
 mod threads;
 mod turns;
 mod upkeep;
-mod world;
 
 use std::io;
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use mind_host::WorldSettings;
 use mindwire_proto::parts::HELLO_PART_BYTES;
 
 pub use endpoint::{Access, Tls, Token, probe, serve};
-pub use mind_core::Limits;
-pub use mind_lang::{Term, View};
-pub use minds::{LoadError, Loader, Minds};
-#[doc(hidden)]
-pub use offline::Offline;
-pub use recording::{Recorder, Replay, ReplayError};
+pub use mind_host::{Limits, LoadError, Loader, Minds, Recorder, Replay, ReplayError, Term, View};
+pub use replay::serve_replay;
 pub use store::{Store, StoreError, StoredWorld};
 
-/// The deepest term on the wire. Protobuf parsers take 100 nested messages, and a frame needs a few of those.
-const TERM_DEPTH: usize = 64;
+/// The way in, with no worlds behind it, for Mindwire's own crates. It is no part of the stable API.
+#[doc(hidden)]
+pub mod transport {
+    pub use crate::endpoint::{Door, Joining, Link, Port};
+    pub use crate::threads::apart;
+}
 
 /// How a server runs.
 #[derive(Clone, Debug)]
@@ -111,28 +106,39 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
+        let WorldSettings {
+            frame_bytes,
+            frame_items,
+            decoded_bytes,
+            loaded_bytes,
+            term_depth,
+            limits,
+            record,
+            history,
+            ..
+        } = WorldSettings::default();
         Settings {
             access: Access::default(),
             store: None,
             checkpoint_every: Duration::from_secs(5),
             unload_after: Duration::from_secs(300),
             worlds: 1000,
-            frame_bytes: 256 << 20,
-            frame_items: 10_000_000,
-            decoded_bytes: 512 << 20,
-            loaded_bytes: 1 << 30,
+            frame_bytes,
+            frame_items,
+            decoded_bytes,
+            loaded_bytes,
             part_bytes: 1 << 20,
             websocket_part_bytes: HELLO_PART_BYTES,
-            term_depth: TERM_DEPTH,
-            limits: Limits::default(),
+            term_depth,
+            limits,
             frames_in_flight: 8,
             hello_within: Duration::from_secs(10),
             greetings: 1024,
             idle_within: Duration::from_secs(10),
             shutdown_within: Duration::from_secs(2),
             reload: false,
-            record: None,
-            history: 0,
+            record,
+            history,
             threads: std::thread::available_parallelism().map_or(1, usize::from),
         }
     }
@@ -159,12 +165,18 @@ impl Settings {
         self.access.check(address).map_err(invalid)
     }
 
-    fn on_the_wire(&self, part_bytes: usize) -> mindwire_proto::v1::Limits {
-        mindwire_proto::v1::Limits {
-            frame_bytes: self.frame_bytes as u64,
-            term_depth: self.term_depth.clamp(1, TERM_DEPTH) as u32,
-            frames_in_flight: self.frames_in_flight.max(1).into(),
-            part_bytes: part_bytes as u32,
-        }
+    /// The limits that a Welcome names.
+    #[doc(hidden)]
+    pub fn on_the_wire(&self, part_bytes: usize) -> mindwire_proto::v1::Limits {
+        self.for_worlds().on_the_wire(self.frames_in_flight, part_bytes)
+    }
+
+    fn for_worlds(&self) -> WorldSettings {
+        let mut own = WorldSettings::default();
+        (own.frame_bytes, own.frame_items, own.term_depth) = (self.frame_bytes, self.frame_items, self.term_depth);
+        (own.decoded_bytes, own.loaded_bytes) = (self.decoded_bytes, self.loaded_bytes);
+        (own.limits, own.record) = (self.limits.clone(), self.record.clone());
+        (own.history, own.threads) = (self.history, self.threads);
+        own
     }
 }

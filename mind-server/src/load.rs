@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
+use mind_host::edge::refusal;
 use mindwire_proto::v1::{Hello, Refusal, RefusalKind};
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::attach::{denied, stake};
-use crate::edge::refusal;
 use crate::host::Host;
 use crate::resident::Line;
 use crate::store::{Claim, Denial, Holder};

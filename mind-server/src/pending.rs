@@ -1,9 +1,9 @@
 //! A new game or a load replaces a world with its first frame. Until then the former minds stay as they are.
 
+use mind_host::edge::{self, refusal};
 use mindwire_proto::v1::{Hello, Refusal, RefusalKind, attach_request::Payload};
 use prost::bytes::Bytes;
 
-use crate::edge::{self, refusal};
 use crate::host::Host;
 use crate::resident::{Line, Resident, State};
 use crate::store::{SetAside, loads};

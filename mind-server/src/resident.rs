@@ -3,18 +3,18 @@
 use std::sync::{self, Arc, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
+use mind_host::input::Input;
+use mind_host::world::HostedWorld;
 use mindwire_proto::v1::{Refusal, WorldState};
 use tokio::sync::{Mutex, Notify, OwnedSemaphorePermit, oneshot, watch};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::Minds;
-use crate::input::Input;
 use crate::pending::Pending;
 use crate::recovery::{Ledger, Receipt, Unstored};
 use crate::store::Holder;
 use crate::threads::apart;
-use crate::world::World;
 
 /// A world whose body is away takes no input, and each checkpoint holds all that waits.
 const WAITING_INPUTS: usize = 1000;
@@ -26,7 +26,7 @@ pub struct Resident {
     tenancy: sync::Mutex<Tenancy>,
     /// How it stood when its state was last unlocked, so that a list of worlds waits for no frame.
     summary: sync::Mutex<WorldState>,
-    /// While it is true, answers are kept back. It follows [`World::is_held`].
+    /// While it is true, answers are kept back. It follows [`HostedWorld::is_held`].
     pub held: watch::Sender<bool>,
     /// Asks for a checkpoint before its time.
     pub hurry: Notify,
@@ -37,7 +37,7 @@ pub struct Resident {
 }
 
 pub struct State {
-    pub world: World,
+    pub world: HostedWorld,
     pub ledger: Ledger,
     /// Counts its changes, and those that the store has.
     pub version: u64,
@@ -134,7 +134,7 @@ impl Resident {
     /// Works on the world between two frames. The world waits meanwhile, so copy what is needed and leave.
     pub async fn visit<T: Send + 'static>(
         self: &Arc<Self>,
-        work: impl FnOnce(&mut World) -> T + Send + 'static,
+        work: impl FnOnce(&mut HostedWorld) -> T + Send + 'static,
     ) -> Result<T, String> {
         let (mut state, resident) = (self.state.clone().lock_owned().await, self.clone());
         let visit = move || {
@@ -151,7 +151,7 @@ impl Resident {
     }
 
     /// After each change to the world, with its state still locked.
-    pub fn note(&self, world: &World) {
+    pub fn note(&self, world: &HostedWorld) {
         *self.summary.lock().unwrap_or_else(PoisonError::into_inner) = summary(world);
         let is_held = world.is_held();
         self.held.send_if_modified(|held| std::mem::replace(held, is_held) != is_held);
@@ -196,7 +196,7 @@ impl Resident {
 }
 
 /// All but the id, and whether its body is there.
-fn summary(world: &World) -> WorldState {
+fn summary(world: &HostedWorld) -> WorldState {
     let moment = world.core.moment();
     let (first_tick, last_tick) = world.playback.as_ref().map(|playback| playback.ticks()).unwrap_or_default();
     WorldState {
@@ -213,7 +213,7 @@ fn summary(world: &World) -> WorldState {
 }
 
 impl State {
-    pub fn new(world: World, ledger: Ledger) -> State {
+    pub fn new(world: HostedWorld, ledger: Ledger) -> State {
         State { world, ledger, version: 0, stored_version: 0, backlog: 0, was_brief: false, sound: true, minds: None }
     }
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use futures_util::stream::{Peekable, Stream, StreamExt};
+use mind_host::edge::{self, refusal};
 use mindwire_proto::PROTOCOL_VERSION;
 use mindwire_proto::v1::{self as proto, Refusal, RefusalKind, attach_request, attach_response::Payload};
 use prost::bytes::Bytes;
 use tokio::sync::mpsc;
 
 use crate::attach::{Attached, attach, open};
-use crate::edge::{self, refusal};
 use crate::host::Host;
 use crate::metrics::Meter;
 use crate::recovery::Outcome;

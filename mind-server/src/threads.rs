@@ -8,12 +8,11 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 use std::time::Duration;
 
+use mind_host::edge::refusal;
 use mindwire_proto::v1::{Refusal, RefusalKind};
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 use tokio::runtime::Handle;
 use tokio::task::JoinError;
-
-use crate::edge::refusal;
 
 /// Work that takes longer gains little from being done in place.
 pub const BRIEF: Duration = Duration::from_millis(1);
@@ -76,21 +75,21 @@ pub struct InPlace {
 }
 
 /// Leave to keep one of the runtime's threads.
-pub struct Place<'a> {
+pub struct Lease<'a> {
     lookout: &'a SyncSender<()>,
 }
 
 impl InPlace {
     /// `None` if no thread can be spared.
-    pub fn take(&self) -> Option<Place<'_>> {
+    pub fn take(&self) -> Option<Lease<'_>> {
         let runtime = Handle::current();
         let spare = runtime.metrics().num_workers().checked_sub(1).filter(|spare| *spare > 0)?;
         let start = || {
             let (begins, begun) = sync_channel(1);
             thread::Builder::new().name("lookout".into()).spawn(move || look_out(&begun, &runtime)).ok().map(|_| begins)
         };
-        let place = Place { lookout: self.lookout.get_or_init(start).as_ref()? };
-        (IN_PLACE.fetch_add(1, Ordering::Relaxed) < spare).then_some(place)
+        let lease = Lease { lookout: self.lookout.get_or_init(start).as_ref()? };
+        (IN_PLACE.fetch_add(1, Ordering::Relaxed) < spare).then_some(lease)
     }
 }
 
@@ -107,7 +106,7 @@ fn look_out(begun: &Receiver<()>, runtime: &Handle) {
     }
 }
 
-impl Place<'_> {
+impl Lease<'_> {
     /// A task that the caller has just woken waits for this, as no other thread can take that one.
     pub fn run<T>(self, work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
         let _ = self.lookout.try_send(());
@@ -115,7 +114,7 @@ impl Place<'_> {
     }
 }
 
-impl Drop for Place<'_> {
+impl Drop for Lease<'_> {
     fn drop(&mut self) {
         IN_PLACE.fetch_sub(1, Ordering::Relaxed);
     }

@@ -2,19 +2,23 @@
 //!
 //! It knows neither minds nor bodies: each side converts at its own edge. Messages gain fields as the protocol
 //! grows, so build them with `..Default::default()`.
+//!
+//! The services come with the feature `grpc`, which is on by default. Without it, neither tonic nor tokio is linked.
 
 #[doc(hidden)]
 pub mod packed;
 pub mod parts;
+#[cfg(feature = "grpc")]
 mod verbatim;
 
+#[cfg(feature = "grpc")]
 #[doc(hidden)]
 pub use verbatim::Verbatim;
 
 /// Package `mindwire.v1`.
 #[allow(missing_docs, clippy::all, reason = "generated code")]
 pub mod v1 {
-    tonic::include_proto!("mindwire.v1");
+    include!(concat!(env!("OUT_DIR"), "/mindwire.v1.rs"));
 }
 
 /// The value of `Hello.protocol_version`.

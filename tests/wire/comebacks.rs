@@ -7,7 +7,7 @@ use std::fs;
 use body_client::{Connection, Error, Layer, Opening, Options, RefusalKind};
 use tempfile::TempDir;
 
-use crate::game::{Game, REX, World, dog, term};
+use crate::game::{Game, Park, REX, dog, term};
 use crate::restartable::Restartable;
 use crate::server::{DOG, soon};
 
@@ -26,8 +26,8 @@ fn options(server: &Restartable, opening: Opening) -> Options {
 }
 
 /// Rex remembers a bone, and has three ticks of a walk before him.
-async fn midway(options: Options) -> (World, Vec<u8>) {
-    let mut world = World::with(options);
+async fn midway(options: Options) -> (Park, Vec<u8>) {
+    let mut world = Park::with(options);
     world.game.smells = vec![term("smell(cat)")];
     world.layer.add_goal(REX, term("go(4)"), None);
     world.sense("note(bone)").await;
@@ -38,7 +38,7 @@ async fn midway(options: Options) -> (World, Vec<u8>) {
 }
 
 /// What happens, tick by tick, until the goal ends.
-async fn rest(world: &mut World) -> Vec<String> {
+async fn rest(world: &mut Park) -> Vec<String> {
     let mut ticks: Vec<String> = Vec::new();
     while ticks.len() < 10 && !ticks.last().is_some_and(|last| last.contains("goal")) {
         ticks.push(world.lockstep().await.unwrap().join(", "));
@@ -83,19 +83,19 @@ async fn a_game_that_closes_can_resume_with_its_minds() {
     let (world, _) = midway(options(&server, Opening::NewGame)).await;
     soon(world.connection.close()).await;
     server.restart("KILL");
-    let mut world = World::with(options(&server, Opening::Resume));
+    let mut world = Park::with(options(&server, Opening::Resume));
     world.game.smells = vec![term("smell(cat)")];
     let mut diary = world.sense("recall").await;
     diary.sort();
     assert_eq!(diary, ["bark([bone])", "resynced 1"]);
-    assert_eq!(World::with(options(&server, Opening::NewGame)).sense("recall").await, ["bark([])"]);
+    assert_eq!(Park::with(options(&server, Opening::NewGame)).sense("recall").await, ["bark([])"]);
 }
 
 #[tokio::test]
 async fn a_game_that_saves_only_itself_starts_its_actions_again() {
     let (server, _minds) = server(&[]);
     let (_, minds) = midway(options(&server, Opening::NewGame)).await;
-    let mut world = World::with(options(&server, Opening::Load(minds)));
+    let mut world = Park::with(options(&server, Opening::Load(minds)));
     world.game.smells = vec![term("smell(cat)")];
     world.layer.add_goal(REX, term("go(4)"), None);
     assert_eq!(rest(&mut world).await, ["resynced 1", "", "", "", ARRIVES]);
@@ -110,7 +110,7 @@ async fn a_running_game_goes_back_to_a_save_exactly_and_a_bad_one_disturbs_nothi
     let load = |server: &Restartable, minds: &[u8]| {
         let layer = Layer::load([dog()], &layer).unwrap();
         let connection = Connection::open(options(server, Opening::Load(minds.into())), &layer).unwrap();
-        World { connection, layer, game: Game::clone(&game) }
+        Park { connection, layer, game: Game::clone(&game) }
     };
     let refused = load(&server, &minds[..minds.len() - 1]).lockstep().await;
     assert!(matches!(refused, Err(Error::Refused { kind: RefusalKind::BadSave, .. })), "{refused:?}");
@@ -128,7 +128,7 @@ async fn a_running_game_goes_back_to_a_save_exactly_and_a_bad_one_disturbs_nothi
 #[test]
 fn a_plain_game_loop_saves_and_loads_in_real_time() {
     let (server, _minds) = server(&[]);
-    let mut world = World::with(options(&server, Opening::NewGame));
+    let mut world = Park::with(options(&server, Opening::NewGame));
     world.layer.add_goal(REX, term("must_go(1e18)"), None);
     world.real_time_until(|world| world.layer.actions(REX).count() == 1);
     world.connection.request_save();
@@ -147,7 +147,7 @@ fn a_plain_game_loop_saves_and_loads_in_real_time() {
     assert!(world.connection.close_blocking(crate::common::DEADLINE));
 
     let connection = Connection::open(options(&server, Opening::Load(minds.unwrap())), &layer).unwrap();
-    let mut world = World { connection, layer, game: world.game };
+    let mut world = Park { connection, layer, game: world.game };
     world.layer.add_goal(REX, term("thrice"), None);
     world.real_time_until(|world| world.game.diary.len() == 4);
     world.layer.senses().event(REX, term("recall"));

@@ -7,7 +7,7 @@ use body_client::{Connection, Error, Layer, Options, RefusalKind, Spawn};
 use tokio::runtime::Runtime;
 
 use crate::common::{DEADLINE, Port, mind_server, repeat_until};
-use crate::game::{REX, World, term};
+use crate::game::{Park, REX, term};
 use crate::server::Server;
 
 #[path = "../../body-client/examples/corridor.rs"]
@@ -24,7 +24,7 @@ fn the_example_of_the_front_page_walks_to_the_door() {
 #[tokio::test]
 async fn in_lockstep_only_lasting_actions_take_ticks() {
     let server = Server::start().await;
-    let mut world = World::new(&server.url);
+    let mut world = Park::new(&server.url);
     world.layer.add_goal(REX, term("thrice"), None);
     assert_eq!(world.lockstep().await.unwrap(), ["bark(1)", "bark(2)", "bark(3)", "goal Succeeded"]);
     world.layer.senses().event(REX, term("look"));
@@ -39,7 +39,7 @@ async fn in_lockstep_only_lasting_actions_take_ticks() {
 #[tokio::test]
 async fn endless_atomic_actions_do_not_stop_the_clock() {
     let server = Server::start().await;
-    let mut world = World::new(&server.url);
+    let mut world = Park::new(&server.url);
     world.layer.add_goal(REX, term("for_ever"), None);
     for _ in 0..3 {
         assert_eq!(world.lockstep().await.unwrap(), ["bark(again)"; 8]);
@@ -49,7 +49,7 @@ async fn endless_atomic_actions_do_not_stop_the_clock() {
 #[tokio::test]
 async fn a_dropped_goal_cancels_its_walk() {
     let server = Server::start().await;
-    let mut world = World::new(&server.url);
+    let mut world = Park::new(&server.url);
     let goal = world.layer.add_goal(REX, term("go(99)"), Some(3)).unwrap();
     world.lockstep().await.unwrap();
     world.layer.drop_goal(goal);
@@ -59,7 +59,7 @@ async fn a_dropped_goal_cancels_its_walk() {
 #[tokio::test]
 async fn a_refused_spawn_is_told_once_and_fails_its_goals() {
     let server = Server::start().await;
-    let mut world = World::new(&server.url);
+    let mut world = Park::new(&server.url);
     let spot = world.layer.spawn(Spawn::new("spot", "typo", "dog"));
     world.layer.senses().add(spot, term("day"));
     assert_eq!(world.lockstep().await.unwrap(), ["SpawnRefused"]);
@@ -74,7 +74,7 @@ async fn a_refused_spawn_is_told_once_and_fails_its_goals() {
 async fn a_new_server_gets_agents_percepts_and_goals_afresh() {
     let port = Port::reserve();
     let server = Server::start_with(&port.address, |_| {}).await;
-    let mut world = World::new(&port.address);
+    let mut world = Park::new(&port.address);
     world.game.smells = vec![term("smell(bone)")];
     world.layer.add_goal(REX, term("must_go(3)"), None);
     assert_eq!(world.lockstep().await.unwrap(), ["bark(smelled(bone,percept))"]);
@@ -90,9 +90,9 @@ async fn a_new_server_gets_agents_percepts_and_goals_afresh() {
 #[tokio::test]
 async fn a_superseded_body_stops_for_good() {
     let server = Server::start().await;
-    let mut first = World::new(&server.url);
+    let mut first = Park::new(&server.url);
     first.lockstep().await.unwrap();
-    let mut second = World::new(&server.url);
+    let mut second = Park::new(&server.url);
     second.lockstep().await.unwrap();
     let message = "another body has attached as the world `park`".to_owned();
     for _ in 0..2 {
@@ -121,7 +121,7 @@ fn a_url_that_cannot_work_is_an_error_at_once() {
 #[test]
 fn a_plain_game_loop_in_lockstep_can_start_before_the_server() {
     let port = Port::reserve();
-    let World { mut layer, mut game, mut connection } = World::new(&port.url());
+    let Park { mut layer, mut game, mut connection } = Park::new(&port.url());
     layer.senses().event(REX, term("greet(early)"));
     assert_eq!(connection.lockstep_blocking(&mut layer, &mut game, 0, 0, Duration::from_millis(1)), Ok(false));
 
@@ -134,7 +134,7 @@ fn a_plain_game_loop_in_lockstep_can_start_before_the_server() {
 #[test]
 fn in_real_time_the_world_runs_with_or_without_a_server() {
     let (port, runtime) = (Port::reserve(), Runtime::new().unwrap());
-    let mut world = World::new(&port.url());
+    let mut world = Park::new(&port.url());
     world.layer.add_goal(REX, term("must_go(1e18)"), None);
     (0..100).for_each(|_| world.real_time());
     for restarts in 0..3 {
@@ -154,7 +154,7 @@ fn halting_server() -> (Runtime, Server) {
     (runtime, server)
 }
 
-fn run_both_until(runtime: &Runtime, world: &mut World, done: impl Fn(&World) -> bool) {
+fn run_both_until(runtime: &Runtime, world: &mut Park, done: impl Fn(&Park) -> bool) {
     repeat_until(|| {
         runtime.block_on(tokio::task::yield_now());
         world.real_time();
@@ -165,7 +165,7 @@ fn run_both_until(runtime: &Runtime, world: &mut World, done: impl Fn(&World) ->
 #[test]
 fn in_real_time_changes_queue_up_in_order_while_the_server_stalls() {
     let (runtime, server) = halting_server();
-    let mut world = World::new(&server.url);
+    let mut world = Park::new(&server.url);
     run_both_until(&runtime, &mut world, |world| world.connection.is_attached());
     for index in 0..100 {
         world.layer.senses().event(REX, term(&format!("greet({index})")));
@@ -181,7 +181,7 @@ fn a_backlog_past_its_limit_ends_in_a_resync() {
     let (runtime, server) = halting_server();
     let mut options = Options::new(&server.url, "park");
     options.max_backlog = 50;
-    let mut world = World::with(options);
+    let mut world = Park::with(options);
     world.layer.senses().event(REX, term("greet(stale)"));
     run_both_until(&runtime, &mut world, |world| !world.game.diary.is_empty());
     repeat_until(|| {

@@ -14,7 +14,7 @@ use tokio_stream::wrappers::{ReceiverStream, TcpListenerStream};
 use tonic::{Request, Response, Status, Streaming};
 
 use crate::common::{Port, Process, command, mind_server, run};
-use crate::game::{REX, World, term};
+use crate::game::{Park, REX, term};
 use crate::restartable::Restartable;
 use crate::server::{DOG, Server, soon};
 
@@ -36,7 +36,7 @@ async fn tls_and_a_token_let_in_only_who_has_both() {
         let mut options = Options::new(url, "park");
         (options.ca_cert, options.token) = (Some(pem.into()), token.map(String::from));
         assert!(!format!("{options:?}").contains(TOKEN));
-        World::with(options)
+        Park::with(options)
     };
 
     let mut rightful = world(&url, ours.cert.pem(), Some(TOKEN));
@@ -70,7 +70,7 @@ async fn large_frames_answers_and_hellos_go_in_parts() {
     .await;
     let mut options = Options::new(&server.url, "park");
     options.token = Some(TOKEN.into());
-    let mut world = World::with(options.clone());
+    let mut world = Park::with(options.clone());
     let text: String =
         (0..100_000u64).map(|index| format!("{:x}", index.wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect();
     world.game.smells = vec![Term::structure("smell", [Term::string(&text)])];
@@ -80,7 +80,7 @@ async fn large_frames_answers_and_hellos_go_in_parts() {
     let minds = world.connection.take_save().unwrap();
     assert!(minds.len() > 1 << 20);
     options.opening = Opening::Load(minds);
-    assert!(World::with(options).lockstep().await.unwrap() == ["resynced 1".into(), format!("bark(lost(\"{text}\"))")]);
+    assert!(Park::with(options).lockstep().await.unwrap() == ["resynced 1".into(), format!("bark(lost(\"{text}\"))")]);
 }
 
 /// Stands at the address as a balancer with no server does, until it has given each of these answers.
@@ -105,7 +105,7 @@ async fn balancer(address: &str, statuses: &[StatusCode]) {
 #[tokio::test]
 async fn a_balancer_with_no_server_is_dialled_again() {
     let port = Port::reserve();
-    let mut world = World::new(&port.url());
+    let mut world = Park::new(&port.url());
     let serve_after = async |statuses| {
         balancer(&port.address, statuses).await;
         Server::start_with(&port.address, |_| {}).await
@@ -119,7 +119,7 @@ async fn a_balancer_with_no_server_is_dialled_again() {
     assert_eq!(diary.unwrap(), ["resynced 0"]);
 
     let (port, not_found) = (Port::reserve(), [StatusCode::NOT_FOUND]);
-    let mut astray = World::new(&port.url());
+    let mut astray = Park::new(&port.url());
     let (error, ()) = tokio::join!(astray.lockstep(), balancer(&port.address, &not_found));
     let error = error.unwrap_err().to_string();
     assert!(error.contains("HTTP 404 Not Found") && error.ends_with("another service answers there"), "{error}");
@@ -129,7 +129,7 @@ async fn a_balancer_with_no_server_is_dialled_again() {
 async fn any_name_under_localhost_is_loopback() {
     let server = Server::start().await;
     for name in ["north.localhost", "a.b.LocalHost."] {
-        let mut world = World::new(&server.url.replace("127.0.0.1", name));
+        let mut world = Park::new(&server.url.replace("127.0.0.1", name));
         assert_eq!(soon(world.sense("echo(here)")).await, ["bark(here)"]);
     }
 }
@@ -178,7 +178,7 @@ impl MindService for Puppet {
 #[tokio::test]
 async fn a_welcome_may_take_an_hour() {
     let (listener, (puppet, mut streams)) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), mpsc::channel(1));
-    let mut world = World::new(&listener.local_addr().unwrap().to_string());
+    let mut world = Park::new(&listener.local_addr().unwrap().to_string());
     let server = tonic::transport::Server::builder().add_service(MindServiceServer::new(Puppet(puppet)));
     tokio::spawn(server.serve_with_incoming(TcpListenerStream::new(listener)));
     world.layer.senses().event(REX, term("patience"));

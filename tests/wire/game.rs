@@ -60,7 +60,7 @@ impl Body for Game {
     }
 }
 
-pub struct World {
+pub struct Park {
     pub layer: Layer<f64>,
     pub game: Game,
     pub connection: Connection,
@@ -75,15 +75,15 @@ pub fn dog() -> Manifest {
     dog.action("bark", 1, ActionKind::Atomic, ["mouth"])
 }
 
-impl World {
-    pub fn new(url: &str) -> World {
-        World::with(Options::new(url, "park"))
+impl Park {
+    pub fn new(url: &str) -> Park {
+        Park::with(Options::new(url, "park"))
     }
 
-    pub fn with(options: Options) -> World {
+    pub fn with(options: Options) -> Park {
         let mut layer = Layer::new([dog()]);
         layer.spawn(Spawn::new("rex", "dog", "dog"));
-        World { connection: Connection::open(options, &layer).unwrap(), layer, game: Game::default() }
+        Park { connection: Connection::open(options, &layer).unwrap(), layer, game: Game::default() }
     }
 
     fn next_tick(&mut self) -> u64 {
@@ -112,7 +112,7 @@ impl World {
         self.connection.real_time(&mut self.layer, &mut self.game, tick, time_ms).unwrap();
     }
 
-    pub fn real_time_until(&mut self, done: impl Fn(&World) -> bool) {
+    pub fn real_time_until(&mut self, done: impl Fn(&Park) -> bool) {
         repeat_until(|| {
             self.real_time();
             done(self)

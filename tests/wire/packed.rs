@@ -7,7 +7,7 @@ use mindwire_proto::v1::{self as proto, attach_request, attach_response::Payload
 use prost::Message;
 
 use crate::body::{dog, event, hello, start};
-use crate::game::{self, Game, World, term};
+use crate::game::{self, Game, Park, term};
 use crate::line::{CARRIERS, Carrier, Line};
 use crate::server::Server;
 
@@ -72,7 +72,7 @@ async fn an_answer_that_was_packed_comes_plain_to_a_stream_that_has_not_offered_
 async fn play(url: &str, packed: bool) -> Vec<String> {
     let (mut options, layer) = (Options::new(url, format!("packed {packed}")), pack_of_dogs());
     options.packed = packed;
-    let mut world = World { connection: Connection::open(options, &layer).unwrap(), layer, game: Game::default() };
+    let mut world = Park { connection: Connection::open(options, &layer).unwrap(), layer, game: Game::default() };
     let mut seen = Vec::new();
     for tick in 0..12 {
         for number in 2..=DOGS {

@@ -7,7 +7,7 @@ use body_client::{AgentId, Notice};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::game::{World, start, term};
+use crate::game::{Kennel, start, term};
 
 #[derive(Clone, Debug)]
 pub enum Move {
@@ -69,7 +69,7 @@ impl Minds {
         }
     }
 
-    pub fn play(&mut self, world: &mut World, next: Move) {
+    pub fn play(&mut self, world: &mut Kennel, next: Move) {
         match next {
             Move::Start(agent, action) if self.agents.contains(&agent) => {
                 self.ordered.push(agent);
@@ -103,7 +103,7 @@ proptest! {
 
     #[test]
     fn every_action_ends_exactly_once(moves in proptest::collection::vec(any_move(), 1..120)) {
-        let mut world = World::new();
+        let mut world = Kennel::new();
         let mut minds = Minds::with_rex();
         for next in moves {
             minds.play(&mut world, next);

@@ -74,7 +74,7 @@ impl Body for Game {
     }
 }
 
-pub struct World {
+pub struct Kennel {
     pub layer: Layer<Tokens>,
     pub game: Game,
 }
@@ -88,17 +88,17 @@ pub fn dog() -> Manifest {
     ACTIONS.into_iter().fold(Manifest::new("dog"), add)
 }
 
-impl World {
+impl Kennel {
     /// One dog, of which the minds have been told.
-    pub fn new() -> World {
-        let mut world = World::untold();
+    pub fn new() -> Kennel {
+        let mut world = Kennel::untold();
         world.frame();
         world.answer(proto::MindFrame::default());
         world
     }
 
-    pub fn untold() -> World {
-        let mut world = World { layer: Layer::new([dog()]), game: Game::default() };
+    pub fn untold() -> Kennel {
+        let mut world = Kennel { layer: Layer::new([dog()]), game: Game::default() };
         world.spawn("rex");
         world
     }

@@ -1,7 +1,7 @@
 use body_client::proto::{self, goal_change::Change};
 use body_client::{AgentId, Ending, GoalId, Notice};
 
-use crate::game::{REX, World, term, wire};
+use crate::game::{Kennel, REX, term, wire};
 
 fn succeeded(id: u64) -> proto::MindFrame {
     let outcome = proto::GoalOutcome { agent: 1, id, ending: proto::GoalEnding::Succeeded.into(), reason: None };
@@ -10,7 +10,7 @@ fn succeeded(id: u64) -> proto::MindFrame {
 
 #[test]
 fn a_goal_ends_once_and_is_then_out_of_reach() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     let id = world.layer.add_goal(REX, term("sit"), None).unwrap();
     assert_eq!(world.frame().goals.len(), 1);
     world.answer(succeeded(id.0));
@@ -23,7 +23,7 @@ fn a_goal_ends_once_and_is_then_out_of_reach() {
 
 #[test]
 fn a_despawn_drops_goals_even_if_an_outcome_is_on_its_way() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     let id = world.layer.add_goal(REX, term("sit"), None).unwrap();
     world.frame();
     world.layer.despawn(&mut world.game, REX);
@@ -33,12 +33,12 @@ fn a_despawn_drops_goals_even_if_an_outcome_is_on_its_way() {
 
 #[test]
 fn nobody_takes_a_goal_for_an_unknown_agent() {
-    assert_eq!(World::new().layer.add_goal(AgentId(9), term("sit"), None), None);
+    assert_eq!(Kennel::new().layer.add_goal(AgentId(9), term("sit"), None), None);
 }
 
 #[test]
 fn new_minds_get_the_goals_that_are_still_wanted() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     let [kept, dropped, matched] =
         ["sit", "beg", "fetch(ball)"].map(|goal| world.layer.add_goal(REX, term(goal), Some(1)).unwrap());
     world.layer.prioritise(kept, 7);

@@ -7,15 +7,15 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::exactly_once::{Minds, Move, any_move};
-use crate::game::{REX, Tokens, World, dog, sensed, start, term, wire};
+use crate::game::{Kennel, REX, Tokens, dog, sensed, start, term, wire};
 
 const SEAL: Seal = Seal { magic: *b"MWLAYER\n", version: 1 };
 /// `busy().layer.save()` in the first version. Every release must load it.
 const FIXTURE: &[u8] = include_bytes!("../fixtures/layer-1.save");
 
 /// Something of every sort that a layer holds.
-fn busy() -> World {
-    let mut world = World::new();
+fn busy() -> Kennel {
+    let mut world = Kennel::new();
     let [gone, refused] = ["fido", "spot"].map(|name| world.spawn(name));
     world.layer.senses().set(REX, "smell", [term("bone")]);
     let goal = world.layer.add_goal(REX, term("fetch(ball)"), Some(2)).unwrap();
@@ -50,7 +50,7 @@ fn load(save: &[u8]) -> Result<Layer<Tokens>, SaveError> {
 
 #[test]
 fn the_first_version_opens_with_all_that_it_held() {
-    let (mut loaded, mut kept) = (World { layer: load(FIXTURE).unwrap(), ..busy() }, busy());
+    let (mut loaded, mut kept) = (Kennel { layer: load(FIXTURE).unwrap(), ..busy() }, busy());
     assert_eq!(
         (loaded.layer.emotions(REX), loaded.layer.phase(REX)),
         (kept.layer.emotions(REX), kept.layer.phase(REX))
@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn loading_after_every_move_changes_nothing(moves in proptest::collection::vec(any_move(), 1..80)) {
         let [kept, reloaded] = [false, true].map(|reloads| {
-            let (mut world, mut minds) = (World::new(), Minds::with_rex());
+            let (mut world, mut minds) = (Kennel::new(), Minds::with_rex());
             // No save fits a layer between a resync and its first frame.
             for next in moves.iter().filter(|next| !matches!(next, Move::Resync)) {
                 minds.play(&mut world, next.clone());
@@ -127,7 +127,7 @@ proptest! {
             }
         }
         if let Ok(layer) = load(&SEAL.wrap(&[&bytes])) {
-            let mut world = World { layer, game: crate::game::Game { lenient: true, ..Default::default() } };
+            let mut world = Kennel { layer, game: crate::game::Game { lenient: true, ..Default::default() } };
             let pup = world.spawn("pup");
             world.layer.add_goal(pup, term("sit"), None);
             world.tick();

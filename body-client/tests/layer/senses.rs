@@ -1,10 +1,10 @@
 use body_client::{Audience, proto};
 
-use crate::game::{REX, World, sensed, term, text, wire};
+use crate::game::{Kennel, REX, sensed, term, text, wire};
 
 #[test]
 fn a_world_where_nothing_changed_sends_only_the_time() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     world.layer.senses().set(REX, "smell", [term("bone"), term("cat")]);
     assert_eq!(world.sensed(), "1+bone 1+cat");
     world.layer.senses().set(REX, "smell", [term("cat"), term("bone"), term("cat")]);
@@ -14,7 +14,7 @@ fn a_world_where_nothing_changed_sends_only_the_time() {
 
 #[test]
 fn losses_go_before_gains_and_gains_keep_their_order() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     world.layer.senses().set(REX, "smell", [term("at(1)"), term("bone")]);
     world.frame();
     world.layer.senses().set(REX, "smell", [term("zebra"), term("bone"), term("at(2)"), term("zebra")]);
@@ -23,7 +23,7 @@ fn losses_go_before_gains_and_gains_keep_their_order() {
 
 #[test]
 fn a_percept_lasts_while_any_sense_has_it() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     let senses = world.layer.senses();
     senses.set(REX, "smell", [term("cat")]);
     senses.set(REX, "sight", [term("cat")]);
@@ -37,7 +37,7 @@ fn a_percept_lasts_while_any_sense_has_it() {
 
 #[test]
 fn changes_between_two_frames_queue_up_in_order() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     for hour in ["hour(1)", "hour(2)"] {
         world.layer.senses().set(Audience::Everyone, "clock", [term(hour)]);
         world.layer.senses().event(REX, term("chime"));
@@ -47,7 +47,7 @@ fn changes_between_two_frames_queue_up_in_order() {
 
 #[test]
 fn an_agent_that_comes_and_goes_between_frames_is_never_mentioned() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     let mayfly = world.spawn("mayfly");
     world.layer.senses().add(mayfly, term("day"));
     world.layer.senses().event(mayfly, term("dusk"));
@@ -59,7 +59,7 @@ fn an_agent_that_comes_and_goes_between_frames_is_never_mentioned() {
 
 #[test]
 fn a_resync_sends_agents_and_percepts_afresh_and_no_stale_event() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     let fido = world.spawn("fido");
     let senses = world.layer.senses();
     senses.add(Audience::Everyone, term("day"));
@@ -80,7 +80,7 @@ fn a_resync_sends_agents_and_percepts_afresh_and_no_stale_event() {
 
 #[test]
 fn an_agent_whose_spawn_was_refused_is_left_out_until_a_resync() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     let problem = |kind: proto::ProblemKind| proto::Problem { kind: kind.into(), agent: 1, message: "no".into() };
     let problems = vec![problem(proto::ProblemKind::SpawnRefused), problem(proto::ProblemKind::UnknownAgent)];
     world.answer(proto::MindFrame { problems, ..Default::default() });
@@ -93,7 +93,7 @@ fn an_agent_whose_spawn_was_refused_is_left_out_until_a_resync() {
 
 #[test]
 fn a_query_is_answered_with_the_matches_alone() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     world.game.known = ["far(cat,9)", "far(bone,2)", "near(cat,1)", "far(cat,3)"].map(term).into();
     let query = proto::SenseQuery { id: 4, agent: 1, pattern: Some(wire(&term("far(cat, D)"))) };
     world.answer(proto::MindFrame { queries: vec![query], ..Default::default() });
@@ -104,7 +104,7 @@ fn a_query_is_answered_with_the_matches_alone() {
 
 #[test]
 fn an_emotion_drifts_from_the_time_of_the_frame_that_was_answered() {
-    let mut world = World::new();
+    let mut world = Kennel::new();
     world.layer.take_frame(&mut world.game, 1, 1000);
     world.layer.take_frame(&mut world.game, 2, 2000);
     let fear = proto::EmotionChange { agent: 1, name: "fear".into(), level: 0.5, rate: -0.25, thresholds: vec![] };

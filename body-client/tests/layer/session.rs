@@ -5,18 +5,18 @@ use body_client::session::{Break, Session};
 use body_client::{Error, Notice, Opening, Options, Outcome, RefusalKind};
 use prost::Message;
 
-use crate::game::{REX, World, sensed, start, term};
+use crate::game::{Kennel, REX, sensed, start, term};
 
 struct Line {
     session: Session,
-    world: World,
+    world: Kennel,
     tick: u64,
 }
 
 impl Line {
     /// Its Hello has been welcomed.
     fn with(change: impl FnOnce(&mut Options)) -> Line {
-        let (mut options, world) = (Options::new("url", "park"), World::untold());
+        let (mut options, world) = (Options::new("url", "park"), Kennel::untold());
         change(&mut options);
         let mut line = Line { session: Session::new(options, &world.layer, 7), world, tick: 0 };
         line.dial();
@@ -46,7 +46,7 @@ impl Line {
     }
 
     fn hear(&mut self, payload: Payload) -> Result<(), Break> {
-        let World { layer, game } = &mut self.world;
+        let Kennel { layer, game } = &mut self.world;
         self.session.handle_envelope(layer, game, proto::AttachResponse { payload: Some(payload) })
     }
 

@@ -6,11 +6,11 @@ use std::{fmt, io};
 
 use axum::http::uri::Authority;
 use ipnet::IpNet;
+use mind_host::edge::refusal;
 use mindwire_proto::v1::{Refusal, RefusalKind};
 use subtle::ConstantTimeEq;
 
 use super::Tls;
-use crate::edge::refusal;
 
 const TOKEN_BYTES: usize = 4096;
 

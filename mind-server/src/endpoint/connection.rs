@@ -49,6 +49,7 @@ pub struct Peer {
     pub cut: CancellationToken,
 }
 
+#[doc(hidden)]
 pub struct Port {
     access: Access,
     idle_within: Duration,
@@ -59,6 +60,7 @@ pub struct Port {
     open: watch::Sender<()>,
 }
 
+#[doc(hidden)]
 impl Port {
     pub fn new(settings: &Settings, grpc: Routes, web: Router, stopping: CancellationToken) -> Arc<Port> {
         let (access, idle_within) = (settings.access.clone(), settings.idle_within);

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use futures_util::TryStreamExt;
+use mind_host::edge::{self, Outline, refusal};
 use mindwire_proto::v1::{Hello, Refusal, RefusalKind, attach_request::Payload};
 use prost::bytes::Bytes;
 use tokio::sync::Semaphore;
@@ -12,7 +13,6 @@ use tokio::time::{Instant, timeout};
 
 use super::joining::Joining;
 use super::link::{Link, Pieces};
-use crate::edge::{self, Outline, refusal};
 use crate::host::Host;
 use crate::threads::apart;
 use crate::{Settings, session};

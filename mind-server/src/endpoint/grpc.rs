@@ -8,6 +8,7 @@ use std::future::{Ready, ready};
 use std::task::{Context, Poll};
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use mind_host::edge::{self, malformed};
 use mindwire_proto::Verbatim;
 use mindwire_proto::v1::{RefusalKind, attach_response::Payload, mind_service_server::SERVICE_NAME};
 use prost::bytes::Bytes;
@@ -17,7 +18,6 @@ use tonic::{Code, Request, Response, Status, Streaming, body::Body};
 
 use super::connection::Peer;
 use super::link::{Door, Outgoing, Unreadable};
-use crate::edge::{self, malformed};
 
 #[derive(Clone)]
 pub struct MindService(pub Door);

@@ -2,27 +2,29 @@
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
+use mind_host::edge::{self, Bounds, Outline, malformed, too_large};
 use mindwire_proto::parts::{self, Joiner};
-use mindwire_proto::v1::{Refusal, RefusalKind};
+use mindwire_proto::v1::Refusal;
 use prost::bytes::Bytes;
 
 use super::link::Pieces;
 use crate::Settings;
-use crate::edge::{self, Bounds, Outline, malformed, refusal};
 use crate::threads::apart;
 
 /// The most that a key and a length take.
 const FIELD_HEAD_BYTES: usize = 6;
 
+#[doc(hidden)]
 pub struct Joining {
     joiner: Joiner,
     frame_bytes: usize,
     bounds: Bounds,
 }
 
+#[doc(hidden)]
 impl Joining {
     pub fn new(settings: &Settings) -> Joining {
-        let (frame_bytes, bounds) = (settings.frame_bytes, Bounds::of(settings));
+        let (frame_bytes, bounds) = (settings.frame_bytes, Bounds::of(&settings.for_worlds()));
         Joining { joiner: Joiner::new(frame_bytes as u64), frame_bytes, bounds }
     }
 
@@ -69,9 +71,4 @@ impl Joining {
         };
         stream::try_unfold((self, pieces), next).fuse().boxed()
     }
-}
-
-pub fn too_large(frame_bytes: usize) -> Refusal {
-    let message = format!("an envelope is larger than the limit of {frame_bytes} bytes (--max-frame-bytes)");
-    refusal(RefusalKind::TooLarge, message)
 }

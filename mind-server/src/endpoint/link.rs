@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use futures_util::future::BoxFuture;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, Stream, StreamExt};
+use mind_host::edge::{self, refusal};
 use mindwire_proto::parts;
 use mindwire_proto::v1::{Refusal, RefusalKind, attach_response::Payload};
 use prost::bytes::Bytes;
@@ -15,7 +16,6 @@ use tokio_util::sync::CancellationToken;
 
 use super::connection::Peer;
 use crate::Settings;
-use crate::edge::{self, refusal};
 
 /// So that a refusal fits the smallest `Hello.part_bytes`, and the trailers that gRPC clients take.
 const REFUSAL_BYTES: usize = 1000;
@@ -23,6 +23,7 @@ const REFUSAL_BYTES: usize = 1000;
 /// Envelopes as they travel: whole ones, and parts.
 pub type Pieces = BoxStream<'static, Result<Bytes, Refusal>>;
 
+#[doc(hidden)]
 pub struct Link {
     pub peer: Peer,
     /// The largest piece that its carrier takes.
@@ -51,6 +52,7 @@ pub enum Outgoing {
 
 /// Where carriers hand their streams in.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct Door {
     pub settings: Arc<Settings>,
     attend: Arc<dyn Fn(Link) -> BoxFuture<'static, Result<(), Refusal>> + Send + Sync>,
@@ -93,7 +95,7 @@ impl Door {
     pub fn oversize(&self, part_bytes: usize, flag: &str) -> Refusal {
         let frame_bytes = self.settings.frame_bytes;
         if frame_bytes <= part_bytes {
-            return super::joining::too_large(frame_bytes);
+            return edge::too_large(frame_bytes);
         }
         let message = format!(
             "an envelope is larger than the limit of {part_bytes} bytes for one message ({flag}): \

@@ -12,6 +12,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, Stream, StreamExt};
+use mind_host::edge::{self, malformed};
 use mindwire_proto::v1::{Refusal, RefusalKind, attach_response::Payload};
 use prost::bytes::Bytes;
 use tokio::sync::mpsc;
@@ -21,7 +22,6 @@ use tokio_tungstenite::tungstenite::{self, error::ProtocolError};
 
 use super::connection::Peer;
 use super::link::{Door, Outgoing, Unreadable};
-use crate::edge::{self, malformed};
 
 pub const PATH: &str = "/v1/attach";
 

@@ -4,20 +4,19 @@
 //! ever pushed to a client, so the slowest of them holds no world up.
 
 mod breakpoints;
-mod inspection;
 mod operate;
 mod subject;
 mod wire;
 
 use std::sync::Arc;
 
+use mind_host::inspection::Cursor;
+use mind_host::world::HostedWorld;
 use mindwire_proto::v1 as proto;
 use mindwire_proto::v1::inspect_service_server::InspectService;
 use tonic::{Request, Response, Status};
 
 use crate::host::Host;
-pub use inspection::Inspection;
-pub use operate::Operate;
 use subject::{Subject, aside, no_agent};
 use wire::Wire;
 
@@ -92,7 +91,8 @@ impl InspectService for Inspector {
     async fn get_history(&self, request: Request<proto::GetHistoryRequest>) -> Reply<proto::GetHistoryResponse> {
         let proto::GetHistoryRequest { world, agent, cursor } = request.into_inner();
         let subject = Subject::find(&self.0, &world)?;
-        let asked = inspection::Cursor::parse(&cursor)?;
+        let unknown = || Status::invalid_argument("the cursor must be empty, or that of an earlier response");
+        let asked = Cursor::parse(&cursor).ok_or_else(unknown)?;
         let (world, (excerpt, next)) = subject.watch(agent, move |world, agent| asked.read(world, agent)).await?;
         Ok(Response::new(proto::GetHistoryResponse {
             entries: excerpt.entries.iter().map(|entry| wire::entry(entry)).collect(),
@@ -154,7 +154,7 @@ impl InspectService for Inspector {
 
     async fn seek(&self, request: Request<proto::SeekRequest>) -> Reply<proto::SeekResponse> {
         let proto::SeekRequest { world, tick } = request.into_inner();
-        let seek = move |world: &mut crate::world::World| match world.seek(tick) {
+        let seek = move |world: &mut HostedWorld| match world.seek(tick) {
             Some(sought) => sought.map_err(|flaw| Status::data_loss(flaw.to_string())),
             None => Err(Status::failed_precondition("this world is live, and only a recording can seek")),
         };

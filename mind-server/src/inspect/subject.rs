@@ -3,6 +3,7 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use mind_host::world::HostedWorld;
 use mindwire_proto::v1 as proto;
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
@@ -10,18 +11,17 @@ use tonic::Status;
 
 use crate::host::Host;
 use crate::resident::Resident;
-use crate::world::World;
 
 /// How often a world that has been asked about is looked at for what has lapsed.
 const TEND_EVERY: Duration = Duration::from_secs(10);
 
 pub struct Subject(pub Arc<Resident>);
 
-pub fn no_agent(world: &World, agent: &str) -> Status {
+pub fn no_agent(world: &HostedWorld, agent: &str) -> Status {
     Status::not_found(format!("there is no agent `{agent}` in the world `{}`", world.id))
 }
 
-pub fn live(world: &World) -> Result<(), Status> {
+pub fn live(world: &HostedWorld) -> Result<(), Status> {
     let refusal = || Status::failed_precondition("this world is a recording, which can be neither changed nor held");
     world.playback.is_none().then_some(()).ok_or_else(refusal)
 }
@@ -46,10 +46,10 @@ impl Subject {
     /// Works on the world between two frames, and also gives how it then stands.
     pub async fn visit<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut World) -> Result<T, Status> + Send + 'static,
+        work: impl FnOnce(&mut HostedWorld) -> Result<T, Status> + Send + 'static,
     ) -> Result<(proto::WorldState, T), Status> {
-        let (resident, now, runtime) = (self.0.clone(), Instant::now(), tokio::runtime::Handle::current());
-        let visit = move |world: &mut World| {
+        let (resident, now, runtime) = (self.0.clone(), Instant::now().into_std(), tokio::runtime::Handle::current());
+        let visit = move |world: &mut HostedWorld| {
             if world.inspection.last_asked.replace(now).is_none() {
                 runtime.spawn(tend(Arc::downgrade(&resident)));
             }
@@ -64,9 +64,9 @@ impl Subject {
     pub async fn watch<T: Send + 'static>(
         &self,
         agent: String,
-        work: impl FnOnce(&World, &str) -> Option<T> + Send + 'static,
+        work: impl FnOnce(&HostedWorld, &str) -> Option<T> + Send + 'static,
     ) -> Result<(proto::WorldState, T), Status> {
-        let now = Instant::now();
+        let now = Instant::now().into_std();
         self.visit(move |world| {
             world.core.summary(&agent).ok_or_else(|| no_agent(world, &agent))?;
             if world.inspection.watch(&mut world.core, &agent, now) {
@@ -82,8 +82,8 @@ impl Subject {
 async fn tend(resident: Weak<Resident>) {
     loop {
         tokio::time::sleep(TEND_EVERY).await;
-        let (Some(resident), now) = (resident.upgrade(), Instant::now()) else { return };
-        let lapse = move |world: &mut World| world.inspection.lapse(&mut world.core, &world.id, now);
+        let (Some(resident), now) = (resident.upgrade(), Instant::now().into_std()) else { return };
+        let lapse = move |world: &mut HostedWorld| world.inspection.lapse(&mut world.core, &world.id, now);
         if resident.visit(lapse).await != Ok(true) {
             return;
         }

@@ -96,7 +96,7 @@ fn channel(ChannelView { name, holders, waiters }: ChannelView) -> proto::Channe
 }
 
 fn emotion(EmotionView { now, points }: EmotionView) -> proto::EmotionState {
-    let proto::EmotionChange { name, level, rate, thresholds, .. } = crate::edge::emotion(now);
+    let proto::EmotionChange { name, level, rate, thresholds, .. } = mind_host::edge::emotion(now);
     let points = points.into_iter().map(|(time_ms, level)| proto::EmotionPoint { time_ms, level }).collect();
     proto::EmotionState { name, level, rate, thresholds, points }
 }

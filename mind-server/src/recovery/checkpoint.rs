@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use mind_host::input::Input;
 use prost::Message;
 use prost::bytes::Bytes;
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::input::Input;
 
 const MAGIC: &[u8; 4] = b"MWCP";
 const FORMAT: u32 = 1;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use mind_host::input::{Change, Input};
 use tokio::sync::oneshot;
 
 use super::mark::Taken;
-use crate::input::{Change, Input};
 
 /// Tells whoever gave an input whether it was stored.
 pub type Receipt = oneshot::Sender<Result<(), Unstored>>;

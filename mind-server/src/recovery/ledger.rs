@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use mind_host::edge::{self, refusal};
+use mind_host::world::HostedWorld;
 use mindwire_proto::v1::{BodyFrame, Hello, MindFrame, Refusal, RefusalKind, attach_response::Payload};
 use prost::Message;
 use prost::bytes::Bytes;
@@ -9,8 +11,6 @@ use prost::bytes::Bytes;
 use super::checkpoint::{Answer, Checkpoint};
 use super::inputs::Inputs;
 use super::mark::Mark;
-use crate::edge::{self, refusal};
-use crate::world::World;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -124,7 +124,13 @@ impl Ledger {
     }
 
     /// Runs the next frame. With no store there is no checkpoint to come, so a body need keep no frame.
-    pub fn run(&mut self, world: &mut World, frame: BodyFrame, keep: usize, stored: bool) -> Result<Outcome, Refusal> {
+    pub fn run(
+        &mut self,
+        world: &mut HostedWorld,
+        frame: BodyFrame,
+        keep: usize,
+        stored: bool,
+    ) -> Result<Outcome, Refusal> {
         let number = self.frames.saturating_add(1);
         if frame.number != number {
             let message = format!("a frame has the number {}, and the next is {number}", frame.number);

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use mind_host::input::Input;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use tokio_util::sync::CancellationToken;
 
 use super::pass;
-use crate::input::Input;
 use crate::recovery::Checkpoint;
 use crate::store::{Backend, Claim, Claimed, Denial, Holder, Reply, Sqlite, StoredWorld, Trouble, Write, Written};
 

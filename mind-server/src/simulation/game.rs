@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use body_client::session::{Break, Session};
 use body_client::{ActionKind, AgentId, Body, Error, Layer, Manifest, Notice, Options, Progress, Spawn, Term};
+use mind_host::edge;
 use mindwire_proto::v1::{self as proto, AttachResponse, attach_request, attach_response};
 use prost::bytes::Bytes;
 
 use super::network::{Arrival, Stream};
 use super::pass;
-use crate::edge;
 use crate::host::Host;
 
 pub const WORLD: &str = "yard";

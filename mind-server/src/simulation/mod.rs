@@ -13,10 +13,8 @@ mod upkeep;
 
 use std::cell::Cell;
 
+use mind_host::input::{Change, Input, Operate};
 use mindwire_proto::v1::operate_request;
-
-use crate::input::{Change, Input};
-use crate::inspect::Operate;
 
 thread_local! {
     static RUNNING: Cell<bool> = const { Cell::new(false) };

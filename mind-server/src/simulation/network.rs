@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use mind_host::edge;
 use mindwire_proto::v1::{AttachResponse, attach_request, attach_response::Payload};
 use prost::Message;
 use prost::bytes::Bytes;
@@ -10,7 +11,7 @@ use tokio::sync::mpsc::{self, error::TryRecvError};
 use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 
 use crate::host::Host;
-use crate::{edge, session};
+use crate::session;
 
 pub struct Stream {
     pub host: Arc<Host>,

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use mind_host::edge;
+use mind_host::world::HostedWorld;
 use mindwire_proto::v1::{self as proto, attach_request};
 use prost::Message;
 use rand::{RngExt, SeedableRng};
@@ -13,9 +15,8 @@ use super::cluster::{Cluster, minds};
 use super::game::{Game, WORLD};
 use super::network::Stream;
 use super::{order, pass, simulate};
+use crate::Settings;
 use crate::recovery::{Mark, Unstored};
-use crate::world::World;
-use crate::{Settings, edge};
 
 /// Most schedules are short, since faults that meet are what matters. Every fortieth is long.
 const STEPS: [u32; 2] = [22, 160];
@@ -167,7 +168,7 @@ impl Schedule {
         assert_eq!(taken.iter().map(|(_, input)| input).collect::<BTreeSet<_>>().len(), taken.len());
 
         let Ok(attach_request::Payload::Hello(hello)) = edge::payload(&self.game.hellos[0]) else { panic!("no Hello") };
-        let mut world = World::open(&hello, &minds(0), &Settings::default()).unwrap();
+        let mut world = HostedWorld::open(&hello, &minds(0), &Settings::default().for_worlds()).unwrap();
         for (number, answer) in &self.game.answers {
             for (_, input) in taken.range((*number, 0)..=(*number, u64::MAX)) {
                 world.take(&self.cluster.flaky.mood().inputs[input]);

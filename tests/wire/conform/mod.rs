@@ -4,7 +4,7 @@ mod puppet;
 
 use std::time::Duration;
 
-use mind_server::conform::{Options, Report, check};
+use mind_conform::{Options, Report, check};
 
 use crate::common::{Process, command, run};
 use crate::line::{CARRIERS, Carrier};
