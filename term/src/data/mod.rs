@@ -134,7 +134,6 @@ impl Term {
         patterns.len() == terms.len() && patterns.iter().zip(terms).all(|(pattern, term)| pattern.bind(term, bound))
     }
 
-    #[inline]
     fn key(&self) -> Key<'_> {
         match self {
             Term::Variable(number) => Key::Variable(*number),
@@ -162,7 +161,6 @@ enum Key<'a> {
 }
 
 impl PartialEq for Term {
-    #[inline]
     fn eq(&self, other: &Term) -> bool {
         self.key() == other.key()
     }
@@ -178,7 +176,6 @@ impl PartialOrd for Term {
 }
 
 impl Ord for Term {
-    #[inline]
     fn cmp(&self, other: &Term) -> Ordering {
         self.key().cmp(&other.key())
     }

@@ -136,6 +136,7 @@ impl Name {
     }
 
     /// The inverse of [`Name::parts`].
+    #[inline]
     pub fn from_parts(namespace: Option<&str>, negated: bool, functor: &str) -> Name {
         let tilde = if negated { "~" } else { "" };
         match namespace {
@@ -170,6 +171,7 @@ impl Name {
     }
 
     /// Whether a literal of this name stays in the default namespace, wherever it is written.
+    #[inline]
     pub fn is_global(functor: &str) -> bool {
         matches!(functor, "true" | "false" | "self" | "percept" | "default")
     }

@@ -104,6 +104,7 @@ pub enum Change {
 
 impl Op {
     /// How the operator is written.
+    #[inline]
     pub fn symbol(self) -> &'static str {
         match self {
             Op::Add | Op::Trigger(Trigger::Added) | Op::Change(Change::Add) => "+",

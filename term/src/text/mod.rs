@@ -3,7 +3,9 @@
 mod print;
 mod scan;
 
-pub(crate) use print::{joined, write_list, write_literal, write_variable};
+#[cfg(feature = "engine")]
+pub(crate) use print::joined;
+pub(crate) use print::{write_list, write_literal, write_variable};
 pub(crate) use scan::is_word;
 pub use scan::{BadQuote, UNITS, begins_atom, begins_variable, continues_name, in_milliseconds, loses_digits};
 

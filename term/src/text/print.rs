@@ -65,7 +65,10 @@ pub fn write_list<T: Display>(
 
 pub fn joined(out: &mut Formatter<'_>, items: impl IntoIterator<Item: Display>, separator: &str) -> fmt::Result {
     for (position, item) in items.into_iter().enumerate() {
-        write!(out, "{}{item}", if position == 0 { "" } else { separator })?;
+        if position > 0 {
+            out.write_str(separator)?;
+        }
+        item.fmt(out)?;
     }
     Ok(())
 }
