@@ -3,6 +3,7 @@
 //! A record is its length, that length inverted, a protobuf message packed with LZ4, and a checksum that takes in the
 //! record before. So a file that was cut short can be told from one that was damaged.
 
+use std::cmp::Ordering;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -16,6 +17,9 @@ use crate::input::Input;
 const MAGIC: &[u8; 8] = b"MINDWREC";
 /// Each later one must go on reading the earlier ones.
 const VERSION: u32 = 1;
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// Of the rules by which minds decide. Raise it when a change makes them decide otherwise than the last release.
+pub const REVISION: u32 = 1;
 /// LZ4 cannot pack more tightly.
 const MOST_PACKED: usize = 255;
 
@@ -55,6 +59,28 @@ pub struct Start {
     /// With the sources, the manifests, the seed and the limits.
     #[prost(bytes, tag = "3")]
     pub checkpoint: Vec<u8>,
+    /// The [`REVISION`] that made it. 0.1.0 wrote none.
+    #[prost(uint32, tag = "4")]
+    pub revision: u32,
+}
+
+impl Start {
+    pub fn new(world: &str, checkpoint: Vec<u8>) -> Start {
+        Start { world: world.to_owned(), release: RELEASE.to_owned(), checkpoint, revision: REVISION }
+    }
+
+    /// Who made it, unless this version did. That may be why it does not replay.
+    pub fn other_maker(&self) -> Option<String> {
+        let release = &self.release;
+        match self.revision.cmp(&REVISION) {
+            Ordering::Less => Some(format!(
+                "an earlier version of Mindwire made it ({release}), \
+                 and CHANGELOG.md lists what has been corrected since"
+            )),
+            Ordering::Greater => Some(format!("a later version of Mindwire made it ({release}), whose rules differ")),
+            Ordering::Equal => (release != RELEASE).then(|| format!("Mindwire {release} made it")),
+        }
+    }
 }
 
 #[derive(Message)]

@@ -65,11 +65,10 @@ impl Replay {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         // Nobody looks yet.
         let settings = WorldSettings { history: 0, threads, ..WorldSettings::default() };
-        let mut world = first_world(&start, loader, &settings).map_err(io::Error::other)?;
+        let maker = start.other_maker().map(|maker| format!("\n  {maker}")).unwrap_or_default();
+        let mut world = first_world(&start, loader, &settings).map_err(|why| io::Error::other(why + &maker))?;
         let playback = Playback::verify(reader, &mut world, settings).map_err(|flaw| match flaw {
-            Flaw::Differs { number, tick, how } if start.release != env!("CARGO_PKG_VERSION") => {
-                Flaw::Differs { number, tick, how: format!("{how}\n  Mindwire {} recorded it", start.release) }
-            }
+            Flaw::Differs { number, tick, how } => Flaw::Differs { number, tick, how: how + &maker },
             flaw => flaw,
         })?;
         world.playback = Some(Box::new(playback));
@@ -89,9 +88,8 @@ fn first_world(start: &Start, loader: Loader, settings: &WorldSettings) -> Resul
     let (mut world, is_exact) = thawed.map_err(|refusal| refusal.message)?;
     world.check_sources()?;
     world.set_quiet(true);
-    let inexact =
-        || format!("it begins in mid-run, with minds that only Mindwire {} can go on with exactly", start.release);
-    is_exact.then_some(world).ok_or_else(inexact)
+    let inexact = "it begins in mid-run, with minds that this version cannot go on with exactly";
+    is_exact.then_some(world).ok_or_else(|| inexact.to_owned())
 }
 
 impl fmt::Display for Replay {

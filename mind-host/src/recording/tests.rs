@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mindwire_proto::v1::{self as proto, Opening, command::Order};
 
-use super::file::{Appender, Entry, Reader};
+use super::file::{Appender, Entry, REVISION, Reader};
 use super::{Recorder, Replay};
 use crate::world::HostedWorld;
 use crate::world::tests::{frame, hello, minds, with_rex};
@@ -103,6 +103,24 @@ fn the_committed_recording_verifies() {
     assert_eq!(verdict(FIXTURE.as_ref()).as_deref(), Ok(EVENTFUL), "see docs/saves.md");
 }
 
+/// 0.1.0 made it of `woodcutter-warrior`, from a save at tick 300, so it begins in the middle of behaviors.
+#[test]
+fn an_earlier_version_s_recording_verifies_from_mid_run() {
+    let summary = verdict(&Path::new(FIXTURE).with_file_name("1-midway.rec")).unwrap();
+    assert!(summary.contains("404 frames, ticks 301 to 700"), "{summary}");
+}
+
+/// 0.1.0 made it, and left the rule `sleepy -> say(yawn); -sleepy; say(stretch).` before its last step.
+#[test]
+fn a_corrected_decision_is_named_and_put_down_to_the_earlier_version() {
+    let error = verdict(&Path::new(FIXTURE).with_file_name("1-corrected.rec")).unwrap_err();
+    let expected = "frame 2, at tick 0, differs from the recording
+  recorded: rex starts say(woof) as action 2
+  replayed: rex starts say(stretch) as action 2
+  an earlier version of Mindwire made it (0.1.0), and CHANGELOG.md lists what has been corrected since";
+    assert!(error.ends_with(expected), "{error}");
+}
+
 #[test]
 #[ignore = "writes the fixture for a new format, to be renamed and committed"]
 fn write_fixture() {
@@ -137,18 +155,43 @@ fn a_cut_anywhere_replays_up_to_it_and_a_flipped_bit_anywhere_is_refused() {
     assert_eq!(summaries.len(), 13, "one for each record that can be the last");
 }
 
+/// What is said of the eventful run, once `change` has been at its entries.
+fn forged(change: impl FnOnce(&mut Vec<Entry>)) -> String {
+    let (folder, path) = eventful();
+    let (forged, mut entries) = (folder.path().join("forged"), entries(&path));
+    change(&mut entries);
+    let mut file = Appender::begin(fs::File::create(&forged).unwrap()).unwrap();
+    entries.into_iter().for_each(|entry| file.append(entry).unwrap());
+    verdict(&forged).unwrap_err()
+}
+
+fn without_inputs(entries: &mut Vec<Entry>) {
+    entries.retain(|entry| !matches!(entry, Entry::Input(_)));
+}
+
 #[test]
 fn the_first_frame_that_differs_is_named_with_both_decisions() {
-    let (folder, path) = eventful();
-    let forged = folder.path().join("forged");
-    let mut file = Appender::begin(fs::File::create(&forged).unwrap()).unwrap();
-    entries(&path)
-        .into_iter()
-        .filter(|entry| !matches!(entry, Entry::Input(_)))
-        .for_each(|entry| file.append(entry).unwrap());
-    let error = verdict(&forged).unwrap_err();
+    let error = forged(without_inputs);
     for part in ["frame 4, at tick 4, differs", "recorded: rex starts walk(to(0.", "replayed: rex starts walk(0."] {
         assert!(error.contains(part), "{error}");
+    }
+    assert!(!error.contains("made it"), "{error}");
+}
+
+#[test]
+fn another_version_is_named_whether_a_frame_differs_or_the_start_fails() {
+    let made_by = |revision, release: &str, starts| {
+        forged(|entries| {
+            without_inputs(entries);
+            let Entry::Start(start) = &mut entries[0] else { panic!("no start") };
+            (start.revision, start.release) = (revision, release.into());
+            start.checkpoint.truncate(if starts { usize::MAX } else { 30 });
+        })
+    };
+    for starts in [true, false] {
+        assert!(made_by(REVISION - 1, "0.0.9", starts).contains("an earlier version of Mindwire made it (0.0.9)"));
+        assert!(made_by(REVISION + 1, "9.0.0", starts).contains("a later version of Mindwire made it (9.0.0)"));
+        assert!(made_by(REVISION, "9.0.0", starts).ends_with("\n  Mindwire 9.0.0 made it"));
     }
 }
 

@@ -83,8 +83,7 @@ impl Open {
         let (file, path) = destination.create(world)?;
         tracing::info!(target: log::RECORDING, world, "recording to {}", path.display());
         let mut file = Appender::begin(file)?;
-        let release = env!("CARGO_PKG_VERSION").to_owned();
-        file.append(Entry::Start(Start { world: world.to_owned(), release, checkpoint: start.encode() }))?;
+        file.append(Entry::Start(Start::new(world, start.encode())))?;
         Ok(file)
     }
 
