@@ -1,4 +1,7 @@
-"""Installed from git or from published crates, the programs need nothing of the checkout."""
+"""Installed from git or from published crates, the programs need nothing of the checkout.
+
+One build shows both: the crates are packaged from what Cargo fetches from git, so they hold no file that git lacks.
+"""
 
 import json
 import os
@@ -14,7 +17,7 @@ from urllib.parse import urljoin
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-# Dependencies are built once, for both ways of installing and for later runs. .ci/run names a folder that has them.
+# Dependencies are built once, and kept for later runs. .ci/run names a folder that has them.
 CACHE = Path(os.environ.get("MINDWIRE_CACHE", ROOT / "target"))
 TARGET = Path(os.environ.get("MINDWIRE_INSTALL_TARGET", CACHE / "packaging"))
 # Cargo names its copies of a git repository after the last part of the URL.
@@ -25,12 +28,6 @@ def run(*command, cwd):
     done = subprocess.run(command, cwd=cwd, text=True, capture_output=True, timeout=1800)
     assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
     return done.stdout
-
-
-def install(*source, into):
-    # By name, so this also removes what an earlier install built from another copy of these crates.
-    run("cargo", "clean", "--workspace", "--target-dir", TARGET, cwd=ROOT)
-    run("cargo", "install", *source, "--debug", "--locked", "--root", into, "--target-dir", TARGET, cwd=into.parent)
 
 
 @pytest.fixture
@@ -48,20 +45,29 @@ def repository(tmp_path):
     return copy
 
 
-def test_install_from_git(repository, tmp_path):
+@pytest.fixture
+def fetched(repository, tmp_path):
+    """The repository as Cargo has it for `cargo install --git`, which finds the package in it as a dependent does."""
+    dependent, copy = tmp_path / "dependent", tmp_path / "fetched"
+    run("cargo", "new", "--lib", "--vcs", "none", dependent, cwd=tmp_path)
+    with (dependent / "Cargo.toml").open("a") as manifest:
+        manifest.write(f'mindwire.git = "{repository.as_uri()}"\n')
+    shutil.copy(repository / "Cargo.lock", dependent)
     cargo_home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
     try:
-        install("--git", repository.as_uri(), "mindwire", into=tmp_path / "installed")
+        metadata = run("cargo", "metadata", "--format-version=1", "--filter-platform=host-tuple", cwd=dependent)
+        (package,) = (package for package in json.loads(metadata)["packages"] if package["name"] == "mindwire")
+        shutil.copytree(Path(package["manifest_path"]).parent, copy, ignore=shutil.ignore_patterns(".git", ".cargo-ok"))
     finally:
         for source in [repository, *cargo_home.glob(f"git/*/{REPOSITORY}-*")]:
             shutil.rmtree(source)
-    assert_dog_world_runs(tmp_path / "installed")
+    return copy
 
 
-def test_install_from_packaged_crates(repository, tmp_path):
-    packaged, unpacked = tmp_path / "packaged", tmp_path / "unpacked"
-    run("cargo", "package", "--workspace", "--no-verify", "--locked", "--target-dir", packaged, cwd=repository)
-    shutil.rmtree(repository)
+def test_install_from_crates_that_are_packaged_from_git(fetched, tmp_path):
+    packaged, unpacked, installed = tmp_path / "packaged", tmp_path / "unpacked", tmp_path / "installed"
+    run("cargo", "package", "--workspace", "--no-verify", "--locked", "--target-dir", packaged, cwd=fetched)
+    shutil.rmtree(fetched)
     for crate in packaged.glob("package/*.crate"):
         with tarfile.open(crate) as archive:
             archive.extractall(unpacked, filter="data")
@@ -71,9 +77,12 @@ def test_install_from_packaged_crates(repository, tmp_path):
     patch = tmp_path / "patch.toml"
     patch.write_text("".join(f'patch.crates-io.{name}.path = "{folder}"\n' for name, folder in crates.items()))
     run("cargo", "update", "--workspace", "--config", patch, cwd=root)
-    install("--path", root, "--config", patch, into=tmp_path / "installed")
+    # By name, so this also removes what an earlier install built from another copy of these crates.
+    run("cargo", "clean", "--workspace", "--target-dir", TARGET, cwd=ROOT)
+    flags = ["--config", patch, "--debug", "--locked", "--root", installed, "--target-dir", TARGET]
+    run("cargo", "install", "--path", root, *flags, cwd=tmp_path)
     shutil.rmtree(unpacked)
-    assert_dog_world_runs(tmp_path / "installed")
+    assert_dog_world_runs(installed)
 
 
 def assert_dog_world_runs(installed):
