@@ -1,6 +1,10 @@
 //! Why a step did not succeed.
 
+use std::sync::Arc;
+
+use mind_lang::Program;
 use mind_lang::Term;
+use mind_lang::ir::{Diagnostic, Op, Span, Trigger};
 use serde::{Deserialize, Serialize};
 
 /// Whose doing a failure is, which decides who hears of it.
@@ -27,12 +31,61 @@ pub(crate) struct Failure {
     /// More annotations for the `-!` plan.
     pub annotations: Vec<Term>,
     /// The file, line and goal stack where it began, once that is known and worth telling.
-    pub report: Option<String>,
+    pub report: Option<Account>,
     /// A `-!` plan was there for it and did not apply, which in Jason ends the search for one.
     pub unhandled: bool,
     /// The author has written both its cause and what follows, so it is no surprise if it ends the intention.
     #[serde(default)]
     pub is_foreseen: bool,
+}
+
+/// A place in a program.
+pub(crate) type Site = (Arc<Program>, Span);
+
+/// Most failures are caught, and nobody reads theirs. So it is written out only then, or when it is stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub(crate) enum Account {
+    Written(String),
+    Noted(Arc<(String, Option<Site>, GoalStack)>),
+}
+
+/// The goals that led somewhere, innermost first, and how many more there are.
+#[derive(Debug)]
+pub(crate) struct GoalStack(pub Vec<(Trigger, Term, Site)>, pub usize);
+
+impl From<String> for Account {
+    fn from(text: String) -> Account {
+        Account::Written(text)
+    }
+}
+
+impl From<Account> for String {
+    fn from(report: Account) -> String {
+        match report {
+            Account::Written(text) => text,
+            Account::Noted(noted) => match &*noted {
+                (message, Some((program, span)), goals) => {
+                    format!("{}{goals}", Diagnostic::error(*span, message).render(&program.code.sources))
+                }
+                (message, None, goals) => format!("error: {message}{goals}"),
+            },
+        }
+    }
+}
+
+impl std::fmt::Display for GoalStack {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        for (trigger, goal, (program, span)) in &self.0 {
+            write!(f, "\n  in {} at {}", event_text(*trigger, goal), program.code.sources.place(*span))?;
+        }
+        if self.1 > 0 { write!(f, "\n  and {} more", self.1) } else { Ok(()) }
+    }
+}
+
+/// An event as it is written, for messages.
+pub(crate) fn event_text(trigger: Trigger, literal: &Term) -> String {
+    format!("{}{}", Op::Trigger(trigger).symbol(), literal.annotated(Term::Nil).standalone().brief())
 }
 
 pub(crate) type Fault = Box<Failure>;
@@ -78,7 +131,7 @@ impl Failure {
 
     /// What its author is told.
     pub fn text(&self) -> String {
-        self.report.clone().unwrap_or_else(|| self.message.clone())
+        self.report.as_ref().map_or_else(|| self.message.clone(), |report| report.clone().into())
     }
 
     /// Its `reason(R)`, or else its error.

@@ -36,6 +36,6 @@ pub mod ir {
     pub use crate::program::*;
     pub use crate::source::{Sources, Span, decode};
     pub use crate::term::{
-        Arg, Cell, Change, Key, MAX_DEPTH, MAX_SIZE, Name, Op, Row, Shape, Structure, TermTable, Trigger,
+        Cell, Change, Key, MAX_DEPTH, MAX_SIZE, Name, Op, Row, Shape, Structure, TermTable, Trigger,
     };
 }

@@ -73,7 +73,7 @@ pub struct Plan {
     /// What must hold for it to be chosen.
     pub context: Option<Condition>,
     /// What of its trigger and context can be told from the event's arguments.
-    pub sieve: Sieve,
+    pub filter: Filter,
     /// It succeeds once this holds.
     pub until: Option<Condition>,
     /// It fails once this does not hold.
@@ -115,17 +115,14 @@ impl Plan {
 
 /// Rules a plan out before any variable is bound. Here a variable's number is that of one of the event's arguments.
 #[derive(Debug, Default)]
-pub struct Sieve {
+pub struct Filter {
     /// The trigger's atoms, numbers and repeated variables, as pairs that must unify.
     pub trigger: Box<[Comparison]>,
     /// The context's comparisons, in written order.
     pub context: Box<[Comparison]>,
-    /// So many of those are the context's first conjuncts.
-    pub leading: usize,
+
     /// The context is nothing but those.
     pub is_whole: bool,
-    /// If the trigger has nothing but those and variables: the argument that each of the first slots takes.
-    pub takes: Option<Box<[u8]>>,
 }
 
 /// A relation other than `=..` that depends on the event's arguments alone.

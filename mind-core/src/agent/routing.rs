@@ -114,6 +114,10 @@ impl crate::body::Above for Upper {
         deadlines::hurry_others(mind, waiter)
     }
 
+    fn is_ending(mind: &Mind, id: StackId) -> bool {
+        mind.agent.running(id).ending.is_some()
+    }
+
     fn give_up_claim(mind: &mut Mind, id: StackId, fault: Fault) {
         running::give_up_claim(mind, id, fault);
     }

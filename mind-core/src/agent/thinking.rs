@@ -9,7 +9,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Step, TermTable, Trigger};
 use rustc_hash::FxHashSet;
 
-use super::steps::{goals, perform, sprint};
+use super::steps::{goals, perform};
 use super::{Agent, Mind, Upper, inbox, watchdog};
 use crate::behaviors::objects::recall;
 use crate::behaviors::{progress, review, running};
@@ -115,9 +115,7 @@ fn resume_work(mind: &mut Mind, work: Task) {
         Task::Mail => mind.agent.mail.pop_front().into_iter().for_each(|mail| inbox::read_mail(mind, mail)),
         Task::Rates => changes::choose_rates(mind),
     }
-    if !mind.has_paused() {
-        (mind.agent.more().pause, mind.out.pausing) = (None, Pausing::Allowed);
-    }
+    mind.end_resuming();
 }
 
 /// What is left to do before it sleeps. Says whether there was any of that.
@@ -229,21 +227,16 @@ fn turn(mind: &mut Mind, id: StackId, single_steps: bool) -> bool {
     let mut cut = false;
     let mut is_undisturbed = !single_steps || is_alone(mind);
     loop {
-        if is_undisturbed
-            && mind.out.put_off.is_empty()
-            && matches!(mind.agent.stacks[id].state, State::Ready)
-            && sprint::may_sprint(mind)
-        {
-            sprint::sprint(mind, id, last);
-        }
         mind.out.steps += 1;
+        let goes_on = is_undisturbed && mind.out.put_off.is_empty() && mind.out.pausing != Pausing::Resuming;
         believe::keep_up_with_conditions(mind);
-        let was_atomic = mind.agent.atomic.is_some() && mind.agent.stacks[id].traits().atomic;
+        let mut was_atomic = mind.agent.atomic.is_some() && mind.agent.stacks[id].traits().atomic;
         match mind.agent.stacks[id].state {
-            State::Ready => perform::step(mind, id),
+            State::Ready => was_atomic = perform::run(mind, id, if goes_on { last } else { 0 }),
             State::Unwinding(_) => unwind::unwind_further(mind, id),
             _ => select::take_up(mind, id),
         }
+        mind.end_resuming();
         let Some(stack) = mind.agent.stacks.get(id) else { break };
         if !stack.is_runnable() || stack.intention.suspended {
             break;
@@ -300,13 +293,15 @@ fn review_next(mind: &mut Mind) -> bool {
     let atomic = schedule::atomic_intention(mind);
     let Some(more) = &mind.agent.more else { return false };
     let next = match more.to_review[..] {
-        [only] if atomic.is_none() => Some((0, only)),
+        [oldest, ..] if atomic.is_none() && (more.to_review.len() == 1 || schedule::are_priorities_equal(mind)) => {
+            Some((0, oldest))
+        }
         _ => (more.to_review.iter().copied().enumerate())
             .filter(|(_, root)| atomic.is_none_or(|atomic| atomic == *root))
             .min_by_key(|(_, root)| (Reverse(schedule::priority(mind, *root)), *root)),
     };
     let Some((at, root)) = next else { return !more.changed.is_empty() };
-    mind.agent.more().to_review.swap_remove(at);
+    mind.agent.more().to_review.remove(at);
     review::review_intention(mind, root);
     true
 }
@@ -318,11 +313,12 @@ fn spread_changes(mind: &mut Mind) {
         return;
     }
     let changed = std::mem::take(&mut more.changed);
-    let rates = more.upper.feelings.reads.meets(&changed);
+    let rates = more.upper.feelings.reads.meets(&changed.predicates);
     for at in 0..more.watching.len() {
         let id = mind.agent.more().watching[at];
         let stack = &mind.agent.stacks[id];
-        if stack.reads.meets(&changed) | mind.agent.behavior_mut(id).is_some_and(|behavior| behavior.disturb(&changed))
+        if changed.concern(&stack.reads)
+            | mind.agent.behavior_mut(id).is_some_and(|behavior| behavior.disturb(&changed.predicates))
         {
             conditions::make_stale(mind, id);
         }
@@ -355,6 +351,7 @@ pub fn note_interest(agent: &mut Agent) {
     let Some(more) = &mut agent.more else { return };
     agent.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
     agent.interest.extend(&more.upper.feelings.reads);
+    more.reads_narrowly &= !more.watching.is_empty() || more.pause.is_some();
     if more.pause.is_some() {
         // It has yet to learn what its query reads.
         agent.interest.insert(EVERYTHING);

@@ -1,5 +1,15 @@
 //! What the engine takes for granted about running behaviors.
 
+/// Each record is that of one stack, which knows where it is.
+pub fn audit_records(agent: &Agent<impl Above>) -> Sound {
+    let records = agent.upper().map_or(&[][..], |upper| &upper.behaviors().records);
+    let is_known = |(at, running): (u32, &Running)| {
+        agent.stacks.get(running.stack).is_some_and(|stack| stack.behavior == Some(at))
+    };
+    let behaving = agent.stacks.iter().filter(|stack| stack.behavior.is_some()).count();
+    ensure(behaving == records.len() && (0..).zip(records).all(is_known), "a behavior has no record")
+}
+
 pub fn audit_behaviors(agent: &Agent<impl Above>, shared: &Shared, audit: &mut Audit) -> Sound {
     let mut claimants: Vec<(StackId, StackId)> = agent.claims().iter().map(|claim| (claim.stack, claim.root)).collect();
     claimants.sort_unstable();

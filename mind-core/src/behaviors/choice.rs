@@ -146,6 +146,11 @@ pub fn best_instance(
 
 pub(super) fn still_holds(mind: &mut Mind<impl Above>, id: StackId, written: &Written, identity: &Identity) -> bool {
     let (rule, base) = (&written.rules[identity.rule], mind.agent.stacks[id].base());
+    if rule.identity.is_empty()
+        && let Some(holds) = mind.decide(id, &rule.condition.term, base, &mut Reads::default())
+    {
+        return holds;
+    }
     mind.try_track(id, |query| has_instance(query, rule, &identity.values, base))
         .unwrap_or_else(|fault| fault.is_pause())
 }
@@ -157,9 +162,22 @@ pub(super) fn first_instance(
     written: &Written,
     count: usize,
 ) -> (Option<Offered>, bool) {
-    let mut dormant = false;
+    let (mut dormant, base) = (false, mind.agent.stacks[id].base());
     mind.note(Note::RulesConsidered);
     for number in 0..count {
+        let steps = mind.out.steps;
+        let (rule, rules, mut reads) = (&written.rules[number], &mind.agent.running(id).rules, Reads::default());
+        let has_one_instance = rule.identity.is_empty()
+            && (rule.prefer.is_none() && rule.timeout.is_none() && rule.cooldown.is_none())
+            && (rules.sleeping.is_empty() && rules.failed.is_empty());
+        match mind.decide(id, &rule.condition.term, base, &mut reads) {
+            Some(false) => continue,
+            Some(true) if has_one_instance => {
+                let identity = Identity { rule: number, values: Term::Nil };
+                return (Some(Offered { identity, timeout: None, cooldown: None, reads }), dormant);
+            }
+            _ => mind.out.steps = steps,
+        }
         let offer = track_best_instance(mind, id, written, number);
         if offer.choice.is_some() || mind.has_paused() {
             return (offer.choice, dormant);

@@ -53,7 +53,7 @@ pub fn take_over_cooldowns(agent: &mut Agent<impl Above>, shared: &Shared) {
     for id in agent.claims().iter().map(|claim| claim.stack).collect::<Vec<_>>() {
         let written = Written::of(&agent.stacks[id], shared);
         for (rule, until) in
-            std::mem::take(&mut agent.behavior_mut(id).into_iter().next().unwrap().rules.cooling).iter()
+            agent.behavior_mut(id).map(|it| std::mem::take(&mut it.rules.cooling)).unwrap_or_default().iter()
         {
             let subject = written.rules.get(*rule).map(|rule| ((rule.key, Term::Nil), *until));
             agent.behaviors_mut().cooldowns.get_or_insert_default().0.extend(subject);

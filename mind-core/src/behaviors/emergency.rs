@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::work::{Progress, Slot, Work};
 use super::{Above, phases, switching, work};
-use crate::beliefs::{EVERYTHING, SELF, with_source};
+use crate::beliefs::{SELF, with_source};
 use crate::effect::StackId;
 use crate::intentions::{Mind, Note, Standing, conditions, failure};
 use crate::rare::Blank;
@@ -101,9 +101,6 @@ fn next_emergency(mind: &mut Mind<impl Above>, id: StackId) -> Option<(u32, Vec<
 
 /// Offers an event to each intention's behaviors. The innermost that has a block for it takes it.
 pub fn raise_emergencies(mind: &mut Mind<impl Above>, trigger: Trigger, literal: &Term) {
-    if mind.agent.claims().is_empty() || !mind.shared.may_be_emergency(literal.key().unwrap_or(EVERYTHING)) {
-        return;
-    }
     let mut met = Vec::new();
     for at in (0..mind.agent.claims().len()).rev() {
         let (id, root) = (mind.agent.claims()[at].stack, mind.agent.claims()[at].root);

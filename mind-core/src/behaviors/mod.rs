@@ -31,9 +31,9 @@ use crate::intentions::{Agent, Mind, Stack, Stacks};
 pub(crate) use cooldowns::Cooldowns;
 pub(crate) use instances::Status;
 pub(crate) use objects::recall::Objects;
-pub(crate) use objects::tidying::FETCH;
 pub(crate) use rewriting::Rewritten;
-use running::{Running, Written};
+pub(crate) use running::Running;
+use running::Written;
 pub(crate) use work::Work;
 
 /// An agent's behaviors, and what outlasts a run of one.

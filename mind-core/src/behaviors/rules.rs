@@ -91,7 +91,7 @@ fn reconsider(mind: &mut Mind<impl Above>, id: StackId, written: &Written, curre
 fn acts_at_once(written: &Written, rule: &Rule) -> bool {
     let code = written.0.code();
     let is_sure = |plan: &Plan| {
-        let is_open = plan.context.is_none() && plan.sieve.trigger.is_empty() && plan.single.is_none();
+        let is_open = plan.context.is_none() && plan.filter.trigger.is_empty() && plan.single.is_none();
         is_open
             && plan
                 .behavior

@@ -24,6 +24,7 @@ use crate::shared::{Channels, PlanHandle, Shared, WHOLE_BODY};
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[repr(C)]
 pub(crate) struct Running {
+    #[serde(default)]
     pub stack: StackId,
     /// `None` while it waits for its first turn.
     pub phase: Option<Phase>,

@@ -2,6 +2,7 @@
 
 mod index;
 mod keys;
+mod notes;
 mod reads;
 mod table;
 mod tables;
@@ -14,7 +15,8 @@ use crate::weight::weight;
 pub(crate) use keys::{
     CARRYING, DOING, EMOTION, INNER, IS_A, OFFERS, PHASE, PLACE, RECEIVED, REMEMBERED, UNAVAILABLE, USING,
 };
-pub(crate) use reads::{EVERYTHING, INTENTIONS, Interest, POLLED, Reads};
+use notes::Notes;
+pub(crate) use reads::{Changes, EVERYTHING, INTENTIONS, Interest, POLLED, Reads, narrowed};
 pub(crate) use table::{Position, Rows, SMALL, Table};
 use tables::Tables;
 
@@ -27,8 +29,7 @@ pub(crate) const PERCEPT: Term = Term::word("percept");
 pub(crate) struct Belief {
     /// A literal without annotations, or an [`Op::Rule`].
     pub clause: Term,
-    /// A list of annotations. Any other term `S` is short for `[source(S)]`, which most beliefs have.
-    notes: Term,
+    notes: Notes,
     /// How many variables the clause has.
     pub slots: u32,
 }
@@ -38,7 +39,7 @@ impl Belief {
     #[inline(always)]
     pub fn new(term: &Term, source: &Term) -> Belief {
         if is_bare_fact(term) {
-            return Belief { clause: term.clone(), notes: source.clone(), slots: 0 };
+            return Belief { clause: term.clone(), notes: Notes::Few(source.clone()), slots: 0 };
         }
         Belief::apart(term, source)
     }
@@ -47,22 +48,22 @@ impl Belief {
         let term = term.standalone();
         let slots = term.variable_count();
         if head(&term).annotations().is_nil() {
-            return Belief { clause: term, notes: source.clone(), slots };
+            return Belief { clause: term, notes: Notes::Few(source.clone()), slots };
         }
         let notes = match only_source(head(&term).annotations()) {
             Some(who @ Term::Atom(_)) => who.clone(),
             _ => with_source(head(&term), source).annotations().clone(),
         };
-        Belief { clause: term.annotated(Term::Nil), notes, slots }
+        Belief { clause: term.annotated(Term::Nil), notes: notes.into(), slots }
     }
 
     /// Its clause and its notes, as a snapshot holds them.
     pub fn parts(&self) -> (&Term, &Term) {
-        (&self.clause, &self.notes)
+        (&self.clause, self.notes.term())
     }
 
     pub fn from_parts(clause: Term, notes: Term) -> Belief {
-        Belief { slots: clause.variable_count().max(notes.variable_count()), clause, notes }
+        Belief { slots: clause.variable_count().max(notes.variable_count()), clause, notes: notes.into() }
     }
 
     /// About its bytes, with its place in a table and an index.
@@ -70,7 +71,7 @@ impl Belief {
     pub fn weight(&self) -> u64 {
         let of =
             |term: &Term| if matches!(term, Term::Atom(name) if name.extra_size() == 0) { 0 } else { weight(term) };
-        64 + of(&self.clause) + of(&self.notes)
+        64 + of(&self.clause) + self.notes.weight()
     }
 
     #[inline]
@@ -87,7 +88,7 @@ impl Belief {
     }
 
     pub fn annotations(&self) -> Term {
-        if self.notes.is_list() { self.notes.clone() } else { signature(self.notes.clone()) }
+        self.notes.list()
     }
 
     /// The head with its annotations.
@@ -98,13 +99,13 @@ impl Belief {
     /// Its source, if that is a name and its one annotation.
     #[inline]
     pub fn sole_source(&self) -> Option<&Term> {
-        matches!(self.notes, Term::Atom(_)).then_some(&self.notes)
+        if let Notes::Few(source @ Term::Atom(_)) = &self.notes { Some(source) } else { None }
     }
 
     /// Whether `source` is its one annotation.
     #[inline]
     pub fn is_only_from(&self, source: &Term) -> bool {
-        self.notes == *source
+        matches!(&self.notes, Notes::Few(own) if own == source)
     }
 }
 
@@ -201,6 +202,20 @@ impl Beliefs {
         self.tables.search(key).1
     }
 
+    #[inline(never)]
+    pub fn has_rules_for(&self, keys: &[Key]) -> bool {
+        keys.iter().any(|key| self.table(*key).is_some_and(Table::has_rules))
+    }
+
+    /// Removes the one belief of a predicate, if that is a bare fact from this source alone.
+    #[inline]
+    pub fn take_only(&mut self, key: Key, source: &Term) -> Option<Term> {
+        let (spot, Some(Table::One(held))) = self.tables.search(key) else { return None };
+        (is_bare_fact(&held.clause) && held.is_only_from(source)).then_some(())?;
+        (self.len, self.weight) = (self.len - 1, self.weight - held.weight());
+        if let Some(Table::One(held)) = self.tables.remove(spot) { Some(held.clause) } else { None }
+    }
+
     /// Fetches the place of a predicate's table ahead.
     #[inline]
     pub fn warm(&self, key: Key) {
@@ -237,13 +252,8 @@ impl Beliefs {
     pub fn remove(&mut self, key: Key, position: Position, annotations: Option<&Term>) {
         let (spot, Some(table)) = self.tables.search(key) else { return };
         let Some(belief) = table.get(position) else { return };
-        if let Some(gone) = annotations {
-            let left = Term::list(
-                belief.annotations().items().filter(|note| !gone.items().any(|other| other == *note)).cloned(),
-            );
-            if left.items().any(is_source) {
-                return set_notes(self.tables.table_mut(spot), position, left, &mut self.weight);
-            }
+        if let Some(gone) = annotations.filter(|gone| belief.notes.has_other_source(gone)) {
+            return change_notes(self.tables.table_mut(spot), position, &mut self.weight, |notes| notes.remove(gone));
         }
         (self.len, self.weight) = (self.len - 1, self.weight - belief.weight());
         if !self.tables.table_mut(spot).remove(position) {
@@ -258,7 +268,7 @@ impl Beliefs {
         let gone = (!is_bare_fact(term)).then(|| Belief::new(term, source));
         let position = table.find(gone.as_ref().map_or(term, |gone| &gone.clause));
         let Some((position, held)) = position.and_then(|at| Some((at, table.get(at)?))) else { return false };
-        let whose = gone.as_ref().map_or(source, |gone| &gone.notes);
+        let whose = gone.as_ref().map_or(source, |gone| gone.notes.term());
         if !whose.is_list() && held.is_only_from(whose) {
             (self.len, self.weight) = (self.len - 1, self.weight - held.weight());
             if !self.tables.table_mut(spot).remove(position) {
@@ -266,8 +276,8 @@ impl Beliefs {
             }
             return true;
         }
-        let (annotations, has) = (Belief::new(term, source).annotations(), held.annotations());
-        let has_them = annotations.items().all(|annotation| has.items().any(|other| other == annotation));
+        let annotations = Belief::new(term, source).annotations();
+        let has_them = held.notes.lacking(&annotations).is_empty();
         if has_them {
             self.remove(key, position, Some(&annotations));
         }
@@ -277,18 +287,14 @@ impl Beliefs {
 
 /// Gives a belief that is held already the annotations of the same one. Gives that with those that were new.
 fn annotate(table: &mut Table, position: Position, belief: Belief, weight: &mut u64) -> Option<Belief> {
-    let held = table.get(position).filter(|held| held.notes != belief.notes)?;
-    let (old, offered) = (held.annotations(), belief.annotations());
-    let new: Vec<Term> = offered.items().filter(|note| !old.items().any(|known| known == *note)).cloned().collect();
-    if new.is_empty() {
-        return None;
-    }
-    set_notes(table, position, Term::list_with_tail(new.clone(), old).sorted_set(), weight);
-    Some(Belief { notes: Term::list(new), ..belief })
+    let held = table.get(position).filter(|held| !held.is_only_from(belief.notes.term()))?;
+    let new = Some(held.notes.lacking(&belief.annotations())).filter(|new| !new.is_empty())?;
+    change_notes(table, position, weight, |notes| notes.add(&new));
+    Some(Belief { notes: Notes::Few(Term::list(new)), ..belief })
 }
 
-fn set_notes(table: &mut Table, position: Position, notes: Term, weight: &mut u64) {
+fn change_notes(table: &mut Table, position: Position, weight: &mut u64, change: impl FnOnce(&mut Notes)) {
     *weight -= table.weight();
-    table.set_notes(position, notes);
+    table.change_notes(position, change);
     *weight += table.weight();
 }

@@ -1,5 +1,6 @@
 //! Which predicates conditions read, so that they are checked again only when one of those changes.
 
+use mind_lang::Term;
 use mind_lang::ir::{Key, Name};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -59,8 +60,35 @@ impl Reads {
     }
 
     /// Whether any of these was changed.
+    #[inline]
     pub fn meets(&self, changed: &Reads) -> bool {
-        self.0.iter().any(|key| *key == EVERYTHING || changed.has(*key) || changed.has(EVERYTHING))
+        let (own, changed) = (&self.0[..], &changed.0[..]);
+        own.iter().any(|key| *key == EVERYTHING || changed.iter().any(|other| other == key || *other == EVERYTHING))
+    }
+}
+
+/// Stands for the beliefs of a literal's predicate that have its first argument. An [`Interest`] takes it for the predicate.
+pub(crate) fn narrowed(key: Key, first: &Term) -> Option<Key> {
+    first.is_settled().then(|| Key(key.mix(first.fingerprint().0).0 << 12 | key.0 & 0xfff))
+}
+
+/// What has changed since conditions were last marked.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Changes {
+    pub predicates: Reads,
+    /// The same, [`narrowed`], while any condition may have read that.
+    pub facts: Reads,
+}
+
+impl Changes {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.predicates.is_empty()
+    }
+
+    #[inline]
+    pub fn concern(&self, reads: &Reads) -> bool {
+        reads.meets(&self.predicates) || !self.facts.is_empty() && reads.meets(&self.facts)
     }
 }
 

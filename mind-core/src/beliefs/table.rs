@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use triomphe::Arc;
 
 use super::index::{Index, Probe};
+use super::notes::Notes;
 use super::{Belief, head};
 
 /// Up to this many are searched one by one.
@@ -117,8 +118,12 @@ impl Table {
         }
     }
 
-    pub(super) fn set_notes(&mut self, position: Position, notes: Term) {
-        let renewed = |belief: &mut Belief| *belief = Belief::from_parts(std::mem::take(&mut belief.clause), notes);
+    pub(super) fn change_notes(&mut self, position: Position, change: impl FnOnce(&mut Notes)) {
+        let renewed = |belief: &mut Belief| {
+            change(&mut belief.notes);
+            let in_notes = if let Notes::Few(notes) = &belief.notes { notes.variable_count() } else { 0 };
+            belief.slots = belief.clause.variable_count().max(in_notes);
+        };
         let rows = match self {
             Table::One(belief) => return renewed(belief),
             Table::Many(rows) => Arc::make_mut(rows),

@@ -87,13 +87,13 @@ impl Tables {
 
     /// For a spot where a table was found.
     #[inline]
-    pub fn remove(&mut self, Spot(mut at): Spot) {
-        self.places[at] = None;
+    pub fn remove(&mut self, Spot(mut at): Spot) -> Option<Table> {
+        let removed = self.places[at].take();
         self.len -= 1;
         loop {
             let next = self.wrap(at + 1);
             if self.places[next].as_ref().is_none_or(|(key, _)| self.distance(*key, next) == 0) {
-                return;
+                return removed.map(|(_, table)| table);
             }
             self.places.swap(at, next);
             at = next;

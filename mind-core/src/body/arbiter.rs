@@ -45,6 +45,8 @@ pub(super) struct Wish {
     pub root: StackId,
     pub channels: Channels,
     pub is_claim: bool,
+    /// Its place among the claims or the actions.
+    at: usize,
     /// Whether its stack waits for it, which one that used `.start` does not.
     pub blocks: bool,
     has_waited: bool,
@@ -59,9 +61,10 @@ pub(super) struct Wish {
 }
 
 impl Wish {
-    fn new(ticket: Ticket, stack: StackId, root: StackId, channels: Channels, priority: i32) -> Wish {
+    fn new(at: usize, ticket: Ticket, stack: StackId, root: StackId, channels: Channels, priority: i32) -> Wish {
         let (is_claim, blocks, has_waited, chained, spare) = (false, true, false, false, false);
         Wish {
+            at,
             ticket,
             stack,
             root,
@@ -117,7 +120,7 @@ fn meet_wishes(mind: &mut Mind<impl Above>) -> bool {
     let mut refused = SmallVec::<[(Channels, bool); 4]>::new();
     let holders: Roots =
         mind.agent.claims().iter().filter(|claim| claim.has_channels()).map(|claim| claim.root).collect();
-    for wish in ranked_wishes(mind) {
+    for wish in ranked_wishes(mind, &holders) {
         let (is_outsider, kind) = (!holders.contains(&wish.root) && !wish.goes_first, (wish.channels, wish.is_claim));
         let verdict = match wish.is_claim {
             _ if wish.channels & promised != 0 && !holders.contains(&wish.root) => Verdict::Wait,
@@ -156,15 +159,15 @@ fn meet_wishes(mind: &mut Mind<impl Above>) -> bool {
 /// The one action that is wanted, if it may act and nobody else holds or wants any of the body.
 #[inline]
 fn sole_wish(mind: &Mind<impl Above>) -> Option<Wish> {
-    let mut wanted = mind.agent.actions().iter().filter(|action| !action.is_under_way());
-    let (action, None) = (wanted.next()?, wanted.next()) else { return None };
+    let mut wanted = mind.agent.actions().iter().enumerate().filter(|(_, action)| !action.is_under_way());
+    let ((at, action), None) = (wanted.next()?, wanted.next()) else { return None };
     let is_rival = |claim: &Claim| if claim.held { claim.root != action.root } else { claim.wanted };
     let is_free = occupants(mind, action.channels).next().is_none()
         && !mind.agent.claims().iter().any(is_rival)
         && turns::turn_keeper(mind, action.root, action.channels).is_none();
     (is_free && !mind.out.is_between_frames && standing_of(mind, action).may_act()).then(|| Wish {
         blocks: action.blocking,
-        ..Wish::new(action.ticket, action.stack, action.root, action.channels, 0)
+        ..Wish::new(at, action.ticket, action.stack, action.root, action.channels, 0)
     })
 }
 
@@ -178,30 +181,47 @@ pub fn rank(mind: &Mind<impl Above>, root: StackId) -> i32 {
     lent.fold(schedule::priority(mind, root), i32::max)
 }
 
-fn ranked_wishes(mind: &Mind<impl Above>) -> SmallVec<[Wish; 4]> {
+fn ranked_wishes(mind: &Mind<impl Above>, holders: &[StackId]) -> SmallVec<[Wish; 4]> {
     let lent: Roots =
         mind.agent.claims().iter().filter(|claim| claim.chained.is_some()).map(|claim| claim.root).collect();
-    let wish = |ticket, stack, root, channels| {
+    let wish = |at, ticket, stack, root, channels| {
         let priority = if lent.contains(&root) { rank(mind, root) } else { schedule::priority(mind, root) };
-        Wish::new(ticket, stack, root, channels, priority)
+        Wish::new(at, ticket, stack, root, channels, priority)
     };
     let mut wishes = SmallVec::<[Wish; 4]>::new();
-    for action in mind.agent.actions().iter().filter(|_| !mind.out.is_between_frames) {
+    for (at, action) in mind.agent.actions().iter().enumerate().filter(|_| !mind.out.is_between_frames) {
         let Stage::Wanted(waited) = &action.stage else { continue };
         let standing = standing_of(mind, action);
         wishes.extend(standing.may_act().then(|| Wish {
             blocks: action.blocking,
             has_waited: waited.is_some(),
             spare: matches!(standing, Standing::Spare),
-            ..wish(action.ticket, action.stack, action.root, action.channels)
+            ..wish(at, action.ticket, action.stack, action.root, action.channels)
         }));
     }
-    wishes.extend(mind.agent.claims().iter().filter(|claim| claim.wanted && !claim.held).map(|claim| Wish {
-        is_claim: true,
-        has_waited: claim.waited.is_some(),
-        chained: claim.chained.is_some(),
-        ..wish(claim.ticket, claim.stack, claim.root, claim.channels)
-    }));
+    // One that waits already behind an equal would fare no better, and who holds nothing is in no deadlock.
+    let mut leader: Option<(Channels, i32)> = None;
+    let starts = |root| mind.agent.actions().iter().any(|action| action.root == root);
+    for (at, claim) in mind.agent.claims().iter().enumerate().filter(|(_, claim)| claim.wanted && !claim.held) {
+        let (has_waited, chained) = (claim.waited.is_some(), claim.chained.is_some());
+        let own = Wish {
+            is_claim: true,
+            has_waited,
+            chained,
+            ..wish(at, claim.ticket, claim.stack, claim.root, claim.channels)
+        };
+        let is_bystander =
+            !chained && !holders.contains(&own.root) && turns::turn_of(mind, own.root).is_none() && !starts(own.root);
+        if is_bystander
+            && has_waited
+            && claim.since.is_some()
+            && leader.is_some_and(|(channels, priority)| channels == own.channels && priority >= own.priority)
+        {
+            continue;
+        }
+        leader = if is_bystander { Some((own.channels, own.priority)) } else { leader };
+        wishes.push(own);
+    }
     for at in 0..wishes.len() {
         let Wish { root, channels, .. } = wishes[at];
         let Some(kept) = turns::turn_of(mind, root) else { continue };
@@ -272,13 +292,17 @@ fn judge_action(mind: &Mind<impl Above>, wish: &Wish) -> Verdict {
 /// Says whether a stack can think on.
 fn grant(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
     if wish.is_claim
-        && let Some(claim) = mind.agent.wishes().claims.iter_mut().find(|claim| claim.ticket == wish.ticket)
+        && let Some(claim) = mind.agent.wishes().claims.get_mut(wish.at).filter(|claim| claim.ticket == wish.ticket)
     {
         (claim.held, claim.waited, claim.since) = (true, Some(Vec::new()), None);
         stack::note_acted(mind, wish.stack);
         conditions::make_stale(mind, wish.stack);
         // One that only wanted the free body to end in goes without, now that it is taken.
-        let rivals = mind.agent.claims().iter().filter(|claim| claim.wanted && !claim.held);
+        let rivals = mind
+            .agent
+            .claims()
+            .iter()
+            .filter(|claim| claim.wanted && !claim.held && Above::is_ending(mind, claim.stack));
         rivals
             .map(|claim| claim.root)
             .collect::<Roots>()
@@ -303,9 +327,9 @@ fn grant(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
 fn waited<'m>(mind: &'m mut Mind<impl Above>, wish: &Wish) -> Option<&'m mut Option<Vec<usize>>> {
     let more = mind.agent.wishes();
     if wish.is_claim {
-        return more.claims.iter_mut().find(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.waited);
+        return more.claims.get_mut(wish.at).filter(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.waited);
     }
-    match more.actions.iter_mut().find(|action| action.ticket == wish.ticket) {
+    match more.actions.get_mut(wish.at).filter(|action| action.ticket == wish.ticket) {
         Some(Action { stage: Stage::Wanted(waited), blocking: true, .. }) => Some(waited),
         _ => None,
     }
@@ -332,8 +356,10 @@ fn keep_waiting(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
 fn begin_waiting(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
     let (now, more) = (mind.now(), mind.agent.wishes());
     let since = match wish.is_claim {
-        true => more.claims.iter_mut().find(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.since),
-        false => more.actions.iter_mut().find(|action| action.ticket == wish.ticket).map(|action| &mut action.since),
+        true => more.claims.get_mut(wish.at).filter(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.since),
+        false => {
+            more.actions.get_mut(wish.at).filter(|action| action.ticket == wish.ticket).map(|action| &mut action.since)
+        }
     };
     let Some(since @ None) = since else { return false };
     *since = Some(now);

@@ -40,6 +40,8 @@ pub(crate) trait Above: crate::intentions::Above {
     fn describe(mind: &mut Mind<Self>, root: StackId) -> Arc<Suspender>;
     /// An intention has begun to wait for the body. Says whether any other must now hurry.
     fn hurry_others(mind: &mut Mind<Self>, waiter: StackId) -> bool;
+    /// Whether a stack's behavior has its end decided.
+    fn is_ending(mind: &Mind<Self>, id: StackId) -> bool;
     /// Fails a behavior whose claim is part of a deadlock.
     fn give_up_claim(mind: &mut Mind<Self>, id: StackId, fault: Fault);
 }

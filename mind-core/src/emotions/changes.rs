@@ -31,7 +31,7 @@ pub fn feel(mind: &mut Mind<impl Above>, name: &Term, change: &Term) -> Fallible
     let feeling = &mut mind.agent.feelings_mut().all[at];
     (feeling.level, feeling.since) = (within_range(feeling.level(now) + change), now);
     feeling.crossing = None;
-    mind.touch_belief(EMOTION);
+    mind.touch_belief(EMOTION, &Term::Nil);
     mind.emit(Effect::Emotion(at));
     cross_thresholds(mind);
     Ok(())

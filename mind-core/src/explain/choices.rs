@@ -38,12 +38,15 @@ fn verdict(
     }
 }
 
-pub fn note_plans_tried(mind: &mut Mind<impl Above>, id: StackId, trials: Vec<Trial>, later: &[PlanRef], base: u32) {
-    let stack = &mind.agent.stacks[id];
-    mind.observer.begin_choice(stack.frames.len());
-    trials.into_iter().for_each(|trial| mind.observer.consider(verdict(trial, mind.shared, &stack.vars, base)));
-    let outranked = later.iter().take(MAX_ITEMS).map(|plan| candidate(plan, Verdict::Outranked, mind.shared));
-    outranked.for_each(|candidate| mind.observer.consider(candidate));
+pub fn note_plan_tried(mind: &mut Mind<impl Above>, id: StackId, trial: Trial, base: u32) {
+    mind.observer.consider(verdict(trial, mind.shared, &mind.agent.stacks[id].vars, base));
+}
+
+pub fn note_outranked(mind: &mut Mind<impl Above>, later: &[PlanRef]) {
+    later
+        .iter()
+        .take(MAX_ITEMS)
+        .for_each(|plan| mind.observer.consider(candidate(plan, Verdict::Outranked, mind.shared)));
 }
 
 /// A plan has been pushed, perhaps in place of the spent frame of a tail call.

@@ -1,5 +1,7 @@
 //! Hands each of an agent's notes to those who listen: the trace, its timeline, and breakpoints.
 
+use crate::fault::event_text;
+
 #[cold]
 pub fn hear(mind: &mut Mind<impl Above>, note: Note) {
     if mind.shared.settings.trace
@@ -35,7 +37,9 @@ fn put_on_timeline(mind: &mut Mind<impl Above>, note: Note) {
         Note::Threshold { emotion, level, belief, holds } => moods::note_threshold(mind, emotion, level, belief, holds),
         Note::FrameEnded => observer::note_frame_end(mind),
         Note::Spawn(id, goal) => choices::note_spawn(mind, id, goal),
-        Note::PlansTried { id, trials, later, base } => choices::note_plans_tried(mind, id, trials, &later, base),
+        Note::PlansConsidered(id) => mind.observer.begin_choice(mind.agent.stacks[id].frames.len()),
+        Note::PlanTried(id, trial, base) => choices::note_plan_tried(mind, id, trial, base),
+        Note::PlansOutranked(later) => choices::note_outranked(mind, &later),
         Note::NoPlan(id, trigger, goal) => choices::note_no_plan(mind, id, trigger, goal),
         Note::Failing { id, depth, fault, handler } => failures::note_failing(mind, id, depth, fault, handler),
         Note::StackEnded(id, outcome) => failures::note_stack_end(mind, id, outcome),
@@ -100,4 +104,4 @@ use super::{
     verdicts,
 };
 use crate::effect::{Effect, StackId};
-use crate::intentions::{Frame, Mind, Note, Stack, event_text};
+use crate::intentions::{Frame, Mind, Note, Stack};

@@ -8,10 +8,9 @@ use super::above::{Above, Signal};
 use super::events::Origin;
 use super::mind::Mind;
 use super::note::Note;
-use super::pause::Task;
 use super::stack::State;
 use super::{events, failure};
-use crate::beliefs::{Belief, PERCEPT, SELF, Table, head, is_bare_fact, is_source, with_source};
+use crate::beliefs::{Belief, PERCEPT, SELF, head, is_source, with_source};
 use crate::effect::StackId;
 use crate::fault::{Fallible, over_limit, wrong};
 use crate::query::Query;
@@ -65,7 +64,7 @@ pub fn add_belief(mind: &mut Mind<impl Above>, term: &Term, source: &Term, last:
 
 #[inline]
 fn changed(mind: &mut Mind<impl Above>, key: Key, clause: &Term, holds: bool) {
-    mind.touch_belief(key);
+    mind.touch_belief(key, clause);
     if mind.loaded.has_needs {
         mind.signal(Signal::Believed(key, clause, holds));
     }
@@ -143,13 +142,17 @@ pub fn abolish(mind: &mut Mind<impl Above>, pattern: &Term) -> Fallible {
 /// Removes the fact that `-+belief` replaces.
 fn remove_predecessor(mind: &mut Mind<impl Above>, name: &Name, belief: &Term) -> Fallible<Option<Term>> {
     let arity = belief.args().len();
-    if let Some(Table::One(held)) = mind.agent.beliefs.table(name.key(arity))
-        && is_bare_fact(&held.clause)
-        && held.is_only_from(&SELF)
-        && belief.annotations().is_nil()
+    if let Some(key) = belief.key().filter(|_| belief.annotations().is_nil())
+        && let Some(gone) = mind.agent.beliefs.take_only(key, &SELF)
     {
         mind.out.steps += u64::from(arity > 0);
-        return Ok(remove_exactly(mind, &held.clause.clone(), &SELF));
+        let is_heeded = events::heeds(mind, Trigger::Removed, key);
+        changed(mind, key, &gone, false);
+        if is_heeded {
+            return Ok(Some(gone));
+        }
+        mind.out.literals.keep(gone);
+        return Ok(None);
     }
     let mut anything: SmallVec<[Term; 4]> = (0..arity as u32).map(|at| Term::Var(u32::MAX - at)).collect();
     let pattern = Term::literal(name.clone(), &mut anything, belief.annotations().clone()).standalone();
@@ -164,7 +167,7 @@ fn wait_a_turn(mind: &mut Mind<impl Above>, id: StackId) {
 
 /// A step such as `+b`. As in Jason, its event's plan runs as part of this intention, except with `++` and `--`.
 pub fn change_belief(mind: &mut Mind<impl Above>, id: StackId, change: Change, belief: &Term, base: u32) -> Fallible {
-    let belief = mind.try_query(Task::Turn(id), |query| query.resolve(belief, base))?;
+    let belief = mind.resolve(id, belief, base)?;
     if change == Change::Replace
         && let Some(name) = belief.name().filter(|_| belief.is_literal())
         && let Some(event) = remove_predecessor(mind, name, &belief)?

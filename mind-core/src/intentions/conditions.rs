@@ -1,5 +1,7 @@
 //! Checks conditions again, but only those that read something which has changed.
 
+use crate::beliefs::Reads;
+
 /// Has a stack's conditions checked before any action starts.
 #[inline]
 pub fn make_stale(mind: &mut Mind<impl Above>, id: StackId) {
@@ -28,8 +30,12 @@ pub fn ask_review(mind: &mut Mind<impl Above>, id: StackId) {
 #[inline]
 fn queue_review(mind: &mut Mind<impl Above>, root: StackId) {
     let to_review = &mut mind.agent.more().to_review;
-    if !to_review.contains(&root) {
-        to_review.push(root);
+    match to_review.last() {
+        Some(last) if *last == root => {}
+        Some(last) if *last > root => {
+            to_review.binary_search(&root).err().into_iter().for_each(|at| to_review.insert(at, root))
+        }
+        _ => to_review.push(root),
     }
 }
 
@@ -41,7 +47,7 @@ pub fn check_own_changes(mind: &mut Mind<impl Above>, id: StackId) {
         return;
     };
     // A review that was broken off has had its stacks forget what they read.
-    let is_concerned = |stack: &&Stack| stack.reads.meets(&changes) || stack.stale && stack.reads.is_empty();
+    let is_concerned = |stack: &&Stack| changes.concern(&stack.reads) || stack.stale && stack.reads.is_empty();
     let watching = more.watching.iter().map(|id| &stacks[*id]).filter(is_concerned);
     let mut concerned: SmallVec<[StackId; 4]> =
         watching.filter(|stack| atomic.is_none_or(|root| root == stack.root)).map(|stack| stack.id).collect();
@@ -110,6 +116,9 @@ pub fn tracked(
     condition: &Condition,
     base: u32,
 ) -> Option<bool> {
+    if let Some(holds) = mind.decide(id, &condition.term, base, &mut Reads::default()) {
+        return Some(holds);
+    }
     let holds = mind.try_track(id, |query| query.holds_noted(&condition.term, base));
     failure::warn_of_condition(mind, code, condition.span);
     match holds {

@@ -8,6 +8,7 @@ use super::above::{Above, Signal};
 use super::mind::Mind;
 use super::stack::{Outcome, State};
 use super::{failure, mail, plans, schedule, select, stack, states, wait};
+use crate::beliefs::EVERYTHING;
 use crate::effect::{Effect, StackId};
 use crate::fault::{Fallible, over_limit};
 use crate::frame::{Ending, GoalId};
@@ -72,14 +73,19 @@ pub fn heeds(mind: &Mind<impl Above>, trigger: Trigger, key: mind_lang::ir::Key)
         || Above::has_emergency_for(mind, trigger, key)
 }
 
-/// Tells waits and emergencies of an event.
-#[inline]
-pub fn announce(mind: &mut Mind<impl Above>, trigger: Trigger, literal: &Term) {
-    let Some(more) = &mind.agent.more else { return };
-    if !more.listening.is_empty() {
+/// Tells waits and emergencies of an event. Says whether there may be any.
+#[inline(always)]
+pub fn announce(mind: &mut Mind<impl Above>, trigger: Trigger, literal: &Term) -> bool {
+    let Some(more) = &mind.agent.more else { return false };
+    let (is_awaited, may_be_emergency) =
+        (!more.listening.is_empty(), mind.shared.may_be_emergency(literal.key().unwrap_or(EVERYTHING)));
+    if is_awaited {
         wait::wake_listeners(mind, trigger, literal);
     }
-    mind.signal(Signal::Raised(trigger, literal));
+    if may_be_emergency {
+        mind.signal(Signal::Raised(trigger, literal));
+    }
+    is_awaited || may_be_emergency
 }
 
 /// Queues an event that starts an intention of its own.
@@ -207,6 +213,9 @@ pub(super) fn open_intention(
     }
     stack.intention.origin = origin;
     stack.state = State::Posting(trigger, literal);
+    if stack.intention.priority.is_some() {
+        mind.agent.more().has_given_priority = true;
+    }
     Some(id)
 }
 

@@ -1,21 +1,19 @@
 //! Finds the `-!` plan for a failure, and tells the author of those that have none.
 
-use std::fmt::Write;
-
 use mind_lang::Term;
-use mind_lang::ir::{Code, Diagnostic, Span, Step, Trigger};
+use mind_lang::ir::{Code, Diagnostic, Name, Span, Step, Trigger};
+use smallvec::SmallVec;
 
 use super::above::Above;
 use super::events::Origin;
 use super::mind::Mind;
 use super::note::Note;
-use super::select::event_text;
 use super::stack::{Outcome, State};
 use super::unwind::Then;
 use super::warnings::{Cause, Complaint};
 use super::{select, states, unwind};
 use crate::effect::StackId;
-use crate::fault::{Blame, Failure, Fault};
+use crate::fault::{Account, Blame, Failure, Fault, GoalStack, Site};
 use crate::shared::PlanHandle;
 
 /// How many goals of a stack a message shows.
@@ -105,66 +103,58 @@ fn cut_poster_short(mind: &mut Mind<impl Above>, id: StackId, depth: usize) {
 }
 
 /// Gives a failure its annotations and its message, once, where it begins. `place` defaults to the current step.
-pub fn locate(mind: &mut Mind<impl Above>, id: StackId, mut fault: Fault, place: Option<(&Code, Span)>) -> Fault {
+pub fn locate(mind: &mut Mind<impl Above>, id: StackId, mut fault: Fault, place: Option<Site>) -> Fault {
     if fault.report.is_some() {
         return fault;
     }
     let current = current_step(mind, id);
-    let step = current.as_ref().map(|(plan, at)| (plan.code(), &plan.steps[*at]));
-    let place = place.or(step.map(|(code, (_, span))| (code, *span))).or_else(|| initial_goal(mind, id));
-    let mut annotations = vec![("error", fault.error.clone()), ("error_msg", Term::string(&fault.message))];
-    if let Some((code, span)) = place {
-        annotations.push(("code_src", Term::string(code.sources.name(span.file))));
-        annotations.push(("code_line", Term::Number(code.sources.line(span) as f64)));
+    let step = current.as_ref().map(|(plan, at)| &plan.steps[*at]);
+    let top = mind.agent.stacks.lineage(id).find_map(|stack| stack.frames.last());
+    let place = place.or_else(|| Some(top?.plan.site(mind.shared, step?.1))).or_else(|| initial_goal(mind, id));
+    let mut annotations = SmallVec::<[(&str, Term); 5]>::new();
+    annotations.extend([("error", fault.error.clone()), ("error_msg", Term::string(&fault.message))]);
+    if let Some((program, span)) = &place {
+        annotations.push(("code_src", Term::string(program.code.sources.name(span.file))));
+        annotations.push(("code_line", Term::Number(program.code.sources.line(*span) as f64)));
     }
     let stack = &mind.agent.stacks[id];
     let (base, count) = (stack.base(), stack.vars.len() as u32);
-    let term = step.and_then(|(_, (step, _))| step.term()).filter(|term| base + term.variable_count() <= count);
+    let term = step.and_then(|(step, _)| step.term()).filter(|term| base + term.variable_count() <= count);
     if let Some(term) = term.filter(|_| !stack.frames.is_empty()) {
         annotations
             .extend(mind.query(id, |query| query.substitute(term, base)).map(|code| ("code", code.standalone())));
     }
     for (name, value) in annotations {
         if !fault.annotations.iter().any(|own| own.is(name, 1)) {
-            fault.annotations.push(Term::structure(name, [value]));
+            fault.annotations.push(Term::literal(Name::new(name), &mut [value], Term::Nil));
         }
     }
-    fault.report = Some(match (fault.blame, place) {
-        (Blame::World, _) => String::new(),
-        (_, Some((code, span))) => {
-            Diagnostic::error(span, &fault.message).render(&code.sources) + &goal_stack(mind, id)
-        }
-        (_, None) => format!("error: {}{}", fault.message, goal_stack(mind, id)),
+    fault.report = Some(match fault.blame {
+        Blame::World => String::new().into(),
+        _ => Account::Noted((fault.message.clone(), place, goal_stack(mind, id)).into()),
     });
     fault
 }
 
 /// Where the goal that a stack is posting stands in the source, if it is an initial one.
-fn initial_goal<'a>(mind: &Mind<'a, impl Above>, id: StackId) -> Option<(&'a Code, Span)> {
+fn initial_goal(mind: &Mind<impl Above>, id: StackId) -> Option<Site> {
     let State::Posting(_, goal) = &mind.agent.stacks[id].state else { return None };
-    let code = mind.code();
-    code.goals.iter().find(|(written, _)| written.key() == goal.key()).map(|(_, span)| (code, *span))
+    let (_, span) = mind.code().goals.iter().find(|(written, _)| written.key() == goal.key())?;
+    Some((mind.loaded.program.clone(), *span))
 }
 
-/// The goals that led here, innermost first, a line each.
-pub fn goal_stack(mind: &Mind<impl Above>, id: StackId) -> String {
-    let frames = || mind.agent.stacks.lineage(id).flat_map(|stack| stack.frames.iter().rev());
-    let (mut text, mut step) = (String::new(), None);
-    for frame in frames().take(GOALS_SHOWN) {
-        let plan = frame.plan.open(mind.shared);
-        let at = step.take().unwrap_or(plan.steps[frame.next.saturating_sub(1) as usize].1);
+pub fn goal_stack(mind: &Mind<impl Above>, id: StackId) -> GoalStack {
+    let (mut goals, mut step) = (Vec::new(), None);
+    for frame in mind.agent.stacks.lineage(id).flat_map(|stack| stack.frames.iter().rev()).take(GOALS_SHOWN) {
+        let at = step.take().unwrap_or(frame.plan.open(mind.shared).steps[frame.next.saturating_sub(1) as usize].1);
         if frame.part {
             step = Some(at);
         } else {
-            let _ =
-                write!(text, "\n  in {} at {}", event_text(frame.trigger, &frame.goal), plan.code().sources.place(at));
+            goals.push((frame.trigger, frame.goal.clone(), frame.plan.site(mind.shared, at)));
         }
     }
-    let more: usize = mind.agent.stacks.lineage(id).map(|stack| stack.frames.len()).sum();
-    if more > GOALS_SHOWN {
-        let _ = write!(text, "\n  and {} more", more - GOALS_SHOWN);
-    }
-    text
+    let all: usize = mind.agent.stacks.lineage(id).map(|stack| stack.frames.len()).sum();
+    GoalStack(goals, all.saturating_sub(GOALS_SHOWN))
 }
 
 pub fn report_failure(mind: &mut Mind<impl Above>, failure: &Failure) {

@@ -63,7 +63,7 @@ impl Stack {
             frame.base = frame.base.saturating_add(below[depth]);
             below.push(below[depth] + gain);
         }
-        for inner in &mut self.loops {
+        for inner in self.loops.iter_mut() {
             inner.slots = inner.slots.saturating_add(*below.get(inner.depth).ok_or("a loop belongs to no plan")?);
             for slot in &mut inner.free {
                 *slot = *numbers.get(*slot as usize).ok_or("a variable has no slot")?;

@@ -64,10 +64,10 @@ pub fn begin_pass(
     for slot in &current.free {
         stack.vars[*slot as usize] = Term::Var(*slot);
     }
-    let again = mind.try_query(Task::Turn(id), |query| match condition {
-        Some(condition) => query.prove(condition, base),
-        None => current.search.next(query),
-    });
+    let again = match condition {
+        Some(condition) => mind.prove(id, condition, base),
+        None => mind.try_query(Task::Turn(id), |query| current.search.next(query)),
+    };
     if mind.has_paused() {
         mind.agent.stacks[id].loops.push(current);
         return again.map(drop);

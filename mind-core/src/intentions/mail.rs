@@ -12,7 +12,7 @@ use crate::beliefs::signature;
 use crate::effect::{Effect, LEFT, Mail, StackId};
 use crate::fault::{Blame, Failure, Fallible, duration, wrong};
 use crate::query::builtins::store;
-use crate::query::simple;
+use crate::query::operands;
 use crate::weight::{ENTRY, weight};
 
 pub(crate) const TELL: Name = Name::short("tell");
@@ -49,17 +49,12 @@ fn send_to(
 pub fn send_simply(mind: &mut Mind<impl Above>, id: StackId, args: &[Term], base: u32) -> Option<Fallible> {
     let ([to, Term::Atom(performative), content], None) = (args, &mind.out.store) else { return None };
     let vars = &mind.agent.stacks[id].vars;
-    let to = match simple::followed(to, base, vars) {
+    let to = match operands::followed(to, base, vars) {
         Term::Atom(name) if *name != const { Name::short("self") } => name.clone(),
         Term::String(text) => Name::new(text),
         _ => return None,
     };
-    let content = match content {
-        Term::Struct(content) if content.shape().variables => {
-            simple::resolve(vars, content, base, &mut mind.out.literals)?
-        }
-        _ => simple::argument(vars, content, base)?.term(),
-    };
+    let content = operands::build(vars, content, base, &mut mind.out.literals)?;
     let place = *mind.shared.names.get(&to).filter(|_| content.is_ground())?;
     Some(mind.afford_to_send(ENTRY).map(|()| {
         mind.out.steps += 1;

@@ -2,6 +2,7 @@
 //!
 //! While it thinks, an agent writes to nothing but itself and its [`Workspace`], so agents can think in any order.
 
+use mind_lang::Term;
 use mind_lang::ir::{Code, Key};
 
 use super::above::{Above, Signal, Standing};
@@ -10,10 +11,10 @@ use super::pause::Task;
 use super::spares::Spares;
 use super::state::Agent;
 use super::{believe, conditions};
-use crate::beliefs::Reads;
+use crate::beliefs::{EVERYTHING, Reads, head, narrowed};
 use crate::effect::{Effect, StackId};
 use crate::fault::Fallible;
-use crate::query::{Query, Scratch};
+use crate::query::{Decider, Flow, Pausing, Query, Scratch, operands};
 use crate::settings::Limits;
 use crate::shared::{Loaded, Shared};
 
@@ -91,6 +92,60 @@ impl<'a, U: Above> Mind<'a, U> {
         self.query_for(Some(id), ask)
     }
 
+    /// For what can be decided with a stack's variables, and with no machine.
+    #[inline(always)]
+    pub fn decider<'d>(&'d mut self, id: StackId, reads: Option<&'d mut Reads>) -> Decider<'d> {
+        Decider {
+            vars: &mut self.agent.stacks[id].vars,
+            beliefs: &self.agent.beliefs,
+            out: self.out,
+            reads: reads.map(|reads| (reads, false)),
+        }
+    }
+
+    /// Binds a step's condition to its first solution, if it has one.
+    #[inline(always)]
+    pub fn prove(&mut self, id: StackId, condition: &Term, base: u32) -> Flow {
+        match (self.out.pausing != Pausing::Resuming)
+            .then(|| self.decider(id, None).condition(condition, base, true))
+            .flatten()
+        {
+            Some(holds) => Ok(holds),
+            None => self.prove_by_search(id, condition, base),
+        }
+    }
+
+    #[inline(never)]
+    fn prove_by_search(&mut self, id: StackId, condition: &Term, base: u32) -> Flow {
+        self.try_query(Task::Turn(id), |query| query.prove(condition, base))
+    }
+
+    /// A step's term with its variables replaced and its arithmetic worked out.
+    #[inline(always)]
+    pub fn resolve(&mut self, id: StackId, term: &Term, base: u32) -> Fallible<Term> {
+        match operands::build(&self.agent.stacks[id].vars, term, base, &mut self.out.literals) {
+            Some(built) => Ok(built),
+            None => self.resolve_by_query(id, term, base),
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_by_query(&mut self, id: StackId, term: &Term, base: u32) -> Fallible<Term> {
+        self.try_query(Task::Turn(id), |query| query.resolve(term, base))
+    }
+
+    /// What [`Mind::try_track`] would find of a condition, and what that reads, if it takes no machine. Only the machine
+    /// tells a watched agent how far it gets.
+    #[inline]
+    pub fn decide(&mut self, id: StackId, condition: &Term, base: u32, reads: &mut Reads) -> Option<bool> {
+        let is_plain = !self.out.watched
+            && !self.reads_narrowly(id)
+            && matches!(self.out.pausing, Pausing::Allowed | Pausing::Barred);
+        let holds = is_plain.then(|| self.decider(id, Some(reads)).condition(condition, base, false))??;
+        self.track_reads(id, reads);
+        Some(holds)
+    }
+
     /// Asks with variables of its own.
     pub fn ask<T>(&mut self, ask: impl FnOnce(&mut Query<Agent<U>>) -> T) -> T {
         self.query_for(None, ask)
@@ -111,8 +166,9 @@ impl<'a, U: Above> Mind<'a, U> {
     /// As [`Mind::track`], for a caller that changes nothing if it gets a pause.
     #[inline]
     pub fn try_track<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query<Agent<U>>) -> Fallible<T>) -> Fallible<T> {
-        let mut reads = Reads::default();
+        let (mut reads, is_narrow) = (Reads::default(), self.reads_narrowly(id));
         let result = self.try_query(Task::Review(id), |query| {
+            query.reads_narrowly = is_narrow;
             let result;
             (result, reads) = query.noting_reads(|query| query.trial(ask));
             result
@@ -149,17 +205,33 @@ impl<'a, U: Above> Mind<'a, U> {
     #[inline]
     pub fn touch(&mut self, key: Key) {
         if self.agent.interest.may_meet(key) {
-            self.agent.more().changed.insert(key);
+            self.agent.more().changed.predicates.insert(key);
         }
     }
 
     /// As [`Mind::touch`], for beliefs and levels, which the agent's own steps change too.
     #[inline]
-    pub fn touch_belief(&mut self, key: Key) {
+    pub fn touch_belief(&mut self, key: Key, clause: &Term) {
         if self.agent.interest.may_meet(key) {
-            self.agent.more().changed.insert(key);
-            self.out.changes.insert(key);
+            let more = self.agent.more();
+            for changes in [&mut more.changed, &mut self.out.changes] {
+                changes.predicates.insert(key);
+                if let Some(first) = head(clause).args().first().filter(|_| more.reads_narrowly) {
+                    changes.facts.insert(narrowed(key, first).unwrap_or(EVERYTHING));
+                }
+            }
         }
+    }
+
+    /// Whether the conditions of a stack are to read predicates by first argument, so that of many stacks that wait for
+    /// one predicate, only those are checked again whose belief has changed.
+    #[inline]
+    pub fn reads_narrowly(&mut self, id: StackId) -> bool {
+        let is_worth_it = self.agent.stacks.len() > 16 && self.agent.stacks[id].behavior.is_none();
+        if is_worth_it {
+            self.agent.more().reads_narrowly = true;
+        }
+        is_worth_it
     }
 
     pub fn emit(&mut self, effect: Effect) {

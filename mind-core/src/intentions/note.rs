@@ -30,13 +30,11 @@ pub(crate) enum Note<'a> {
     Step(StackId),
     /// `!!goal`
     Spawn(StackId, &'a Term),
-    /// The plans that were tried for a stack's event, and those that came after the one that applied.
-    PlansTried {
-        id: StackId,
-        trials: Vec<Trial>,
-        later: Vec<PlanRef>,
-        base: u32,
-    },
+    PlansConsidered(StackId),
+    /// With its first slot.
+    PlanTried(StackId, Trial, u32),
+    /// Those that come after the one that applies.
+    PlansOutranked(Vec<PlanRef>),
     NoPlan(StackId, Trigger, &'a Term),
     /// With the depth of the frame that a tail call has replaced.
     PlanTaken(StackId, Option<usize>),

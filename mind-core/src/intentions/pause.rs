@@ -82,6 +82,14 @@ impl<U: Above> Mind<'_, U> {
         self.out.pausing == Pausing::Paused
     }
 
+    /// The work that had paused has been begun anew. Unless it has paused again, it is over.
+    #[inline]
+    pub fn end_resuming(&mut self) {
+        if self.out.pausing == Pausing::Resuming {
+            (self.agent.more().pause, self.out.pausing) = (None, Pausing::Allowed);
+        }
+    }
+
     /// Does work whose queries must run to their end.
     pub fn without_pausing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let pausing = std::mem::replace(&mut self.out.pausing, Pausing::Barred);

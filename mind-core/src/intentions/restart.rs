@@ -76,6 +76,7 @@ pub fn restart_goal(mind: &mut Mind<impl Above>, top: TopGoal) {
     if let Some(id) = events::open_intention(mind, Trigger::Achieve, top.goal, origin) {
         let intention = &mut mind.agent.stacks[id].intention;
         (intention.priority, intention.suspended) = (top.priority, top.suspended);
+        mind.agent.more().has_given_priority |= top.priority.is_some();
         schedule::schedule(mind, id);
     }
 }

@@ -85,6 +85,14 @@ pub fn priority(mind: &Mind<impl Above>, id: StackId) -> i32 {
     highest.unwrap_or(0)
 }
 
+/// Whether no intention can have a priority.
+#[inline]
+pub fn are_priorities_equal(mind: &Mind<impl Above>) -> bool {
+    // After a reload, an intention may still run a plan of the program before.
+    mind.shared.programs.iter().all(|loaded| !loaded.has_priorities || loaded.kind != mind.loaded.kind)
+        && mind.agent.more.as_ref().is_none_or(|more| !more.has_given_priority && more.plans.is_none())
+}
+
 /// A suspended intention's behaviors still run their phases, to switch out.
 pub fn is_suspended(mind: &Mind<impl Above>, id: StackId) -> bool {
     let stacks = &mind.agent.stacks;

@@ -6,22 +6,23 @@ use mind_lang::ir::{Key, Op, Plan, Trigger};
 use super::above::{Above, Signal};
 use super::events::Origin;
 use super::mind::Mind;
-use super::note::{Note, Trial};
-use super::pause::Task;
+use super::note::Note;
 use super::stack::{Frame, Outcome, State};
 use super::tail::comes_round;
+use super::trial::Tried;
 use super::{conditions, events, expiry, failure, plans, schedule, states, tail, trial, unwind};
 use crate::beliefs::{RECEIVED, SELF, with_source};
 use crate::effect::StackId;
-use crate::fault::{Blame, Failure, Fallible, Fault, over_limit};
-use crate::query::Pausing;
-use crate::shared::PlanRef;
+use crate::fault::{Blame, Failure, Fallible, Fault, event_text, over_limit};
+use crate::query::{Pausing, passes};
+use crate::shared::{PlanHandle, PlanRef};
 
 /// A plan to try, with its parent plan's bindings if it is a sub-plan.
 type Candidate = (PlanRef, Vec<Term>);
 
 enum Selection {
-    Plan(PlanRef, u32),
+    /// By its place among those that were tried.
+    Plan(usize),
     NoneApplies,
     /// Those that apply are `single`, and other intentions run them.
     Taken,
@@ -31,25 +32,189 @@ enum Selection {
 /// Finds a plan for the event that a stack is posting.
 pub fn take_up(mind: &mut Mind<impl Above>, id: StackId) {
     match std::mem::take(&mut mind.agent.stacks[id].state) {
-        State::Posting(trigger, goal) => post(mind, id, trigger, goal, None),
-        State::Recovering(trigger, goal, fault) => post(mind, id, trigger, goal, Some(fault)),
+        State::Posting(trigger, goal) => post_any(mind, id, trigger, goal, None),
+        State::Recovering(trigger, goal, fault) => post_any(mind, id, trigger, goal, Some(fault)),
         state => mind.agent.stacks[id].state = state,
     }
 }
 
-/// `failure` is what a `-!` plan is being looked for.
-pub(super) fn post(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, goal: Term, failure: Option<Fault>) {
-    let Some(key) = goal.key() else { return };
-    if trigger == Trigger::Achieve && mind.agent.body.is_some() && comes_round(&mind.agent.stacks[id].frames, key) {
+#[inline(never)]
+fn post_any(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, goal: Term, failure: Option<Fault>) {
+    post(mind, id, (trigger, goal), true, failure);
+}
+
+/// Pushes the plan for an event. `may_be_last` is false if the top plan is known to have steps left, and `failure` is what
+/// a `-!` plan is being looked for. Says whether that has touched nothing but the stack.
+#[inline(always)]
+pub fn post(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    (trigger, goal): (Trigger, Term),
+    may_be_last: bool,
+    failure: Option<Fault>,
+) -> bool {
+    let Some(key) = goal.key() else { return false };
+    let is_round =
+        mind.agent.body.is_some() && trigger == Trigger::Achieve && comes_round(&mind.agent.stacks[id].frames, key);
+    if is_round {
         mind.signal(Signal::CameRound(id));
     }
-    let spent = tail::release_tail(mind, id, trigger, key, &goal);
-    let choice = choose(mind, id, trigger, key, &goal);
-    if matches!(choice, Ok(Selection::NoneApplies | Selection::Taken)) {
+    let spent = if may_be_last { tail::release_tail(mind, id, trigger, key, &goal) } else { None };
+    let (code, program, stack) = (mind.code(), mind.agent.program, &mind.agent.stacks[id]);
+    let (base, is_as_written) = (stack.vars.len() as u32, !code.has_subplans && mind.agent.own_plans().is_none());
+    let selection = if stack.frames.len() >= mind.limits().depth {
+        Err(too_deep(mind))
+    } else if is_as_written {
+        let numbers = code.plans_for(trigger, key);
+        let plan = |at: usize| (&code.plans[numbers[at] as usize], &[][..]);
+        match first_applicable(mind, id, &goal, numbers.len(), plan, |at| PlanRef::Written(program, numbers[at])) {
+            Ok(Selection::Plan(at)) => {
+                let chosen = (PlanRef::Written(program, numbers[at]), plan(at).0);
+                return push(mind, id, (trigger, goal), chosen, base, spent) && !is_round;
+            }
+            selection => selection,
+        }
+    } else {
+        match candidates(mind, id, trigger, key).and_then(|all| push_first(mind, id, (trigger, &goal), &all, spent)) {
+            Ok(Selection::Plan(_)) => return false,
+            selection => selection,
+        }
+    };
+    go_without_plan(mind, id, (trigger, goal), selection, failure);
+    false
+}
+
+/// For plans that are not simply its program's.
+#[inline(never)]
+fn push_first(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    (trigger, goal): (Trigger, &Term),
+    candidates: &[Candidate],
+    spent: Option<usize>,
+) -> Fallible<Selection> {
+    let plans: Vec<PlanHandle> = candidates.iter().map(|(plan, _)| plan.open(mind.shared)).collect();
+    let (base, plan) = (mind.agent.stacks[id].vars.len() as u32, |at: usize| (&*plans[at], &candidates[at].1[..]));
+    let selection = first_applicable(mind, id, goal, plans.len(), plan, |at| candidates[at].0.clone())?;
+    if let Selection::Plan(at) = selection {
+        push(mind, id, (trigger, goal.clone()), (candidates[at].0.clone(), &plans[at]), base, spent);
+    }
+    Ok(selection)
+}
+
+#[inline(always)]
+fn first_applicable<'c>(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    goal: &Term,
+    count: usize,
+    candidate: impl Fn(usize) -> (&'c Plan, &'c [Term]),
+    reference: impl Fn(usize) -> PlanRef,
+) -> Fallible<Selection> {
+    let is_resuming = mind.out.pausing == Pausing::Resuming;
+    let first = if is_resuming { mind.agent.pause().map_or(0, |pause| pause.tried) } else { 0 };
+    let (mut none, args) = (if count == 0 { Selection::NoneRelevant } else { Selection::NoneApplies }, goal.args());
+    mind.note(Note::PlansConsidered(id));
+    // Only the machine can tell how far a context gets, or go on with one that has paused.
+    let needs_machine = mind.out.watched || is_resuming;
+    for number in first..count {
+        let (plan, inherited) = candidate(number);
+        mind.out.steps += 1;
+        let passed = passes(&plan.filter, args, &mind.agent.beliefs);
+        let decided = match passed {
+            _ if needs_machine => None,
+            None => continue,
+            Some(_) if plan.single.is_some() || !inherited.is_empty() => None,
+            Some(has_context) => mind.decider(id, None).applies(plan, goal, has_context),
+        };
+        let applies = match decided {
+            Some(applies) => Some(applies),
+            None => trial::ask(
+                mind,
+                id,
+                Tried { reference: &reference(number), inherited, number, is_ruled_out: passed.is_none() },
+                goal,
+            )?,
+        };
+        match applies {
+            Some(true) => {
+                if mind.out.watched {
+                    mind.note(Note::PlansOutranked((number + 1..count).map(reference).collect()));
+                }
+                return Ok(Selection::Plan(number));
+            }
+            Some(false) => {}
+            None => none = Selection::Taken,
+        }
+    }
+    Ok(none)
+}
+
+/// Says whether it has touched nothing but the stack.
+#[inline(always)]
+fn push(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    (trigger, goal): (Trigger, Term),
+    (reference, plan): (PlanRef, &Plan),
+    base: u32,
+    spent: Option<usize>,
+) -> bool {
+    let is_watched = plans::watches_goals(mind);
+    if trigger == Trigger::Achieve {
+        if is_watched {
+            states::note_goal_state(mind, &goal, "executing");
+        }
+        mind.signal(Signal::Pursues(id, &goal));
+    }
+    if let Some(spent) = spent {
+        tail::remove_spent(mind, id, spent, &reference);
+    }
+    let stack = &mut mind.agent.stacks[id];
+    let (traits, guarded) = (stack.traits().with(plan), plan.until.is_some() || plan.maintain.is_some());
+    let (part, acted) = (false, false);
+    stack.frames.push(Frame {
+        plan: reference,
+        goal,
+        trigger,
+        next: 0,
+        base,
+        traits,
+        part,
+        guarded,
+        acted,
+        spent: false,
+        expires: 0,
+    });
+    mind.note(Note::PlanTaken(id, spent));
+    if !guarded && plan.expires.is_none() {
+        return !is_watched && mind.out.put_off.is_empty();
+    }
+    match plan.expires.as_ref().map(|time| expiry::set_expiry(mind, id, time)) {
+        Some(Err(fault)) => failure::fail(mind, id, fault),
+        _ if guarded => conditions::check_new_frame(mind, id),
+        _ => {}
+    }
+    false
+}
+
+#[cold]
+fn too_deep(mind: &Mind<impl Above>) -> Fault {
+    over_limit(mind.limits().depth, "goals on one stack: does a plan call itself for ever?")
+}
+
+#[inline(never)]
+fn go_without_plan(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    (trigger, goal): (Trigger, Term),
+    selection: Fallible<Selection>,
+    failure: Option<Fault>,
+) {
+    if matches!(selection, Ok(Selection::NoneApplies | Selection::Taken)) {
         mind.note(Note::NoPlan(id, trigger, &goal));
     }
-    let fault = match (choice, failure) {
-        (Ok(Selection::Plan(plan, base)), _) => return push(mind, id, trigger, goal, plan, base, spent),
+    let fault = match (selection, failure) {
         (Err(fault), failure) if fault.is_pause() => {
             let posted = |fault| State::Recovering(trigger, goal.clone(), fault);
             return mind.agent.stacks[id].state = failure.map_or(State::Posting(trigger, goal.clone()), posted);
@@ -64,10 +229,12 @@ pub(super) fn post(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, g
         {
             return unwind::finish(mind, id, Outcome::Dropped);
         }
-        (Ok(_), None) if trigger == Trigger::Achieve && key == RECEIVED => match Above::obey(mind, &goal) {
-            Ok(()) => return carry_on(mind, id),
-            Err(fault) => fault,
-        },
+        (Ok(_), None) if trigger == Trigger::Achieve && goal.key() == Some(RECEIVED) => {
+            match Above::obey(mind, &goal) {
+                Ok(()) => return carry_on(mind, id),
+                Err(fault) => fault,
+            }
+        }
         (Ok(_), None) if !matches!(trigger, Trigger::Achieve | Trigger::Test) => return carry_on(mind, id),
         (Ok(Selection::NoneApplies), None) => Failure::new(
             Blame::Plan,
@@ -82,7 +249,7 @@ pub(super) fn post(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, g
             );
             Failure::new(Blame::Plan, "no_applicable", message)
         }
-        (Ok(Selection::NoneRelevant), None) => {
+        (Ok(_), None) => {
             Failure::new(Blame::Mistake, "no_relevant", format!("there is no plan for {}", event_text(trigger, &goal)))
                 .with_jason_message(|| no_plan("relevant", trigger, &goal))
         }
@@ -98,107 +265,6 @@ fn carry_on(mind: &mut Mind<impl Above>, id: StackId) {
     }
 }
 
-#[inline]
-fn choose(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, key: Key, goal: &Term) -> Fallible<Selection> {
-    check_depth(mind, id)?;
-    let (code, program) = (mind.code(), mind.agent.program);
-    if !code.has_subplans && mind.agent.own_plans().is_none() {
-        let written = |number: &u32| (PlanRef::Written(program, *number), &[][..]);
-        return first_applicable(mind, id, goal, code.plans_for(trigger, key).iter().map(written));
-    }
-    let candidates = candidates(mind, id, trigger, key)?;
-    first_applicable(mind, id, goal, candidates.iter().map(|(plan, inherited)| (plan.clone(), &inherited[..])))
-}
-
-#[inline]
-fn first_applicable<'c>(
-    mind: &mut Mind<impl Above>,
-    id: StackId,
-    goal: &Term,
-    candidates: impl Iterator<Item = (PlanRef, &'c [Term])>,
-) -> Fallible<Selection> {
-    let (shared, mut mistakes, mut culprit) = (mind.shared, Vec::new(), None);
-    let (mut trials, base) = (Vec::new(), mind.agent.stacks[id].vars.len() as u32);
-    let is_resuming = mind.out.pausing == Pausing::Resuming;
-    let mut tried = if is_resuming { mind.agent.pause().map_or(0, |pause| pause.tried) } else { 0 };
-    let mut candidates = candidates.skip(tried);
-    let choice = mind.try_query(Task::Turn(id), |query| {
-        let (mut choice, mark) = (Selection::NoneRelevant, query.mark());
-        query.out.reach = None;
-        for (reference, inherited) in &mut candidates {
-            if matches!(choice, Selection::NoneRelevant) {
-                choice = Selection::NoneApplies;
-            }
-            let plan = reference.open(shared);
-            let mut applies = trial::applies(query, &plan, goal, inherited);
-            let is_taken =
-                plan.single.is_some() && matches!(applies, Ok(true)) && trial::is_taken(query, &reference, mark.slots);
-            if is_taken {
-                (applies, choice) = (Ok(false), Selection::Taken);
-            }
-            if query.out.watched {
-                trials.push(Trial {
-                    plan: reference.clone(),
-                    applies: applies.clone(),
-                    is_taken,
-                    reach: query.out.reach.take(),
-                });
-            }
-            mistakes.extend(query.out.passed_over.take().map(|fault| (reference.clone(), fault)));
-            if let Ok(true) = applies {
-                return Ok(Selection::Plan(reference, mark.slots));
-            }
-            query.undo(mark);
-            match applies {
-                // Only these end the search without a plan.
-                Err(fault) if matches!(fault.blame, Blame::Limit | Blame::Pause) => {
-                    culprit = Some(reference);
-                    return Err(fault);
-                }
-                Err(fault) => mistakes.push((reference, fault)),
-                Ok(_) => {}
-            }
-            tried += 1;
-        }
-        Ok(choice)
-    });
-    if mind.out.watched {
-        let later = candidates.map(|(later, _)| later).take_while(|_| matches!(choice, Ok(Selection::Plan(..))));
-        mind.note(Note::PlansTried { id, trials, later: later.collect(), base });
-    }
-    if mistakes.is_empty() && culprit.is_none() {
-        choice
-    } else {
-        report_mistakes(mind, id, choice, mistakes, culprit, tried)
-    }
-}
-
-#[inline(never)]
-fn report_mistakes(
-    mind: &mut Mind<impl Above>,
-    id: StackId,
-    choice: Fallible<Selection>,
-    mistakes: Vec<(PlanRef, Fault)>,
-    culprit: Option<PlanRef>,
-    tried: usize,
-) -> Fallible<Selection> {
-    let shared = mind.shared;
-    let place = |plan: &Plan| plan.context.as_ref().map_or(plan.span, |context| context.span);
-    // As in Jason, a context that cannot be evaluated does not hold.
-    for (plan, fault) in mistakes {
-        let plan = plan.open(shared);
-        failure::report_at(mind, plan.code(), place(&plan), &fault);
-    }
-    match (choice, culprit.map(|plan| plan.open(shared))) {
-        (Err(fault), _) if fault.is_pause() => {
-            mind.agent.more().pause.iter_mut().for_each(|pause| pause.tried = tried);
-            Err(fault)
-        }
-        (Err(fault), Some(plan)) => Err(failure::locate(mind, id, fault, Some((plan.code(), place(&plan))))),
-        (choice, _) => choice,
-    }
-}
-
 /// The plans for a stack's event, in the order in which they are tried.
 pub fn candidates(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, key: Key) -> Fallible<Vec<Candidate>> {
     let mut candidates = subplans_in_scope(mind, id, trigger, key)?;
@@ -209,64 +275,12 @@ pub fn candidates(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, ke
     Ok(candidates)
 }
 
-#[inline]
-fn push(
-    mind: &mut Mind<impl Above>,
-    id: StackId,
-    trigger: Trigger,
-    goal: Term,
-    reference: PlanRef,
-    base: u32,
-    spent: Option<usize>,
-) {
-    let plan = reference.open(mind.shared);
-    if trigger == Trigger::Achieve {
-        states::note_goal_state(mind, &goal, "executing");
-        mind.signal(Signal::Pursues(id, &goal));
-    }
-    if let Some(spent) = spent {
-        tail::remove_spent(mind, id, spent, &reference);
-    }
-    let stack = &mut mind.agent.stacks[id];
-    let (traits, guarded) = (stack.traits().with(&plan), plan.until.is_some() || plan.maintain.is_some());
-
-    stack.frames.push(Frame {
-        plan: reference,
-        goal,
-        trigger,
-        next: 0,
-        base,
-        traits,
-        part: false,
-        guarded,
-        acted: false,
-        spent: false,
-        expires: 0,
-    });
-    mind.note(Note::PlanTaken(id, spent));
-    if let Some(Err(fault)) = plan.expires.as_ref().map(|time| expiry::set_expiry(mind, id, time)) {
-        return failure::fail(mind, id, fault);
-    }
-    if guarded {
-        conditions::check_new_frame(mind, id);
-    }
-}
-
 /// Pushes a plan that needs no choosing.
 pub(super) fn push_chosen(mind: &mut Mind<impl Above>, id: StackId, plan: PlanRef, goal: Term) -> Fallible {
-    check_depth(mind, id)?;
-    if let Selection::Plan(plan, base) = first_applicable(mind, id, &goal, [(plan, &[][..])].into_iter())? {
-        push(mind, id, Trigger::Added, goal, plan, base, None);
+    if mind.agent.stacks[id].frames.len() >= mind.limits().depth {
+        return Err(too_deep(mind));
     }
-    Ok(())
-}
-
-#[inline]
-fn check_depth(mind: &Mind<impl Above>, id: StackId) -> Fallible {
-    if mind.agent.stacks[id].frames.len() < mind.limits().depth {
-        return Ok(());
-    }
-    Err(over_limit(mind.limits().depth, "goals on one stack: does a plan call itself for ever?"))
+    push_first(mind, id, (Trigger::Added, &goal), &[(plan, Vec::new())], None).map(drop)
 }
 
 /// The sub-plans that the stack's top plan can see, innermost first.
@@ -321,11 +335,6 @@ pub(super) fn intend_within_goals(mind: &mut Mind<impl Above>, trigger: Trigger,
 pub fn can_handle(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, key: Key) -> bool {
     plans::has_plans(mind, trigger, key)
         || plans::has_subplans(mind) && subplans_in_scope(mind, id, trigger, key).is_ok_and(|plans| !plans.is_empty())
-}
-
-/// An event as it is written, for messages.
-pub(crate) fn event_text(trigger: Trigger, literal: &Term) -> String {
-    format!("{}{}", Op::Trigger(trigger).symbol(), literal.annotated(Term::Nil).standalone().brief())
 }
 
 fn no_plan(kind: &str, trigger: Trigger, goal: &Term) -> String {

@@ -20,7 +20,8 @@ pub(crate) struct Spares {
     pub ready: Queues<(i32, StackId)>,
     pub mail: Queues<Mail>,
     #[expect(clippy::vec_box, reason = "agents hold their stacks in boxes")]
-    stacks: Vec<Box<Stack>>,
+    /// Children, and roots, which have room for an intention.
+    stacks: [Vec<Box<Stack>>; 2],
 }
 
 pub(crate) struct Queues<T>(Vec<VecDeque<T>>);
@@ -62,14 +63,15 @@ impl Spares {
     }
 
     #[inline]
-    pub fn stack(&mut self) -> Box<Stack> {
-        self.stacks.pop().unwrap_or_default()
+    pub fn stack(&mut self, is_root: bool) -> Box<Stack> {
+        self.stacks[usize::from(is_root)].pop().unwrap_or_default()
     }
 
     pub fn keep_stack(&mut self, mut stack: Box<Stack>) {
-        if self.stacks.len() < KEPT_STACKS && stack.frames.capacity() <= 8 && stack.vars.capacity() <= 32 {
+        let kept = &mut self.stacks[usize::from(stack.parent.is_none())];
+        if kept.len() < KEPT_STACKS && stack.frames.capacity() <= 8 && stack.vars.capacity() <= 32 {
             stack.clear();
-            self.stacks.push(stack);
+            kept.push(stack);
         }
     }
 }

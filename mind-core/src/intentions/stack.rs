@@ -19,6 +19,7 @@ use crate::audit::{Sound, ensure};
 use crate::beliefs::Reads;
 use crate::effect::{StackId, Ticket};
 use crate::fault::{Fallible, Fault, over_limit};
+use crate::rare::{Blank, Rare, short_list};
 use crate::shared::{Channels, PlanRef};
 use crate::weight::STACK;
 
@@ -40,7 +41,8 @@ pub(crate) struct Stack {
     pub dormant: bool,
     /// Where the record of its top frame's behavior is.
     pub behavior: Option<u32>,
-    pub children: Vec<StackId>,
+    #[serde(deserialize_with = "short_list")]
+    pub children: SmallVec<[StackId; 2]>,
     pub frames: Vec<Frame>,
     pub parent: Option<StackId>,
     /// The stack that stands for the whole intention.
@@ -49,11 +51,11 @@ pub(crate) struct Stack {
     pub reads: Reads,
     pub state: State,
     pub vars: Vec<Term>,
-    pub loops: Vec<Loop>,
+    pub loops: Rare<Vec<Loop>>,
     /// What its first frame inherits.
     pub floor: Traits,
     /// Meaningful on the root alone.
-    pub intention: Intention,
+    pub intention: Rare<Intention>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -73,6 +75,27 @@ pub(crate) struct Intention {
     pub turn: Option<Channels>,
     /// For an intention of a sub-plan: the stack and the frame of the goal that it lives within.
     pub within: Option<(StackId, usize)>,
+}
+
+impl Blank for Intention {
+    const BLANK: &Intention = &Intention {
+        origin: Origin::Nobody,
+        goal: Term::Nil,
+        priority: None,
+        suspended: false,
+        suspender: None,
+        switched_at: 0,
+        turn: None,
+        within: None,
+    };
+
+    fn is_blank(&self) -> bool {
+        let Intention { origin, goal, priority, suspended, suspender, switched_at, turn, within } = self;
+        matches!(
+            (origin, goal, priority, suspended, suspender, switched_at, turn, within),
+            (Origin::Nobody, Term::Nil, None, false, None, 0, None, None)
+        )
+    }
 }
 
 /// What a plan hands down to its subgoals.
@@ -169,9 +192,10 @@ impl Stack {
         children.clear();
         frames.clear();
         vars.clear();
-        loops.clear();
+        loops.used().map(Vec::clear);
         self.reads.clear();
-        (self.stale, self.queued, self.watching, self.lasted, self.dormant, self.intention) = Default::default();
+        (self.stale, self.queued, self.watching, self.lasted, self.dormant) = Default::default();
+        self.intention.used().map(std::mem::take);
     }
 
     #[inline]
@@ -217,6 +241,12 @@ pub(crate) struct Stacks {
 }
 
 impl Stacks {
+    /// For the audit to check.
+    pub fn from_parts(places: Vec<Option<Box<Stack>>>, free: Vec<u32>) -> Stacks {
+        Stacks { places, free }
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
         self.places.len() - self.free.len()
     }
@@ -354,7 +384,7 @@ pub fn open_stack(mind: &mut Mind<impl Above>, parent: Option<StackId>) -> Falli
         stacks.places.len() as u32 - 1
     });
     let id = StackId::new(serial, place);
-    let mut stack = mind.spares.stack();
+    let mut stack = mind.spares.stack(parent.is_none());
     (stack.id, stack.root, stack.parent) = (id, id, parent);
     if let Some(parent) = parent {
         let parent = &mut stacks[parent];
@@ -398,7 +428,9 @@ pub(super) fn close_stack(mind: &mut Mind<impl Above>, id: StackId) {
     if stack.watching {
         mind.agent.more().watching.retain(|other| *other != id);
     }
-    mind.out.literals.keep(std::mem::take(&mut stack.intention.goal));
+    if let Some(intention) = stack.intention.used() {
+        mind.out.literals.keep(std::mem::take(&mut intention.goal));
+    }
     mind.spares.keep_stack(stack);
 }
 
@@ -428,7 +460,14 @@ pub fn note_acted(mind: &mut Mind<impl Above>, id: StackId) {
             return;
         }
         stack.frames.iter_mut().rev().take_while(|frame| !frame.acted).for_each(|frame| frame.acted = true);
-        stack.loops.iter_mut().rev().take_while(|inner| !inner.acted).for_each(|inner| inner.acted = true);
+        stack
+            .loops
+            .used()
+            .into_iter()
+            .flatten()
+            .rev()
+            .take_while(|inner| !inner.acted)
+            .for_each(|inner| inner.acted = true);
         next = stack.parent;
     }
 }

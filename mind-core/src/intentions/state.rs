@@ -15,7 +15,7 @@ use super::plans::OwnPlans;
 use super::stack::Stacks;
 use super::timers::{Timer, TimerId, Timers};
 use super::warnings::Warning;
-use crate::beliefs::{Beliefs, EVERYTHING, Interest, Reads};
+use crate::beliefs::{Beliefs, Changes, EVERYTHING, Interest};
 use crate::effect::{Mail, StackId};
 use crate::fault::Fallible;
 use crate::frame::AgentId;
@@ -121,10 +121,13 @@ pub(crate) struct More<U> {
     pub watching: Vec<StackId>,
     /// Stacks that wait for an event.
     pub listening: Vec<StackId>,
-    /// Predicates that changed since conditions were last marked.
-    pub changed: Reads,
+    pub changed: Changes,
+    /// A condition may have read a predicate for one first argument alone.
+    pub reads_narrowly: bool,
+    /// An intention may have been given a priority.
+    pub has_given_priority: bool,
 
-    /// Intentions whose conditions or behaviors need looking at.
+    /// Intentions whose conditions or behaviors need looking at, oldest first.
     pub to_review: Vec<StackId>,
 
     pub plans: Option<Box<OwnPlans>>,
@@ -163,7 +166,7 @@ impl<U: Above> Agent<U> {
         if let Some(more) = &mut self.more
             && more.pause.take().is_some()
         {
-            more.changed.insert(EVERYTHING);
+            more.changed.predicates.insert(EVERYTHING);
         }
     }
 

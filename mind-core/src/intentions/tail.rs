@@ -9,11 +9,12 @@ use super::mind::Mind;
 use super::stack::Frame;
 use super::{expiry, states};
 use crate::effect::StackId;
+use crate::query::operands;
 use crate::shared::{PlanRef, Shared};
 
 /// The frame for the same event, if it and all above it have nothing left to do.
 #[inline]
-pub fn spent_frame(frames: &[Frame], shared: &Shared, trigger: Trigger, key: Key) -> Option<usize> {
+fn spent_frame(frames: &[Frame], shared: &Shared, trigger: Trigger, key: Key) -> Option<usize> {
     let mut depth = frames.len();
     loop {
         depth = depth.checked_sub(1).filter(|depth| frames.len() - depth <= 64)?;
@@ -57,27 +58,32 @@ pub(super) fn release_tail(
     let frames = &mind.agent.stacks[id].frames;
     let depth = spent_frame(frames, mind.shared, trigger, key)?;
     let base = frames[depth].base;
-    let (mut returned, mut local) = (SmallVec::<[u32; 4]>::new(), false);
-    frames[depth].goal.each_variable(&mut |slot| returned.push(slot));
-    for goal in frames[depth + 1..].iter().map(|frame| &frame.goal).chain([goal]) {
-        goal.each_variable(&mut |slot| local |= slot >= base);
+    let is_local = |goal: &Term| goal.variable_count() > base;
+    let mut freed = !is_local(goal) && !frames[depth + 1..].iter().any(|frame| is_local(&frame.goal));
+    if freed && !frames[depth].goal.is_ground() {
+        freed = hand_down(mind, id, depth);
     }
-    let freed = !local
-        && mind.query(id, |query| {
-            for slot in returned {
-                let Ok(value) = query.substitute(&Term::Var(slot), 0) else { return false };
-                if value.variable_count() > base {
-                    return false;
-                }
-                query.vars[slot as usize] = value;
-            }
-            query.vars.truncate(base as usize);
-            true
-        });
+    if freed {
+        operands::truncate(&mut mind.agent.stacks[id].vars, base as usize);
+    }
     for frame in mind.agent.stacks[id].frames[depth..].iter_mut().filter(|_| freed) {
         (frame.base, frame.acted, frame.spent, frame.guarded) = (base, true, true, false);
     }
     freed.then_some(depth)
+}
+
+/// Has what a frame has bound in its goal refer to no slot of its own. Says whether that could be done.
+#[inline(never)]
+fn hand_down(mind: &mut Mind<impl Above>, id: StackId, depth: usize) -> bool {
+    let (frame, mut returned) = (&mind.agent.stacks[id].frames[depth], SmallVec::<[u32; 4]>::new());
+    let base = frame.base;
+    frame.goal.each_variable(&mut |slot| returned.push(slot));
+    mind.query(id, |query| {
+        returned.into_iter().all(|slot| {
+            let value = query.substitute(&Term::Var(slot), 0).ok().filter(|value| value.variable_count() <= base);
+            value.map(|value| query.vars[slot as usize] = value).is_some()
+        })
+    })
 }
 
 pub(super) fn remove_spent(mind: &mut Mind<impl Above>, id: StackId, depth: usize, successor: &PlanRef) {
@@ -87,7 +93,11 @@ pub(super) fn remove_spent(mind: &mut Mind<impl Above>, id: StackId, depth: usiz
     if frame.plan != *successor && frame.plan.open(shared).single.is_some() {
         return;
     }
-    let frame = stack.frames.remove(depth);
+    let Some(frame) =
+        (if depth + 1 == stack.frames.len() { stack.frames.pop() } else { Some(stack.frames.remove(depth)) })
+    else {
+        return;
+    };
     let mut traits = depth.checked_sub(1).map_or(stack.floor, |below| stack.frames[below].traits);
     for above in &mut stack.frames[depth..] {
         traits = traits.with(&above.plan.open(shared));
@@ -97,4 +107,5 @@ pub(super) fn remove_spent(mind: &mut Mind<impl Above>, id: StackId, depth: usiz
     if frame.trigger == Trigger::Achieve {
         states::note_goal_end(mind, &frame.goal, "achieved");
     }
+    mind.out.literals.keep(frame.goal);
 }

@@ -1,66 +1,82 @@
 //! Tries one plan for an event.
 
-/// Gives a plan its slots, and binds them if it is relevant and its context holds.
-#[inline(always)]
-pub fn applies(query: &mut Query<Agent<impl Above>>, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
-    query.spend(1)?;
-    match sift(&plan.sieve, goal.args(), &query.vars, &query.agent.beliefs) {
-        Sifted::RuledOut if query.out.watched => {
-            see_where_it_fails(query, plan, goal, inherited);
-            Ok(false)
-        }
-        Sifted::RuledOut => Ok(false),
-        Sifted::Passed { trigger, known } => fits(query, plan, goal, inherited, trigger, known),
-    }
+use super::failure;
+use super::mind::Mind;
+use super::note::{Note, Trial};
+use super::pause::Task;
+use crate::effect::StackId;
+use crate::fault::{Blame, Fallible};
+
+/// A plan that is tried for an event, with its parent plan's bindings if it is a sub-plan.
+pub(super) struct Tried<'t> {
+    pub reference: &'t PlanRef,
+    pub inherited: &'t [Term],
+    /// How many were tried before it.
+    pub number: usize,
+    /// Its filter has ruled it out, and it is tried only for a watched agent to see where it fails.
+    pub is_ruled_out: bool,
 }
 
-/// For the inspector alone, so it costs the agent nothing.
-#[cold]
-fn see_where_it_fails(query: &mut Query<Agent<impl Above>>, plan: &Plan, goal: &Term, inherited: &[Term]) {
-    let steps = query.out.steps;
-    let applies = fits(query, plan, goal, inherited, None, Known::Nothing);
-    debug_assert!(!matches!(applies, Ok(true)), "the sieve is wrong about {}", plan.term);
-    (query.out.steps, query.out.passed_over) = (steps, None);
-}
-
+/// Tries a plan on the machine. `None` if it applies, but is `single` and runs elsewhere.
 #[inline(never)]
-fn fits(
-    query: &mut Query<Agent<impl Above>>,
-    plan: &Plan,
-    goal: &Term,
-    inherited: &[Term],
-    fit: Option<Fit>,
-    known: Known,
-) -> Flow {
-    let base = query.vars.len() as u32;
-    let relevant = match fit {
-        Some(fit) => {
-            query.out.trail.extend(fit.bind(plan, goal.args(), &mut query.vars));
-            true
+pub(super) fn ask(mind: &mut Mind<impl Above>, id: StackId, tried: Tried, goal: &Term) -> Fallible<Option<bool>> {
+    let (plan, steps, mut is_taken) = (tried.reference.open(mind.shared), mind.out.steps, false);
+    let base = mind.agent.stacks[id].vars.len() as u32;
+    mind.out.reach = None;
+    let applies = mind.try_query(Task::Turn(id), |query| {
+        let mark = query.mark();
+        let applies = applies(query, &plan, goal, tried.inherited);
+        is_taken = plan.single.is_some() && matches!(applies, Ok(true)) && runs_elsewhere(query, tried.reference, base);
+        if is_taken || !matches!(applies, Ok(true)) {
+            query.undo(mark);
         }
-        None => unify_trigger(query, plan, goal, inherited)?,
-    };
-    match &plan.context {
-        Some(context) if relevant && known != Known::All => query.prove_noted(&context.term, base),
-        _ => Ok(relevant),
+        applies
+    });
+    if mind.out.watched {
+        let trial =
+            Trial { plan: tried.reference.clone(), applies: applies.clone(), is_taken, reach: mind.out.reach.take() };
+        mind.note(Note::PlanTried(id, trial, base));
+    }
+    let (passed_over, span) =
+        (mind.out.passed_over.take(), plan.context.as_ref().map_or(plan.span, |context| context.span));
+    if tried.is_ruled_out && !mind.has_paused() {
+        debug_assert!(!matches!(applies, Ok(true)), "the filter is wrong about {}", plan.term);
+        mind.out.steps = steps;
+        return Ok(Some(false));
+    }
+    passed_over.into_iter().for_each(|fault| failure::report_at(mind, plan.code(), span, &fault));
+    match applies {
+        Ok(applies) => Ok((!is_taken).then_some(applies)),
+        Err(fault) if fault.is_pause() => {
+            mind.agent.more().pause.iter_mut().for_each(|pause| pause.tried = tried.number);
+            Err(fault)
+        }
+        Err(fault) if fault.blame == Blame::Limit => {
+            Err(failure::locate(mind, id, fault, Some(tried.reference.site(mind.shared, span))))
+        }
+        // As in Jason, a context that cannot be evaluated does not hold.
+        Err(fault) => {
+            failure::report_at(mind, plan.code(), span, &fault);
+            Ok(Some(false))
+        }
     }
 }
 
-fn unify_trigger(query: &mut Query<Agent<impl Above>>, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
+/// Gives a plan its slots, and binds them if it is relevant and its context holds.
+pub fn applies(query: &mut Query<Agent<impl Above>>, plan: &Plan, goal: &Term, inherited: &[Term]) -> Flow {
     let base = query.allocate(plan.variables.len());
     for (slot, value) in (base as usize..).zip(inherited).filter(|(_, value)| value.is_ground()) {
         query.vars[slot] = value.clone();
     }
-    if plan.head.is_literal() && plan.head.annotations().is_nil() {
-        query.unify_arguments(&plan.head, base, goal, 0)
-    } else {
-        // An event of the agent's own is given its source only when a plan asks.
-        query.unify(&plan.head, base, &with_source(goal, &SELF), 0)
-    }
+    let is_relevant = query.unify_trigger(&plan.head, base, goal)?;
+    plan.context
+        .as_ref()
+        .filter(|_| is_relevant)
+        .map_or(Ok(is_relevant), |context| query.prove_noted(&context.term, base))
 }
 
 /// Whether a plan with slots from `base` is `single`, and another intention runs it for the same values.
-pub(super) fn is_taken(query: &mut Query<Agent<impl Above>>, reference: &PlanRef, base: u32) -> bool {
+fn runs_elsewhere(query: &mut Query<Agent<impl Above>>, reference: &PlanRef, base: u32) -> bool {
     let (agent, shared, plan) = (query.agent, query.shared, reference.open(query.shared));
     let Some(each) = &plan.single else { return false };
     let values =
@@ -94,6 +110,5 @@ use mind_lang::ir::Plan;
 use super::above::Above;
 use super::stack::Stack;
 use super::state::Agent;
-use crate::beliefs::{SELF, with_source};
-use crate::query::{Fit, Flow, Known, Query, Sifted, sift};
+use crate::query::{Flow, Query};
 use crate::shared::PlanRef;

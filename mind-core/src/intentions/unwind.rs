@@ -11,13 +11,14 @@ use super::above::{Above, Signal};
 use super::events::Origin;
 use super::mind::Mind;
 use super::note::Note;
-use super::stack::{Outcome, State};
+use super::pause::Task;
+use super::stack::{Frame, Outcome, State};
 use super::warnings::Cause;
 use super::{conditions, events, expiry, failure, first_goals, plans, schedule, select, stack, states, wait};
 use crate::beliefs::INTENTIONS;
 use crate::effect::StackId;
 use crate::fault::{Blame, Fallible, Fault};
-use crate::query::truncate;
+use crate::query::operands;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Unwinding {
@@ -73,6 +74,9 @@ pub fn unwind(mind: &mut Mind<impl Above>, id: StackId, keep: usize, then: Then)
         if keep >= under_way.keep && !overrules {
             return;
         }
+    }
+    if mind.agent.pause().is_some_and(|pause| matches!(pause.work, Task::Turn(own) if own == id)) {
+        mind.agent.more().pause = None;
     }
     if matches!(then, Then::End(Outcome::Dropped)) {
         states::note_dropped(mind, id);
@@ -140,30 +144,28 @@ fn recover_atomically(mind: &mut Mind<impl Above>, id: StackId) {
     }
 }
 
-/// Removes the top frame. What it bound in its goal stays if it succeeded, and is undone if not.
-#[inline]
+/// Removes the top frame.
+#[inline(always)]
 pub fn pop_frame(mind: &mut Mind<impl Above>, id: StackId, outcome: &Outcome) -> Fallible {
     let stack = &mut mind.agent.stacks[id];
     let Some(frame) = stack.frames.pop() else { return Ok(()) };
     let depth = stack.frames.len();
-    while stack.loops.pop_if(|inner| inner.depth > depth).is_some() {}
-    let mut returned = SmallVec::<[u32; 4]>::new();
-    frame.goal.each_variable(&mut |slot| returned.push(slot));
-    let mut kept = Ok(());
-    if matches!(outcome, Outcome::Succeeded) {
-        if !returned.is_empty() {
-            returned.retain(|slot| !stack.vars[*slot as usize].is_ground());
-        }
-        if returned.is_empty() {
-            truncate(&mut stack.vars, frame.base as usize);
-        } else {
-            kept = mind.query(id, |query| query.shrink(frame.base, &returned));
-        }
+    if !stack.loops.is_empty() {
+        while stack.loops.pop_if(|inner| inner.depth > depth).is_some() {}
     }
-    if kept.is_err() || !matches!(outcome, Outcome::Succeeded) {
-        let vars = &mut mind.agent.stacks[id].vars;
-        returned.iter().for_each(|slot| vars[*slot as usize] = Term::Var(*slot));
-        vars.truncate(frame.base as usize);
+    // Most goals have no variable, or get back numbers and atoms.
+    let is_settled =
+        |arg: &Term| if let Term::Var(slot) = arg { stack.vars[*slot as usize].is_ground() } else { arg.is_ground() };
+    let has_returned = || {
+        matches!(outcome, Outcome::Succeeded)
+            && frame.goal.annotations().is_nil()
+            && frame.goal.args().iter().all(is_settled)
+    };
+    let mut kept = Ok(());
+    if frame.goal.is_ground() || has_returned() {
+        operands::truncate(&mut stack.vars, frame.base as usize);
+    } else {
+        kept = free_slots(mind, id, &frame, outcome);
     }
     if frame.guarded {
         conditions::make_stale(mind, id);
@@ -180,6 +182,23 @@ pub fn pop_frame(mind: &mut Mind<impl Above>, id: StackId, outcome: &Outcome) ->
         mind.note(Note::IntentionEnded(id, &frame, outcome));
     }
     mind.out.literals.keep(frame.goal);
+    kept
+}
+
+/// Frees a frame's slots. What it bound in its goal stays if it succeeded, and is undone if not.
+#[inline(never)]
+fn free_slots(mind: &mut Mind<impl Above>, id: StackId, frame: &Frame, outcome: &Outcome) -> Fallible {
+    let (mut returned, mut kept) = (SmallVec::<[u32; 4]>::new(), Ok(()));
+    frame.goal.each_variable(&mut |slot| returned.push(slot));
+    if matches!(outcome, Outcome::Succeeded) {
+        returned.retain(|slot| !mind.agent.stacks[id].vars[*slot as usize].is_ground());
+        kept = mind.query(id, |query| query.shrink(frame.base, &returned));
+    }
+    if kept.is_err() || !matches!(outcome, Outcome::Succeeded) {
+        let vars = &mut mind.agent.stacks[id].vars;
+        returned.iter().for_each(|slot| vars[*slot as usize] = Term::Var(*slot));
+        vars.truncate(frame.base as usize);
+    }
     kept
 }
 

@@ -203,8 +203,9 @@ pub fn time_out(mind: &mut Mind<impl Above>, id: StackId) {
 }
 
 fn holds_or_is_tracked(mind: &mut Mind<impl Above>, work: Task, id: StackId, condition: &Term) -> Fallible<bool> {
-    let mut reads = Default::default();
+    let (mut reads, is_narrow) = (Default::default(), mind.reads_narrowly(id));
     let holds = mind.try_query(work, |query| {
+        query.reads_narrowly = is_narrow;
         let holds;
         (holds, reads) = query.noting_reads(|query| query.prove(condition, 0));
         holds

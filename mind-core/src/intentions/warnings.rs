@@ -88,8 +88,8 @@ impl<U: Above> Mind<'_, U> {
         let is_going_on = matches!(cause, Cause::Waiting(_) | Cause::Piling(_))
             && self.agent.standing_warnings(self.shared).any(|warning| warning.key == key);
         if !is_going_on {
-            let text =
-                Diagnostic::warning(span, message).hint(hint).render(&code.sources) + &failure::goal_stack(self, id);
+            let text = Diagnostic::warning(span, message).hint(hint).render(&code.sources)
+                + &failure::goal_stack(self, id).to_string();
             self.tell(key, cause, text);
         }
     }

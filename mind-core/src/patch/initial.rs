@@ -7,7 +7,7 @@ use mind_lang::ir::{Change, Code, Key, Op, Span, Step, Trigger};
 use serde::{Deserialize, Serialize};
 
 use crate::agent::{Mind, watchdog};
-use crate::beliefs::{Belief, SELF};
+use crate::beliefs::{Belief, EVERYTHING, SELF};
 use crate::intentions::{Origin, believe, events, first_goals, unwind};
 
 /// What a program gives an agent at first, which is what an edit is measured against.
@@ -113,6 +113,8 @@ pub fn take_edit(mind: &mut Mind, edit: &Edit) {
         }
         new.iter().for_each(|rule| _ = mind.agent.beliefs.add(*key, rule.clone(), true, |_| ()));
         mind.touch(*key);
+        // A rule may stand for any first argument.
+        mind.agent.more().changed.facts.insert(EVERYTHING);
     }
     for (old, new) in &edit.facts {
         let old = believe::evaluated(mind, old, Span::default());

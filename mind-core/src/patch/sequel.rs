@@ -5,9 +5,9 @@ use mind_lang::ir::{Diagnostic, Op};
 
 use crate::agent::Mind;
 use crate::effect::{Effect, StackId};
-use crate::fault::Fallible;
+use crate::fault::{Fallible, event_text};
 use crate::frame::ProblemKind;
-use crate::intentions::{Then, Traits, Until, conditions, event_text, unwind, wait};
+use crate::intentions::{Then, Traits, Until, conditions, unwind, wait};
 
 /// Each list has parents before their children.
 #[derive(Default)]

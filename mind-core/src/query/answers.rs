@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::builtins::{numbers, strings};
 use super::resolve::checked;
-use super::{Asker, Query};
+use super::{Asker, Query, operands};
 use crate::beliefs::{Beliefs, Table};
 use crate::fault::Fallible;
 
@@ -66,6 +66,17 @@ impl Answers {
         Answers::Several(Box::new(Several { place: place.clone(), source }))
     }
 
+    /// One for each item of a resolved list that `place` unifies with.
+    pub fn members(query: &mut Query<impl Asker>, place: &Term, list: &Term) -> Fallible<Answers> {
+        let Term::Cons(cell) = from_first_fit(query, list, place)? else { return Ok(Answers::None) };
+        if !place.is_settled() && !cell.tail.is_nil()
+            || matches!(from_first_fit(query, &cell.tail, place)?, Term::Cons(_))
+        {
+            return Ok(Answers::from_source(place, Source::Items(Term::Cons(cell.clone()))));
+        }
+        query.answer(place, &cell.head)
+    }
+
     /// One for each of the standalone values that `place` unifies with.
     pub fn each(place: &Term, values: impl IntoIterator<Item = Term>) -> Answers {
         let mut values: Vec<Term> = values.into_iter().collect();
@@ -98,10 +109,18 @@ impl Answers {
 }
 
 impl Several {
+    pub(super) fn is_used_up(&self) -> bool {
+        match &self.source {
+            Source::Items(list) => !matches!(list, Term::Cons(_)),
+            Source::Standalone(values) => values.is_empty(),
+            _ => false,
+        }
+    }
+
     /// Tries the next value, if there is one. Says whether it fits, and what must then be solved.
     pub(super) fn next(&mut self, query: &mut Query<impl Asker>) -> Fallible<Option<(bool, Option<Term>)>> {
         query.without_pausing(|query| {
-            let Some(value) = self.source.next(query)? else { return Ok(None) };
+            let Some(value) = self.source.next(query, &self.place)? else { return Ok(None) };
             let (value, body) = match (&self.source, value.op(), value.args()) {
                 (Source::Clauses(_), Some(Op::Rule), [head, body]) => (head, Some(body)),
                 _ => (&value, None),
@@ -113,16 +132,32 @@ impl Several {
     }
 }
 
+/// Whether two terms are literals that an argument tells apart.
+fn differ(a: &Term, b: &Term) -> bool {
+    let apart = |(a, b)| operands::same_leaf(a, b) == Some(false);
+    a.key().zip(b.key()).is_some_and(|(one, other)| one != other || a.args().iter().zip(b.args()).any(apart))
+}
+
+/// A list from its first item on that `place` may unify with.
+fn from_first_fit<'t>(query: &mut Query<impl Asker>, mut list: &'t Term, place: &Term) -> Fallible<&'t Term> {
+    let mut passed = 0;
+    while let Term::Cons(cell) = list
+        && operands::same_leaf(place, &cell.head).map_or_else(|| differ(place, &cell.head), |same| !same)
+    {
+        (list, passed) = (&cell.tail, passed + 1);
+    }
+    query.spend(passed).map(|()| list)
+}
+
 impl Source {
-    fn next(&mut self, query: &mut Query<impl Asker>) -> Fallible<Option<Term>> {
+    fn next(&mut self, query: &mut Query<impl Asker>, place: &Term) -> Fallible<Option<Term>> {
         Ok(match self {
-            Source::Items(list) => match std::mem::take(list) {
-                Term::Cons(cell) => {
-                    *list = cell.tail.clone();
-                    Some(cell.head.clone())
-                }
-                _ => None,
-            },
+            Source::Items(list) => {
+                let Term::Cons(cell) = from_first_fit(query, list, place)? else { return Ok(None) };
+                let (item, rest) = (cell.head.clone(), cell.tail.clone());
+                *list = rest;
+                Some(item)
+            }
             Source::Standalone(values) | Source::Clauses(values) => values.pop().map(|value| query.import(&value)),
             Source::Range { next, last, step } => {
                 let value = std::mem::replace(next, *next + *step);

@@ -52,7 +52,7 @@ impl<'q, A: Asker> Query<'q, A> {
                 let mark = self.mark();
                 let own = self.allocate(belief.slots as usize);
                 let matches = if pattern.is_literal() && pattern.annotations().is_nil() {
-                    self.unify_arguments(pattern, 0, belief.head(), own)?
+                    self.unify_head(pattern, 0, belief.head(), own)?
                 } else {
                     self.unify(pattern, 0, &belief.literal(), own)?
                 };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::answers::{Answers, Several};
-use super::{Asker, Flow, Mark, Query, TRUE, builtins};
+use super::{Asker, Flow, Mark, Query, TRUE, builtins, operands};
 use crate::beliefs::{Belief, EVERYTHING, INNER, Position, Table, only_source};
 use crate::fault::{Blame, Fallible, Fault, over_limit, wrong};
 use crate::rare::short_list;
@@ -74,7 +74,7 @@ pub(super) struct Machine<'g> {
 }
 
 #[inline(always)]
-fn conjuncts(all: &Term) -> &[Term] {
+pub(super) fn conjuncts(all: &Term) -> &[Term] {
     match all {
         Term::Struct(and) if and.op() == Op::And => and.args(),
         _ => std::slice::from_ref(all),
@@ -184,8 +184,13 @@ impl<'g> Machine<'g> {
     #[inline(always)]
     fn begin_goal<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
         let (goal, base, mark, depth) = (self.goals.current(), self.goals.base, query.mark(), query.depth);
+        if let Some(holds) = query.decider().goal(goal, base) {
+            return Ok(holds);
+        }
         let result = match (goal.op(), goal.args()) {
-            (Some(Op::Plain), _) if !goal.shape().arithmetic => return self.literal(query),
+            (Some(Op::Plain), _) if !goal.shape().arithmetic || has_only_sums(query, goal, base) => {
+                return self.literal(query);
+            }
             (Some(op), [left, right]) if op.is_relation() => query.relation(op, left, right, base),
             _ => self.other(query),
         };
@@ -317,7 +322,9 @@ impl<'g> Machine<'g> {
             Ok(None) => return Ok(false),
             Err(fault) => return query.pass_over(fault),
         };
-        self.offer(query, mark, Untried::Answers(several));
+        if !several.is_used_up() {
+            self.offer(query, mark, Untried::Answers(several));
+        }
         query.hold(mark, began)?;
         if let Some(body) = body {
             self.enter(Cow::Owned(body), 0);
@@ -333,7 +340,7 @@ impl<'g> Machine<'g> {
         if key == TRUE {
             return Ok(true);
         }
-        query.read(key);
+        query.decider().read(key, goal, base);
         let table = query.beliefs.table(key);
         let index = match table {
             Some(table) if table.is_large() => query.without_pausing(|query| query.best_index(table, goal, base))?,
@@ -367,7 +374,17 @@ impl<'g> Machine<'g> {
             query.spend(1)?;
             next = table.next(position + 1, probe);
             let own = query.allocate(belief.slots as usize);
-            let fits = match query.unify_arguments(goal, base, belief.head(), own)? {
+
+            let fits = match query.unify_head(goal, base, belief.head(), own)? {
+                true if let Some(sought) = one_of_several(goal, belief) => {
+                    let sought = query.resolve(sought, base)?;
+                    if let Some((from, _)) = next {
+                        self.offer(query, mark, Untried::Clauses(Cursor { from, matched: 0, ..cursor }));
+                    }
+                    query.pause_at = pause_at;
+                    let answers = Answers::members(query, &sought, &belief.annotations())?;
+                    return self.take(query, answers);
+                }
                 true if !goal.annotations().is_nil() => annotations_fit(query, (goal, base), (belief, own), matched)?,
                 fits => fits.then_some(false),
             };
@@ -389,6 +406,25 @@ impl<'g> Machine<'g> {
         query.pause_at = pause_at;
         Ok(false)
     }
+}
+
+/// The one annotation that a goal asks of a ground fact, which may have very many.
+#[inline(always)]
+fn one_of_several<'t>(goal: &'t Term, belief: &Belief) -> Option<&'t Term> {
+    let Term::Cons(wanted) = goal.annotations() else { return None };
+    let is_such =
+        wanted.tail.is_nil() && belief.sole_source().is_none() && belief.slots == 0 && belief.body().is_none();
+    is_such.then_some(&wanted.head)
+}
+
+/// Whether a goal's arithmetic is quicker to work out for each of its few clauses than to build a goal without.
+#[inline(never)]
+fn has_only_sums(query: &Query<impl Asker>, goal: &Term, base: u32) -> bool {
+    let is_sum =
+        |arg: &Term| matches!(arg, Term::Struct(sum) if operands::worked_out(sum, (&query.vars[..], base)).is_some());
+    goal.annotations().is_nil()
+        && goal.args().iter().all(|arg| !arg.shape().arithmetic || is_sum(arg))
+        && goal.key().and_then(|key| query.beliefs.table(key)).is_none_or(|table| table.len() <= 2)
 }
 
 /// Matches a goal's annotations in one more way than `matched`. If there is one, says whether there may be another.

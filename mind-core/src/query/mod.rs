@@ -6,16 +6,16 @@
 mod answers;
 mod arithmetic;
 pub(crate) mod builtins;
+mod decide;
 mod lookup;
 mod machine;
+pub(crate) mod operands;
 mod reach;
 mod relations;
 mod resolve;
 mod scratch;
 mod search;
 pub(crate) mod show;
-mod sieve;
-pub(crate) mod simple;
 
 mod unify;
 
@@ -35,13 +35,12 @@ pub(crate) use builtins::store::{Listed, Store};
 pub(crate) use builtins::sweep::Finder;
 pub(crate) use builtins::terms::{with_nested_source, without_sources};
 pub(crate) use builtins::{misplaced, mistake};
+pub(crate) use decide::{Decider, passes};
 pub(crate) use reach::{Reach, conjuncts};
 pub(crate) use resolve::checked;
-pub(crate) use scratch::{Literals, Pausing, Scratch};
+pub(crate) use scratch::{Pausing, Scratch};
 pub(crate) use search::{Findings, Paused};
 pub(crate) use show::{LONGEST, shown, values};
-pub(crate) use sieve::{Fit, Known, Sifted, sift};
-pub(crate) use simple::{Related, truncate};
 
 /// `Ok(true)` stops the search and keeps the bindings. `Ok(false)` asks for the next solution.
 pub(crate) type Flow = Fallible<bool>;
@@ -74,9 +73,12 @@ pub(crate) struct Query<'q, A> {
     pub vars: Vec<Term>,
     /// Kept only for conditions that are watched.
     pub reads: Option<Reads>,
+    pub reads_narrowly: bool,
     /// Its open goals.
     depth: u32,
     most_depth: u32,
+    /// Its searches inside one another.
+    nesting: u32,
     last_step: u64,
     /// Past this step, its searches pause.
     pause_at: u64,
@@ -111,7 +113,9 @@ impl<'q, A: Asker> Query<'q, A> {
             stack,
             vars,
             reads: None,
+            reads_narrowly: false,
             depth: 0,
+            nesting: 0,
             most_depth,
             last_step,
             pause_at: u64::MAX,
@@ -226,32 +230,24 @@ impl<'q, A: Asker> Query<'q, A> {
     }
 
     fn take_back(&mut self, mark: Mark) {
-        while self.out.trail.len() > mark.trail as usize {
-            let Some(slot) = self.out.trail.pop() else { break };
-            if slot < mark.slots {
-                self.vars[slot as usize] = Term::Var(slot);
-            }
-        }
-        simple::truncate(&mut self.vars, mark.slots as usize);
+        self.decider().unbind(mark.trail as usize, mark.slots);
+        operands::truncate(&mut self.vars, mark.slots as usize);
     }
 
-    /// Whether a relation holds. What it bound is undone on backtracking.
     #[inline(always)]
-    fn follows(&mut self, related: Related) -> bool {
-        if let Related::Bound(slot) = related {
-            self.out.trail.push(slot);
+    fn decider(&mut self) -> Decider<'_> {
+        Decider {
+            vars: &mut self.vars,
+            beliefs: self.beliefs,
+            out: self.out,
+            reads: self.reads.as_mut().map(|reads| (reads, self.reads_narrowly)),
         }
-        related != Related::No
     }
 
     /// Makes new unbound slots, and gives the first.
     #[inline]
     pub fn allocate(&mut self, count: usize) -> u32 {
-        let base = self.vars.len() as u32;
-        if count > 0 {
-            self.vars.extend((base..base + count as u32).map(Term::Var));
-        }
-        base
+        operands::allocate(&mut self.vars, count)
     }
 
     /// A standalone term, with fresh slots for its variables.

@@ -4,23 +4,15 @@ use mind_lang::Term;
 use mind_lang::ir::{Name, Op};
 
 use super::builtins::store;
+use super::operands::compares;
 use super::resolve::checked;
-use super::simple::{compares, relate};
 use super::unify::plan_parts;
 use super::{Asker, Flow, Query};
 use crate::fault::wrong;
 
 impl<A: Asker> Query<'_, A> {
-    #[inline(always)]
-    pub(super) fn relation(&mut self, op: Op, a: &Term, b: &Term, base: u32) -> Flow {
-        match relate(&mut self.vars, op, a, b, base) {
-            Some(related) => Ok(self.follows(related)),
-            None => self.relate_any(op, a, b, base),
-        }
-    }
-
     #[inline(never)]
-    fn relate_any(&mut self, op: Op, a: &Term, b: &Term, base: u32) -> Flow {
+    pub(super) fn relation(&mut self, op: Op, a: &Term, b: &Term, base: u32) -> Flow {
         match op {
             Op::Unify => return self.unify(a, base, b, base),
             Op::Univ => return self.univ(a, b, base),

@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Name, Op, Structure};
 use smallvec::SmallVec;
 
-use super::{Asker, Query, simple};
+use super::{Asker, Query, operands};
 use crate::fault::{Fallible, Fault, over_limit, wrong};
 
 /// The term, unless it is too deep or too large to be worked on safely.
@@ -53,16 +53,10 @@ impl<A: Asker> Query<'_, A> {
     }
 
     /// The term with its variables replaced and its arithmetic worked out, as far as they are bound.
-    #[inline]
     pub fn resolve(&mut self, term: &Term, base: u32) -> Fallible<Term> {
-        match term {
-            Term::Struct(s) if !term.is_settled() => {
-                match simple::resolve(&self.vars, s, base, &mut self.out.literals) {
-                    Some(resolved) => Ok(resolved),
-                    None => self.rebuild(term, base, true, 0),
-                }
-            }
-            _ => self.walk(term, base, true, 0),
+        match operands::build(&self.vars, term, base, &mut self.out.literals) {
+            Some(built) => Ok(built),
+            None => self.walk(term, base, true, 0),
         }
     }
 

@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 use super::builtins::store::Store;
 use super::reach::Reach;
 use super::search::Paused;
-use crate::beliefs::{PERCEPT, Reads, signature};
+use crate::beliefs::{Changes, PERCEPT, signature};
 use crate::effect::Effect;
 use crate::fault::Fault;
 
@@ -18,7 +18,7 @@ pub(crate) struct Scratch {
     /// It is at a moment before the frame, whose senses and reports it has yet to get.
     pub is_between_frames: bool,
     /// What the step that it is taking has changed, as far as any condition may read it.
-    pub changes: Reads,
+    pub changes: Changes,
     pub has_intended: bool,
     pub is_watchdog_due: bool,
     pub trail: Vec<u32>,
@@ -90,7 +90,7 @@ pub(crate) struct Literals([Vec<Structure>; 4]);
 impl Literals {
     #[inline(always)]
     pub fn take(&mut self, arity: usize) -> Option<Structure> {
-        self.0[arity - 1].pop()
+        self.0.get_mut(arity.wrapping_sub(1))?.pop()
     }
 
     /// Only a small one is kept, as it keeps its arguments meanwhile.

@@ -83,7 +83,8 @@ impl<'q, A: Asker> Query<'q, A> {
         each: Each<'_, 'q, A, F>,
     ) -> Flow {
         let (mark, open) = (self.mark(), (self.depth, self.held));
-        let result = if self.out.paused.is_empty() && self.depth < SHALLOW {
+        self.nesting += 1;
+        let result = if self.out.paused.is_empty() && self.nesting < SHALLOW {
             let mut machine = Machine::new(condition, base);
             match self.drive(&mut machine, findings, each) {
                 Err(fault) if fault.is_pause() => {
@@ -95,7 +96,7 @@ impl<'q, A: Asker> Query<'q, A> {
         } else {
             stacker::maybe_grow(512 << 10, 8 << 20, || self.resume((condition, base, purpose), findings, each))
         };
-        (self.depth, self.held) = open;
+        ((self.depth, self.held), self.nesting) = (open, self.nesting - 1);
         if matches!(result, Ok(false)) {
             self.undo(mark);
         }

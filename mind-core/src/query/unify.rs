@@ -4,7 +4,8 @@ use mind_lang::Term;
 use mind_lang::ir::{Name, Op, Structure};
 
 use super::resolve::deeper;
-use super::{Asker, Flow, Query, simple};
+use super::{Asker, Flow, Query, operands};
+use crate::beliefs::{SELF, with_source};
 
 impl<'q, A: Asker> Query<'q, A> {
     /// Unifies two terms. After `Ok(false)` some bindings may be left, so the caller backtracks.
@@ -13,19 +14,13 @@ impl<'q, A: Asker> Query<'q, A> {
         self.unify_at(a, base_a, b, base_b, 0)
     }
 
-    /// Unifies two literals, whatever their annotations.
+    /// Unifies a goal with the head of a clause or a trigger whose slots are the last from `own` on, whatever their annotations.
     #[inline(always)]
-    pub fn unify_arguments(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32) -> Flow {
-        let (Term::Struct(a), Term::Struct(b)) = (a, b) else {
-            return Ok(a.name() == b.name() && a.args().len() == b.args().len());
-        };
-        if a.key() != b.key() {
-            return Ok(false);
-        }
-        for (a, b) in a.args().iter().zip(b.args()) {
-            let fits = match simple::unify(&mut self.vars, a, base_a, b, base_b) {
-                Some(related) => self.follows(related),
-                None => self.unify_further(a, base_a, b, base_b, 1)?,
+    pub fn unify_head(&mut self, goal: &Term, base: u32, head: &Term, own: u32) -> Flow {
+        for (arg, pattern) in goal.args().iter().zip(head.args()) {
+            let fits = match operands::fit(&mut self.vars, &mut self.out.trail, pattern, own, (arg, base)) {
+                Some(fits) => fits,
+                None => self.unify_further(arg, base, pattern, own, 1)?,
             };
             if !fits {
                 return Ok(false);
@@ -34,9 +29,32 @@ impl<'q, A: Asker> Query<'q, A> {
         Ok(true)
     }
 
+    /// Unifies a trigger, whose slots are the last from `own` on, with an event.
+    pub fn unify_trigger(&mut self, trigger: &Term, own: u32, event: &Term) -> Flow {
+        if !trigger.is_literal() {
+            return self.unify(trigger, own, &with_source(event, &SELF), 0);
+        }
+        for (pattern, arg) in trigger.args().iter().zip(event.args()) {
+            let fits = operands::fit(&mut self.vars, &mut self.out.trail, pattern, own, (arg, 0));
+            if !fits.map_or_else(|| self.unify_further(pattern, own, arg, 0, 1), Ok)? {
+                return Ok(false);
+            }
+        }
+        if let Some(fits) = trigger
+            .annotations()
+            .is_nil()
+            .then_some(true)
+            .or_else(|| self.decider().source_fits(trigger.annotations(), own, event))
+        {
+            return Ok(fits);
+        }
+        let offered = self.resolve(with_source(event, &SELF).annotations(), 0)?;
+        self.match_annotations(trigger.annotations(), own, &offered, &mut 0)
+    }
+
     fn unify_at(&mut self, a: &Term, base_a: u32, b: &Term, base_b: u32, depth: u16) -> Flow {
-        match simple::unify(&mut self.vars, a, base_a, b, base_b) {
-            Some(related) => Ok(self.follows(related)),
+        match operands::unify(&mut self.vars, &mut self.out.trail, (a, base_a), (b, base_b)) {
+            Some(fits) => Ok(fits),
             None => self.unify_further(a, base_a, b, base_b, depth),
         }
     }
@@ -151,7 +169,8 @@ impl<'q, A: Asker> Query<'q, A> {
 
     #[inline]
     fn bind(&mut self, slot: u32, term: &Term, base: u32, depth: u16) -> Flow {
-        let (slot, value) = match self.walk(term, base, true, depth)? {
+        let built = operands::build(&self.vars, term, base, &mut self.out.literals);
+        let (slot, value) = match built.map_or_else(|| self.walk(term, base, true, depth), Ok)? {
             Term::Var(other) if other == slot => return Ok(true),
             // The younger slot points to the older, which outlives it.
             Term::Var(other) => (slot.max(other), Term::Var(slot.min(other))),

@@ -8,6 +8,7 @@ use mind_lang::{Program, Term};
 use serde::{Deserialize, Serialize};
 
 use super::Shared;
+use crate::fault::Site;
 
 /// Names a plan in an agent's state.
 #[derive(Clone, Serialize, Deserialize)]
@@ -32,7 +33,7 @@ pub(crate) struct Added {
     pub term: Term,
     /// Empty when it has just been read, so that a plan which stands in many places is compiled once.
     #[serde(skip)]
-    program: Program,
+    program: Arc<Program>,
 }
 
 impl Added {
@@ -41,7 +42,7 @@ impl Added {
     }
 
     pub fn new(program: Program) -> Arc<Added> {
-        Arc::new(Added { term: program.code.plans[0].term.clone(), program })
+        Arc::new(Added { term: program.code.plans[0].term.clone(), program: program.into() })
     }
 
     pub fn code(&self) -> &Code {
@@ -52,6 +53,16 @@ impl Added {
 impl PlanRef {
     pub fn gone(is_behavior: bool) -> PlanRef {
         PlanRef::Gone(is_behavior.into())
+    }
+
+    /// A place in its program.
+    pub fn site(&self, shared: &Shared, span: Span) -> Site {
+        let program = match self {
+            PlanRef::Written(program, _) => &shared.program(*program).program,
+            PlanRef::Added(added, _) => &added.program,
+            PlanRef::Gone(_) => &GONE,
+        };
+        (program.clone(), span)
     }
 
     /// Another plan of the same program.

@@ -8,13 +8,11 @@ use super::World;
 
 use crate::frame::AgentId;
 
-use crate::agent::{Agent, Mind, Workspace};
+use crate::agent::{Mind, Workspace};
 
 use crate::explain::activity;
 
-use crate::intentions::{conditions, failure, schedule};
-
-use crate::settings::Settings;
+use crate::intentions::{failure, schedule};
 
 #[doc(hidden)]
 impl World {

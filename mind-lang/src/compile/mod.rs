@@ -3,11 +3,11 @@
 mod behavior;
 mod body;
 mod draft;
+mod filter;
 mod later;
 mod link;
 mod plan;
 mod scope;
-mod sieve;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::parser::Parser;

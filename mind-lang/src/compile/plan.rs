@@ -27,8 +27,8 @@ impl Compiler<'_> {
 
     pub(super) fn add(&mut self, plan: Plan, mut unit: Unit) {
         unit.shorten_jumps();
-        let sieve = super::sieve::sieve(&plan);
-        self.code.plans.push(Plan { sieve, steps: unit.steps, variables: unit.scope.into_names(), ..plan });
+        let filter = super::filter::filter(&plan);
+        self.code.plans.push(Plan { filter, steps: unit.steps, variables: unit.scope.into_names(), ..plan });
     }
 
     /// Everything of a plan but its body.
@@ -46,7 +46,7 @@ impl Compiler<'_> {
             head: self.literal(scope, head, "a trigger"),
             context: self.context(scope, context.present()),
             until: until.present().map(|until| self.condition(scope, until)),
-            sieve: Default::default(),
+            filter: Default::default(),
             maintain: None,
             steps: Vec::new(),
             variables: Vec::new(),

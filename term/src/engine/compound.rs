@@ -1,6 +1,6 @@
 //! Structures and list cells: one shared allocation each, with a summary of what lies below.
 
-use triomphe::{Arc, HeaderSliceWithLengthProtected, ThinArc};
+use triomphe::{Arc,  ThinArc};
 
 use super::{Key, Name, Op, Term};
 
@@ -36,51 +36,9 @@ impl Shape {
     }
 }
 
-/// A term that is about to be put in its place. It lives in registers, where a term would be copied in pieces.
-#[derive(Clone, Copy)]
-pub enum Arg<'t> {
-    /// A number.
-    Number(f64),
-    /// An unbound variable.
-    Var(u32),
-    /// Any other term.
-    Like(&'t Term),
-}
 
-impl Arg<'_> {
-    #[inline(always)]
-    fn shape(self) -> Shape {
-        match self {
-            Arg::Number(_) => Shape::LEAF,
-            Arg::Var(_) => Shape { variables: true, ..Shape::LEAF },
-            Arg::Like(term) => term.shape(),
-        }
-    }
 
-    /// The term itself.
-    #[inline(always)]
-    pub fn term(self) -> Term {
-        match self {
-            Arg::Number(value) => Term::Number(value),
-            Arg::Var(number) => Term::Var(number),
-            Arg::Like(term) => term.clone(),
-        }
-    }
 
-    /// Replaces a term.
-    #[inline(always)]
-    pub fn put(self, place: &mut Term) {
-        match (self, place) {
-            (Arg::Number(value), place @ (Term::Number(_) | Term::Var(_))) => {
-                std::mem::forget(std::mem::replace(place, Term::Number(value)));
-            }
-            (Arg::Var(number), place @ (Term::Number(_) | Term::Var(_))) => {
-                std::mem::forget(std::mem::replace(place, Term::Var(number)));
-            }
-            (arg, place) => *place = arg.term(),
-        }
-    }
-}
 
 struct Header {
     name: Name,
@@ -102,35 +60,40 @@ impl Structure {
         Structure(ThinArc::from_header_and_iter(header, args.iter_mut().map(std::mem::take)))
     }
 
-    /// An ordinary literal without annotations, with this one's name and as many arguments. It takes the place of a
-    /// `spare` of that arity, if nothing else holds that.
+/// An ordinary literal without annotations, with this one's name and as many arguments, which `fill` puts in their
+    /// places. It takes the memory of a `spare` of that arity, if nothing else holds that. `None` if `fill` gives up.
     #[inline(always)]
-    pub fn with_args<const N: usize>(&self, args: [Arg; N], mut spare: Option<Structure>) -> Structure {
-        debug_assert_eq!(N, self.args().len());
-        let name = self.name();
-        let own = Shape { size: 1 + name.extra_size(), ..Shape::LEAF };
-        let shape = args.iter().fold(own, |shape, arg| shape.with(arg.shape(), 1));
-        let refill = |arc: &mut Arc<HeaderSliceWithLengthProtected<Header, Term>>| {
-            let own = Arc::get_mut(arc).filter(|own| own.slice().len() == N)?;
-            own.slice_mut().iter_mut().zip(args).for_each(|(place, arg)| arg.put(place));
+    pub fn refilled(&self, spare: Option<Structure>, mut fill: impl FnMut(&Term, &mut Term) -> bool) -> Option<Structure> {
+        let mut made = spare.unwrap_or_else(|| self.blank());
+        let is_filled = made.0.with_arc_mut(|arc| {
+            let Some(own) = Arc::get_mut(arc).filter(|own| own.slice().len() == self.args().len()) else { return false };
+            let mut shape = Shape { size: 1 + self.name().extra_size(), depth: 1, ..Shape::LEAF };
+            for (written, place) in self.args().iter().zip(own.slice_mut()) {
+                if !fill(written, place) {
+                    return false;
+                }
+                match place {
+                    Term::Number(_) => shape.size = shape.size.saturating_add(1),
+                    _ => shape = shape.with(place.shape(), 1),
+                }
+            }
             let header = own.header_mut();
             if header.key != self.key() {
-                (header.name, header.key) = (name.clone(), self.key());
+                (header.name, header.key) = (self.name().clone(), self.key());
             }
             if !header.annotations.is_nil() {
                 header.annotations = Term::Nil;
             }
             (header.shape, header.op) = (shape, Op::Plain);
-            Some(())
-        };
-        match spare.as_mut().and_then(|spare| spare.0.with_arc_mut(refill)).and(spare) {
-            Some(refilled) => refilled,
-            None => {
-                let header =
-                    Header { name: name.clone(), annotations: Term::Nil, shape, key: self.key(), op: Op::Plain };
-                Structure(ThinArc::from_header_and_iter(header, args.iter().map(|arg| arg.term())))
-            }
-        }
+            true
+        });
+        is_filled.then_some(made)
+    }
+
+    #[inline(never)]
+    fn blank(&self) -> Structure {
+        let header = Header { name: self.name().clone(), annotations: Term::Nil, shape: Shape::LEAF, key: self.key(), op: Op::Plain };
+        Structure(ThinArc::from_header_and_iter(header, self.args().iter().map(|_| Term::Nil)))
     }
 
     /// The same literal with another list of annotations.

@@ -11,7 +11,7 @@ mod table;
 
 use triomphe::Arc;
 
-pub use compound::{Arg, Cell, MAX_DEPTH, MAX_SIZE, Shape, Structure};
+pub use compound::{Cell, MAX_DEPTH, MAX_SIZE, Shape, Structure};
 pub use name::{Key, Name};
 pub use op::{Change, Op, Trigger};
 pub use table::{Row, TermTable};

@@ -59,6 +59,7 @@ pub fn drop_goals(mind: &mut Mind, pattern: &Term, pending_too: bool) {
 /// Gives an intention a new priority. Whoever it switched out, or was switched out by, competes anew.
 pub fn prioritise(mind: &mut Mind, root: StackId, priority: i32) {
     mind.agent.stacks[root].intention.priority = Some(priority);
+    mind.agent.more().has_given_priority = true;
     switches::reconsider_switches(mind, root);
 }
 

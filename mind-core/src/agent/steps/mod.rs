@@ -7,4 +7,3 @@ pub(crate) mod library;
 pub(crate) mod perform;
 pub(crate) mod pursuits;
 pub(crate) mod society;
-pub(crate) mod sprint;

@@ -1,66 +1,118 @@
 //! Carries out one step of a plan's body.
 
 use crate::query::named;
+use crate::shared::PlanHandle;
 
-#[inline]
-pub fn step(mind: &mut Mind, id: StackId) {
-    mind.note(Note::Step(id));
-    let Some(frame) = mind.agent.stacks[id].frames.last_mut() else {
-        return unwind::finish(mind, id, Outcome::Succeeded);
-    };
-    let (plan, base, at) = (frame.plan.open(mind.shared), frame.base, frame.next as usize);
-    let step = &plan.steps[at].0;
-    if !matches!(step, Step::End) {
-        frame.next += 1;
-    }
-    mind.out.changes.clear();
-    let rule = progress::rule_at_stake(mind, id, step);
-    let result = perform(mind, id, &plan, step, base);
-    failure::warn_of_condition(mind, plan.code(), plan.steps[at].1);
-    match result {
-        Err(fault) if fault.is_pause() => loops::jump(mind, id, at as u32),
-        Err(fault) => failure::fail(mind, id, fault),
-        Ok(()) if mind.out.changes.is_empty() => {}
-        Ok(()) => {
-            rule.into_iter().for_each(|rule| progress::note_own_doing(mind, rule));
-            conditions::check_own_changes(mind, id);
+/// Takes a stack's next step, and up to step `last` those that follow, for as long as none touches anything but the stack.
+/// Says whether the last was taken in an atomic plan.
+pub fn run(mind: &mut Mind, id: StackId, last: u64) -> bool {
+    let (shared, is_plain) = (mind.shared, !plans::watches_goals(mind) && !plans::has_subplans(mind));
+    loop {
+        mind.note(Note::Step(id));
+        let was_atomic = mind.agent.atomic.is_some() && mind.agent.stacks[id].traits().atomic;
+        let frames = &mut mind.agent.stacks[id].frames;
+        let is_inner = frames.len() > 1;
+        let Some(frame) = frames.last_mut() else {
+            unwind::finish(mind, id, Outcome::Succeeded);
+            return false;
+        };
+        let (plan, base, at) = (frame.plan.open(shared), frame.base, frame.next as usize);
+        let step = &plan.steps[at].0;
+        frame.next += u32::from(!matches!(step, Step::End));
+        let is_quiet = match step {
+            Step::Achieve(goal) => {
+                let is_last = matches!(plan.steps[at + 1].0, Step::End);
+                achieve(mind, id, (goal, base), is_last, if is_plain { last } else { 0 })
+            }
+            Step::End if is_inner && !frame.guarded => {
+                unwind::pop_frame(mind, id, &Outcome::Succeeded).map(|()| is_plain)
+            }
+            Step::Check(condition) => check(mind, id, condition, base).map(|()| true),
+            Step::Test(condition) => test(mind, id, condition, base),
+            Step::Unless(condition, to) => mind.prove(id, condition, base).map(|holds| {
+                if !holds {
+                    loops::jump(mind, id, *to);
+                }
+                true
+            }),
+            Step::Jump(to) => {
+                frame.next = *to;
+                Ok(true)
+            }
+            _ => take_step(mind, id, &plan, at, base).map(|()| false),
+        };
+        failure::warn_of_condition(mind, plan.code(), plan.steps[at].1);
+        match is_quiet {
+            Ok(true) if mind.out.steps < last && mind.out.put_off.is_empty() => mind.out.steps += 1,
+            Ok(_) => return was_atomic,
+            Err(fault) => {
+                if fault.is_pause() {
+                    loops::jump(mind, id, at as u32)
+                } else {
+                    failure::fail(mind, id, fault)
+                }
+                return was_atomic;
+            }
         }
     }
+}
+
+/// Posts a subgoal, and before step `last` finds its plan too. Says whether that has touched nothing but the stack.
+#[inline(always)]
+fn achieve(mind: &mut Mind, id: StackId, (goal, base): (&Term, u32), is_last: bool, last: u64) -> Fallible<bool> {
+    let goal = resolve_goal(mind, id, goal, base)?;
+    if !goal.annotations().is_nil() {
+        goals::set_deadline(mind, Some(id), &goal)?;
+    }
+    if last == 0 {
+        states::note_goal_state(mind, &goal, "pending");
+    }
+    if events::announce(mind, Trigger::Achieve, &goal)
+        || mind.out.steps >= last
+        || mind.out.passed_over.is_some()
+        || !mind.out.put_off.is_empty()
+    {
+        mind.agent.stacks[id].state = State::Posting(Trigger::Achieve, goal);
+        return Ok(false);
+    }
+    mind.out.steps += 1;
+    Ok(select::post(mind, id, (Trigger::Achieve, goal), is_last, None))
+}
+
+/// A step that may change anything.
+#[inline(never)]
+fn take_step(mind: &mut Mind, id: StackId, plan: &PlanHandle, at: usize, base: u32) -> Fallible {
+    let step = &plan.steps[at].0;
+    if !mind.out.changes.is_empty() {
+        mind.out.changes = Default::default();
+    }
+    let rule = progress::rule_at_stake(mind, id, step);
+    perform(mind, id, plan, step, base)?;
+    if !mind.out.changes.is_empty() {
+        failure::warn_of_condition(mind, plan.code(), plan.steps[at].1);
+        rule.into_iter().for_each(|rule| progress::note_own_doing(mind, rule));
+        conditions::check_own_changes(mind, id);
+    }
+    Ok(())
 }
 
 #[inline]
 fn perform(mind: &mut Mind, id: StackId, plan: &Plan, step: &Step, base: u32) -> Fallible {
     match step {
-        Step::Achieve(goal) => {
-            let goal = resolve_goal(mind, id, goal, base)?;
-            if !goal.annotations().is_nil() {
-                goals::set_deadline(mind, Some(id), &goal)?;
-            }
-            states::note_goal_state(mind, &goal, "pending");
-            events::announce(mind, Trigger::Achieve, &goal);
-            mind.agent.stacks[id].state = State::Posting(Trigger::Achieve, goal);
-        }
         Step::Spawn(goal) => {
             let goal = resolve_goal(mind, id, goal, base)?;
             goals::set_deadline(mind, None, &goal)?;
             mind.note(Note::Spawn(id, &goal));
             events::raise(mind, Trigger::Achieve, goal.standalone(), Origin::Nobody)?;
         }
-        Step::Test(condition) => test(mind, id, condition, base)?,
-        Step::Check(condition) => check(mind, id, condition, base)?,
+
         Step::Change(change, belief) => believe::change_belief(mind, id, *change, belief, base)?,
         Step::Act(action) => act_or_run(mind, id, action, base, plan.library)?,
         Step::Call(call) => calls::call(mind, id, call, base)?,
-        Step::Unless(condition, to) => {
-            if !mind.try_query(Task::Turn(id), |query| query.prove(condition, base))? {
-                loops::jump(mind, id, *to);
-            }
-        }
-        Step::Jump(to) => loops::jump(mind, id, *to),
         Step::Loop(condition) => {
             loops::begin_loop(mind, id, condition.as_ref(), base)?;
             // The first pass is part of the same step.
-            self::step(mind, id);
+            run(mind, id, 0);
         }
         Step::Pass(condition, exit) => loops::begin_pass(mind, id, condition.as_ref(), *exit, base)?,
         Step::Fork { all, branches, join } => {
@@ -72,32 +124,36 @@ fn perform(mind: &mut Mind, id: StackId, plan: &Plan, step: &Step, base: u32) ->
             mind.agent.stacks[id].state = State::Forked(*all);
         }
         Step::Behave => running::begin_behavior(mind, id)?,
-        Step::End => end_body(mind, id, plan)?,
+        _ => end_body(mind, id, plan)?,
     }
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn resolve_goal(mind: &mut Mind, id: StackId, goal: &Term, base: u32) -> Fallible<Term> {
-    let goal = mind.try_query(Task::Turn(id), |query| query.resolve(goal, base))?;
+    let goal = mind.resolve(id, goal, base)?;
     if !goal.is_literal() {
         return Err(not_a_step("a goal", &goal));
     }
     Ok(goal)
 }
 
-#[inline]
+#[inline(always)]
 fn check(mind: &mut Mind, id: StackId, condition: &Term, base: u32) -> Fallible {
-    if mind.try_query(Task::Turn(id), |query| query.prove(condition, base))? {
-        return Ok(());
-    }
+    if mind.prove(id, condition, base)? { Ok(()) } else { fail_check(mind, id, condition, base) }
+}
+
+#[cold]
+fn fail_check(mind: &mut Mind, id: StackId, condition: &Term, base: u32) -> Fallible {
     let shown = mind.query(id, |query| query.substitute(condition, base))?.standalone().brief();
     Err(Failure::new(Blame::Plan, "constraint_failed", format!("{shown} does not hold")))
 }
 
-fn test(mind: &mut Mind, id: StackId, condition: &Term, base: u32) -> Fallible {
-    if mind.try_query(Task::Turn(id), |query| query.prove(condition, base))? {
-        return Ok(());
+/// Says whether beliefs have answered it.
+#[inline(never)]
+fn test(mind: &mut Mind, id: StackId, condition: &Term, base: u32) -> Fallible<bool> {
+    if mind.prove(id, condition, base)? {
+        return Ok(true);
     }
     let goal = mind.query(id, |query| query.resolve(condition, base))?;
     if !goal.key().is_some_and(|key| select::can_handle(mind, id, Trigger::Test, key)) {
@@ -108,12 +164,12 @@ fn test(mind: &mut Mind, id: StackId, condition: &Term, base: u32) -> Fallible {
         return Err(fault.with_jason_message(|| format!("Failed to test '{}'", written())));
     }
     mind.agent.stacks[id].state = State::Posting(Trigger::Test, goal);
-    Ok(())
+    Ok(false)
 }
 
 /// A variable in place of an action may hold an internal action or a whole body.
 fn act_or_run(mind: &mut Mind, id: StackId, action: &Term, base: u32, library: bool) -> Fallible {
-    let action = mind.try_query(Task::Turn(id), |query| query.resolve(action, base))?;
+    let action = mind.resolve(id, action, base)?;
     match action.op() {
         Some(Op::Plain) => actions::request(mind, id, &action, true, library),
         Some(Op::Call(_) | Op::Custom) => calls::call(mind, id, &action, 0),
@@ -179,8 +235,8 @@ use crate::body::actions;
 use crate::effect::StackId;
 use crate::fault::{Blame, Failure, Fallible, Fault, wrong};
 use crate::intentions::{
-    Note, Origin, Outcome, State, Task, Until, believe, conditions, events, failure, loops, plans, select, stack,
-    states, unwind, wait,
+    Note, Origin, Outcome, State, Until, believe, conditions, events, failure, loops, plans, select, stack, states,
+    unwind, wait,
 };
 
 fn not_a_step(wanted: &str, found: &Term) -> Fault {

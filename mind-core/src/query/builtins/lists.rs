@@ -84,7 +84,7 @@ fn member(query: &mut Query<impl Asker>, item: &Term, whole: &Term) -> Fallible<
     if whole.op() == Some(Op::Collection) {
         return collections::collection_member(query, item, whole);
     }
-    Ok(Answers::from_source(item, Source::Items(list(whole)?.clone())))
+    Answers::members(query, item, list(whole)?)
 }
 
 /// `None` for a term that has no length.

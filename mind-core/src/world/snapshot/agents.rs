@@ -174,6 +174,7 @@ impl Reader {
 
     /// What is left to do if its stacks can be used. An error if they should be, and are unsound.
     fn goes_on(&mut self, agent: &mut Agent, shared: &Shared) -> Sound<Option<Sequel>> {
+        audit_behaviors::audit_records(agent)?;
         let likeness = |program: u32| self.programs.get(program as usize).map(|found| found.likeness);
         ensure(agent.programs().all(|program| likeness(program).is_some()), "a plan's program is missing")?;
         let is_known = |program: u32| likeness(program) == Some(Likeness::Same) || self.patches.contains_key(&program);

@@ -21,7 +21,7 @@ use crate::world::operate::Operation;
 use crate::world::resync::{Resync, RunningActions};
 
 /// Names the exact layer's shape and meaning. A layer of another layout is passed over, unless it is migrated.
-pub const LAYOUT: u32 = 1;
+pub const LAYOUT: u32 = 2;
 
 /// It may gain fields that have defaults. Any other change needs a new version of the container.
 #[derive(Serialize, Deserialize)]

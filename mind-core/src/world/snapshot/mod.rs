@@ -5,6 +5,7 @@
 
 mod agents;
 pub(crate) mod container;
+mod layout1;
 
 mod layers;
 mod programs;

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::agents::Reader;
 use super::container::Kind;
 use super::layers::{Exact, LAYOUT, Stable};
-use super::{Restored, container, programs};
+use super::{Restored, container, layout1, programs};
 use crate::audit::{Audit, HIGHEST_COUNT, Sound, ensure};
 use crate::settings::Settings;
 use crate::shared::{Body, Shared};
@@ -54,7 +54,11 @@ pub(super) fn read(world: &World, kind: Kind, bytes: &[u8], most_bytes: u64) -> 
         let mut terms = TermTable::terms(unpack(&terms)?)?;
         let (stable, exact) = TermTable::reading(&mut terms, || -> Sound<_> {
             let stable: Stable = unpack(&stable)?;
-            let exact = (stable.layout == LAYOUT).then(|| unpack(&exact)).transpose()?;
+            let exact = match stable.layout {
+                LAYOUT => Some(unpack(&exact)?),
+                1 => Some(layout1::convert(unpack(&exact)?)),
+                _ => None,
+            };
             Ok((stable, exact))
         })?;
         build(world, kind, stable, exact, Audit { budget })
