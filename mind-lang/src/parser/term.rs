@@ -61,6 +61,10 @@ impl Parser<'_> {
     }
 
     fn operator(&mut self, ops: &[Op]) -> Option<Op> {
+        // Most terms are arguments, which no operator follows.
+        if matches!(self.peek(), Token::Symbol("," | ")" | "]")) {
+            return None;
+        }
         ops.iter().copied().find(|op| self.eat(op.symbol()))
     }
 

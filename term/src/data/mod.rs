@@ -169,7 +169,6 @@ impl PartialEq for Term {
 impl Eq for Term {}
 
 impl PartialOrd for Term {
-    #[inline]
     fn partial_cmp(&self, other: &Term) -> Option<Ordering> {
         Some(self.cmp(other))
     }
