@@ -2,6 +2,8 @@
 //!
 //! Variables are numbered slots of their plan or rule. Bodies are flat lists of steps with jumps.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -80,6 +82,8 @@ pub struct Plan {
     pub maintain: Option<Condition>,
     /// Its body from 0, and then the branches, rules and blocks that belong to it.
     pub steps: Vec<(Step, Span)>,
+    /// For each step that posts a literal subgoal, the program's plans for it.
+    pub callees: Box<[Option<Arc<[u32]>>]>,
     /// The name of each slot.
     pub variables: Vec<String>,
     /// `priority(N)`.
@@ -113,29 +117,34 @@ impl Plan {
     }
 }
 
-/// Rules a plan out before any variable is bound. Here a variable's number is that of one of the event's arguments.
+/// Rules a plan out before any variable is bound.
 #[derive(Debug, Default)]
 pub struct Filter {
-    /// The trigger's atoms, numbers and repeated variables, as pairs that must unify.
-    pub trigger: Box<[Comparison]>,
-    /// The context's comparisons, in written order.
-    pub context: Box<[Comparison]>,
-
+    /// The trigger's atoms and numbers, and then the context's comparisons in written order.
+    pub tests: Box<[Test]>,
     /// The context is nothing but those.
     pub is_whole: bool,
 }
 
-/// A relation other than `=..` that depends on the event's arguments alone.
+/// What must hold of an event's arguments.
 #[derive(Debug)]
-pub struct Comparison {
-    /// Which relation.
-    pub op: Op,
-    /// Its left side.
-    pub left: Term,
-    /// Its right side.
-    pub right: Term,
-    /// The beliefs that the context asks for before it.
-    pub after: Box<[Key]>,
+pub struct Test {
+    /// What is compared.
+    pub comparison: Comparison,
+    /// `None` in the trigger. In the context, the beliefs that it asks for before.
+    pub after: Option<Box<[Key]>>,
+}
+
+/// A relation other than `=..`.
+#[derive(Debug)]
+#[repr(u8)]
+pub enum Comparison {
+    /// The argument of this number with a number, and whether it holds if that is less, equal or greater.
+    Number(u32, f64, [bool; 3]),
+    /// The argument of this number with an atom, and whether they are to be the same.
+    Atom(u32, Term, bool),
+    /// Any other. A variable's number is that of an argument.
+    Terms(Op, Term, Term),
 }
 
 /// A logical formula, and where it is written.
@@ -151,6 +160,7 @@ pub struct Condition {
 
 /// One step of a body. A `u32` is the position of another step.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Step {
     /// `!g`
     Achieve(Term),
@@ -257,6 +267,10 @@ pub struct Behavior {
     pub rules: Vec<Rule>,
     /// Its written blocks.
     pub blocks: Vec<Block>,
+    /// For each phase, whether it has any of those.
+    pub has_block: [bool; 9],
+    /// Whether any condition can end it or break into it.
+    pub has_conditions: bool,
 }
 
 /// One entry of an object list.

@@ -301,7 +301,12 @@ fn review_next(mind: &mut Mind) -> bool {
             .min_by_key(|(_, root)| (Reverse(schedule::priority(mind, *root)), *root)),
     };
     let Some((at, root)) = next else { return !more.changed.is_empty() };
-    mind.agent.more().to_review.remove(at);
+    let to_review = &mut mind.agent.more().to_review;
+    if at + 1 == to_review.len() {
+        to_review.pop();
+    } else {
+        to_review.remove(at);
+    }
     review::review_intention(mind, root);
     true
 }

@@ -213,10 +213,7 @@ pub(super) fn start_instance(
     timeout.map(|time| deadlines::is_due(mind, id, time.max(mind.after(1))));
     let (frame, began, rules) = (mind.shared.frame, mind.now(), &mut mind.running(id).rules);
     (rules.forget_failures, rules.spent, rules.is_put_off) = (None, None, matches!(status, Status::Trying));
-    if rules.instances.is_empty() {
-        // One that runs, and one that makes way for it.
-        rules.instances.reserve_exact(2);
-    }
+    rules.instances.reserve_exact(1);
     let (has_lasted, is_own_doing, since, reads) = (false, false, None, Some(reads));
     rules.instances.push(Instance {
         stack,

@@ -84,7 +84,10 @@ pub fn advance(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> 
 #[inline]
 fn advance_once(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> bool {
     let Some(running) = mind.agent.behavior(id) else { return false };
-    let (has_emergency, aside) = (!running.emergencies.are_over(), running.aside.as_ref().map(|aside| aside.phase));
+    let (has_emergency, aside) = (
+        !(running.emergencies.is_unused() || running.emergencies.are_over()),
+        running.aside.as_ref().map(|aside| aside.phase),
+    );
     if running.phase.is_none() {
         return await_turn(mind, id, standing);
     }
@@ -120,7 +123,9 @@ fn note_entry(mind: &mut Mind<impl Above>, id: StackId, from: Option<Phase>, pha
 
 /// The behavior above may be waiting for this one to get out of the way.
 fn stir_above(mind: &mut Mind<impl Above>, id: StackId) {
-    let Some(above) = mind.agent.behaviors_above(id).nth(1) else { return };
+    let Some(above) = mind.agent.stacks[id].parent.and_then(|parent| mind.agent.behaviors_above(parent).next()) else {
+        return;
+    };
     // One that has a rule running hears of whatever its conditions read, and has no other reason to check them.
     let is_content = mind.agent.running(above).rules.current().is_some() && mind.written(above).needs.is_empty();
     if is_content { conditions::ask_review(mind, above) } else { conditions::make_stale(mind, above) }
@@ -149,8 +154,8 @@ fn go_on(mind: &mut Mind<impl Above>, id: StackId, slot: Slot) -> Progress {
 
 /// Asks for the body, or stops asking. Says whether it has it.
 fn ask_for_body(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> bool {
-    let root = mind.agent.stacks[id].root;
-    let held = mind.agent.claims().iter().filter(|claim| claim.held && claim.root == root);
+    let (root, claims) = (mind.agent.stacks[id].root, &mind.agent.claims());
+    let held = claims.iter().filter(|claim| claim.held && claim.root == root);
     let own = if standing.may_act() { held.fold(0, |all, claim| all | claim.channels) } else { 0 };
     let claim = mind.claim(id);
     if standing == Standing::Spare {
@@ -169,7 +174,7 @@ fn await_turn(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> b
         let Claim { root, channels, .. } = *mind.claim(id);
         // It never began, so it takes the body from nobody just to end, unless it has something to say.
         let is_free = admitted || standing.may_act() && arbiter::claimants(mind, root, channels).next().is_none();
-        let has_last_words = mind.written(id).blocks.iter().any(|block| block.phase == Phase::Terminate);
+        let has_last_words = mind.written(id).has_block[Phase::Terminate as usize];
         if matches!(mind.agent.stacks[id].state, State::Unwinding(_)) || !is_free && !has_last_words {
             leave(mind, id);
             return true;

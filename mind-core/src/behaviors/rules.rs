@@ -86,12 +86,21 @@ fn reconsider(mind: &mut Mind<impl Above>, id: StackId, written: &Written, curre
     }
 }
 
+/// Whether a plan's trigger has no atom, number or repeated variable among its arguments.
+fn has_open_trigger(plan: &Plan) -> bool {
+    let args = plan.head.args();
+    let is_open = |(at, arg): (usize, &Term)| {
+        !matches!(arg, Term::Atom(_) | Term::Number(_)) && !(matches!(arg, Term::Var(_)) && args[..at].contains(arg))
+    };
+    plan.head.shape().arithmetic || args.len() > 64 || args.iter().enumerate().all(is_open)
+}
+
 /// Whether a rule's first step is an action, or a behavior that nothing can keep from beginning. Only running it
 /// tells of any other whether it acts or waits.
 fn acts_at_once(written: &Written, rule: &Rule) -> bool {
     let code = written.0.code();
     let is_sure = |plan: &Plan| {
-        let is_open = plan.context.is_none() && plan.filter.trigger.is_empty() && plan.single.is_none();
+        let is_open = plan.context.is_none() && has_open_trigger(plan) && plan.single.is_none();
         is_open
             && plan
                 .behavior

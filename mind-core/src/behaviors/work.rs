@@ -94,7 +94,7 @@ impl Running {
     #[inline]
     pub(super) fn has_nothing_to_do_in(&self, phase: Phase, written: &Behavior) -> bool {
         (written.needs.is_empty() && self.needs.is_blank() && self.taken.is_empty())
-            && written.blocks.iter().all(|block| block.phase != phase)
+            && !written.has_block[phase as usize]
     }
 
     #[inline]
@@ -278,7 +278,7 @@ pub(super) fn post_job(mind: &mut Mind<impl Above>, id: StackId, slot: Slot, goa
 
 /// Whether cleanup has nothing left that would need the body.
 pub(super) fn is_tidy(mind: &mut Mind<impl Above>, id: StackId) -> bool {
-    let has_block = mind.written(id).blocks.iter().any(|block| block.phase == Phase::Cleanup);
+    let has_block = mind.written(id).has_block[Phase::Cleanup as usize];
     let work = work_in(mind, id, Slot::Main);
     let interrupted =
         work.job.as_ref().is_some_and(|job| !matches!(job.ended, Some((Outcome::Succeeded | Outcome::Failed(_), _))));

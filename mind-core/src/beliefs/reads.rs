@@ -15,7 +15,7 @@ pub(crate) const EVERYTHING: Key = Name::short_key("$everything", 0);
 /// The predicates that a condition read when it was last checked. Its answer cannot change until one of them does.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<Key>")]
-pub(crate) struct Reads(SmallVec<[Key; 4]>);
+pub(crate) struct Reads(SmallVec<[Key; 3]>);
 
 /// A `SmallVec` would reserve whatever length a save claims.
 impl From<Vec<Key>> for Reads {
@@ -25,11 +25,15 @@ impl From<Vec<Key>> for Reads {
 }
 
 impl Reads {
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: Key) {
-        if self.has(key) {
-            return;
+        if !self.has(key) {
+            if self.0.len() < self.0.inline_size() { self.0.push(key) } else { self.insert_many(key) }
         }
+    }
+
+    #[inline(never)]
+    fn insert_many(&mut self, key: Key) {
         match self.0.len() {
             0..256 => self.0.push(key),
             _ if self.0.last() != Some(&EVERYTHING) => self.0.push(EVERYTHING),
@@ -45,6 +49,7 @@ impl Reads {
         other.0.iter().for_each(|key| self.insert(*key));
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.0.clear();
     }
@@ -54,7 +59,7 @@ impl Reads {
         self.0.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, key: Key) -> bool {
         self.iter().any(|own| own == key)
     }

@@ -27,15 +27,20 @@ pub fn ask_review(mind: &mut Mind<impl Above>, id: StackId) {
     mind.agent.stacks.get(id).map(|stack| stack.root).into_iter().for_each(|root| queue_review(mind, root));
 }
 
-#[inline]
+#[inline(always)]
 fn queue_review(mind: &mut Mind<impl Above>, root: StackId) {
     let to_review = &mut mind.agent.more().to_review;
     match to_review.last() {
         Some(last) if *last == root => {}
-        Some(last) if *last > root => {
-            to_review.binary_search(&root).err().into_iter().for_each(|at| to_review.insert(at, root))
-        }
+        Some(last) if *last > root => insert_in_order(to_review, root),
         _ => to_review.push(root),
+    }
+}
+
+#[inline(never)]
+fn insert_in_order(roots: &mut Vec<StackId>, root: StackId) {
+    if let Err(at) = roots.binary_search(&root) {
+        roots.insert(at, root);
     }
 }
 

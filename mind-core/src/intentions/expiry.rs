@@ -12,7 +12,7 @@ pub(super) fn set_expiry(mind: &mut Mind<impl Above>, id: StackId, delay: &Term)
 }
 
 /// For a frame that has been taken off its stack.
-#[inline]
+#[inline(always)]
 pub(super) fn forget_expiry(mind: &mut Mind<impl Above>, id: StackId, frame: &Frame) {
     if frame.expires != 0 && mind.agent.stacks[id].frames.iter().all(|other| other.expires != frame.expires) {
         mind.agent.clear_timer(Some((frame.expires, id.serial())));

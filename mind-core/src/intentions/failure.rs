@@ -167,9 +167,11 @@ pub fn report_at(mind: &mut Mind<impl Above>, code: &Code, span: Span, failure: 
 }
 
 /// Reports a mistake that a condition at this place passed over, if there was one.
-#[inline]
+#[inline(always)]
 pub fn warn_of_condition(mind: &mut Mind<impl Above>, code: &Code, span: Span) {
-    if let Some(fault) = mind.out.passed_over.take() {
+    if mind.out.passed_over.is_some()
+        && let Some(fault) = mind.out.passed_over.take()
+    {
         warn_at(mind, code, span, &fault);
     }
 }

@@ -187,16 +187,14 @@ impl<'a, U: Above> Mind<'a, U> {
         result
     }
 
-    pub fn track_reads(&mut self, id: StackId, reads: &Reads) {
-        reads.iter().for_each(|key| self.track_predicate(id, key));
-    }
-
     #[inline]
-    fn track_predicate(&mut self, id: StackId, key: Key) {
+    pub fn track_reads(&mut self, id: StackId, reads: &Reads) {
         let stack = &mut self.agent.stacks[id];
-        stack.reads.insert(key);
-        self.agent.interest.insert(key);
-        if !std::mem::replace(&mut stack.watching, true) {
+        for key in reads.iter() {
+            stack.reads.insert(key);
+            self.agent.interest.insert(key);
+        }
+        if !reads.is_empty() && !std::mem::replace(&mut stack.watching, true) {
             self.agent.more().watching.push(id);
         }
     }

@@ -48,7 +48,7 @@ fn numbered(label: &Term, number: u64) -> Term {
 }
 
 impl<U: Above> Agent<U> {
-    #[inline]
+    #[inline(always)]
     pub fn own_plans(&self) -> Option<&OwnPlans> {
         self.more.as_ref()?.plans.as_deref()
     }
@@ -123,13 +123,13 @@ pub fn has_plans(mind: &Mind<impl Above>, trigger: Trigger, key: Key) -> bool {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn has_subplans(mind: &Mind<impl Above>) -> bool {
     mind.code().has_subplans || mind.agent.own_plans().is_some_and(|own| own.has_subplans)
 }
 
 /// Whether any plan is for a `^!` event.
-#[inline]
+#[inline(always)]
 pub fn watches_goals(mind: &Mind<impl Above>) -> bool {
     mind.code().watches_goals || mind.agent.own_plans().is_some_and(|own| own.watches_goals)
 }

@@ -40,17 +40,19 @@ pub fn take_up(mind: &mut Mind<impl Above>, id: StackId) {
 
 #[inline(never)]
 fn post_any(mind: &mut Mind<impl Above>, id: StackId, trigger: Trigger, goal: Term, failure: Option<Fault>) {
-    post(mind, id, (trigger, goal), true, failure);
+    post(mind, id, (trigger, goal), (true, None), failure);
 }
 
-/// Pushes the plan for an event. `may_be_last` is false if the top plan is known to have steps left, and `failure` is what
-/// a `-!` plan is being looked for. Says whether that has touched nothing but the stack.
+/// Pushes the plan for an event. `may_be_last` is false if the top plan is known to have steps left, `callees` are the
+/// program's plans if the compiler has listed them, and `failure` is what a `-!` plan is being looked for.
+///
+/// Says whether that has touched nothing but the stack.
 #[inline(always)]
 pub fn post(
     mind: &mut Mind<impl Above>,
     id: StackId,
     (trigger, goal): (Trigger, Term),
-    may_be_last: bool,
+    (may_be_last, callees): (bool, Option<&[u32]>),
     failure: Option<Fault>,
 ) -> bool {
     let Some(key) = goal.key() else { return false };
@@ -65,7 +67,7 @@ pub fn post(
     let selection = if stack.frames.len() >= mind.limits().depth {
         Err(too_deep(mind))
     } else if is_as_written {
-        let numbers = code.plans_for(trigger, key);
+        let numbers = callees.unwrap_or_else(|| code.plans_for(trigger, key));
         let plan = |at: usize| (&code.plans[numbers[at] as usize], &[][..]);
         match first_applicable(mind, id, &goal, numbers.len(), plan, |at| PlanRef::Written(program, numbers[at])) {
             Ok(Selection::Plan(at)) => {

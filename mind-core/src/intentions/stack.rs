@@ -198,13 +198,13 @@ impl Stack {
         self.intention.used().map(std::mem::take);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn traits(&self) -> Traits {
         self.frames.last().map_or(self.floor, |frame| frame.traits)
     }
 
     /// The first slot of the top frame.
-    #[inline]
+    #[inline(always)]
     pub fn base(&self) -> u32 {
         self.frames.last().map_or(0, |frame| frame.base)
     }
@@ -224,7 +224,7 @@ impl Stack {
     }
 
     /// Whether it could do something now.
-    #[inline]
+    #[inline(always)]
     pub fn is_runnable(&self) -> bool {
         match self.state {
             State::Ready | State::Posting(..) | State::Recovering(..) => true,
@@ -251,12 +251,12 @@ impl Stacks {
         self.places.len() - self.free.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: StackId) -> Option<&Stack> {
         self.places.get(id.place())?.as_deref().filter(|stack| stack.id == id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, id: StackId) -> Option<&mut Stack> {
         self.places.get_mut(id.place())?.as_deref_mut().filter(|stack| stack.id == id)
     }
@@ -269,11 +269,6 @@ impl Stacks {
     #[inline]
     pub fn places(&self) -> &[Option<Box<Stack>>] {
         &self.places
-    }
-
-    #[inline]
-    pub fn vacancies(&self) -> &[u32] {
-        &self.free
     }
 
     /// Every stack, oldest first.
@@ -343,7 +338,7 @@ const ALIVE: &str = "a stack is looked up with `get` wherever it may have ended"
 impl Index<StackId> for Stacks {
     type Output = Stack;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, id: StackId) -> &Stack {
         debug_assert!(self.has(id), "{ALIVE}");
         self.places[id.place()].as_deref().expect(ALIVE)
@@ -351,7 +346,7 @@ impl Index<StackId> for Stacks {
 }
 
 impl IndexMut<StackId> for Stacks {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, id: StackId) -> &mut Stack {
         debug_assert!(self.has(id), "{ALIVE}");
         self.places[id.place()].as_deref_mut().expect(ALIVE)

@@ -152,9 +152,9 @@ pub(crate) struct More<U> {
 }
 
 impl<U: Above> Agent<U> {
-    #[inline]
+    #[inline(always)]
     pub fn more(&mut self) -> &mut More<U> {
-        self.more.get_or_insert_default()
+        self.more.get_or_insert_with(More::boxed)
     }
 
     pub fn pause(&self) -> Option<&Pause> {
@@ -194,6 +194,13 @@ impl<U: Above> Agent<U> {
 
     pub fn next_timer(&self) -> Option<u64> {
         self.more.as_ref()?.timers.next_time()
+    }
+}
+
+impl<U: Default> More<U> {
+    #[cold]
+    fn boxed() -> Box<More<U>> {
+        Box::default()
     }
 }
 

@@ -12,7 +12,7 @@ use super::events::Origin;
 use super::mind::Mind;
 use super::note::Note;
 use super::pause::Task;
-use super::stack::{Frame, Outcome, State};
+use super::stack::{Frame, Outcome, Stack, State};
 use super::warnings::Cause;
 use super::{conditions, events, expiry, failure, first_goals, plans, schedule, select, stack, states, wait};
 use crate::beliefs::INTENTIONS;
@@ -147,26 +147,45 @@ fn recover_atomically(mind: &mut Mind<impl Above>, id: StackId) {
 /// Removes the top frame.
 #[inline(always)]
 pub fn pop_frame(mind: &mut Mind<impl Above>, id: StackId, outcome: &Outcome) -> Fallible {
-    let stack = &mut mind.agent.stacks[id];
-    let Some(frame) = stack.frames.pop() else { return Ok(()) };
-    let depth = stack.frames.len();
-    if !stack.loops.is_empty() {
-        while stack.loops.pop_if(|inner| inner.depth > depth).is_some() {}
+    let Stack { frames, vars, loops, .. } = &mut mind.agent.stacks[id];
+    let Some((frame, below)) = frames.split_last_mut() else { return Ok(()) };
+    let depth = below.len();
+    if let Some(loops) = loops.used() {
+        while loops.pop_if(|inner| inner.depth > depth).is_some() {}
     }
     // Most goals have no variable, or get back numbers and atoms.
     let is_settled =
-        |arg: &Term| if let Term::Var(slot) = arg { stack.vars[*slot as usize].is_ground() } else { arg.is_ground() };
+        |arg: &Term| if let Term::Var(slot) = arg { vars[*slot as usize].is_ground() } else { arg.is_ground() };
     let has_returned = || {
         matches!(outcome, Outcome::Succeeded)
             && frame.goal.annotations().is_nil()
             && frame.goal.args().iter().all(is_settled)
     };
-    let mut kept = Ok(());
-    if frame.goal.is_ground() || has_returned() {
-        operands::truncate(&mut stack.vars, frame.base as usize);
-    } else {
-        kept = free_slots(mind, id, &frame, outcome);
+    let is_freed = frame.goal.is_ground() || has_returned();
+    if is_freed {
+        operands::truncate(vars, frame.base as usize);
     }
+    if !is_freed
+        || frame.guarded
+        || frame.expires != 0
+        || depth == 0 && mind.out.is_heard
+        || plans::has_subplans(mind)
+        || plans::watches_goals(mind)
+    {
+        return see_frame_off(mind, id, outcome, is_freed);
+    }
+    if let Some(Frame { goal, .. }) = mind.agent.stacks[id].frames.pop() {
+        mind.out.literals.keep(goal);
+    }
+    Ok(())
+}
+
+/// Removes a top frame whose end concerns more than its slots.
+#[inline(never)]
+fn see_frame_off(mind: &mut Mind<impl Above>, id: StackId, outcome: &Outcome, is_freed: bool) -> Fallible {
+    let Some(frame) = mind.agent.stacks[id].frames.pop() else { return Ok(()) };
+    let depth = mind.agent.stacks[id].frames.len();
+    let kept = if is_freed { Ok(()) } else { free_slots(mind, id, &frame, outcome) };
     if frame.guarded {
         conditions::make_stale(mind, id);
     }

@@ -76,6 +76,8 @@ pub(super) fn kind_and_places(step: &Step) -> (&'static str, Vec<u32>) {
 
 fn behavior(behavior: &Behavior) -> impl Serialize {
     let Behavior {
+        has_block: _,
+        has_conditions: _,
         uses,
         needs,
         until,

@@ -4,10 +4,11 @@
 //! such goals then needs no machine.
 
 use mind_lang::Term;
+use mind_lang::ir::{Comparison, Test};
 use mind_lang::ir::{Filter, Key, Op, Plan};
 
 use super::machine::conjuncts;
-use super::operands::{allocate, compare, fit, followed, relate, truncate, unify};
+use super::operands::{compare, fit, followed, open, relate, truncate, unify};
 use super::{Scratch, TRUE};
 use crate::beliefs::{Beliefs, INNER, Reads, SELF, Table, narrowed, only_source};
 
@@ -41,6 +42,7 @@ impl Decider<'_> {
         holds.map(|holds| !holds)
     }
 
+    #[inline(never)]
     fn fact(&mut self, goal: &Term, key: Key, base: u32) -> Option<bool> {
         if key == TRUE {
             self.out.steps += 1;
@@ -99,6 +101,7 @@ impl Decider<'_> {
     }
 
     /// Whether a condition holds. Its bindings stay if it does and they are to be `kept`.
+    #[inline(never)]
     pub fn condition(&mut self, condition: &Term, base: u32, is_kept: bool) -> Option<bool> {
         self.out.trail.clear();
         let holds = self.all(condition, base);
@@ -112,11 +115,13 @@ impl Decider<'_> {
     #[inline(always)]
     pub fn applies(&mut self, plan: &Plan, goal: &Term, has_context: bool) -> Option<bool> {
         self.out.trail.clear();
-        let own = allocate(self.vars, plan.variables.len());
-        let applies = match (self.fits(&plan.head, own, goal), &plan.context) {
-            (Some(true), Some(context)) if has_context => self.context(&context.term, own),
-            (fits, _) => fits,
-        };
+        let (own, patterns, args) = (self.vars.len() as u32, plan.head.args(), goal.args());
+        let taken = open(self.vars, plan.variables.len(), patterns, args, 0);
+        let is_taken = taken == patterns.len() && plan.head.is_literal() && plan.head.annotations().is_nil();
+        let mut applies = if is_taken { Some(true) } else { self.fits(&plan.head, own, goal, taken) };
+        if let (Some(true), true, Some(context)) = (applies, has_context, &plan.context) {
+            applies = self.context(&context.term, own);
+        }
         if applies != Some(true) {
             self.unbind(0, own);
             truncate(self.vars, own as usize);
@@ -129,13 +134,13 @@ impl Decider<'_> {
         self.all(context, base)
     }
 
-    #[inline(always)]
-    fn fits(&mut self, trigger: &Term, own: u32, goal: &Term) -> Option<bool> {
-        let Term::Struct(trigger) = trigger else { return matches!(trigger, Term::Atom(_)).then_some(true) };
+    #[inline(never)]
+    fn fits(&mut self, trigger: &Term, own: u32, goal: &Term, taken: usize) -> Option<bool> {
+        let Term::Struct(trigger) = trigger else { return None };
         if trigger.op() != Op::Plain {
             return None;
         }
-        for (pattern, arg) in trigger.args().iter().zip(goal.args()) {
+        for (pattern, arg) in trigger.args().get(taken..)?.iter().zip(goal.args().get(taken..)?) {
             if !fit(self.vars, &mut self.out.trail, pattern, own, (arg, 0))? {
                 return Some(false);
             }
@@ -154,18 +159,32 @@ impl Decider<'_> {
 /// `None` if an event's arguments rule a plan out. Otherwise, whether its context has yet to be asked.
 #[inline(always)]
 pub(crate) fn passes(filter: &Filter, args: &[Term], beliefs: &Beliefs) -> Option<bool> {
-    for test in &filter.trigger {
-        if compare(Op::Unify, &test.left, &test.right, args) == Some(false) {
-            return None;
-        }
-    }
-    for test in &filter.context {
-        match compare(test.op, &test.left, &test.right, args) {
-            Some(true) => {}
+    for Test { comparison, after } in &filter.tests {
+        let holds = match comparison {
+            Comparison::Number(at, number, by_order) => match args.get(*at as usize) {
+                Some(Term::Number(own)) if own < number => Some(by_order[0]),
+                Some(Term::Number(own)) if own > number => Some(by_order[2]),
+                Some(Term::Number(own)) if own == number => Some(by_order[1]),
+                _ => None,
+            },
+            Comparison::Atom(at, atom, is_same) => match args.get(*at as usize) {
+                Some(own @ Term::Atom(_)) => Some((own == atom) == *is_same),
+                _ => None,
+            },
+            Comparison::Terms(op, left, right) => compare_arguments(*op, left, right, args),
+        };
+        match (holds, after) {
+            (Some(true), _) | (None, None) => {}
+            (Some(false), None) => return None,
             // A rule may print or draw a random number, so what it stands for must be asked.
-            Some(false) if !(beliefs.may_have_rules() && beliefs.has_rules_for(&test.after)) => return None,
+            (Some(false), Some(after)) if !(beliefs.may_have_rules() && beliefs.has_rules_for(after)) => return None,
             _ => return Some(true),
         }
     }
     Some(!filter.is_whole)
+}
+
+#[inline(never)]
+fn compare_arguments(op: Op, left: &Term, right: &Term, args: &[Term]) -> Option<bool> {
+    compare(op, left, right, args)
 }

@@ -50,10 +50,11 @@ impl<'q, A: Asker> Query<'q, A> {
                 from = position + 1;
                 self.spend(1)?;
                 let mark = self.mark();
-                let own = self.allocate(belief.slots as usize);
+
                 let matches = if pattern.is_literal() && pattern.annotations().is_nil() {
-                    self.unify_head(pattern, 0, belief.head(), own)?
+                    self.unify_head(pattern, 0, belief)?
                 } else {
+                    let own = self.allocate(belief.slots as usize);
                     self.unify(pattern, 0, &belief.literal(), own)?
                 };
                 if matches && found(self, belief)? {

@@ -373,9 +373,9 @@ impl<'g> Machine<'g> {
         while let Some((position, belief)) = next {
             query.spend(1)?;
             next = table.next(position + 1, probe);
-            let own = query.allocate(belief.slots as usize);
+            let own = mark.slots;
 
-            let fits = match query.unify_head(goal, base, belief.head(), own)? {
+            let fits = match query.unify_head(goal, base, belief)? {
                 true if let Some(sought) = one_of_several(goal, belief) => {
                     let sought = query.resolve(sought, base)?;
                     if let Some((from, _)) = next {

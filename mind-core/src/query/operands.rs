@@ -1,10 +1,8 @@
 //! The machine's operations on atoms, numbers and small patterns, which is what most terms are. They need nothing but a
 //! stack's slots, cannot go wrong, and give `None` for an operand that takes more.
 
-use std::cmp::Ordering;
-
 use mind_lang::Term;
-use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Op, Structure};
+use mind_lang::ir::{MAX_DEPTH, MAX_SIZE, Op, Shape, Structure};
 
 use super::arithmetic::operate;
 use super::scratch::Literals;
@@ -12,35 +10,55 @@ use super::scratch::Literals;
 /// A term of more parts than this is no pattern that somebody wrote.
 const WRITTEN: u32 = 32;
 
-#[inline(always)]
-pub(super) fn compares(op: Op, order: Ordering) -> bool {
-    match op {
-        Op::Equal | Op::Unify => order.is_eq(),
-        Op::Different => order.is_ne(),
-        Op::Less => order.is_lt(),
-        Op::LessOrEqual => order.is_le(),
-        Op::Greater => order.is_gt(),
-        _ => order.is_ge(),
-    }
-}
-
 /// Makes so many new unbound slots.
 #[inline(always)]
 pub(crate) fn allocate(vars: &mut Vec<Term>, count: usize) -> u32 {
     let base = vars.len() as u32;
-    for slot in base..base + count as u32 {
-        vars.push(Term::Var(slot));
+    if count > 0 {
+        vars.extend((base..base + count as u32).map(Term::Var));
     }
     base
+}
+
+/// Gives a trigger or a clause its slots. Its first arguments are most often new variables, which take a goal's values
+/// with no unifying. Says how many have.
+#[inline(always)]
+pub(super) fn open(vars: &mut Vec<Term>, slots: usize, patterns: &[Term], args: &[Term], base: u32) -> usize {
+    let own = allocate(vars, slots) as usize;
+    let (older, mine) = vars.split_at_mut(own);
+    let mut taken = 0;
+    for ((pattern, arg), place) in patterns.iter().zip(args).zip(mine) {
+        if !matches!(pattern, Term::Var(number) if *number as usize == taken) {
+            break;
+        }
+        let value = followed(arg, base, older);
+        if let Term::Number(value) = value {
+            put(place, Term::Number(*value));
+        } else if let Term::Var(slot) = value {
+            put(place, Term::Var(*slot));
+        } else if value.is_settled() {
+            copy_into(place, value);
+        } else {
+            break;
+        }
+        taken += 1;
+    }
+    taken
+}
+
+#[inline(never)]
+fn copy_into(place: &mut Term, value: &Term) {
+    *place = value.clone();
 }
 
 /// Frees the slots from `len` up.
 #[inline(always)]
 pub(crate) fn truncate(vars: &mut Vec<Term>, len: usize) {
     while vars.len() > len {
-        match vars.last() {
-            Some(Term::Number(_) | Term::Var(_)) => std::mem::forget(vars.pop()),
-            _ => drop(vars.pop()),
+        if let Some(Term::Number(_)) = vars.last() {
+            std::mem::forget(vars.pop());
+        } else {
+            return vars.truncate(len);
         }
     }
 }
@@ -95,27 +113,34 @@ impl Operands for &[Term] {
 /// The value of a number, or of operators on numbers.
 #[inline(always)]
 fn number(term: &Term, operands: impl Operands) -> Option<f64> {
-    match term {
-        Term::Number(value) => Some(*value),
-        Term::Struct(operation) => worked_out(operation, operands),
-        _ => operands.value(term).as_number(),
+    if let Term::Number(value) = operands.value(term) {
+        return Some(*value);
+    }
+    if let Term::Struct(operation) = term { worked_out(operation, operands) } else { None }
+}
+
+#[inline]
+pub(super) fn worked_out(operation: &Structure, operands: impl Operands) -> Option<f64> {
+    let ([x, y], true) = (operation.args(), operation.shape().arithmetic) else { return None };
+    let (x, y) = (number(x, operands)?, number(y, operands)?);
+    match operation.op() {
+        Op::Add => Some(x + y),
+        Op::Subtract => Some(x - y),
+        Op::Multiply => Some(x * y),
+        op => divide(op, x, y),
     }
 }
 
-pub(super) fn worked_out(operation: &Structure, operands: impl Operands) -> Option<f64> {
-    let [x, y] = operation.args() else { return None };
-    let op = operation.op();
-    if !matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Div | Op::Mod) {
-        return None;
-    }
-    operate(op, number(x, operands)?, number(y, operands)?)
+#[inline(never)]
+fn divide(op: Op, x: f64, y: f64) -> Option<f64> {
+    matches!(op, Op::Divide | Op::Div | Op::Mod).then(|| operate(op, x, y))?
 }
 
 /// A relation other than `=..` between numbers, or the equality of atoms.
 #[inline(always)]
 pub(crate) fn compare(op: Op, a: &Term, b: &Term, operands: impl Operands) -> Option<bool> {
     let same = match (operands.value(a), operands.value(b)) {
-        (Term::Number(a), Term::Number(b)) => return Some(compares(op, a.partial_cmp(b)?)),
+        (Term::Number(a), Term::Number(b)) => return Some(op.holds_of(a.partial_cmp(b)?)),
         (Term::Atom(a), Term::Atom(b)) => a == b,
         (Term::Atom(_), Term::Number(_)) | (Term::Number(_), Term::Atom(_)) => false,
         _ => return compare_sums(op, a, b, operands),
@@ -129,7 +154,7 @@ pub(crate) fn compare(op: Op, a: &Term, b: &Term, operands: impl Operands) -> Op
 
 #[inline(never)]
 fn compare_sums(op: Op, a: &Term, b: &Term, operands: impl Operands) -> Option<bool> {
-    Some(compares(op, number(a, operands)?.partial_cmp(&number(b, operands)?)?))
+    Some(op.holds_of(number(a, operands)?.partial_cmp(&number(b, operands)?)?))
 }
 
 #[inline(always)]
@@ -273,26 +298,55 @@ pub(crate) fn build(vars: &[Term], term: &Term, base: u32, spares: &mut Literals
         },
         _ if term.is_settled() => Some(term.clone()),
         Term::Struct(sum) if sum.op() != Op::Plain => worked_out(sum, (vars, base)).map(Term::Number),
-        _ => build_compound(vars, term, base, spares),
+        Term::Struct(s) => build_literal(vars, s, base, spares).map(Term::Struct),
+        _ => build_list(vars, term, base, spares),
     }
 }
 
-fn build_compound(vars: &[Term], term: &Term, base: u32, spares: &mut Literals) -> Option<Term> {
-    let built = match term {
-        _ if term.shape().size > WRITTEN => return None,
-        Term::Cons(cell) => Term::cons(build(vars, &cell.head, base, spares)?, build(vars, &cell.tail, base, spares)?),
-        Term::Struct(s) if s.annotations().is_nil() => {
-            Term::Struct(s.refilled(spares.take(s.args().len()), |arg, place| {
-                let Some(value) = build(vars, arg, base, spares) else { return false };
-                match place {
-                    Term::Number(_) | Term::Var(_) | Term::Nil => put(place, value),
-                    _ => *place = value,
-                }
-                true
-            })?)
+#[inline(never)]
+fn build_list(vars: &[Term], list: &Term, base: u32, spares: &mut Literals) -> Option<Term> {
+    let (Term::Cons(cell), ..=WRITTEN) = (list, list.shape().size) else { return None };
+    let built = Term::cons(build(vars, &cell.head, base, spares)?, build(vars, &cell.tail, base, spares)?);
+    is_within_limits(built.shape()).then_some(built)
+}
+
+#[inline(always)]
+fn is_within_limits(shape: Shape) -> bool {
+    shape.depth <= MAX_DEPTH && shape.size <= MAX_SIZE
+}
+
+/// As [`build`], for a structure that is not settled.
+#[inline(never)]
+pub(crate) fn build_literal(vars: &[Term], written: &Structure, base: u32, spares: &mut Literals) -> Option<Structure> {
+    if !is_bare(written) || written.shape().size > WRITTEN {
+        return None;
+    }
+    let built = written.refilled(spares.take(written.args().len()), |arg, place| {
+        if !matches!(place, Term::Number(_)) {
+            *place = Term::Number(0.0);
         }
-        _ => return None,
-    };
-    let shape = built.shape();
-    (shape.depth <= MAX_DEPTH && shape.size <= MAX_SIZE).then_some(built)
+        let value = followed(arg, base, vars);
+        let number = if let Term::Number(number) = value {
+            *number
+        } else if let Term::Var(slot) = value {
+            put(place, Term::Var(*slot));
+            return Some(Shape { variables: true, ..Shape::LEAF });
+        } else if let Term::Struct(sum) = arg
+            && sum.op() != Op::Plain
+            && !arg.is_settled()
+        {
+            worked_out(sum, (vars, base))?
+        } else {
+            return build_into(place, vars, arg, base, spares);
+        };
+        put(place, Term::Number(number));
+        Some(Shape::LEAF)
+    })?;
+    is_within_limits(built.shape()).then_some(built)
+}
+
+#[inline(never)]
+fn build_into(place: &mut Term, vars: &[Term], term: &Term, base: u32, spares: &mut Literals) -> Option<Shape> {
+    put(place, build(vars, term, base, spares)?);
+    Some(place.shape())
 }

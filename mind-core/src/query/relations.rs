@@ -4,7 +4,6 @@ use mind_lang::Term;
 use mind_lang::ir::{Name, Op};
 
 use super::builtins::store;
-use super::operands::compares;
 use super::resolve::checked;
 use super::unify::plan_parts;
 use super::{Asker, Flow, Query};
@@ -28,7 +27,7 @@ impl<A: Asker> Query<'_, A> {
         Ok(match op {
             Op::Equal => a == b,
             Op::Different => a != b,
-            _ => compares(op, a.cmp(&b)),
+            _ => op.holds_of(a.cmp(&b)),
         })
     }
 

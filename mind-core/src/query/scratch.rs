@@ -96,8 +96,14 @@ impl Literals {
     /// Only a small one is kept, as it keeps its arguments meanwhile.
     #[inline(always)]
     pub fn keep(&mut self, goal: Term) {
-        if let Term::Struct(goal) = goal
-            && let Some(kept) = self.0.get_mut(goal.args().len().wrapping_sub(1))
+        if let Term::Struct(goal) = goal {
+            self.keep_structure(goal);
+        }
+    }
+
+    #[inline(always)]
+    fn keep_structure(&mut self, goal: Structure) {
+        if let Some(kept) = self.0.get_mut(goal.args().len().wrapping_sub(1))
             && (kept.len() < 64 && goal.shape().size as usize <= 16 && goal.is_unique())
         {
             kept.push(goal);

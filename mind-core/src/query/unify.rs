@@ -5,7 +5,7 @@ use mind_lang::ir::{Name, Op, Structure};
 
 use super::resolve::deeper;
 use super::{Asker, Flow, Query, operands};
-use crate::beliefs::{SELF, with_source};
+use crate::beliefs::{Belief, SELF, with_source};
 
 impl<'q, A: Asker> Query<'q, A> {
     /// Unifies two terms. After `Ok(false)` some bindings may be left, so the caller backtracks.
@@ -14,10 +14,12 @@ impl<'q, A: Asker> Query<'q, A> {
         self.unify_at(a, base_a, b, base_b, 0)
     }
 
-    /// Unifies a goal with the head of a clause or a trigger whose slots are the last from `own` on, whatever their annotations.
+    /// Gives a clause its slots, and unifies a goal with its head, whatever their annotations.
     #[inline(always)]
-    pub fn unify_head(&mut self, goal: &Term, base: u32, head: &Term, own: u32) -> Flow {
-        for (arg, pattern) in goal.args().iter().zip(head.args()) {
+    pub fn unify_head(&mut self, goal: &Term, base: u32, belief: &Belief) -> Flow {
+        let (own, patterns, args) = (self.vars.len() as u32, belief.head().args(), goal.args());
+        let taken = operands::open(&mut self.vars, belief.slots as usize, patterns, args, base);
+        for (arg, pattern) in args.iter().zip(patterns).skip(taken) {
             let fits = match operands::fit(&mut self.vars, &mut self.out.trail, pattern, own, (arg, base)) {
                 Some(fits) => fits,
                 None => self.unify_further(arg, base, pattern, own, 1)?,

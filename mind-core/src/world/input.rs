@@ -79,10 +79,7 @@ impl World {
         for reports in frame.reports.chunks_mut(TOGETHER) {
             if warm::is_large(self) {
                 let ended = reports.iter().filter(|(_, report)| *report != Report::Started);
-                warm::warm_for_reports(
-                    self,
-                    ended.filter_map(|(action, _)| Some(self.actions.get(action).copied()??.0)),
-                );
+                warm::warm_for_input(self, ended.filter_map(|(action, _)| Some(self.actions.get(action).copied()??.0)));
             }
             reports.iter_mut().for_each(|(action, report)| self.report(*action, replace(report, Report::Started)));
         }

@@ -14,7 +14,7 @@ const LARGE: usize = 256;
 /// How many items of a frame have their agents fetched together.
 pub(super) const TOGETHER: usize = 16;
 /// How many agents ahead the fetching begins.
-const LEVELS: usize = 5;
+const LEVELS: usize = 4;
 
 #[inline]
 pub(super) fn is_large(world: &World) -> bool {
@@ -23,27 +23,9 @@ pub(super) fn is_large(world: &World) -> bool {
 
 /// What any input needs of the agents in these places.
 pub(super) fn warm_for_input(world: &World, places: impl Iterator<Item = u32>) {
-    warm_agents(world, places);
-}
-
-/// A report also needs its action, and most often the first intention.
-pub(super) fn warm_for_reports(world: &World, places: impl Iterator<Item = u32>) {
-    for Seat { agent, .. } in warm_agents(world, places) {
-        fetch_start(agent.actions(), 4);
-        agent.more.as_ref().inspect(|more| fetch_start(&more.to_review[..], 1));
-        if let Some(Some(stack)) = agent.stacks.places().first() {
-            fetch(&stack.id);
-            fetch(&stack.root);
-        }
-    }
-}
-
-#[inline]
-fn warm_agents(world: &World, places: impl Iterator<Item = u32>) -> SmallVec<[&Seat; TOGETHER]> {
-    let kept = places.filter_map(|place| world.places[place as usize].as_deref());
-    let kept: SmallVec<[&Seat; TOGETHER]> = kept.inspect(|kept| fetch(*kept)).collect();
-    kept.iter().for_each(|kept| kept.warm_agent());
-    kept
+    let seats = places.filter_map(|place| world.places[place as usize].as_deref());
+    let seats: SmallVec<[&Seat; TOGETHER]> = seats.inspect(|seat| fetch(*seat)).collect();
+    seats.iter().for_each(|seat| seat.warm_agent());
 }
 
 /// What carrying out effects needs. `agent` gives the one that is so many turns ahead, if there is one.
@@ -63,7 +45,6 @@ pub(super) fn warm_minds<'p>(turn: usize, agent: impl Fn(usize) -> Option<&'p Se
         ahead(1).map(Seat::warm_agent);
         ahead(2).map(Seat::warm_lists);
         ahead(3).map(Seat::warm_stacks);
-        ahead(4).map(Seat::warm_behaviors);
     };
     (if turn == 0 { 0 } else { turn + LEVELS }..=turn + LEVELS).for_each(warm);
 }
@@ -86,30 +67,20 @@ impl Seat {
 
     #[inline]
     fn warm_lists(&self) {
-        self.agent.stacks.places().iter().take(32).flatten().for_each(|stack| fetch(&stack.dormant));
-        fetch_start(self.agent.stacks.vacancies(), 1);
+        self.agent.stacks.iter().take(32).for_each(|stack| fetch(stack));
         let Some(more) = &self.agent.more else { return };
         fetch_start(&more.watching[..], 2);
         fetch_start(&more.upper.wishes.actions[..], 4);
         fetch_start(&more.upper.wishes.claims[..], 16);
         fetch_start(&more.to_review[..], 1);
+        fetch_start(&more.upper.behaviors.records[..], 64);
     }
 
     #[inline]
     fn warm_stacks(&self) {
-        for stack in self.agent.stacks.places().iter().take(32).flatten().filter(|stack| !stack.dormant) {
-            fetch(&**stack);
-            self.agent.behavior_of(stack).map(fetch);
-        }
-    }
-
-    #[inline]
-    fn warm_behaviors(&self) {
-        for stack in self.agent.stacks.places().iter().take(32).flatten().filter(|stack| !stack.dormant) {
+        for stack in self.agent.stacks.iter().take(32).filter(|stack| !stack.dormant) {
             stack.frames.last().map(fetch);
-            stack.reads.iter().take(8).for_each(|key| self.agent.beliefs.warm(key));
-            fetch_start(&stack.children[..], 1);
-            self.agent.behavior_of(stack).inspect(|running| fetch_start(&running.rules.instances[..], 8));
+            self.agent.behavior_of(stack).inspect(|running| fetch_start(&running.rules.instances[..], 5));
         }
     }
 }

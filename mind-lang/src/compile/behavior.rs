@@ -3,7 +3,7 @@
 use super::body::Unit;
 use super::{Compiler, Scope};
 use crate::diagnostic::Diagnostic;
-use crate::program::{Behavior, Block, Need, Rule, Step};
+use crate::program::{Behavior, Block, Need, Phase, Rule, Step};
 use crate::syntax::{self, Kind, Node};
 use crate::term::{Key, Op, Term};
 
@@ -36,6 +36,8 @@ impl Compiler<'_> {
             below: Vec::new(),
             rules: Vec::new(),
             blocks: Vec::new(),
+            has_block: Phase::ALL.map(|phase| written.blocks.iter().any(|block| block.phase == phase)),
+            has_conditions: false,
         };
         let heading = Key::of_text(&plan.term.to_string());
         for rule in &written.rules {
@@ -46,6 +48,10 @@ impl Compiler<'_> {
             behavior.rules.push(rule);
         }
         behavior.blocks = written.blocks.iter().map(|block| self.block(&mut unit, block)).collect();
+        behavior.has_conditions = behavior.until.is_some()
+            || behavior.maintain.is_some()
+            || !behavior.needs.is_empty()
+            || behavior.has_block[Phase::Emergency as usize];
         plan.priority = written.priority.or(plan.priority);
         plan.behavior = Some(Box::new(behavior));
         self.add(plan, unit);

@@ -1,6 +1,8 @@
 //! Finds what of a plan's trigger and context can be told from an event's arguments.
 
-use crate::program::{Comparison, Filter, Plan};
+use std::cmp::Ordering;
+
+use crate::program::{Comparison, Filter, Plan, Test};
 use crate::term::{Key, Op, Term};
 
 /// So many beliefs before a comparison take as long to look at as the context does.
@@ -13,15 +15,10 @@ pub(super) fn filter(plan: &Plan) -> Filter {
         return Filter::default();
     }
     let argument = |slot: u32| args.iter().position(|arg| *arg == Term::Var(slot)).map(|at| at as u32);
-    let mut trigger = Vec::new();
-    for (at, arg) in (0..).zip(args) {
-        let mut same = |right| trigger.push(Comparison { op: Op::Unify, left: Term::Var(at), right, after: [].into() });
-        match (arg, if let Term::Var(slot) = arg { argument(*slot) } else { None }) {
-            (Term::Atom(_) | Term::Number(_), _) => same(arg.clone()),
-            (_, Some(first)) if first < at => same(Term::Var(first)),
-            _ => {}
-        }
-    }
+    let constants = (0..).zip(args).filter(|(_, arg)| matches!(arg, Term::Atom(_) | Term::Number(_)));
+    let same =
+        |(at, arg): (u32, &Term)| Test { comparison: comparison(Op::Unify, Term::Var(at), arg.clone()), after: None };
+    let trigger: Vec<Test> = constants.map(same).collect();
     let conjuncts = plan.context.as_ref().map_or(&[][..], |context| match context.term.op() {
         Some(Op::And) => context.term.args(),
         _ => std::slice::from_ref(&context.term),
@@ -33,13 +30,22 @@ pub(super) fn filter(plan: &Plan) -> Filter {
         match (conjunct.op(), conjunct.args()) {
             (Some(op), [left, right]) if op.is_relation() && op != Op::Univ && is_of_arguments => {
                 let [left, right] = [left, right].map(|side| side.rename(&mut |slot| argument(slot).unwrap_or(slot)));
-                context.push(Comparison { op, left, right, after: after.clone().into() });
+                context.push(Test { comparison: comparison(op, left, right), after: Some(after.clone().into()) });
             }
             _ if is_harmless(conjunct, &mut after) && after.len() <= MAX_PASSED => {}
             _ => break,
         }
     }
-    Filter { is_whole: context.len() == conjuncts.len(), trigger: trigger.into(), context: context.into() }
+    Filter { is_whole: context.len() == conjuncts.len(), tests: trigger.into_iter().chain(context).collect() }
+}
+
+fn comparison(op: Op, left: Term, right: Term) -> Comparison {
+    let by_order = [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|order| op.holds_of(order));
+    match (&left, &right) {
+        (Term::Var(at), Term::Number(value)) => Comparison::Number(*at, *value, by_order),
+        (Term::Var(at), Term::Atom(_)) if by_order[0] == by_order[2] => Comparison::Atom(*at, right, by_order[1]),
+        _ => Comparison::Terms(op, left, right),
+    }
 }
 
 /// Whether nobody could tell that it was not asked, as long as no rule stands for the beliefs that it adds to `asked`.

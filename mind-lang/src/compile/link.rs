@@ -1,5 +1,9 @@
 //! What needs the whole program: the library, the index of plans, and which behaviors lie below which.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::Compiler;
 use crate::parser::Parser;
 use crate::program::{Code, Plan, Step, trigger_key};
@@ -54,6 +58,12 @@ pub(super) fn index(code: &mut Code) {
             .or_insert_with(|| code.open[plan.trigger as usize].clone());
         filed.insert(filed.partition_point(|earlier| *earlier < position), position);
     }
+    let shared: FxHashMap<Key, Arc<[u32]>> = code.index.iter().map(|(key, plans)| (*key, plans[..].into())).collect();
+    let callees = |(step, _): &(Step, _)| match step {
+        Step::Achieve(goal) => shared.get(&trigger_key(Trigger::Achieve, goal.key()?)).cloned(),
+        _ => None,
+    };
+    code.plans.iter_mut().for_each(|plan| plan.callees = plan.steps.iter().map(callees).collect());
 }
 
 /// Follows literal subgoals through plans and behaviors, for deep preparation.

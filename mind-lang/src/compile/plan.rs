@@ -49,6 +49,7 @@ impl Compiler<'_> {
             filter: Default::default(),
             maintain: None,
             steps: Vec::new(),
+            callees: [].into(),
             variables: Vec::new(),
             priority: None,
             atomic: false,

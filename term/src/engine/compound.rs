@@ -23,7 +23,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub(super) const LEAF: Shape = Shape { size: 1, depth: 0, variables: false, arithmetic: false };
+    /// That of a number.
+ pub const LEAF: Shape = Shape { size: 1, depth: 0, variables: false, arithmetic: false };
 
     #[inline]
     fn with(self, other: Shape, nested: u16) -> Shape {
@@ -61,20 +62,18 @@ impl Structure {
     }
 
 /// An ordinary literal without annotations, with this one's name and as many arguments, which `fill` puts in their
-    /// places. It takes the memory of a `spare` of that arity, if nothing else holds that. `None` if `fill` gives up.
+ /// places, giving each one's shape. It takes the memory of a `spare` of that arity, if nothing else holds that. `None` if `fill` gives up.
     #[inline(always)]
-    pub fn refilled(&self, spare: Option<Structure>, mut fill: impl FnMut(&Term, &mut Term) -> bool) -> Option<Structure> {
+    pub fn refilled(&self, spare: Option<Structure>, mut fill: impl FnMut(&Term, &mut Term) -> Option<Shape>) -> Option<Structure> {
         let mut made = spare.unwrap_or_else(|| self.blank());
         let is_filled = made.0.with_arc_mut(|arc| {
             let Some(own) = Arc::get_mut(arc).filter(|own| own.slice().len() == self.args().len()) else { return false };
             let mut shape = Shape { size: 1 + self.name().extra_size(), depth: 1, ..Shape::LEAF };
             for (written, place) in self.args().iter().zip(own.slice_mut()) {
-                if !fill(written, place) {
-                    return false;
-                }
-                match place {
-                    Term::Number(_) => shape.size = shape.size.saturating_add(1),
-                    _ => shape = shape.with(place.shape(), 1),
+                match fill(written, place) {
+                    Some(Shape { size: 1, depth: 0, variables, arithmetic: false }) => (shape.size, shape.variables) = (shape.size.saturating_add(1), shape.variables | variables),
+                    Some(part) => shape = shape.with(part, 1),
+                    None => return false,
                 }
             }
             let header = own.header_mut();
@@ -133,31 +132,31 @@ impl Structure {
     }
 
     /// Its role.
-    #[inline]
+    #[inline(always)]
     pub fn op(&self) -> Op {
         self.0.header.header.op
     }
 
     /// Its functor, or the operator's symbol.
-    #[inline]
+    #[inline(always)]
     pub fn name(&self) -> &Name {
         &self.0.header.header.name
     }
 
     /// Its arguments.
-    #[inline]
+    #[inline(always)]
     pub fn args(&self) -> &[Term] {
         &self.0.slice
     }
 
     /// Its annotations, as a list.
-    #[inline]
+    #[inline(always)]
     pub fn annotations(&self) -> &Term {
         &self.0.header.header.annotations
     }
 
     /// The key of its name and arity.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self) -> Key {
         self.0.header.header.key
     }
@@ -169,7 +168,7 @@ impl Structure {
     }
 
     /// Whether nothing else holds it.
-    #[inline]
+    #[inline(always)]
     pub fn is_unique(&self) -> bool {
         self.0.with_arc(Arc::is_unique)
     }

@@ -202,7 +202,7 @@ impl Term {
     }
 
     /// Whether bindings cannot change it: it has no variable, and nothing to evaluate.
-    #[inline]
+    #[inline(always)]
     pub fn is_settled(&self) -> bool {
         let shape = match self {
             Term::Struct(s) => s.shape(),
@@ -212,7 +212,7 @@ impl Term {
         !shape.variables && !shape.arithmetic
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_ground(&self) -> bool {
         match self {
             Term::Struct(s) => !s.shape().variables,
@@ -221,7 +221,7 @@ impl Term {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_nil(&self) -> bool {
         matches!(self, Term::Nil)
     }
@@ -232,7 +232,7 @@ impl Term {
     }
 
     /// Whether it is an atom or an ordinary structure: what a belief, a goal or an action can be.
-    #[inline]
+    #[inline(always)]
     pub fn is_literal(&self) -> bool {
         self.op() == Some(Op::Plain)
     }
@@ -243,7 +243,7 @@ impl Term {
         self.args().len() == arity && self.name().is_some_and(|own| own.is(name))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn op(&self) -> Option<Op> {
         match self {
             Term::Atom(_) => Some(Op::Plain),
@@ -252,7 +252,7 @@ impl Term {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name(&self) -> Option<&Name> {
         match self {
             Term::Atom(name) => Some(name),
@@ -261,7 +261,7 @@ impl Term {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn args(&self) -> &[Term] {
         match self {
             Term::Struct(s) => s.args(),
@@ -269,7 +269,7 @@ impl Term {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn annotations(&self) -> &Term {
         match self {
             Term::Struct(s) => s.annotations(),
@@ -278,7 +278,7 @@ impl Term {
     }
 
     /// The key of its predicate, if it is a literal.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self) -> Option<Key> {
         match self {
             Term::Atom(name) => Some(name.key(0)),
@@ -287,7 +287,7 @@ impl Term {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_number(&self) -> Option<f64> {
         if let Term::Number(value) = self { Some(*value) } else { None }
     }

@@ -84,7 +84,7 @@ impl Name {
     }
 
     /// How many more parts of a term it counts as, for its length.
-    #[inline]
+    #[inline(always)]
     pub fn extra_size(&self) -> u32 {
         if let Repr::Long(long) = &self.0 { (long.1.len() / 64) as u32 } else { 0 }
     }
@@ -107,7 +107,7 @@ impl Name {
     }
 
     /// The key of the predicate with this name and arity.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, arity: usize) -> Key {
         match &self.0 {
             Repr::Short(bytes) => hash_short(bytes),
@@ -156,7 +156,8 @@ impl Name {
 
     /// As it prints, without the cost of a formatter for the usual name.
     pub fn text(&self) -> String {
-        if is_word(self.as_str()) { self.as_str().to_owned() } else { self.to_string() }
+        let text = self.as_str();
+ if is_word(text) { text.to_owned() } else { self.to_string() }
     }
 
     /// The name that a text in quotes stands for. In Jason `'oak'` is not `oak`, so an ordinary word keeps its quotes.

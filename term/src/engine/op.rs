@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::builtin::{Builtin, Function};
 
 /// The role of a [`Structure`](super::Structure). Saves hold the names of its variants, and of those within them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "`Op::symbol` says what the operators are")]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "it compares what a derived one would")]
+#[repr(u8)]
 pub enum Op {
     /// An ordinary literal.
     Plain,
@@ -102,7 +104,35 @@ pub enum Change {
     Replace,
 }
 
+/// A derived one is called where this comes down to one instruction.
+impl PartialEq for Op {
+    #[inline(always)]
+    fn eq(&self, other: &Op) -> bool {
+        match (*self, *other) {
+            (Op::Function(a), Op::Function(b)) => a == b,
+            (Op::Call(a), Op::Call(b)) => a == b,
+            (Op::Trigger(a), Op::Trigger(b)) => a == b,
+            (Op::Change(a), Op::Change(b)) => a == b,
+            (a, b) => std::mem::discriminant(&a) == std::mem::discriminant(&b),
+        }
+    }
+}
+
 impl Op {
+/// Whether a relation holds of two terms in this order.
+#[inline(always)]
+pub fn holds_of(self, order: std::cmp::Ordering) -> bool {
+    match self {
+        Op::Equal | Op::Unify => order.is_eq(),
+        Op::Different => order.is_ne(),
+        Op::Less => order.is_lt(),
+        Op::LessOrEqual => order.is_le(),
+        Op::Greater => order.is_gt(),
+        _ => order.is_ge(),
+    }
+}
+
+
     /// How the operator is written.
     #[inline]
     pub fn symbol(self) -> &'static str {

@@ -1,69 +1,111 @@
 //! Carries out one step of a plan's body.
 
-use crate::query::named;
-use crate::shared::PlanHandle;
+use crate::query::{named, operands};
+use crate::shared::PlanRef;
 
 /// Takes a stack's next step, and up to step `last` those that follow, for as long as none touches anything but the stack.
 /// Says whether the last was taken in an atomic plan.
 pub fn run(mind: &mut Mind, id: StackId, last: u64) -> bool {
-    let (shared, is_plain) = (mind.shared, !plans::watches_goals(mind) && !plans::has_subplans(mind));
+    let (code, program) = (mind.code(), mind.agent.program);
+    let last = if plans::watches_goals(mind) || plans::has_subplans(mind) { 0 } else { last };
     loop {
         mind.note(Note::Step(id));
         let was_atomic = mind.agent.atomic.is_some() && mind.agent.stacks[id].traits().atomic;
-        let frames = &mut mind.agent.stacks[id].frames;
-        let is_inner = frames.len() > 1;
-        let Some(frame) = frames.last_mut() else {
+        let Some((frame, below)) = mind.agent.stacks[id].frames.split_last_mut() else {
             unwind::finish(mind, id, Outcome::Succeeded);
             return false;
         };
-        let (plan, base, at) = (frame.plan.open(shared), frame.base, frame.next as usize);
-        let step = &plan.steps[at].0;
-        frame.next += u32::from(!matches!(step, Step::End));
-        let is_quiet = match step {
-            Step::Achieve(goal) => {
-                let is_last = matches!(plan.steps[at + 1].0, Step::End);
-                achieve(mind, id, (goal, base), is_last, if is_plain { last } else { 0 })
+        let is_inner = !below.is_empty() && !frame.guarded;
+        let is_quiet = match frame.plan {
+            PlanRef::Written(own, number) if own == program => {
+                let (plan, at, base) = (&code.plans[number as usize], frame.next as usize, frame.base);
+                frame.next += u32::from(!matches!(plan.steps[at].0, Step::End));
+                step(mind, id, At { code, plan, at, base, is_inner, is_own: true }, last)
             }
-            Step::End if is_inner && !frame.guarded => {
-                unwind::pop_frame(mind, id, &Outcome::Succeeded).map(|()| is_plain)
-            }
-            Step::Check(condition) => check(mind, id, condition, base).map(|()| true),
-            Step::Test(condition) => test(mind, id, condition, base),
-            Step::Unless(condition, to) => mind.prove(id, condition, base).map(|holds| {
-                if !holds {
-                    loops::jump(mind, id, *to);
-                }
-                true
-            }),
-            Step::Jump(to) => {
-                frame.next = *to;
-                Ok(true)
-            }
-            _ => take_step(mind, id, &plan, at, base).map(|()| false),
+            _ => step_elsewhere(mind, id, is_inner, last),
         };
-        failure::warn_of_condition(mind, plan.code(), plan.steps[at].1);
-        match is_quiet {
-            Ok(true) if mind.out.steps < last && mind.out.put_off.is_empty() => mind.out.steps += 1,
-            Ok(_) => return was_atomic,
-            Err(fault) => {
-                if fault.is_pause() {
-                    loops::jump(mind, id, at as u32)
-                } else {
-                    failure::fail(mind, id, fault)
-                }
-                return was_atomic;
-            }
+        if !is_quiet || mind.out.steps >= last || !mind.out.put_off.is_empty() {
+            return was_atomic;
         }
+        mind.out.steps += 1;
     }
 }
 
-/// Posts a subgoal, and before step `last` finds its plan too. Says whether that has touched nothing but the stack.
+/// Where a stack is.
+#[derive(Clone, Copy)]
+struct At<'p> {
+    code: &'p Code,
+    plan: &'p Plan,
+    at: usize,
+    base: u32,
+    /// The plan has no condition, and returns to another.
+    is_inner: bool,
+    /// It is of the agent's program, and not one that was added, included, or left from an earlier version.
+    is_own: bool,
+}
+
+#[inline(never)]
+fn step_elsewhere(mind: &mut Mind, id: StackId, is_inner: bool, last: u64) -> bool {
+    let Some(frame) = mind.agent.stacks[id].frames.last_mut() else { return false };
+    let (plan, at, base) = (frame.plan.open(mind.shared), frame.next as usize, frame.base);
+    frame.next += u32::from(!matches!(plan.steps[at].0, Step::End));
+    step(mind, id, At { code: plan.code(), plan: &plan, at, base, is_inner, is_own: false }, last)
+}
+
+/// Says whether it has touched nothing but the stack.
 #[inline(always)]
-fn achieve(mind: &mut Mind, id: StackId, (goal, base): (&Term, u32), is_last: bool, last: u64) -> Fallible<bool> {
-    let goal = resolve_goal(mind, id, goal, base)?;
-    if !goal.annotations().is_nil() {
-        goals::set_deadline(mind, Some(id), &goal)?;
+fn step(mind: &mut Mind, id: StackId, place: At, last: u64) -> bool {
+    let At { plan, at, base, .. } = place;
+    let is_quiet = match &plan.steps[at].0 {
+        Step::Achieve(goal) => {
+            let (is_last, callees) =
+                (matches!(plan.steps[at + 1].0, Step::End), plan.callees.get(at).and_then(Option::as_deref));
+            achieve(mind, id, goal, base, (is_last, callees.filter(|_| place.is_own)), last)
+        }
+        Step::End if place.is_inner => unwind::pop_frame(mind, id, &Outcome::Succeeded).map(|()| true),
+        Step::Check(condition) => check(mind, id, condition, base).map(|()| true),
+        Step::Test(condition) => test(mind, id, condition, base),
+        Step::Unless(condition, to) => mind.prove(id, condition, base).map(|holds| {
+            loops::jump(mind, id, if holds { at as u32 + 1 } else { *to });
+            true
+        }),
+        Step::Jump(to) => Ok((loops::jump(mind, id, *to), true).1),
+        _ => take_step(mind, id, place),
+    };
+    match is_quiet {
+        Ok(is_quiet) if mind.out.passed_over.is_none() => is_quiet,
+        _ => deal_with_trouble(mind, id, place, is_quiet),
     }
+}
+
+#[inline(never)]
+fn deal_with_trouble(mind: &mut Mind, id: StackId, At { code, plan, at, .. }: At, is_quiet: Fallible<bool>) -> bool {
+    failure::warn_of_condition(mind, code, plan.steps[at].1);
+    match is_quiet {
+        Ok(is_quiet) => return is_quiet,
+        Err(fault) if fault.is_pause() => loops::jump(mind, id, at as u32),
+        Err(fault) => failure::fail(mind, id, fault),
+    }
+    false
+}
+
+/// Posts a subgoal, and before step `last` finds its plan too. Says whether that has touched nothing but the stack.
+#[inline(never)]
+fn achieve(
+    mind: &mut Mind,
+    id: StackId,
+    goal: &Term,
+    base: u32,
+    known: (bool, Option<&[u32]>),
+    last: u64,
+) -> Fallible<bool> {
+    let built = match goal {
+        Term::Struct(written) if !goal.is_settled() => {
+            operands::build_literal(&mind.agent.stacks[id].vars, written, base, &mut mind.out.literals)
+        }
+        _ => None,
+    };
+    let goal = built.map_or_else(|| any_subgoal(mind, id, goal, base), |built| Ok(Term::Struct(built)))?;
     if last == 0 {
         states::note_goal_state(mind, &goal, "pending");
     }
@@ -76,12 +118,18 @@ fn achieve(mind: &mut Mind, id: StackId, (goal, base): (&Term, u32), is_last: bo
         return Ok(false);
     }
     mind.out.steps += 1;
-    Ok(select::post(mind, id, (Trigger::Achieve, goal), is_last, None))
+    Ok(select::post(mind, id, (Trigger::Achieve, goal), known, None))
+}
+
+#[inline(never)]
+fn any_subgoal(mind: &mut Mind, id: StackId, goal: &Term, base: u32) -> Fallible<Term> {
+    let goal = resolve_goal(mind, id, goal, base)?;
+    goals::set_deadline(mind, Some(id), &goal).map(|()| goal)
 }
 
 /// A step that may change anything.
 #[inline(never)]
-fn take_step(mind: &mut Mind, id: StackId, plan: &PlanHandle, at: usize, base: u32) -> Fallible {
+fn take_step(mind: &mut Mind, id: StackId, At { code, plan, at, base, .. }: At) -> Fallible<bool> {
     let step = &plan.steps[at].0;
     if !mind.out.changes.is_empty() {
         mind.out.changes = Default::default();
@@ -89,11 +137,11 @@ fn take_step(mind: &mut Mind, id: StackId, plan: &PlanHandle, at: usize, base: u
     let rule = progress::rule_at_stake(mind, id, step);
     perform(mind, id, plan, step, base)?;
     if !mind.out.changes.is_empty() {
-        failure::warn_of_condition(mind, plan.code(), plan.steps[at].1);
+        failure::warn_of_condition(mind, code, plan.steps[at].1);
         rule.into_iter().for_each(|rule| progress::note_own_doing(mind, rule));
         conditions::check_own_changes(mind, id);
     }
-    Ok(())
+    Ok(false)
 }
 
 #[inline]
@@ -226,7 +274,7 @@ fn hand_back(mind: &mut Mind, id: StackId, slots: usize) -> Fallible {
 }
 
 use mind_lang::Term;
-use mind_lang::ir::{Op, Plan, Step, Trigger, compile_plan};
+use mind_lang::ir::{Code, Op, Plan, Step, Trigger, compile_plan};
 
 use super::{calls, goals};
 use crate::agent::Mind;
