@@ -46,7 +46,7 @@ pub use settings::{Limits, Settings};
 pub use shared::manifest::check_body;
 #[doc(hidden)]
 pub use world::{Comeback, Restored, RunningActions, Snapshot};
-pub use world::{Tally, World};
+pub use world::{Executor, Tally, World};
 
 /// Why an agent does what it does.
 #[doc(hidden)]

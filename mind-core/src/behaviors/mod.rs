@@ -85,7 +85,9 @@ impl<U: Above> Agent<U> {
 
     #[inline(always)]
     pub fn behavior_mut(&mut self, id: StackId) -> Option<&mut Running> {
-        self.more.as_mut()?.upper.behaviors_mut().records.get_mut(self.stacks[id].behavior? as usize)
+        let running = self.more.as_mut()?.upper.behaviors_mut().records.get_mut(self.stacks[id].behavior? as usize)?;
+        running.settled = None;
+        Some(running)
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::running::{Running, Written};
 use super::standing::of_child;
 use super::{phases, rules, running};
 use crate::effect::StackId;
-use crate::intentions::{Mind, Stack, Standing, conditions, wait};
+use crate::intentions::{Mind, Stack, Stacks, Standing, conditions, wait};
 use crate::shared::Shared;
 
 /// A stack that a review looks at, with what it has found there.
@@ -43,30 +43,50 @@ fn survey(
     (root, standing): (StackId, Standing),
     visits: &mut SmallVec<[Visit; 16]>,
 ) -> bool {
+    let records = mind.agent.more.as_mut().map_or(&mut [][..], |more| &mut more.upper.behaviors_mut().records);
+    mind.agent.stacks[root].standing = standing;
+    list(&mut mind.agent.stacks, records, mind.shared, root, visits)
+}
+
+#[inline(never)]
+fn list(
+    stacks: &mut Stacks,
+    records: &mut [Running],
+    shared: &Shared,
+    root: StackId,
+    visits: &mut SmallVec<[Visit; 16]>,
+) -> bool {
     let visit = |id, standing| Visit { id, standing, has_conditions: false, may_move: false, may_choose: false };
-    let records = mind.agent.more.as_ref().map_or(&[][..], |more| &more.upper.behaviors().records);
-    let (stacks, mut own, mut next, mut has_conditions) = (&mut mind.agent.stacks, visit(root, standing), 0, false);
+    let (mut own, mut next, mut has_conditions) = (visit(root, stacks[root].standing), 0, false);
     visits.push(own);
     loop {
         let stack = &mut stacks[own.id];
-        stack.dormant = false;
-        if stack.stale {
-            stack.reads.clear();
+        (stack.dormant, stack.standing) = (false, own.standing);
+        let running = stack.behavior.map(|at| &mut records[at as usize]);
+        let is_settled = running.as_ref().is_some_and(|running| running.settled == Some(own.standing));
+        if stack.stale || !is_settled {
+            if stack.stale {
+                stack.reads.clear();
+            }
+            (own.has_conditions, own.may_move) = outlook(stack, running.as_deref(), own.standing, shared);
+            own.may_choose = stack.stale || running.as_ref().is_some_and(|running| running.has_selection_due());
+            (visits[next], has_conditions) = (own, has_conditions | own.has_conditions);
         }
-        let stack = &stacks[own.id];
-        let running = stack.behavior.map(|at| &records[at as usize]);
-        (own.has_conditions, own.may_move) = outlook(stack, running, own.standing, mind.shared);
-        own.may_choose = stack.stale || running.is_some_and(Running::has_selection_due);
-        has_conditions |= own.has_conditions;
-        for &child in stack.children.as_slice() {
-            let standing = of_child(own.standing, running, child);
-            if standing.may_act() || !stacks[child].dormant {
-                visits.push(visit(child, standing));
+        for at in 0..stack.children.len() {
+            let child = stacks[own.id].children[at];
+            let below = &mut stacks[child];
+            if !is_settled {
+                below.standing = of_child(own.standing, running.as_deref(), child);
+            }
+            if below.standing.may_act() || !below.dormant {
+                visits.push(visit(child, below.standing));
             }
         }
-        let listed = visits.as_mut_slice();
-        (listed[next], next) = (own, next + 1);
-        let Some(following) = listed.get(next) else { return has_conditions };
+        if let Some(running) = running {
+            running.settled = (!own.may_move && !own.may_choose).then_some(own.standing);
+        }
+        next += 1;
+        let Some(following) = visits.get(next) else { return has_conditions };
         own = *following;
     }
 }

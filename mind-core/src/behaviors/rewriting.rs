@@ -41,6 +41,7 @@ pub fn take_new_rules(
     let orphans = running.rules.renumber(rule_of, |rule| *rewritten.same_rules.get(rule)?);
     running.emergencies.used().into_iter().for_each(|emergencies| emergencies.pending.clear());
     running.needs.used().filter(|_| !rewritten.has_same_needs).into_iter().for_each(|needs| needs.start_over());
+    running.settled = None;
     agent.add_behavior(id, running);
     if let Some(cooldowns) = &mut agent.behaviors_mut().cooldowns {
         cooldowns.rename(|key| rewritten.keys.iter().find(|(old, _)| *old == key).map(|(_, new)| *new));

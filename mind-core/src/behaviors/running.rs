@@ -15,7 +15,7 @@ use crate::body::Claim;
 use crate::effect::{Effect, StackId};
 use crate::fault::{Blame, Failure, Fallible, Fault, duration};
 use crate::intentions::{
-    Agent, Mind, Note, Outcome, Stack, State, Suspender, Then, TimerId, conditions, failure, unwind,
+    Agent, Mind, Note, Outcome, Stack, Standing, State, Suspender, Then, TimerId, conditions, failure, unwind,
 };
 use crate::rare::Rare;
 use crate::shared::{Channels, PlanHandle, Shared, WHOLE_BODY};
@@ -26,6 +26,9 @@ use crate::shared::{Channels, PlanHandle, Shared, WHOLE_BODY};
 pub(crate) struct Running {
     #[serde(default)]
     pub stack: StackId,
+    /// The standing in which a review has found it with nothing due, and has given its children theirs. Any write clears it.
+    #[serde(skip)]
+    pub settled: Option<Standing>,
     /// `None` while it waits for its first turn.
     pub phase: Option<Phase>,
     pub emergencies: Rare<emergency::Emergencies>,

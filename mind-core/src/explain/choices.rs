@@ -12,6 +12,7 @@ use super::text::bindings;
 use super::{Above, breakpoints, chain, failures, hindsight, observer};
 use crate::effect::StackId;
 use crate::intentions::{Mind, Origin, Trial, event_title, select, trial};
+use crate::query::Reach;
 use crate::shared::{PlanRef, Shared};
 
 /// Choices are kept for this many frames of one stack.
@@ -23,12 +24,13 @@ fn candidate(plan: &PlanRef, verdict: Verdict, shared: &Shared) -> Candidate {
 
 /// The verdict on a plan that was tried. If it applies, its slots are the last of `vars`, from `base` on.
 fn verdict(
-    Trial { plan: reference, applies, is_taken, reach }: Trial,
+    Trial { plan: reference, applies, is_taken }: Trial,
+    reach: Option<Box<Reach>>,
     shared: &Shared,
     vars: &[Term],
     base: u32,
 ) -> Candidate {
-    let (plan, with) = (reference.open(shared), |verdict| candidate(&reference, verdict, shared));
+    let (plan, with) = (reference.open(shared), |verdict| candidate(reference, verdict, shared));
     match (applies, reach.zip(plan.context.as_ref())) {
         _ if is_taken => with(Verdict::AlreadyRunning),
         (Ok(true), _) => with(Verdict::Chosen).with_bindings(bindings(&plan.variables, base, vars)),
@@ -39,7 +41,7 @@ fn verdict(
 }
 
 pub fn note_plan_tried(mind: &mut Mind<impl Above>, id: StackId, trial: Trial, base: u32) {
-    mind.observer.consider(verdict(trial, mind.shared, &mind.agent.stacks[id].vars, base));
+    mind.observer.consider(verdict(trial, mind.out.reach.take(), mind.shared, &mind.agent.stacks[id].vars, base));
 }
 
 pub fn note_outranked(mind: &mut Mind<impl Above>, later: &[PlanRef]) {
@@ -156,8 +158,8 @@ pub(super) fn review_plans(mind: &mut Mind<impl Above>, id: StackId, depth: usiz
                 let goal = query.import(&frame.goal.standalone());
                 let base = query.mark().slots;
                 let applies = trial::applies(query, &plan.open(query.shared), &goal, inherited);
-                let trial = Trial { plan: plan.clone(), applies, is_taken: false, reach: query.out.reach.take() };
-                verdict(trial, query.shared, &query.vars, base)
+                let trial = Trial { plan, applies: &applies, is_taken: false };
+                verdict(trial, query.out.reach.take(), query.shared, &query.vars, base)
             })
         });
         mind.observer.consider(match found.verdict {

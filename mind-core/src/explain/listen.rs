@@ -5,7 +5,7 @@ use crate::fault::event_text;
 #[cold]
 pub fn hear(mind: &mut Mind<impl Above>, note: Note) {
     if mind.shared.settings.trace
-        && let Some((kind, fields)) = trace_line(mind, &note)
+        && let Some((kind, fields)) = trace_line(mind, note)
     {
         mind.emit(Effect::Trace(kind, fields));
     }
@@ -39,7 +39,7 @@ fn put_on_timeline(mind: &mut Mind<impl Above>, note: Note) {
         Note::Spawn(id, goal) => choices::note_spawn(mind, id, goal),
         Note::PlansConsidered(id) => mind.observer.begin_choice(mind.agent.stacks[id].frames.len()),
         Note::PlanTried(id, trial, base) => choices::note_plan_tried(mind, id, trial, base),
-        Note::PlansOutranked(later) => choices::note_outranked(mind, &later),
+        Note::PlansOutranked(later) => choices::note_outranked(mind, later),
         Note::NoPlan(id, trigger, goal) => choices::note_no_plan(mind, id, trigger, goal),
         Note::Failing { id, depth, fault, handler } => failures::note_failing(mind, id, depth, fault, handler),
         Note::StackEnded(id, outcome) => failures::note_stack_end(mind, id, outcome),
@@ -68,7 +68,7 @@ fn put_on_timeline(mind: &mut Mind<impl Above>, note: Note) {
 }
 
 /// The kind and the fields of a note's line in the trace, if it has one.
-fn trace_line(mind: &Mind<impl Above>, note: &Note) -> Option<(&'static str, Vec<(&'static str, String)>)> {
+fn trace_line(mind: &Mind<impl Above>, note: Note) -> Option<(&'static str, Vec<(&'static str, String)>)> {
     let behavior = |kind, id: StackId, field, value: &str| {
         let run = mind.agent.claims().iter().find(|claim| claim.stack == id).map_or(0, |claim| claim.ticket);
         let name = mind.agent.goal_of(id).name().map(ToString::to_string).unwrap_or_default();
@@ -78,7 +78,7 @@ fn trace_line(mind: &Mind<impl Above>, note: &Note) -> Option<(&'static str, Vec
         let goal = event_text(frame.trigger, &frame.goal);
         ("intention", vec![("intention", id.serial().to_string()), ("goal", goal), ("state", state)])
     };
-    Some(match *note {
+    Some(match note {
         Note::Warning(text) => ("fault", vec![("message", text.to_owned())]),
         Note::Threshold { emotion, belief, holds, .. } => (
             "emotion",

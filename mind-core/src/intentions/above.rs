@@ -72,8 +72,9 @@ pub(crate) enum Signal<'a> {
     Believed(Key, &'a Term, bool),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Standing {
+    #[default]
     Active,
     /// It is in a `switched` block, so it gets only channels that nobody else wants.
     Spare,

@@ -10,7 +10,7 @@ use super::mind::Mind;
 use super::note::Note;
 use super::stack::State;
 use super::{events, failure};
-use crate::beliefs::{Belief, PERCEPT, SELF, head, is_source, with_source};
+use crate::beliefs::{Belief, INNER, PERCEPT, SELF, Table, head, is_bare_fact, is_source, with_source};
 use crate::effect::StackId;
 use crate::fault::{Fallible, over_limit, wrong};
 use crate::query::Query;
@@ -90,6 +90,13 @@ pub fn remove_matching(
         return Ok(remove_exactly(mind, pattern, source));
     }
     let plain = pattern.is_literal() && pattern.annotations().is_nil();
+    if let Some((id, key)) = id.zip(pattern.key()).filter(|_| plain)
+        && let Some(Table::One(held)) = mind.agent.beliefs.table(key)
+        && (is_bare_fact(&held.clause) && held.is_only_from(source) && !INNER.contains(&key))
+        && let Some(fits) = mind.decider(id, None).condition(pattern, 0, true)
+    {
+        return Ok(fits.then(|| remove_only(mind, key, source)).flatten().flatten());
+    }
     let mut found = None;
     let search = |query: &mut Query<_>| {
         let pattern = if id.is_some() { pattern.clone() } else { query.import(pattern) };
@@ -139,20 +146,27 @@ pub fn abolish(mind: &mut Mind<impl Above>, pattern: &Term) -> Fallible {
     Ok(())
 }
 
+/// Removes a predicate's one fact, if it is from this source alone. Gives its event, if anything heeds that.
+#[inline]
+fn remove_only(mind: &mut Mind<impl Above>, key: Key, source: &Term) -> Option<Option<Term>> {
+    let gone = mind.agent.beliefs.take_only(key, source)?;
+    let is_heeded = events::heeds(mind, Trigger::Removed, key);
+    changed(mind, key, &gone, false);
+    if is_heeded {
+        return Some(event_for(&Belief::new(&gone, source), true, &mind.out.perceived.0));
+    }
+    mind.out.literals.keep(gone);
+    Some(None)
+}
+
 /// Removes the fact that `-+belief` replaces.
 fn remove_predecessor(mind: &mut Mind<impl Above>, name: &Name, belief: &Term) -> Fallible<Option<Term>> {
     let arity = belief.args().len();
     if let Some(key) = belief.key().filter(|_| belief.annotations().is_nil())
-        && let Some(gone) = mind.agent.beliefs.take_only(key, &SELF)
+        && let Some(event) = remove_only(mind, key, &SELF)
     {
         mind.out.steps += u64::from(arity > 0);
-        let is_heeded = events::heeds(mind, Trigger::Removed, key);
-        changed(mind, key, &gone, false);
-        if is_heeded {
-            return Ok(Some(gone));
-        }
-        mind.out.literals.keep(gone);
-        return Ok(None);
+        return Ok(event);
     }
     let mut anything: SmallVec<[Term; 4]> = (0..arity as u32).map(|at| Term::Var(u32::MAX - at)).collect();
     let pattern = Term::literal(name.clone(), &mut anything, belief.annotations().clone()).standalone();

@@ -1,12 +1,13 @@
 //! Events, and how they start intentions.
 
 use mind_lang::Term;
-use mind_lang::ir::{Name, Trigger};
+use mind_lang::ir::{Key, Name, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::above::{Above, Signal};
 use super::mind::Mind;
 use super::stack::{Outcome, State};
+use super::state::More;
 use super::{failure, mail, plans, schedule, select, stack, states, wait};
 use crate::beliefs::EVERYTHING;
 use crate::effect::{Effect, StackId};
@@ -64,9 +65,17 @@ impl Event {
     }
 }
 
-/// Whether anything would come of an event: if not, nobody needs to build it.
-#[inline]
-pub fn heeds(mind: &Mind<impl Above>, trigger: Trigger, key: mind_lang::ir::Key) -> bool {
+/// Whether anything would come of a belief's event: if not, nobody needs to build it.
+#[inline(always)]
+pub fn heeds(mind: &Mind<impl Above>, trigger: Trigger, key: Key) -> bool {
+    let has_own_reasons =
+        |more: &More<_>| !more.listening.is_empty() || more.plans.is_some() || mind.shared.may_be_emergency(key);
+    (mind.loaded.heeded.may_meet(key) || mind.agent.more.as_deref().is_some_and(has_own_reasons))
+        && heeds_in_fact(mind, trigger, key)
+}
+
+#[inline(never)]
+fn heeds_in_fact(mind: &Mind<impl Above>, trigger: Trigger, key: Key) -> bool {
     plans::has_plans(mind, trigger, key)
         || plans::has_subplans(mind)
         || mind.agent.more.as_ref().is_some_and(|more| !more.listening.is_empty())

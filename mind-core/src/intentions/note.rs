@@ -9,9 +9,10 @@ use super::stack::{Frame, Outcome};
 use crate::effect::{After, Mail, StackId, Ticket};
 use crate::fault::Fault;
 use crate::frame::Report;
-use crate::query::{Flow, Reach};
+use crate::query::Flow;
 use crate::shared::PlanRef;
 
+#[derive(Clone, Copy)]
 pub(crate) enum Note<'a> {
     Percept(&'a Term, bool),
     SenseEvent(&'a Term),
@@ -32,9 +33,9 @@ pub(crate) enum Note<'a> {
     Spawn(StackId, &'a Term),
     PlansConsidered(StackId),
     /// With its first slot.
-    PlanTried(StackId, Trial, u32),
+    PlanTried(StackId, Trial<'a>, u32),
     /// Those that come after the one that applies.
-    PlansOutranked(Vec<PlanRef>),
+    PlansOutranked(&'a [PlanRef]),
     NoPlan(StackId, Trigger, &'a Term),
     /// With the depth of the frame that a tail call has replaced.
     PlanTaken(StackId, Option<usize>),
@@ -98,10 +99,10 @@ pub(crate) enum Note<'a> {
 }
 
 /// How a plan fared that was tried for an event.
-pub(crate) struct Trial {
-    pub plan: PlanRef,
-    pub applies: Flow,
+#[derive(Clone, Copy)]
+pub(crate) struct Trial<'a> {
+    pub plan: &'a PlanRef,
+    pub applies: &'a Flow,
     /// It applies, but is `single` and runs elsewhere.
     pub is_taken: bool,
-    pub reach: Option<Box<Reach>>,
 }

@@ -1,5 +1,7 @@
 //! Chooses a plan for a stack's event, and pushes it.
 
+use std::ops::Range;
+
 use mind_lang::Term;
 use mind_lang::ir::{Key, Op, Plan, Trigger};
 
@@ -11,10 +13,10 @@ use super::stack::{Frame, Outcome, State};
 use super::tail::comes_round;
 use super::trial::Tried;
 use super::{conditions, events, expiry, failure, plans, schedule, states, tail, trial, unwind};
-use crate::beliefs::{RECEIVED, SELF, with_source};
+use crate::beliefs::{Beliefs, RECEIVED, SELF, with_source};
 use crate::effect::StackId;
 use crate::fault::{Blame, Failure, Fallible, Fault, event_text, over_limit};
-use crate::query::{Pausing, passes};
+use crate::query::{Decider, Pausing, Scratch, passes};
 use crate::shared::{PlanHandle, PlanRef};
 
 /// A plan to try, with its parent plan's bindings if it is a sub-plan.
@@ -110,43 +112,79 @@ fn first_applicable<'c>(
     id: StackId,
     goal: &Term,
     count: usize,
+    candidate: impl Fn(usize) -> (&'c Plan, &'c [Term]) + Copy,
+    reference: impl Fn(usize) -> PlanRef + Copy,
+) -> Fallible<Selection> {
+    // Only the machine can tell how far a context gets, or go on with one that has paused.
+    let mut undecided = 0;
+    if !(mind.out.watched || mind.out.pausing == Pausing::Resuming) {
+        match decide(&mut mind.agent.stacks[id].vars, &mind.agent.beliefs, mind.out, goal, 0..count, candidate) {
+            Ok(number) => return Ok(Selection::Plan(number)),
+            Err(number) => undecided = number,
+        }
+    }
+    search(mind, id, goal, undecided..count, candidate, reference)
+}
+
+/// The first of these plans that applies, or else the first that takes the machine, if any does.
+#[inline(never)]
+fn decide<'c>(
+    vars: &mut Vec<Term>,
+    beliefs: &Beliefs,
+    out: &mut Scratch,
+    goal: &Term,
+    numbers: Range<usize>,
     candidate: impl Fn(usize) -> (&'c Plan, &'c [Term]),
+) -> Result<usize, usize> {
+    let (args, Range { start, end }) = (goal.args(), numbers);
+    for number in start..end {
+        let (plan, inherited) = candidate(number);
+        let Some(has_context) = passes(&plan.filter, args, beliefs) else { continue };
+        let is_simple = plan.single.is_none() && inherited.is_empty();
+        let applies =
+            if is_simple { Decider { vars, beliefs, out, reads: None }.applies(plan, goal, has_context) } else { None };
+        if applies != Some(false) {
+            out.steps += (number - start) as u64 + u64::from(applies.is_some());
+            return if applies.is_some() { Ok(number) } else { Err(number) };
+        }
+    }
+    out.steps += (end - start) as u64;
+    Err(end)
+}
+
+/// Goes on from a plan that takes the machine.
+#[inline(never)]
+fn search<'c>(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    goal: &Term,
+    Range { start: mut number, end }: Range<usize>,
+    candidate: impl Fn(usize) -> (&'c Plan, &'c [Term]) + Copy,
     reference: impl Fn(usize) -> PlanRef,
 ) -> Fallible<Selection> {
-    let is_resuming = mind.out.pausing == Pausing::Resuming;
-    let first = if is_resuming { mind.agent.pause().map_or(0, |pause| pause.tried) } else { 0 };
-    let (mut none, args) = (if count == 0 { Selection::NoneRelevant } else { Selection::NoneApplies }, goal.args());
+    if mind.out.pausing == Pausing::Resuming {
+        number = mind.agent.pause().map_or(0, |pause| pause.tried);
+    }
     mind.note(Note::PlansConsidered(id));
-    // Only the machine can tell how far a context gets, or go on with one that has paused.
-    let needs_machine = mind.out.watched || is_resuming;
-    for number in first..count {
+    let mut none = if end == 0 { Selection::NoneRelevant } else { Selection::NoneApplies };
+    while number < end {
         let (plan, inherited) = candidate(number);
+        let is_ruled_out = mind.out.watched && passes(&plan.filter, goal.args(), &mind.agent.beliefs).is_none();
         mind.out.steps += 1;
-        let passed = passes(&plan.filter, args, &mind.agent.beliefs);
-        let decided = match passed {
-            _ if needs_machine => None,
-            None => continue,
-            Some(_) if plan.single.is_some() || !inherited.is_empty() => None,
-            Some(has_context) => mind.decider(id, None).applies(plan, goal, has_context),
-        };
-        let applies = match decided {
-            Some(applies) => Some(applies),
-            None => trial::ask(
-                mind,
-                id,
-                Tried { reference: &reference(number), inherited, number, is_ruled_out: passed.is_none() },
-                goal,
-            )?,
-        };
-        match applies {
-            Some(true) => {
-                if mind.out.watched {
-                    mind.note(Note::PlansOutranked((number + 1..count).map(reference).collect()));
-                }
+        match trial::ask(mind, id, Tried { reference: &reference(number), inherited, number, is_ruled_out }, goal)? {
+            Some(true) if mind.out.watched => {
+                mind.note(Note::PlansOutranked(&(number + 1..end).map(reference).collect::<Vec<_>>()));
                 return Ok(Selection::Plan(number));
             }
-            Some(false) => {}
-            None => none = Selection::Taken,
+            Some(true) => return Ok(Selection::Plan(number)),
+            Some(false) => number += 1,
+            None => (none, number) = (Selection::Taken, number + 1),
+        }
+        if !mind.out.watched {
+            match decide(&mut mind.agent.stacks[id].vars, &mind.agent.beliefs, mind.out, goal, number..end, candidate) {
+                Ok(number) => return Ok(Selection::Plan(number)),
+                Err(undecided) => number = undecided,
+            }
         }
     }
     Ok(none)

@@ -8,7 +8,7 @@ use mind_lang::ir::{Plan, Trigger};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::above::{Above, Signal, Suspender};
+use super::above::{Above, Signal, Standing, Suspender};
 use super::events::Origin;
 use super::loops::Loop;
 use super::mind::Mind;
@@ -39,6 +39,9 @@ pub(crate) struct Stack {
     /// It and all below it are behaviors that are switched out, so a review may pass them over until they may act.
     #[serde(skip)]
     pub dormant: bool,
+    /// As the last review found it.
+    #[serde(skip)]
+    pub standing: Standing,
     /// Where the record of its top frame's behavior is.
     pub behavior: Option<u32>,
     #[serde(deserialize_with = "short_list")]

@@ -36,7 +36,7 @@ pub(crate) struct Agent<U> {
     /// When it last thought, it neither waited for an event nor had plans of its own.
     #[serde(skip)]
     pub heeds_only_its_program: bool,
-    /// Holds what its conditions read, so that any other change is passed over at a glance.
+    /// Holds what its conditions read, so that any other change need not wake it.
     #[serde(skip)]
     pub interest: Interest,
     #[serde(skip)]

@@ -58,7 +58,7 @@ pub(super) fn release_tail(
     let frames = &mind.agent.stacks[id].frames;
     let depth = spent_frame(frames, mind.shared, trigger, key)?;
     let base = frames[depth].base;
-    let is_local = |goal: &Term| goal.variable_count() > base;
+    let is_local = |goal: &Term| !goal.is_ground() && goal.variable_count() > base;
     let mut freed = !is_local(goal) && !frames[depth + 1..].iter().any(|frame| is_local(&frame.goal));
     if freed && !frames[depth].goal.is_ground() {
         freed = hand_down(mind, id, depth);

@@ -32,11 +32,7 @@ pub(super) fn ask(mind: &mut Mind<impl Above>, id: StackId, tried: Tried, goal: 
         }
         applies
     });
-    if mind.out.watched {
-        let trial =
-            Trial { plan: tried.reference.clone(), applies: applies.clone(), is_taken, reach: mind.out.reach.take() };
-        mind.note(Note::PlanTried(id, trial, base));
-    }
+    mind.note(Note::PlanTried(id, Trial { plan: tried.reference, applies: &applies, is_taken }, base));
     let (passed_over, span) =
         (mind.out.passed_over.take(), plan.context.as_ref().map_or(plan.span, |context| context.span));
     if tried.is_ruled_out && !mind.has_paused() {

@@ -5,6 +5,7 @@
 mod budget;
 mod chaos;
 mod corpus;
+mod crowds;
 mod dormant;
 mod explain;
 mod fixtures;
@@ -13,15 +14,18 @@ mod fuzz;
 mod growth;
 mod indexes;
 mod invariants;
+mod layers;
 mod limits;
+mod operations;
 mod patches;
 mod patches_at_random;
+mod pauses;
 mod programs;
 mod reload;
 mod resync;
 mod saves;
 mod selection;
-mod short_cuts;
+
 mod snapshots;
 mod standstill;
 mod threads;

@@ -138,3 +138,22 @@ fn a_panic_on_any_thread_reaches_the_caller_with_its_message() {
         assert_eq!(panic.downcast_ref::<&str>(), Some(&"a bug"));
     }
 }
+
+#[test]
+fn the_hosts_executor_is_given_the_work_and_what_it_leaves_is_done_all_the_same() {
+    struct Lazy(std::sync::Arc<std::sync::atomic::AtomicUsize>, bool);
+    impl crate::Executor for Lazy {
+        fn run(&self, threads: usize, work: &(dyn Fn() + Sync)) {
+            self.0.fetch_max(threads, std::sync::atomic::Ordering::Relaxed);
+            self.1.then(work);
+        }
+    }
+    for works in [true, false] {
+        let (mut world, asked) =
+            (super::world("!g. +!g <- .print(hi).", Default::default()), std::sync::Arc::default());
+        world.set_executor(3, Lazy(std::sync::Arc::clone(&asked), works));
+        let answer =
+            world.step(crate::BodyFrame { spawns: (1..=20).map(super::spawn).collect(), ..Default::default() });
+        assert_eq!((answer.printed.len(), asked.load(std::sync::atomic::Ordering::Relaxed)), (20, 3));
+    }
+}

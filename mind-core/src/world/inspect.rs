@@ -8,11 +8,13 @@ use super::World;
 
 use crate::frame::AgentId;
 
-use crate::agent::{Mind, Workspace};
+use crate::agent::{Agent, Mind, Workspace};
 
 use crate::explain::activity;
 
-use crate::intentions::{failure, schedule};
+use crate::intentions::{conditions, failure, schedule};
+
+use crate::settings::Settings;
 
 #[doc(hidden)]
 impl World {

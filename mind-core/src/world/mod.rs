@@ -2,6 +2,7 @@
 
 mod budget;
 mod errands;
+mod executor;
 mod input;
 mod inspect;
 mod operate;
@@ -31,6 +32,7 @@ use crate::effect::{Mail, StackId, Ticket};
 use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, MindFrame, Problem, ProblemKind};
 use crate::settings::Settings;
 use crate::shared::{Body, Loaded, Shared};
+pub use executor::Executor;
 pub use operate::Operation;
 pub use portrait::Portrait;
 use resync::dormant;
@@ -52,8 +54,8 @@ const POLLING_TIME: u64 = 10;
 pub struct World {
     shared: Shared,
     scratch: Workspace,
-    /// The most that think at once. 0 is as 1.
-    threads: usize,
+    /// With the most that think at once, if that is more than one.
+    executor: Option<(std::sync::Arc<dyn Executor>, usize)>,
     /// The newest program of each kind of mind.
     minds: BTreeMap<String, u32>,
     /// Programs that living agents take up as the next frame begins.

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use triomphe::Arc;
 
+use super::executor::{Executor, ScopedThreads};
 use super::warm::{TOGETHER, warm_for_effects, warm_minds};
 use super::{Seat, World, output, warm};
 use crate::agent::{Mind, Workspace, thinking};
@@ -20,8 +21,6 @@ const LEAST_SHARE: u64 = if cfg!(test) { 1 } else { 4_000 };
 const VISIT: u64 = 4;
 /// So many batches for each thread even out agents that take longer than others.
 const BATCHES: usize = 16;
-/// Queries recurse, and grow the stack in steps that should be rare.
-const STACK_SIZE: usize = 8 << 20;
 
 /// How an agent stands after thinking.
 #[derive(Clone, Copy)]
@@ -72,7 +71,12 @@ impl World {
     ///
     /// It changes no decision. An internal action of the host's may then be called from several threads at once.
     pub fn set_threads(&mut self, threads: usize) {
-        self.threads = threads;
+        self.set_executor(threads, ScopedThreads);
+    }
+
+    /// As [`World::set_threads`], on threads of the host's, such as those of a game engine's job system.
+    pub fn set_executor(&mut self, threads: usize, executor: impl Executor + 'static) {
+        self.executor = (threads > 1).then(|| (std::sync::Arc::new(executor) as _, threads));
     }
 
     pub(super) fn think(&mut self) {
@@ -89,10 +93,13 @@ impl World {
             self.think_here(age, place);
             work += self.scratch.out.steps + VISIT;
             let left = &awake[done..];
-            if self.threads > 1 && left.len() > 1 && !self.is_stopped() {
+            if let Some(&(_, threads)) = self.executor.as_ref()
+                && left.len() > 1
+                && !self.is_stopped()
+            {
                 let shares = work.saturating_mul(left.len() as u64) / (LEAST_SHARE * done as u64);
                 if shares > 1 && !self.shared.ledger.is_tight(&self.shared.settings.limits) {
-                    self.think_apart(left, self.threads.min(left.len()).min(shares as usize));
+                    self.think_apart(left, threads.min(left.len()).min(shares as usize));
                     break;
                 }
             }
@@ -145,15 +152,7 @@ impl World {
                 batch.effects = std::mem::take(&mut scratch.out.effects);
             }
         };
-        std::thread::scope(|scope| {
-            let helper = || std::thread::Builder::new().name("think".to_owned()).stack_size(STACK_SIZE);
-            // If the system has no thread to give, the others do its share.
-            let helpers: Vec<_> = (1..threads).filter_map(|_| helper().spawn_scoped(scope, work).ok()).collect();
-            work();
-            if let Some(panic) = helpers.into_iter().find_map(|helper| helper.join().err()) {
-                std::panic::resume_unwind(panic);
-            }
-        });
+        self.executor.iter().for_each(|(executor, _)| executor.run(threads, &work));
         batches.into_iter().for_each(|batch| self.take_in(batch));
     }
 

@@ -128,11 +128,14 @@ fn needs_object(mind: &mut Mind<impl Above>, id: StackId, object: &Term) -> bool
 }
 
 /// Notes that the behavior above a `!fetch` answers for its object.
-#[inline]
+#[inline(always)]
 pub fn note_taking(mind: &mut Mind<impl Above>, id: StackId, goal: &Term) {
-    if mind.agent.claims().is_empty() || goal.key() != Some(FETCH) || !goal.is_ground() {
-        return;
+    if !mind.agent.claims().is_empty() && goal.key() == Some(FETCH) && goal.is_ground() {
+        answer_for(mind, id, goal);
     }
+}
+
+fn answer_for(mind: &mut Mind<impl Above>, id: StackId, goal: &Term) {
     let Some(owner) = mind.agent.behaviors_above(id).next() else { return };
     let (serial, object) = (mind.agent.next_serial(), &goal.args()[0]);
     // What it no longer carries is not its to put back, and a long-lived behavior would pile such entries up.

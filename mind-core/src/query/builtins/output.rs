@@ -67,7 +67,7 @@ pub(super) fn output(query: &mut Query<impl Asker>, builtin: Builtin, args: &[Te
 }
 
 pub fn print(query: &mut Query<impl Asker>, text: String) -> Fallible {
-    // A query cannot yield, so what it prints piles up, and costs more than other work.
+    // What is printed piles up until the frame ends, and so costs more than other work.
     query.spend(16 + text.len())?;
     query.out.effects.push(Effect::Print(text));
     Ok(())

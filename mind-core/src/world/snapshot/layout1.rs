@@ -16,7 +16,7 @@ use crate::body::{Action, Claim, Wishes};
 use crate::effect::StackId;
 use crate::emotions::{Feeling, Feelings};
 use crate::intentions::{
-    Event, FirstGoals, Frame, Intention, Loop, More, OwnPlans, Stack, Stacks, State, Timers, Traits, Warning,
+    Event, FirstGoals, Frame, Intention, Loop, More, OwnPlans, Stack, Stacks, Standing, State, Timers, Traits, Warning,
 };
 use crate::rare::Rare;
 use crate::shared::Usage;
@@ -148,6 +148,7 @@ fn convert_stack(old: OldStack, records: &mut Vec<Running>) -> Box<Stack> {
         watching,
         lasted,
         dormant: false,
+        standing: Standing::default(),
         behavior,
         children,
         frames,

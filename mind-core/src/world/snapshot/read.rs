@@ -126,7 +126,7 @@ fn without_agents(world: &World, stable: Stable, exact: Exact<Seat>, audit: &mut
     };
     Ok(World {
         shared,
-        threads: world.threads,
+        executor: world.executor.clone(),
         minds: stable.minds,
         reloaded: stable.reloaded,
         free: exact.free,

@@ -83,7 +83,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         errands,
         frame,
         scratch: _,
-        threads: _,
+        executor: _,
         fits: _,
         ids: _,
         alarms: _,

@@ -1,4 +1,4 @@
-//! The sieve, the sprint and the other short cuts change no result, on random plans that call each other.
+//! A plan's filter and the operations on simple terms give what the machine gives, on random plans that call each other.
 
 use std::fmt::Write;
 
@@ -51,7 +51,7 @@ fn step(dice: &mut Dice) -> String {
     }
 }
 
-/// Each goal counts down, so every run ends. If `is_disguised`, no short cut knows its triggers and contexts.
+/// Each goal counts down, so every run ends. If `is_disguised`, only the machine can answer its triggers and contexts.
 fn program(seed: u64, is_disguised: bool) -> String {
     let (dice, mut text) = (&mut Dice::new(seed), BELIEFS.to_owned());
     let (note, otherwise) = if is_disguised { ("[source(_)]", " | false") } else { ("", "") };
@@ -89,13 +89,13 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn a_watched_agent_takes_the_long_way_and_gets_as_far_in_each_frame(seed: u64) {
+    fn a_watched_agent_gets_as_far_in_each_frame(seed: u64) {
         let (source, steps) = (program(seed, false), [3, 17, 10_000][seed as usize % 3]);
         prop_assert_eq!(run(&source, steps, false), run(&source, steps, true), "{}", source);
     }
 
     #[test]
-    fn plans_that_no_short_cut_knows_print_the_same(seed: u64) {
+    fn plans_that_need_the_machine_print_the_same(seed: u64) {
         let printed = |is_disguised| -> Vec<_> {
             let answers = run(&program(seed, is_disguised), 1_000_000, false);
             // An unbound variable is named after its slot, and the disguise takes one.

@@ -1,0 +1,151 @@
+//! A long query takes its share of each frame, wherever it is asked, and comes to the answer that it would at once.
+
+use super::{Puppet, loaded, spawn, term, thawed};
+use crate::{BodyFrame, GoalChange, Limits, Message, Percept, Report, RunningActions};
+
+/// `slow(X)` holds of 30000 alone, and takes several frames to find out.
+const SLOW: &str = "slow(X) :- .range(X, 1, 30000) & X >= 30000.\n";
+
+/// What is commanded, printed and reported until the agent is at rest, and in how many frames.
+fn play(puppet: &mut Puppet, mut between: impl FnMut(&mut Puppet)) -> (Vec<String>, usize) {
+    let (mut said, mut frames) = (Vec::new(), 1);
+    said.extend(puppet.started.iter().map(|(_, action)| format!("start {action}")));
+    loop {
+        said.extend(puppet.last.printed.iter().map(|(_, text)| text.clone()));
+        said.extend(puppet.last.messages.iter().map(|message| message.content.to_string()));
+        said.extend(puppet.last.problems.iter().map(|problem| problem.message.clone()));
+        if !puppet.world.is_busy() {
+            return (said, frames);
+        }
+        between(puppet);
+        said.extend(Some(puppet.tick()).filter(|commands| !commands.is_empty()));
+        frames += 1;
+        assert!(frames < 1000, "it never comes to rest: {}", puppet.world.stacks(1));
+    }
+}
+
+#[test]
+fn a_long_query_pauses_wherever_it_is_asked_and_survives_a_checkpoint() {
+    for (source, expected) in [
+        ("!g. +!g <- ?slow(X); .print(X).", "30000"),
+        ("!g. +!g <- if (not slow(_)) { .print(no) } else { .print(yes) }.", "yes"),
+        (
+            "!g. +!g : .print(once) & false. +!g : slow(1). +!g : slow(X) & X < 0. +!g : slow(X) <- .print(X).",
+            "once 30000",
+        ),
+        ("!g. +!g <- .findall(X, (.range(X, 1, 3) & slow(_)), L); .print(L).", "[1,2,3]"),
+        ("!g. +!g <- !h(.count(slow(_)) + .count(slow(_) | slow(_))). +!h(N) <- .print(N).", "3"),
+        ("!g. +!g <- +n(.count(slow(_))); ?n(N); .print(N).", "1"),
+        ("!g. +!g <- for (.member(A, [a, b]) & slow(X)) { .print(A, X) }.", "a30000 b30000"),
+        ("n(0). !g. +!g <- while (slow(_) & n(N) & N < 2) { -+n(N + 1); .print(N) }.", "0 1"),
+        ("!g. +!g <- .wait(slow(X)); .print(X).", "30000"),
+        ("!g. !h. +!g <- .wait(go & slow(X)); .print(X). +!h <- +go.", "30000"),
+        ("!g. +!g <- !h; .print(done). +!h <: slow(_) <- say(never).", "done"),
+        (
+            "!b. behavior b { while slow(_). until slow(X) & X < 0. execute { slow(X) & X < 0 -> wag. slow(X) -> chop(X). } }",
+            "start chop(30000)",
+        ),
+        ("!b. behavior b { execute { .member(X, [2, 3, 1]) & slow(_) [max(X)] -> chop(X). } }", "start chop(3)"),
+        ("!g. +!g <- .send(self, askOne, slow(_), A); A = slow(X); .print(X).", "30000"),
+    ] {
+        let source = format!("{SLOW}{source}");
+        let settle = |mut puppet: Puppet, between: fn(&mut Puppet)| {
+            let (mut said, frames) = play(&mut puppet, between);
+            // Mail takes a frame each way.
+            for _ in 0..2 {
+                puppet.started.clear();
+                puppet.tick();
+                said.extend(play(&mut puppet, between).0);
+            }
+            (said.join(" "), frames)
+        };
+        let at_once =
+            settle(Puppet::under(&source, spawn(1), Limits { steps: 50_000_000, ..Limits::default() }), |_| ());
+        assert_eq!(at_once, (expected.to_owned(), 1), "{source}");
+        let paused = settle(Puppet::new(&source), |_| ());
+        assert!(paused.0 == expected && (paused.1 > 2 || source.contains("askOne")), "{paused:?} from {source}");
+        assert_eq!(settle(Puppet::new(&source), |puppet| puppet.world = thawed(&puppet.world)), paused, "{source}");
+    }
+}
+
+#[test]
+fn a_query_keeps_the_beliefs_that_it_began_with_and_what_came_meanwhile_follows_in_order() {
+    let source =
+        "!g. +!g <- .findall(A, (slow(_) & seen(A)), L); .print(L). +seen(A) <- .print(A). +bang <- .print(bang).";
+    let mut puppet = Puppet::new(&format!("{SLOW}seen(old). {source}"));
+    puppet.sense("seen(new)", true);
+    puppet.event("bang");
+    assert!(puppet.last.printed.is_empty() && puppet.believes("seen(new)"));
+    let said = play(&mut puppet, |_| ()).0;
+    assert_eq!(said.iter().filter(|text| *text != "old").collect::<Vec<_>>(), ["[old]", "new", "bang"]);
+}
+
+#[test]
+fn a_condition_that_changes_while_it_is_asked_is_asked_again() {
+    let mut puppet =
+        Puppet::new(&format!("{SLOW}!b. behavior b {{ execute {{ slow(_) & enemy -> whistle. true -> wander. }} }}"));
+    puppet.sense("enemy", true);
+    play(&mut puppet, |_| ());
+    assert_eq!(puppet.started.last().unwrap().1, "whistle");
+}
+
+#[test]
+fn a_behavior_acts_although_its_long_condition_changes_in_every_frame() {
+    let mut puppet =
+        Puppet::new(&format!("{SLOW}!b. behavior b {{ execute {{ not noise(0) & slow(_) -> wander. }} }}"));
+    (1..40).for_each(|number| _ = puppet.sense(&format!("noise({number})"), true));
+    assert_eq!(puppet.started.iter().map(|(_, action)| action).collect::<Vec<_>>(), ["wander"]);
+}
+
+#[test]
+fn a_runaway_holds_up_nobody_else_and_ends_at_the_limit_or_with_its_goal() {
+    let source = "+!think <- .count(.range(A, 1, 100000) & .range(B, 1, 100000) & A < 0, _). +poke <- say(ouch).";
+    let mut puppet = Puppet::under(source, spawn(1), Limits { query_steps: 100_000, ..Limits::default() });
+    let think = |id| vec![(1, GoalChange::Add { id, goal: term("think"), priority: None })];
+    puppet.frame(BodyFrame { spawns: vec![spawn(2)], goals: think(1), ..BodyFrame::default() });
+    assert_eq!(
+        puppet.frame(BodyFrame { events: vec![(Some(2), term("poke"))], ..BodyFrame::default() }),
+        "start say(ouch)"
+    );
+    puppet.report("say(ouch)", Report::Succeeded);
+    let (said, frames) = play(&mut puppet, |_| ());
+    assert!(
+        said.concat().contains("limit of 100000 steps for one query") && (5..12).contains(&frames),
+        "{frames} {said:?}"
+    );
+
+    puppet.frame(BodyFrame { goals: think(2), ..BodyFrame::default() });
+    puppet.event("poke");
+    assert_eq!(
+        puppet.frame(BodyFrame { goals: vec![(1, GoalChange::Drop(2))], ..BodyFrame::default() }),
+        "start say(ouch)"
+    );
+    assert!(!puppet.world.is_busy());
+}
+
+#[test]
+fn after_a_load_or_a_reload_a_paused_query_begins_anew() {
+    let source = |word: &str| format!("{SLOW}!g. +!g : slow(X) <- .print({word}, X).");
+    let mut puppet = Puppet::new(&source("old"));
+    puppet.world = loaded(&puppet.world, &source("old"), RunningActions::Running);
+    puppet.tick();
+    puppet.world.add_mind("mind", super::compile(&source("new")));
+    assert_eq!(play(&mut puppet, |_| ()).0, ["new30000"]);
+}
+
+#[test]
+fn a_question_from_the_game_and_an_emotions_rate_pause_too() {
+    let source = format!("{SLOW}emotion fear {{ rate 0.1 while wolf & slow(_). }}");
+    let mut puppet = Puppet::new(&source);
+    puppet.frame(BodyFrame {
+        percepts: vec![Percept { agent: Some(1), term: term("wolf"), holds: true }],
+        ..BodyFrame::default()
+    });
+    assert!(play(&mut puppet, |_| ()).1 > 2);
+    assert_eq!(puppet.last.emotions.iter().map(|change| change.rate).collect::<Vec<_>>(), [0.1]);
+    let ask =
+        Message { from: "game".into(), to: "agent1".into(), performative: "askOne".into(), content: term("slow(_)") };
+    puppet.frame(BodyFrame { messages: vec![ask], ..BodyFrame::default() });
+    let (said, frames) = play(&mut puppet, |_| ());
+    assert!(said == ["slow(30000)"] && frames > 2, "{said:?} in {frames}");
+}
