@@ -24,7 +24,7 @@ const REFUSAL: u64 = 2_000;
 /// The estimate is right to within this fraction of the limit, which an agent full of beliefs also has left to think in.
 const SLACK: u64 = 16;
 
-/// Stacks that seem to have doubled to this many bytes may only hold the same terms many times.
+/// Stacks that seem to have doubled to this many bytes, or to their share of the world, may only hold the same terms many times.
 const WORTH_A_LOOK: u64 = 1 << 20;
 
 pub(crate) fn plan_weight(plan: &PlanRef) -> u64 {
@@ -63,6 +63,11 @@ impl<U: Above> Mind<'_, U> {
         self.agent.room(self.limits())
     }
 
+    /// What every agent may be wrong by at once, with little harm to the world's count.
+    fn share_of_world(&self) -> u64 {
+        self.limits().world_memory / 8 / (self.shared.names.len() as u64 + 1)
+    }
+
     /// Tells the ledger what the agent takes, with `wanted` more bytes if the world has them, which it says.
     #[inline(never)]
     pub fn settle_up(&mut self, wanted: u64) -> bool {
@@ -80,8 +85,7 @@ impl<U: Above> Mind<'_, U> {
         let granted = if wanted <= free { wanted } else { 0 };
         ledger.count(&mut self.agent.usage, own + granted);
 
-        let share = limits.world_memory / 8 / (self.shared.names.len() as u64 + 1);
-        let leeway = share.clamp(LEEWAY.0, LEEWAY.1).max(usage.measured / 4).min(free - granted);
+        let leeway = self.share_of_world().clamp(LEEWAY.0, LEEWAY.1).max(usage.measured / 4).min(free - granted);
         self.agent.usage.ceiling = (beliefs + rest + granted).saturating_add(leeway);
         granted == wanted
     }
@@ -92,7 +96,8 @@ impl<U: Above> Mind<'_, U> {
         let ((before, apart_before), apart) = (self.agent.usage.stacks, self.agent.stacks_weight());
         let mut bytes = apart.min(before.saturating_add(apart.saturating_sub(apart_before)));
         let (mut stacks, mut frame) = (Vec::new(), 0);
-        if others + bytes + wanted > self.room() || bytes > before.saturating_mul(2).max(WORTH_A_LOOK) {
+        let is_suspect = bytes > before.saturating_mul(2).max(WORTH_A_LOOK.min(self.share_of_world()));
+        if others + bytes + wanted > self.room() || is_suspect {
             (stacks, frame) = (self.agent.weigh_stacks(self.limits().memory / SLACK), self.shared.frame);
             bytes = stacks.iter().map(|(_, bytes)| bytes).sum();
         }

@@ -65,8 +65,9 @@ impl<U: Above> Mind<'_, U> {
     #[cold]
     fn keep_searches(&mut self, work: Task, has_paused: bool) {
         let (searches, earlier) = (std::mem::take(&mut self.out.paused), self.agent.more().pause.take());
-        // A review has several conditions, and the next to pause has it come by this one again.
-        if has_paused || matches!(work, Task::Review(_) | Task::Rates) {
+        // A review has several conditions, and the next to pause has it come by this one again. A step may ask other
+        // queries before the one that has paused.
+        if searches.iter().any(Paused::is_running) || matches!(work, Task::Review(_) | Task::Rates) {
             let beliefs = earlier.map_or_else(|| self.agent.beliefs.clone(), |pause| pause.beliefs);
             self.agent.more().pause = Some(Box::new(Pause { work, beliefs, searches, tried: 0 }));
         } else {

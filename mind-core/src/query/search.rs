@@ -63,6 +63,12 @@ pub(crate) struct Paused {
     inner: Vec<Paused>,
 }
 
+impl Paused {
+    pub fn is_running(&self) -> bool {
+        matches!(self.progress, Progress::Running(_))
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 enum Progress {
     Running(Box<Machine<'static>>),
@@ -132,8 +138,7 @@ impl<'q, A: Asker> Query<'q, A> {
         let found = others.iter().position(|paused| Some(&paused.question) == question.as_ref());
         let mut machine = Machine::new(asked.0, asked.1);
         if let Some(at) = found {
-            let has_ended = matches!(others[at].progress, Progress::Ended(_));
-            let paused = if has_ended { others[at].clone() } else { others.remove(at) };
+            let paused = if others[at].is_running() { others.remove(at) } else { others[at].clone() };
             self.vars.extend(paused.added);
             paused.bound.into_iter().for_each(|(slot, value)| self.assign(slot, value));
             paused.reads.iter().flat_map(Reads::iter).for_each(|key| self.read(key));

@@ -20,7 +20,7 @@ fn play(puppet: &mut Puppet, mut between: impl FnMut(&mut Puppet)) -> (Vec<Strin
         between(puppet);
         said.extend(Some(puppet.tick()).filter(|commands| !commands.is_empty()));
         frames += 1;
-        assert!(frames < 1000, "it never comes to rest: {}", puppet.world.stacks(1));
+        assert!(frames < 1000, "it never comes to rest after {said:?}: {}", puppet.world.stacks(1));
     }
 }
 
@@ -45,7 +45,7 @@ fn a_long_query_pauses_wherever_it_is_asked_and_survives_a_checkpoint() {
             "!b. behavior b { while slow(_). until slow(X) & X < 0. execute { slow(X) & X < 0 -> wag. slow(X) -> chop(X). } }",
             "start chop(30000)",
         ),
-        ("!b. behavior b { execute { .member(X, [2, 3, 1]) & slow(_) [max(X)] -> chop(X). } }", "start chop(3)"),
+        ("!b. behavior b { execute { [max(X)] .member(X, [2, 3, 1]) & slow(_) -> chop(X). } }", "start chop(3)"),
         ("!g. +!g <- .send(self, askOne, slow(_), A); A = slow(X); .print(X).", "30000"),
     ] {
         let source = format!("{SLOW}{source}");
