@@ -30,7 +30,8 @@ struct Section {
 }
 
 const SECTIONS: &[Section] = &[
-    Section { name: "reasoning", title: "Reasoning", run: reasoning::run },
+    Section { name: "reasoning", title: "Reasoning", run: reasoning::stressing },
+    Section { name: "ordinary", title: "Ordinary programs", run: reasoning::ordinary },
     Section { name: "memory", title: "Memory", run: reasoning::memory },
     Section { name: "reacting", title: "Reacting: CPU time for each agent and tick", run: reacting::run },
     Section { name: "idle", title: "Idle agents", run: reacting::idle },

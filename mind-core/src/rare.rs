@@ -64,6 +64,15 @@ impl<'de, T: Blank + Deserialize<'de>> Deserialize<'de> for Rare<T> {
     }
 }
 
+/// For a list of large items that each agent has: it grows by an eighth, and not to twice its size.
+#[inline(always)]
+pub(crate) fn push_tightly<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(1 + list.len() / 8);
+    }
+    list.push(item);
+}
+
 /// A `SmallVec` would reserve whatever length a save claims.
 pub(crate) fn short_list<'de, D: Deserializer<'de>, A: Array<Item: Deserialize<'de>>>(
     from: D,

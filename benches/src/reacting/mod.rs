@@ -71,7 +71,8 @@ fn reading(bench: &Bench, facts: u32, btcpp: Option<&Path>) -> Result<Vec<Row>> 
     }
     rows.extend(limits);
     let memory: Vec<f64> = contest.memory()?.iter().map(|grown| *grown as f64 / agents as f64).collect();
-    rows.push(beside_libraries(format!("{facts} facts: memory of an agent"), &memory, bytes).0);
+    let row = beside_libraries(format!("{facts} facts: memory of an agent"), &memory, bytes).0;
+    rows.push(if facts == 9 { row.target("≤ 6 KB", memory[0] <= 6000.0) } else { row });
     let switching = format!("{}%", number(100.0 * switches as f64 / changes as f64));
     rows.push(Row::new(format!("{facts} facts: changes that switch the action"), switching).peer("equal checksums"));
     Ok(rows)

@@ -14,8 +14,22 @@ use crate::table::{Row, bytes, count, time};
 use jason::Jason;
 use workload::{Run, Workload};
 
-pub fn run(bench: &Bench) -> Result<Vec<Row>> {
-    let workloads = Workload::all_in(&bench.reasoning.clone().unwrap_or(root().join("benches/reasoning")))?;
+/// Programs that each stress one part of the engine.
+pub fn stressing(bench: &Bench) -> Result<Vec<Row>> {
+    let own = || compare(bench, &root().join("benches/reasoning"), 25.0);
+    bench.reasoning.as_ref().map_or_else(own, |folder| compare(bench, folder, ORDINARY))
+}
+
+/// Programs of the kinds that people write.
+pub fn ordinary(bench: &Bench) -> Result<Vec<Row>> {
+    compare(bench, &root().join("benches/ordinary"), ORDINARY)
+}
+
+/// How many times less CPU than Jason any ordinary program is to take.
+const ORDINARY: f64 = 20.0;
+
+fn compare(bench: &Bench, folder: &Path, target: f64) -> Result<Vec<Row>> {
+    let workloads = Workload::all_in(folder)?;
     let jason = Jason::find(bench);
     let (mut rows, mut ratios, mut all_agree) = (Vec::new(), Vec::new(), true);
     for workload in &workloads {
@@ -33,11 +47,12 @@ pub fn run(bench: &Bench) -> Result<Vec<Row>> {
         let ratio = peer.map(|peer| peer.div_duration_f64(cpu));
         let row = Row::new(format!("`{}`: CPU time", workload.name), time(cpu)).peer(beside(peer.map(time)));
         let agrees = agree(workload, &ours, &theirs).inspect_err(|error| eprintln!("error: {error}")).is_ok();
-        rows.push(row.at_least(ratio, 10.0).void_unless(agrees));
+        rows.push(row.at_least(ratio, target).void_unless(agrees));
         ratios.push(ratio);
         all_agree &= agrees;
     }
-    rows.push(Row::new("Geometric mean", "").at_least(geometric_mean(&ratios), 20.0).void_unless(all_agree));
+    let mean = geometric_mean(&ratios).into_iter().fold(Row::new("Geometric mean", ""), Row::ratio);
+    rows.push(mean.void_unless(all_agree));
     Ok(rows)
 }
 

@@ -321,10 +321,8 @@ fn spread_changes(mind: &mut Mind) {
     let rates = more.upper.feelings.reads.meets(&changed.predicates);
     for at in 0..more.watching.len() {
         let id = mind.agent.more().watching[at];
-        let stack = &mind.agent.stacks[id];
-        if changed.concern(&stack.reads)
-            | mind.agent.behavior_mut(id).is_some_and(|behavior| behavior.disturb(&changed.predicates))
-        {
+        let (is_concerned, record) = (changed.concern(&mind.agent.stacks[id].reads), mind.agent.stacks[id].behavior);
+        if is_concerned | record.is_some_and(|record| mind.agent.behaviors_mut().disturb(record, &changed.predicates)) {
             conditions::make_stale(mind, id);
         }
     }

@@ -13,7 +13,7 @@ use crate::beliefs::Reads;
 use crate::body::actions;
 use crate::effect::StackId;
 use crate::intentions::{Mind, Note, Outcome, Stacks, Suspender, failure, stack, unwind};
-use crate::rare::Rare;
+use crate::rare::{Rare, push_tightly};
 
 /// A rule, with the bindings that its body uses.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -213,21 +213,12 @@ pub(super) fn start_instance(
     timeout.map(|time| deadlines::is_due(mind, id, time.max(mind.after(1))));
     let (frame, began, rules) = (mind.shared.frame, mind.now(), &mut mind.running(id).rules);
     (rules.forget_failures, rules.spent, rules.is_put_off) = (None, None, matches!(status, Status::Trying));
-    rules.instances.reserve_exact(1);
+
     let (has_lasted, is_own_doing, since, reads) = (false, false, None, Some(reads));
-    rules.instances.push(Instance {
-        stack,
-        status,
-        has_lasted,
-        is_own_doing,
-        identity,
-        frame,
-        began,
-        timeout,
-        cooldown,
-        since,
-        reads,
-    });
+    push_tightly(
+        &mut rules.instances,
+        Instance { stack, status, has_lasted, is_own_doing, identity, frame, began, timeout, cooldown, since, reads },
+    );
     true
 }
 

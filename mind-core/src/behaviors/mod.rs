@@ -24,10 +24,11 @@ mod work;
 use mind_lang::ir::{Name, Phase};
 use serde::{Deserialize, Serialize};
 
-use crate::beliefs::Interest;
+use crate::beliefs::{Interest, Reads};
 use crate::body::Claim;
 use crate::effect::StackId;
 use crate::intentions::{Agent, Mind, Stack, Stacks};
+use crate::rare::push_tightly;
 pub(crate) use cooldowns::Cooldowns;
 pub(crate) use instances::Status;
 pub(crate) use objects::recall::Objects;
@@ -56,6 +57,12 @@ pub(crate) trait Above: crate::body::Above {
 }
 
 impl Behaviors {
+    /// Wakes a behavior's instances that read what changed. Says whether any slept.
+    #[inline]
+    pub fn disturb(&mut self, record: u32, changed: &Reads) -> bool {
+        self.records[record as usize].rules.disturb(changed)
+    }
+
     /// Adds what can disturb a behavior's instances, once a frame is over. Says whether there is any.
     #[inline]
     pub fn add_reads_of_instances(&mut self, record: u32, stacks: &Stacks, interest: &mut Interest) -> bool {
@@ -97,7 +104,7 @@ impl<U: Above> Agent<U> {
 
     fn add_behavior(&mut self, id: StackId, running: Running) {
         let records = &mut self.behaviors_mut().records;
-        records.push(running);
+        push_tightly(records, running);
         self.stacks[id].behavior = Some(records.len() as u32 - 1);
     }
 

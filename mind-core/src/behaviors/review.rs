@@ -1,94 +1,70 @@
 //! Looks through an intention for the first change that is due: a condition that ends a goal, a phase, or a rule.
 
-use smallvec::SmallVec;
-
 use super::Above;
 use super::running::{Running, Written};
 use super::standing::of_child;
 use super::{phases, rules, running};
 use crate::effect::StackId;
-use crate::intentions::{Mind, Stack, Stacks, Standing, conditions, wait};
+use crate::intentions::{Mind, Stack, Stacks, Standing, Visit, conditions, wait};
 use crate::shared::Shared;
-
-/// A stack that a review looks at, with what it has found there.
-#[derive(Clone, Copy)]
-struct Visit {
-    id: StackId,
-    standing: Standing,
-    /// It is stale, and has a condition that could end it.
-    has_conditions: bool,
-    /// It has a behavior that may be due for another phase.
-    may_move: bool,
-    /// It is stale, or its behavior has put off choosing a rule.
-    may_choose: bool,
-}
 
 pub fn review_intention(mind: &mut Mind<impl Above>, root: StackId) {
     mind.out.steps += 1;
-    let Some(top) = mind.agent.stacks.get(root) else { return };
-    let (standing, mut visits) = (Standing::of_intention(top), SmallVec::new());
-    if standing.may_act() || !top.dormant {
-        let has_conditions = survey(mind, (root, standing), &mut visits);
-        if make_first_change(mind, &visits, has_conditions) {
-            conditions::ask_review(mind, root);
-        }
+    let Some(top) = mind.agent.stacks.get_mut(root) else { return };
+    top.standing = Standing::of_intention(top);
+    let mut visits = std::mem::take(&mut mind.spares.visits);
+    let records = mind.agent.more.as_mut().map_or(&mut [][..], |more| &mut more.upper.behaviors_mut().records);
+    let has_conditions = survey(&mut mind.agent.stacks, records, mind.shared, root, &mut visits);
+    if make_first_change(mind, &visits, has_conditions) {
+        conditions::ask_review(mind, root);
     }
+    mind.spares.visits = visits;
 }
 
 /// Lists the stacks of an intention that are not dormant, each before its children, and has the stale ones forget
 /// what they read. Says whether any has conditions to check.
-#[inline(always)]
-fn survey(
-    mind: &mut Mind<impl Above>,
-    (root, standing): (StackId, Standing),
-    visits: &mut SmallVec<[Visit; 16]>,
-) -> bool {
-    let records = mind.agent.more.as_mut().map_or(&mut [][..], |more| &mut more.upper.behaviors_mut().records);
-    mind.agent.stacks[root].standing = standing;
-    list(&mut mind.agent.stacks, records, mind.shared, root, visits)
-}
-
 #[inline(never)]
-fn list(
+fn survey(
     stacks: &mut Stacks,
     records: &mut [Running],
     shared: &Shared,
     root: StackId,
-    visits: &mut SmallVec<[Visit; 16]>,
+    visits: &mut Vec<Visit>,
 ) -> bool {
-    let visit = |id, standing| Visit { id, standing, has_conditions: false, may_move: false, may_choose: false };
-    let (mut own, mut next, mut has_conditions) = (visit(root, stacks[root].standing), 0, false);
-    visits.push(own);
-    loop {
-        let stack = &mut stacks[own.id];
-        (stack.dormant, stack.standing) = (false, own.standing);
+    visits.clear();
+    visits.push(Visit::new(root, None));
+    // The list is its own queue: what has been looked at is packed at its front.
+    let (mut next, mut kept, mut has_conditions) = (0, 0, false);
+    while let Some(&Visit { id, given, .. }) = visits.get(next) {
+        next += 1;
+        let stack = &mut stacks[id];
+        let standing = given.unwrap_or(stack.standing);
+        stack.standing = standing;
+        stack.dormant &= !standing.may_act();
+        if stack.dormant {
+            continue;
+        }
         let running = stack.behavior.map(|at| &mut records[at as usize]);
-        let is_settled = running.as_ref().is_some_and(|running| running.settled == Some(own.standing));
+        let is_settled = running.as_ref().is_some_and(|running| running.settled == Some(standing));
+        let mut own = Visit { standing, ..Visit::new(id, None) };
         if stack.stale || !is_settled {
             if stack.stale {
                 stack.reads.clear();
             }
-            (own.has_conditions, own.may_move) = outlook(stack, running.as_deref(), own.standing, shared);
+            (own.has_conditions, own.may_move) = outlook(stack, running.as_deref(), standing, shared);
             own.may_choose = stack.stale || running.as_ref().is_some_and(|running| running.has_selection_due());
-            (visits[next], has_conditions) = (own, has_conditions | own.has_conditions);
+            has_conditions |= own.has_conditions;
         }
-        for at in 0..stack.children.len() {
-            let child = stacks[own.id].children[at];
-            let below = &mut stacks[child];
-            if !is_settled {
-                below.standing = of_child(own.standing, running.as_deref(), child);
-            }
-            if below.standing.may_act() || !below.dormant {
-                visits.push(visit(child, below.standing));
-            }
+        (visits[kept], kept) = (own, kept + 1);
+        for &child in &stack.children {
+            visits.push(Visit::new(child, (!is_settled).then(|| of_child(standing, running.as_deref(), child))));
         }
         if let Some(running) = running {
-            running.settled = (!own.may_move && !own.may_choose).then_some(own.standing);
+            running.settled = (!own.may_move && !own.may_choose).then_some(standing);
         }
-        next += 1;
-        let Some(following) = visits.get(next) else { return has_conditions };
-        own = *following;
     }
+    visits.truncate(kept);
+    has_conditions
 }
 
 /// Whether a stack is stale and has a condition that can end it or break into it, and whether its behavior may be due for

@@ -90,7 +90,7 @@ fn reconsider(mind: &mut Mind<impl Above>, id: StackId, written: &Written, curre
 fn has_open_trigger(plan: &Plan) -> bool {
     let args = plan.head.args();
     let is_open = |(at, arg): (usize, &Term)| {
-        !matches!(arg, Term::Atom(_) | Term::Number(_)) && !(matches!(arg, Term::Var(_)) && args[..at].contains(arg))
+        !(matches!(arg, Term::Atom(_) | Term::Number(_)) || matches!(arg, Term::Var(_)) && args[..at].contains(arg))
     };
     plan.head.shape().arithmetic || args.len() > 64 || args.iter().enumerate().all(is_open)
 }

@@ -10,14 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::objects::{needs, tidying};
 use super::work::Work;
 use super::{Above, deadlines, emergency, instances, progress};
-use crate::beliefs::Reads;
 use crate::body::Claim;
 use crate::effect::{Effect, StackId};
 use crate::fault::{Blame, Failure, Fallible, Fault, duration};
 use crate::intentions::{
     Agent, Mind, Note, Outcome, Stack, Standing, State, Suspender, Then, TimerId, conditions, failure, unwind,
 };
-use crate::rare::Rare;
+use crate::rare::{Rare, push_tightly};
 use crate::shared::{Channels, PlanHandle, Shared, WHOLE_BODY};
 
 /// A behavior under way. What every review looks at comes first, to share a few cache lines.
@@ -70,11 +69,6 @@ impl Running {
 
     pub fn has_parked(&self, child: StackId) -> bool {
         self.rules.parked(child).is_some()
-    }
-
-    /// Wakes the instances that read what changed. Says whether any slept.
-    pub fn disturb(&mut self, changed: &Reads) -> bool {
-        self.rules.disturb(changed)
     }
 }
 
@@ -143,7 +137,7 @@ pub fn begin_behavior(mind: &mut Mind<impl Above>, id: StackId) -> Fallible {
         waited: None,
         since: None,
     };
-    mind.agent.wishes().claims.push(claim);
+    push_tightly(&mut mind.agent.wishes().claims, claim);
     tidying::inherit_objects(mind, id);
     conditions::make_stale(mind, id);
     Ok(())

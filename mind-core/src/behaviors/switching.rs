@@ -29,7 +29,7 @@ impl Suspender {
         for behavior in plans.iter().filter_map(|plan| code.plans[*plan as usize].behavior.as_deref()) {
             suspender.expect(code, behavior);
         }
-        suspender.goals = goal.map_or_else(Vec::new, |goal| vec![goal]);
+        suspender.goals.extend(goal);
         Arc::new(suspender)
     }
 }

@@ -221,7 +221,7 @@ fn choose_block<'b>(
     let running = mind.agent.running(id);
     let cases = match (phase, &running.ending, &running.suspender) {
         (Phase::Terminate, Some(ending), _) => vec![ending.term()],
-        (_, _, Some(suspender)) => suspender.goals.clone(),
+        (_, _, Some(suspender)) => suspender.goals.to_vec(),
         _ => Vec::new(),
     };
     for block in blocks().filter(|block| block.case.is_some()).chain(blocks().filter(|block| block.case.is_none())) {

@@ -222,6 +222,12 @@ impl Beliefs {
         self.tables.warm(key);
     }
 
+    /// Prefetches all of a small belief base.
+    #[inline(always)]
+    pub fn warm_first(&self) {
+        self.tables.warm_first();
+    }
+
     /// Every table, by name and arity.
     pub fn tables(&self) -> Vec<&Table> {
         let mut tables: Vec<&Table> = self.tables.iter().collect();

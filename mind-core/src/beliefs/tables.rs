@@ -60,6 +60,11 @@ impl Tables {
         self.places.get(self.wrap(key.0 as usize)..).into_iter().for_each(|from| fetch_start(from, 3));
     }
 
+    #[inline(always)]
+    pub fn warm_first(&self) {
+        fetch_start(&self.places, 13);
+    }
+
     /// For the spot where a search for the key found nothing.
     #[inline]
     pub fn insert(&mut self, Spot(mut at): Spot, key: Key, table: Table) {

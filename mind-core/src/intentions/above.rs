@@ -3,6 +3,7 @@
 use mind_lang::Term;
 use mind_lang::ir::{Builtin, Key, Name, Trigger};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::mind::Mind;
 use super::note::Note;
@@ -12,6 +13,7 @@ use super::warnings::Cause;
 use crate::effect::{StackId, Ticket};
 use crate::fault::Fallible;
 use crate::query::{Answers, Query};
+use crate::rare::short_list;
 use crate::shared::Shared;
 
 /// What the modules after this one keep for an agent. `agent` puts it together, and routes each report.
@@ -97,13 +99,36 @@ impl Standing {
     }
 }
 
+/// A stack that a review looks at, with what it has found there.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Visit {
+    pub id: StackId,
+    /// The standing that its parent gives it, unless that is as in the last review.
+    pub given: Option<Standing>,
+    pub standing: Standing,
+    /// It is stale, and has a condition that could end it.
+    pub has_conditions: bool,
+    /// It has a behavior that may be due for another phase.
+    pub may_move: bool,
+    /// It is stale, or its behavior has put off choosing a rule.
+    pub may_choose: bool,
+}
+
+impl Visit {
+    #[inline]
+    pub fn new(id: StackId, given: Option<Standing>) -> Visit {
+        Visit { id, given, ..Visit::default() }
+    }
+}
+
 /// Whatever runs next, as far as the one that makes way needs to know it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Suspender {
     /// Its intention. `None` for a rule of the same intention.
     pub root: Option<StackId>,
     /// What `to NAME` and `from NAME` are matched against: its goals, innermost first, and their plans' labels.
-    pub goals: Vec<Term>,
+    #[serde(deserialize_with = "short_list")]
+    pub goals: SmallVec<[Term; 1]>,
     /// The classes that it needs, each with whether it is an `offering`.
     pub needs: Vec<(Term, bool)>,
 }

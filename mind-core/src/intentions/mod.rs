@@ -37,7 +37,7 @@ pub(crate) mod wait;
 mod warnings;
 mod weigh;
 
-pub(crate) use above::{Above, Signal, Standing, Suspender};
+pub(crate) use above::{Above, Signal, Standing, Suspender, Visit};
 pub(crate) use audit_slots::references;
 pub(crate) use events::{Event, EventKind, Origin};
 pub(crate) use first_goals::FirstGoals;

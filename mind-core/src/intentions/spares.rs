@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::above::Above;
+use super::above::{Above, Visit};
 use super::events::Event;
 use super::stack::Stack;
 use super::state::Agent;
@@ -19,6 +19,7 @@ pub(crate) struct Spares {
     pub events: Queues<Event>,
     pub ready: Queues<(i32, StackId)>,
     pub mail: Queues<Mail>,
+    pub visits: Vec<Visit>,
     #[expect(clippy::vec_box, reason = "agents hold their stacks in boxes")]
     /// Children, and roots, which have room for an intention.
     stacks: [Vec<Box<Stack>>; 2],

@@ -46,7 +46,7 @@ fn a_long_query_pauses_wherever_it_is_asked_and_survives_a_checkpoint() {
             "start chop(30000)",
         ),
         ("!b. behavior b { execute { [max(X)] .member(X, [2, 3, 1]) & slow(_) -> chop(X). } }", "start chop(3)"),
-        ("!g. +!g <- .send(self, askOne, slow(_), A); A = slow(X); .print(X).", "30000"),
+        ("!g. +!g <- .send(self, askOne, slow(_), A); slow(X) = A; .print(X).", "30000"),
     ] {
         let source = format!("{SLOW}{source}");
         let settle = |mut puppet: Puppet, between: fn(&mut Puppet)| {

@@ -5,16 +5,10 @@ use std::fmt::Write;
 use mind_lang::Term;
 
 use super::World;
-
-use crate::frame::AgentId;
-
-use crate::agent::{Agent, Mind, Workspace};
-
+use crate::agent::{Mind, Workspace};
 use crate::explain::activity;
-
-use crate::intentions::{conditions, failure, schedule};
-
-use crate::settings::Settings;
+use crate::frame::AgentId;
+use crate::intentions::{failure, schedule};
 
 #[doc(hidden)]
 impl World {

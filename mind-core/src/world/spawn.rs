@@ -151,7 +151,7 @@ impl World {
         let Some(place) = self.place_of(id, "a despawn") else { return };
         self.set_alarm(place, None);
         let Some(mut kept) = self.places[place as usize].take().map(Arc::unwrap_or_clone) else { return };
-        Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| close_up(mind));
+        Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, close_up);
         let agent = kept.agent;
         self.shared.ledger.leave(&agent.usage);
         for effect in std::mem::take(&mut self.scratch.out.effects) {

@@ -26,6 +26,10 @@ pub(super) fn warm_for_input(world: &World, places: impl Iterator<Item = u32>) {
     let seats = places.filter_map(|place| world.places[place as usize].as_deref());
     let seats: SmallVec<[&Seat; TOGETHER]> = seats.inspect(|seat| fetch(*seat)).collect();
     seats.iter().for_each(|seat| seat.warm_agent());
+    for more in seats.iter().filter_map(|seat| seat.agent.more.as_ref()) {
+        fetch_start(&more.upper.wishes.actions[..], 4);
+        fetch_start(&more.to_review[..], 1);
+    }
 }
 
 /// What carrying out effects needs. `agent` gives the one that is so many turns ahead, if there is one.
@@ -62,14 +66,15 @@ impl Seat {
     fn warm_agent(&self) {
         self.agent.more.as_deref().map(fetch);
         fetch_start(self.agent.stacks.places(), 2);
-        fetch_start(&self.agent.feelings()[..], 8);
+        fetch_start(self.agent.feelings(), 8);
     }
 
     #[inline]
     fn warm_lists(&self) {
-        self.agent.stacks.iter().take(32).for_each(|stack| fetch(stack));
+        self.agent.stacks.iter().take(32).for_each(fetch);
         let Some(more) = &self.agent.more else { return };
         fetch_start(&more.watching[..], 2);
+        self.agent.beliefs.warm_first();
         fetch_start(&more.upper.wishes.actions[..], 4);
         fetch_start(&more.upper.wishes.claims[..], 16);
         fetch_start(&more.to_review[..], 1);
@@ -78,8 +83,8 @@ impl Seat {
 
     #[inline]
     fn warm_stacks(&self) {
-        for stack in self.agent.stacks.iter().take(32).filter(|stack| !stack.dormant) {
-            stack.frames.last().map(fetch);
+        for stack in self.agent.stacks.iter().take(32).filter(|stack| !stack.dormant || stack.watching) {
+            stack.frames.last().filter(|_| !stack.dormant).map(fetch);
             self.agent.behavior_of(stack).inspect(|running| fetch_start(&running.rules.instances[..], 5));
         }
     }

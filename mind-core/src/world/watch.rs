@@ -6,12 +6,9 @@ use mind_lang::Program;
 use mind_lang::ir::Name;
 
 use super::World;
-
-use crate::agent::{Agent, Mind};
-
-use crate::explain::{BeliefList, Breakpoint, Entry, Excerpt, Hit, Moment, Roster, Site, Summary, observer};
-
 use super::portrait::Portrait;
+use crate::agent::{Agent, Mind};
+use crate::explain::{BeliefList, Breakpoint, Entry, Excerpt, Hit, Moment, Roster, Site, Summary, observer};
 
 #[doc(hidden)]
 impl World {
@@ -111,7 +108,7 @@ impl World {
         let is_due = self.scratch.observer.admit(&kept.agent.name, self.shared.now);
         if is_due {
             self.scratch.observer.tick = self.tick;
-            Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| observer::begin_notebook(mind));
+            Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, observer::begin_notebook);
         }
         is_due
     }

@@ -1,6 +1,6 @@
 //! Structures and list cells: one shared allocation each, with a summary of what lies below.
 
-use triomphe::{Arc,  ThinArc};
+use triomphe::{Arc, ThinArc};
 
 use super::{Key, Name, Op, Term};
 
@@ -24,7 +24,7 @@ pub struct Shape {
 
 impl Shape {
     /// That of a number.
- pub const LEAF: Shape = Shape { size: 1, depth: 0, variables: false, arithmetic: false };
+    pub const LEAF: Shape = Shape { size: 1, depth: 0, variables: false, arithmetic: false };
 
     #[inline]
     fn with(self, other: Shape, nested: u16) -> Shape {
@@ -36,10 +36,6 @@ impl Shape {
         }
     }
 }
-
-
-
-
 
 struct Header {
     name: Name,
@@ -61,17 +57,25 @@ impl Structure {
         Structure(ThinArc::from_header_and_iter(header, args.iter_mut().map(std::mem::take)))
     }
 
-/// An ordinary literal without annotations, with this one's name and as many arguments, which `fill` puts in their
- /// places, giving each one's shape. It takes the memory of a `spare` of that arity, if nothing else holds that. `None` if `fill` gives up.
+    /// An ordinary literal without annotations, with this one's name and as many arguments, which `fill` puts in their
+    /// places, giving each one's shape. It takes the memory of a `spare` of that arity, if nothing else holds that. `None` if `fill` gives up.
     #[inline(always)]
-    pub fn refilled(&self, spare: Option<Structure>, mut fill: impl FnMut(&Term, &mut Term) -> Option<Shape>) -> Option<Structure> {
+    pub fn refilled(
+        &self,
+        spare: Option<Structure>,
+        mut fill: impl FnMut(&Term, &mut Term) -> Option<Shape>,
+    ) -> Option<Structure> {
         let mut made = spare.unwrap_or_else(|| self.blank());
         let is_filled = made.0.with_arc_mut(|arc| {
-            let Some(own) = Arc::get_mut(arc).filter(|own| own.slice().len() == self.args().len()) else { return false };
+            let Some(own) = Arc::get_mut(arc).filter(|own| own.slice().len() == self.args().len()) else {
+                return false;
+            };
             let mut shape = Shape { size: 1 + self.name().extra_size(), depth: 1, ..Shape::LEAF };
             for (written, place) in self.args().iter().zip(own.slice_mut()) {
                 match fill(written, place) {
-                    Some(Shape { size: 1, depth: 0, variables, arithmetic: false }) => (shape.size, shape.variables) = (shape.size.saturating_add(1), shape.variables | variables),
+                    Some(Shape { size: 1, depth: 0, variables, arithmetic: false }) => {
+                        (shape.size, shape.variables) = (shape.size.saturating_add(1), shape.variables | variables)
+                    }
                     Some(part) => shape = shape.with(part, 1),
                     None => return false,
                 }
@@ -91,7 +95,13 @@ impl Structure {
 
     #[inline(never)]
     fn blank(&self) -> Structure {
-        let header = Header { name: self.name().clone(), annotations: Term::Nil, shape: Shape::LEAF, key: self.key(), op: Op::Plain };
+        let header = Header {
+            name: self.name().clone(),
+            annotations: Term::Nil,
+            shape: Shape::LEAF,
+            key: self.key(),
+            op: Op::Plain,
+        };
         Structure(ThinArc::from_header_and_iter(header, self.args().iter().map(|_| Term::Nil)))
     }
 

@@ -157,7 +157,7 @@ impl Name {
     /// As it prints, without the cost of a formatter for the usual name.
     pub fn text(&self) -> String {
         let text = self.as_str();
- if is_word(text) { text.to_owned() } else { self.to_string() }
+        if is_word(text) { text.to_owned() } else { self.to_string() }
     }
 
     /// The name that a text in quotes stands for. In Jason `'oak'` is not `oak`, so an ordinary word keeps its quotes.

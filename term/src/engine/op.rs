@@ -119,19 +119,18 @@ impl PartialEq for Op {
 }
 
 impl Op {
-/// Whether a relation holds of two terms in this order.
-#[inline(always)]
-pub fn holds_of(self, order: std::cmp::Ordering) -> bool {
-    match self {
-        Op::Equal | Op::Unify => order.is_eq(),
-        Op::Different => order.is_ne(),
-        Op::Less => order.is_lt(),
-        Op::LessOrEqual => order.is_le(),
-        Op::Greater => order.is_gt(),
-        _ => order.is_ge(),
+    /// Whether a relation holds of two terms in this order.
+    #[inline(always)]
+    pub fn holds_of(self, order: std::cmp::Ordering) -> bool {
+        match self {
+            Op::Equal | Op::Unify => order.is_eq(),
+            Op::Different => order.is_ne(),
+            Op::Less => order.is_lt(),
+            Op::LessOrEqual => order.is_le(),
+            Op::Greater => order.is_gt(),
+            _ => order.is_ge(),
+        }
     }
-}
-
 
     /// How the operator is written.
     #[inline]

@@ -97,7 +97,7 @@ fn wake(world: &mut World, spawn: &Spawn) -> Option<(u32, RunningActions)> {
     let place = world.admit(agent);
     world.actions.extend(under_way.into_iter().map(|(id, ticket)| (id, Some((place, ticket)))));
     agents::check_fit(world, place);
-    world.with(place, |mind| clock::catch_up(mind));
+    world.with(place, clock::catch_up);
     Some((place, actions))
 }
 
@@ -105,7 +105,7 @@ fn wake(world: &mut World, spawn: &Spawn) -> Option<(u32, RunningActions)> {
 pub(in crate::world) fn forget_dormant(world: &mut World, name: &Name) {
     let Some(Dormant { kept, .. }) = world.dormant.remove(name) else { return };
     let mut agent = Arc::unwrap_or_clone(kept).agent;
-    Mind::with(&mut agent, &world.shared, &mut world.scratch, |mind| spawn::close_up(mind));
+    Mind::with(&mut agent, &world.shared, &mut world.scratch, spawn::close_up);
     world.shared.ledger.leave(&agent.usage);
     for effect in std::mem::take(&mut world.scratch.out.effects) {
         if let Effect::Mail(mail) = effect {

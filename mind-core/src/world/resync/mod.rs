@@ -143,7 +143,7 @@ impl World {
             if let Some(had) = had {
                 let body = agents::body_of_kind(self, &old[had as usize].manifest.kind);
                 self.place_mut(place).into_iter().for_each(|kept| kept.agent.body = body);
-                self.with(place, |mind| refit::refit(mind));
+                self.with(place, refit::refit);
             }
         }
     }
