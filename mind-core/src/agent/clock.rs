@@ -1,7 +1,7 @@
 //! An agent's own time. What falls due between two frames happens in order, each thing at its own time, so that the
 //! size of a step changes nothing. Only actions wait for the frame, as the body cannot start them any earlier.
 
-use super::{Mind, thinking};
+use super::{Mind, interest, thinking};
 use crate::beliefs::POLLED;
 use crate::emotions::changes;
 use crate::words::seconds;
@@ -58,7 +58,7 @@ pub fn live_through_step(mind: &mut Mind, last_frame: u64) {
 
 /// A timer that was set for no delay at all waits for whatever comes next, as it waits for the next frame.
 fn next_moment(mind: &mut Mind, polling_time: u64) -> Option<u64> {
-    let (now, poll) = (mind.now(), thinking::is_polled(mind).then(|| mind.after(polling_time)));
+    let (now, poll) = (mind.now(), interest::is_polled(mind).then(|| mind.after(polling_time)));
     let timer = mind.agent.more.as_ref().and_then(|more| more.timers.first_after(now));
     let crossings = mind.agent.crossings();
     crossings.filter(|time| *time > now).chain(timer).chain(poll).min()

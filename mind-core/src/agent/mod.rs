@@ -1,7 +1,9 @@
 //! A whole agent: it puts the modules before it together, routes what they report, and thinks.
 
 pub(crate) mod clock;
+mod collections;
 mod inbox;
+pub(crate) mod interest;
 mod routing;
 pub(crate) mod steps;
 pub(crate) mod thinking;

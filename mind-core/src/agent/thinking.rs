@@ -10,7 +10,7 @@ use mind_lang::ir::{Step, TermTable, Trigger};
 use rustc_hash::FxHashSet;
 
 use super::steps::{goals, perform};
-use super::{Agent, Mind, Upper, inbox, watchdog};
+use super::{Agent, Mind, Upper, collections, inbox, interest, watchdog};
 use crate::behaviors::objects::recall;
 use crate::behaviors::{progress, review, running};
 use crate::beliefs::{EVERYTHING, INTENTIONS, Interest, POLLED};
@@ -28,7 +28,7 @@ const TURN: u64 = 1_000;
 
 /// At the frame's own time that is after its senses and reports, so that what comes just in time is not too late.
 #[inline]
-pub fn fire_timers(mind: &mut Mind) {
+fn fire_timers(mind: &mut Mind) {
     while mind.agent.next_timer().is_some_and(|time| time <= mind.now()) {
         match mind.agent.more().timers.pop_first() {
             Some(Timer::Wait(id)) => wait::time_out(mind, id),
@@ -49,7 +49,7 @@ pub fn think(mind: &mut Mind) -> bool {
     let busy = think_now(mind);
     running::show_phase(mind);
     mind.note(Note::FrameEnded);
-    note_interest(mind.agent);
+    interest::note_interest(mind.agent);
     mind.spares.take_back(mind.agent);
     busy || mind.now() < mind.shared.now
 }
@@ -59,12 +59,17 @@ pub fn think(mind: &mut Mind) -> bool {
 pub fn think_now(mind: &mut Mind) -> bool {
     let budget = mind.limits().steps;
     mind.out.pausing = Pausing::Allowed;
-    if let Some(pause) = mind.agent.pause() {
-        resume_work(mind, pause.work);
-        if mind.has_paused() {
+    let paused = mind.agent.pause().map(|pause| pause.task);
+    if let Some(task) = paused {
+        resume_task(mind, task);
+        let has_paused = mind.has_paused();
+        mind.look_after_memory(mind.out.steps);
+        if has_paused {
             mind.out.pausing = Pausing::Barred;
             return true;
         }
+        // All that has waited for it gets a whole budget, or the next long query could keep it waiting for ever.
+        mind.out.steps = 0;
     }
     fire_timers(mind);
     let oldest_new = mind.agent.serial + 1;
@@ -72,12 +77,16 @@ pub fn think_now(mind: &mut Mind) -> bool {
     let mut counted = 0;
     let busy = loop {
         if mind.out.store.as_ref().is_some_and(|store| store.is_sweep_due()) {
-            sweep_collections(mind);
+            collections::sweep(mind);
         }
         mind.look_after_memory(mind.out.steps - std::mem::replace(&mut counted, mind.out.steps));
         if mind.out.steps >= budget {
             review(mind);
-            arbiter::arbitrate(mind);
+            // An action waits for a long condition once. That may change in every frame.
+            let is_in_doubt = mind.agent.pause().is_some_and(|pause| matches!(pause.task, Task::Review(_)));
+            if !is_in_doubt || paused.is_some() {
+                arbiter::arbitrate(mind);
+            }
             break !mind.out.has_yielded || mind.has_paused();
         }
         if !(cycle(mind) || review(mind) || arbiter::arbitrate(mind) || settle(mind)) {
@@ -92,9 +101,9 @@ pub fn think_now(mind: &mut Mind) -> bool {
 
 /// Begins anew the work whose query has paused, which then goes on from where it was.
 #[cold]
-fn resume_work(mind: &mut Mind, work: Task) {
+fn resume_task(mind: &mut Mind, task: Task) {
     mind.out.pausing = Pausing::Resuming;
-    match work {
+    match task {
         Task::Turn(id)
             if mind.agent.stacks.get(id).is_some_and(|stack| stack.is_runnable())
                 && !schedule::is_suspended(mind, id) =>
@@ -140,14 +149,6 @@ fn note_waking(mind: &mut Mind) {
     {
         events::raise_or_report(mind, Trigger::Added, Term::word("jag_awaking"), Origin::Nobody);
     }
-}
-
-/// Whether it must think in every frame.
-pub fn is_polled(mind: &Mind) -> bool {
-    let reads_it = |more: &More<Upper>| {
-        more.upper.feelings.reads.has(POLLED) || more.watching.iter().any(|id| mind.agent.stacks[*id].reads.has(POLLED))
-    };
-    mind.agent.interest.may_meet(POLLED) && mind.agent.more.as_deref().is_some_and(reads_it)
 }
 
 /// A message waits until the one before has its plans, and with a body, until those have run as far as they can.
@@ -206,7 +207,9 @@ fn cycle(mind: &mut Mind) -> bool {
             || !(mind.agent.events.is_empty() && mind.agent.mail.is_empty())
                 && schedule::atomic_intention(mind).is_none();
     };
-    if !turn(mind, id, single_steps) && !mind.has_paused() {
+    if mind.agent.stacks[id].is_unchecked && (conditions::check_plans(mind, id, 0) || mind.has_paused()) {
+        schedule::schedule(mind, id);
+    } else if !turn(mind, id, single_steps) && !mind.has_paused() {
         // It never blocks, so mail and the lower tiers would starve if they waited for it.
         mind.agent.unchosen = None;
         if schedule::atomic_intention(mind).is_none()
@@ -215,7 +218,9 @@ fn cycle(mind: &mut Mind) -> bool {
             events::deliberate(mind);
         }
         review(mind);
-        arbiter::arbitrate(mind);
+        if !mind.has_paused() {
+            arbiter::arbitrate(mind);
+        }
     }
     true
 }
@@ -330,45 +335,4 @@ fn spread_changes(mind: &mut Mind) {
         mind.out.steps += 1;
         changes::choose_rates(mind);
     }
-}
-
-/// Only between steps, when every term is in the agent's state.
-#[cold]
-pub fn sweep_collections(mind: &mut Mind) {
-    let Some(store) = &mut mind.out.store else { return };
-    // Serializing meets each term of the state, in fields that are yet to be thought of too.
-    let state = (&*mind.agent, mind.agent.objects(), &store.properties, &mind.out.put_off);
-    let mut terms = TermTable::gather(|| _ = rmp_serde::encode::write(&mut std::io::sink(), &state));
-    let beliefs = mind.agent.beliefs.tables().into_iter().flat_map(|table| table.iter());
-    terms.extend(beliefs.map(|belief| belief.parts()).flat_map(|(clause, notes)| [clause.clone(), notes.clone()]));
-    let parts = terms.iter().map(|term| term.shape().size as usize).sum();
-    let mut finder = Finder { pending: Vec::new(), seen: FxHashSet::default() };
-    finder.look_through(terms);
-    store.sweep(finder, parts);
-}
-
-/// Narrows its interest to what it reads now. Between frames that follows from its state, so no snapshot holds it.
-#[inline]
-pub fn note_interest(agent: &mut Agent) {
-    (agent.interest, agent.heeds_only_its_program) = (Interest::default(), true);
-    let Some(more) = &mut agent.more else { return };
-    agent.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
-    agent.interest.extend(&more.upper.feelings.reads);
-    more.reads_narrowly &= !more.watching.is_empty() || more.pause.is_some();
-    if more.pause.is_some() {
-        // It has yet to learn what its query reads.
-        agent.interest.insert(EVERYTHING);
-    }
-    let (stacks, interest, behaviors) = (&mut agent.stacks, &mut agent.interest, &mut more.upper.behaviors);
-    more.watching.retain(|id| {
-        let Some(stack) = stacks.get_mut(*id) else { return false };
-        interest.extend(&stack.reads);
-        let has_reads = !stack.reads.is_empty();
-        let is_watching =
-            stack.behavior.is_some_and(|at| behaviors.add_reads_of_instances(at, stacks, interest)) || has_reads;
-        if !is_watching {
-            stacks[*id].watching = false;
-        }
-        is_watching
-    });
 }

@@ -73,7 +73,7 @@ fn waiters(agent: &Agent) -> impl Iterator<Item = Waiter> {
 }
 
 /// Since when a stack has waited for the body or for an answer.
-pub fn waiting_since(agent: &Agent, id: StackId) -> Option<u64> {
+fn waiting_since(agent: &Agent, id: StackId) -> Option<u64> {
     let asked = asked_at(agent.stacks.get(id)?);
     waiters(agent).filter(|waiter| waiter.stack == id).map(|waiter| waiter.since).chain(asked).min()
 }
@@ -92,7 +92,7 @@ pub fn pursuers_of(agent: &Agent, goal: &Term) -> usize {
     aims(agent).filter(|(_, aim)| aim == goal).count()
 }
 
-pub fn is_piling_up(agent: &Agent, goal: &Term) -> bool {
+fn is_piling_up(agent: &Agent, goal: &Term) -> bool {
     pursuers_of(agent, goal) >= PILE
 }
 

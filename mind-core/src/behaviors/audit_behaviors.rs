@@ -1,5 +1,16 @@
 //! What the engine takes for granted about running behaviors.
 
+use mind_lang::ir::{Behavior, Phase, Plan};
+
+use super::Above;
+use super::instances::Status;
+use super::running::Running;
+use super::work::Work;
+use crate::audit::{Audit, Sound, ensure};
+use crate::effect::StackId;
+use crate::intentions::{Agent, Stack, Suspender, references};
+use crate::shared::Shared;
+
 /// Each record is that of one stack, which knows where it is.
 pub fn audit_records(agent: &Agent<impl Above>) -> Sound {
     let records = agent.upper().map_or(&[][..], |upper| &upper.behaviors().records);
@@ -42,17 +53,6 @@ fn audit_jobs(agent: &Agent<impl Above>, stack: &Stack, running: &Running) -> So
     children.sort_unstable();
     ensure(children.is_sorted_by(|a, b| a < b), "a stack does two jobs")
 }
-
-use mind_lang::ir::{Behavior, Phase, Plan};
-
-use super::Above;
-use super::instances::Status;
-use super::running::Running;
-use super::work::Work;
-use crate::audit::{Audit, Sound, ensure};
-use crate::effect::StackId;
-use crate::intentions::{Agent, Stack, Suspender, references};
-use crate::shared::Shared;
 
 impl Running {
     fn phases_agree(&self) -> bool {

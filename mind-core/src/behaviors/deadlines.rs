@@ -42,7 +42,7 @@ pub(super) fn is_due(mind: &mut Mind<impl Above>, id: StackId, time: u64) -> boo
     time <= now
 }
 
-/// As [`Mind::is_due`], for a time limit. An action may have ended at any time within a step, so its report in the
+/// As [`is_due`], for a time limit. An action may have ended at any time within a step, so its report in the
 /// frame comes first.
 pub(super) fn is_overdue(mind: &mut Mind<impl Above>, id: StackId, time: u64) -> bool {
     let awaits_report = mind.out.is_between_frames && actions::awaits_report(mind, id);

@@ -1,5 +1,19 @@
 //! The execute phase: Plch's Algorithm 1, with actions that last.
 
+use std::sync::Arc;
+
+use mind_lang::Term;
+use mind_lang::ir::{Phase, Plan, Rule, Step, Trigger};
+
+use super::instances::{Identity, Instance, Status};
+use super::rests::Failed;
+use super::running::Written;
+use super::{Above, choice, deadlines, instances, progress, rests, running, switching};
+use crate::body::actions;
+use crate::effect::StackId;
+use crate::intentions::{Mind, Note, Outcome, Standing, Suspender, conditions};
+use crate::query::Query;
+
 /// Keeps the right instance running, or puts that off. Says whether it changed anything.
 #[inline(never)]
 pub fn select_rule(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> bool {
@@ -266,17 +280,3 @@ fn choose_anew(mind: &mut Mind<impl Above>, id: StackId, written: &Written) -> b
     }
     true
 }
-
-use std::sync::Arc;
-
-use mind_lang::Term;
-use mind_lang::ir::{Phase, Plan, Rule, Step, Trigger};
-
-use super::instances::{Identity, Instance, Status};
-use super::rests::Failed;
-use super::running::Written;
-use super::{Above, choice, deadlines, instances, progress, rests, running, switching};
-use crate::body::actions;
-use crate::effect::StackId;
-use crate::intentions::{Mind, Note, Outcome, Standing, Suspender, conditions};
-use crate::query::Query;

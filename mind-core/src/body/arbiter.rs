@@ -83,7 +83,7 @@ impl Wish {
 
 type Roots = SmallVec<[StackId; 2]>;
 
-enum Verdict {
+enum Ruling {
     Granted,
     /// These intentions must be switched out first.
     Switch(Roots),
@@ -122,18 +122,18 @@ fn meet_wishes(mind: &mut Mind<impl Above>) -> bool {
         mind.agent.claims().iter().filter(|claim| claim.has_channels()).map(|claim| claim.root).collect();
     for wish in ranked_wishes(mind, &holders) {
         let (is_outsider, kind) = (!holders.contains(&wish.root) && !wish.goes_first, (wish.channels, wish.is_claim));
-        let verdict = match wish.is_claim {
-            _ if wish.channels & promised != 0 && !holders.contains(&wish.root) => Verdict::Wait,
-            _ if is_outsider && refused.contains(&kind) && !wish.spare => Verdict::Wait,
+        let ruling = match wish.is_claim {
+            _ if wish.channels & promised != 0 && !holders.contains(&wish.root) => Ruling::Wait,
+            _ if is_outsider && refused.contains(&kind) && !wish.spare => Ruling::Wait,
             true => judge_claim(mind, &wish),
             false => judge_action(mind, &wish),
         };
-        if is_outsider && matches!(verdict, Verdict::Wait) && !refused.contains(&kind) {
+        if is_outsider && matches!(ruling, Ruling::Wait) && !refused.contains(&kind) {
             refused.push(kind);
         }
-        let moved = match verdict {
-            Verdict::Granted => drop_if_moot(mind, &wish) || grant(mind, &wish),
-            Verdict::Switch(holders)
+        let moved = match ruling {
+            Ruling::Granted => drop_if_moot(mind, &wish) || grant(mind, &wish),
+            Ruling::Switch(holders)
                 if !holders.iter().any(|holder| switches::makes_way_for(mind, wish.root, *holder)) =>
             {
                 promised |= wish.channels;
@@ -234,7 +234,7 @@ fn ranked_wishes(mind: &Mind<impl Above>, holders: &[StackId]) -> SmallVec<[Wish
     wishes
 }
 
-pub fn holds_claim(mind: &Mind<impl Above>, root: StackId) -> bool {
+fn holds_claim(mind: &Mind<impl Above>, root: StackId) -> bool {
     mind.agent.claims().iter().any(|claim| claim.has_channels() && claim.root == root)
 }
 
@@ -251,26 +251,26 @@ pub fn occupants<'m>(mind: &'m Mind<impl Above>, channels: Channels) -> impl Ite
     mind.agent.actions().iter().filter(move |action| action.is_running() && action.channels & channels != 0)
 }
 
-fn judge_claim(mind: &Mind<impl Above>, wish: &Wish) -> Verdict {
+fn judge_claim(mind: &Mind<impl Above>, wish: &Wish) -> Ruling {
     let holders: Roots = claimants(mind, wish.root, wish.channels).collect();
     if holders.is_empty() {
-        Verdict::Granted
+        Ruling::Granted
     } else if holders.iter().all(|holder| rank(mind, *holder) < wish.priority) {
-        Verdict::Switch(holders)
+        Ruling::Switch(holders)
     } else {
-        Verdict::Wait
+        Ruling::Wait
     }
 }
 
-fn judge_action(mind: &Mind<impl Above>, wish: &Wish) -> Verdict {
+fn judge_action(mind: &Mind<impl Above>, wish: &Wish) -> Ruling {
     if turns::turn_keeper(mind, wish.root, wish.channels).is_some() {
-        return Verdict::Wait;
+        return Ruling::Wait;
     }
     if wish.spare {
-        return if occupants(mind, wish.channels).next().is_none() { Verdict::Granted } else { Verdict::Wait };
+        return if occupants(mind, wish.channels).next().is_none() { Ruling::Granted } else { Ruling::Wait };
     }
     if claimants(mind, wish.root, wish.channels).any(|holder| rank(mind, holder) > wish.priority) {
-        return Verdict::Wait;
+        return Ruling::Wait;
     }
     // The suspender starts when switch_out has ended.
     let mut holders: Roots = claimants(mind, wish.root, wish.channels)
@@ -280,13 +280,13 @@ fn judge_action(mind: &Mind<impl Above>, wish: &Wish) -> Verdict {
         occupants(mind, wish.channels).filter(|occupant| !matches!(standing_of(mind, occupant), Standing::Spare))
     {
         if occupant.root == wish.root || rank(mind, occupant.root) >= wish.priority {
-            return Verdict::Wait;
+            return Ruling::Wait;
         }
         if holds_claim(mind, occupant.root) {
             holders.push(occupant.root);
         }
     }
-    if holders.is_empty() { Verdict::Granted } else { Verdict::Switch(holders) }
+    if holders.is_empty() { Ruling::Granted } else { Ruling::Switch(holders) }
 }
 
 /// Says whether a stack can think on.
@@ -325,11 +325,15 @@ fn grant(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
 }
 
 fn waited<'m>(mind: &'m mut Mind<impl Above>, wish: &Wish) -> Option<&'m mut Option<Vec<usize>>> {
-    let more = mind.agent.wishes();
+    let wishes = mind.agent.wishes();
     if wish.is_claim {
-        return more.claims.get_mut(wish.at).filter(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.waited);
+        return wishes
+            .claims
+            .get_mut(wish.at)
+            .filter(|claim| claim.ticket == wish.ticket)
+            .map(|claim| &mut claim.waited);
     }
-    match more.actions.get_mut(wish.at).filter(|action| action.ticket == wish.ticket) {
+    match wishes.actions.get_mut(wish.at).filter(|action| action.ticket == wish.ticket) {
         Some(Action { stage: Stage::Wanted(waited), blocking: true, .. }) => Some(waited),
         _ => None,
     }
@@ -354,12 +358,16 @@ fn keep_waiting(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
 }
 
 fn begin_waiting(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
-    let (now, more) = (mind.now(), mind.agent.wishes());
+    let (now, wishes) = (mind.now(), mind.agent.wishes());
     let since = match wish.is_claim {
-        true => more.claims.get_mut(wish.at).filter(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.since),
-        false => {
-            more.actions.get_mut(wish.at).filter(|action| action.ticket == wish.ticket).map(|action| &mut action.since)
+        true => {
+            wishes.claims.get_mut(wish.at).filter(|claim| claim.ticket == wish.ticket).map(|claim| &mut claim.since)
         }
+        false => wishes
+            .actions
+            .get_mut(wish.at)
+            .filter(|action| action.ticket == wish.ticket)
+            .map(|action| &mut action.since),
     };
     let Some(since @ None) = since else { return false };
     *since = Some(now);

@@ -1,5 +1,12 @@
 //! What the engine takes for granted about an agent's actions and claims.
 
+use super::Above;
+use super::actions::{Action, Stage};
+use crate::audit::{Sound, ensure};
+use crate::effect::{After, StackId, Ticket};
+use crate::intentions::{Agent, State};
+use crate::shared::Shared;
+
 pub fn audit_actions(agent: &Agent<impl Above>, shared: &Shared) -> Sound {
     let claims = agent.claims().iter().map(|claim| claim.ticket);
     let mut tickets: Vec<Ticket> = agent.actions().iter().map(|action| action.ticket).chain(claims).collect();
@@ -39,10 +46,3 @@ fn has_contexts(agent: &Agent<impl Above>, id: StackId, depths: &Option<Vec<usiz
         })
     })
 }
-
-use super::Above;
-use super::actions::{Action, Stage};
-use crate::audit::{Sound, ensure};
-use crate::effect::{After, StackId, Ticket};
-use crate::intentions::{Agent, State};
-use crate::shared::Shared;

@@ -1,5 +1,15 @@
 //! Finds intentions that wait for each other's channels, and fails the youngest.
 
+use mind_lang::Term;
+use pathfinding::directed::strongly_connected_components::strongly_connected_components;
+
+use super::arbiter::Wish;
+use super::{Above, actions, arbiter, switches};
+use crate::effect::StackId;
+use crate::fault::Failure;
+use crate::frame::ActionKind;
+use crate::intentions::{Cause, Complaint, Mind, failure, titles};
+
 /// Says whether it failed one.
 pub(super) fn break_deadlock(mind: &mut Mind<impl Above>, waiting: &[Wish]) -> bool {
     let actions = mind.agent.actions();
@@ -62,13 +72,3 @@ fn holders_for_good(mind: &Mind<impl Above>, wish: &Wish) -> Vec<StackId> {
     holders.extend(started.map(|action| action.root).filter(|holder| arbiter::rank(mind, *holder) >= rank));
     holders
 }
-
-use mind_lang::Term;
-use pathfinding::directed::strongly_connected_components::strongly_connected_components;
-
-use super::arbiter::Wish;
-use super::{Above, actions, arbiter, switches};
-use crate::effect::StackId;
-use crate::fault::Failure;
-use crate::frame::ActionKind;
-use crate::intentions::{Cause, Complaint, Mind, failure, titles};

@@ -1,5 +1,9 @@
 //! Which intention makes way for which.
 
+use super::{Above, arbiter};
+use crate::effect::StackId;
+use crate::intentions::{Mind, Note, Stack, conditions, wait};
+
 pub fn suspender_of(mind: &Mind<impl Above>, root: StackId) -> Option<StackId> {
     mind.agent.stacks.get(root)?.intention.suspender.as_ref()?.root
 }
@@ -52,7 +56,3 @@ pub fn reconsider_switches(mind: &mut Mind<impl Above>, root: StackId) {
     let freed: Vec<StackId> = mind.agent.stacks.iter().filter(involved).map(|stack| stack.id).collect();
     end_switches(mind, |holder, _| freed.contains(&holder));
 }
-
-use super::{Above, arbiter};
-use crate::effect::StackId;
-use crate::intentions::{Mind, Note, Stack, conditions, wait};

@@ -1,5 +1,11 @@
 //! An intention that has begun to act goes before others of its priority, until it ends, waits, or its loop comes round.
 
+use super::actions::Action;
+use super::{Above, arbiter};
+use crate::effect::StackId;
+use crate::intentions::Mind;
+use crate::shared::Channels;
+
 /// The channels that an intention keeps, if it has its turn.
 #[inline]
 pub(super) fn turn_of(mind: &Mind<impl Above>, root: StackId) -> Option<Channels> {
@@ -25,9 +31,3 @@ pub fn turn_keeper(mind: &Mind<impl Above>, root: StackId, channels: Channels) -
     };
     mind.agent.actions().iter().filter(|action| action.root != root).find(keeps).map(|action| action.root)
 }
-
-use super::actions::Action;
-use super::{Above, arbiter};
-use crate::effect::StackId;
-use crate::intentions::Mind;
-use crate::shared::Channels;

@@ -1,5 +1,14 @@
 //! What changes an agent's emotions: steps, time, the conditions of rates, and a new version of its program.
 
+use mind_lang::Term;
+
+use super::Above;
+use super::feeling::{Feeling, Mood, within_range};
+use crate::beliefs::{EMOTION, Reads, SELF};
+use crate::effect::Effect;
+use crate::fault::{Fallible, number, wrong};
+use crate::intentions::{Mind, Note, Task, believe, failure};
+
 /// Takes the emotions of a new version of the program. Levels carry over by name, and thresholds by belief.
 pub fn carry_feelings_over(mind: &mut Mind<impl Above>, before: &[Mood], fresh: Vec<Feeling>) {
     if !fresh.is_empty() || mind.agent.more.is_some() {
@@ -88,12 +97,3 @@ pub fn choose_rates(mind: &mut Mind<impl Above>) {
         mind.agent.feelings_mut().reads = reads;
     }
 }
-
-use mind_lang::Term;
-
-use super::Above;
-use super::feeling::{Feeling, Mood, within_range};
-use crate::beliefs::{EMOTION, Reads, SELF};
-use crate::effect::Effect;
-use crate::fault::{Fallible, number, wrong};
-use crate::intentions::{Mind, Note, Task, believe, failure};

@@ -1,5 +1,18 @@
 //! Actions and channels, for an inspector: who has what, and who waits for it.
 
+use std::cmp::Reverse;
+
+use mind_lang::ir::{Builtin, Op, Step};
+
+use super::explanation::Link;
+use super::hindsight::MAX_ITEMS;
+use super::view::{ActionView, ChannelUser, ChannelView};
+use super::{Above, causes, chain, observer};
+use crate::body::{Action, Claim, Stage, actions, arbiter, switches, turns};
+use crate::effect::{StackId, Ticket};
+use crate::intentions::{Mind, State, schedule, titles};
+use crate::shared::{Channels, WHOLE_BODY};
+
 /// What led to the step that asked for it. Once its stack has moved on, only a watcher knows all of that.
 pub(super) fn chain_of(mind: &Mind<impl Above>, action: &Action) -> Vec<Link> {
     let stack = mind.agent.stacks.get(action.stack);
@@ -112,16 +125,3 @@ pub fn describe_channels(mind: &Mind<impl Above>) -> Vec<ChannelView> {
     };
     actions::channel_names(mind, WHOLE_BODY).into_iter().enumerate().map(channel).collect()
 }
-
-use std::cmp::Reverse;
-
-use mind_lang::ir::{Builtin, Op, Step};
-
-use super::explanation::Link;
-use super::hindsight::MAX_ITEMS;
-use super::view::{ActionView, ChannelUser, ChannelView};
-use super::{Above, causes, chain, observer};
-use crate::body::{Action, Claim, Stage, actions, arbiter, switches, turns};
-use crate::effect::{StackId, Ticket};
-use crate::intentions::{Mind, State, schedule, titles};
-use crate::shared::{Channels, WHOLE_BODY};

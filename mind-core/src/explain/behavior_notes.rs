@@ -1,5 +1,13 @@
 //! What a watched agent's behaviors leave on its timeline.
 
+use mind_lang::ir::Phase;
+
+use super::history::{Entry, EntryKind, Open};
+use super::{Above, activity, behavior_views, causes, chain, failures, observer};
+use crate::behaviors::switching;
+use crate::effect::StackId;
+use crate::intentions::{Mind, Outcome, titles};
+
 /// Notes why a phase's job is about to be dropped.
 #[cold]
 pub(super) fn note_cut_off(mind: &mut Mind<impl Above>, id: StackId, phase: &str, job: Option<StackId>) {
@@ -79,11 +87,3 @@ pub(super) fn note_leaving(mind: &mut Mind<impl Above>, id: StackId, outcome: &O
     let marks = observer::mark(mind, id);
     (marks.ending, marks.is_idle) = (None, false);
 }
-
-use mind_lang::ir::Phase;
-
-use super::history::{Entry, EntryKind, Open};
-use super::{Above, activity, behavior_views, causes, chain, failures, observer};
-use crate::behaviors::switching;
-use crate::effect::StackId;
-use crate::intentions::{Mind, Outcome, titles};

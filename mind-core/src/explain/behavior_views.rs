@@ -1,5 +1,14 @@
 //! A behavior and its objects, for an inspector. It asks, so it is only for a portrait.
 
+use mind_lang::Term;
+use mind_lang::ir::{Need, Phase};
+
+use super::hindsight::MAX_ITEMS;
+use super::view::{BehaviorView, ObjectView};
+use super::{Above, activity, causes, chain, verdicts};
+use crate::behaviors::objects::inventory;
+use crate::effect::StackId;
+use crate::intentions::{Mind, titles};
 use crate::query::shown;
 
 pub(super) fn behavior_name(mind: &Mind<impl Above>, id: StackId) -> String {
@@ -94,13 +103,3 @@ fn describe_object(mind: &mut Mind<impl Above>, role: &'static str, object: Opti
     let taken_from = origins.find(|row| row[0] == *object).map_or_else(String::new, |row| row[1].brief());
     ObjectView { role, item: object.brief(), carried, in_hand, taken_from, ..ObjectView::default() }
 }
-
-use mind_lang::Term;
-use mind_lang::ir::{Need, Phase};
-
-use super::hindsight::MAX_ITEMS;
-use super::view::{BehaviorView, ObjectView};
-use super::{Above, activity, causes, chain, verdicts};
-use crate::behaviors::objects::inventory;
-use crate::effect::StackId;
-use crate::intentions::{Mind, titles};

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use mind_lang::{Program, Term};
 
-use super::text::{Search, cut};
+use super::keywords::Keywords;
+use super::text::cut;
 use crate::beliefs::{Belief, Beliefs, SELF, is_source};
 
 pub struct BeliefList {
@@ -22,7 +23,7 @@ pub struct BeliefView {
 impl BeliefList {
     /// One page of those that match, and how many do in all.
     pub fn page(&self, search: &str, offset: usize, limit: usize) -> (Vec<BeliefView>, usize) {
-        let search = Search::new(search);
+        let search = Keywords::new(search);
         let text = |belief: &Belief| {
             let view = self.view(belief);
             format!("{} {}", view.belief, view.sources.join(" "))

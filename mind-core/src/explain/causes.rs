@@ -1,5 +1,17 @@
 //! Why a behavior makes way, stands still or ends, in words.
 
+use mind_lang::Term;
+use mind_lang::ir::Phase;
+
+use super::view::Switch;
+use super::{Above, action_views, chain, hindsight, observer};
+use crate::behaviors::Work;
+use crate::body::{actions, arbiter, switches};
+use crate::effect::StackId;
+use crate::intentions::{Mind, Standing, titles};
+use crate::shared::Channels;
+use crate::words::clock;
+
 /// What of the suspender's wants the holder's channels: its stack, its name, and those channels.
 fn contender(mind: &Mind<impl Above>, holder: StackId, suspender: StackId) -> Option<(StackId, String, Channels)> {
     let wishes = |root: StackId| {
@@ -173,15 +185,3 @@ pub fn after_failure_of(mind: &Mind<impl Above>, id: StackId, child: StackId) ->
         Some(work) => (format!("That ends only the `{}` block of `{goal}`.", work.phase.name()), false),
     }
 }
-
-use mind_lang::Term;
-use mind_lang::ir::Phase;
-
-use super::view::Switch;
-use super::{Above, action_views, chain, hindsight, observer};
-use crate::behaviors::Work;
-use crate::body::{actions, arbiter, switches};
-use crate::effect::StackId;
-use crate::intentions::{Mind, Standing, titles};
-use crate::shared::Channels;
-use crate::words::clock;

@@ -1,9 +1,20 @@
 //! Hands each of an agent's notes to those who listen: the trace, its timeline, and breakpoints.
 
+use super::{
+    Above, action_notes, behavior_notes, behavior_views, breakpoints, causes, choices, failures, moods, observer,
+    verdicts,
+};
+use crate::effect::{Effect, StackId};
 use crate::fault::event_text;
+use crate::intentions::{Frame, Mind, Note, Stack};
+use crate::query::Pausing;
 
 #[cold]
 pub fn hear(mind: &mut Mind<impl Above>, note: Note) {
+    // Work that had paused is begun anew, and has been told of.
+    if mind.out.pausing == Pausing::Resuming && matches!(note, Note::Step(_) | Note::Mail(_)) {
+        return;
+    }
     if mind.shared.settings.trace
         && let Some((kind, fields)) = trace_line(mind, note)
     {
@@ -98,10 +109,3 @@ fn trace_line(mind: &Mind<impl Above>, note: Note) -> Option<(&'static str, Vec<
         _ => return None,
     })
 }
-
-use super::{
-    Above, action_notes, behavior_notes, behavior_views, breakpoints, causes, choices, failures, moods, observer,
-    verdicts,
-};
-use crate::effect::{Effect, StackId};
-use crate::intentions::{Frame, Mind, Note, Stack};

@@ -20,6 +20,7 @@ mod explanation;
 mod failures;
 pub(crate) mod hindsight;
 mod history;
+mod keywords;
 pub(crate) mod listen;
 pub(crate) mod moods;
 pub(crate) mod observer;

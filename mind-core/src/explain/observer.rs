@@ -1,4 +1,4 @@
-//! Who is watched, and what has been noted of them. It lives in a world's scratch, so no snapshot holds it.
+//! Who is watched, and what has been noted of them. It lives in a world's workspace, so no snapshot holds it.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Weak};
@@ -32,7 +32,6 @@ pub(crate) struct Observer {
     /// Those that watched agents have run, which a history may still point into when the world has let them go.
     pub programs: Vec<Weak<Program>>,
     pub breakpoints: Breakpoints,
-
     /// The verdicts of the choice that is being made, and how many frames its stack had.
     pub(super) candidates: Vec<Candidate>,
     pub(super) depth: usize,

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::Above;
 use super::hindsight::MAX_ITEMS;
-use super::text::{Search, cut};
+use super::keywords::Keywords;
+use super::text::cut;
 use crate::frame::AgentId;
 use crate::intentions::Agent;
 use crate::shared::Shared;
@@ -47,7 +48,7 @@ impl Summary {
 }
 
 pub struct Roster {
-    search: Search,
+    search: Keywords,
     /// By the number of the program.
     minds: Vec<String>,
     rows: Vec<Row>,
@@ -75,7 +76,7 @@ impl Roster {
         };
         let rows = agents.map(row).collect();
         let minds = shared.programs.iter().map(|loaded| loaded.kind.clone()).collect();
-        Roster { search: Search::new(search), minds, rows }
+        Roster { search: Keywords::new(search), minds, rows }
     }
 
     /// How many agents have a warning, whatever the search.

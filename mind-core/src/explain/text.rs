@@ -1,4 +1,4 @@
-//! Terms, variables and times as short text, made without a query.
+//! Variables and source text as short text, made without a query.
 
 use mind_lang::Term;
 
@@ -23,21 +23,4 @@ pub(super) fn cut(text: &str) -> String {
     let mut characters = words.skip(1);
     let short: String = characters.by_ref().take(LONGEST).collect();
     if characters.next().is_some() { short + "..." } else { short }
-}
-
-/// Words that must all occur, in small or capital letters.
-pub(super) struct Search(Vec<String>);
-
-impl Search {
-    pub fn new(words: &str) -> Search {
-        Search(words.split_whitespace().map(str::to_lowercase).collect())
-    }
-
-    pub fn finds(&self, text: impl FnOnce() -> String) -> bool {
-        if self.0.is_empty() {
-            return true;
-        }
-        let text = text().to_lowercase();
-        self.0.iter().all(|word| text.contains(word))
-    }
 }

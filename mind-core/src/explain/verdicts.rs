@@ -1,5 +1,15 @@
 //! Why this rule and no other: noted as it is chosen, or worked out on present beliefs.
 
+use std::sync::Arc;
+
+use super::explanation::{Binding, Candidate, Choice, Verdict};
+use super::hindsight::MAX_ITEMS;
+use super::{Above, behavior_views, breakpoints, chain, choices, hindsight, observer, reach};
+use crate::behaviors::{Status, choice};
+use crate::effect::StackId;
+use crate::intentions::{Mind, titles};
+use crate::words::seconds;
+
 fn rule_candidate(mind: &Mind<impl Above>, id: StackId, number: usize, verdict: Verdict) -> Candidate {
     Candidate::new(chain::place_in(mind, id, mind.written(id).rules[number].condition.span), verdict)
 }
@@ -163,13 +173,3 @@ fn review_rule(mind: &mut Mind<impl Above>, id: StackId, number: usize) -> Candi
         None => passed_over(mind, id, number, offer.sleeps, offer.cools_until),
     }
 }
-
-use std::sync::Arc;
-
-use super::explanation::{Binding, Candidate, Choice, Verdict};
-use super::hindsight::MAX_ITEMS;
-use super::{Above, behavior_views, breakpoints, chain, choices, hindsight, observer, reach};
-use crate::behaviors::{Status, choice};
-use crate::effect::StackId;
-use crate::intentions::{Mind, titles};
-use crate::words::seconds;

@@ -37,7 +37,7 @@ pub(crate) trait Above: Default + Sized {
     /// About its bytes.
     fn weight(&self) -> u64;
 
-    /// As in [`Asker`].
+    /// As in [`crate::query::Asker`].
     fn answer(query: &mut Query<Agent<Self>>, builtin: Builtin, args: &[Term]) -> Fallible<Answers>;
     fn inner_belief(query: &mut Query<Agent<Self>>, key: Key, goal: &Term, base: u32) -> Fallible<Answers>;
 }

@@ -1,5 +1,18 @@
 //! What the engine takes for granted about an agent's stacks and events.
 
+use std::collections::BTreeSet;
+
+use mind_lang::ir::Step;
+
+use super::above::Above;
+use super::events::{EventKind, Origin};
+use super::stack::{Frame, MAX_NESTING, Stack, State};
+use super::state::Agent;
+use super::timers::Timer;
+use crate::audit::{Audit, Sound, ensure, is_acyclic};
+use crate::effect::StackId;
+use crate::shared::Shared;
+
 /// Its plans must be known to exist.
 pub fn audit_intentions(agent: &Agent<impl Above>, shared: &Shared, audit: &mut Audit) -> Sound {
     agent.stacks.audit(agent.serial)?;
@@ -64,19 +77,6 @@ fn audit_switches(agent: &Agent<impl Above>) -> Sound {
     let edges = (0..).zip(&ids).filter_map(suspender).collect();
     ensure(is_acyclic(ids.len(), edges), "intentions make way for each other")
 }
-
-use std::collections::BTreeSet;
-
-use mind_lang::ir::Step;
-
-use super::above::Above;
-use super::events::{EventKind, Origin};
-use super::stack::{Frame, MAX_NESTING, Stack, State};
-use super::state::Agent;
-use super::timers::Timer;
-use crate::audit::{Audit, Sound, ensure, is_acyclic};
-use crate::effect::StackId;
-use crate::shared::Shared;
 
 fn audit_origin(origin: &Origin, slots: usize, audit: &mut Audit) -> Sound {
     match origin {

@@ -1,6 +1,17 @@
 //! Checks conditions again, but only those that read something which has changed.
 
+use mind_lang::Term;
+use mind_lang::ir::{Condition, Plan, Trigger};
+use smallvec::SmallVec;
+
+use super::above::Above;
+use super::events::Origin;
+use super::mind::Mind;
+use super::stack::{Stack, State};
+use super::{events, failure, schedule, unwind, wait};
 use crate::beliefs::Reads;
+use crate::effect::StackId;
+use crate::fault::Failure;
 
 /// Has a stack's conditions checked before any action starts.
 #[inline]
@@ -63,10 +74,7 @@ pub fn check_own_changes(mind: &mut Mind<impl Above>, id: StackId) {
     };
     let raised = event(mind);
     for other in concerned {
-        let _ = !mind.agent.stacks.has(other)
-            || check_goal_conditions(mind, other, 0)
-            || check_maintenance(mind, other, 0)
-            || wait::check_wait(mind, other);
+        let _ = !mind.agent.stacks.has(other) || check_plans(mind, other, 0) || wait::check_wait(mind, other);
     }
     // The plan that the step's event was to run in has ended, but the belief is news all the same.
     if let Some((trigger, literal)) = raised.filter(|_| event(mind).is_none()) {
@@ -77,10 +85,16 @@ pub fn check_own_changes(mind: &mut Mind<impl Above>, id: StackId) {
 /// A plan whose goal condition holds already, or whose maintenance condition does not, takes no step.
 pub(super) fn check_new_frame(mind: &mut Mind<impl Above>, id: StackId) {
     let top = mind.agent.stacks[id].frames.len() - 1;
-    let _ = check_goal_conditions(mind, id, top) || check_maintenance(mind, id, top);
+    check_plans(mind, id, top);
+}
+
+/// Says whether a condition of a frame from this one up has ended it.
+pub fn check_plans(mind: &mut Mind<impl Above>, id: StackId, from: usize) -> bool {
+    check_goal_conditions(mind, id, from) || check_maintenance(mind, id, from)
 }
 
 pub fn check_goal_conditions(mind: &mut Mind<impl Above>, id: StackId, from: usize) -> bool {
+    mind.agent.stacks[id].is_unchecked = false;
     // Outermost first, as its success makes the inner ones moot.
     let Some(depth) = first_guard(mind, id, from, |plan| plan.until.as_ref(), true) else { return false };
     unwind::succeed_frame(mind, id, depth);
@@ -109,7 +123,10 @@ fn first_guard(
             return false;
         }
         let (plan, base) = (frame.plan.open(mind.shared), frame.base);
-        condition(&plan).is_some_and(|condition| tracked(mind, id, plan.code(), condition, base) == Some(wanted))
+        let Some(condition) = condition(&plan) else { return false };
+        let holds = tracked(mind, id, plan.code(), condition, base);
+        mind.agent.stacks[id].is_unchecked |= holds.is_none();
+        holds == Some(wanted)
     })
 }
 
@@ -135,15 +152,3 @@ pub fn tracked(
         Ok(holds) => Some(holds),
     }
 }
-
-use mind_lang::Term;
-use mind_lang::ir::{Condition, Plan, Trigger};
-use smallvec::SmallVec;
-
-use super::above::Above;
-use super::events::Origin;
-use super::mind::Mind;
-use super::stack::{Stack, State};
-use super::{events, failure, schedule, unwind, wait};
-use crate::effect::StackId;
-use crate::fault::Failure;

@@ -8,7 +8,7 @@ use super::above::{Above, Signal};
 use super::mind::Mind;
 use super::stack::{Outcome, State};
 use super::state::More;
-use super::{failure, mail, plans, schedule, select, stack, states, wait};
+use super::{failure, goal_states, mail, plans, schedule, select, stack, wait};
 use crate::beliefs::EVERYTHING;
 use crate::effect::{Effect, StackId};
 use crate::fault::{Fallible, over_limit};
@@ -111,7 +111,7 @@ pub fn raise(mind: &mut Mind<impl Above>, trigger: Trigger, literal: Term, origi
     }
     announce(mind, trigger, &literal);
     if trigger == Trigger::Achieve {
-        states::note_goal_state(mind, &literal, "pending");
+        goal_states::note_goal_state(mind, &literal, "pending");
     }
     queue_announced(mind, trigger, literal, origin);
     Ok(())
@@ -140,7 +140,7 @@ pub(super) fn queue_announced(mind: &mut Mind<impl Above>, trigger: Trigger, lit
     queue_event(mind, Event { priority, kind: EventKind::New(trigger, literal, origin) });
 }
 
-/// Like [`Mind::raise`], for an event that no step asked for, so that there is no intention to fail.
+/// Like [`raise`], for an event that no step asked for, so that there is no intention to fail.
 pub fn raise_or_report(mind: &mut Mind<impl Above>, trigger: Trigger, literal: Term, origin: Origin) {
     if let Err(fault) = raise(mind, trigger, literal, origin) {
         mind.report(format!("an event was lost: {}", fault.message));

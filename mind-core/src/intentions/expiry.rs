@@ -1,5 +1,16 @@
 //! `expires(T)`: a plan that has not begun to act in time is given up.
 
+use mind_lang::Term;
+use mind_lang::ir::{Step, Trigger};
+
+use super::above::Above;
+use super::mind::Mind;
+use super::stack::Frame;
+use super::timers::Timer;
+use super::{failure, select, unwind};
+use crate::effect::StackId;
+use crate::fault::{Failure, Fallible, duration};
+
 /// For the plan that has just been pushed. A stack's plans that expire together share a timer.
 pub(super) fn set_expiry(mind: &mut Mind<impl Above>, id: StackId, delay: &Term) -> Fallible {
     let base = mind.agent.stacks[id].base();
@@ -33,14 +44,3 @@ pub fn expire(mind: &mut Mind<impl Above>, id: StackId) {
     let fault = Failure::because("expired", Term::word("expired"), "its plan did not begin to act in time");
     failure::fail_from(mind, id, depth, fault);
 }
-
-use mind_lang::Term;
-use mind_lang::ir::{Step, Trigger};
-
-use super::above::Above;
-use super::mind::Mind;
-use super::stack::Frame;
-use super::timers::Timer;
-use super::{failure, select, unwind};
-use crate::effect::StackId;
-use crate::fault::{Failure, Fallible, duration};

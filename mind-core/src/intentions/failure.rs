@@ -11,7 +11,7 @@ use super::note::Note;
 use super::stack::{Outcome, State};
 use super::unwind::Then;
 use super::warnings::{Cause, Complaint};
-use super::{select, states, unwind};
+use super::{goal_states, select, unwind};
 use crate::effect::StackId;
 use crate::fault::{Account, Blame, Failure, Fault, GoalStack, Site};
 use crate::shared::PlanHandle;
@@ -53,7 +53,7 @@ pub fn fail_from(mind: &mut Mind<impl Above>, id: StackId, depth: usize, mut fau
     };
     fault = locate(mind, id, fault, None);
     mind.note(Note::Failing { id, depth, fault: &fault, handler: handler.as_ref().map(|(at, ..)| *at) });
-    states::note_failure(mind, id, depth, &fault, handler.is_some());
+    goal_states::note_failure(mind, id, depth, &fault, handler.is_some());
     if handler.as_ref().is_some_and(|(at, ..)| *at == depth) {
         cut_poster_short(mind, id, depth);
     }

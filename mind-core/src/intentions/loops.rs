@@ -25,7 +25,7 @@ pub(crate) struct Loop {
     /// The slots that each pass begins unbound.
     pub free: Vec<u32>,
     pub slots: u32,
-    pub search: Search,
+    pub search: Passes,
     /// An action has been started in this pass.
     #[serde(default)]
     pub acted: bool,
@@ -33,7 +33,7 @@ pub(crate) struct Loop {
 
 /// What is left of a `for`.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Search {
+pub(crate) struct Passes {
     pub variables: Term,
     /// Values of the variables, each with the list of conditions that they have yet to meet. The next is last.
     pub pending: Vec<(Term, Term)>,
@@ -46,7 +46,7 @@ pub fn begin_loop(mind: &mut Mind<impl Above>, id: StackId, condition: Option<&T
     stack.frames[depth - 1].goal.each_variable(&mut |slot| free.push(slot));
     free.retain(|slot| matches!(stack.vars[*slot as usize], Term::Var(own) if own == *slot));
     let condition = condition.map(|condition| mind.query(id, |query| query.substitute(condition, base)));
-    let search = condition.transpose()?.map(Search::new).unwrap_or_default();
+    let search = condition.transpose()?.map(Passes::new).unwrap_or_default();
     mind.agent.stacks[id].loops.push(Loop { depth, free, slots, search, acted: false });
     Ok(())
 }
@@ -84,15 +84,15 @@ pub fn begin_pass(
     Ok(())
 }
 
-impl Search {
-    fn new(condition: Term) -> Search {
+impl Passes {
+    fn new(condition: Term) -> Passes {
         let mut variables = Vec::new();
         condition.each_variable(&mut |slot| variables.push(Term::Var(slot)));
         variables.sort();
         variables.dedup();
         let variables = if variables.len() == 1 { variables.remove(0) } else { Term::structure("pass", variables) };
         let parts = if condition.op() == Some(Op::And) { condition.args().to_vec() } else { vec![condition] };
-        Search { pending: vec![(variables.standalone(), Term::list(parts))], variables }
+        Passes { pending: vec![(variables.standalone(), Term::list(parts))], variables }
     }
 
     /// Binds the variables to the next solution, if there is one.

@@ -1,4 +1,4 @@
-//! The BDI layer: events choose plans, plans run as stacks, and one unwinding ends them however they end.
+//! Events choose plans, plans run as stacks, and one unwinding ends them however they end.
 //!
 //! An intention is a tree of stacks. A stack has children only while its top frame waits for them: the branches of a
 //! fork, or the rules and blocks of a behavior.
@@ -13,6 +13,7 @@ pub(crate) mod events;
 pub(crate) mod expiry;
 pub(crate) mod failure;
 pub(crate) mod first_goals;
+pub(crate) mod goal_states;
 mod layout;
 pub(crate) mod loops;
 pub(crate) mod mail;
@@ -27,7 +28,6 @@ pub(crate) mod select;
 mod spares;
 pub(crate) mod stack;
 mod state;
-pub(crate) mod states;
 mod tail;
 mod timers;
 pub(crate) mod titles;

@@ -26,7 +26,6 @@ pub(crate) enum Note<'a> {
         holds: bool,
     },
     FrameEnded,
-
     /// A stack is about to take a step.
     Step(StackId),
     /// `!!goal`

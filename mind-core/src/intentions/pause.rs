@@ -6,22 +6,28 @@ use serde::{Deserialize, Serialize};
 use super::above::Above;
 use super::mind::Mind;
 use super::state::Agent;
-use crate::beliefs::Beliefs;
+use crate::beliefs::{Beliefs, EVERYTHING};
 use crate::effect::StackId;
 use crate::fault::{Failure, Fallible};
 use crate::query::{Paused, Pausing, Query};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Pause {
-    pub work: Task,
+    pub task: Task,
     pub beliefs: Beliefs,
     searches: Vec<Paused>,
     /// For a plan's context: how many plans were tried before.
     pub tried: usize,
 }
 
+impl Pause {
+    pub(super) fn weight(&self) -> u64 {
+        self.searches.iter().map(Paused::weight).sum()
+    }
+}
+
 /// What a query is asked for, and so what is begun anew to go on with it.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Task {
     /// The next step of a stack, or the choice of a plan for it.
     Turn(StackId),
@@ -36,7 +42,7 @@ pub(crate) enum Task {
 impl<U: Above> Mind<'_, U> {
     /// As [`Mind::query`], for a caller that changes nothing if it gets a pause. Without a stack, as [`Mind::ask`].
     #[inline]
-    pub fn try_query<T>(&mut self, work: Task, ask: impl FnOnce(&mut Query<Agent<U>>) -> Fallible<T>) -> Fallible<T> {
+    pub fn try_query<T>(&mut self, task: Task, ask: impl FnOnce(&mut Query<Agent<U>>) -> Fallible<T>) -> Fallible<T> {
         let pausing = self.out.pausing;
         if matches!(pausing, Pausing::Resuming | Pausing::Paused) {
             self.lend_searches()?;
@@ -47,10 +53,10 @@ impl<U: Above> Mind<'_, U> {
             }
             ask(query)
         };
-        let id = if let Task::Turn(id) | Task::Review(id) = work { Some(id) } else { None };
+        let id = if let Task::Turn(id) | Task::Review(id) = task { Some(id) } else { None };
         let result = self.query_for(id, ask);
         if !self.out.paused.is_empty() {
-            self.keep_searches(work, result.as_ref().is_err_and(|fault| fault.is_pause()));
+            self.keep_searches(task, result.as_ref().is_err_and(|fault| fault.is_pause()));
         }
         result
     }
@@ -63,13 +69,15 @@ impl<U: Above> Mind<'_, U> {
     }
 
     #[cold]
-    fn keep_searches(&mut self, work: Task, has_paused: bool) {
+    fn keep_searches(&mut self, task: Task, has_paused: bool) {
         let (searches, earlier) = (std::mem::take(&mut self.out.paused), self.agent.more().pause.take());
         // A review has several conditions, and the next to pause has it come by this one again. A step may ask other
         // queries before the one that has paused.
-        if searches.iter().any(Paused::is_running) || matches!(work, Task::Review(_) | Task::Rates) {
+        if searches.iter().any(Paused::is_running) || matches!(task, Task::Review(_) | Task::Rates) {
             let beliefs = earlier.map_or_else(|| self.agent.beliefs.clone(), |pause| pause.beliefs);
-            self.agent.more().pause = Some(Box::new(Pause { work, beliefs, searches, tried: 0 }));
+            self.agent.more().pause = Some(Box::new(Pause { task, beliefs, searches, tried: 0 }));
+            // It has yet to learn what its query reads.
+            self.agent.interest.insert(EVERYTHING);
         } else {
             self.out.pausing = Pausing::Allowed;
         }

@@ -54,7 +54,7 @@ impl<U: Above> Agent<U> {
     }
 
     /// Every plan that its stacks and its own library name.
-    pub fn named_plans(&self) -> impl Iterator<Item = &PlanRef> {
+    fn named_plans(&self) -> impl Iterator<Item = &PlanRef> {
         let own = self.own_plans().into_iter().flat_map(|own| own.before.iter().chain(&own.after));
         self.stacks.iter().flat_map(|stack| &stack.frames).map(|frame| &frame.plan).chain(own.map(|own| &own.plan))
     }
@@ -167,7 +167,7 @@ pub fn adopt_all(mind: &mut Mind<impl Above>, program: u32, from: &Term) -> Fall
 }
 
 /// Takes a plan into the library. One that is there already only gains the source.
-pub fn adopt(mind: &mut Mind<impl Above>, reference: PlanRef, from: &Term, first: bool) -> Fallible {
+fn adopt(mind: &mut Mind<impl Above>, reference: PlanRef, from: &Term, first: bool) -> Fallible {
     let (shared, plan) = (mind.shared, reference.open(mind.shared));
     let known = mind.agent.labelled_plans(shared);
     mind.out.steps += known.len() as u64;

@@ -1,5 +1,12 @@
 //! Which stacks can run, and in what order.
 
+use super::above::Above;
+use super::events;
+use super::events::{Event, EventKind};
+use super::mind::Mind;
+use super::stack::{Stack, State};
+use crate::effect::StackId;
+
 #[inline]
 pub fn next_ready(mind: &mut Mind<impl Above>) -> Option<StackId> {
     loop {
@@ -121,10 +128,3 @@ pub fn atomic_intention(mind: &mut Mind<impl Above>) -> Option<StackId> {
     }
     root
 }
-
-use super::above::Above;
-use super::events;
-use super::events::{Event, EventKind};
-use super::mind::Mind;
-use super::stack::{Stack, State};
-use crate::effect::StackId;

@@ -12,7 +12,7 @@ use super::note::Note;
 use super::stack::{Frame, Outcome, State};
 use super::tail::comes_round;
 use super::trial::Tried;
-use super::{conditions, events, expiry, failure, plans, schedule, states, tail, trial, unwind};
+use super::{conditions, events, expiry, failure, goal_states, plans, schedule, tail, trial, unwind};
 use crate::beliefs::{Beliefs, RECEIVED, SELF, with_source};
 use crate::effect::StackId;
 use crate::fault::{Blame, Failure, Fallible, Fault, event_text, over_limit};
@@ -203,7 +203,7 @@ fn push(
     let is_watched = plans::watches_goals(mind);
     if trigger == Trigger::Achieve {
         if is_watched {
-            states::note_goal_state(mind, &goal, "executing");
+            goal_states::note_goal_state(mind, &goal, "executing");
         }
         mind.signal(Signal::Pursues(id, &goal));
     }

@@ -36,6 +36,8 @@ pub(crate) struct Stack {
     pub watching: bool,
     /// It, or a stack below it, has waited for something that takes world time.
     pub lasted: bool,
+    /// A check of its plans' conditions was cut short by a pause, and comes before its next step.
+    pub is_unchecked: bool,
     /// It and all below it are behaviors that are switched out, so a review may pass them over until they may act.
     #[serde(skip)]
     pub dormant: bool,
@@ -197,7 +199,7 @@ impl Stack {
         vars.clear();
         loops.used().map(Vec::clear);
         self.reads.clear();
-        (self.stale, self.queued, self.watching, self.lasted, self.dormant) = Default::default();
+        (self.stale, self.queued, self.watching, self.lasted, self.is_unchecked, self.dormant) = Default::default();
         self.intention.used().map(std::mem::take);
     }
 

@@ -57,7 +57,6 @@ pub(crate) struct Agent<U> {
     pub body: Option<u32>,
     #[serde(skip, default = "unseeded")]
     pub random: Pcg32,
-
     /// Kept, to be applied to a new version of its program.
     #[serde(skip)]
     pub personality: Box<[(Name, f64)]>,
@@ -126,27 +125,22 @@ pub(crate) struct More<U> {
     pub reads_narrowly: bool,
     /// An intention may have been given a priority.
     pub has_given_priority: bool,
-
     /// Intentions whose conditions or behaviors need looking at, oldest first.
     pub to_review: Vec<StackId>,
-
     pub plans: Option<Box<OwnPlans>>,
     /// Moved to the scratch while the agent thinks, so that a query can change it.
     #[serde(skip)]
     pub store: Option<Box<Store>>,
     /// It has been told `jag_sleeping`, and not yet `jag_awaking`.
     pub asleep: bool,
-
     /// The time that it has come to, while that is before the world's.
     pub behind: Option<u64>,
     /// Oldest first.
     pub warnings: Rare<Vec<Warning>>,
     /// One of its timers is the watchdog's.
     pub has_watchdog: bool,
-
     /// Who waits, and under which number, for an answer from its own `kqml_received` plans.
     pub askers: Rare<Vec<(Name, u64)>>,
-
     pub first_goals: Option<Box<FirstGoals>>,
     pub pause: Option<Box<Pause>>,
 }

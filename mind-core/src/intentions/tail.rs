@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::above::Above;
 use super::mind::Mind;
 use super::stack::Frame;
-use super::{expiry, states};
+use super::{expiry, goal_states};
 use crate::effect::StackId;
 use crate::query::operands;
 use crate::shared::{PlanRef, Shared};
@@ -105,7 +105,7 @@ pub(super) fn remove_spent(mind: &mut Mind<impl Above>, id: StackId, depth: usiz
     }
     expiry::forget_expiry(mind, id, &frame);
     if frame.trigger == Trigger::Achieve {
-        states::note_goal_end(mind, &frame.goal, "achieved");
+        goal_states::note_goal_end(mind, &frame.goal, "achieved");
     }
     mind.out.literals.keep(frame.goal);
 }

@@ -1,11 +1,19 @@
 //! Tries one plan for an event.
 
+use mind_lang::Term;
+use mind_lang::ir::Plan;
+
+use super::above::Above;
 use super::failure;
 use super::mind::Mind;
 use super::note::{Note, Trial};
 use super::pause::Task;
+use super::stack::Stack;
+use super::state::Agent;
 use crate::effect::StackId;
 use crate::fault::{Blame, Fallible};
+use crate::query::{Flow, Query};
+use crate::shared::PlanRef;
 
 /// A plan that is tried for an event, with its parent plan's bindings if it is a sub-plan.
 pub(super) struct Tried<'t> {
@@ -25,7 +33,8 @@ pub(super) fn ask(mind: &mut Mind<impl Above>, id: StackId, tried: Tried, goal: 
     mind.out.reach = None;
     let applies = mind.try_query(Task::Turn(id), |query| {
         let mark = query.mark();
-        let applies = applies(query, &plan, goal, tried.inherited);
+        let ask = |query: &mut Query<_>| applies(query, &plan, goal, tried.inherited);
+        let applies = if tried.is_ruled_out { query.without_pausing(ask) } else { ask(query) };
         is_taken = plan.single.is_some() && matches!(applies, Ok(true)) && runs_elsewhere(query, tried.reference, base);
         if is_taken || !matches!(applies, Ok(true)) {
             query.undo(mark);
@@ -44,7 +53,8 @@ pub(super) fn ask(mind: &mut Mind<impl Above>, id: StackId, tried: Tried, goal: 
     match applies {
         Ok(applies) => Ok((!is_taken).then_some(applies)),
         Err(fault) if fault.is_pause() => {
-            mind.agent.more().pause.iter_mut().for_each(|pause| pause.tried = tried.number);
+            let own = mind.agent.more().pause.as_mut().filter(|pause| pause.task == Task::Turn(id));
+            own.into_iter().for_each(|pause| pause.tried = tried.number);
             Err(fault)
         }
         Err(fault) if fault.blame == Blame::Limit => {
@@ -99,12 +109,3 @@ fn runs_elsewhere(query: &mut Query<Agent<impl Above>>, reference: &PlanRef, bas
     let mut others = agent.stacks.iter().filter(|stack| Some(stack.root) != root);
     others.any(|stack| (0..stack.live_frames().len()).any(|depth| runs_it(stack, depth)))
 }
-
-use mind_lang::Term;
-use mind_lang::ir::Plan;
-
-use super::above::Above;
-use super::stack::Stack;
-use super::state::Agent;
-use crate::query::{Flow, Query};
-use crate::shared::PlanRef;

@@ -14,7 +14,7 @@ use super::note::Note;
 use super::pause::Task;
 use super::stack::{Frame, Outcome, Stack, State};
 use super::warnings::Cause;
-use super::{conditions, events, expiry, failure, first_goals, plans, schedule, select, stack, states, wait};
+use super::{conditions, events, expiry, failure, first_goals, goal_states, plans, schedule, select, stack, wait};
 use crate::beliefs::INTENTIONS;
 use crate::effect::StackId;
 use crate::fault::{Blame, Fallible, Fault};
@@ -75,11 +75,11 @@ pub fn unwind(mind: &mut Mind<impl Above>, id: StackId, keep: usize, then: Then)
             return;
         }
     }
-    if mind.agent.pause().is_some_and(|pause| matches!(pause.work, Task::Turn(own) if own == id)) {
+    if mind.agent.pause().is_some_and(|pause| matches!(pause.task, Task::Turn(own) if own == id)) {
         mind.agent.more().pause = None;
     }
     if matches!(then, Then::End(Outcome::Dropped)) {
-        states::note_dropped(mind, id);
+        goal_states::note_dropped(mind, id);
     }
     match std::mem::replace(&mut mind.agent.stacks[id].state, State::Unwinding(Box::new(Unwinding { keep, then }))) {
         State::Waiting(wait) => wait::stop_waiting(mind, id, &wait),
@@ -191,7 +191,7 @@ fn see_frame_off(mind: &mut Mind<impl Above>, id: StackId, outcome: &Outcome, is
     }
     expiry::forget_expiry(mind, id, &frame);
     if frame.achieves() && matches!(outcome, Outcome::Succeeded) {
-        states::note_goal_end(mind, &frame.goal, "achieved");
+        goal_states::note_goal_end(mind, &frame.goal, "achieved");
     }
     if plans::has_subplans(mind) && !frame.plan.open(mind.shared).subplans.is_empty() {
         let within = mind.agent.stacks.iter().filter(|other| other.intention.within == Some((id, depth)));
@@ -254,7 +254,7 @@ pub fn finish(mind: &mut Mind<impl Above>, id: StackId, outcome: Outcome) {
     }
 }
 
-pub(super) fn branch_ended(mind: &mut Mind<impl Above>, parent: StackId, all: bool, outcome: Outcome) {
+fn branch_ended(mind: &mut Mind<impl Above>, parent: StackId, all: bool, outcome: Outcome) {
     let stack = &mind.agent.stacks[parent];
     match outcome {
         // As in Jason, the other branches of `|||` race on.

@@ -10,7 +10,7 @@ use super::pause::Task;
 use super::stack::{Stack, State};
 use super::state::Agent;
 use super::timers::{Timer, TimerId};
-use super::{conditions, failure, mail, schedule, stack, states};
+use super::{conditions, failure, goal_states, mail, schedule, stack};
 use crate::beliefs::{SELF, with_source};
 use crate::effect::{Effect, StackId};
 use crate::fault::{Blame, Failure, Fallible, duration, literal, wrong};
@@ -89,7 +89,7 @@ pub fn set_watchdog(mind: &mut Mind<impl Above>) {
 
 pub fn note_waiting(mind: &mut Mind<impl Above>, id: StackId) {
     if !matches!(waiting_for(mind, id), Some(Until::Errand(..))) {
-        states::note_top_goal(mind, id, "waiting", |mind| mind.agent.why_blocked(&mind.agent.stacks[id]));
+        goal_states::note_top_goal(mind, id, "waiting", |mind| mind.agent.why_blocked(&mind.agent.stacks[id]));
     }
 }
 
@@ -173,7 +173,7 @@ pub fn end_wait(mind: &mut Mind<impl Above>, id: StackId, result: Fallible) {
     let State::Waiting(wait) = std::mem::take(&mut mind.agent.stacks[id].state) else { return };
     stop_waiting(mind, id, &wait);
     if result.is_ok() && !matches!(wait.until, Until::Errand(..)) {
-        states::note_top_goal(mind, id, "executing", |_| None);
+        goal_states::note_top_goal(mind, id, "executing", |_| None);
     }
     let result = result.and_then(|()| match wait.elapsed {
         Some((began, place)) => {
@@ -202,9 +202,9 @@ pub fn time_out(mind: &mut Mind<impl Above>, id: StackId) {
     }
 }
 
-fn holds_or_is_tracked(mind: &mut Mind<impl Above>, work: Task, id: StackId, condition: &Term) -> Fallible<bool> {
+fn holds_or_is_tracked(mind: &mut Mind<impl Above>, task: Task, id: StackId, condition: &Term) -> Fallible<bool> {
     let (mut reads, is_narrow) = (Default::default(), mind.reads_narrowly(id));
-    let holds = mind.try_query(work, |query| {
+    let holds = mind.try_query(task, |query| {
         query.reads_narrowly = is_narrow;
         let holds;
         (holds, reads) = query.noting_reads(|query| query.prove(condition, 0));

@@ -7,6 +7,7 @@ use super::above::Above;
 use super::census::Census;
 use super::events::EventKind;
 use super::memory::plan_weight;
+use super::pause::Pause;
 use super::stack::Stack;
 use super::state::Agent;
 use super::timers::Timer;
@@ -48,6 +49,7 @@ impl<U: Above> Agent<U> {
         let terms = events.chain(timers).chain(mail);
         terms.map(|term| ENTRY + weight(term)).chain(plans.map(|own| plan_weight(&own.plan))).sum::<u64>()
             + self.upper().map_or(0, U::weight)
+            + self.pause().map_or(0, Pause::weight)
     }
 
     /// The bytes of its stacks, if their terms shared nothing.

@@ -4,10 +4,9 @@
 //! such goals then needs no machine.
 
 use mind_lang::Term;
-use mind_lang::ir::{Comparison, Test};
-use mind_lang::ir::{Filter, Key, Op, Plan};
+use mind_lang::ir::{Comparison, Filter, Key, Op, Plan, Test};
 
-use super::machine::conjuncts;
+use super::machine::goals_of;
 use super::operands::{compare, fit, followed, open, relate, truncate, unify};
 use super::{Scratch, TRUE};
 use crate::beliefs::{Beliefs, INNER, Reads, SELF, Table, narrowed, only_source};
@@ -90,7 +89,7 @@ impl Decider<'_> {
     #[inline(always)]
     fn all(&mut self, condition: &Term, base: u32) -> Option<bool> {
         let steps = self.out.steps;
-        for goal in conjuncts(condition) {
+        for goal in goals_of(condition) {
             match self.goal(goal, base) {
                 Some(true) => {}
                 Some(false) => return Some(false),

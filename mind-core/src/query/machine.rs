@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::answers::{Answers, Several};
+use super::reach::is_marker;
 use super::{Asker, Flow, Mark, Query, TRUE, builtins, operands};
 use crate::beliefs::{Belief, EVERYTHING, INNER, Position, Table, only_source};
-use crate::fault::{Blame, Fallible, Fault, over_limit, wrong};
+use crate::fault::{Blame, Failure, Fallible, Fault, over_limit, wrong};
 use crate::rare::short_list;
 
 /// In place of the number of a continuation: the goals are the last.
@@ -74,7 +75,7 @@ pub(super) struct Machine<'g> {
 }
 
 #[inline(always)]
-pub(super) fn conjuncts(all: &Term) -> &[Term] {
+pub(super) fn goals_of(all: &Term) -> &[Term] {
     match all {
         Term::Struct(and) if and.op() == Op::And => and.args(),
         _ => std::slice::from_ref(all),
@@ -89,14 +90,14 @@ impl<'g> Goals<'g> {
     /// The goal that was begun last.
     #[inline(always)]
     fn current(&self) -> &Term {
-        &conjuncts(&self.all)[self.begun as usize - 1]
+        &goals_of(&self.all)[self.begun as usize - 1]
     }
 
     /// A part of that goal.
     #[inline]
     fn part(&self, pick: impl for<'t> Fn(&'t Term) -> &'t Term) -> Cow<'g, Term> {
         match &self.all {
-            Cow::Borrowed(all) => Cow::Borrowed(pick(&conjuncts(all)[self.begun as usize - 1])),
+            Cow::Borrowed(all) => Cow::Borrowed(pick(&goals_of(all)[self.begun as usize - 1])),
             Cow::Owned(_) => Cow::Owned(pick(self.current()).clone()),
         }
     }
@@ -154,13 +155,16 @@ impl<'g> Machine<'g> {
     pub fn run<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
         loop {
             if self.must_backtrack {
-                if self.alternatives.is_empty() {
-                    return Ok(false);
+                let Some(next) = self.alternatives.last() else { return Ok(false) };
+                // A watched agent pauses where any other would, so not at a marker.
+                if query.is_pause_due() && !matches!(next.untried, Untried::Conjunct(_)) {
+                    return Err(Failure::pause());
                 }
-                query.check_steps()?;
                 self.must_backtrack = !self.backtrack(query)?;
-            } else if (self.goals.begun as usize) < conjuncts(&self.goals.all).len() {
-                query.check_steps()?;
+            } else if let Some(next) = goals_of(&self.goals.all).get(self.goals.begun as usize) {
+                if query.is_pause_due() && !is_marker(next) {
+                    return Err(Failure::pause());
+                }
                 self.goals.begun += 1;
                 self.must_backtrack = !self.begin_goal(query)?;
             } else {
@@ -172,7 +176,7 @@ impl<'g> Machine<'g> {
 
     /// Begins the goal at which it paused once more, and no other. Says whether it had paused at a solution instead.
     pub fn repeat_goal<'q: 'g>(&mut self, query: &mut Query<'q, impl Asker>) -> Flow {
-        let is_solved = self.goals.begun as usize == conjuncts(&self.goals.all).len();
+        let is_solved = self.goals.begun as usize == goals_of(&self.goals.all).len();
         if !is_solved {
             self.goals.begun += 1;
             self.must_backtrack = !self.begin_goal(query)?;
@@ -253,7 +257,7 @@ impl<'g> Machine<'g> {
     /// Solves these goals before the rest of the present ones.
     #[inline(always)]
     fn enter(&mut self, all: Cow<'g, Term>, base: u32) {
-        let is_last = self.goals.begun as usize == conjuncts(&self.goals.all).len();
+        let is_last = self.goals.begun as usize == goals_of(&self.goals.all).len();
         let then = if is_last { self.goals.then } else { self.continuations.len() as u32 };
         let rest = std::mem::replace(&mut self.goals, Goals { all, begun: 0, base, then });
         if !is_last {
@@ -285,7 +289,7 @@ impl<'g> Machine<'g> {
         self.continuations.truncate(continuations as usize);
         match untried {
             Untried::Clauses(cursor) => match self.goals.current().key().and_then(|key| query.beliefs.table(key)) {
-                Some(table) => self.clauses(query, table, cursor),
+                Some(table) => query.without_pausing(|query| self.clauses(query, table, cursor)),
                 None => Ok(false),
             },
             Untried::Branches(first) => Ok(self.branch(query, first)),
@@ -349,7 +353,7 @@ impl<'g> Machine<'g> {
         let cursor = Cursor { from: Position::MIN, index, matched: 0 };
         match table {
             _ if INNER.contains(&key) => self.inner_belief(query, key, cursor),
-            Some(table) => self.clauses(query, table, cursor),
+            Some(table) => query.without_pausing(|query| self.clauses(query, table, cursor)),
             None => Ok(false),
         }
     }
@@ -369,19 +373,17 @@ impl<'g> Machine<'g> {
         let (goal, base, mark) = (self.goals.current(), self.goals.base, query.mark());
         let probe = cursor.index.and_then(|(argument, print)| table.probe(argument as usize, print));
         let (mut next, mut matched) = (table.next(cursor.from, probe), cursor.matched);
-        let pause_at = std::mem::replace(&mut query.pause_at, u64::MAX);
+
         while let Some((position, belief)) = next {
             query.spend(1)?;
             next = table.next(position + 1, probe);
             let own = mark.slots;
-
             let fits = match query.unify_head(goal, base, belief)? {
                 true if let Some(sought) = one_of_several(goal, belief) => {
                     let sought = query.resolve(sought, base)?;
                     if let Some((from, _)) = next {
                         self.offer(query, mark, Untried::Clauses(Cursor { from, matched: 0, ..cursor }));
                     }
-                    query.pause_at = pause_at;
                     let answers = Answers::members(query, &sought, &belief.annotations())?;
                     return self.take(query, answers);
                 }
@@ -400,10 +402,8 @@ impl<'g> Machine<'g> {
             if let Some(body) = belief.body() {
                 self.enter(Cow::Borrowed(body), own);
             }
-            query.pause_at = pause_at;
             return Ok(true);
         }
-        query.pause_at = pause_at;
         Ok(false)
     }
 }

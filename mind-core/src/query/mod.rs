@@ -1,4 +1,4 @@
-//! Asks what an agent believes. A query changes nothing but the variables of the stack that asks.
+//! Asks what an agent believes. A query changes the variables of the stack that asks, and no belief.
 //!
 //! Variables are slots of one vector. A term of a program counts its variables from a `base`; a term in a slot counts
 //! from 0. An unbound slot holds its own number.
@@ -15,8 +15,7 @@ mod relations;
 mod resolve;
 mod scratch;
 mod search;
-pub(crate) mod show;
-
+mod show;
 mod unify;
 
 use mind_lang::Term;
@@ -26,11 +25,10 @@ use smallvec::SmallVec;
 
 use crate::beliefs::{Beliefs, Reads};
 use crate::effect::StackId;
-use crate::fault::{Failure, Fallible, Fault, over_limit};
+use crate::fault::{Fallible, Fault, over_limit};
 use crate::shared::{PlanHandle, PlanRef, Shared};
 use crate::weight::{PART, out_of_memory, weight};
 pub(crate) use answers::Answers;
-pub(crate) use builtins::output::named;
 pub(crate) use builtins::store::{Listed, Store};
 pub(crate) use builtins::sweep::Finder;
 pub(crate) use builtins::terms::{with_nested_source, without_sources};
@@ -40,14 +38,14 @@ pub(crate) use reach::{Reach, conjuncts};
 pub(crate) use resolve::checked;
 pub(crate) use scratch::{Pausing, Scratch};
 pub(crate) use search::{Findings, Paused};
-pub(crate) use show::{LONGEST, shown, values};
+pub(crate) use show::{LONGEST, named, shown, values};
 
 /// `Ok(true)` stops the search and keeps the bindings. `Ok(false)` asks for the next solution.
 pub(crate) type Flow = Fallible<bool>;
 
 const TRUE: Key = Name::short_key("true", 0);
 /// A query may take this many steps in one frame, however small the agent's budget is.
-const LEAST_SHARE: u64 = 10_000;
+const LEAST_QUERY_STEPS: u64 = 10_000;
 
 /// The agent that asks, as far as a query needs more of it than its beliefs.
 pub(crate) trait Asker: Sized {
@@ -137,13 +135,13 @@ impl<'q, A: Asker> Query<'q, A> {
     #[inline]
     fn renew_share(&mut self) {
         if self.pause_at != u64::MAX {
-            self.pause_at = self.out.steps.saturating_add(self.shared.settings.limits.steps.max(LEAST_SHARE));
+            self.pause_at = self.out.steps.saturating_add(self.shared.settings.limits.steps.max(LEAST_QUERY_STEPS));
         }
     }
 
     #[inline(always)]
-    fn check_steps(&self) -> Fallible {
-        if self.out.steps > self.pause_at { Err(Failure::pause()) } else { Ok(()) }
+    fn is_pause_due(&self) -> bool {
+        self.out.steps > self.pause_at
     }
 
     /// For work that could not be begun anew.

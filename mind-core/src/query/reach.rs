@@ -37,6 +37,10 @@ pub(crate) fn conjuncts(condition: &Term) -> Vec<&Term> {
     found
 }
 
+pub(super) fn is_marker(goal: &Term) -> bool {
+    matches!((goal.op(), goal.args()), (Some(Op::Verbatim), [Term::Number(_)]))
+}
+
 impl Reach {
     /// The number of the conjunct that failed.
     pub fn failed(&self) -> Option<usize> {

@@ -26,7 +26,6 @@ pub(crate) struct Scratch {
     /// The paused searches that the next to begin may be one of.
     pub paused: Vec<Paused>,
     pub reach: Option<Box<Reach>>,
-
     /// The behavior that is advancing has entered a phase, which the one above it has yet to hear.
     pub has_entered_phase: bool,
     /// `[source(percept)]`, for events to share.

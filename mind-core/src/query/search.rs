@@ -8,10 +8,11 @@ use mind_lang::ir::MAX_SIZE;
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
+use super::reach::{conjuncts, is_marker};
 use super::{Asker, Flow, Mark, Query};
 use crate::beliefs::Reads;
 use crate::fault::{Fallible, Fault, over_limit};
-use crate::weight::{PART, out_of_memory};
+use crate::weight::{PART, out_of_memory, weight};
 
 /// More solutions than this are not collected, as they would not fit an agent's memory.
 const MAX_SOLUTIONS: usize = 5_000_000;
@@ -49,7 +50,7 @@ impl Findings for (Vec<Term>, u64) {
 pub(crate) struct Paused {
     /// What tells it from others: its condition with the values that it began with, its purpose, and its first free slot.
     question: (Term, Term, u32),
-    progress: Progress,
+    progress: Stage,
     findings: Vec<Term>,
     /// How long the trail was at its start, what it has bound since, and the slots that it has added.
     trail: u32,
@@ -65,12 +66,19 @@ pub(crate) struct Paused {
 
 impl Paused {
     pub fn is_running(&self) -> bool {
-        matches!(self.progress, Progress::Running(_))
+        matches!(self.progress, Stage::Running(_))
+    }
+
+    /// About its bytes. Its findings may be millions, so the first stands for all.
+    pub fn weight(&self) -> u64 {
+        let findings = self.findings.len() as u64 * (16 + self.findings.first().map_or(0, weight));
+        let open = u64::from(self.open.0) * 64 + self.open.1 + 16 * (self.bound.len() + self.added.len()) as u64;
+        findings + open + self.inner.iter().map(Paused::weight).sum::<u64>()
     }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-enum Progress {
+enum Stage {
     Running(Box<Machine<'static>>),
     Ended(Fallible<bool>),
 }
@@ -125,9 +133,15 @@ impl<'q, A: Asker> Query<'q, A> {
 
     fn question(&mut self, (condition, base, purpose): (&Term, u32, &Term)) -> (Term, Term, u32) {
         let (steps, last_step) = (self.out.steps, std::mem::replace(&mut self.last_step, u64::MAX));
-        let condition = self.substitute(condition, base).unwrap_or_else(|_| condition.clone());
+        // It is the same question whether or not the agent is watched.
+        let parts = conjuncts(condition).into_iter().filter(|part| !is_marker(part));
+        let mut filled = |term: &Term| {
+            let has_slots = (base + term.variable_count()) as usize <= self.vars.len();
+            has_slots.then(|| self.substitute(term, base).ok()).flatten().unwrap_or_else(|| term.clone())
+        };
+        let (condition, purpose) = (Term::list(parts.map(&mut filled).collect::<Vec<_>>()), filled(purpose));
         (self.out.steps, self.last_step) = (steps, last_step);
-        (condition, purpose.clone(), self.mark().slots)
+        (condition, purpose, self.mark().slots)
     }
 
     /// Goes on with the paused search for this question, or begins one if there is none.
@@ -144,8 +158,8 @@ impl<'q, A: Asker> Query<'q, A> {
             paused.reads.iter().flat_map(Reads::iter).for_each(|key| self.read(key));
             findings.take_out(paused.findings);
             match paused.progress {
-                Progress::Running(own) => machine = Machine::lend(*own),
-                Progress::Ended(result) => {
+                Stage::Running(own) => machine = Machine::lend(*own),
+                Stage::Ended(result) => {
                     self.out.paused = others;
                     return result;
                 }
@@ -156,14 +170,16 @@ impl<'q, A: Asker> Query<'q, A> {
             self.renew_share();
         }
         let result = self.drive_on(&mut machine, findings, each);
-        match (result, question.filter(|_| found.is_some())) {
+        // What comes before a paused search would be asked again in each frame.
+        let is_worth_keeping = found.is_some() || others.iter().any(Paused::is_running);
+        match (result, question.filter(|_| is_worth_keeping)) {
             (Err(fault), _) if fault.is_pause() => {
                 self.keep_paused(machine, asked, mark, findings, others);
                 Err(fault)
             }
             (result, question) => {
                 if let Some(question) = question {
-                    let ended = self.record(question, Progress::Ended(result.clone()), mark, findings.put_away());
+                    let ended = self.record(question, Stage::Ended(result.clone()), mark, findings.put_away());
                     findings.take_out(ended.findings.clone());
                     others.push(ended);
                 }
@@ -190,7 +206,7 @@ impl<'q, A: Asker> Query<'q, A> {
         self.drive(machine, findings, each)
     }
 
-    fn record(&mut self, question: (Term, Term, u32), progress: Progress, mark: Mark, findings: Vec<Term>) -> Paused {
+    fn record(&mut self, question: (Term, Term, u32), progress: Stage, mark: Mark, findings: Vec<Term>) -> Paused {
         let value = |slot: &u32| (*slot, self.vars.get(*slot as usize).cloned().unwrap_or(Term::Var(*slot)));
         Paused {
             question,
@@ -215,7 +231,7 @@ impl<'q, A: Asker> Query<'q, A> {
         findings: &mut dyn Findings,
         others: Vec<Paused>,
     ) {
-        let progress = Progress::Running(Box::new(machine.into_owned()));
+        let progress = Stage::Running(Box::new(machine.into_owned()));
         let paused = self.record(Default::default(), progress, mark, findings.put_away());
         self.undo(mark);
         let (question, inner) = (self.question(asked), std::mem::replace(&mut self.out.paused, others));

@@ -47,3 +47,13 @@ pub(crate) fn values(numbers: impl Iterator<Item = u32>, base: u32, vars: &[Term
     let bound = numbers.filter_map(|number| Some((number, shown(value(base + number, vars)?, 0, vars))));
     bound.take(MAX_BINDINGS).collect()
 }
+
+/// A term for showing, in which the variables from `base` on have these names.
+pub(crate) fn named(term: &Term, names: &[String], base: u32) -> Term {
+    let Ok(shown) = term.replace::<Infallible>(&mut |part| {
+        let Term::Var(slot) = part else { return Ok(part.is_ground().then(|| part.clone())) };
+        let name = slot.checked_sub(base).and_then(|at| names.get(at as usize)).filter(|name| *name != "_");
+        Ok(name.map(|name| Term::Struct(Structure::new(Op::Verbatim, Name::new(name), &mut [], Term::Nil))))
+    });
+    shown
+}

@@ -4,11 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
 use super::fuzz::{repacked, unpacked};
 use super::{comeback, manifest, spawn, term};
 use crate::{BodyFrame, Command, GoalChange, Percept, Report, RunningActions, Settings, World};
+use serde_json::Value;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/tests/fixtures");
 /// Oldest first: the layout's number, and a letter once it has gained fields.

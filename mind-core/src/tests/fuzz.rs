@@ -1,7 +1,6 @@
 //! Saves with a right checksum and nonsense beneath it. Each is refused, or runs without a panic or a hang.
 
 use proptest::prelude::*;
-use serde_json::{Value, json};
 
 use super::fixtures::{saved_moment, server};
 use super::invariants::{Shown, run};
@@ -9,6 +8,7 @@ use super::programs::{Dice, EVENTS, FACTS, program};
 use super::{comeback, fewer, seeded, spawn, term};
 use crate::world::snapshot::container::{Kind, Sections, open, seal};
 use crate::{BodyFrame, Command, Percept, Report, RunningActions, Settings, World};
+use serde_json::{Value, json};
 
 /// The table of terms and the two layers.
 pub type Layers = [Value; 3];

@@ -38,7 +38,10 @@ fn a_long_query_pauses_wherever_it_is_asked_and_survives_a_checkpoint() {
         ("!g. +!g <- +n(.count(slow(_))); ?n(N); .print(N).", "1"),
         ("!g. +!g <- for (.member(A, [a, b]) & slow(X)) { .print(A, X) }.", "a30000 b30000"),
         ("n(0). !g. +!g <- while (slow(_) & n(N) & N < 2) { -+n(N + 1); .print(N) }.", "0 1"),
-        ("!g. +!g <- .wait(slow(X)); .print(X).", "30000"),
+        ("!g. +!g <- for (.member(A, [a, b]) & slow(X) & A == b) { .print(A, X) }.", "b30000"),
+("!g. +!g <- .wait(slow(X)); .print(X).", "30000"),
+("!a. !b. +!a <: done & slow(X) & X < 0 <- .wait(100000). +!b <: done <- .print(b); +done; .print(never).", "b"),
+("!g. +!g <: false <- +e. { +e : slow(_) <- .print(sub). } +e : false. +e : .member(_, [1]) <- .print(top).", "sub top"),
         ("!g. !h. +!g <- .wait(go & slow(X)); .print(X). +!h <- +go.", "30000"),
         ("!g. +!g <- !h; .print(done). +!h <: slow(_) <- say(never).", "done"),
         (
@@ -148,4 +151,60 @@ fn a_question_from_the_game_and_an_emotions_rate_pause_too() {
     puppet.frame(BodyFrame { messages: vec![ask], ..BodyFrame::default() });
     let (said, frames) = play(&mut puppet, |_| ());
     assert!(said == ["slow(30000)"] && frames > 2, "{said:?} in {frames}");
+}
+
+#[test]
+fn events_are_handled_although_a_condition_is_always_being_asked() {
+    let source = "some :- .range(X, 1, 6000) & X < 0. +poke <- .print(ouch).
+        !b. behavior b { execute { some -> wag. some -> wag. not noise(0) & slow(_) -> wander. } }";
+    let (mut puppet, mut printed) = (Puppet::new(&format!("{SLOW}{source}")), 0);
+    puppet.event("poke");
+    for number in 1..40 {
+        puppet.sense(&format!("noise({number})"), true);
+        printed += puppet.last.printed.len();
+    }
+    assert_eq!((printed, puppet.started.len()), (1, 1));
+}
+
+#[test]
+fn a_percept_is_heard_by_a_query_that_paused_between_two_frames() {
+    let source = "!g. +!g <- .wait(50); !b.
+        behavior b { execute { .range(X, 1, 300000) & X = 300000 & enemy -> whistle. true -> wander. } }";
+    let mut puppet = Puppet::new(source);
+    puppet.time += 100;
+    puppet.sense("enemy", true);
+    play(&mut puppet, |_| ());
+    assert_eq!(puppet.started.last().unwrap().1, "whistle");
+}
+
+#[test]
+fn no_action_starts_while_a_condition_that_may_end_its_plan_is_asked() {
+    let mut puppet = Puppet::new(&format!("{SLOW}!g. +!g <: done & slow(_) <- chop(a); chop(b)."));
+    let (percepts, reports) = (vec![Percept { agent: Some(1), term: term("done"), holds: true }], vec![(1, Report::Succeeded)]);
+    puppet.frame(BodyFrame { percepts, reports, ..BodyFrame::default() });
+    assert_eq!(play(&mut puppet, |_| ()).0, ["start chop(a)"]);
+}
+
+#[test]
+fn a_plan_takes_no_step_before_its_condition_is_answered_also_after_a_load() {
+    let source = format!("{SLOW}!g. +!g <: slow(_) <- .print(never).");
+    let mut puppet = Puppet::new(&source);
+    puppet.world = loaded(&puppet.world, &source, RunningActions::Running);
+    puppet.tick();
+    assert_eq!(play(&mut puppet, |_| ()).0, [""; 0]);
+}
+
+#[test]
+fn being_watched_in_some_frames_makes_no_query_longer() {
+    let frames = |between: fn(&mut Puppet)| play(&mut Puppet::new(&format!("{SLOW}!g. +!g : slow(X) <- say(X).")), between);
+    assert_eq!(frames(|puppet| WATCH), frames(|_| ()));
+}
+
+#[test]
+fn what_paused_queries_have_found_counts_as_their_worlds_memory() {
+    let source = "+go <- .findall(X, .range(X, 1, 2000000), _).";
+    let mut puppet = Puppet::under(source, spawn(1), Limits { world_memory: 2 << 20, ..Limits::default() });
+    puppet.event("go");
+    let (said, frames) = play(&mut puppet, |_| ());
+    assert!(said.concat().contains("world") && frames < 100, "{frames} {said:?}");
 }

@@ -37,7 +37,7 @@ pub(super) fn look_after_memory(world: &mut World) {
 fn weigh_some(world: &mut World) {
     let batches = world.places.len().div_ceil(WEIGHED).max(1);
     let batch = world.places.chunks_mut(WEIGHED).nth((world.shared.frame % batches as u64) as usize);
-    for kept in batch.into_iter().flatten().flatten().map(Arc::make_mut) {
-        Mind::with(&mut kept.agent, &world.shared, &mut world.scratch, |mind| _ = mind.settle_up(0));
+    for seat in batch.into_iter().flatten().flatten().map(Arc::make_mut) {
+        Mind::with(&mut seat.agent, &world.shared, &mut world.workspace, |mind| _ = mind.settle_up(0));
     }
 }

@@ -125,7 +125,7 @@ impl World {
     }
 
     fn run_errand(&mut self, place: u32, stack: StackId, errand: Errand) -> Result<Term, String> {
-        let asker = self.places[place as usize].as_ref().map(|kept| kept.agent.name.clone()).ok_or("it is gone")?;
+        let asker = self.places[place as usize].as_ref().map(|seat| seat.agent.name.clone()).ok_or("it is gone")?;
         match errand {
             Errand::Create(name, file) => return self.create(place, stack, &name, file),
             Errand::Clone(name) => self.clone_agent(place, stack, &name)?,
@@ -177,7 +177,7 @@ impl World {
     }
 
     fn clone_agent(&mut self, place: u32, stack: StackId, name: &Name) -> Result<(), String> {
-        let Some(mut copy) = self.places[place as usize].as_ref().map(|kept| kept.agent.clone()) else { return Ok(()) };
+        let Some(mut copy) = self.places[place as usize].as_ref().map(|seat| seat.agent.clone()) else { return Ok(()) };
         (copy.id, copy.name) = self.identity(name)?;
         let seed = Key::of_text(copy.name.as_str()).mix(self.shared.settings.seed);
         copy.random = Pcg32::new(seed.0, seed.mix(1).0);

@@ -233,15 +233,15 @@ impl World {
     fn deliver(&mut self, place: u32, mail: Mail) {
         self.tally.messages += 1;
         let (limits, bytes) = (&self.shared.settings.limits, ENTRY + weight(&mail.content));
-        let Some(kept) = self.places[place as usize].as_mut().map(Arc::make_mut) else { return };
-        let agent = &mut kept.agent;
-        let has_nothing_to_catch_up = kept.awake || agent.feelings().is_empty() && !agent.interest.may_meet(POLLED);
+        let Some(seat) = self.places[place as usize].as_mut().map(Arc::make_mut) else { return };
+        let agent = &mut seat.agent;
+        let has_nothing_to_catch_up = seat.awake || agent.feelings().is_empty() && !agent.interest.may_meet(POLLED);
         if !(has_nothing_to_catch_up && agent.mail.len() < limits.events && agent.take_room(bytes, limits)) {
             return self.deliver_with_care(place, mail);
         }
-        self.scratch.spares.mail.lend(&mut agent.mail).push_back(mail);
-        if !replace(&mut kept.awake, true) {
-            self.awake.push((kept.age, place));
+        self.workspace.spares.mail.lend(&mut agent.mail).push_back(mail);
+        if !replace(&mut seat.awake, true) {
+            self.awake.push((seat.age, place));
         }
     }
 

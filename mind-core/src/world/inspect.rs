@@ -72,21 +72,21 @@ impl World {
 
 #[cfg(test)]
 impl World {
-    pub(crate) fn agents(&mut self) -> impl Iterator<Item = &mut Agent> {
-        self.places.iter_mut().flatten().map(|kept| &mut triomphe::Arc::make_mut(kept).agent)
+    pub(crate) fn agents(&mut self) -> impl Iterator<Item = &mut crate::agent::Agent> {
+        self.places.iter_mut().flatten().map(|seat| &mut triomphe::Arc::make_mut(seat).agent)
     }
 
-    pub(crate) fn settings(&self) -> &Settings {
+    pub(crate) fn settings(&self) -> &crate::settings::Settings {
         &self.shared.settings
     }
 
     /// Has every agent check every condition in the next frame, as an engine that did not follow change would.
     pub(crate) fn recheck_everything(&mut self) {
         for place in 0..self.places.len() as u32 {
-            let Some(kept) = self.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { continue };
-            self.restless.push((kept.age, place));
-            Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| {
-                mind.agent.stacks.ids().into_iter().for_each(|id| conditions::make_stale(mind, id));
+            let Some(seat) = self.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { continue };
+            self.restless.push((seat.age, place));
+            Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, |mind| {
+                mind.agent.stacks.ids().into_iter().for_each(|id| crate::intentions::conditions::make_stale(mind, id));
             });
         }
     }

@@ -53,7 +53,7 @@ const POLLING_TIME: u64 = 10;
 #[derive(Clone, Default)]
 pub struct World {
     shared: Shared,
-    scratch: Workspace,
+    workspace: Workspace,
     /// With the most that think at once, if that is more than one.
     executor: Option<(std::sync::Arc<dyn Executor>, usize)>,
     /// The newest program of each kind of mind.
@@ -173,8 +173,8 @@ impl World {
     }
 
     fn run(&mut self, frame: &mut BodyFrame) {
-        (self.tick, self.scratch.observer.tick) = (frame.tick, frame.tick);
-        (self.tally, self.scratch.out.told) = Default::default();
+        (self.tick, self.workspace.observer.tick) = (frame.tick, frame.tick);
+        (self.tally, self.workspace.out.told) = Default::default();
         self.shared.received = self.shared.frame.saturating_sub(u64::from(frame.unanswered));
         self.shared.frame += 1;
         let last_frame = self.shared.now;
@@ -247,7 +247,7 @@ impl World {
         let is_left = |(age, place): &&(u64, u32)| {
             self.places[*place as usize]
                 .as_ref()
-                .is_some_and(|kept| kept.age == *age && kept.alarm.is_none_or(|time| time >= now))
+                .is_some_and(|seat| seat.age == *age && seat.alarm.is_none_or(|time| time >= now))
         };
         let due: Vec<u32> = alarmed.chain(self.restless.iter().filter(is_left).map(|(_, place)| *place)).collect();
         for batch in due.chunks(TOGETHER) {
@@ -255,8 +255,8 @@ impl World {
                 warm::warm_for_input(self, batch.iter().copied());
             }
             for &place in batch {
-                let Some(kept) = self.places[place as usize].as_mut().map(Arc::make_mut) else { continue };
-                Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| {
+                let Some(seat) = self.places[place as usize].as_mut().map(Arc::make_mut) else { continue };
+                Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, |mind| {
                     clock::live_through_step(mind, last_frame)
                 });
                 output::carry_out_effects(self, place);
@@ -267,7 +267,7 @@ impl World {
     fn wake_due(&mut self) {
         for at in 0..self.restless.len() {
             let (age, place) = self.restless[at];
-            if self.places[place as usize].as_ref().is_some_and(|kept| kept.age == age) {
+            if self.places[place as usize].as_ref().is_some_and(|seat| seat.age == age) {
                 self.with(place, |_| ());
             }
         }
@@ -286,18 +286,18 @@ impl World {
 
     /// Works on an agent, which then thinks in this frame.
     fn with<T>(&mut self, place: u32, work: impl FnOnce(&mut Mind) -> T) -> Option<T> {
-        let kept = Arc::make_mut(self.places[place as usize].as_mut()?);
-        let is_first = !std::mem::replace(&mut kept.awake, true);
+        let seat = Arc::make_mut(self.places[place as usize].as_mut()?);
+        let is_first = !std::mem::replace(&mut seat.awake, true);
         if is_first {
-            self.awake.push((kept.age, place));
+            self.awake.push((seat.age, place));
         }
-        let result = Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, |mind| {
+        let result = Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, |mind| {
             if is_first {
                 clock::catch_up(mind);
             }
             work(mind)
         });
-        if !self.scratch.out.effects.is_empty() {
+        if !self.workspace.out.effects.is_empty() {
             output::carry_out_effects(self, place);
         }
         Some(result)
@@ -311,17 +311,17 @@ impl World {
 
     #[inline]
     fn set_alarm(&mut self, place: u32, time: Option<u64>) {
-        let Some(kept) = self.places[place as usize].as_mut().filter(|kept| kept.alarm != time) else { return };
-        let kept = Arc::make_mut(kept);
-        if let Some(old) = std::mem::replace(&mut kept.alarm, time) {
+        let Some(seat) = self.places[place as usize].as_mut().filter(|seat| seat.alarm != time) else { return };
+        let seat = Arc::make_mut(seat);
+        if let Some(old) = std::mem::replace(&mut seat.alarm, time) {
             self.alarms.remove(&(old, place));
         }
         self.alarms.extend(time.map(|time| (time, place)));
     }
 
     fn problem(&mut self, kind: ProblemKind, agent: Option<AgentId>, message: String) {
-        self.scratch.out.told += message.len();
-        let message = if self.scratch.out.told > MOST_TOLD { String::new() } else { message };
+        self.workspace.out.told += message.len();
+        let message = if self.workspace.out.told > MOST_TOLD { String::new() } else { message };
         self.frame.problems.push(Problem { kind, agent, message });
     }
 }

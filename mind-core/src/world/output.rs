@@ -1,18 +1,24 @@
 //! Turns an agent's effects into the mind's frame. Ids are given here, so they do not depend on who thought when.
 
+use mind_lang::ir::Name;
+use triomphe::Arc;
+
+use super::World;
 use super::resync::dormant;
+use crate::effect::{Effect, Mail};
+use crate::frame::{AgentId, Command, GoalOutcome, Message, PhaseChange, SenseQuery};
 
 pub(super) fn carry_out_effects(world: &mut World, place: u32) {
-    let Some((id, name)) = world.places[place as usize].as_ref().map(|kept| (kept.agent.id, kept.agent.name.clone()))
+    let Some((id, name)) = world.places[place as usize].as_ref().map(|seat| (seat.agent.id, seat.agent.name.clone()))
     else {
         return;
     };
-    let mut effects = std::mem::take(&mut world.scratch.out.effects);
+    let mut effects = std::mem::take(&mut world.workspace.out.effects);
     effects.reverse();
     while let Some(effect) = effects.pop() {
         carry_out(world, place, id, &name, effect);
     }
-    world.scratch.out.effects = effects;
+    world.workspace.out.effects = effects;
 }
 
 #[inline]
@@ -30,7 +36,7 @@ pub(super) fn post(world: &mut World, mail: Mail) {
 }
 
 pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Name, effect: Effect) {
-    let kept = world.places[place as usize].as_mut().map(Arc::make_mut);
+    let seat = world.places[place as usize].as_mut().map(Arc::make_mut);
     match effect {
         // The game has never heard of an agent that another one made.
         Effect::Emotion(_) | Effect::Phase(..) if world.errands.made(agent) => {}
@@ -41,14 +47,14 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
             world.last_action += 1;
             world.tally.started += 1;
             world.actions.insert(world.last_action, Some((place, ticket)));
-            let mut actions = kept.into_iter().flat_map(|kept| &mut kept.agent.wishes().actions);
+            let mut actions = seat.into_iter().flat_map(|seat| &mut seat.agent.wishes().actions);
             if let Some(action) = actions.find(|action| action.ticket == ticket) {
                 action.id = world.last_action;
             }
             world.frame.commands.push((agent, Command::Start(world.last_action, term)));
         }
         Effect::Cancel(ticket) => {
-            let action = kept.and_then(|kept| kept.agent.actions().iter().find(|action| action.ticket == ticket));
+            let action = seat.and_then(|seat| seat.agent.actions().iter().find(|action| action.ticket == ticket));
             world.frame.commands.extend(action.map(|action| (agent, Command::Cancel(action.id))));
         }
         Effect::Forget(action) => world.tally.cancelled += u64::from(world.actions.remove(&action).is_some()),
@@ -58,15 +64,14 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
             world.frame.queries.push(SenseQuery { id: world.last_query, agent, pattern });
         }
         Effect::Outcome(id, ending) => world.frame.outcomes.push(GoalOutcome { agent, id, ending }),
-
         Effect::Mail(mail) => post(world, mail),
         Effect::Print(text) => world.frame.printed.push((name.as_str().to_owned(), text)),
         Effect::Problem(kind, message) => world.problem(kind, Some(agent), message),
         Effect::Trace(kind, fields) => world.frame.trace.push(world.trace_entry(name, kind, fields)),
         Effect::Emotion(at) => {
-            let Some(kept) = kept else { return };
-            let emotion = &world.shared.program(kept.agent.program).program.code.emotions[at];
-            let change = kept.agent.feelings()[at].describe(emotion, agent, world.shared.now);
+            let Some(seat) = seat else { return };
+            let emotion = &world.shared.program(seat.agent.program).program.code.emotions[at];
+            let change = seat.agent.feelings()[at].describe(emotion, agent, world.shared.now);
             let mut recent = world.frame.emotions.iter_mut().rev().take_while(|earlier| earlier.agent == agent);
             match recent.find(|earlier| earlier.name == change.name) {
                 Some(earlier) => *earlier = change,
@@ -83,10 +88,3 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
         Effect::Errand(stack, number, errand) => world.errands.add(agent, stack, number, errand),
     }
 }
-
-use mind_lang::ir::Name;
-use triomphe::Arc;
-
-use super::World;
-use crate::effect::{Effect, Mail};
-use crate::frame::{AgentId, Command, GoalOutcome, Message, PhaseChange, SenseQuery};

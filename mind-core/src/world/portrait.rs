@@ -17,7 +17,7 @@ pub struct Portrait {
     agent: Agent,
     /// Without other agents, and without the host's internal actions, which may have effects.
     shared: Shared,
-    scratch: Workspace,
+    workspace: Workspace,
     setbacks: Vec<Arc<Entry>>,
     last_ignored: Option<Arc<Entry>>,
 }
@@ -39,17 +39,17 @@ impl Portrait {
             copy.requests = notebook.requests.clone();
             (setbacks, last_ignored) = (notebook.history.setbacks(), notebook.history.last_ignored());
         }
-        let mut scratch = Workspace::default();
-        scratch.observer.tick = tick;
-        scratch.observer.notebooks.insert(agent.name.clone(), copy);
-        Portrait { agent: agent.clone(), shared, scratch, setbacks, last_ignored }
+        let mut workspace = Workspace::default();
+        workspace.observer.tick = tick;
+        workspace.observer.notebooks.insert(agent.name.clone(), copy);
+        Portrait { agent: agent.clone(), shared, workspace, setbacks, last_ignored }
     }
 
     /// What the agent does, and why.
     pub fn explain(mut self) -> AgentView {
         let agent = Summary::new(&self.agent, &self.shared);
         let warning = self.agent.warning(&self.shared).unwrap_or_default().to_owned();
-        Mind::with(&mut self.agent, &self.shared, &mut self.scratch, |mind| {
+        Mind::with(&mut self.agent, &self.shared, &mut self.workspace, |mind| {
             let mut detail = Detail { reviewed: BTreeMap::new(), room: MAX_DETAILS };
             let mut actions = action_views::describe_actions(mind);
             actions.iter_mut().for_each(|action| detail.fill(mind, &mut action.chain));

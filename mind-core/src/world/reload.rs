@@ -1,4 +1,4 @@
-//! Living agents take up a new version of their program. Running plans finish as they were written.
+//! Living agents take up a new version of their program.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,7 @@ impl World {
     /// Frees the versions that no agent uses any more, so that reloads do not pile up.
     fn free_old_programs(&mut self) {
         let mut used: Vec<bool> = self.shared.programs.iter().map(|loaded| loaded.namespace.is_some()).collect();
-        let agents = dormant::all_places(self).flat_map(|kept| kept.agent.programs());
+        let agents = dormant::all_places(self).flat_map(|seat| seat.agent.programs());
         agents.chain(self.minds.values().copied()).for_each(|program| used[program as usize] = true);
         for (loaded, _) in self.shared.programs.iter_mut().zip(&used).filter(|(_, used)| !**used) {
             *loaded = Loaded::default();
@@ -39,7 +39,7 @@ impl World {
         let behind = || {
             (0..)
                 .zip(&self.places)
-                .filter_map(|(place, kept)| Some((place, &kept.as_ref()?.agent)))
+                .filter_map(|(place, seat)| Some((place, &seat.as_ref()?.agent)))
                 .filter(|(_, agent)| is_older(&agent.program))
         };
         let (places, mut used): (Vec<u32>, _) =
@@ -62,7 +62,7 @@ impl World {
 
         let mut refusals: Vec<String> = Vec::new();
         for place in places {
-            let Some(agent) = self.places[place as usize].as_ref().map(|kept| &kept.agent) else { continue };
+            let Some(agent) = self.places[place as usize].as_ref().map(|seat| &seat.agent) else { continue };
             let (id, name, old) = (agent.id, agent.name.clone(), agent.program);
             match self.fit(program, agent.body, &agent.personality.clone()) {
                 Ok(feelings) => {

@@ -30,8 +30,8 @@ pub(super) fn take_percepts(world: &mut World, percepts: &[Percept]) {
     // Each stage has a tight loop of its own, so that the processor looks for a batch's pages together.
     for front in 0..percepts.len().div_ceil(TOGETHER) + 2 {
         let behind = |stages: usize| front.checked_sub(stages).map_or(0..0, |at| start(at)..start(at + 1));
-        each_target(world, &targets[behind(0)], |kept, _| kept.warm_senses());
-        each_target(world, &targets[behind(1)], |kept, key| kept.agent.beliefs.warm(key));
+        each_target(world, &targets[behind(0)], |seat, _| seat.warm_senses());
+        each_target(world, &targets[behind(1)], |seat, key| seat.agent.beliefs.warm(key));
         let (percepts, targets) = (&percepts[behind(2)], &targets[behind(2)]);
         warm_for_percepts(world, percepts, targets);
         percepts.iter().zip(targets).for_each(|(percept, target)| take_percept(world, percept, *target));
@@ -41,7 +41,7 @@ pub(super) fn take_percepts(world: &mut World, percepts: &[Percept]) {
 #[inline(always)]
 fn each_target(world: &World, targets: &[Target], visit: impl Fn(&Seat, Key)) {
     for &(place, key) in targets.iter().flatten() {
-        kept(world, place).inspect(|kept| visit(kept, key));
+        seat_at(world, place).inspect(|seat| visit(seat, key));
     }
 }
 
@@ -49,14 +49,14 @@ fn each_target(world: &World, targets: &[Target], visit: impl Fn(&Seat, Key)) {
 fn warm_for_percepts(world: &World, percepts: &[Percept], targets: &[Target]) {
     let mut waking = SmallVec::<[u32; TOGETHER]>::new();
     for (percept, &(place, key)) in percepts.iter().zip(targets).filter_map(|(it, to)| Some((it, to.as_ref()?))) {
-        let Some(kept) = kept(world, place) else { continue };
+        let Some(seat) = seat_at(world, place) else { continue };
         if !percept.term.args().is_empty()
-            && let Some(Table::Many(rows)) = kept.agent.beliefs.table(key)
+            && let Some(Table::Many(rows)) = seat.agent.beliefs.table(key)
         {
             fetch(&**rows);
         }
-        let is_heeded = world.shared.program(kept.agent.program).heeds(trigger(percept.holds), key);
-        if !kept.awake && (is_heeded || kept.agent.interest.may_meet(key)) {
+        let is_heeded = world.shared.program(seat.agent.program).heeds(trigger(percept.holds), key);
+        if !seat.awake && (is_heeded || seat.agent.interest.may_meet(key)) {
             waking.push(place);
         }
     }
@@ -74,7 +74,7 @@ fn take_percept(world: &mut World, percept: &Percept, target: Target) {
 }
 
 #[inline]
-fn kept(world: &World, place: u32) -> Option<&Seat> {
+fn seat_at(world: &World, place: u32) -> Option<&Seat> {
     world.places[place as usize].as_deref()
 }
 
@@ -100,12 +100,12 @@ fn take_other_percept(world: &mut World, &Percept { agent, ref term, holds }: &P
 
 /// Whether an agent sleeps, and nothing that it has or does is for this event.
 #[inline(always)]
-fn sleeps_through(world: &World, kept: &Seat, trigger: Trigger, key: Key) -> bool {
-    let agent = &kept.agent;
-    (!kept.awake && agent.heeds_only_its_program)
+fn sleeps_through(world: &World, seat: &Seat, trigger: Trigger, key: Key) -> bool {
+    let agent = &seat.agent;
+    (!seat.awake && agent.heeds_only_its_program)
         && !world.shared.program(agent.program).heeds(trigger, key)
         && !world.shared.may_be_emergency(key)
-        && !world.scratch.observer.attends(&agent.name).0
+        && !world.workspace.observer.attends(&agent.name).0
 }
 
 #[inline(always)]
@@ -124,8 +124,8 @@ fn perceive_awake(world: &mut World, place: u32, term: &Term, holds: bool) {
 #[inline(always)]
 fn perceive_asleep(world: &mut World, place: u32, key: Key, term: &Term, holds: bool) -> bool {
     let trigger = trigger(holds);
-    let is_unheeded = |kept: &Seat| !kept.agent.interest.may_meet(key) && sleeps_through(world, kept, trigger, key);
-    if !kept(world, place).is_some_and(is_unheeded) {
+    let is_unheeded = |seat: &Seat| !seat.agent.interest.may_meet(key) && sleeps_through(world, seat, trigger, key);
+    if !seat_at(world, place).is_some_and(is_unheeded) {
         return false;
     }
     let limits = &world.shared.settings.limits;
@@ -157,12 +157,12 @@ fn take_sense_event(world: &mut World, agent: Option<AgentId>, mut event: Term) 
     let Some(key) = event.key().filter(|_| is_good) else { return };
     let mut is_signed = false;
     for place in world.audience(agent, "a sense event") {
-        if kept(world, place).is_none_or(|kept| sleeps_through(world, kept, Trigger::Added, key)) {
+        if seat_at(world, place).is_none_or(|seat| sleeps_through(world, seat, Trigger::Added, key)) {
             continue;
         }
         match (std::mem::replace(&mut is_signed, true), event.annotations()) {
             (true, _) => {}
-            (false, Term::Nil) => event.annotate(world.scratch.out.perceived.0.clone()),
+            (false, Term::Nil) => event.annotate(world.workspace.out.perceived.0.clone()),
             (false, _) => event = with_source(&event, &PERCEPT),
         }
         let event = if agent.is_some() { std::mem::take(&mut event) } else { event.clone() };

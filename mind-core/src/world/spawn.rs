@@ -150,11 +150,11 @@ impl World {
     pub(super) fn despawn(&mut self, id: AgentId) {
         let Some(place) = self.place_of(id, "a despawn") else { return };
         self.set_alarm(place, None);
-        let Some(mut kept) = self.places[place as usize].take().map(Arc::unwrap_or_clone) else { return };
-        Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, close_up);
-        let agent = kept.agent;
+        let Some(mut seat) = self.places[place as usize].take().map(Arc::unwrap_or_clone) else { return };
+        Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, close_up);
+        let agent = seat.agent;
         self.shared.ledger.leave(&agent.usage);
-        for effect in std::mem::take(&mut self.scratch.out.effects) {
+        for effect in std::mem::take(&mut self.workspace.out.effects) {
             output::carry_out(self, place, agent.id, &agent.name, effect);
         }
         for action in agent.actions().iter().filter(|action| action.is_under_way()) {
@@ -163,7 +163,7 @@ impl World {
         self.queries.retain(|_, (asker, ..)| *asker != id);
         self.ids.remove(&id);
         self.shared.names.remove(&agent.name);
-        self.scratch.observer.forget(&agent.name);
+        self.workspace.observer.forget(&agent.name);
         self.note_departure(&agent.name);
         self.errands.forget(id);
         self.free.push(place);

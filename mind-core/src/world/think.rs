@@ -10,7 +10,7 @@ use triomphe::Arc;
 use super::executor::{Executor, ScopedThreads};
 use super::warm::{TOGETHER, warm_for_effects, warm_minds};
 use super::{Seat, World, output, warm};
-use crate::agent::{Mind, Workspace, thinking};
+use crate::agent::{Mind, Workspace, interest, thinking};
 use crate::cache::fetch;
 use crate::effect::Effect;
 use crate::shared::Shared;
@@ -41,24 +41,24 @@ struct Batch {
 struct Turn {
     age: u64,
     place: u32,
-    kept: Arc<Seat>,
+    seat: Arc<Seat>,
     /// With how many of its batch's effects are its own. `None` until it has thought.
     rest: Option<(Rest, usize)>,
 }
 
 impl Turn {
-    fn take(&mut self, shared: &Shared, scratch: &mut Workspace) {
-        let before = scratch.out.effects.len();
-        let rest = Arc::make_mut(&mut self.kept).think(shared, scratch, false);
-        self.rest = Some((rest, scratch.out.effects.len() - before));
+    fn take(&mut self, shared: &Shared, workspace: &mut Workspace) {
+        let before = workspace.out.effects.len();
+        let rest = Arc::make_mut(&mut self.seat).think(shared, workspace, false);
+        self.rest = Some((rest, workspace.out.effects.len() - before));
     }
 }
 
 impl Seat {
     #[inline]
-    fn think(&mut self, shared: &Shared, scratch: &mut Workspace, stopped: bool) -> Rest {
-        let think = |mind: &mut Mind| (!stopped && thinking::think(mind), thinking::is_polled(mind));
-        let (busy, polled) = Mind::with(&mut self.agent, shared, scratch, think);
+    fn think(&mut self, shared: &Shared, workspace: &mut Workspace, stopped: bool) -> Rest {
+        let think = |mind: &mut Mind| (!stopped && thinking::think(mind), interest::is_polled(mind));
+        let (busy, polled) = Mind::with(&mut self.agent, shared, workspace, think);
         self.awake = false;
         let timer = self.agent.next_timer();
         let crossings = self.agent.crossings();
@@ -91,7 +91,7 @@ impl World {
                 warm_minds(done - 1, |turn| self.places[awake.get(turn)?.1 as usize].as_deref());
             }
             self.think_here(age, place);
-            work += self.scratch.out.steps + VISIT;
+            work += self.workspace.out.steps + VISIT;
             let left = &awake[done..];
             if let Some(&(_, threads)) = self.executor.as_ref()
                 && left.len() > 1
@@ -115,9 +115,9 @@ impl World {
     #[inline]
     fn think_here(&mut self, age: u64, place: u32) {
         let stopped = self.is_stopped();
-        let Some(kept) = self.places[place as usize].as_mut().filter(|kept| kept.age == age) else { return };
-        let rest = Arc::make_mut(kept).think(&self.shared, &mut self.scratch, stopped);
-        if !self.scratch.out.effects.is_empty() {
+        let Some(seat) = self.places[place as usize].as_mut().filter(|seat| seat.age == age) else { return };
+        let rest = Arc::make_mut(seat).think(&self.shared, &mut self.workspace, stopped);
+        if !self.workspace.out.effects.is_empty() {
             output::carry_out_effects(self, place);
         }
         self.put_to_rest(age, place, rest);
@@ -136,20 +136,20 @@ impl World {
     fn think_apart(&mut self, awake: &[(u64, u32)], threads: usize) {
         let batches = awake.chunks(awake.len().div_ceil(threads * BATCHES));
         let mut batches: Vec<Batch> = batches.map(|batch| self.take_out(batch)).collect();
-        let (shared, queue, observer) = (&self.shared, Mutex::new(batches.iter_mut()), &self.scratch.observer);
+        let (shared, queue, observer) = (&self.shared, Mutex::new(batches.iter_mut()), &self.workspace.observer);
         // What an inspector notes is kept in one place, so those whom it attends think when their effects are due.
-        let is_due = |turn: &&mut Turn| observer.attends(&turn.kept.agent.name) == (false, false);
+        let is_due = |turn: &&mut Turn| observer.attends(&turn.seat.agent.name) == (false, false);
         let work = || {
-            let (mut scratch, next) = (Workspace::default(), || queue.lock().ok()?.next());
+            let (mut workspace, next) = (Workspace::default(), || queue.lock().ok()?.next());
             while let Some(batch) = next() {
                 for at in 0..batch.turns.len() {
-                    warm_minds(at, |turn| Some(&*batch.turns.get(turn)?.kept));
+                    warm_minds(at, |turn| Some(&*batch.turns.get(turn)?.seat));
                     Some(&mut batch.turns[at])
                         .filter(is_due)
                         .into_iter()
-                        .for_each(|turn| turn.take(shared, &mut scratch));
+                        .for_each(|turn| turn.take(shared, &mut workspace));
                 }
-                batch.effects = std::mem::take(&mut scratch.out.effects);
+                batch.effects = std::mem::take(&mut workspace.out.effects);
             }
         };
         self.executor.iter().for_each(|(executor, _)| executor.run(threads, &work));
@@ -160,19 +160,19 @@ impl World {
         let mut turns = Vec::with_capacity(awake.len());
         for (at, &(age, place)) in awake.iter().enumerate() {
             let later = awake.get(at + TOGETHER).and_then(|(_, place)| self.places[*place as usize].as_ref());
-            later.inspect(|kept| fetch(&kept.age));
-            let kept = self.places[place as usize].take_if(|kept| kept.age == age);
-            turns.extend(kept.map(|kept| Turn { age, place, kept, rest: None }));
+            later.inspect(|seat| fetch(&seat.age));
+            let seat = self.places[place as usize].take_if(|seat| seat.age == age);
+            turns.extend(seat.map(|seat| Turn { age, place, seat, rest: None }));
         }
         Batch { turns, effects: Vec::new() }
     }
 
     fn take_in(&mut self, batch: Batch) {
         let (mut turns, mut effects) = (batch.turns.into_iter(), batch.effects.into_iter());
-        while let Some(Turn { age, place, kept, rest }) = turns.next() {
-            warm_for_effects(|ahead| Some(&*turns.as_slice().get(ahead)?.kept));
-            let (id, name) = (kept.agent.id, kept.agent.name.clone());
-            self.places[place as usize] = Some(kept);
+        while let Some(Turn { age, place, seat, rest }) = turns.next() {
+            warm_for_effects(|ahead| Some(&*turns.as_slice().get(ahead)?.seat));
+            let (id, name) = (seat.agent.id, seat.agent.name.clone());
+            self.places[place as usize] = Some(seat);
             let Some((rest, count)) = rest else {
                 self.think_here(age, place);
                 continue;

@@ -37,7 +37,7 @@ pub(super) fn warm_for_input(world: &World, places: impl Iterator<Item = u32>) {
 pub(super) fn warm_for_effects<'p>(agent: impl Fn(usize) -> Option<&'p Seat>) {
     agent(12).map(fetch);
     agent(8).map(Seat::warm_agent);
-    agent(4).and_then(|kept| kept.agent.more.as_ref()).inspect(|more| fetch_start(&more.upper.wishes.actions[..], 4));
+    agent(4).and_then(|seat| seat.agent.more.as_ref()).inspect(|more| fetch_start(&more.upper.wishes.actions[..], 4));
 }
 
 /// To be called before each turn. `agent` gives the one whose turn has this number, if there is one.

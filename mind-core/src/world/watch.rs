@@ -14,7 +14,7 @@ use crate::explain::{BeliefList, Breakpoint, Entry, Excerpt, Hit, Moment, Roster
 impl World {
     fn named(&self, name: &str) -> Option<&Agent> {
         let place = *self.shared.names.get(&Name::new(name))?;
-        self.places[place as usize].as_ref().map(|kept| &kept.agent)
+        self.places[place as usize].as_ref().map(|seat| &seat.agent)
     }
 
     /// That of the last frame.
@@ -27,7 +27,7 @@ impl World {
     }
 
     pub fn roster(&self, search: &str) -> Roster {
-        Roster::new(search, self.places.iter().flatten().map(|kept| &kept.agent), &self.shared)
+        Roster::new(search, self.places.iter().flatten().map(|seat| &seat.agent), &self.shared)
     }
 
     pub fn summary(&self, agent: &str) -> Option<Summary> {
@@ -35,7 +35,7 @@ impl World {
     }
 
     pub fn portrait(&self, agent: &str) -> Option<Portrait> {
-        Some(Portrait::new(self.named(agent)?, &self.shared, &self.scratch.observer, self.tick))
+        Some(Portrait::new(self.named(agent)?, &self.shared, &self.workspace.observer, self.tick))
     }
 
     pub fn belief_list(&self, agent: &str) -> Option<BeliefList> {
@@ -45,34 +45,34 @@ impl World {
 
     /// Every version of a program that a place may be in.
     pub fn programs(&self) -> Vec<Arc<Program>> {
-        let earlier = self.scratch.observer.programs.iter().filter_map(|program| program.upgrade());
+        let earlier = self.workspace.observer.programs.iter().filter_map(|program| program.upgrade());
         self.shared.programs.iter().map(|loaded| loaded.program.clone()).chain(earlier).collect()
     }
 
     /// Notes from now on what the agent of this name does, or from its spawn. Says whether that begins now.
     pub fn watch(&mut self, agent: &str) -> bool {
         let name = Name::new(agent);
-        self.scratch.observer.asked.insert(name.clone());
+        self.workspace.observer.asked.insert(name.clone());
         self.shared.names.get(&name).copied().is_some_and(|place| self.watch_if_due(place))
     }
 
     pub fn stop_watching(&mut self, agent: &str) {
-        self.scratch.observer.lose_interest(&Name::new(agent));
+        self.workspace.observer.lose_interest(&Name::new(agent));
     }
 
     /// Watches agents unasked, those that live and those to come, while fewer than this many are watched.
     pub fn watch_crowd(&mut self, count: usize) {
-        self.scratch.observer.crowd = count;
+        self.workspace.observer.crowd = count;
         (0..self.places.len() as u32).take(count).for_each(|place| _ = self.watch_if_due(place));
     }
 
     /// A watched agent's timeline, after the `timeline` and `revision` of an earlier excerpt.
     pub fn history(&self, agent: &str, after: (u64, u64)) -> Option<Excerpt> {
-        Some(self.scratch.observer.history(&Name::new(agent))?.excerpt(after))
+        Some(self.workspace.observer.history(&Name::new(agent))?.excerpt(after))
     }
 
     pub fn history_entry(&self, agent: &str, id: u64) -> Option<Arc<Entry>> {
-        self.scratch.observer.history(&Name::new(agent))?.entry(id)
+        self.workspace.observer.history(&Name::new(agent))?.entry(id)
     }
 
     /// Gives the breakpoint as it was set, on a line with code, or says why it cannot be.
@@ -85,30 +85,30 @@ impl World {
         let programs =
             programs.filter(|(number, loaded)| is_current((*number, &loaded.kind)) && is_possible(&loaded.kind));
         let programs: Vec<_> = programs.map(|(_, loaded)| loaded.program.clone()).collect();
-        self.scratch.observer.breakpoints.add(agent.map(String::from), site, &programs)
+        self.workspace.observer.breakpoints.add(agent.map(String::from), site, &programs)
     }
 
     /// Says whether there was one with that id.
     pub fn clear_breakpoint(&mut self, id: u64) -> bool {
-        self.scratch.observer.breakpoints.set.extract_if(.., |breakpoint| breakpoint.id == id).count() > 0
+        self.workspace.observer.breakpoints.set.extract_if(.., |breakpoint| breakpoint.id == id).count() > 0
     }
 
     pub fn breakpoints(&self) -> &[Breakpoint] {
-        &self.scratch.observer.breakpoints.set
+        &self.workspace.observer.breakpoints.set
     }
 
     /// The first hits since they were last taken.
     pub fn take_hits(&mut self) -> Vec<Hit> {
-        std::mem::take(&mut self.scratch.observer.breakpoints.hits)
+        std::mem::take(&mut self.workspace.observer.breakpoints.hits)
     }
 
     /// Opens a notebook for the agent in a place, if it is to be watched and is not yet.
     pub(super) fn watch_if_due(&mut self, place: u32) -> bool {
-        let Some(kept) = self.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { return false };
-        let is_due = self.scratch.observer.admit(&kept.agent.name, self.shared.now);
+        let Some(seat) = self.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { return false };
+        let is_due = self.workspace.observer.admit(&seat.agent.name, self.shared.now);
         if is_due {
-            self.scratch.observer.tick = self.tick;
-            Mind::with(&mut kept.agent, &self.shared, &mut self.scratch, observer::begin_notebook);
+            self.workspace.observer.tick = self.tick;
+            Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, observer::begin_notebook);
         }
         is_due
     }

@@ -1,5 +1,19 @@
 //! Internal actions as steps: those that change the agent or wait, and any other for its first answer.
 
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, Group, Op, Place};
+
+use super::{goals, library, society};
+use crate::agent::Mind;
+use crate::behaviors::objects::tidying;
+use crate::beliefs::INTENTIONS;
+use crate::body::actions;
+use crate::effect::StackId;
+use crate::emotions::changes;
+use crate::fault::{Blame, Failure, Fallible, Fault};
+use crate::intentions::{Task, believe, mail, wait};
+use crate::query::builtins;
+
 /// An internal action as a step.
 #[inline]
 pub fn call(mind: &mut Mind, id: StackId, call: &Term, base: u32) -> Fallible {
@@ -47,20 +61,6 @@ fn call_any(mind: &mut Mind, id: StackId, call: &Term, base: u32) -> Fallible {
     }
     Ok(())
 }
-
-use mind_lang::Term;
-use mind_lang::ir::{Builtin, Group, Op, Place};
-
-use super::{goals, library, society};
-use crate::agent::Mind;
-use crate::behaviors::objects::tidying;
-use crate::beliefs::INTENTIONS;
-use crate::body::actions;
-use crate::effect::StackId;
-use crate::emotions::changes;
-use crate::fault::{Blame, Failure, Fallible, Fault};
-use crate::intentions::{Task, believe, mail, wait};
-use crate::query::builtins;
 
 fn failed(call: &Term) -> Fault {
     let name = call.name().map(|name| name.as_str()).unwrap_or_default();

@@ -1,5 +1,20 @@
 //! Internal actions that end, suspend and re-prioritise goals and intentions, or raise events.
 
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, Step, Trigger};
+
+use super::pursuits;
+use super::pursuits::{Pursued, as_seen_by};
+use crate::agent::{Mind, Query};
+use crate::behaviors::running;
+use crate::body::switches;
+use crate::effect::StackId;
+use crate::fault::{Blame, Failure, Fallible, Fault, duration, number, over_limit, wrong};
+use crate::intentions::{
+    Origin, State, Timer, as_event, conditions, events, failure, goal_states, schedule, unwind, wait,
+};
+use crate::weight::{ENTRY, weight};
+
 fn matches_goal(query: &mut Query, pattern: &Term, goal: &Term) -> bool {
     (pattern.key().is_none() || pattern.key() == goal.key())
         && query.fit(&pattern.standalone(), &as_seen_by(goal, pattern))
@@ -29,7 +44,7 @@ fn intentions_for(mind: &mut Mind, pattern: &Term) -> Vec<StackId> {
 }
 
 /// In Jason the first goal that matches binds the pattern, and programs use `.resume(g(_))` to resume just one.
-fn narrowed(mind: &mut Mind, pattern: &Term, suspended: bool) -> Term {
+fn bound_by_first(mind: &mut Mind, pattern: &Term, suspended: bool) -> Term {
     if pattern.is_ground() || mind.agent.body.is_some() {
         return pattern.clone();
     }
@@ -94,7 +109,7 @@ pub(super) fn manage_goals(mind: &mut Mind, id: StackId, builtin: Builtin, args:
             if builtin == Builtin::Suspend {
                 open_pending(mind, pattern);
             }
-            let pattern = &narrowed(mind, pattern, builtin == Builtin::Resume);
+            let pattern = &bound_by_first(mind, pattern, builtin == Builtin::Resume);
             for root in intentions_for(mind, pattern) {
                 suspend(mind, root, builtin == Builtin::Suspend);
             }
@@ -144,8 +159,8 @@ fn end_goals(mind: &mut Mind, pattern: &Term, root: Option<StackId>, fault: Opti
             None => {
                 if depth == mind.agent.stacks[id].frames.len() {
                     // It has no frame whose end would tell of it.
-                    states::note_top_goal(mind, id, "achieved", |_| None);
-                    states::note_top_goal(mind, id, "finished", |_| None);
+                    goal_states::note_top_goal(mind, id, "achieved", |_| None);
+                    goal_states::note_top_goal(mind, id, "finished", |_| None);
                 }
                 unwind::succeed_frame(mind, id, depth);
             }
@@ -245,9 +260,9 @@ fn suspend(mind: &mut Mind, root: StackId, suspended: bool) {
     for id in mind.agent.stacks.tree(root) {
         let reason = |word| move |_: &Mind| Some(Term::word(word));
         if suspended {
-            states::note_top_goal(mind, id, "suspended", reason("suspend_ia"));
+            goal_states::note_top_goal(mind, id, "suspended", reason("suspend_ia"));
         } else {
-            states::note_top_goal(mind, id, "resumed", reason("resume_ia"));
+            goal_states::note_top_goal(mind, id, "resumed", reason("resume_ia"));
             if let State::Waiting(_) = mind.agent.stacks[id].state {
                 wait::note_waiting(mind, id);
             }
@@ -256,19 +271,6 @@ fn suspend(mind: &mut Mind, root: StackId, suspended: bool) {
         conditions::make_stale(mind, id);
     }
 }
-
-use mind_lang::Term;
-use mind_lang::ir::{Builtin, Step, Trigger};
-
-use super::pursuits;
-use super::pursuits::{Pursued, as_seen_by};
-use crate::agent::{Mind, Query};
-use crate::behaviors::running;
-use crate::body::switches;
-use crate::effect::StackId;
-use crate::fault::{Blame, Failure, Fallible, Fault, duration, number, over_limit, wrong};
-use crate::intentions::{Origin, State, Timer, as_event, conditions, events, failure, schedule, states, unwind, wait};
-use crate::weight::{ENTRY, weight};
 
 fn written_event(event: &Term) -> Fallible<(Trigger, Term)> {
     let found = as_event(event)?.filter(|(_, literal)| literal.is_literal());

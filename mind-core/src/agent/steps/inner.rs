@@ -1,6 +1,13 @@
 //! Beliefs about the agent's own state. They are read off that state when asked for, so they cost nothing otherwise.
 
+use mind_lang::Term;
+use mind_lang::ir::{Key, Name};
+
+use crate::agent::Query;
 use crate::behaviors::objects::needs;
+use crate::beliefs::{DOING, EMOTION, PHASE, POLLED, UNAVAILABLE, USING};
+use crate::fault::Fallible;
+use crate::query::Answers;
 
 #[inline(never)]
 pub fn inner_belief(query: &mut Query, key: Key, goal: &Term, base: u32) -> Fallible<Answers> {
@@ -38,11 +45,3 @@ pub fn inner_belief(query: &mut Query, key: Key, goal: &Term, base: u32) -> Fall
         rows.into_iter().map(|mut row| Term::literal(name.clone(), &mut row, Term::Nil).standalone()),
     ))
 }
-
-use mind_lang::Term;
-use mind_lang::ir::{Key, Name};
-
-use crate::agent::Query;
-use crate::beliefs::{DOING, EMOTION, PHASE, POLLED, UNAVAILABLE, USING};
-use crate::fault::Fallible;
-use crate::query::Answers;

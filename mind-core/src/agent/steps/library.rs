@@ -1,5 +1,18 @@
 //! Internal actions that read and change an agent's plans.
 
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, Op, Trigger};
+
+use super::society;
+use crate::agent::{Mind, Query};
+use crate::beliefs::{INTENTIONS, SELF, with_source};
+use crate::effect::{Errand, StackId};
+use crate::fault::{Fallible, wrong};
+use crate::intentions::{as_event, plans};
+use crate::query::builtins::output;
+use crate::query::{Answers, misplaced, named};
+use crate::shared::{PlanRef, with_label};
+
 pub fn about_plans(query: &mut Query, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
     query.read(INTENTIONS);
     match (builtin, args) {
@@ -74,16 +87,3 @@ pub(super) fn change_plans(mind: &mut Mind, id: StackId, builtin: Builtin, args:
         (_, other) => Err(wrong("a file's name in quotes", other)),
     }
 }
-
-use mind_lang::Term;
-use mind_lang::ir::{Builtin, Op, Trigger};
-
-use super::society;
-use crate::agent::{Mind, Query};
-use crate::beliefs::{INTENTIONS, SELF, with_source};
-use crate::effect::{Errand, StackId};
-use crate::fault::{Fallible, wrong};
-use crate::intentions::{as_event, plans};
-use crate::query::builtins::output;
-use crate::query::{Answers, misplaced, named};
-use crate::shared::{PlanRef, with_label};

@@ -1,5 +1,18 @@
 //! Carries out one step of a plan's body.
 
+use mind_lang::Term;
+use mind_lang::ir::{Code, Op, Plan, Step, Trigger, compile_plan};
+
+use super::{calls, goals};
+use crate::agent::Mind;
+use crate::behaviors::{progress, running};
+use crate::body::actions;
+use crate::effect::StackId;
+use crate::fault::{Blame, Failure, Fallible, Fault, wrong};
+use crate::intentions::{
+    Note, Origin, Outcome, State, Until, believe, conditions, events, failure, goal_states, loops, plans, select,
+    stack, unwind, wait,
+};
 use crate::query::{named, operands};
 use crate::shared::PlanRef;
 
@@ -107,7 +120,7 @@ fn achieve(
     };
     let goal = built.map_or_else(|| any_subgoal(mind, id, goal, base), |built| Ok(Term::Struct(built)))?;
     if last == 0 {
-        states::note_goal_state(mind, &goal, "pending");
+        goal_states::note_goal_state(mind, &goal, "pending");
     }
     if events::announce(mind, Trigger::Achieve, &goal)
         || mind.out.steps >= last
@@ -153,7 +166,6 @@ fn perform(mind: &mut Mind, id: StackId, plan: &Plan, step: &Step, base: u32) ->
             mind.note(Note::Spawn(id, &goal));
             events::raise(mind, Trigger::Achieve, goal.standalone(), Origin::Nobody)?;
         }
-
         Step::Change(change, belief) => believe::change_belief(mind, id, *change, belief, base)?,
         Step::Act(action) => act_or_run(mind, id, action, base, plan.library)?,
         Step::Call(call) => calls::call(mind, id, call, base)?,
@@ -272,20 +284,6 @@ fn hand_back(mind: &mut Mind, id: StackId, slots: usize) -> Fallible {
         Ok(())
     })
 }
-
-use mind_lang::Term;
-use mind_lang::ir::{Code, Op, Plan, Step, Trigger, compile_plan};
-
-use super::{calls, goals};
-use crate::agent::Mind;
-use crate::behaviors::{progress, running};
-use crate::body::actions;
-use crate::effect::StackId;
-use crate::fault::{Blame, Failure, Fallible, Fault, wrong};
-use crate::intentions::{
-    Note, Origin, Outcome, State, Until, believe, conditions, events, failure, loops, plans, select, stack, states,
-    unwind, wait,
-};
 
 fn not_a_step(wanted: &str, found: &Term) -> Fault {
     let mut fault = wrong(wanted, found);

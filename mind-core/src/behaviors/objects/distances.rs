@@ -10,7 +10,7 @@ use crate::fault::Fallible;
 use crate::intentions::{Mind, conditions};
 
 /// How long the body has to answer.
-pub(crate) const ANSWER_TIME: u64 = 2_000;
+const ANSWER_TIME: u64 = 2_000;
 
 /// The distances that the body has been asked for.
 #[derive(Clone, Default, Serialize, Deserialize)]

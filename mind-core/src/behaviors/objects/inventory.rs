@@ -1,4 +1,4 @@
-//! Questions about objects. They go through the solver, so a program may define `is_a` and the rest by rules.
+//! Questions about objects. They are queries, so a program may define `is_a` and the rest by rules.
 
 use mind_lang::Term;
 use mind_lang::ir::{Need, Way};

@@ -14,7 +14,7 @@ use crate::effect::StackId;
 use crate::fault::{Blame, Failure, Fallible};
 use crate::intentions::{Mind, Standing, Suspender, plans};
 
-pub(crate) const FETCH: Key = Name::short_key("fetch", 1);
+const FETCH: Key = Name::short_key("fetch", 1);
 const STOW: Key = Name::short_key("stow", 1);
 
 /// One step of the default of any phase but init.
@@ -230,7 +230,7 @@ fn entrust(mind: &mut Mind<impl Above>, heir: StackId, serial: u64, object: Term
 }
 
 /// A behavior below may have put things away.
-pub(super) fn disturb_needs(mind: &mut Mind<impl Above>, id: StackId) {
+fn disturb_needs(mind: &mut Mind<impl Above>, id: StackId) {
     if !mind.written(id).needs.is_empty() {
         mind.running(id).needs.disturbed = true;
     }

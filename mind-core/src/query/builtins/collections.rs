@@ -1,5 +1,16 @@
 //! Internal actions on sets, queues and maps.
 
+use std::collections::BTreeSet;
+
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, Name, Op};
+
+use super::store::{Collection, size_of_term};
+use super::{misplaced, store};
+use crate::fault::{Fallible, wrong};
+use crate::query::answers::Answers;
+use crate::query::{Asker, Query};
+
 pub(super) fn about_collections(query: &mut Query<impl Asker>, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
     let (kind, verb) = builtin.name()[1..].split_once('.').unwrap_or_default();
     let [subject, rest @ ..] = args else { return Err(misplaced(builtin)) };
@@ -98,17 +109,6 @@ pub(super) fn collection_member(query: &mut Query<impl Asker>, item: &Term, whol
         None => contents(query, whole).map(|items| Answers::each(item, items)),
     }
 }
-
-use std::collections::BTreeSet;
-
-use mind_lang::Term;
-use mind_lang::ir::{Builtin, Name, Op};
-
-use super::store::{Collection, size_of_term};
-use super::{misplaced, store};
-use crate::fault::{Fallible, wrong};
-use crate::query::answers::Answers;
-use crate::query::{Asker, Query};
 
 impl Collection {
     fn get(&self, key: &Term) -> Option<&Term> {

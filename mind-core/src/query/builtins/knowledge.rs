@@ -1,5 +1,15 @@
 //! Internal actions that ask about beliefs, rules and namespaces, or change beliefs from inside a condition.
 
+use mind_lang::Term;
+use mind_lang::ir::Builtin;
+
+use super::terms::without_sources;
+use super::{misplaced, output, store};
+use crate::beliefs::{Belief, EVERYTHING, INTENTIONS, Table};
+use crate::fault::{Fallible, over_limit};
+use crate::query::answers::Answers;
+use crate::query::{Asker, Query};
+
 pub(super) fn about_beliefs(query: &mut Query<impl Asker>, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
     let (place, value) = match (builtin, args) {
         (Builtin::Findall | Builtin::Setof, [template, condition, place]) => {
@@ -97,13 +107,3 @@ fn property(query: &mut Query<impl Asker>, namespace: &Term, key: &Term, rest: &
         _ => Ok(Answers::each(&Term::list([key].into_iter().chain(rest.first()).cloned()), rows)),
     }
 }
-
-use mind_lang::Term;
-use mind_lang::ir::Builtin;
-
-use super::terms::without_sources;
-use super::{misplaced, output, store};
-use crate::beliefs::{Belief, EVERYTHING, INTENTIONS, Table};
-use crate::fault::{Fallible, over_limit};
-use crate::query::answers::Answers;
-use crate::query::{Asker, Query};

@@ -1,5 +1,15 @@
 //! Internal actions on lists. Most of them also take a string, as a list of its characters.
 
+use std::cmp::Ordering;
+
+use mind_lang::Term;
+use mind_lang::ir::{Builtin, MAX_SIZE, Op};
+
+use super::{collections, misplaced, mistake, numbers, store, strings};
+use crate::fault::{Fallible, list, number, over_limit, wrong};
+use crate::query::answers::{Answers, Source};
+use crate::query::{Asker, Query};
+
 pub(super) fn about_lists(query: &mut Query<impl Asker>, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
     match (builtin, args) {
         (Builtin::Member, [item, whole]) => member(query, item, whole),
@@ -178,16 +188,6 @@ fn delete(query: &mut Query<impl Asker>, given: &[Term]) -> Fallible<Term> {
         _ => Err(wrong("a list or a string", whole)),
     }
 }
-
-use std::cmp::Ordering;
-
-use mind_lang::Term;
-use mind_lang::ir::{Builtin, MAX_SIZE, Op};
-
-use super::{collections, misplaced, mistake, numbers, store, strings};
-use crate::fault::{Fallible, list, number, over_limit, wrong};
-use crate::query::answers::{Answers, Source};
-use crate::query::{Asker, Query};
 
 /// The beginnings of a list, longest first, perhaps those of each of its endings too, and then `[]`.
 fn beginnings(part: &Term, whole: &Term, of_endings: bool) -> Answers {

@@ -10,6 +10,7 @@ use super::{format, misplaced, store};
 use crate::effect::Effect;
 use crate::fault::{Fallible, Fault, number, over_limit, wrong};
 use crate::query::answers::Answers;
+use crate::query::show::named;
 use crate::query::{Asker, Query};
 
 /// Doubling a string with every step would otherwise fill memory in a moment.
@@ -133,14 +134,4 @@ fn interpolated(query: &mut Query<impl Asker>, text: &Term) -> Fallible<String> 
         });
     }
     text_of(query, &parts)
-}
-
-/// A term for showing, in which the variables from `base` on have these names.
-pub(crate) fn named(term: &Term, names: &[String], base: u32) -> Term {
-    let Ok(shown) = term.replace::<Infallible>(&mut |part| {
-        let Term::Var(slot) = part else { return Ok(part.is_ground().then(|| part.clone())) };
-        let name = slot.checked_sub(base).and_then(|at| names.get(at as usize)).filter(|name| *name != "_");
-        Ok(name.map(|name| Term::Struct(Structure::new(Op::Verbatim, Name::new(name), &mut [], Term::Nil))))
-    });
-    shown
 }

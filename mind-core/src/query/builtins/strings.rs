@@ -1,5 +1,15 @@
 //! Internal actions on strings. An index counts characters.
 
+use mind_lang::Term;
+use mind_lang::ir::Builtin;
+use regex_lite::{Captures, RegexBuilder};
+
+use super::output::{MAX_TEXT, too_long};
+use super::{misplaced, mistake, output};
+use crate::fault::{Fallible, wrong};
+use crate::query::answers::{Answers, Source};
+use crate::query::{Asker, Query};
+
 pub(super) fn about_strings(query: &mut Query<impl Asker>, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
     let (place, value) = match (builtin, args) {
         (Builtin::Substring, [part, whole, bounds @ ..]) => return substring(query, part, whole, bounds),
@@ -107,16 +117,6 @@ pub(super) fn replace(query: &mut Query<impl Asker>, text: &Term, pattern: &Term
     }
     string(query, &(result + &text[done..]))
 }
-
-use mind_lang::Term;
-use mind_lang::ir::Builtin;
-use regex_lite::{Captures, RegexBuilder};
-
-use super::output::{MAX_TEXT, too_long};
-use super::{misplaced, mistake, output};
-use crate::fault::{Fallible, wrong};
-use crate::query::answers::{Answers, Source};
-use crate::query::{Asker, Query};
 
 /// Appends a replacement, in which `$1` is a group and a backslash quotes what follows it.
 fn expand(replacement: &str, groups: &Captures, result: &mut String) -> Fallible {

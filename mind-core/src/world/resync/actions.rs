@@ -1,5 +1,13 @@
 //! The actions and queries that a body had, and has forgotten.
 
+use mind_lang::Term;
+
+use super::RunningActions;
+use crate::effect::Effect;
+use crate::frame::{ActionKind, BodyFrame, Command, Report, SenseQuery};
+use crate::intentions::{State, Until};
+use crate::world::{World, output};
+
 /// Starts each action again, or reports on it in the body's place.
 pub(super) fn restart_actions(
     world: &mut World,
@@ -8,7 +16,7 @@ pub(super) fn restart_actions(
 ) {
     let (mut reports, mut anew) = (Vec::new(), Vec::new());
     for (place, fate) in places {
-        let Some(agent) = world.places[place as usize].as_ref().map(|kept| &kept.agent) else { continue };
+        let Some(agent) = world.places[place as usize].as_ref().map(|seat| &seat.agent) else { continue };
         let body = agent.body.map(|body| &world.shared.bodies[body as usize]);
         for action in agent.actions().iter().filter(|action| action.is_under_way()) {
             let is_known = body.is_some_and(|body| body.action(&action.term).is_some());
@@ -41,11 +49,3 @@ pub(super) fn ask_again(world: &mut World) {
     });
     asked.sort_unstable_by_key(|query| query.id);
 }
-
-use mind_lang::Term;
-
-use super::RunningActions;
-use crate::effect::Effect;
-use crate::frame::{ActionKind, BodyFrame, Command, Report, SenseQuery};
-use crate::intentions::{State, Until};
-use crate::world::{World, output};

@@ -1,5 +1,14 @@
 //! Which spawns of a resync frame are agents that the minds remember.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use mind_lang::ir::Name;
+
+use super::{RunningActions, dormant};
+use crate::agent::Agent;
+use crate::frame::{AgentId, BodyFrame, ProblemKind, Spawn};
+use crate::world::World;
+
 /// Gives the remembered agents their new ids and bodies, and leaves the spawns that are new. The others lie
 /// dormant if it is said what becomes of their actions, and are despawned if not.
 pub(super) fn recognise(world: &mut World, frame: &mut BodyFrame, dormancy: Option<RunningActions>) {
@@ -20,7 +29,7 @@ pub(super) fn recognise(world: &mut World, frame: &mut BodyFrame, dormancy: Opti
     });
     let mut new_ids = BTreeMap::new();
     for place in 0..world.places.len() as u32 {
-        let Some(old) = world.places[place as usize].as_ref().map(|kept| kept.agent.id) else { continue };
+        let Some(old) = world.places[place as usize].as_ref().map(|seat| seat.agent.id) else { continue };
         match (known.get(&place), dormancy) {
             (Some((id, _)), _) => _ = new_ids.insert(old, *id),
             _ if world.errands.made(old) => _ = new_ids.insert(old, old),
@@ -30,7 +39,7 @@ pub(super) fn recognise(world: &mut World, frame: &mut BodyFrame, dormancy: Opti
     }
     renumber(world, &new_ids);
     for (place, (id, body)) in known {
-        world.place_mut(place).into_iter().for_each(|kept| (kept.agent.id, kept.agent.body) = (id, body));
+        world.place_mut(place).into_iter().for_each(|seat| (seat.agent.id, seat.agent.body) = (id, body));
         check_fit(world, place);
     }
 }
@@ -63,7 +72,7 @@ fn renumber(world: &mut World, new_ids: &BTreeMap<AgentId, AgentId>) {
 
 /// An agent whose program does not fit its new body keeps its memories. Only the steps that it cannot take fail.
 pub(super) fn check_fit(world: &mut World, place: u32) {
-    let Some(agent) = world.places[place as usize].as_ref().map(|kept| &kept.agent) else { return };
+    let Some(agent) = world.places[place as usize].as_ref().map(|seat| &seat.agent) else { return };
     let (id, name, program, body) = (agent.id, agent.name.clone(), agent.program, agent.body);
     let newest = world.minds.get(&world.shared.program(agent.program).kind).copied().unwrap_or(program);
     let is_told = body.is_some_and(|body| world.fits.contains_key(&(newest, body)));
@@ -75,12 +84,3 @@ pub(super) fn check_fit(world: &mut World, place: u32) {
         _ => {}
     }
 }
-
-use std::collections::{BTreeMap, BTreeSet};
-
-use mind_lang::ir::Name;
-
-use super::{RunningActions, dormant};
-use crate::agent::Agent;
-use crate::frame::{AgentId, BodyFrame, ProblemKind, Spawn};
-use crate::world::World;

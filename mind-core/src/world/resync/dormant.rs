@@ -15,41 +15,41 @@ use crate::world::{Seat, World, output, refit, resync, spawn};
 #[derive(Clone)]
 pub(in crate::world) struct Dormant {
     /// It has no body, and its id means nothing.
-    pub kept: Arc<Seat>,
+    pub seat: Arc<Seat>,
     pub actions: RunningActions,
 }
 
 /// The living agents, and then the dormant ones.
 pub(in crate::world) fn all_places(world: &World) -> impl Iterator<Item = &Arc<Seat>> {
-    world.places.iter().flatten().chain(world.dormant.values().map(|dormant| &dormant.kept))
+    world.places.iter().flatten().chain(world.dormant.values().map(|dormant| &dormant.seat))
 }
 
 pub(super) fn lay_dormant(world: &mut World, place: u32, actions: RunningActions) {
     world.set_alarm(place, None);
-    let Some(kept) = world.places[place as usize].take() else { return };
-    for action in kept.agent.actions().iter().filter(|action| action.is_under_way()) {
+    let Some(seat) = world.places[place as usize].take() else { return };
+    for action in seat.agent.actions().iter().filter(|action| action.is_under_way()) {
         world.actions.remove(&action.id);
     }
-    world.ids.remove(&kept.agent.id);
-    world.shared.names.remove(&kept.agent.name);
-    world.scratch.observer.forget(&kept.agent.name);
+    world.ids.remove(&seat.agent.id);
+    world.shared.names.remove(&seat.agent.name);
+    world.workspace.observer.forget(&seat.agent.name);
     world.free.push(place);
-    put_away(world, kept, actions);
+    put_away(world, seat, actions);
 }
 
 /// Says whether no other has its name.
-fn put_away(world: &mut World, mut kept: Arc<Seat>, actions: RunningActions) -> bool {
-    let Seat { awake, agent, alarm, .. } = Arc::make_mut(&mut kept);
+fn put_away(world: &mut World, mut seat: Arc<Seat>, actions: RunningActions) -> bool {
+    let Seat { awake, agent, alarm, .. } = Arc::make_mut(&mut seat);
     (*awake, agent.id, agent.body, *alarm) = (false, 0, None, None);
     let name = agent.name.clone();
-    !world.shared.names.contains_key(&name) && world.dormant.insert(name, Dormant { kept, actions }).is_none()
+    !world.shared.names.contains_key(&name) && world.dormant.insert(name, Dormant { seat, actions }).is_none()
 }
 
 /// Takes the dormant minds of a snapshot out of the last places, where it has them.
 pub(in crate::world) fn keep_dormant(world: &mut World, places: Vec<(u32, RunningActions)>) -> Sound {
     for (place, actions) in places.into_iter().rev() {
-        let kept = world.places[place as usize].take().ok_or("an agent is missing")?;
-        ensure(put_away(world, kept, actions), "a dormant agent's name is another's")?;
+        let seat = world.places[place as usize].take().ok_or("an agent is missing")?;
+        ensure(put_away(world, seat, actions), "a dormant agent's name is another's")?;
         if place as usize + 1 == world.places.len() { _ = world.places.pop() } else { world.free.push(place) }
     }
     let woken = world.awake.iter().chain(&world.restless).map(|(_, place)| place).chain(&world.restarted);
@@ -87,9 +87,9 @@ fn wake(world: &mut World, spawn: &Spawn) -> Option<(u32, RunningActions)> {
     world
         .dormant
         .get(&name)
-        .filter(|it| agents::is_meant(world, spawn, &it.kept.agent) && !world.ids.contains_key(&spawn.id))?;
-    let Dormant { kept, actions } = world.dormant.remove(&name)?;
-    let mut agent = Arc::unwrap_or_clone(kept).agent;
+        .filter(|it| agents::is_meant(world, spawn, &it.seat.agent) && !world.ids.contains_key(&spawn.id))?;
+    let Dormant { seat, actions } = world.dormant.remove(&name)?;
+    let mut agent = Arc::unwrap_or_clone(seat).agent;
     (agent.id, agent.body) = (spawn.id, agents::body_of_kind(world, &spawn.body));
     world.shared.ledger.leave(&agent.usage);
     let under_way: Vec<_> =
@@ -103,11 +103,11 @@ fn wake(world: &mut World, spawn: &Spawn) -> Option<(u32, RunningActions)> {
 
 /// As a despawn, of which only other agents hear.
 pub(in crate::world) fn forget_dormant(world: &mut World, name: &Name) {
-    let Some(Dormant { kept, .. }) = world.dormant.remove(name) else { return };
-    let mut agent = Arc::unwrap_or_clone(kept).agent;
-    Mind::with(&mut agent, &world.shared, &mut world.scratch, spawn::close_up);
+    let Some(Dormant { seat, .. }) = world.dormant.remove(name) else { return };
+    let mut agent = Arc::unwrap_or_clone(seat).agent;
+    Mind::with(&mut agent, &world.shared, &mut world.workspace, spawn::close_up);
     world.shared.ledger.leave(&agent.usage);
-    for effect in std::mem::take(&mut world.scratch.out.effects) {
+    for effect in std::mem::take(&mut world.workspace.out.effects) {
         if let Effect::Mail(mail) = effect {
             output::post(world, mail);
         }
@@ -118,7 +118,7 @@ pub(in crate::world) fn forget_dormant(world: &mut World, name: &Name) {
 /// Gives the mail back unless it is for a dormant mind that has room.
 pub(in crate::world) fn hold_for_dormant(world: &mut World, mail: Mail) -> Option<Mail> {
     let Some(dormant) = world.dormant.get_mut(&mail.to) else { return Some(mail) };
-    let (agent, limits) = (&mut Arc::make_mut(&mut dormant.kept).agent, &world.shared.settings.limits);
+    let (agent, limits) = (&mut Arc::make_mut(&mut dormant.seat).agent, &world.shared.settings.limits);
     if agent.mail.len() >= limits.events
         || !world.shared.ledger.lend(&mut agent.usage, ENTRY + weight(&mail.content), limits)
     {

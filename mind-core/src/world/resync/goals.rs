@@ -1,5 +1,15 @@
 //! Which goals of a resync frame the agents are pursuing already.
 
+use std::collections::BTreeMap;
+
+use mind_lang::Term;
+use mind_lang::ir::Trigger;
+
+use crate::agent::Mind;
+use crate::frame::{AgentId, GoalChange, GoalId};
+use crate::intentions::{EventKind, Origin, events};
+use crate::world::World;
+
 /// Takes out the goals that are pursued under their ids. The others that were given go on without one.
 pub(super) fn match_goals(world: &mut World, places: &[u32], changes: &mut Vec<(AgentId, GoalChange)>) {
     let mut given: BTreeMap<(AgentId, GoalId), Term> = BTreeMap::new();
@@ -40,13 +50,3 @@ fn disown_goals(mind: &mut Mind, mut is_forgotten: impl FnMut(GoalId, &Term, Opt
         }
     }
 }
-
-use std::collections::BTreeMap;
-
-use mind_lang::Term;
-use mind_lang::ir::Trigger;
-
-use crate::agent::Mind;
-use crate::frame::{AgentId, GoalChange, GoalId};
-use crate::intentions::{EventKind, Origin, events};
-use crate::world::World;

@@ -80,7 +80,7 @@ impl World {
         }
         let had = self.shared.bodies.iter().map(|body| &body.manifest);
         let is_needed = actions != RunningActions::Running || !had.eq(&bodies);
-        for agent in self.places.iter().flatten().map(|kept| &kept.agent).filter(|_| actions == RunningActions::Running)
+        for agent in self.places.iter().flatten().map(|seat| &seat.agent).filter(|_| actions == RunningActions::Running)
         {
             let kind = agent.body.map(|body| &self.shared.bodies[body as usize].manifest.kind);
             if let Some(kind) = kind.filter(|kind| bodies.iter().all(|body| body.kind != **kind)) {
@@ -139,10 +139,10 @@ impl World {
 
     fn swap_manifests(&mut self, old: &[Body]) {
         for place in 0..self.places.len() as u32 {
-            let had = self.places[place as usize].as_ref().and_then(|kept| kept.agent.body);
+            let had = self.places[place as usize].as_ref().and_then(|seat| seat.agent.body);
             if let Some(had) = had {
                 let body = agents::body_of_kind(self, &old[had as usize].manifest.kind);
-                self.place_mut(place).into_iter().for_each(|kept| kept.agent.body = body);
+                self.place_mut(place).into_iter().for_each(|seat| seat.agent.body = body);
                 self.with(place, refit::refit);
             }
         }

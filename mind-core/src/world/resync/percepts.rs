@@ -31,7 +31,7 @@ pub(super) fn forget_own_percepts(world: &mut World, places: &[u32], percepts: &
         annotations.extend(term.annotations().items());
     }
     for &place in places {
-        let Some(agent) = world.places[place as usize].as_ref().map(|kept| &kept.agent) else { continue };
+        let Some(agent) = world.places[place as usize].as_ref().map(|seat| &seat.agent) else { continue };
         let now: Vec<&Perceived> = [None, Some(agent.id)].iter().filter_map(|whose| perceived.get(whose)).collect();
         let beliefs = agent.beliefs.tables().into_iter().flat_map(|table| table.iter().rev());
         let gone: Vec<Term> = beliefs.filter_map(|belief| outdated(belief, &now)).collect();

@@ -9,7 +9,7 @@ use super::container::Kind;
 use super::layers::{Memories, Outline};
 use super::programs::{Found, Likeness};
 use super::restart;
-use crate::agent::{Agent, thinking};
+use crate::agent::{Agent, interest, thinking};
 use crate::audit::{Audit, HIGHEST_COUNT, Sound, ensure};
 use crate::behaviors::{audit_behaviors, cooldowns};
 use crate::beliefs::{Belief, Beliefs, Table};
@@ -71,37 +71,37 @@ impl Reader {
     /// Says whether all of them go on exactly.
     pub fn settle(mut self, world: &mut World, agents: Vec<Memories>, places: Vec<Option<Seat>>) -> Sound<bool> {
         world.places.resize(places.len(), None);
-        let places = (0..).zip(places).filter_map(|(place, kept)| Some((place, kept?)));
+        let places = (0..).zip(places).filter_map(|(place, seat)| Some((place, seat?)));
         let (mut changed, mut sleepers, mut is_exact) = (Vec::new(), Vec::new(), true);
-        for ((place, mut kept), memories) in places.zip(agents) {
+        for ((place, mut seat), memories) in places.zip(agents) {
             let (name, made, dormant) = (memories.name.clone(), memories.made, memories.dormant);
             let about = |why| format!("in the agent `{name}`, {why}");
-            let outline = self.remember(&mut kept.agent, memories, &world.shared).map_err(about)?;
-            let program = &self.programs[kept.agent.program as usize];
+            let outline = self.remember(&mut seat.agent, memories, &world.shared).map_err(about)?;
+            let program = &self.programs[seat.agent.program as usize];
             if program.likeness == Likeness::Missing {
-                leave_out(world, place, &kept.agent, &program.name, dormant.is_none().then_some(&outline));
+                leave_out(world, place, &seat.agent, &program.name, dormant.is_none().then_some(&outline));
                 is_exact = false;
                 continue;
             }
-            let sequel = match self.goes_on(&mut kept.agent, &world.shared) {
+            let sequel = match self.goes_on(&mut seat.agent, &world.shared) {
                 // A checkpoint is the engine's own work, and its memories are worth more than a refusal.
                 Err(_) if self.kind == Kind::Checkpoint => None,
                 verdict => verdict.map_err(about)?,
             };
             if sequel.is_none() {
-                restart::start_afresh(&mut kept.agent, &outline, &world.shared);
+                restart::start_afresh(&mut seat.agent, &outline, &world.shared);
             }
-            if sequel.as_ref().is_none_or(|sequel| !sequel.is_empty() || self.is_edited(&kept.agent, &outline)) {
+            if sequel.as_ref().is_none_or(|sequel| !sequel.is_empty() || self.is_edited(&seat.agent, &outline)) {
                 changed.push((place, outline, sequel));
             }
-            thinking::note_interest(&mut kept.agent);
-            world.shared.ledger.enter(&mut kept.agent.usage);
+            interest::note_interest(&mut seat.agent);
+            world.shared.ledger.enter(&mut seat.agent.usage);
             if let Some(actions) = dormant {
                 sleepers.push((place, actions));
-                world.places[place as usize] = Some(triomphe::Arc::new(kept));
+                world.places[place as usize] = Some(triomphe::Arc::new(seat));
             } else {
-                world.errands.made.extend(made.then_some(kept.agent.id));
-                seat(world, place, kept).map_err(about)?;
+                world.errands.made.extend(made.then_some(seat.agent.id));
+                take_seat(world, place, seat).map_err(about)?;
             }
         }
         is_exact &= changed.is_empty();
@@ -235,16 +235,16 @@ impl Reader {
     }
 }
 
-fn seat(world: &mut World, place: u32, kept: Seat) -> Sound {
-    let agent = &kept.agent;
+fn take_seat(world: &mut World, place: u32, seat: Seat) -> Sound {
+    let agent = &seat.agent;
     let is_new =
         world.ids.insert(agent.id, place).is_none() && world.shared.names.insert(agent.name.clone(), place).is_none();
     ensure(is_new, "its id or its name is another's")?;
     for action in agent.actions().iter().filter(|action| action.is_under_way()) {
         ensure(world.actions.insert(action.id, Some((place, action.ticket))).is_none(), "an action is another's")?;
     }
-    world.alarms.extend(kept.alarm.map(|time| (time, place)));
-    world.places[place as usize] = Some(triomphe::Arc::new(kept));
+    world.alarms.extend(seat.alarm.map(|time| (time, place)));
+    world.places[place as usize] = Some(triomphe::Arc::new(seat));
     Ok(())
 }
 

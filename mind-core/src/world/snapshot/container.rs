@@ -2,11 +2,11 @@
 
 use std::io::{Read, Write};
 
-use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::audit::{Sound, ensure};
 use crate::pack::YIELD_AFTER_BYTES;
+use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 
 /// Of the container and the stable layer. Each later one must go on reading the earlier ones.
 const VERSION: u32 = 1;

@@ -147,6 +147,7 @@ fn convert_stack(old: OldStack, records: &mut Vec<Running>) -> Box<Stack> {
         queued,
         watching,
         lasted,
+        is_unchecked: false,
         dormant: false,
         standing: Standing::default(),
         behavior,

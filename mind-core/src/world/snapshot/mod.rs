@@ -5,9 +5,8 @@
 
 mod agents;
 pub(crate) mod container;
-mod layout1;
-
 mod layers;
+mod layout1;
 mod programs;
 mod read;
 mod restart;
@@ -45,7 +44,7 @@ impl Snapshot {
     /// Frees it, and calls `pause` between every so many of the agents that it alone still holds.
     #[doc(hidden)]
     pub fn free_gently(mut self, pause: impl Fn()) {
-        self.0.places.retain(|kept| kept.as_ref().is_some_and(triomphe::Arc::is_unique));
+        self.0.places.retain(|seat| seat.as_ref().is_some_and(triomphe::Arc::is_unique));
         while let Some(left @ 1..) = self.0.places.len().checked_sub(FREED_TOGETHER) {
             self.0.places.truncate(left);
             pause();

@@ -1,4 +1,6 @@
 //! Sections to a world. Whatever they hold, the result is an error or a world that is safe to run.
+//!
+//! The exception is a paused query, which is not audited. Only a checkpoint keeps one, and those are the server's own.
 
 use std::collections::BTreeSet;
 
@@ -37,7 +39,7 @@ impl Exact<Seat> {
     fn audit(&self, agents: usize, audit: &mut Audit) -> Sound {
         let mut free = self.free.clone();
         free.sort_unstable();
-        let vacant = (0..).zip(&self.places).filter(|(_, kept)| kept.is_none()).map(|(place, _)| place);
+        let vacant = (0..).zip(&self.places).filter(|(_, seat)| seat.is_none()).map(|(place, _)| place);
         ensure(self.places.len() == agents + free.len() && vacant.eq(free), "its layers differ in their agents")?;
         let woken = self.awake.iter().chain(&self.restless).map(|(_, place)| place);
         ensure(woken.chain(&self.restarted).all(|place| (*place as usize) < self.places.len()), "an agent is missing")?;
@@ -159,8 +161,8 @@ fn audit_ledgers(world: &World) -> Sound {
     ensure(world.actions.keys().all(|action| (1..=world.last_action).contains(action)), "an action was never started")?;
     ensure(world.queries.keys().all(|query| *query <= world.last_query), "a query was never asked")?;
     let awake: BTreeSet<u32> = world.awake.iter().map(|(_, place)| *place).collect();
-    let is_listed = |(place, kept): (u32, &Option<triomphe::Arc<Seat>>)| {
-        kept.as_deref().is_none_or(|kept| !kept.awake || awake.contains(&place))
+    let is_listed = |(place, seat): (u32, &Option<triomphe::Arc<Seat>>)| {
+        seat.as_deref().is_none_or(|seat| !seat.awake || awake.contains(&place))
     };
     ensure((0..).zip(&world.places).all(is_listed), "an agent is awake and is not")
 }

@@ -1,6 +1,21 @@
 //! An agent takes up an edited program. One whose stacks are of no use keeps its memories, and begins again.
 
+use mind_lang::Term;
+
+use super::agents::Reader;
+use super::layers::Outline;
+use crate::agent::{Agent, Mind, interest, thinking};
+use crate::audit::{Sound, ensure};
 use crate::behaviors::Behaviors;
+use crate::beliefs::SELF;
+use crate::body::Action;
+use crate::effect::Effect;
+use crate::emotions::{Feeling, changes, personalise};
+use crate::frame::ProblemKind;
+use crate::intentions::{More, Own, OwnPlans, Timer, plans, restart};
+use crate::patch::{Sequel, initial, sequel};
+use crate::shared::{PlanRef, Shared};
+use crate::world::{World, output};
 
 /// Forgets all that it was doing, but for the actions that the body still has.
 pub(super) fn start_afresh(agent: &mut Agent, outline: &Outline, shared: &Shared) {
@@ -16,22 +31,6 @@ pub(super) fn start_afresh(agent: &mut Agent, outline: &Outline, shared: &Shared
     }
 }
 
-use mind_lang::Term;
-
-use super::agents::Reader;
-use super::layers::Outline;
-use crate::agent::{Agent, Mind, thinking};
-use crate::audit::{Sound, ensure};
-use crate::beliefs::SELF;
-use crate::body::Action;
-use crate::effect::Effect;
-use crate::emotions::{Feeling, changes, personalise};
-use crate::frame::ProblemKind;
-use crate::intentions::{More, Own, OwnPlans, Timer, plans, restart};
-use crate::patch::{Sequel, initial, sequel};
-use crate::shared::{PlanRef, Shared};
-use crate::world::{World, output};
-
 impl Reader {
     pub(super) fn take_up(
         &mut self,
@@ -40,8 +39,8 @@ impl Reader {
         mut outline: Outline,
         sequel: Option<Sequel>,
     ) -> Sound {
-        let Some(kept) = world.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { return Ok(()) };
-        let agent = &mut kept.agent;
+        let Some(seat) = world.places[place as usize].as_mut().map(triomphe::Arc::make_mut) else { return Ok(()) };
+        let agent = &mut seat.agent;
         self.audit_outline(agent.program, &outline)?;
         if sequel.is_none() {
             agent.more().plans = self.own_plans(&mut outline)?;
@@ -51,7 +50,7 @@ impl Reader {
         }
 
         let edit = &self.programs[agent.program as usize].edit;
-        Mind::with(agent, &world.shared, &mut world.scratch, |mind| {
+        Mind::with(agent, &world.shared, &mut world.workspace, |mind| {
             if sequel.is_none() || self.has_other_emotions(mind.agent) {
                 let feelings = fresh_feelings(mind);
                 changes::carry_feelings_over(mind, &outline.emotions, feelings);
@@ -68,11 +67,11 @@ impl Reader {
                 initial::drop_withdrawn(mind, edit);
             }
         });
-        thinking::note_interest(agent);
+        interest::note_interest(agent);
         // Emotions are told with the next frame's time, and the agent's id may be another by then.
         let (id, name) = (agent.id, agent.name.clone());
         let is_dormant = world.ids.get(&id) != Some(&place);
-        for effect in std::mem::take(&mut world.scratch.out.effects) {
+        for effect in std::mem::take(&mut world.workspace.out.effects) {
             match effect {
                 Effect::Emotion(_) => {}
                 Effect::Problem(_, why) => {

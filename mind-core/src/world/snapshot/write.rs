@@ -82,7 +82,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         stop,
         errands,
         frame,
-        scratch: _,
+        workspace: _,
         executor: _,
         fits: _,
         ids: _,
@@ -95,13 +95,13 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
     let mut queries: Vec<_> = queries.iter().collect();
     queries.sort_unstable();
     let mut predicates = Predicates::default();
-    let memories = |(count, kept): (usize, &triomphe::Arc<Seat>)| {
+    let memories = |(count, seat): (usize, &triomphe::Arc<Seat>)| {
         count.is_multiple_of(YIELD_AFTER_AGENTS).then(thread::yield_now);
-        memories(world, &kept.agent, &mut predicates, terms)
+        memories(world, &seat.agent, &mut predicates, terms)
     };
     let mut agents: Vec<Memories> = (1..).zip(dormant::all_places(world)).map(memories).collect();
     agents.iter_mut().rev().zip(dormant.values().rev()).for_each(|(agent, it)| agent.dormant = Some(it.actions));
-    let mut used = Prints::in_use(dormant::all_places(world).map(|kept| &kept.agent));
+    let mut used = Prints::in_use(dormant::all_places(world).map(|seat| &seat.agent));
     let version = |(place, loaded)| Version::of(loaded, &used.remove(&place).unwrap_or_default(), kind);
     let stable = Stable {
         engine: env!("CARGO_PKG_VERSION").to_owned(),
@@ -132,7 +132,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         agents,
     };
     let exact = Exact {
-        places: places.iter().map(Option::as_deref).chain(dormant.values().map(|it| Some(&*it.kept))).collect(),
+        places: places.iter().map(Option::as_deref).chain(dormant.values().map(|it| Some(&*it.seat))).collect(),
         free: free.clone(),
         spawned: *spawned,
         awake: awake.clone(),

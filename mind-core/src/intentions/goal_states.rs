@@ -1,5 +1,16 @@
 //! Tells `^!goal[state(S)]` plans what becomes of goals. A program with no such plan pays one check.
 
+use mind_lang::Term;
+use mind_lang::ir::Trigger;
+
+use super::above::Above;
+use super::events::{Event, EventKind, Origin};
+use super::mind::Mind;
+use super::plans;
+use super::stack::State;
+use crate::effect::StackId;
+use crate::fault::Failure;
+
 #[inline]
 pub fn note_goal_state(mind: &mut Mind<impl Above>, goal: &Term, state: &str) {
     if plans::watches_goals(mind) {
@@ -79,14 +90,3 @@ fn raise_state(mind: &mut Mind<impl Above>, goal: &Term, state: &str, reason: Op
         events.insert(at, Event { priority, kind: EventKind::New(Trigger::State, literal, Origin::Nobody) });
     }
 }
-
-use mind_lang::Term;
-use mind_lang::ir::Trigger;
-
-use super::above::Above;
-use super::events::{Event, EventKind, Origin};
-use super::mind::Mind;
-use super::plans;
-use super::stack::State;
-use crate::effect::StackId;
-use crate::fault::Failure;
