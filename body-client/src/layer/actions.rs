@@ -1,13 +1,12 @@
 //! The action subsystem: a queue for each channel, and the one place where an action ends.
 
-use std::collections::BTreeMap;
-use std::mem;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
+use super::roster::Roster;
 use super::saved;
 use crate::manifest::ActionSpec;
 use crate::proto::{self, ActionStatus};
@@ -18,7 +17,7 @@ pub(super) struct Actions<T> {
     /// Each busy agent's actions, oldest first. A channel's queue is those of them that occupy it, so an action
     /// with several channels runs when it heads all their queues, and no two can wait for each other.
     /// An empty one stays until the next tick, since most are filled again before it.
-    queues: BTreeMap<AgentId, Queue<T>>,
+    queues: Roster<Queue<T>>,
     ledger: Ledger,
 }
 
@@ -53,7 +52,7 @@ struct Ledger {
 
 impl<T> Actions<T> {
     pub fn new() -> Self {
-        Actions { queues: BTreeMap::new(), ledger: Ledger::default() }
+        Actions { queues: Roster::default(), ledger: Ledger::default() }
     }
 
     pub fn start(
@@ -70,31 +69,30 @@ impl<T> Actions<T> {
             let action = Action::new(id, term, ActionKind::Atomic, Arc::default());
             return self.ledger.end(body, agent, action, Outcome::Failed("unknown_action".into()));
         };
-        let queue = self.queues.entry(agent).or_default();
+        let queue = self.queues.get_or_insert_with(agent, Queue::new);
         queue.push(Action::new(id, term, spec.kind, spec.channels.clone()));
         self.ledger.begin_ready(body, agent, queue);
     }
 
     /// A cancel that crossed the action's final report finds nothing, and does nothing.
     pub fn cancel(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId, id: u64) {
-        let Some(queue) = self.queues.get_mut(&agent) else { return };
+        let Some(queue) = self.queues.get_mut(agent) else { return };
         let Some(index) = queue.iter().position(|action| action.order.id == id) else { return };
         self.ledger.end(body, agent, queue.remove(index), Outcome::Cancelled);
         self.ledger.begin_ready(body, agent, queue);
     }
 
     pub fn flush(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
-        for action in self.queues.remove(&agent).unwrap_or_default() {
+        for action in self.queues.remove(agent).unwrap_or_default() {
             self.ledger.end(body, agent, action, Outcome::Cancelled);
         }
     }
 
     pub fn end_all(&mut self, body: &mut impl Body<Tokens = T>, outcome: &Outcome) {
-        for (agent, queue) in mem::take(&mut self.queues) {
-            for action in queue {
-                self.ledger.end(body, agent, action, outcome.clone());
-            }
-        }
+        self.queues.retain(|agent, queue| {
+            queue.drain(..).for_each(|action| self.ledger.end(body, agent, action, outcome.clone()));
+            false
+        });
     }
 
     /// The minds end these actions themselves, so nothing is reported.
@@ -105,21 +103,23 @@ impl<T> Actions<T> {
 
     /// Runs one token of each running action.
     pub fn tick(&mut self, body: &mut impl Body<Tokens = T>) {
-        self.queues.retain(|&agent, queue| {
-            let (mut index, was_busy) = (0, !queue.is_empty());
+        self.queues.retain(|agent, queue| {
+            let (mut index, before) = (0, queue.len());
             while let Some(action) = queue.get_mut(index) {
                 match action.tokens.as_mut().and_then(|tokens| run_token(body, agent, tokens)) {
                     Some(outcome) => self.ledger.end(body, agent, queue.remove(index), outcome),
                     None => index += 1,
                 }
             }
-            self.ledger.begin_ready(body, agent, queue);
-            was_busy
+            if queue.iter().any(|action| action.tokens.is_none()) {
+                self.ledger.begin_ready(body, agent, queue);
+            }
+            before > 0
         });
     }
 
     pub fn running(&self, agent: AgentId) -> impl Iterator<Item = &Term> {
-        let queue = self.queues.get(&agent).into_iter().flatten();
+        let queue = self.queues.get(agent).into_iter().flatten();
         queue.filter(|action| action.tokens.is_some()).map(|action| &action.order.term)
     }
 
@@ -142,7 +142,7 @@ impl<T> Actions<T> {
 
 impl<T: Serialize> Actions<T> {
     pub fn save(&self, saved: &mut saved::Layer) -> Result<(), SaveError> {
-        for (agent, queue) in &self.queues {
+        for (agent, queue) in self.queues.iter() {
             for Action { order, tokens } in queue {
                 let Order { id, term, kind, channels } = &**order;
                 let tokens = tokens.as_ref().map(rmp_serde::to_vec_named).transpose();
@@ -169,7 +169,7 @@ impl<T: DeserializeOwned> Actions<T> {
             let tokens =
                 tokens.as_deref().map(rmp_serde::from_slice).transpose().map_err(|cause| misfit(&term, cause))?;
             let action = Action { tokens, ..Action::new(start.id, term, kind, spec.channels.into()) };
-            self.queues.entry(AgentId(agent)).or_default().push(action);
+            self.queues.get_or_insert_with(AgentId(agent), Queue::new).push(action);
         }
         self.ledger.reports = saved.reports.drain(..).map(|it| (AgentId(it.agent), it.report)).collect();
         self.ledger.highest_id = saved.last_action;
@@ -231,6 +231,7 @@ impl Ledger {
 }
 
 /// Gives an outcome if the action is over.
+#[inline]
 fn run_token<B: Body>(body: &mut B, agent: AgentId, tokens: &mut B::Tokens) -> Option<Outcome> {
     let token = match body.next_token(agent, tokens) {
         Ok(Some(token)) => token,

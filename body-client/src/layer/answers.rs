@@ -35,7 +35,7 @@ impl<T> Layer<T> {
     pub(super) fn show_packed_emotions(&mut self, emotions: Option<Box<Packed>>, time_ms: u64) -> Result<(), String> {
         each("packed_emotions", emotions, |reader, agent| {
             let (name, mut departed) = (reader.symbol()?, Vec::new());
-            let emotions = self.agents.get_mut(&AgentId(agent)).map_or(&mut departed, |agent| &mut agent.emotions);
+            let emotions = self.agents.get_mut(AgentId(agent)).map_or(&mut departed, |agent| &mut agent.emotions);
             let index = emotions.iter().position(|known| known.name == name).unwrap_or_else(|| {
                 emotions.push(Emotion::named(name));
                 emotions.len() - 1
@@ -47,7 +47,7 @@ impl<T> Layer<T> {
     pub(super) fn show_packed_phases(&mut self, phases: Option<Box<Packed>>) -> Result<(), String> {
         each("packed_phases", phases, |reader, agent| {
             let (behavior, phase) = (reader.symbol()?, reader.symbol()?);
-            match self.agents.get_mut(&AgentId(agent)).map(|agent| &mut agent.phase) {
+            match self.agents.get_mut(AgentId(agent)).map(|agent| &mut agent.phase) {
                 None => {}
                 Some(shown) if behavior.is_empty() => *shown = None,
                 Some(Some(shown)) => {

@@ -29,12 +29,12 @@ impl<T> Layer<T> {
     /// A resync finds the minds of living agents dormant too. So its frame spares them, and `all` waits for the next.
     pub(super) fn take_forgets(&mut self) -> (Vec<String>, bool) {
         let Forgets { names, all, veterans } = &mut self.forgets;
-        let spared = self.agents.range(..=AgentId(*veterans));
-        if self.stream.announced > 0 || spared.clone().next().is_none() {
+        let mut spared = self.agents.iter().take_while(|(agent, _)| agent.0 <= *veterans).peekable();
+        if self.stream.announced > 0 || spared.peek().is_none() {
             return (Vec::from_iter(mem::take(names)), mem::take(all));
         }
         if *all {
-            names.extend(self.agents.range(AgentId(*veterans + 1)..).map(|(_, agent)| agent.spawn.name.clone()));
+            names.extend(self.agents.starting_at(AgentId(*veterans + 1)).map(|(_, agent)| agent.spawn.name.clone()));
         }
         spared.for_each(|(_, agent)| _ = names.remove(&agent.spawn.name));
         (Vec::from_iter(mem::take(names)), false)

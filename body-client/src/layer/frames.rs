@@ -51,8 +51,8 @@ impl<T> Layer<T> {
 
         let known = departed.iter().filter(|agent| agent.0 <= stream.announced && !stream.refused.remove(agent));
         let despawns = known.map(|agent| agent.0).collect();
-        let newcomers = self.agents.range(AgentId(stream.announced + 1)..);
-        let spawns = newcomers.map(|(id, agent)| agent.spawn.to_wire(*id)).collect();
+        let newcomers = self.agents.starting_at(AgentId(stream.announced + 1));
+        let spawns = newcomers.map(|(id, agent)| agent.spawn.to_wire(id)).collect();
         stream.announced = self.last_agent;
         stream.frames_sent += 1;
         let unanswered = stream.in_flight.len() as u32;
@@ -113,10 +113,13 @@ impl<T> Layer<T> {
     /// next frame is number 1, with every agent, percept and open goal.
     pub fn resync(&mut self, body: &mut impl Body<Tokens = T>) {
         if self.has_history() {
-            self.agents.values_mut().for_each(|agent| agent.phase = None);
+            self.agents.retain(|_, agent| {
+                agent.phase = None;
+                true
+            });
         }
         self.actions.resync(body);
-        self.goals.resync(|agent| self.agents.contains_key(&agent));
+        self.goals.resync(|agent| self.agents.has(agent));
         self.senses.take();
         self.departed.clear();
         self.forgets.veterans = self.forgets.veterans.max(self.stream.announced);
@@ -163,14 +166,14 @@ impl<T> Layer<T> {
 
     pub(super) fn start(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId, id: u64, action: Term) {
         // The command may have crossed the agent's despawn.
-        let Some(known) = self.agents.get(&agent) else { return };
+        let Some(known) = self.agents.get(agent) else { return };
         let spec = known.manifest.and_then(|index| self.manifests[index].spec(&action));
         self.actions.start(body, agent, id, action, spec);
     }
 
     fn answer(&mut self, body: &mut impl Body, query: proto::SenseQuery) {
         let agent = AgentId(query.agent);
-        if self.agents.contains_key(&agent) {
+        if self.agents.has(agent) {
             let pattern = Term::from_wire(query.pattern);
             let found = body.query(agent, &pattern);
             let matches = found.iter().filter(|term| pattern.matches(term)).map(Term::to_wire).collect();
@@ -204,7 +207,7 @@ impl<T> Layer<T> {
     /// Notes a refused spawn. Frames that crossed its refusal name an unknown agent, which is no news.
     fn is_news(&mut self, problem: &Problem) -> bool {
         let Some(agent) = problem.agent else { return true };
-        let alive = self.agents.contains_key(&agent);
+        let alive = self.agents.has(agent);
         if problem.kind == ProblemKind::SpawnRefused && (alive || self.departed.contains(&agent)) {
             self.stream.refused.insert(agent);
         }
@@ -212,7 +215,7 @@ impl<T> Layer<T> {
     }
 
     fn show_emotion(&mut self, change: proto::EmotionChange, time_ms: u64) {
-        let Some(agent) = self.agents.get_mut(&AgentId(change.agent)) else { return };
+        let Some(agent) = self.agents.get_mut(AgentId(change.agent)) else { return };
         let emotion = Emotion::from_wire(change, time_ms);
         match agent.emotions.iter_mut().find(|known| known.name == emotion.name) {
             Some(known) => *known = emotion,
@@ -221,7 +224,7 @@ impl<T> Layer<T> {
     }
 
     fn show_phase(&mut self, proto::PhaseChange { agent, behavior, phase }: proto::PhaseChange) {
-        if let Some(agent) = self.agents.get_mut(&AgentId(agent)) {
+        if let Some(agent) = self.agents.get_mut(AgentId(agent)) {
             agent.phase = (!behavior.is_empty()).then_some(Phase { behavior, phase });
         }
     }

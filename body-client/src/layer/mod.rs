@@ -6,17 +6,19 @@ mod dormant;
 mod frames;
 mod goals;
 mod percepts;
+mod roster;
 mod save;
 mod saved;
 mod sensed;
 mod senses;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use crate::{AgentId, Body, Emotion, Ending, GoalId, Manifest, Message, Outcome, Phase, Spawn, Term, proto};
 use actions::Actions;
 use dormant::Forgets;
 use goals::Goals;
+use roster::Roster;
 
 pub(crate) use sensed::plain;
 pub use senses::{Audience, Senses};
@@ -27,7 +29,7 @@ pub use senses::{Audience, Senses};
 /// [`Connection`](crate::Connection) exchange frames. The same calls in the same order give the same frames.
 pub struct Layer<T> {
     manifests: Vec<Manifest>,
-    agents: BTreeMap<AgentId, Agent>,
+    agents: Roster<Agent>,
     actions: Actions<T>,
     senses: Senses,
     goals: Goals,
@@ -68,7 +70,7 @@ impl<T> Layer<T> {
     pub fn new(manifests: impl IntoIterator<Item = Manifest>) -> Layer<T> {
         Layer {
             manifests: manifests.into_iter().collect(),
-            agents: BTreeMap::new(),
+            agents: Roster::default(),
             actions: Actions::new(),
             senses: Senses::new(),
             goals: Goals::default(),
@@ -91,7 +93,7 @@ impl<T> Layer<T> {
     /// Removes an agent. Its actions end as cancelled and its goals as dropped, so call this while the game still
     /// has its body.
     pub fn despawn(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
-        if self.agents.remove(&agent).is_some() {
+        if self.agents.remove(agent).is_some() {
             self.actions.flush(body, agent);
             self.goals.end_all_of(body, agent, &Ending::Dropped);
             self.senses.close(agent);
@@ -117,7 +119,7 @@ impl<T> Layer<T> {
     /// Gives an agent a goal, whose end is a [`Notice::GoalEnded`](crate::Notice::GoalEnded). A priority replaces
     /// those written in the program. `None` means that there is no such agent.
     pub fn add_goal(&mut self, agent: AgentId, goal: Term, priority: Option<i32>) -> Option<GoalId> {
-        self.agents.contains_key(&agent).then(|| self.goals.add(agent, goal, priority))
+        self.agents.has(agent).then(|| self.goals.add(agent, goal, priority))
     }
 
     /// Drops a goal, unless it has ended.
@@ -127,7 +129,7 @@ impl<T> Layer<T> {
 
     /// Drops every goal of the agent that matches, whoever gave it.
     pub fn drop_goals_matching(&mut self, agent: AgentId, pattern: Term) {
-        if self.agents.contains_key(&agent) {
+        if self.agents.has(agent) {
             self.goals.drop_matching(agent, &pattern);
         }
     }
@@ -149,18 +151,18 @@ impl<T> Layer<T> {
 
     /// The agent's emotions, once its mind has told them.
     pub fn emotions(&self, agent: AgentId) -> &[Emotion] {
-        self.agents.get(&agent).map_or(&[], |agent| &agent.emotions)
+        self.agents.get(agent).map_or(&[], |agent| &agent.emotions)
     }
 
     /// The behavior that the agent is busy with.
     pub fn phase(&self, agent: AgentId) -> Option<&Phase> {
-        self.agents.get(&agent)?.phase.as_ref()
+        self.agents.get(agent)?.phase.as_ref()
     }
 
     fn admit(&mut self, id: AgentId, spawn: Spawn) -> &mut Agent {
         let manifest = self.manifests.iter().position(|manifest| manifest.kind == spawn.body);
         self.senses.open(id);
-        self.agents.entry(id).or_insert(Agent { spawn, manifest, emotions: Vec::new(), phase: None })
+        self.agents.get_or_insert_with(id, || Agent { spawn, manifest, emotions: Vec::new(), phase: None })
     }
 
     pub(crate) fn manifests(&self) -> &[Manifest] {

@@ -28,7 +28,7 @@ impl<T> Layer<T> {
         let answer =
             |(agent, answer): &(AgentId, proto::SenseAnswer)| saved::Answer { agent: agent.0, answer: answer.clone() };
         let mut saved = saved::Layer {
-            agents: self.agents.iter().map(|(id, agent)| agent.save(*id)).collect(),
+            agents: self.agents.iter().map(|(id, agent)| agent.save(id)).collect(),
             answers: stream.answers.iter().map(answer).collect(),
             refused: stream.refused.iter().map(|agent| agent.0).collect(),
             announced: stream.announced,

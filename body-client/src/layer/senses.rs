@@ -2,9 +2,8 @@
 
 use std::mem;
 
-use rustc_hash::FxHashMap;
-
 use super::percepts::Percepts;
+use super::roster::Roster;
 use super::saved;
 use super::sensed::Sensed;
 use crate::{AgentId, Term};
@@ -24,21 +23,21 @@ impl From<AgentId> for Audience {
     }
 }
 
+const EVERYONE: AgentId = AgentId(0);
+
 impl Audience {
-    fn to_wire(self) -> u64 {
-        if let Audience::Agent(agent) = self { agent.0 } else { 0 }
+    /// `None` for the id 0, which no agent has.
+    fn key(self) -> Option<AgentId> {
+        if let Audience::Agent(agent) = self { Some(agent).filter(|&agent| agent != EVERYONE) } else { Some(EVERYONE) }
     }
 }
 
 /// What every agent perceives. A percept lasts while any sense has it. Agents that do not exist are ignored.
 #[derive(Debug)]
 pub struct Senses {
-    perceived: Perceived,
+    perceived: Roster<Vec<Sense>>,
     unsent: Sensed,
 }
-
-/// Only [`in_order`] goes through it.
-type Perceived = FxHashMap<Audience, Vec<Sense>>;
 
 #[derive(Debug)]
 struct Sense {
@@ -49,58 +48,60 @@ struct Sense {
 
 impl Senses {
     pub(super) fn new() -> Senses {
-        Senses { perceived: Perceived::from_iter([(Audience::Everyone, Vec::new())]), unsent: Sensed::default() }
+        let mut senses = Senses { perceived: Roster::default(), unsent: Sensed::default() };
+        senses.open(EVERYONE);
+        senses
     }
 
     /// Says all that one sense perceives now. What it lost is sent first, then what it gained, in the order given.
     pub fn set(&mut self, who: impl Into<Audience>, sense: &str, percepts: impl IntoIterator<Item = Term>) {
-        let who = who.into();
-        let Some(senses) = self.perceived.get_mut(&who) else { return };
+        let Some(who) = who.into().key() else { return };
+        let Some(senses) = self.perceived.get_mut(who) else { return };
         let index = find_or_add(senses, Some(sense));
         senses[index].percepts = mem::take(&mut senses[index].percepts).replaced(percepts, |percept, removed| {
             if !holds(senses, percept) {
-                self.unsent.percept(who.to_wire(), percept, removed);
+                self.unsent.percept(who.0, percept, removed);
             }
         });
     }
 
     /// Adds one percept, until it is [removed](Senses::remove).
     pub fn add(&mut self, who: impl Into<Audience>, percept: Term) {
-        let who = who.into();
-        let Some(senses) = self.perceived.get_mut(&who) else { return };
+        let Some(who) = who.into().key() else { return };
+        let Some(senses) = self.perceived.get_mut(who) else { return };
         let index = find_or_add(senses, None);
         let is_news = !others_hold(senses, index, &percept);
         senses[index].percepts.add(percept, |percept| {
             if is_news {
-                self.unsent.percept(who.to_wire(), percept, false);
+                self.unsent.percept(who.0, percept, false);
             }
         });
     }
 
     /// Removes a percept that was [added](Senses::add).
     pub fn remove(&mut self, who: impl Into<Audience>, percept: &Term) {
-        let who = who.into();
-        let Some(senses) = self.perceived.get_mut(&who) else { return };
+        let Some(who) = who.into().key() else { return };
+        let Some(senses) = self.perceived.get_mut(who) else { return };
         let index = find_or_add(senses, None);
         if senses[index].percepts.remove(percept) && !others_hold(senses, index, percept) {
-            self.unsent.percept(who.to_wire(), percept, true);
+            self.unsent.percept(who.0, percept, true);
         }
     }
 
     /// Something sensed once, which leaves no belief.
     pub fn event(&mut self, who: impl Into<Audience>, event: Term) {
-        let who = who.into();
-        if self.perceived.contains_key(&who) {
-            self.unsent.event(who.to_wire(), &event);
+        let Some(who) = who.into().key() else { return };
+        if self.perceived.has(who) {
+            self.unsent.event(who.0, &event);
         }
     }
 
     pub(super) fn open(&mut self, agent: AgentId) {
-        self.perceived.insert(agent.into(), Vec::new());
+        self.perceived.get_or_insert_with(agent, Vec::new).clear();
     }
 
     pub(super) fn close(&mut self, agent: AgentId) {
-        self.perceived.remove(&agent.into());
+        self.perceived.remove(agent);
     }
 
     pub(super) fn backlog(&self) -> usize {
@@ -114,18 +115,18 @@ impl Senses {
     /// Everything perceived in place of the changes, for minds that know nothing yet.
     pub(super) fn afresh(&mut self) {
         self.unsent.forget_percepts();
-        for (who, senses) in in_order(&self.perceived) {
+        for (who, senses) in self.perceived.iter() {
             for (index, sense) in senses.iter().enumerate() {
                 let new = sense.percepts.iter().filter(|percept| !holds(&senses[..index], percept));
-                new.for_each(|percept| self.unsent.percept(who.to_wire(), percept, false));
+                new.for_each(|percept| self.unsent.percept(who.0, percept, false));
             }
         }
     }
 
     pub(super) fn save(&self, saved: &mut saved::Layer) {
-        for (who, senses) in in_order(&self.perceived) {
+        for (who, senses) in self.perceived.iter() {
             saved.senses.extend(senses.iter().map(|sense| saved::Sense {
-                agent: who.to_wire(),
+                agent: who.0,
                 name: sense.name.as_deref().map(String::from),
                 percepts: sense.percepts.iter().map(Term::to_wire).collect(),
             }));
@@ -136,8 +137,7 @@ impl Senses {
     /// Its agents have been opened.
     pub(super) fn load(&mut self, saved: &mut saved::Layer) {
         for saved::Sense { agent, name, percepts } in saved.senses.drain(..) {
-            let who = if agent == 0 { Audience::Everyone } else { AgentId(agent).into() };
-            if let Some(senses) = self.perceived.get_mut(&who) {
+            if let Some(senses) = self.perceived.get_mut(AgentId(agent)) {
                 let index = find_or_add(senses, name.as_deref());
                 for percept in Term::all_from_wire(percepts) {
                     senses[index].percepts.add(percept, |_| ());
@@ -154,13 +154,6 @@ fn holds(senses: &[Sense], percept: &Term) -> bool {
 
 fn others_hold(senses: &[Sense], own: usize, percept: &Term) -> bool {
     holds(&senses[..own], percept) || holds(&senses[own + 1..], percept)
-}
-
-/// So that frames and saves repeat.
-fn in_order(perceived: &Perceived) -> Vec<(&Audience, &Vec<Sense>)> {
-    let mut all: Vec<_> = perceived.iter().collect();
-    all.sort_unstable_by_key(|(who, _)| **who);
-    all
 }
 
 fn find_or_add(senses: &mut Vec<Sense>, name: Option<&str>) -> usize {
