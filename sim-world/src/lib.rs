@@ -7,6 +7,7 @@
 
 mod game;
 mod picture;
+mod prefetch;
 mod run;
 mod save;
 mod scenario;

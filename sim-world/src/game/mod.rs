@@ -9,7 +9,7 @@ use crate::world::{Id, News, Token, World};
 use crate::{RunError, Scenario, Summary};
 use body_client::{AgentId, Body, Ending, GoalId, Notice, Outcome, ProblemKind, Progress, Senses, Spawn, Term};
 use rustc_hash::FxHashMap;
-use sensing::Digest;
+use sensing::{Digest, Sensed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -29,17 +29,17 @@ pub(crate) struct Handle {
 struct Member {
     agent: AgentId,
     id: Id,
-    name: String,
-    /// What it perceived last, if that is known.
-    row: Digest,
+    sensed: Sensed,
 }
 
 pub(crate) struct Game {
     pub world: World,
     pub trace: Trace,
     /// In the order of their spawns.
-    members: BTreeMap<AgentId, Member>,
-    /// By the serial numbers of their bodies. Only ever looked up, so its order decides nothing.
+    members: Vec<Member>,
+    /// Their bodies and names. This and the next are only ever looked up, so their order decides nothing.
+    bodies: FxHashMap<AgentId, (Id, String)>,
+    /// By the serial numbers of their bodies.
     agents: FxHashMap<u64, AgentId>,
     common: Digest,
     /// How many of the scenario's orders have been carried out.
@@ -69,7 +69,8 @@ impl Game {
         Self {
             world,
             trace: Trace::new(None),
-            members: BTreeMap::new(),
+            members: Vec::new(),
+            bodies: FxHashMap::default(),
             agents: FxHashMap::default(),
             common: None,
             ordered: 0,
@@ -95,6 +96,9 @@ impl Game {
                 News::Event(id, event) => self.tell(layer.senses(), id, event),
             }
         }
+        if self.bodies.len() < self.members.len() {
+            self.members.retain(|member| self.bodies.contains_key(&member.agent));
+        }
         let model = self.world.model.clone();
         while let Some(order) = model.orders.get(self.ordered).filter(|order| order.tick <= self.world.state.tick) {
             self.ordered += 1;
@@ -114,17 +118,22 @@ impl Game {
         }
         spawn.beliefs.extend(setup.into_iter().flat_map(|setup| setup.beliefs.clone()));
         let agent = layer.spawn(spawn);
-        self.agents.insert(id.serial, agent);
-        self.members.insert(agent, Member { agent, id, name: thing.name.clone(), row: None });
+        self.enrol(agent, id, thing.name.clone());
         self.world.changed = true;
         self.note(agent, "spawn", Vec::new);
+    }
+
+    fn enrol(&mut self, agent: AgentId, id: Id, name: String) {
+        self.agents.insert(id.serial, agent);
+        self.bodies.insert(agent, (id, name));
+        self.members.push(Member { agent, id, sensed: Sensed::new(&self.world, id) });
     }
 
     fn dismiss(&mut self, layer: &mut Layer, id: Id) {
         let Some(agent) = self.agents.remove(&id.serial) else { return };
         layer.despawn(self, agent);
         self.note(agent, "despawn", Vec::new);
-        self.members.remove(&agent);
+        self.bodies.remove(&agent);
     }
 
     fn tell(&mut self, senses: &mut Senses, id: Id, event: Term) {
@@ -165,7 +174,7 @@ impl Game {
 
     /// In the order of their spawns.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = Id> {
-        self.members.values().map(|member| member.id)
+        self.members.iter().map(|member| member.id)
     }
 
     pub fn body_numbered(&self, serial: u64) -> Option<Id> {
@@ -173,12 +182,12 @@ impl Game {
     }
 
     fn body(&self, agent: AgentId) -> Result<Id, Term> {
-        self.members.get(&agent).map(|member| member.id).ok_or_else(|| "gone".into())
+        self.bodies.get(&agent).map(|(id, _)| *id).ok_or_else(|| "gone".into())
     }
 
     fn note<'a>(&mut self, agent: AgentId, kind: &str, fields: impl FnOnce() -> Vec<(&'a str, Value)>) {
         if self.trace.is_on() {
-            let name = self.members.get(&agent).map_or("", |member| &member.name);
+            let name = self.bodies.get(&agent).map_or("", |(_, name)| name);
             self.trace.write(self.world.state.tick, name, kind, fields);
         }
     }
@@ -240,21 +249,24 @@ impl Body for Game {
 
     fn parse(&mut self, agent: AgentId, action: &Term) -> Result<Handle, Term> {
         let body = self.body(agent)?;
-        Ok(Handle { key: self.world.begin(body, action)?, body: Some(body) })
+        Ok(Handle { key: self.world.begin(body, action).map_err(Term::atom)?, body: Some(body) })
     }
 
+    #[inline]
     fn next_token(&mut self, agent: AgentId, handle: &mut Handle) -> Result<Option<Token>, Term> {
         let body = match handle.body {
             Some(body) => body,
             None => *handle.body.insert(self.body(agent)?),
         };
-        self.world.next_token(body, handle.key).map(Some)
+        self.world.next_token(body, handle.key).map(Some).map_err(Term::atom)
     }
 
+    #[inline]
     fn evaluate(&self, _: AgentId, token: &Token) -> Result<(), Term> {
-        self.world.evaluate(token)
+        self.world.evaluate(token).map_err(Term::atom)
     }
 
+    #[inline]
     fn execute(&mut self, _: AgentId, token: Token) -> Progress {
         if self.world.execute(token) { Progress::Done } else { Progress::Continues }
     }

@@ -1,6 +1,6 @@
 //! What a game has beside its world's state, as it stands in a save.
 
-use super::{Game, Member};
+use super::Game;
 use crate::Summary;
 use crate::scenario::model::Model;
 use crate::world::{HIGHEST_COUNT, Id, News, State, World};
@@ -24,7 +24,7 @@ impl Game {
         Saved {
             news: self.world.news.clone(),
             changed: self.world.changed,
-            members: self.members.values().map(|member| (member.agent, member.id, member.name.clone())).collect(),
+            members: self.members.iter().map(|it| (it.agent, it.id, self.bodies[&it.agent].1.clone())).collect(),
             goals: self.goals.clone().into_iter().collect(),
             goal_counts: [goals_given, goals_achieved, goals_failed, goals_dropped],
         }
@@ -37,10 +37,10 @@ impl Game {
         }
         let ordered = model.orders.partition_point(|order| order.tick <= state.tick);
         let mut game = Self::of(World::restore(model, state, saved.news, saved.changed)?);
-        for (agent, id, name) in saved.members {
-            game.agents.insert(id.serial, agent);
-            game.members.insert(agent, Member { agent, id, name, row: None });
+        if !saved.members.is_sorted_by(|one, next| one.0 < next.0) {
+            return Err("the list of agents is impossible".into());
         }
+        saved.members.into_iter().for_each(|(agent, id, name)| game.enrol(agent, id, name));
         let [goals_given, goals_achieved, goals_failed, goals_dropped] = saved.goal_counts;
         game.summary = Summary { goals_given, goals_achieved, goals_failed, goals_dropped, ..Summary::default() };
         (game.ordered, game.goals) = (ordered, saved.goals.into_iter().collect());

@@ -1,7 +1,7 @@
 //! Finds out whose percepts have changed, and tells the layer.
 
 use super::{Game, Member};
-use crate::world::{Cell, Stock, World};
+use crate::world::{Cell, Id, Ranges, Stock, World};
 use body_client::{AgentId, Audience, Senses, Term};
 use std::panic::resume_unwind;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -17,6 +17,26 @@ static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism()
 
 /// Stands for a row of percepts, which would be slow to fetch from memory for comparing.
 pub(super) type Digest = Option<[u8; 16]>;
+
+/// What an agent perceived last, if that is known.
+pub(super) struct Sensed {
+    row: Digest,
+    ranges: Option<Ranges>,
+    /// Stands for who was within them.
+    company: Option<u64>,
+}
+
+impl Sensed {
+    pub fn new(world: &World, body: Id) -> Self {
+        Self { row: None, ranges: world.ranges(body), company: None }
+    }
+
+    /// Whether its percepts may differ from those at the last call.
+    fn is_due(&mut self, world: &World, body: Id) -> bool {
+        let company = self.ranges.map(|ranges| world.company(body, ranges));
+        company.is_none() || std::mem::replace(&mut self.company, company) != company
+    }
+}
 
 /// The row that is being written.
 #[derive(Default)]
@@ -46,7 +66,8 @@ impl Game {
             senses.set(Audience::Everyone, "all", terms);
         }
         let mut tell = |(agent, terms): (AgentId, Vec<Term>)| senses.set(agent, "all", terms);
-        for batch in self.members.values_mut().collect::<Vec<_>>().chunks_mut(BATCH) {
+        let due = self.members.iter_mut().filter_map(|it| it.sensed.is_due(world, it.id).then_some(it));
+        for batch in due.collect::<Vec<_>>().chunks_mut(BATCH) {
             let threads = (batch.len() / LEAST_SHARE).clamp(1, *CORES);
             let mut shares = batch.chunks_mut(batch.len().div_ceil(threads));
             let own = shares.next().unwrap_or_default();
@@ -70,9 +91,11 @@ impl Game {
 
 fn changes(world: &World, stock: &Stock, members: &mut [&mut Member]) -> impl Iterator<Item = (AgentId, Vec<Term>)> {
     let mut row = Row::default();
-    members.iter_mut().filter_map(move |member| {
+    (0..members.len()).filter_map(move |place| {
+        world.prefetch_for_senses(|ahead| members.get(place + ahead).map(|member| member.id));
+        let member = &mut *members[place];
         world.perceive(world.get(member.id)?, stock, &mut row.cells);
-        Some((member.agent, row.take_if_new(world, &mut member.row)?))
+        Some((member.agent, row.take_if_new(world, &mut member.sensed.row)?))
     })
 }
 

@@ -218,7 +218,7 @@ fn check_room(tables: &[Table], model: &Model) {
     let solids = model.groups.iter().filter_map(|group| model.kinds[group.kind].barrier(placed(group)?));
     let (bare, full) = (Terrain::new(model.size, obstacles.clone()), Terrain::new(model.size, obstacles.chain(solids)));
     let widest = kinds::bodies(model).into_iter().map(|kind| model.kinds[kind].radius).fold(0.0, f64::max);
-    let (mut agents, mut index) = (Vec::new(), Index::new(model.size, model.groups.len()));
+    let (mut agents, mut index) = (Vec::new(), Index::new(model.size, model.groups.len(), 0.0));
     for (group, table) in model.groups.iter().zip(tables) {
         let (Some(at), Some(item), Some(name)) = (placed(group), table.get("at"), group.names.first()) else {
             continue;
@@ -237,7 +237,7 @@ fn check_room(tables: &[Table], model: &Model) {
             item.complain(Complaint { message: format!("`{name}` would start {trouble}"), hint });
         }
         if radius > 0.0 {
-            index.put(agents.len(), at);
+            index.insert(agents.len(), at, false);
             agents.push((name.as_str(), at, radius));
         }
     }

@@ -75,6 +75,14 @@ impl<T: Copy> Grid<T> {
         Cells { column, row, first_column: column, last_column, last_row, columns, rows }
     }
 
+    /// Into how many stretches a line is best cut, so that the cells round them are few.
+    #[inline]
+    pub fn stretches(&self, line: DVec2) -> u32 {
+        let cells = (line.abs().max_element() * self.cells_a_metre) as u32;
+        // A line that wraps round often would visit more cells than there are.
+        if cells > self.columns * self.rows / 4 { 1 } else { cells.max(1) }
+    }
+
     /// Enters the entry of this number, or moves it.
     #[inline]
     pub fn put(&mut self, number: usize, cell: u32, value: T) {

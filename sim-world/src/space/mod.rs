@@ -9,8 +9,9 @@ mod terrain;
 mod tests;
 
 pub(crate) use index::Index;
+pub(crate) use path::Turns;
 pub(crate) use shape::Shape;
-pub(crate) use terrain::{Barrier, Terrain};
+pub(crate) use terrain::{Barrier, Lane, Terrain};
 
 use glam::DVec2;
 use std::f64::consts::{PI, TAU};

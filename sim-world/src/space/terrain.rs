@@ -2,8 +2,10 @@
 
 use super::Shape;
 use super::grid::{Cells, Grid};
+use super::shape::CORNERS_OUT;
 use glam::DVec2;
 use rstar::{AABB, RTree, RTreeObject};
+use smallvec::SmallVec;
 
 /// An obstacle or a solid object.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,12 +15,35 @@ pub(crate) struct Barrier {
     pub tall: bool,
 }
 
+impl Barrier {
+    /// With room for its corners.
+    fn bounds(&self) -> (DVec2, DVec2) {
+        self.shape.with_corners().bounds()
+    }
+}
+
 impl RTreeObject for Barrier {
     type Envelope = AABB<[f64; 2]>;
 
     fn envelope(&self) -> Self::Envelope {
-        let (min, max) = self.shape.bounds();
+        let (min, max) = self.bounds();
         AABB::from_corners(min.into(), max.into())
+    }
+}
+
+/// The line that a walker last found passable. It only saves work.
+#[derive(Debug, Default)]
+pub(crate) struct Lane {
+    from: DVec2,
+    to: DVec2,
+    /// The terrain's count at that time.
+    inserted: Option<u64>,
+}
+
+impl Lane {
+    /// The walker has gone along it to this point.
+    pub fn advance(&mut self, to: DVec2) {
+        self.from = to;
     }
 }
 
@@ -27,7 +52,7 @@ const MOST_CELLS: usize = 64;
 
 #[derive(Debug)]
 pub(crate) struct Terrain {
-    size: DVec2,
+    pub(super) size: DVec2,
     /// Each barrier once for every cell that it touches.
     grid: Grid<Barrier>,
     /// The grid's numbers go up to `used`, without the `vacant` ones.
@@ -37,6 +62,8 @@ pub(crate) struct Terrain {
     count: usize,
     planned: usize,
     large: RTree<Barrier>,
+    /// How many barriers have ever been inserted.
+    inserted: u64,
 }
 
 impl Terrain {
@@ -44,14 +71,14 @@ impl Terrain {
         let barriers: Vec<Barrier> = barriers.into_iter().collect();
         let (planned, large) = (barriers.len().max(8), RTree::new());
         let grid = Grid::new(size, planned);
-        let mut terrain = Self { size, grid, used: 0, vacant: Vec::new(), count: 0, planned, large };
+        let mut terrain = Self { size, grid, used: 0, vacant: Vec::new(), count: 0, planned, large, inserted: 0 };
         barriers.into_iter().for_each(|barrier| terrain.insert(barrier));
         terrain
     }
 
     /// `None` for a large one.
     fn cells(&self, barrier: &Barrier) -> Option<Cells> {
-        let (min, max) = barrier.shape.bounds();
+        let (min, max) = barrier.bounds();
         Some(self.grid.cells(min, max)).filter(|cells| cells.clone().nth(MOST_CELLS).is_none())
     }
 
@@ -59,9 +86,10 @@ impl Terrain {
         if self.count > 2 * self.planned {
             let first_cell = |barrier: &Barrier| self.cells(barrier).and_then(|mut cells| cells.next());
             let small = self.grid.all().filter(|(_, cell, barrier)| first_cell(barrier) == Some(*cell));
-            *self = Self::new(self.size, small.map(|(.., barrier)| barrier).chain(&self.large).copied());
+            let all = small.map(|(.., barrier)| barrier).chain(&self.large).copied();
+            *self = Self { inserted: self.inserted, ..Self::new(self.size, all) };
         }
-        self.count += 1;
+        (self.count, self.inserted) = (self.count + 1, self.inserted + 1);
         let Some(cells) = self.cells(&barrier) else { return self.large.insert(barrier) };
         for cell in cells {
             let number = self.vacant.pop().unwrap_or(self.used);
@@ -89,15 +117,39 @@ impl Terrain {
         point.cmpge(DVec2::splat(radius)).all() && point.cmple(self.size - radius).all()
     }
 
+    /// How far the world goes on from a point, along a unit vector.
+    pub(super) fn room_ahead(&self, point: DVec2, onward: DVec2) -> f64 {
+        let ahead = DVec2::select(onward.cmpgt(DVec2::ZERO), self.size - point, point).max(DVec2::splat(1e-6));
+        (ahead / onward.abs()).min_element()
+    }
+
     /// Whether a figure of this radius can stand there.
     pub fn is_free(&self, point: DVec2, radius: f64) -> bool {
         self.is_inside(point, radius)
-            && !self.any_around(point, point, radius, |barrier| barrier.shape.grown(radius).contains(point))
+            && !self.any_around(point - radius, point + radius, |barrier| barrier.shape.grown(radius).contains(point))
     }
 
     /// Whether a figure of this radius can walk there in a straight line.
     pub fn is_passable(&self, from: DVec2, to: DVec2, radius: f64) -> bool {
         self.is_inside(to, radius) && !self.any_in_the_way(from, to, radius, |_| true)
+    }
+
+    /// As [`is_passable`](Self::is_passable), for a walker who asks at every step.
+    #[inline]
+    pub fn stays_passable(&self, from: DVec2, to: DVec2, radius: f64, lane: &mut Lane) -> bool {
+        if self.is_known(from, to, lane) {
+            return true;
+        }
+        // With a little to spare, so that the rounding of the steps leads into nothing.
+        let is_wide = self.is_inside(from, radius + 1e-6) && self.is_passable(from, to, radius + 1e-6);
+        *lane = Lane { from, to, inserted: is_wide.then_some(self.inserted) };
+        is_wide || self.is_passable(from, to, radius)
+    }
+
+    /// Whether this line is the lane, and still passable.
+    #[inline]
+    pub fn is_known(&self, from: DVec2, to: DVec2, lane: &Lane) -> bool {
+        (lane.from == from) & (lane.to == to) & (lane.inserted == Some(self.inserted))
     }
 
     /// Whether a ray gets there.
@@ -113,13 +165,65 @@ impl Terrain {
         radius: f64,
         mut test: impl FnMut(&Barrier) -> bool,
     ) -> bool {
-        self.any_around(from, to, radius, |barrier| barrier.shape.grown(radius).crosses(from, to) && test(barrier))
+        self.stretches(from, to, radius).any(|(min, max, _)| {
+            self.any_around(min, max, |barrier| barrier.shape.grown(radius).crosses(from, to) && test(barrier))
+        })
     }
 
-    fn any_around(&self, a: DVec2, b: DVec2, margin: f64, mut test: impl FnMut(&Barrier) -> bool) -> bool {
-        let (min, max) = (a.min(b) - margin, a.max(b) + margin);
+    /// What a figure of this radius would walk into first, and after which share of the way.
+    pub(super) fn first_in_the_way(&self, from: DVec2, to: DVec2, radius: f64) -> Option<(Shape, f64)> {
+        let mut first: Option<(Shape, f64)> = None;
+        for (min, max, searched) in self.stretches(from, to, radius) {
+            self.any_around(min, max, |&Barrier { shape, .. }| {
+                if shape.grown(radius).crosses(from, to) {
+                    let share = shape.grown(radius).entry(from, to);
+                    // Ties must not depend on the order in which the grid was filled.
+                    if first.is_none_or(|(other, least)| share < least || share == least && shape.key() < other.key()) {
+                        first = Some((shape, share));
+                    }
+                }
+                false
+            });
+            if first.is_some_and(|(_, share)| share <= searched) {
+                break;
+            }
+        }
+        first
+    }
+
+    /// Every shape that, grown by `by`, has a corner across this line, and some more. Their order is always the same.
+    pub(super) fn grazed(&self, from: DVec2, to: DVec2, by: f64) -> SmallVec<[Shape; 8]> {
+        let mut shapes = SmallVec::<[Shape; 8]>::new();
+        for (min, max, _) in self.stretches(from, to, by * CORNERS_OUT) {
+            self.any_around(min, max, |&Barrier { shape, .. }| {
+                if shape.grown(by).with_corners().crosses(from, to) {
+                    shapes.push(shape);
+                }
+                false
+            });
+        }
+        shapes.sort_unstable_by_key(|shape| shape.key());
+        shapes.dedup();
+        shapes
+    }
+
+    /// Rectangles that cover a line and `margin` round it, each with the share of the line that is covered by then.
+    fn stretches(&self, from: DVec2, to: DVec2, margin: f64) -> impl Iterator<Item = (DVec2, DVec2, f64)> {
+        // A little more, so that rounding loses nothing at the very edge.
+        let (count, margin, mut start) = (self.grid.stretches(to - from), margin + 1e-6, from);
+        let each = 1.0 / f64::from(count);
+        (1..count + 1).map(move |stretch| {
+            let share = f64::from(stretch) * each;
+            let end = from + (to - from) * share;
+            let start = std::mem::replace(&mut start, end);
+            (start.min(end) - margin, start.max(end) + margin, share)
+        })
+    }
+
+    /// Tests the barriers whose bounds touch a rectangle, some of them more than once.
+    pub(super) fn any_around(&self, min: DVec2, max: DVec2, mut test: impl FnMut(&Barrier) -> bool) -> bool {
         let touches = |barrier: &Barrier| {
-            let (low, high) = barrier.shape.bounds();
+            let (low, high) = barrier.bounds();
             (low.cmple(max) & high.cmpge(min)).all()
         };
         self.grid.within(self.grid.cells(min, max)).any(|(_, barrier)| touches(barrier) && test(barrier))

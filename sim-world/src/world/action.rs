@@ -1,15 +1,16 @@
 //! An action's life: parsed, cut into tokens of one tick, each checked and carried out.
 
 use super::walk::Stride;
-use super::{Activity, Id, Roles, Stage, Target, Thing, World};
+use super::{Activity, Figure, Id, Roles, Stage, Target, Thing, World};
 use crate::scenario::model::{Action, ActionId, Motion, THING, Takes};
 use crate::scenario::phrase::{Effect, Handling};
 use body_client::{ActionKind, Term};
 use glam::DVec2;
+use std::borrow::Cow;
 use std::f64::consts::TAU;
 
-/// Why an action fails.
-pub(crate) type Reason = Term;
+/// Why an action fails: the name of an atom.
+pub(crate) type Reason = Cow<'static, str>;
 
 /// One tick of an action.
 #[derive(Clone, Copy, Debug)]
@@ -66,41 +67,51 @@ impl World {
         if self.kind(thing).is(class) { Ok(Target::Thing(thing.id)) } else { Err("wrong_kind".into()) }
     }
 
+    #[inline]
     pub fn next_token(&mut self, agent: Id, key: u64) -> Result<Token, Reason> {
-        self.state.things.fetch_ahead(agent.slot);
-        let activity = self.activity(agent, key).ok_or("gone")?;
-        let (action, target, mut stage) = (activity.action, activity.target, std::mem::take(&mut activity.stage));
-        let (is_new, mut mishap) = (matches!(stage, Stage::New), activity.mishap);
-        let deed = self.advance_stage(agent, action, target, &mut stage)?;
+        self.prefetch_for_actions(agent.slot);
+        // It is lent out, so that it can change while the rest of the world is read.
+        let mut figure = self.get_mut(agent).and_then(|me| me.figure.take()).ok_or("gone")?;
+        let token = self.token_of(agent, &mut figure, key);
+        if let Some(me) = self.state.things.get_mut(agent.slot) {
+            me.figure.get_or_insert(figure);
+        }
+        token
+    }
+
+    #[inline]
+    fn token_of(&mut self, agent: Id, figure: &mut Figure, key: u64) -> Result<Token, Reason> {
+        let activity = figure.activities.iter_mut().find(|activity| activity.key == key).ok_or("gone")?;
+        let Activity { action, target, ref mut stage, ref mut mishap, .. } = *activity;
+        let is_new = matches!(stage, Stage::New);
+        if is_new {
+            match self.model.actions[action].motion {
+                None | Some(Motion::Turn) => *stage = Stage::Working(0),
+                Some(_) => *stage = Stage::Moving(self.set_out(agent, figure.heading, action, target)?),
+            }
+        }
+        let me = self.get(agent).ok_or("gone")?;
+        let deed = self.advance_stage(me, figure.speed, &self.model.actions[action], target, stage)?;
         if is_new && mishap.is_none() {
-            mishap = self.plan_mishap(agent, key, action, target, &stage);
+            *mishap = self.plan_mishap(me, figure.speed, key, action, target, stage);
         }
         let has_mishap = mishap.filter(|_| self.state.mishaps.is_some()).is_some_and(|tick| {
             tick.get() <= self.state.tick || deed == Deed::Finish && !self.model.actions[action].open
         });
-        let activity = self.activity(agent, key).ok_or("gone")?;
-        (activity.stage, activity.mishap) = (stage, mishap);
         Ok(Token { agent, action, target, deed, has_mishap })
     }
 
-    fn activity(&mut self, agent: Id, key: u64) -> Option<&mut Activity> {
-        self.figure_mut(agent)?.activities.iter_mut().find(|activity| activity.key == key)
-    }
-
+    #[inline]
     fn advance_stage(
-        &mut self,
-        agent: Id,
-        action: ActionId,
+        &self,
+        me: &Thing,
+        speed: f64,
+        action: &Action,
         target: Target,
         stage: &mut Stage,
     ) -> Result<Deed, Reason> {
-        if let Stage::New = stage {
-            let walks = self.model.actions[action].motion.is_some_and(|motion| motion != Motion::Turn);
-            *stage = if walks { Stage::Moving(self.set_out(agent, action, target)?) } else { Stage::Working(0) };
-        }
-        let action = &self.model.actions[action];
         if let Stage::Moving(walk) = stage {
-            match self.stride(self.get(agent).ok_or("gone")?, action, target, walk)? {
+            match self.stride(me, speed, action, target, walk)? {
                 Stride::To(to) => return Ok(Deed::Step(to)),
                 Stride::Wait => return Ok(Deed::Wait),
                 Stride::Arrived => *stage = Stage::Working(0),
@@ -117,8 +128,18 @@ impl World {
     }
 
     /// The evaluator.
+    #[inline]
     pub fn evaluate(&self, token: &Token) -> Result<(), Reason> {
-        let (action, me) = (&self.model.actions[token.action], self.get(token.agent).ok_or("gone")?);
+        let action = &self.model.actions[token.action];
+        let has_terms = token.target.thing().is_some() || action.tool.is_some();
+        if has_terms || !action.effects.is_empty() || !action.needs.is_empty() {
+            self.check_terms(token, action)?;
+        }
+        if token.has_mishap { Err("mishap".into()) } else { Ok(()) }
+    }
+
+    fn check_terms(&self, token: &Token, action: &Action) -> Result<(), Reason> {
+        let me = self.get(token.agent).ok_or("gone")?;
         let roles = self.roles(me, action, token.target)?;
         if let (Target::Thing(target), None | Some(Motion::To)) = (token.target, action.motion) {
             let target = self.get(target).ok_or("gone")?;
@@ -133,16 +154,17 @@ impl World {
             self.check_handlings(me, action, &roles)?;
         }
         let unmet = action.needs.iter().find(|(_, condition)| !self.holds(condition, &roles));
-        let reason = unmet.map(|(reason, _)| reason.as_str()).or(token.has_mishap.then_some("mishap"));
-        reason.map_or(Ok(()), |reason| Err(reason.into()))
+        unmet.map_or(Ok(()), |(reason, _)| Err(reason.clone().into()))
     }
 
+    #[inline]
     fn roles(&self, me: &Thing, action: &Action, target: Target) -> Result<Roles, Reason> {
         let tool = action.tool.map(|class| self.tool_in_hand(me, class).ok_or("no_tool")).transpose()?;
         Ok(Roles { agent: Some(me.id), target: target.thing(), tool, it: None })
     }
 
     /// Only the first is checked, since it may make the next possible: `take`, then `wield`.
+    #[inline]
     fn check_handlings(&self, me: &Thing, action: &Action, roles: &Roles) -> Result<(), Reason> {
         let first = action.effects.iter().find_map(|effect| match effect {
             Effect::Handle(handling, who) => Some((*handling, *who)),
@@ -153,10 +175,13 @@ impl World {
 
     fn reaches(&self, me: &Thing, target: Target, reach: f64) -> Result<bool, Reason> {
         let (at, size) = self.extent(target)?;
-        Ok(me.at.distance(at) <= self.kind(me).radius + size + reach && self.terrain.is_visible(me.at, at))
+        let was_seen = me.figure.as_ref().is_some_and(|figure| figure.sighted == Some([me.at, at]));
+        Ok(me.at.distance(at) <= self.kind(me).radius + size + reach
+            && (was_seen || self.terrain.is_visible(me.at, at)))
     }
 
     /// The executor. Tells whether the action has succeeded.
+    #[inline]
     pub fn execute(&mut self, token: Token) -> bool {
         let Token { agent, target, deed, .. } = token;
         let action @ &Action { motion, ticks, open, .. } = &self.model.actions[token.action];
@@ -172,20 +197,22 @@ impl World {
         match deed {
             Deed::Step(to) => self.step_to(agent, to),
             Deed::Wait => {}
-            Deed::Work => self.face(agent, motion, target),
+            Deed::Work if matches!(motion, None | Some(Motion::To)) => self.face(agent, target),
+            Deed::Work => {}
             Deed::Finish if is_for_show => {}
             Deed::Finish => self.finish(token, &self.model.clone().actions[token.action]),
         }
         deed == Deed::Finish && !open
     }
 
-    /// A walk that runs beside the work keeps the say over the heading.
-    fn face(&mut self, agent: Id, motion: Option<Motion>, target: Target) {
-        let walking = |activity: &Activity| matches!(activity.stage, Stage::Moving(_));
-        let free = self.figure(agent).is_some_and(|figure| !figure.activities.iter().any(walking));
+    /// The evaluator has found the target in view. A walk that runs beside the work keeps the say over the heading.
+    fn face(&mut self, agent: Id, target: Target) {
         let thing = target.thing().and_then(|id| self.get(id)).filter(|thing| thing.carrier().is_none());
-        if let Some(thing) = thing.filter(|_| free && matches!(motion, None | Some(Motion::To))) {
-            self.turn_to(agent, thing.at);
+        let (Some(&Thing { at: there, .. }), Ok((seen, _))) = (thing, self.extent(target)) else { return };
+        let Some(Thing { at, figure: Some(figure), .. }) = self.get_mut(agent) else { return };
+        figure.sighted = Some([*at, seen]);
+        if !figure.activities.iter().any(|activity| matches!(activity.stage, Stage::Moving(_))) {
+            self.turn_to(agent, there);
         }
     }
 

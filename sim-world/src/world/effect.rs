@@ -99,7 +99,9 @@ impl World {
         let (declared, values) = match whose {
             None => (&model.values, &mut self.state.values[..]),
             Some(who) => {
-                let thing = self.get_mut(self.who(who, roles)?.id)?;
+                let &Thing { id, kind, .. } = self.who(who, roles)?;
+                self.note_values(id, kind);
+                let thing = self.get_mut(id)?;
                 (&model.kinds[thing.kind].values, &mut thing.values[..])
             }
         };

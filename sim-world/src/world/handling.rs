@@ -88,7 +88,7 @@ impl World {
         let (at, location) = self.resting_place(who, what.home);
         self.lift(object);
         self.get_mut(object).into_iter().for_each(|thing| (thing.at, thing.location) = (at, location));
-        self.index.put(object.slot, at);
+        self.index.insert(object.slot, at, false);
     }
 
     /// Its home if that is within reach, else the nearest place that is, else the ground.

@@ -2,7 +2,7 @@
 //!
 //! An activity's fate is a hash of the seed and its key, so nothing is drawn from the world's random stream.
 
-use super::{Id, Stage, Target, World};
+use super::{Stage, Target, Thing, World};
 use crate::scenario::model::ActionId;
 use body_client::ActionKind;
 use serde::{Deserialize, Serialize};
@@ -34,9 +34,11 @@ impl World {
     }
 
     /// The tick in which an activity fails, if it does. This is its first tick, and `stage` is what that left.
+    #[inline]
     pub(super) fn plan_mishap(
         &self,
-        agent: Id,
+        me: &Thing,
+        speed: f64,
         key: u64,
         action: ActionId,
         target: Target,
@@ -47,7 +49,7 @@ impl World {
             (ActionKind::Atomic, _) => return None,
             (ActionKind::Open, _) => self.model.ticks(OPEN_FOR.0 + when * (OPEN_FOR.1 - OPEN_FOR.0)),
             (_, Stage::Moving(walk)) => {
-                let walking = self.model.ticks(self.least_walking_time(self.get(agent)?, action, target, walk));
+                let walking = self.model.ticks(self.least_walking_time(me, speed, action, target, walk));
                 (when * walking.saturating_add(action.ticks) as f64) as u64
             }
             _ => (when * action.ticks as f64) as u64,

@@ -4,6 +4,7 @@
 //! [`State`], which is plain data; the rest of [`World`] is derived from it and only makes searches quick.
 
 mod action;
+mod ahead;
 mod effect;
 mod handling;
 mod mishap;
@@ -22,7 +23,7 @@ pub(crate) use action::{Reason, Token};
 pub(crate) use effect::Roles;
 pub(crate) use refit::{KindMoves, Misfit, Moved, Moves};
 pub(crate) use restore::HIGHEST_COUNT;
-pub(crate) use sense::{Cell, Stock};
+pub(crate) use sense::{Cell, Ranges, Stock};
 pub(crate) use thing::{Activity, Figure, Id, Location, Stage, Target, Thing};
 
 use crate::scenario::model::{Kind, KindId, Model};
@@ -95,6 +96,8 @@ pub(crate) struct World {
     /// Only ever looked up, so its order decides nothing.
     names: FxHashMap<String, Id>,
     counts: Vec<usize>,
+    /// For each rule that reads only a thing's own values, the things whose values were set since its last turn.
+    touched: Vec<Option<Vec<Id>>>,
 }
 
 impl World {
@@ -122,19 +125,24 @@ impl World {
 
     /// None of the state's things is registered yet.
     fn of(model: Arc<Model>, state: State) -> Self {
+        let widest = model.kinds.iter().filter(|kind| kind.body.is_some()).map(|kind| kind.radius).fold(0.0, f64::max);
+        let automatic: Vec<_> = model.kinds.iter().map(|kind| sense::automatic(&model, kind)).collect();
+        // Far enough for a step past the others, too.
+        let reach = sense::longest_range(&model, &automatic).max(2.0 * widest + 1.0);
         Self {
             news: Vec::new(),
             changed: true,
             terrain: Terrain::new(model.size, model.barriers()),
-            index: Index::new(model.size, model.named.len().max(state.things.len())),
+            index: Index::new(model.size, model.named.len().max(state.things.len()), reach),
             kinds: Vec::new(),
             flying: BTreeSet::new(),
-            automatic: model.kinds.iter().map(|kind| sense::automatic(&model, kind)).collect(),
+            automatic,
             unclamped: true,
             state,
-            widest: model.kinds.iter().filter(|kind| kind.body.is_some()).map(|kind| kind.radius).fold(0.0, f64::max),
+            widest,
             names: FxHashMap::default(),
             counts: vec![0; model.kinds.len()],
+            touched: model.rules.iter().map(|rule| nature::reads_only_it(&model, rule).then(Vec::new)).collect(),
             model,
         }
     }
@@ -148,10 +156,12 @@ impl World {
     }
 
     /// `None` once it has been removed.
+    #[inline]
     pub fn get(&self, id: Id) -> Option<&Thing> {
         self.state.things.get(id.slot).filter(|thing| thing.id == id)
     }
 
+    #[inline]
     fn get_mut(&mut self, id: Id) -> Option<&mut Thing> {
         self.state.things.get_mut(id.slot).filter(|thing| thing.id == id)
     }
@@ -160,6 +170,7 @@ impl World {
         self.get(id)?.figure.as_deref()
     }
 
+    #[inline]
     fn figure_mut(&mut self, id: Id) -> Option<&mut Figure> {
         self.get_mut(id)?.figure.as_deref_mut()
     }
@@ -208,10 +219,11 @@ impl World {
         self.state.serial
     }
 
+    #[inline]
     fn shift(&mut self, id: Id, to: DVec2) {
         let Some(thing) = self.get_mut(id) else { return };
         thing.at = to;
-        self.index.put(id.slot, to);
+        self.index.shift(id.slot, to);
         self.changed = true;
     }
 
@@ -231,7 +243,7 @@ impl World {
     fn register(&mut self, thing: &Thing) {
         let slot = thing.id.slot;
         if thing.carrier().is_none() {
-            self.index.put(slot, thing.at);
+            self.index.insert(slot, thing.at, thing.figure.is_some());
         }
         self.flying.extend(thing.is_flying().then_some(slot));
         self.kinds.resize(self.kinds.len().max(slot + 1), None);
@@ -241,6 +253,7 @@ impl World {
         }
         self.names.insert(thing.name.clone(), thing.id);
         self.counts[thing.kind] += 1;
+        self.note_values(thing.id, thing.kind);
     }
 
     /// What an agent carried stays behind.

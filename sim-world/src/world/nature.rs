@@ -1,7 +1,8 @@
 //! What happens without anybody's doing: time passes, values drift, thrown things fly and rules fire.
 
 use super::{Id, Location, Roles, Thing, World};
-use crate::scenario::model::{Kind, Rule, Timing, Value};
+use crate::scenario::model::{Kind, KindId, Model, Rule, Timing, Value};
+use crate::scenario::phrase::{Quantity, Who};
 use std::collections::BTreeSet;
 
 /// Hours over which dawn and dusk fade.
@@ -27,6 +28,18 @@ fn drift(declared: &[Value], values: &mut [f64], seconds: f64) -> bool {
     moved
 }
 
+fn drifts(kind: &Kind) -> bool {
+    kind.values.iter().any(|value| value.rate != 0.0)
+}
+
+/// Whether the rule can begin to hold of a thing only when that comes, or when an effect sets one of its values.
+pub(super) fn reads_only_it(model: &Model, rule: &Rule) -> bool {
+    let is_own = |side| matches!(side, Quantity::Number(_) | Quantity::Value(Some(Who::It), _));
+    rule.timing == Timing::Change
+        && rule.of.is_some_and(|class| !model.kinds.iter().any(|kind| kind.is(class) && drifts(kind)))
+        && rule.when.iter().all(|comparison| is_own(comparison.left) && is_own(comparison.right))
+}
+
 impl World {
     pub fn clock(&self) -> Option<Clock> {
         let day = self.model.day?;
@@ -44,7 +57,6 @@ impl World {
         self.state.claims.retain(|_, (_, lapses)| *lapses > tick);
         self.changed |= self.state.claims.len() < claims || model.day.is_some() || model.reads_time;
         self.changed |= drift(&model.values, &mut self.state.values, model.seconds(1));
-        let drifts = |kind: &Kind| kind.values.iter().any(|value| value.rate != 0.0);
         if std::mem::take(&mut self.unclamped) || model.kinds.iter().any(drifts) {
             for thing in self.state.things.iter_mut() {
                 self.changed |= drift(&model.kinds[thing.kind].values, &mut thing.values, model.seconds(1));
@@ -104,10 +116,27 @@ impl World {
         }
     }
 
+    /// This thing is new, or one of its values is set.
+    pub(super) fn note_values(&mut self, id: Id, kind: KindId) {
+        for (rule, touched) in self.model.rules.iter().zip(&mut self.touched) {
+            if let Some(touched) = touched.as_mut().filter(|_| rule.of.is_some_and(|it| self.model.kinds[kind].is(it)))
+            {
+                touched.push(id);
+            }
+        }
+    }
+
     fn follow(&mut self, number: usize, rule: &Rule) {
-        let holding: BTreeSet<_> =
-            self.subjects(rule.of).filter(|&it| self.holds(&rule.when, &Roles::it(it))).collect();
         let held = std::mem::take(&mut self.state.holding[number]);
+        let touched = self.touched[number].as_mut().map(std::mem::take);
+        let holds = |it: &Option<Id>| self.holds(&rule.when, &Roles::it(*it));
+        let holding: BTreeSet<_> = match touched {
+            Some(touched) => {
+                let things = touched.into_iter().chain(held.iter().flatten().copied()).filter_map(|id| self.get(id));
+                things.map(|thing| Some(thing.id)).filter(holds).collect()
+            }
+            None => self.subjects(rule.of).filter(holds).collect(),
+        };
         for &it in holding.difference(&held) {
             // The effects for one thing may end the condition for the next.
             if self.holds(&rule.when, &Roles::it(it)) {
@@ -128,7 +157,7 @@ impl World {
             let slots =
                 self.kinds.iter().enumerate().filter(move |(_, kind)| kind.is_some_and(|kind| fits[kind as usize]));
             let things = &self.state.things;
-            slots.inspect(|(slot, _)| things.fetch_ahead(*slot)).filter_map(|(slot, _)| things.get(slot))
+            slots.inspect(|(slot, _)| things.prefetch(slot + 12)).filter_map(|(slot, _)| things.get(slot))
         });
         members.into_iter().flatten().map(|thing| Some(thing.id)).chain(class.is_none().then_some(None))
     }

@@ -95,6 +95,8 @@ impl World {
         });
         Some(Box::new(Figure {
             heading: setup.and_then(|setup| setup.heading).unwrap_or_else(|| self.random() * TAU),
+            ahead: DVec2::ZERO,
+            sighted: None,
             speed: setup.map_or(kind.speed, |setup| setup.speed),
             senses: setup.map_or(body.senses, |setup| setup.senses),
             personality,

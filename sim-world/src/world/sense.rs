@@ -5,7 +5,7 @@
 
 use super::{Figure, Id, Location, Roles, Thing, World};
 use crate::scenario::model::{ClassId, Kind, Model, Percept, Sense, Senses, Word};
-use crate::scenario::phrase::{Arg, Quantity, Template};
+use crate::scenario::phrase::{Arg, Quantity, Template, Who};
 use crate::space::direction;
 use body_client::Term;
 use glam::DVec2;
@@ -63,6 +63,22 @@ pub(super) fn automatic(model: &Model, kind: &Kind) -> Vec<usize> {
     (0..model.percepts.len()).filter(|&percept| fits(&model.percepts[percept])).collect()
 }
 
+/// How far a body with these percepts and senses looks unasked.
+fn automatic_range(model: &Model, percepts: &[usize], senses: Senses) -> f64 {
+    percepts.iter().map(|&percept| range(model.percepts[percept].sense, senses)).fold(senses.sight, f64::max)
+}
+
+/// The same for all bodies. `automatic` has the percepts of each kind.
+pub(super) fn longest_range(model: &Model, automatic: &[Vec<usize>]) -> f64 {
+    let kinds = model.kinds.iter().enumerate().filter_map(|(id, kind)| Some((id, kind.body.as_ref()?.senses)));
+    let groups = model.groups.iter().filter_map(|group| Some((group.kind, group.agent.as_ref()?.senses)));
+    kinds.chain(groups).map(|(kind, senses)| automatic_range(model, &automatic[kind], senses)).fold(0.0, f64::max)
+}
+
+/// Those of smell and hearing, for a body whose percepts only say who is within them. A sense that it does not use has 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranges([f64; 2]);
+
 fn hundredths(number: f64) -> f64 {
     // Adding zero turns -0 into 0.
     libm::round(number * 100.0) / 100.0 + 0.0
@@ -100,13 +116,29 @@ impl World {
         }
     }
 
+    /// `None` if the body's percepts can change while the same things stay in range. The answer holds for its life.
+    pub fn ranges(&self, body: Id) -> Option<Ranges> {
+        let (me, figure) = (self.get(body)?, self.figure(body)?);
+        let percepts = self.automatic[me.kind].iter().map(|&percept| &self.model.percepts[percept]);
+        let is_fixed = |arg: &Arg| matches!(arg, Arg::Word(_) | Arg::Who(Who::Agent | Who::It));
+        let is_plain = percepts.clone().all(|it| it.when.is_empty() && it.term.args.iter().all(is_fixed));
+        let used = |sense| if percepts.clone().any(|it| it.sense == sense) { range(sense, figure.senses) } else { 0.0 };
+        let sees_or_carries = figure.senses.sight > 0.0 || self.kind(me).hands() > 0 || !figure.carried.is_empty();
+        (is_plain && !sees_or_carries).then(|| Ranges([Sense::Smell, Sense::Hearing].map(used)))
+    }
+
+    /// A hash of who is within these ranges of the body.
+    #[inline]
+    pub fn company(&self, body: Id, Ranges([smell, hearing]): Ranges) -> u64 {
+        let within = |range| if range > 0.0 { self.index.company(body.slot, range) } else { 0 };
+        within(smell) ^ within(hearing).rotate_left(1)
+    }
+
     /// An agent's automatic senses.
     pub fn perceive(&self, me: &Thing, stock: &Stock, row: &mut Vec<Cell>) {
         let Some(figure) = &me.figure else { return };
-        self.state.things.fetch_ahead(me.id.slot);
         let percepts = self.automatic[me.kind].iter().map(|&percept| &self.model.percepts[percept]);
-        let range =
-            percepts.clone().map(|percept| range(percept.sense, figure.senses)).fold(figure.senses.sight, f64::max);
+        let range = automatic_range(&self.model, &self.automatic[me.kind], figure.senses);
         let mut around = Around::new();
         self.look_around(me, figure, range, &mut around);
         for &thing in &around {
@@ -182,7 +214,8 @@ impl World {
 
     /// The body itself, what it carries and what is within `range`, the oldest first.
     fn look_around<'a>(&'a self, me: &'a Thing, figure: &Figure, range: f64, things: &mut Around<'a>) {
-        self.within(me.at, range).for_each(|thing| things.push(thing));
+        things.push(me);
+        self.index.around(me.id.slot, range, false, |slot| things.extend(self.state.things.get(slot)));
         figure.carried.iter().filter_map(|&id| self.get(id)).for_each(|thing| things.push(thing));
         things.sort_unstable_by_key(|thing| thing.id.serial);
     }

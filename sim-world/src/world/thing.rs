@@ -3,6 +3,7 @@
 //! The short lists that every tick reads lie in place. In a crowd, following a pointer costs more than a whole step.
 
 use crate::scenario::model::{ActionId, KindId, Senses};
+use crate::space::{Lane, Turns};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -57,6 +58,12 @@ pub(crate) enum Location {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Figure {
     pub heading: f64,
+    /// A vector that points the same way, or else zero. It only saves work.
+    #[serde(skip)]
+    pub ahead: DVec2,
+    /// The two ends of a line along which it has seen its work. What stops sight never changes.
+    #[serde(skip)]
+    pub sighted: Option<[DVec2; 2]>,
     pub speed: f64,
     pub senses: Senses,
     pub personality: Option<usize>,
@@ -109,11 +116,12 @@ pub(crate) enum Stage {
 pub(crate) struct Walk {
     /// What the path was made for.
     pub goal: DVec2,
-    /// The last turn first.
-    pub turns: SmallVec<[DVec2; 1]>,
+    pub turns: Turns,
     /// To which side it gives way: 1 or -1.
     pub side: f64,
     /// The shortest that the rest of the way has been, and for how many ticks.
     pub best: f64,
     pub stalled: u64,
+    #[serde(skip)]
+    pub lane: Lane,
 }

@@ -1,16 +1,8 @@
 //! Where the things are kept.
 
 use super::Thing;
-use branches::prefetch_read_data;
+use crate::prefetch::prefetch;
 use serde::{Deserialize, Serialize};
-
-const AHEAD: usize = 6;
-
-#[inline(always)]
-fn fetch<T>(value: &T) {
-    let start = std::ptr::from_ref(value).cast::<u8>();
-    (0..size_of::<T>().div_ceil(64)).for_each(|line| prefetch_read_data::<u8, 0>(start.wrapping_add(64 * line)));
-}
 
 /// A slab whose order of reuse is saved with it. Things are visited by slot, so that order shapes the run.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -25,17 +17,17 @@ impl Things {
         self.slots.len() - self.vacant.len()
     }
 
+    #[inline]
     pub fn get(&self, slot: usize) -> Option<&Thing> {
         self.slots.get(slot)?.as_ref()
     }
 
-    /// For a walk through the slots, at this one: asks the processor for those that come soon, with their figures.
     #[inline]
-    pub fn fetch_ahead(&self, slot: usize) {
-        self.slots.get(slot + 2 * AHEAD).map(fetch);
-        self.get(slot + AHEAD).and_then(|thing| thing.figure.as_deref()).map(fetch);
+    pub fn prefetch(&self, slot: usize) {
+        self.slots.get(slot).map(prefetch);
     }
 
+    #[inline]
     pub fn get_mut(&mut self, slot: usize) -> Option<&mut Thing> {
         self.slots.get_mut(slot)?.as_mut()
     }
