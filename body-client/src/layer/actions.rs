@@ -231,7 +231,7 @@ impl Ledger {
 }
 
 /// Gives an outcome if the action is over.
-#[inline]
+#[inline(always)]
 fn run_token<B: Body>(body: &mut B, agent: AgentId, tokens: &mut B::Tokens) -> Option<Outcome> {
     let token = match body.next_token(agent, tokens) {
         Ok(Some(token)) => token,

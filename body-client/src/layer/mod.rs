@@ -5,6 +5,7 @@ mod answers;
 mod dormant;
 mod frames;
 mod goals;
+mod keys;
 mod percepts;
 mod roster;
 mod save;

@@ -2,37 +2,42 @@
 
 use std::collections::btree_map::{BTreeMap, Entry};
 
+use smallvec::SmallVec;
+
+use super::keys::{Keys, decode};
 use crate::Term;
+
+type Places = SmallVec<[usize; 16]>;
 
 /// A set of terms, in their order.
 #[derive(Debug)]
 pub(super) enum Percepts {
     /// For a sense that is replaced whole. A tree's least node would be most of an agent's memory.
-    Sorted(Box<[Term]>),
+    Sorted(Keys),
     /// For one that changes term by term. A map, as a set has no entries.
     Tree(BTreeMap<Term, ()>),
 }
 
 impl Default for Percepts {
     fn default() -> Percepts {
-        Percepts::Sorted(Box::default())
+        Percepts::Sorted(Keys::default())
     }
 }
 
 impl Percepts {
     pub fn contains(&self, percept: &Term) -> bool {
         match self {
-            Percepts::Sorted(terms) => terms.binary_search(percept).is_ok(),
+            Percepts::Sorted(keys) => keys.contains(percept),
             Percepts::Tree(terms) => terms.contains_key(percept),
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Term> {
+    pub fn iter(&self) -> impl Iterator<Item = Term> {
         let (sorted, tree) = match self {
-            Percepts::Sorted(terms) => (&terms[..], None),
-            Percepts::Tree(terms) => (&[][..], Some(terms.keys())),
+            Percepts::Sorted(keys) => (Some(keys.iter()), None),
+            Percepts::Tree(terms) => (None, Some(terms.keys())),
         };
-        sorted.iter().chain(tree.into_iter().flatten())
+        sorted.into_iter().flatten().map(decode).chain(tree.into_iter().flatten().cloned())
     }
 
     /// Tells `gained` of it, if it is new.
@@ -51,8 +56,8 @@ impl Percepts {
     fn tree(&mut self) -> &mut BTreeMap<Term, ()> {
         match self {
             Percepts::Tree(terms) => terms,
-            Percepts::Sorted(terms) => {
-                *self = Percepts::Tree(std::mem::take(terms).into_iter().map(|term| (term, ())).collect());
+            Percepts::Sorted(keys) => {
+                *self = Percepts::Tree(keys.iter().map(|key| (decode(key), ())).collect());
                 self.tree()
             }
         }
@@ -60,21 +65,26 @@ impl Percepts {
 
     /// Tells `changed` of each term that is lost (`true`), and then of each that is gained, in the order given.
     pub fn replaced(self, given: impl IntoIterator<Item = Term>, mut changed: impl FnMut(&Term, bool)) -> Percepts {
-        let mut now: Vec<(Term, usize)> = given.into_iter().zip(0..).collect();
-        now.sort_unstable();
-        now.dedup_by(|later, first| later.0 == first.0);
-        let (mut before, mut gained) = (self.iter().peekable(), Vec::new());
-        for (term, place) in &now {
-            while let Some(lost) = before.next_if(|old| *old < term) {
-                changed(lost, true);
+        let terms: Vec<Term> = given.into_iter().collect();
+        let (keys, mut order) = (Keys::of(&terms), Places::from_iter(0..terms.len()));
+        order.sort_unstable_by_key(|&place| (keys.get(place), place));
+        order.dedup_by_key(|place| keys.get(*place));
+        let before = match self {
+            Percepts::Sorted(keys) => keys,
+            Percepts::Tree(terms) => Keys::of(terms.keys()),
+        };
+        let (mut before, mut gained) = (before.iter().peekable(), Places::new());
+        for &place in &order {
+            while let Some(lost) = before.next_if(|&old| old < keys.get(place)) {
+                changed(&decode(lost), true);
             }
-            if before.next_if_eq(&term).is_none() {
-                gained.push((place, term));
+            if before.next_if_eq(&keys.get(place)).is_none() {
+                gained.push(place);
             }
         }
-        before.for_each(|lost| changed(lost, true));
-        gained.sort_unstable_by_key(|(place, _)| *place);
-        gained.into_iter().for_each(|(_, term)| changed(term, false));
-        Percepts::Sorted(now.into_iter().map(|(term, _)| term).collect())
+        before.for_each(|lost| changed(&decode(lost), true));
+        gained.sort_unstable();
+        gained.into_iter().for_each(|place| changed(&terms[place], false));
+        Percepts::Sorted(keys.select(&order))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use smallvec::SmallVec;
+
 use super::percepts::Percepts;
 use super::roster::Roster;
 use super::saved;
@@ -35,14 +37,14 @@ impl Audience {
 /// What every agent perceives. A percept lasts while any sense has it. Agents that do not exist are ignored.
 #[derive(Debug)]
 pub struct Senses {
-    perceived: Roster<Vec<Sense>>,
+    perceived: Roster<SmallVec<[Sense; 1]>>,
     unsent: Sensed,
 }
 
 #[derive(Debug)]
 struct Sense {
     /// `None` holds what [`Senses::add`] added.
-    name: Option<Box<str>>,
+    name: Option<SmallVec<[u8; 16]>>,
     percepts: Percepts,
 }
 
@@ -97,7 +99,7 @@ impl Senses {
     }
 
     pub(super) fn open(&mut self, agent: AgentId) {
-        self.perceived.get_or_insert_with(agent, Vec::new).clear();
+        self.perceived.get_or_insert_with(agent, SmallVec::new).clear();
     }
 
     pub(super) fn close(&mut self, agent: AgentId) {
@@ -118,7 +120,7 @@ impl Senses {
         for (who, senses) in self.perceived.iter() {
             for (index, sense) in senses.iter().enumerate() {
                 let new = sense.percepts.iter().filter(|percept| !holds(&senses[..index], percept));
-                new.for_each(|percept| self.unsent.percept(who.0, percept, false));
+                new.for_each(|percept| self.unsent.percept(who.0, &percept, false));
             }
         }
     }
@@ -127,8 +129,8 @@ impl Senses {
         for (who, senses) in self.perceived.iter() {
             saved.senses.extend(senses.iter().map(|sense| saved::Sense {
                 agent: who.0,
-                name: sense.name.as_deref().map(String::from),
-                percepts: sense.percepts.iter().map(Term::to_wire).collect(),
+                name: sense.name.as_deref().map(|name| String::from_utf8_lossy(name).into()),
+                percepts: sense.percepts.iter().map(|percept| percept.to_wire()).collect(),
             }));
         }
         (saved.pending.percepts, saved.pending.events) = self.unsent.to_plain();
@@ -156,10 +158,11 @@ fn others_hold(senses: &[Sense], own: usize, percept: &Term) -> bool {
     holds(&senses[..own], percept) || holds(&senses[own + 1..], percept)
 }
 
-fn find_or_add(senses: &mut Vec<Sense>, name: Option<&str>) -> usize {
+fn find_or_add(senses: &mut SmallVec<[Sense; 1]>, name: Option<&str>) -> usize {
+    let name = name.map(str::as_bytes);
     senses.iter().position(|sense| sense.name.as_deref() == name).unwrap_or_else(|| {
         senses.reserve_exact(1);
-        senses.push(Sense { name: name.map(Box::from), percepts: Percepts::default() });
+        senses.push(Sense { name: name.map(SmallVec::from_slice), percepts: Percepts::default() });
         senses.len() - 1
     })
 }
