@@ -3,13 +3,13 @@
 //! A point is filed under an anchor, which follows it only when it has strayed too far. Each body also has a list of
 //! the points whose anchors are near its own. So a step writes one position, and looking round reads one short list.
 
-use super::grid::Grid;
+use super::grid::{Grid, narrow};
 use crate::prefetch::prefetch;
 use glam::DVec2;
 use smallvec::SmallVec;
 
 /// How far a point strays from its anchor.
-const LEASH: f64 = 1.5;
+const LEASH: f64 = 2.0;
 /// The longest range that the lists serve. They would grow with its square.
 const MOST_REACH: f64 = 10.0;
 /// In a crowd, a body's neighbours are seldom further from it in number.
@@ -20,7 +20,7 @@ const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Points, by small numbers that the caller gives them.
 #[derive(Debug)]
 pub(crate) struct Index {
-    anchors: Grid<(DVec2, Tag)>,
+    anchors: Grid<([f32; 2], Tag)>,
     /// NaN for a number that is not in use.
     points: Vec<DVec2>,
     ties: Vec<Ties>,
@@ -69,7 +69,7 @@ impl Index {
     pub fn insert(&mut self, number: usize, at: DVec2, is_body: bool) {
         if number > 2 * self.planned {
             let old = std::mem::replace(&mut self.anchors, Grid::new(self.size, number));
-            old.all().for_each(|(.., &(anchor, tag))| self.file(anchor, tag));
+            old.into_entries().for_each(|(anchor, tag)| self.file(widen(anchor), tag));
             self.planned = number;
         }
         if number >= self.points.len() {
@@ -93,27 +93,32 @@ impl Index {
     }
 
     pub fn remove(&mut self, number: usize) {
-        let Some(Ties { tag, neighbours, .. }) = self.ties.get_mut(number).map(std::mem::take) else { return };
+        let Some(point) = self.points.get_mut(number).filter(|point| !point.x.is_nan()) else { return };
+        *point = DVec2::NAN;
+        let Ties { tag, anchor, neighbours, .. } = std::mem::take(&mut self.ties[number]);
         neighbours.into_iter().for_each(|other| self.ties[other.number()].untie(tag));
-        self.points[number] = DVec2::NAN;
-        self.anchors.remove(number);
+        self.unfile(anchor, tag);
     }
 
     fn file(&mut self, anchor: DVec2, tag: Tag) {
-        if let Some(cell) = self.anchors.cells(anchor, anchor).next() {
-            self.anchors.put(tag.number(), cell, (anchor, tag));
-        }
+        self.anchors.edit(anchor, anchor, |cell| cell.push((narrow(anchor), tag)));
+    }
+
+    fn unfile(&mut self, anchor: DVec2, tag: Tag) {
+        self.anchors.edit(anchor, anchor, |cell| cell.retain(|(_, other)| *other != tag));
     }
 
     fn anchor(&mut self, number: usize, at: DVec2, old: Option<DVec2>) {
+        let at = widen(narrow(at));
         // A little more, so that rounding loses none at the very edge.
         let (tag, span) = (self.ties[number].tag, self.reach + 2.0 * LEASH + 1e-6);
         let is_tied = |one: DVec2, other: DVec2| one.distance_squared(other) <= span * span;
         let (min, max) = old.map_or((at, at), |old| (old.min(at), old.max(at)));
-        for (_, &(there, other)) in self.anchors.within(self.anchors.cells(min - span - 1e-6, max + span + 1e-6)) {
+        self.anchors.within(min - span - 1e-6, max + span + 1e-6).for_each(|&(there, other)| {
+            let there = widen(there);
             let (is, was) = (is_tied(at, there), old.is_some_and(|old| is_tied(old, there)));
             if is == was || other == tag || !(tag.is_body() || other.is_body()) {
-                continue;
+                return;
             }
             for (one, another) in [(tag, other), (other, tag)] {
                 let ties = &mut self.ties[one.number()];
@@ -126,7 +131,8 @@ impl Index {
                     ties.entered = self.entered;
                 }
             }
-        }
+        });
+        old.inspect(|&old| self.unfile(old, tag));
         self.ties[number].anchor = at;
         self.file(at, tag);
     }
@@ -145,20 +151,25 @@ impl Index {
 
     fn candidates(&self, min: DVec2, max: DVec2) -> impl Iterator<Item = Tag> {
         let margin = LEASH + 1e-6;
-        self.anchors.within(self.anchors.cells(min - margin, max + margin)).map(|(_, (_, tag))| *tag)
+        self.anchors.within(min - margin, max + margin).map(|(_, tag)| *tag)
     }
 
-    /// Shows every other point within `range` of this body, or only the other bodies, in no useful order.
-    #[inline]
-    pub fn around(&self, body: usize, range: f64, only_bodies: bool, mut show: impl FnMut(usize)) {
+    /// Shows every other point within `range` of this body, in no useful order.
+    pub fn around(&self, body: usize, range: f64, show: impl FnMut(usize)) {
         let (mut far, at) = (Vec::new(), self.points.get(body).copied().unwrap_or(DVec2::NAN));
-        for tag in self.neighbours(body, range, &mut far) {
+        let numbers = self.neighbours(body, range, &mut far).iter().map(|tag| tag.number());
+        numbers.filter(|&number| self.points[number].distance_squared(at) <= range * range).for_each(show);
+    }
+
+    /// Whether any other body within `range` of this one passes the test.
+    #[inline(always)]
+    pub fn any_body_around(&self, body: usize, range: f64, test: impl Fn(usize) -> bool) -> bool {
+        let (mut far, Some(&at)) = (Vec::new(), self.points.get(body)) else { return false };
+        self.neighbours(body, range, &mut far).iter().any(|tag| {
             // Reading its own position again costs less than a branch.
-            let read = if only_bodies && !tag.is_body() { body } else { tag.number() };
-            if (self.points[read].distance_squared(at) <= range * range) & (read != body) {
-                show(read);
-            }
-        }
+            let read = std::hint::select_unpredictable(tag.is_body(), tag.number(), body);
+            (self.points[read].distance_squared(at) <= range * range) & (read != body) && test(read)
+        })
     }
 
     /// A hash that changes whenever another point comes within `range` of this body or leaves it, and seldom else.
@@ -167,6 +178,7 @@ impl Index {
         let (mut far, Some((&at, ties))) = (Vec::new(), self.points.get(body).zip(self.ties.get(body))) else {
             return 0;
         };
+        self.prefetch(body + 8);
         let entered = if range <= self.reach { ties.entered } else { self.entered };
         self.neighbours(body, range, &mut far).iter().fold(u64::from(entered), |hash, tag| {
             let is_near = self.points[tag.number()].distance_squared(at) <= range * range;
@@ -204,6 +216,10 @@ impl Index {
     pub fn listed(&self, body: usize) -> impl Iterator<Item = usize> {
         self.ties.get(body).into_iter().flat_map(|ties| &ties.neighbours).map(|tag| tag.number())
     }
+}
+
+fn widen(point: [f32; 2]) -> DVec2 {
+    point.map(f64::from).into()
 }
 
 impl Ties {

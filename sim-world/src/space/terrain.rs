@@ -1,7 +1,7 @@
 //! The world's edges and everything that stands still and is in the way.
 
 use super::Shape;
-use super::grid::{Cells, Grid};
+use super::grid::{Grid, narrow};
 use super::shape::CORNERS_OUT;
 use glam::DVec2;
 use rstar::{AABB, RTree, RTreeObject};
@@ -50,16 +50,24 @@ impl Lane {
 /// A barrier that touches more cells than this is kept in the tree.
 const MOST_CELLS: usize = 64;
 
+/// What a cell has of a barrier: enough to pass over it without reading it.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    /// Its bounds, rounded outward.
+    min: [f32; 2],
+    max: [f32; 2],
+    number: u32,
+}
+
 #[derive(Debug)]
 pub(crate) struct Terrain {
     pub(super) size: DVec2,
-    /// Each barrier once for every cell that it touches.
-    grid: Grid<Barrier>,
-    /// The grid's numbers go up to `used`, without the `vacant` ones.
-    used: usize,
-    vacant: Vec<usize>,
-    /// How many barriers there are, and how many the grid was made for.
-    count: usize,
+    /// Each small barrier once for every cell that it touches.
+    grid: Grid<Entry>,
+    /// By their numbers.
+    small: Vec<Option<Barrier>>,
+    vacant: Vec<u32>,
+    /// How many barriers the grid was made for.
     planned: usize,
     large: RTree<Barrier>,
     /// How many barriers have ever been inserted.
@@ -70,49 +78,45 @@ impl Terrain {
     pub fn new(size: DVec2, barriers: impl IntoIterator<Item = Barrier>) -> Self {
         let barriers: Vec<Barrier> = barriers.into_iter().collect();
         let (planned, large) = (barriers.len().max(8), RTree::new());
-        let grid = Grid::new(size, planned);
-        let mut terrain = Self { size, grid, used: 0, vacant: Vec::new(), count: 0, planned, large, inserted: 0 };
+        let (grid, small) = (Grid::new(size, planned), Vec::with_capacity(planned));
+        let mut terrain = Self { size, grid, small, vacant: Vec::new(), planned, large, inserted: 0 };
         barriers.into_iter().for_each(|barrier| terrain.insert(barrier));
         terrain
     }
 
-    /// `None` for a large one.
-    fn cells(&self, barrier: &Barrier) -> Option<Cells> {
-        let (min, max) = barrier.bounds();
-        Some(self.grid.cells(min, max)).filter(|cells| cells.clone().nth(MOST_CELLS).is_none())
-    }
-
     pub fn insert(&mut self, barrier: Barrier) {
-        if self.count > 2 * self.planned {
-            let first_cell = |barrier: &Barrier| self.cells(barrier).and_then(|mut cells| cells.next());
-            let small = self.grid.all().filter(|(_, cell, barrier)| first_cell(barrier) == Some(*cell));
-            let all = small.map(|(.., barrier)| barrier).chain(&self.large).copied();
+        if self.small.len() > 2 * self.planned {
+            let all = self.small.iter().flatten().chain(&self.large).copied();
             *self = Self { inserted: self.inserted, ..Self::new(self.size, all) };
         }
-        (self.count, self.inserted) = (self.count + 1, self.inserted + 1);
-        let Some(cells) = self.cells(&barrier) else { return self.large.insert(barrier) };
-        for cell in cells {
-            let number = self.vacant.pop().unwrap_or(self.used);
-            self.used = self.used.max(number + 1);
-            self.grid.put(number, cell, barrier);
+        self.inserted += 1;
+        let (min, max) = barrier.bounds();
+        if self.grid.count(min, max) > MOST_CELLS {
+            return self.large.insert(barrier);
         }
+        let number = self.vacant.pop().unwrap_or_else(|| {
+            self.small.push(None);
+            self.small.len() as u32 - 1
+        });
+        self.small[number as usize] = Some(barrier);
+        let (low, high) = (narrow(min).map(f32::next_down), narrow(max).map(f32::next_up));
+        self.grid.edit(min, max, |cell| cell.push(Entry { min: low, max: high, number }));
     }
 
     pub fn remove(&mut self, barrier: &Barrier) {
-        self.count = self.count.saturating_sub(1);
-        let Some(cells) = self.cells(barrier) else {
+        let (min, max) = barrier.bounds();
+        let mut numbers = self.grid.within(min, min).map(|entry| entry.number);
+        let Some(number) = numbers.find(|&number| self.small[number as usize] == Some(*barrier)) else {
             self.large.remove(barrier);
             return;
         };
-        for cell in cells {
-            let found = self.grid.within([cell].into_iter()).find(|(_, other)| *other == barrier);
-            if let Some((number, _)) = found {
-                self.grid.remove(number);
-                self.vacant.push(number);
-            }
-        }
+        drop(numbers);
+        self.grid.edit(min, max, |cell| cell.retain(|entry| entry.number != number));
+        self.small[number as usize] = None;
+        self.vacant.push(number);
     }
 
+    #[inline]
     pub fn is_inside(&self, point: DVec2, radius: f64) -> bool {
         point.cmpge(DVec2::splat(radius)).all() && point.cmple(self.size - radius).all()
     }
@@ -222,11 +226,12 @@ impl Terrain {
 
     /// Tests the barriers whose bounds touch a rectangle, some of them more than once.
     pub(super) fn any_around(&self, min: DVec2, max: DVec2, mut test: impl FnMut(&Barrier) -> bool) -> bool {
-        let touches = |barrier: &Barrier| {
-            let (low, high) = barrier.bounds();
-            (low.cmple(max) & high.cmpge(min)).all()
+        let (low, high) = (narrow(min), narrow(max));
+        let touches = |Entry { min, max, .. }: &Entry| {
+            (min[0] <= high[0]) & (min[1] <= high[1]) & (max[0] >= low[0]) & (max[1] >= low[1])
         };
-        self.grid.within(self.grid.cells(min, max)).any(|(_, barrier)| touches(barrier) && test(barrier))
+        self.grid
+            .any(min, max, |entry| touches(entry) && self.small[entry.number as usize].as_ref().is_some_and(&mut test))
             || (self.large.size() > 0
                 && self.large.locate_in_envelope_intersecting(AABB::from_corners(min.into(), max.into())).any(test))
     }

@@ -133,21 +133,21 @@ impl World {
         let action = &self.model.actions[token.action];
         let has_terms = token.target.thing().is_some() || action.tool.is_some();
         if has_terms || !action.effects.is_empty() || !action.needs.is_empty() {
-            self.check_terms(token, action)?;
+            self.check_terms(token.agent, action, token.target, matches!(token.deed, Deed::Work | Deed::Finish))?;
         }
         if token.has_mishap { Err("mishap".into()) } else { Ok(()) }
     }
 
-    fn check_terms(&self, token: &Token, action: &Action) -> Result<(), Reason> {
-        let me = self.get(token.agent).ok_or("gone")?;
-        let roles = self.roles(me, action, token.target)?;
-        if let (Target::Thing(target), None | Some(Motion::To)) = (token.target, action.motion) {
+    fn check_terms(&self, agent: Id, action: &Action, aim: Target, is_at_work: bool) -> Result<(), Reason> {
+        let me = self.get(agent).ok_or("gone")?;
+        let roles = self.roles(me, action, aim)?;
+        if let (Target::Thing(target), None | Some(Motion::To)) = (aim, action.motion) {
             let target = self.get(target).ok_or("gone")?;
             self.check_handlings(me, action, &roles)?;
             if target.carrier().is_some_and(|carrier| carrier != me.id) {
                 return Err("taken".into());
             }
-            if matches!(token.deed, Deed::Work | Deed::Finish) && !self.reaches(me, token.target, action.reach)? {
+            if is_at_work && !self.reaches(me, aim, action.reach)? {
                 return Err("too_far".into());
             }
         } else {
@@ -200,7 +200,7 @@ impl World {
             Deed::Work if matches!(motion, None | Some(Motion::To)) => self.face(agent, target),
             Deed::Work => {}
             Deed::Finish if is_for_show => {}
-            Deed::Finish => self.finish(token, &self.model.clone().actions[token.action]),
+            Deed::Finish => self.finish(agent, token.action, target),
         }
         deed == Deed::Finish && !open
     }
@@ -216,14 +216,16 @@ impl World {
         }
     }
 
-    fn finish(&mut self, token: Token, action: &Action) {
-        let Some(Ok(roles)) = self.get(token.agent).map(|me| self.roles(me, action, token.target)) else { return };
+    fn finish(&mut self, agent: Id, id: ActionId, target: Target) {
+        let model = self.model.clone();
+        let action = &model.actions[id];
+        let Some(Ok(roles)) = self.get(agent).map(|me| self.roles(me, action, target)) else { return };
         if let Some(tool) = roles.tool {
-            self.touch(token.agent, tool);
+            self.touch(agent, tool);
         }
         let tick = self.state.tick;
-        if let Some(figure) = self.figure_mut(token.agent).filter(|_| action.kind() == ActionKind::Atomic) {
-            figure.gesture = Some((token.action, tick));
+        if let Some(figure) = self.figure_mut(agent).filter(|_| action.kind() == ActionKind::Atomic) {
+            figure.gesture = Some((id, tick));
         }
         self.apply(&action.effects, &roles);
     }

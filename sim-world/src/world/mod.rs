@@ -35,6 +35,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use things::Things;
@@ -94,7 +95,7 @@ pub(crate) struct World {
     /// The radius of the largest body.
     widest: f64,
     /// Only ever looked up, so its order decides nothing.
-    names: FxHashMap<String, Id>,
+    names: FxHashMap<SmallVec<[u8; 16]>, Id>,
     counts: Vec<usize>,
     /// For each rule that reads only a thing's own values, the things whose values were set since its last turn.
     touched: Vec<Option<Vec<Id>>>,
@@ -176,7 +177,7 @@ impl World {
     }
 
     pub fn named(&self, name: &str) -> Option<Id> {
-        self.names.get(name).copied()
+        self.names.get(name.as_bytes()).copied()
     }
 
     pub fn things(&self) -> impl Iterator<Item = &Thing> {
@@ -251,7 +252,7 @@ impl World {
         if let Some(barrier) = self.kind(thing).barrier(thing.at) {
             self.terrain.insert(barrier);
         }
-        self.names.insert(thing.name.clone(), thing.id);
+        self.names.insert(thing.name.as_bytes().into(), thing.id);
         self.counts[thing.kind] += 1;
         self.note_values(thing.id, thing.kind);
     }
@@ -271,7 +272,7 @@ impl World {
         }
         self.flying.remove(&id.slot);
         self.kinds[id.slot] = None;
-        self.names.remove(&thing.name);
+        self.names.remove(thing.name.as_bytes());
         self.counts[thing.kind] -= 1;
         self.changed = true;
         if thing.figure.is_some() {

@@ -215,7 +215,7 @@ impl World {
     /// The body itself, what it carries and what is within `range`, the oldest first.
     fn look_around<'a>(&'a self, me: &'a Thing, figure: &Figure, range: f64, things: &mut Around<'a>) {
         things.push(me);
-        self.index.around(me.id.slot, range, false, |slot| things.extend(self.state.things.get(slot)));
+        self.index.around(me.id.slot, range, |slot| things.extend(self.state.things.get(slot)));
         figure.carried.iter().filter_map(|&id| self.get(id)).for_each(|thing| things.push(thing));
         things.sort_unstable_by_key(|thing| thing.id.serial);
     }

@@ -56,6 +56,7 @@ pub(crate) enum Location {
 
 /// What a body has that an object lacks.
 #[derive(Debug, Serialize, Deserialize)]
+#[repr(C)]
 pub(crate) struct Figure {
     pub heading: f64,
     /// A vector that points the same way, or else zero. It only saves work.
@@ -65,13 +66,14 @@ pub(crate) struct Figure {
     #[serde(skip)]
     pub sighted: Option<[DVec2; 2]>,
     pub speed: f64,
+    /// The last field that every tick reads.
+    pub activities: SmallVec<[Activity; 2]>,
     pub senses: Senses,
     pub personality: Option<usize>,
     /// In its hands or its bag, in the order taken.
     pub carried: Vec<Id>,
     /// Those in its hands, the least recently wielded or used first.
     pub in_hand: Vec<Id>,
-    pub activities: SmallVec<[Activity; 2]>,
     /// The last action that took no time, and its tick, so that watchers get to see it.
     pub gesture: Option<(ActionId, u64)>,
     /// Its last words, and their tick.

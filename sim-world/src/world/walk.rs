@@ -51,6 +51,7 @@ impl World {
     }
 
     /// The circle that a walk ends at. One goes well into a place that is not solid.
+    #[inline]
     fn destination(&self, target: Target) -> Result<(DVec2, f64), Reason> {
         let (at, size) = self.extent(target)?;
         let kind = target.thing().and_then(|id| self.get(id)).map(|thing| self.kind(thing));
@@ -133,7 +134,8 @@ impl World {
         let widest_gap = size + radius + STAND_OFF;
         let leads_there = self.terrain.is_known(me.at, goal, &walk.lane);
         let gap = || if size == 0.0 && (leads_there || self.terrain.is_free(goal, radius)) { 0.0 } else { widest_gap };
-        let (distance, stalled) = (me.at.distance(goal), self.model.seconds(walk.stalled));
+        let distance = me.at.distance(goal);
+        let stalled = if walk.stalled == 0 { 0.0 } else { self.model.seconds(walk.stalled) };
         // Somebody may be standing on the very spot.
         let settles = stalled > WHIM && (!aimed || (size == 0.0 && distance < 3.0 * self.widest));
         let is_near = distance <= widest_gap + SLACK && distance <= gap() + SLACK;
@@ -155,6 +157,7 @@ impl World {
     }
 
     /// Cuts corners that have come into view, and finds a new path if the old one no longer serves.
+    #[inline(always)]
     fn next_turn(&self, me: &Thing, goal: DVec2, gap: impl Fn() -> f64, walk: &mut Walk) -> Option<DVec2> {
         let radius = self.kind(me).radius;
         let is_open = |to: DVec2| self.terrain.is_passable(me.at, to, radius);
@@ -168,6 +171,7 @@ impl World {
         walk.turns.last().copied()
     }
 
+    #[inline(always)]
     fn mark_progress(&self, at: DVec2, walk: &mut Walk) {
         let (left, _) = walk.turns.iter().rev().fold((0.0, at), |(sum, from), &to| (sum + from.distance(to), to));
         if left < walk.best - 1e-6 {
@@ -181,16 +185,16 @@ impl World {
     }
 
     /// The step nearest to straight on that ends clear of obstacles and figures.
+    #[inline(always)]
     fn step(&self, me: &Thing, next: DVec2, length: f64, walk: &mut Walk) -> Option<DVec2> {
-        let radius = self.kind(me).radius;
-        let mut others = SmallVec::<[Shape; 8]>::new();
-        self.index.around(me.id.slot, radius + self.widest + length + SLACK, true, |slot| {
-            if let Some(other) = self.state.things.get(slot) {
-                others.push(Shape::Circle { centre: other.at, radius: radius + self.kind(other).radius });
-            }
-        });
-        let bumps = |to| others.iter().any(|other| other.crosses(me.at, to) && !other.contains(me.at));
-        let ahead = me.at.move_towards(next, length);
+        let (radius, ahead) = (self.kind(me).radius, me.at.move_towards(next, length));
+        let bumps = |to| {
+            self.index.any_body_around(me.id.slot, radius + self.widest + length + SLACK, |slot| {
+                let other =
+                    self.in_slot(slot).map(|it| Shape::Circle { centre: it.at, radius: radius + self.kind(it).radius });
+                other.is_some_and(|other| other.crosses(me.at, to) && !other.contains(me.at))
+            })
+        };
         if !bumps(ahead) {
             if self.terrain.is_known(me.at, next, &walk.lane) {
                 walk.lane.advance(ahead);
