@@ -107,7 +107,7 @@ mod tests {
     proptest! {
         #[test]
         fn it_is_an_ordered_map(steps in prop::collection::vec((0..70_u64, 0..5), 1..120)) {
-            let (mut roster, mut map) = (Roster::default(), BTreeMap::new());
+            let (mut roster, mut map) = (Roster::default(), BTreeMap::<AgentId, i32>::new());
             for (number, die) in steps {
                 let agent = AgentId(number);
                 match die {

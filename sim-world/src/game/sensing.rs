@@ -116,4 +116,24 @@ mod tests {
         game.world.changed = true;
         assert_eq!(layer.take_frame(&mut game, 0, 0).percepts, []);
     }
+
+    #[test]
+    fn one_who_only_smells_is_sensed_when_something_comes_or_goes() {
+        let text = "version = 1\nsize = [30, 9]\nbodies.ant = { actions = [], smell = 4 }\nkinds.crumb = {}\n\
+                    agents = [{ body = 'ant', at = [2, 2] }, { body = 'ant', at = [25, 2] }]\n\
+                    objects = { kind = 'crumb', at = [3, 2] }\n\
+                    rules = { at = 0.1, do = ['remove crumb1', 'add crumb at ant1'] }\n\
+                    percepts = { term = 'smell(It)', sense = 'smell', of = 'crumb' }";
+        let scenario = Scenario::parse("hill", "world.toml", text.as_bytes()).unwrap();
+        let (mut game, mut layer) = Game::new(&scenario, 1, Trace::new(None)).unwrap();
+        let due = |Game { members, world, .. }: &mut Game| -> Vec<bool> {
+            members.iter_mut().map(|member| member.sensed.is_due(world, member.id)).collect()
+        };
+        assert_eq!(due(&mut game), [true, true]);
+        game.tick(&mut layer);
+        assert_eq!(due(&mut game), [false, false]);
+        // The new crumb takes the slot of the old one.
+        game.tick(&mut layer);
+        assert_eq!(due(&mut game), [true, false]);
+    }
 }

@@ -165,11 +165,14 @@ impl Index {
     #[inline(always)]
     pub fn any_body_around(&self, body: usize, range: f64, test: impl Fn(usize) -> bool) -> bool {
         let (mut far, Some(&at)) = (Vec::new(), self.points.get(body)) else { return false };
-        self.neighbours(body, range, &mut far).iter().any(|tag| {
+        for tag in self.neighbours(body, range, &mut far) {
             // Reading its own position again costs less than a branch.
             let read = std::hint::select_unpredictable(tag.is_body(), tag.number(), body);
-            (self.points[read].distance_squared(at) <= range * range) & (read != body) && test(read)
-        })
+            if (self.points[read].distance_squared(at) <= range * range) & (read != body) && test(read) {
+                return true;
+            }
+        }
+        false
     }
 
     /// A hash that changes whenever another point comes within `range` of this body or leaves it, and seldom else.
@@ -204,14 +207,14 @@ impl Index {
         tags.extend(self.candidates(at - range, at + range).filter(|tag| tag.number() != body));
     }
 
-    /// Prefetches what a step of this body reads, or else the positions near it in number.
+    /// Prefetches this body's list, and positions that the bodies after it will read.
     #[inline]
     pub fn prefetch(&self, body: usize) {
         self.ties.get(body).map(prefetch);
         self.points.get(body + ROW).map(prefetch);
     }
 
-    /// The points that this body will look at. Its own entry should be in the cache by now.
+    /// The points that this body will look at.
     #[inline]
     pub fn listed(&self, body: usize) -> impl Iterator<Item = usize> {
         self.ties.get(body).into_iter().flat_map(|ties| &ties.neighbours).map(|tag| tag.number())

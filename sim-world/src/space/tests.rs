@@ -16,6 +16,12 @@ fn any_length() -> impl Strategy<Value = f64> {
     prop_oneof![8 => 0.1..20.0, 1 => 20.0..500.0]
 }
 
+fn sorted(numbers: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut numbers = Vec::from_iter(numbers);
+    numbers.sort_unstable();
+    numbers
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
@@ -23,21 +29,44 @@ proptest! {
 
     #[test]
     fn the_index_finds_each_point_in_range_once(
-        steps in prop::collection::vec((0..60_usize, any_point(), any_length(), 0..4), 1..200),
+        steps in prop::collection::vec((0..60_usize, any_point(), any_length(), 0..12), 1..300),
     ) {
-        let (mut index, mut points) = (Index::new(SIZE, 0), BTreeMap::new());
-        for (number, at, range, die) in steps {
-            if die == 0 {
-                index.remove(number);
-                points.remove(&number);
-            } else {
-                index.put(number, at);
-                points.insert(number, at);
+        // By number: where it is, and in which step it was entered. The even numbers are bodies.
+        let (mut index, mut points) = (Index::new(SIZE, 0, 6.0), BTreeMap::<usize, (DVec2, usize)>::new());
+        let mut companies = BTreeMap::new();
+        for (step, (number, far, range, die)) in steps.into_iter().enumerate() {
+            let at = match (points.get_mut(&number), die) {
+                (Some(_), 0) => {
+                    index.remove(number);
+                    points.remove(&number);
+                    far
+                }
+                (Some((at, _)), _) => {
+                    *at = if die == 1 { far } else { *at + (far / SIZE - 0.5) * 3.0 };
+                    index.shift(number, *at);
+                    *at
+                }
+                (None, _) => {
+                    index.insert(number, far / 30.0, number % 2 == 0);
+                    points.entry(number).or_insert((far / 30.0, step)).0
+                }
+            };
+            let within = |at: DVec2, range| points.iter().filter(move |(_, (there, _))| there.distance(at) <= range);
+            prop_assert!(sorted(index.near(at, range)).iter().eq(within(at, range).map(|(number, _)| number)));
+            for (&body, &(at, entered)) in points.iter().filter(|(number, _)| *number % 2 == 0) {
+                // The first is served by the lists.
+                for range in [6, 9] {
+                    let others = within(at, f64::from(range)).filter(|(number, _)| **number != body);
+                    let mut found = Vec::new();
+                    index.around(body, range.into(), |number| found.push(number));
+                    prop_assert!(sorted(found).iter().eq(others.clone().map(|(number, _)| number)));
+                    let has_body = others.clone().any(|(number, _)| number % 2 == 0);
+                    prop_assert_eq!(index.any_body_around(body, range.into(), |_| true), has_body);
+                    let who = sorted(others.map(|(_, (_, entered))| *entered));
+                    let known = companies.entry((entered, range, index.company(body, range.into())));
+                    prop_assert_eq!(&*known.or_insert(who.clone()), &who);
+                }
             }
-            let mut found: Vec<usize> = index.near(at, range * 4.0).collect();
-            found.sort_unstable();
-            let near = points.iter().filter(|(_, there)| there.distance(at) <= range * 4.0);
-            prop_assert_eq!(found, near.map(|(number, _)| *number).collect::<Vec<_>>());
         }
     }
 
@@ -63,6 +92,9 @@ proptest! {
             for (from, to) in [(from, at), shape.bounds(), (from, from + length)] {
                 let stopped = barriers.iter().any(|barrier| barrier.shape.crosses(from, to));
                 prop_assert_eq!(terrain.is_visible(from, to), !stopped);
+                let shapes = barriers.iter().map(|barrier| barrier.shape.grown(0.5));
+                let first = shapes.filter(|shape| shape.crosses(from, to)).map(|shape| shape.entry(from, to));
+                prop_assert_eq!(terrain.first_in_the_way(from, to, 0.5).map(|(_, share)| share), first.reduce(f64::min));
             }
         }
     }

@@ -141,8 +141,9 @@ impl World {
         let range = automatic_range(&self.model, &self.automatic[me.kind], figure.senses);
         let mut around = Around::new();
         self.look_around(me, figure, range, &mut around);
+        let sees = self.sight(me, figure);
         for &thing in &around {
-            let seen = self.sees(me, figure, thing);
+            let seen = sees(thing);
             let roles = Roles { agent: Some(me.id), ..Roles::it(Some(thing.id)) };
             for percept in percepts.clone().filter(|percept| self.notices(me, figure, percept, thing, seen)) {
                 self.write_if_true(percept, &roles, row);
@@ -178,8 +179,8 @@ impl World {
             } else {
                 let mut around = Around::new();
                 self.look_around(me, figure, range(percept.sense, figure.senses), &mut around);
-                let noticed =
-                    around.iter().filter(|it| self.notices(me, figure, percept, it, self.sees(me, figure, it)));
+                let sees = self.sight(me, figure);
+                let noticed = around.iter().filter(|it| self.notices(me, figure, percept, it, sees(it)));
                 noticed.map(|thing| Some(thing.id)).collect()
             };
             let roles = |it| Roles { agent: Some(agent), ..Roles::it(it) };
@@ -203,8 +204,8 @@ impl World {
                 Vec::from_iter(self.named(name).and_then(|id| self.get(id)).map(|thing| answer(object.clone(), thing)))
             }
             Term::Variable(_) => {
-                let near = self.within(me.at, figure.senses.sight);
-                let mut seen: Around = near.filter(|thing| self.sees(me, figure, thing)).collect();
+                let (near, sees) = (self.within(me.at, figure.senses.sight), self.sight(me, figure));
+                let mut seen: Around = near.filter(|thing| sees(thing)).collect();
                 seen.sort_unstable_by(|a, b| metres(a).total_cmp(&metres(b)).then(a.id.cmp(&b.id)));
                 seen.into_iter().map(|thing| answer(Term::atom(&thing.name), thing)).collect()
             }
@@ -231,18 +232,21 @@ impl World {
             }
     }
 
-    /// Whether one of three rays, to the thing's middle and its two edges, lies in the cone and gets there.
-    fn sees(&self, me: &Thing, figure: &Figure, thing: &Thing) -> bool {
+    /// Tells of a thing whether one of three rays, to its middle and its two edges, lies in the cone and gets there.
+    fn sight(&self, me: &Thing, figure: &Figure) -> impl Fn(&Thing) -> bool {
         let Senses { sight, angle, near, .. } = figure.senses;
-        if sight == 0.0 || thing.id == me.id || thing.carrier().is_some() || thing.at.distance(me.at) > sight {
-            return false;
+        let cone = (sight != 0.0).then(|| (direction(figure.heading), libm::cos(angle / 2.0) - 1e-9));
+        move |thing| {
+            let Some((ahead, least)) = cone else { return false };
+            if thing.id == me.id || thing.carrier().is_some() || thing.at.distance(me.at) > sight {
+                return false;
+            }
+            let edge = (thing.at - me.at).normalize_or_zero().perp() * self.kind(thing).radius;
+            [thing.at, thing.at + edge, thing.at - edge].into_iter().any(|end| {
+                let (ray, length) = (end - me.at, end.distance(me.at));
+                (length <= near || ray.dot(ahead) >= least * length) && self.terrain.is_visible(me.at, end)
+            })
         }
-        let (ahead, least) = (direction(figure.heading), libm::cos(angle / 2.0) - 1e-9);
-        let edge = (thing.at - me.at).normalize_or_zero().perp() * self.kind(thing).radius;
-        [thing.at, thing.at + edge, thing.at - edge].into_iter().any(|end| {
-            let (ray, length) = (end - me.at, end.distance(me.at));
-            (length <= near || ray.dot(ahead) >= least * length) && self.terrain.is_visible(me.at, end)
-        })
     }
 
     /// The percepts from which a behavior's `needs` are met.

@@ -95,20 +95,14 @@ impl<'a> Scan<'a> {
         let mut enclosure = Enclosure::new(self.trip);
         self.add_turn(Turn { at: self.trip.from, before: 0, walked: 0.0, view: None }, &[]);
         while let Some(Reverse((_, turn, aim))) = self.queue.pop() {
-            let to = self.point(aim);
-            let (Aim::Round { obstacle, corner } | Aim::Squeeze { obstacle, corner, .. }) = aim else {
-                let back = std::iter::successors(Some(turn), |&turn| Some(self.turn(turn).before));
-                let turns = back.take_while(|&turn| turn > 0).map(|turn| self.turn(turn).at);
-                return Some([to].into_iter().chain(turns).collect());
-            };
-            match (self.cast(self.turn(turn).at, to), aim) {
-                (None, Aim::Squeeze { other, .. }) => self.squeeze(turn, obstacle, corner, other),
-                (None, _) => self.go_round(turn, obstacle, corner),
-                (Some((blocker, _)), Aim::Squeeze { .. }) => self.meet(turn, blocker),
-                (Some((blocker, _)), _) => {
-                    self.meet(turn, blocker);
-                    self.try_gap(turn, obstacle, blocker);
+            match aim {
+                Aim::End(_) => {
+                    let back = std::iter::successors(Some(turn), |&turn| Some(self.turn(turn).before));
+                    let turns = back.take_while(|&turn| turn > 0).map(|turn| self.turn(turn).at);
+                    return Some([self.point(aim)].into_iter().chain(turns).collect());
                 }
+                Aim::Round { obstacle, corner } => self.go_round(turn, obstacle, corner),
+                Aim::Squeeze { obstacle, corner, other } => self.squeeze(turn, obstacle, corner, other),
             }
             // Without this, only a visit to every corner of the world would show that there is no way.
             if enclosure.advance() {
@@ -198,22 +192,26 @@ impl<'a> Scan<'a> {
         self.rivals.get(corner).map(|&rival| self.turn(rival)).filter(|rival| rival.walked < walked + HAIR)
     }
 
-    /// The leg from the turn `before` to this corner is clear.
+    /// Tries the leg from the turn `before` to this corner.
     fn go_round(&mut self, before: u32, obstacle: u32, corner: u8) {
         let (from, at) = (*self.turn(before), self.point(Aim::Round { obstacle, corner }));
         let (solid, leg) = (self.obstacle(obstacle).solid, at - from.at);
         let (walked, inward) = (from.walked + leg.length(), solid.centre() - at);
         let side = leg.perp_dot(inward).signum();
-        let corner = (obstacle, corner, if side > 0.0 { Bend::Left } else { Bend::Right });
-        if let Some(rival) = self.rival(&corner, walked) {
+        let way_round = (obstacle, corner, if side > 0.0 { Bend::Left } else { Bend::Right });
+        if let Some(rival) = self.rival(&way_round, walked) {
             // No shortest path crosses the rival's last leg, which may cut off the rest of the view.
             let source = self.turn(rival.before).at;
             if (from.faces(source) || side * leg.perp_dot(source - from.at) > -HAIR)
-                && let (Some(behind), _) = self.look(at, leg.normalize())
+                && let (Some(hit), _) = self.look(from.at, leg.normalize())
             {
-                self.meet(before, behind);
+                self.meet(before, hit);
             }
             return;
+        }
+        if let Some((blocker, _)) = self.cast(from.at, at) {
+            self.meet(before, blocker);
+            return self.try_gap(before, obstacle, blocker);
         }
 
         let edge = solid.tangent(from.at, side);
@@ -226,7 +224,7 @@ impl<'a> Scan<'a> {
         bounds.iter().for_each(|&bound| self.meet(before, bound));
         if horizon != edge && self.trip.terrain.is_inside(at, self.trip.radius) {
             let view = Some(if side > 0.0 { [horizon - at, inward] } else { [inward, horizon - at] });
-            self.rivals.insert(corner, self.turns.len() as u32);
+            self.rivals.insert(way_round, self.turns.len() as u32);
             self.add_turn(Turn { at, before, walked, view }, &bounds);
         }
     }
@@ -246,15 +244,19 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// The leg from the turn `before` to this corner is clear.
+    /// As [`go_round`](Self::go_round), for a corner from which a path may go on in any direction.
     fn squeeze(&mut self, before: u32, obstacle: u32, corner: u8, other: u32) {
-        let (from, at) = (self.turn(before), self.point(Aim::Round { obstacle, corner }));
+        let (from, at) = (*self.turn(before), self.point(Aim::Round { obstacle, corner }));
         let (walked, corner) = (from.walked + from.at.distance(at), (obstacle, corner, Bend::Any));
-        if self.rival(&corner, walked).is_none() && self.trip.terrain.is_inside(at, self.trip.radius) {
-            let turn = self.turns.len() as u32;
-            self.rivals.insert(corner, turn);
-            self.add_turn(Turn { at, before, walked, view: None }, &[obstacle, other]);
-            self.try_gap(turn, obstacle, other);
+        if self.rival(&corner, walked).is_some() || !self.trip.terrain.is_inside(at, self.trip.radius) {
+            return;
         }
+        if let Some((blocker, _)) = self.cast(from.at, at) {
+            return self.meet(before, blocker);
+        }
+        let turn = self.turns.len() as u32;
+        self.rivals.insert(corner, turn);
+        self.add_turn(Turn { at, before, walked, view: None }, &[obstacle, other]);
+        self.try_gap(turn, obstacle, other);
     }
 }

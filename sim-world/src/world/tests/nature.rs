@@ -55,3 +55,19 @@ fn a_timed_rule_replenishes_under_ever_new_names() {
     yard.wait(1.0);
     assert_eq!(yard.perceived("ann", "cake"), ["cake(cake3)"]);
 }
+
+#[test]
+fn a_rule_notices_new_things_and_values_that_a_later_rule_sets() {
+    let more = r#"values = { alarms = 0 }
+        objects = [{ kind = "tree", at = [20, 5] }]
+        rules = [
+            { of = "tree", when = "It.wood == 5", do = "World.alarms += 1" },
+            { at = 1, do = "tree1.wood = 4" }, { at = 2, do = "tree1.wood = 5" }, { at = 3, do = "add tree" },
+        ]
+        percepts = [{ term = "alarms(World.alarms)", sense = "common" }]"#;
+    let mut yard = yard("[1, 1]", more);
+    for (seconds, alarms) in [(1.5, 1), (1.0, 2), (1.0, 3), (1.0, 3)] {
+        yard.wait(seconds);
+        assert_eq!(yard.perceived("ann", "alarms"), [format!("alarms({alarms})")]);
+    }
+}

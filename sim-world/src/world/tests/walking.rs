@@ -116,3 +116,12 @@ fn a_world_without_room_says_for_whom() {
     let scenario = Scenario::parse("pen", "world.toml", text.as_bytes()).unwrap();
     assert_eq!(World::new(scenario.model, 1).unwrap_err(), "cow2");
 }
+
+#[test]
+fn a_walk_goes_round_a_tree_that_grows_in_its_way() {
+    let more = "objects = [{ kind = 'cake', at = [12, 10] }]\nrules = [{ at = 1, do = 'add tree at cake1' }]";
+    let mut yard = yard("[1, 1]", more);
+    yard.does("ann", "move_to(at(20, 10))");
+    assert_eq!(yard.at("tree1"), DVec2::new(12.0, 10.0));
+    assert!((15.05..15.5).contains(&yard.world.state.walked));
+}
