@@ -29,6 +29,9 @@ pub struct Bench {
     /// A folder with mindwire, mind-server and sim-world [default: builds them]
     #[arg(long, env = "MINDWIRE_PROGRAMS", value_name = "DIR")]
     programs: Option<PathBuf>,
+    /// A folder with the mind-server and sim-world of an earlier build, for `system` to compare with
+    #[arg(long, env = "MINDWIRE_BASELINE", value_name = "DIR")]
+    pub baseline: Option<PathBuf>,
     #[arg(skip)]
     built: OnceLock<PathBuf>,
 }
@@ -49,17 +52,25 @@ impl Bench {
         if self.quick { quick } else { full }
     }
 
-    /// A command for one of the release programs, which are built at the first call.
-    pub fn program(&self, name: &str) -> Result<Command> {
-        let folder = match self.programs.as_ref().or(self.built.get()) {
-            Some(folder) => folder,
-            None => build().map(|folder| self.built.get_or_init(|| folder))?,
-        };
-        let path = std::path::absolute(folder.join(name))?;
-        ensure!(path.is_file(), "there is no program {}", path.display());
-        // The user's own settings would change what is measured.
-        Ok(without_variables(Command::new(path), &["MINDWIRE_"]))
+    /// The folder of the release programs, which are built at the first call.
+    pub fn programs(&self) -> Result<&Path> {
+        match self.programs.as_ref().or(self.built.get()) {
+            Some(folder) => Ok(folder),
+            None => build().map(|folder| self.built.get_or_init(|| folder).as_path()),
+        }
     }
+
+    /// A command for one of them.
+    pub fn program(&self, name: &str) -> Result<Command> {
+        program_in(self.programs()?, name)
+    }
+}
+
+pub fn program_in(folder: &Path, name: &str) -> Result<Command> {
+    let path = std::path::absolute(folder.join(name))?;
+    ensure!(path.is_file(), "there is no program {}", path.display());
+    // The user's own settings would change what is measured.
+    Ok(without_variables(Command::new(path), &["MINDWIRE_"]))
 }
 
 /// Builds the programs beside this one, and gives that folder.

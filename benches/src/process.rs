@@ -118,6 +118,15 @@ impl Running {
         self.memory("VmRSS:")
     }
 
+    /// User and system time of all its threads so far, in hundredths of a second.
+    pub fn cpu(&self) -> Result<Duration> {
+        let stat = self.proc("stat")?;
+        // The name comes before these fields, and may have spaces.
+        let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+        let hundredths: u64 = fields.skip(11).take(2).map(str::parse::<u64>).sum::<Result<_, _>>()?;
+        Ok(Duration::from_millis(10 * hundredths))
+    }
+
     fn memory(&self, label: &str) -> Result<u64> {
         let status = self.proc("status")?;
         let field = status.lines().find_map(|line| line.strip_prefix(label));

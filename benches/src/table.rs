@@ -40,9 +40,13 @@ impl Row {
         }
     }
 
-    /// A ratio that should not pass `most`.
-    pub fn at_most(self, ratio: f64, most: f64) -> Row {
-        self.ratio(ratio).target(format!("≤ {most}×"), ratio <= most)
+    /// A ratio that should not pass `most`. It is `None` when a peer is missing.
+    pub fn at_most(self, ratio: impl Into<Option<f64>>, most: f64) -> Row {
+        let target = format!("≤ {most}×");
+        match ratio.into() {
+            Some(ratio) => self.ratio(ratio).target(target, ratio <= most),
+            None => Row { target, result: "peer missing", ..self },
+        }
     }
 
     /// Any other target.

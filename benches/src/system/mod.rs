@@ -1,5 +1,7 @@
-//! The whole system: the `crowd` scenario, with mind and world as two processes and gRPC between them.
+//! The whole system: scenarios, with mind and world as two processes and gRPC between them.
 
+mod cost;
+mod obstacles;
 mod play;
 
 use std::fs;
@@ -48,6 +50,8 @@ pub fn run(bench: &Bench) -> Result<Vec<Row>> {
     let ((few, small), (many, large)) = (&plays[1], &plays[2]);
     rows.push(Row::new("The server's memory for one more dog", growth(small, large, many - few)));
     rows.push(villager(bench)?);
+    rows.extend(cost::rows(bench)?);
+    rows.extend(obstacles::rows(bench)?);
     Ok(rows)
 }
 

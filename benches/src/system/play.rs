@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -53,15 +54,25 @@ impl Times {
     }
 }
 
+/// Starts a `mind-server` in `folder`, with the default store or none, and gives its address too.
+pub fn server(mut command: Command, folder: &Path, scenario: &Path, store: bool) -> Result<(Running, String)> {
+    command.current_dir(folder).env("MINDWIRE_LOG", "warn").arg("--minds").arg(scenario);
+    Running::server(command.args((!store).then_some("--store=none")))
+}
+
+/// Has a `sim-world` play against the server at `url`.
+pub fn world(mut command: Command, scenario: &Path, url: &str) -> Command {
+    // A dumb terminal gets no progress bar.
+    command.env("MINDWIRE_LOG", "warn").env("TERM", "dumb").arg(scenario).args(["--mind", url, "--headless"]);
+    command
+}
+
 pub fn play(bench: &Bench, setup: &Setup) -> Result<Played> {
     let folder = tempfile::tempdir()?;
-    let mut server = bench.program("mind-server")?;
-    server.current_dir(&folder).env("MINDWIRE_LOG", "warn").arg("--minds").arg(setup.scenario);
-    let (server, url) = Running::server(server.args((!setup.store).then_some("--store=none")))?;
-    let mut world = bench.program("sim-world")?;
-    world.env("MINDWIRE_LOG", "warn").arg(setup.scenario).args(["--mind", &url, "--headless", "--timings=/dev/stdout"]);
-    // A dumb terminal gets no progress bar.
-    let mut world = Running::start(world.env("TERM", "dumb").args(setup.dogs.map(|dogs| format!("--dogs={dogs}"))))?;
+    let (server, url) = server(bench.program("mind-server")?, folder.path(), setup.scenario, setup.store)?;
+    let mut world = world(bench.program("sim-world")?, setup.scenario, &url);
+    world.arg("--timings=/dev/stdout").args(setup.dogs.map(|dogs| format!("--dogs={dogs}")));
+    let mut world = Running::start(&mut world)?;
 
     (0..=setup.warm_up).try_for_each(|_| world.line().map(drop))?;
     let before = Metrics::read(&url)?;
@@ -81,7 +92,7 @@ pub fn play(bench: &Bench, setup: &Setup) -> Result<Played> {
 }
 
 /// The time in the world, and the time waiting.
-fn timing(line: &str) -> Result<[Duration; 2]> {
+pub fn timing(line: &str) -> Result<[Duration; 2]> {
     let fields: Value = line.parse().unwrap_or_default();
     let [world, waiting] = ["world_us", "waiting_us"].map(|name| fields[name].as_u64().map(Duration::from_micros));
     world.zip(waiting).map(Into::into).with_context(|| format!("sim-world printed `{line}` in place of a timing"))
