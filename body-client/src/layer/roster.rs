@@ -49,7 +49,8 @@ impl<T> Roster<T> {
     }
 
     pub fn has(&self, agent: AgentId) -> bool {
-        self.get(agent).is_some()
+        let (page, place) = locate(agent);
+        self.pages.get(&page).is_some_and(|page| page.used >> place & 1 == 1)
     }
 
     pub fn get_or_insert_with(&mut self, agent: AgentId, new: impl FnOnce() -> T) -> &mut T {
@@ -118,6 +119,7 @@ mod tests {
                     }
                     _ => prop_assert_eq!(roster.get_or_insert_with(agent, || die), map.entry(agent).or_insert(die)),
                 }
+                prop_assert!((0..70).map(AgentId).all(|agent| roster.has(agent) == map.contains_key(&agent)));
                 prop_assert!(roster.starting_at(agent).eq(map.range(agent..).map(|(agent, it)| (*agent, it))));
                 prop_assert!(roster.pages.values().all(|page| page.entries.iter().any(Option::is_some)));
             }

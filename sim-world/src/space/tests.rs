@@ -94,7 +94,8 @@ proptest! {
                 prop_assert_eq!(terrain.is_visible(from, to), !stopped);
                 let shapes = barriers.iter().map(|barrier| barrier.shape.grown(0.5));
                 let first = shapes.filter(|shape| shape.crosses(from, to)).map(|shape| shape.entry(from, to));
-                prop_assert_eq!(terrain.first_in_the_way(from, to, 0.5).map(|(_, share)| share), first.reduce(f64::min));
+                let found = terrain.first_in_the_way(from, to, 0.5).map(|(_, share)| share);
+                prop_assert_eq!(found, first.reduce(f64::min));
             }
         }
     }

@@ -75,7 +75,7 @@ pub(super) fn longest_range(model: &Model, automatic: &[Vec<usize>]) -> f64 {
     kinds.chain(groups).map(|(kind, senses)| automatic_range(model, &automatic[kind], senses)).fold(0.0, f64::max)
 }
 
-/// Those of smell and hearing, for a body whose percepts only say who is within them. A sense that it does not use has 0.
+/// Those of smell and hearing, for a body whose percepts only say who is within them. 0 for an unused sense.
 #[derive(Clone, Copy)]
 pub(crate) struct Ranges([f64; 2]);
 
