@@ -1,7 +1,7 @@
 //! Finds out whose percepts have changed, and tells the layer.
 
 use super::{Game, Member};
-use crate::world::{Cell, Stock, World};
+use crate::world::{Cell, Id, Ranges, Stock, World};
 use body_client::{AgentId, Audience, Senses, Term};
 use std::panic::resume_unwind;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -17,6 +17,26 @@ static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism()
 
 /// Stands for a row of percepts, which would be slow to fetch from memory for comparing.
 pub(super) type Digest = Option<[u8; 16]>;
+
+/// What an agent perceived last, if that is known.
+pub(super) struct Sensed {
+    row: Digest,
+    ranges: Option<Ranges>,
+    /// Stands for who was within them.
+    company: Option<u64>,
+}
+
+impl Sensed {
+    pub fn new(world: &World, body: Id) -> Self {
+        Self { row: None, ranges: world.ranges(body), company: None }
+    }
+
+    /// Whether its percepts may differ from those at the last call.
+    fn is_due(&mut self, world: &World, body: Id) -> bool {
+        let company = self.ranges.map(|ranges| world.company(body, ranges));
+        company.is_none() || std::mem::replace(&mut self.company, company) != company
+    }
+}
 
 /// The row that is being written.
 #[derive(Default)]
@@ -46,7 +66,8 @@ impl Game {
             senses.set(Audience::Everyone, "all", terms);
         }
         let mut tell = |(agent, terms): (AgentId, Vec<Term>)| senses.set(agent, "all", terms);
-        for batch in self.members.values_mut().collect::<Vec<_>>().chunks_mut(BATCH) {
+        let due = self.members.iter_mut().filter_map(|it| it.sensed.is_due(world, it.id).then_some(it));
+        for batch in due.collect::<Vec<_>>().chunks_mut(BATCH) {
             let threads = (batch.len() / LEAST_SHARE).clamp(1, *CORES);
             let mut shares = batch.chunks_mut(batch.len().div_ceil(threads));
             let own = shares.next().unwrap_or_default();
@@ -70,9 +91,11 @@ impl Game {
 
 fn changes(world: &World, stock: &Stock, members: &mut [&mut Member]) -> impl Iterator<Item = (AgentId, Vec<Term>)> {
     let mut row = Row::default();
-    members.iter_mut().filter_map(move |member| {
+    (0..members.len()).filter_map(move |place| {
+        world.prefetch_for_senses(|ahead| members.get(place + ahead).map(|member| member.id));
+        let member = &mut *members[place];
         world.perceive(world.get(member.id)?, stock, &mut row.cells);
-        Some((member.agent, row.take_if_new(world, &mut member.row)?))
+        Some((member.agent, row.take_if_new(world, &mut member.sensed.row)?))
     })
 }
 
@@ -92,5 +115,25 @@ mod tests {
         assert!(layer.take_frame(&mut game, 0, 0).percepts.iter().map(|percept| percept.agent).eq(1..=4000));
         game.world.changed = true;
         assert_eq!(layer.take_frame(&mut game, 0, 0).percepts, []);
+    }
+
+    #[test]
+    fn one_who_only_smells_is_sensed_when_something_comes_or_goes() {
+        let text = "version = 1\nsize = [30, 9]\nbodies.ant = { actions = [], smell = 4 }\nkinds.crumb = {}\n\
+                    agents = [{ body = 'ant', at = [2, 2] }, { body = 'ant', at = [25, 2] }]\n\
+                    objects = { kind = 'crumb', at = [3, 2] }\n\
+                    rules = { at = 0.1, do = ['remove crumb1', 'add crumb at ant1'] }\n\
+                    percepts = { term = 'smell(It)', sense = 'smell', of = 'crumb' }";
+        let scenario = Scenario::parse("hill", "world.toml", text.as_bytes()).unwrap();
+        let (mut game, mut layer) = Game::new(&scenario, 1, Trace::new(None)).unwrap();
+        let due = |Game { members, world, .. }: &mut Game| -> Vec<bool> {
+            members.iter_mut().map(|member| member.sensed.is_due(world, member.id)).collect()
+        };
+        assert_eq!(due(&mut game), [true, true]);
+        game.tick(&mut layer);
+        assert_eq!(due(&mut game), [false, false]);
+        // The new crumb takes the slot of the old one.
+        game.tick(&mut layer);
+        assert_eq!(due(&mut game), [true, false]);
     }
 }
