@@ -6,14 +6,13 @@
 use std::cmp::Reverse;
 
 use mind_lang::Term;
-use mind_lang::ir::{Step, TermTable, Trigger};
-use rustc_hash::FxHashSet;
+use mind_lang::ir::{Step, Trigger};
 
 use super::steps::{goals, perform};
-use super::{Agent, Mind, Upper, collections, inbox, interest, watchdog};
+use super::{Mind, Upper, collections, inbox, interest, watchdog};
 use crate::behaviors::objects::recall;
 use crate::behaviors::{progress, review, running};
-use crate::beliefs::{EVERYTHING, INTENTIONS, Interest, POLLED};
+use crate::beliefs::INTENTIONS;
 use crate::body::{actions, arbiter};
 use crate::effect::{Mail, StackId};
 use crate::emotions::changes;
@@ -21,7 +20,7 @@ use crate::intentions::{
     EventKind, Frame, More, Note, Origin, State, Task, Timer, believe, conditions, events, expiry, schedule, select,
     unwind, wait,
 };
-use crate::query::{Finder, Pausing};
+use crate::query::Pausing;
 
 /// A stack that has not blocked after this many steps lets the others have a turn.
 const TURN: u64 = 1_000;
@@ -58,18 +57,24 @@ pub fn think(mind: &mut Mind) -> bool {
 #[inline]
 pub fn think_now(mind: &mut Mind) -> bool {
     let budget = mind.limits().steps;
-    mind.out.pausing = Pausing::Allowed;
+    (mind.out.pausing, mind.out.must_finish) = (Pausing::Allowed, false);
     let paused = mind.agent.pause().map(|pause| pause.task);
     if let Some(task) = paused {
         resume_task(mind, task);
         let has_paused = mind.has_paused();
         mind.look_after_memory(mind.out.steps);
         if has_paused {
+            watchdog::look_into_pause(mind);
             mind.out.pausing = Pausing::Barred;
             return true;
         }
         // All that has waited for it gets a whole budget, or the next long query could keep it waiting for ever.
         mind.out.steps = 0;
+        if let Task::Turn(id) = task
+            && mind.agent.stacks.get(id).is_some_and(|stack| stack.is_runnable())
+        {
+            let_others_in(mind, id);
+        }
     }
     fire_timers(mind);
     let oldest_new = mind.agent.serial + 1;
@@ -210,13 +215,7 @@ fn cycle(mind: &mut Mind) -> bool {
     if mind.agent.stacks[id].is_unchecked && (conditions::check_plans(mind, id, 0) || mind.has_paused()) {
         schedule::schedule(mind, id);
     } else if !turn(mind, id, single_steps) && !mind.has_paused() {
-        // It never blocks, so mail and the lower tiers would starve if they waited for it.
-        mind.agent.unchosen = None;
-        if schedule::atomic_intention(mind).is_none()
-            && mind.agent.events.front().is_some_and(|event| event.priority >= schedule::priority(mind, id))
-        {
-            events::deliberate(mind);
-        }
+        let_others_in(mind, id);
         review(mind);
         if !mind.has_paused() {
             arbiter::arbitrate(mind);
@@ -225,15 +224,26 @@ fn cycle(mind: &mut Mind) -> bool {
     true
 }
 
+/// A stack has had a whole turn and has not blocked, so mail and events would starve if they waited for it.
+fn let_others_in(mind: &mut Mind, id: StackId) {
+    mind.agent.unchosen = None;
+    if schedule::atomic_intention(mind).is_none()
+        && mind.agent.events.front().is_some_and(|event| event.priority >= schedule::priority(mind, id))
+    {
+        events::deliberate(mind);
+    }
+}
+
 /// Runs a stack for one turn. Says whether it stopped by itself.
 #[inline]
 fn turn(mind: &mut Mind, id: StackId, single_steps: bool) -> bool {
-    let last = mind.limits().steps.min(mind.out.steps + TURN);
+    // A step that had paused has had more than a turn.
+    let last = if mind.out.pausing == Pausing::Resuming { 0 } else { mind.limits().steps.min(mind.out.steps + TURN) };
     let mut cut = false;
     let mut is_undisturbed = !single_steps || is_alone(mind);
     loop {
         mind.out.steps += 1;
-        let goes_on = is_undisturbed && mind.out.put_off.is_empty() && mind.out.pausing != Pausing::Resuming;
+        let goes_on = is_undisturbed && mind.out.put_off.is_empty();
         believe::keep_up_with_conditions(mind);
         let mut was_atomic = mind.agent.atomic.is_some() && mind.agent.stacks[id].traits().atomic;
         match mind.agent.stacks[id].state {

@@ -75,7 +75,8 @@ fn waiters(agent: &Agent) -> impl Iterator<Item = Waiter> {
 /// Since when a stack has waited for the body or for an answer.
 fn waiting_since(agent: &Agent, id: StackId) -> Option<u64> {
     let asked = asked_at(agent.stacks.get(id)?);
-    waiters(agent).filter(|waiter| waiter.stack == id).map(|waiter| waiter.since).chain(asked).min()
+    let querying = agent.pause().filter(|pause| pause.task.stack() == Some(id)).map(|pause| pause.since);
+    waiters(agent).filter(|waiter| waiter.stack == id).map(|waiter| waiter.since).chain(asked).chain(querying).min()
 }
 
 /// Each intention, with its first goal, or without one, the action that it is at.
@@ -127,6 +128,20 @@ fn look_into_waits(mind: &mut Mind) {
     // A long queue has one cause.
     waiters.iter().take(COUNTED_ALWAYS).for_each(|waiter| look_into(mind, waiter));
     mind.agent.more().has_watchdog = next.map(|time| mind.agent.set_timer(time, Timer::Watchdog)).is_some();
+}
+
+/// After each frame in which a query has not ended.
+pub(super) fn look_into_pause(mind: &mut Mind) {
+    let Some((task, since)) = mind.agent.pause().map(|pause| (pause.task, pause.since)) else { return };
+    if mind.now().saturating_sub(since) < PATIENCE {
+        return;
+    }
+    let message = format!("a query has run for {}, and its agent does nothing else meanwhile", seconds(PATIENCE));
+    let hint = "put its most selective goal first, or split it into steps".to_owned();
+    match task.stack() {
+        Some(id) => mind.warn_at_step(id, Complaint { cause: Cause::Waiting(id), message, hint }),
+        None => mind.report(format!("warning: {message}")),
+    }
 }
 
 fn warn_of_silence(mind: &mut Mind, id: StackId) {

@@ -19,6 +19,9 @@ const SENTENCES: usize = 6;
 /// In a few words.
 pub fn activity(mind: &Mind<impl Above>, id: StackId) -> String {
     let stack = &mind.agent.stacks[id];
+    if let Some(pause) = mind.agent.pause().filter(|pause| pause.task.stack() == Some(id)) {
+        return format!("in a long query, for {} so far", seconds(mind.now().saturating_sub(pause.since)));
+    }
     match &stack.state {
         State::Acting(ticket) => action_views::action_activity(mind, *ticket),
         State::Waiting(wait) => {

@@ -8,6 +8,7 @@ use super::above::Above;
 use super::events::Origin;
 use super::mind::Mind;
 use super::note::Note;
+use super::pause::Task;
 use super::stack::{Outcome, State};
 use super::unwind::Then;
 use super::warnings::{Cause, Complaint};
@@ -88,7 +89,11 @@ fn warn_of_lost_goal(mind: &mut Mind<impl Above>, id: StackId, fault: &Failure) 
 /// The plan that a stack is in, or else the nearest above it, and the number of the step that it has come to.
 pub fn current_step<'a>(mind: &Mind<'a, impl Above>, id: StackId) -> Option<(PlanHandle<'a>, usize)> {
     let frame = mind.agent.stacks.lineage(id).find_map(|stack| stack.frames.last())?;
-    Some((frame.plan.open(mind.shared), frame.next.saturating_sub(1) as usize))
+    // A step whose query has paused is to be begun anew.
+    let is_next = mind.has_paused()
+        && matches!(mind.agent.stacks[id].state, State::Ready)
+        && mind.agent.pause().is_some_and(|pause| pause.task == Task::Turn(id));
+    Some((frame.plan.open(mind.shared), frame.next.saturating_sub(u32::from(!is_next)) as usize))
 }
 
 /// When a goal that `!Variable` posted fails as a whole, not in a step of its plan, Jason ends the posting plan

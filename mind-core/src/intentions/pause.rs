@@ -1,6 +1,8 @@
 //! An agent whose query has paused does nothing else until that has ended. The query keeps the beliefs that it began
-//! with, and what arrives meanwhile waits in the agent's queues.
+//! with, and to the rest of the agent its frames count as one long frame.
 
+use mind_lang::Term;
+use mind_lang::ir::Op;
 use serde::{Deserialize, Serialize};
 
 use super::above::Above;
@@ -16,6 +18,9 @@ pub(crate) struct Pause {
     pub task: Task,
     pub beliefs: Beliefs,
     searches: Vec<Paused>,
+    /// The changes to beliefs that it has asked for, as calls. They are made when it has ended.
+    put_off: Vec<Term>,
+    pub since: u64,
     /// For a plan's context: how many plans were tried before.
     pub tried: usize,
 }
@@ -39,6 +44,13 @@ pub(crate) enum Task {
     Rates,
 }
 
+impl Task {
+    #[inline(always)]
+    pub fn stack(self) -> Option<StackId> {
+        if let Task::Turn(id) | Task::Review(id) = self { Some(id) } else { None }
+    }
+}
+
 impl<U: Above> Mind<'_, U> {
     /// As [`Mind::query`], for a caller that changes nothing if it gets a pause. Without a stack, as [`Mind::ask`].
     #[inline]
@@ -53,8 +65,7 @@ impl<U: Above> Mind<'_, U> {
             }
             ask(query)
         };
-        let id = if let Task::Turn(id) | Task::Review(id) = task { Some(id) } else { None };
-        let result = self.query_for(id, ask);
+        let result = self.query_for(task.stack(), ask);
         if !self.out.paused.is_empty() {
             self.keep_searches(task, result.as_ref().is_err_and(|fault| fault.is_pause()));
         }
@@ -64,7 +75,13 @@ impl<U: Above> Mind<'_, U> {
     #[cold]
     fn lend_searches(&mut self) -> Fallible {
         let pause = self.agent.more().pause.as_mut().filter(|_| self.out.pausing == Pausing::Resuming);
-        self.out.paused = std::mem::take(&mut pause.ok_or_else(Failure::pause)?.searches);
+        let pause = pause.ok_or_else(Failure::pause)?;
+        self.out.paused = std::mem::take(&mut pause.searches);
+        for call in std::mem::take(&mut pause.put_off) {
+            if let (Some(Op::Call(builtin)), [term]) = (call.op(), call.args()) {
+                self.out.put_off.push((builtin, term.clone()));
+            }
+        }
         Ok(())
     }
 
@@ -74,8 +91,11 @@ impl<U: Above> Mind<'_, U> {
         // A review has several conditions, and the next to pause has it come by this one again. A step may ask other
         // queries before the one that has paused.
         if searches.iter().any(Paused::is_running) || matches!(task, Task::Review(_) | Task::Rates) {
-            let beliefs = earlier.map_or_else(|| self.agent.beliefs.clone(), |pause| pause.beliefs);
-            self.agent.more().pause = Some(Box::new(Pause { task, beliefs, searches, tried: 0 }));
+            let begin = || (self.agent.beliefs.clone(), self.now());
+            let (beliefs, since) = earlier.map_or_else(begin, |pause| (pause.beliefs, pause.since));
+            let put_off = self.out.put_off.extract_if(.., |_| has_paused);
+            let put_off = put_off.map(|(builtin, term)| Term::operation(Op::Call(builtin), vec![term])).collect();
+            self.agent.more().pause = Some(Box::new(Pause { task, beliefs, searches, put_off, since, tried: 0 }));
             // It has yet to learn what its query reads.
             self.agent.interest.insert(EVERYTHING);
         } else {

@@ -141,7 +141,7 @@ impl<'q, A: Asker> Query<'q, A> {
 
     #[inline(always)]
     fn is_pause_due(&self) -> bool {
-        self.out.steps > self.pause_at
+        self.out.steps > self.pause_at && !self.out.must_finish
     }
 
     /// For work that could not be begun anew.

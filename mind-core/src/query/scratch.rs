@@ -23,6 +23,8 @@ pub(crate) struct Scratch {
     pub is_watchdog_due: bool,
     pub trail: Vec<u32>,
     pub pausing: Pausing,
+    /// A search has changed a collection. It could not start over after a load, so it does not pause.
+    pub must_finish: bool,
     /// The paused searches that the next to begin may be one of.
     pub paused: Vec<Paused>,
     pub reach: Option<Box<Reach>>,

@@ -39,9 +39,13 @@ fn a_long_query_pauses_wherever_it_is_asked_and_survives_a_checkpoint() {
         ("!g. +!g <- for (.member(A, [a, b]) & slow(X)) { .print(A, X) }.", "a30000 b30000"),
         ("n(0). !g. +!g <- while (slow(_) & n(N) & N < 2) { -+n(N + 1); .print(N) }.", "0 1"),
         ("!g. +!g <- for (.member(A, [a, b]) & slow(X) & A == b) { .print(A, X) }.", "b30000"),
-("!g. +!g <- .wait(slow(X)); .print(X).", "30000"),
-("!a. !b. +!a <: done & slow(X) & X < 0 <- .wait(100000). +!b <: done <- .print(b); +done; .print(never).", "b"),
-("!g. +!g <: false <- +e. { +e : slow(_) <- .print(sub). } +e : false. +e : .member(_, [1]) <- .print(top).", "sub top"),
+        ("!g. +!g <- .wait(slow(X)); .print(X).", "30000"),
+        (
+            "!a. !b. +!a <: done & slow(X) & X < 0 <- .wait(100000). +!b <: done <- .print(b); +done; .print(never).",
+            "b",
+        ),
+        ("!g. +!g <: false <- +e. { +e : slow(_) <- .print(sub). } +e : false. +e : .member(_, [1]) & false.", "sub"),
+        ("!g. +!g : .assertz(c) & slow(_) & false. +!g : c <- .print(early). +!g <- ?c; .print(late).", "late"),
         ("!g. !h. +!g <- .wait(go & slow(X)); .print(X). +!h <- +go.", "30000"),
         ("!g. +!g <- !h; .print(done). +!h <: slow(_) <- say(never).", "done"),
         (
@@ -180,7 +184,8 @@ fn a_percept_is_heard_by_a_query_that_paused_between_two_frames() {
 #[test]
 fn no_action_starts_while_a_condition_that_may_end_its_plan_is_asked() {
     let mut puppet = Puppet::new(&format!("{SLOW}!g. +!g <: done & slow(_) <- chop(a); chop(b)."));
-    let (percepts, reports) = (vec![Percept { agent: Some(1), term: term("done"), holds: true }], vec![(1, Report::Succeeded)]);
+    let (percepts, reports) =
+        (vec![Percept { agent: Some(1), term: term("done"), holds: true }], vec![(1, Report::Succeeded)]);
     puppet.frame(BodyFrame { percepts, reports, ..BodyFrame::default() });
     assert_eq!(play(&mut puppet, |_| ()).0, ["start chop(a)"]);
 }
@@ -196,8 +201,15 @@ fn a_plan_takes_no_step_before_its_condition_is_answered_also_after_a_load() {
 
 #[test]
 fn being_watched_in_some_frames_makes_no_query_longer() {
-    let frames = |between: fn(&mut Puppet)| play(&mut Puppet::new(&format!("{SLOW}!g. +!g : slow(X) <- say(X).")), between);
-    assert_eq!(frames(|puppet| WATCH), frames(|_| ()));
+    let frames =
+        |between: fn(&mut Puppet)| play(&mut Puppet::new(&format!("{SLOW}!g. +!g : slow(X) <- say(X).")), between);
+    assert_eq!(
+        frames(|puppet| match puppet.time / 100 % 2 {
+            0 => puppet.world.stop_watching("agent1"),
+            _ => assert!(puppet.world.watch("agent1")),
+        }),
+        frames(|_| ())
+    );
 }
 
 #[test]
@@ -207,4 +219,42 @@ fn what_paused_queries_have_found_counts_as_their_worlds_memory() {
     puppet.event("go");
     let (said, frames) = play(&mut puppet, |_| ());
     assert!(said.concat().contains("world") && frames < 100, "{frames} {said:?}");
+}
+
+#[test]
+fn a_query_that_starts_over_has_changed_nothing() {
+    let source =
+        format!("{SLOW}key(1). !g. +!g : key(K) & .abolish(key(_)) & slow(_) <- .count(key(_), N); .print(K, N).");
+    let mut puppet = Puppet::new(&source);
+    puppet.world = loaded(&puppet.world, &source, RunningActions::Running);
+    puppet.tick();
+    assert_eq!(play(&mut puppet, |_| ()).0, ["10"]);
+
+    let source = "!g. +!g <- .queue.create(Q); .queue.add_all(Q, [a, b]); ?(.queue.remove(Q, X) & slow(_)); .print(X).";
+    assert_eq!(play(&mut Puppet::new(&format!("{SLOW}{source}")), |_| ()), (vec!["a".to_owned()], 2));
+}
+
+#[test]
+fn one_long_query_after_another_starves_no_event() {
+    for count in (10_000..20_000).step_by(250) {
+        let source = format!("!g. +!g <- while (true) {{ .count(.range(_, 1, {count}), _) }}. +poke <- say(ouch).");
+        let mut puppet = Puppet::new(&source);
+        puppet.event("poke");
+        (0..12).for_each(|_| _ = puppet.tick());
+        assert_eq!(puppet.started.len(), 1, "with {count}");
+    }
+}
+
+#[test]
+fn a_query_that_lasts_half_a_minute_is_warned_of_once() {
+    let mut puppet = Puppet::new("!g. +!g <- say(hm); .count(.range(_, 1, 10000000), _).");
+    puppet.report("say(hm)", Report::Succeeded);
+    let mut told = Vec::new();
+    for _ in 0..60 {
+        puppet.time += 900;
+        puppet.tick();
+        told.extend(puppet.last.problems.iter().map(|problem| problem.message.clone()));
+    }
+    assert!(told.len() == 1 && told[0].contains("a query has run for 30 s") && told[0].contains("1:21"), "{told:?}");
+    assert!(puppet.world.stacks(1).starts_with("in a long query, for 60 s so far"), "{}", puppet.world.stacks(1));
 }

@@ -18,6 +18,11 @@ impl World {
         Some(Mind::with(&mut copy, &self.shared, &mut Workspace::default(), look))
     }
 
+    /// Whether any agent is in a query that goes on in the next frame.
+    pub fn is_querying(&self) -> bool {
+        self.places.iter().flatten().any(|seat| seat.agent.pause().is_some())
+    }
+
     /// Whether a condition holds for an agent.
     pub fn believes(&self, agent: AgentId, condition: &Term) -> Result<bool, String> {
         let holds = self.look(agent, |mind| {

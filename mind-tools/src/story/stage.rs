@@ -14,6 +14,8 @@ const FRAME_TIME: u64 = 100;
 /// A mind that is still thinking after this many whole budgets, or frames at one time, never settles.
 const MOST_BUDGETS: usize = 200;
 const MOST_FRAMES: usize = 100_000;
+/// Likewise for frames within long queries. The longest that is allowed takes half as many.
+const MOST_QUERYING: usize = 10_000;
 
 /// What the story knows of one agent.
 #[derive(Default)]
@@ -77,15 +79,18 @@ impl Stage {
     }
 
     fn settle(&mut self, mut frame: BodyFrame) -> Result<(), String> {
-        let mut budgets = 0;
+        let (mut budgets, mut querying) = (0, 0);
         for _ in 0..MOST_FRAMES {
             let answer = self.world.step(BodyFrame { tick: self.time / FRAME_TIME, time: self.time, ..frame });
             frame = BodyFrame { reports: self.hear(answer)?, ..BodyFrame::default() };
-            budgets += usize::from(self.world.is_busy());
+            match self.world.is_querying() {
+                true => querying += 1,
+                false => budgets += usize::from(self.world.is_busy()),
+            }
             if frame.reports.is_empty() && !self.world.is_busy() && self.world.next_time() != Some(self.time) {
                 return Ok(());
             }
-            if budgets > MOST_BUDGETS {
+            if budgets > MOST_BUDGETS || querying > MOST_QUERYING {
                 break;
             }
         }

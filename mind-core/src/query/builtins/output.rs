@@ -1,10 +1,9 @@
 //! Internal actions that print, and terms as they are shown.
 
-use std::convert::Infallible;
 use std::fmt::{self, Write};
 
 use mind_lang::Term;
-use mind_lang::ir::{Builtin, Name, Op, Structure};
+use mind_lang::ir::Builtin;
 
 use super::{format, misplaced, store};
 use crate::effect::Effect;

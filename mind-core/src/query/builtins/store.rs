@@ -235,6 +235,7 @@ pub(super) fn collection<'m>(query: &'m mut Query<impl Asker>, term: &Term) -> F
 }
 
 pub(super) fn collection_mut<'m>(query: &'m mut Query<impl Asker>, term: &Term) -> Fallible<&'m mut Collection> {
+    query.out.must_finish |= query.nesting > 0;
     if term.op() != Some(Op::Collection) {
         return Err(wrong("a set, a queue or a map", term));
     }

@@ -9,7 +9,7 @@ use super::container::Kind;
 use super::layers::{Memories, Outline};
 use super::programs::{Found, Likeness};
 use super::restart;
-use crate::agent::{Agent, interest, thinking};
+use crate::agent::{Agent, interest};
 use crate::audit::{Audit, HIGHEST_COUNT, Sound, ensure};
 use crate::behaviors::{audit_behaviors, cooldowns};
 use crate::beliefs::{Belief, Beliefs, Table};

@@ -4,7 +4,7 @@ use mind_lang::Term;
 
 use super::agents::Reader;
 use super::layers::Outline;
-use crate::agent::{Agent, Mind, interest, thinking};
+use crate::agent::{Agent, Mind, interest};
 use crate::audit::{Sound, ensure};
 use crate::behaviors::Behaviors;
 use crate::beliefs::SELF;

@@ -4,11 +4,10 @@ use super::{CLEARANCE, Trip, Turns};
 use crate::space::Shape;
 use glam::DVec2;
 use pathfinding::directed::astar::astar;
+use smallvec::SmallVec;
 use std::cell::Cell;
 
-const MOST_OBSTACLES: usize = 32;
-
-/// More than [`MOST_OBSTACLES`] are in the way.
+/// More obstacles are in the way than it was to try.
 pub(super) struct TooMany;
 
 /// A point that can be hashed.
@@ -26,12 +25,12 @@ fn micrometres(metres: f64) -> u64 {
     (metres * 1e6) as u64
 }
 
-pub(super) fn find(trip: &Trip) -> Result<Option<Turns>, TooMany> {
+pub(super) fn find(trip: &Trip, most: usize) -> Result<Option<Turns>, TooMany> {
     let (mut known, gave_up) = (Vec::new(), Cell::new(false));
     let found = astar(
         &node(trip.from),
         |here| {
-            let turns = next_turns(trip, point(here), &mut known);
+            let turns = next_turns(trip, point(here), &mut known, most);
             gave_up.set(turns.is_err());
             // Any node will end the search.
             turns.unwrap_or_default()
@@ -46,9 +45,9 @@ pub(super) fn find(trip: &Trip) -> Result<Option<Turns>, TooMany> {
 }
 
 /// The ends in a straight line from `here`, and such corners of whatever hides the others.
-fn next_turns(trip: &Trip, here: DVec2, known: &mut Vec<Shape>) -> Result<Vec<(Node, u64)>, TooMany> {
+fn next_turns(trip: &Trip, here: DVec2, known: &mut Vec<Shape>, most: usize) -> Result<Vec<(Node, u64)>, TooMany> {
     let (mut open, mut turns) = (trip.ends.to_vec(), Vec::new());
-    let mut is_met = [false; MOST_OBSTACLES];
+    let mut is_met = SmallVec::<[bool; 32]>::new();
     while let Some(there) = open.pop() {
         let mut clear = trip.terrain.is_inside(there, trip.radius);
         let too_many = trip.terrain.any_in_the_way(here, there, trip.radius, |barrier| {
@@ -57,8 +56,11 @@ fn next_turns(trip: &Trip, here: DVec2, known: &mut Vec<Shape>) -> Result<Vec<(N
                 known.push(barrier.shape);
                 known.len() - 1
             });
-            let Some(is_met) = is_met.get_mut(number) else { return true };
-            if !std::mem::replace(is_met, true) {
+            if number >= most {
+                return true;
+            }
+            is_met.resize(known.len(), false);
+            if !std::mem::replace(&mut is_met[number], true) {
                 open.extend(barrier.shape.grown(trip.radius + CLEARANCE).corners());
             }
             false

@@ -28,19 +28,21 @@ pub(super) struct Enclosure<'a> {
 impl<'a> Enclosure<'a> {
     pub fn new(trip: &'a Trip<'a>) -> Self {
         let (size, mut in_the_way) = (trip.terrain.size, Vec::new());
-        trip.terrain.any_in_the_way(trip.from, trip.ends[0], trip.radius, |barrier| {
-            in_the_way.push(barrier.shape.grown(trip.radius));
-            false
-        });
+        for &end in trip.ends.iter().rev() {
+            trip.terrain.any_in_the_way(trip.from, end, trip.radius, |barrier| {
+                in_the_way.push(barrier.shape.grown(trip.radius));
+                false
+            });
+        }
         let (right, bottom) = (size.with_y(0.0), size.with_x(0.0));
         let edges = [(DVec2::ZERO, right), (DVec2::ZERO, bottom), (right, size), (bottom, size)];
         let edges = edges.map(|(min, max)| Shape::Rect { min, max }.grown(trip.radius));
         Self { trip, edges, in_the_way, open: VecDeque::new(), reached: FxHashMap::default(), cut_off: 0 }
     }
 
-    /// Goes on by one obstacle, and tells whether all ends are cut off.
-    pub fn advance(&mut self) -> bool {
-        let Some((shape, crossed)) = self.open.pop_front().or_else(|| self.begin_anew()) else { return false };
+    /// Goes on by one obstacle, and tells whether all ends are cut off. `None` if none is left.
+    pub fn advance(&mut self) -> Option<bool> {
+        let (shape, crossed) = self.open.pop_front().or_else(|| self.begin_anew())?;
         let Trip { terrain, radius, .. } = *self.trip;
         let (min, max) = shape.grown(radius).bounds();
         terrain.any_around(min, max, |barrier| {
@@ -48,7 +50,7 @@ impl<'a> Enclosure<'a> {
             false
         });
         self.edges.into_iter().for_each(|edge| self.join(shape, crossed, edge));
-        self.cut_off.count_ones() as usize == self.trip.ends.len()
+        Some(self.cut_off.count_ones() as usize == self.trip.ends.len())
     }
 
     fn begin_anew(&mut self) -> Option<(Shape, Ends)> {

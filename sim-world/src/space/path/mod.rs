@@ -20,6 +20,8 @@ use std::f64::consts::TAU;
 
 /// Paths keep this far from obstacles, so that rounding never puts a corner inside one.
 const CLEARANCE: f64 = 0.02;
+/// So many obstacles in the way are quickly searched corner by corner.
+const FEW: usize = 32;
 /// From how many sides a destination is tried.
 const APPROACHES: u32 = 16;
 
@@ -37,6 +39,15 @@ struct Trip<'a> {
 }
 
 impl Trip<'_> {
+    /// Scans if more than `few` obstacles are in the way.
+    fn way(&self, few: usize) -> Option<Turns> {
+        detour::find(self, few).unwrap_or_else(|detour::TooMany| {
+            let mut scan = Scan::new(self);
+            // The only way may lead through a gap that the scan has passed up.
+            scan.find().or_else(|| if scan.is_shut { None } else { detour::find(self, usize::MAX).ok()? })
+        })
+    }
+
     /// The distance to the ends if nothing is in the way.
     fn least_from(&self, here: DVec2) -> f64 {
         (here.distance(self.to) - self.gap).max(0.0)
@@ -51,8 +62,7 @@ impl Terrain {
         if self.is_passable(from, nearest, radius) {
             return Some(smallvec![nearest]);
         }
-        let trip = Trip { terrain: self, radius, from, to, gap, ends: ends.collect() };
-        detour::find(&trip).unwrap_or_else(|detour::TooMany| Scan::new(&trip).find())
+        Trip { terrain: self, radius, from, to, gap, ends: ends.collect() }.way(FEW)
     }
 
     /// Where one can stand at `gap` from `to` with no wall between, the side of `from` first.

@@ -83,12 +83,14 @@ pub(super) struct Scan<'a> {
     rivals: FxHashMap<(u32, u8, Bend), u32>,
     /// The measure of its work.
     pub rays: usize,
+    /// It has proved that there is no way.
+    pub is_shut: bool,
 }
 
 impl<'a> Scan<'a> {
     pub fn new(trip: &'a Trip<'a>) -> Self {
         let (obstacles, numbers, turns, queue, met, rivals) = Default::default();
-        Self { trip, obstacles, numbers, turns, queue, met, rivals, rays: 0 }
+        Self { trip, obstacles, numbers, turns, queue, met, rivals, rays: 0, is_shut: false }
     }
 
     pub fn find(&mut self) -> Option<Turns> {
@@ -105,10 +107,12 @@ impl<'a> Scan<'a> {
                 Aim::Squeeze { obstacle, corner, other } => self.squeeze(turn, obstacle, corner, other),
             }
             // Without this, only a visit to every corner of the world would show that there is no way.
-            if enclosure.advance() {
-                break;
+            if enclosure.advance() == Some(true) {
+                self.is_shut = true;
+                return None;
             }
         }
+        self.is_shut = std::iter::from_fn(|| enclosure.advance()).any(|is_shut| is_shut);
         None
     }
 

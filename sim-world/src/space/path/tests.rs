@@ -126,12 +126,29 @@ fn the_scan_finds_ways_as_short_as_a_search_of_all_corners() {
             let [from, to] = [(); 2].map(|()| DVec2::new(random.random(), random.random()) * terrain.size);
             let trip = trip(&terrain, from, to, gap);
             if terrain.is_free(from, 0.4) && !trip.ends.is_empty() {
-                let [ours, least] = [Scan::new(&trip).find(), detour::find(&trip).ok().unwrap()]
+                let [ours, least] = [Scan::new(&trip).find(), detour::find(&trip, usize::MAX).ok().unwrap()]
                     .map(|turns| turns.map_or(-1.0, |turns| length(&trip, &turns)));
                 assert!((ours - least).abs() < 0.01, "{ours} m and {least} m from {from} to {to}");
             }
         }
     }
+}
+
+#[test]
+fn a_way_that_the_scan_passes_up_is_found_all_the_same() {
+    let (mut random, mut passed_up) = (Pcg64Mcg::seed_from_u64(1), 0);
+    for _ in 0..600 {
+        let mut place = || DVec2::new(random.random(), random.random()) * 10.0;
+        let terrain = Terrain::new(DVec2::splat(10.0), (0..36).map(|_| tree(place())).collect::<Vec<_>>());
+        for trip in (0..8).map(|_| trip(&terrain, place(), place(), 0.0)) {
+            if terrain.is_free(trip.from, 0.4) && !trip.ends.is_empty() {
+                let has_way = detour::find(&trip, usize::MAX).is_ok_and(|turns| turns.is_some());
+                assert!(trip.way(0).is_some() || !has_way, "from {} to {}", trip.from, trip.to);
+                passed_up += u32::from(has_way && Scan::new(&trip).find().is_none());
+            }
+        }
+    }
+    assert!(passed_up > 0);
 }
 
 #[test]
