@@ -18,6 +18,8 @@ use crate::weight::{PART, out_of_memory, weight};
 const MAX_SOLUTIONS: usize = 5_000_000;
 /// So few searches inside one another fit any thread's stack.
 const SHALLOW: u32 = 8;
+/// A search inside more than so many others runs to its end, as paused ones are stored and dropped by recursion.
+const DEEPEST: u32 = 32;
 
 /// What a caller has made of the solutions so far. A paused search keeps it as terms.
 pub(crate) trait Findings {
@@ -108,7 +110,10 @@ impl<'q, A: Asker> Query<'q, A> {
                 result => result,
             }
         } else {
-            stacker::maybe_grow(512 << 10, 8 << 20, || self.resume((condition, base, purpose), findings, each))
+            let mut resume = |query: &mut Self| query.resume((condition, base, purpose), findings, each);
+            stacker::maybe_grow(512 << 10, 8 << 20, || {
+                if self.nesting > DEEPEST { self.without_pausing(resume) } else { resume(self) }
+            })
         };
         ((self.depth, self.held), self.nesting) = (open, self.nesting - 1);
         if matches!(result, Ok(false)) {

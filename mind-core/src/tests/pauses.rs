@@ -39,6 +39,7 @@ fn a_long_query_pauses_wherever_it_is_asked_and_survives_a_checkpoint() {
         ("!g. +!g <- for (.member(A, [a, b]) & slow(X)) { .print(A, X) }.", "a30000 b30000"),
         ("n(0). !g. +!g <- while (slow(_) & n(N) & N < 2) { -+n(N + 1); .print(N) }.", "0 1"),
         ("!g. +!g <- for (.member(A, [a, b]) & slow(X) & A == b) { .print(A, X) }.", "b30000"),
+        ("in(0) :- slow(_). in(N) :- N > 0 & not not in(N - 1). !g. +!g : in(15) & in(2000) <- .print(deep).", "deep"),
         ("!g. +!g <- .wait(slow(X)); .print(X).", "30000"),
         (
             "!a. !b. +!a <: done & slow(X) & X < 0 <- .wait(100000). +!b <: done <- .print(b); +done; .print(never).",

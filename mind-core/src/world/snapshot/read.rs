@@ -24,7 +24,8 @@ const WORK: (u64, u64) = (16 << 20, 1024);
 fn unpack<T: DeserializeOwned>(section: &[u8]) -> Sound<T> {
     let mut deserializer = rmp_serde::Deserializer::from_read_ref(section);
     // Terms are flat, so nothing sound nests deeper.
-    deserializer.set_max_depth(48);
+    // Paused searches inside one another take two levels each.
+    deserializer.set_max_depth(112);
     T::deserialize(&mut deserializer).map_err(|error| error.to_string().chars().take(200).collect())
 }
 
