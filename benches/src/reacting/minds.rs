@@ -39,7 +39,10 @@ fn source(facts: u32) -> String {
 impl Minds {
     pub fn new(facts: u32, agents: Vec<u64>, actions: &mut Actions) -> Result<Minds> {
         let program = mind_lang::compile("chooser.asl", &|_| Ok(source(facts).into()))?;
-        let mut world = World::new(Settings::default());
+        // The largest crowd is more than a server allows by default.
+        let mut settings = Settings::default();
+        settings.limits.world_memory = 8 << 30;
+        let mut world = World::new(settings);
         world.add_mind("chooser", program.into());
         let act = ActionSpec { name: "act".into(), arity: 1, kind: ActionKind::Open, channels: vec!["body".into()] };
         let names: Vec<String> = (0..facts).map(|fact| format!("fact{fact}")).collect();
