@@ -1,6 +1,6 @@
 //! Sections to a world. Whatever they hold, the result is an error or a world that is safe to run.
 //!
-//! The exception is a paused query, which is not audited. Only a checkpoint keeps one, and those are the server's own.
+//! The exception is a paused query, which is not audited. A save's is dropped, so only a checkpoint can bring one.
 
 use std::collections::BTreeSet;
 
