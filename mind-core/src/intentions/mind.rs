@@ -163,16 +163,28 @@ impl<'a, U: Above> Mind<'a, U> {
         result
     }
 
+    /// As [`Mind::try_query`], and also gives what the stack's condition has read.
+    #[inline]
+    pub fn try_noting_reads<T>(
+        &mut self,
+        task: Task,
+        id: StackId,
+        ask: impl FnOnce(&mut Query<Agent<U>>) -> Fallible<T>,
+    ) -> (Fallible<T>, Reads) {
+        let (mut reads, is_narrow) = (Reads::default(), self.reads_narrowly(id));
+        let result = self.try_query(task, |query| {
+            query.reads_narrowly = is_narrow;
+            let result;
+            (result, reads) = query.noting_reads(ask);
+            result
+        });
+        (result, reads)
+    }
+
     /// As [`Mind::track`], for a caller that changes nothing if it gets a pause.
     #[inline]
     pub fn try_track<T>(&mut self, id: StackId, ask: impl FnOnce(&mut Query<Agent<U>>) -> Fallible<T>) -> Fallible<T> {
-        let (mut reads, is_narrow) = (Reads::default(), self.reads_narrowly(id));
-        let result = self.try_query(Task::Review(id), |query| {
-            query.reads_narrowly = is_narrow;
-            let result;
-            (result, reads) = query.noting_reads(|query| query.trial(ask));
-            result
-        });
+        let (result, reads) = self.try_noting_reads(Task::Review(id), id, |query| query.trial(ask));
         self.track_reads(id, &reads);
         if self.has_paused() {
             conditions::make_stale(self, id);

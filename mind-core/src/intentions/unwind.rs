@@ -75,7 +75,7 @@ pub fn unwind(mind: &mut Mind<impl Above>, id: StackId, keep: usize, then: Then)
             return;
         }
     }
-    if mind.agent.pause().is_some_and(|pause| matches!(pause.task, Task::Turn(own) if own == id)) {
+    if mind.agent.pause().is_some_and(|pause| pause.task == Task::Turn(id)) {
         mind.agent.more().pause = None;
     }
     if matches!(then, Then::End(Outcome::Dropped)) {

@@ -203,13 +203,7 @@ pub fn time_out(mind: &mut Mind<impl Above>, id: StackId) {
 }
 
 fn holds_or_is_tracked(mind: &mut Mind<impl Above>, task: Task, id: StackId, condition: &Term) -> Fallible<bool> {
-    let (mut reads, is_narrow) = (Default::default(), mind.reads_narrowly(id));
-    let holds = mind.try_query(task, |query| {
-        query.reads_narrowly = is_narrow;
-        let holds;
-        (holds, reads) = query.noting_reads(|query| query.prove(condition, 0));
-        holds
-    });
+    let (holds, reads) = mind.try_noting_reads(task, id, |query| query.prove(condition, 0));
     if matches!(holds, Ok(false)) {
         mind.track_reads(id, &reads);
     }
