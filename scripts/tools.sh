@@ -64,6 +64,19 @@ need_programs() {
     export MINDWIRE_PROGRAMS
 }
 
+# Sets MINDWIRE_LIBRARIES to a folder with the C library, the Godot extension and the Python module. Unless it is set, they
+# are built.
+need_libraries() {
+    [[ -n ${MINDWIRE_LIBRARIES:-} ]] && return
+    build_libraries
+    MINDWIRE_LIBRARIES=$(cd "${CARGO_TARGET_DIR:-target}/debug" && pwd)
+    export MINDWIRE_LIBRARIES
+}
+
+build_libraries() {
+    PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --workspace --lib
+}
+
 need_python() {
     python3 -c 'import ensurepip, venv' 2>/dev/null || install_debian python3 python3-venv
     cached python "$(python3 -c 'import sys; print(sys.base_prefix, sys.version)'; cat scripts/requirements.txt)" install_python

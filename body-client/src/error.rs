@@ -36,6 +36,9 @@ pub enum Error {
     /// The background task could not start, or its runtime has shut down.
     #[error("the connection's background task is not running: {0}")]
     Runtime(String),
+    /// The game has closed it.
+    #[error("this world is closed")]
+    Closed,
 }
 
 /// Why a [`Layer`](crate::Layer) cannot be saved or loaded.

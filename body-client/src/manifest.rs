@@ -58,7 +58,11 @@ impl Manifest {
     }
 
     pub(crate) fn spec(&self, action: &Term) -> Option<&ActionSpec> {
-        self.actions.iter().find(|spec| action.name() == Some(&spec.name) && action.args().len() == spec.arity)
+        Some(&self.actions[self.index_of(action)?])
+    }
+
+    pub(crate) fn index_of(&self, action: &Term) -> Option<usize> {
+        self.actions.iter().position(|spec| action.name() == Some(&spec.name) && action.args().len() == spec.arity)
     }
 
     #[doc(hidden)]

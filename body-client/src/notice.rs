@@ -59,6 +59,13 @@ pub enum Notice {
         /// How many agents the minds remember. The others start from their programs.
         remembered: u64,
     },
+    /// The server is away, or too much has queued up for it. The connection sees to that, and this says what it has
+    /// logged.
+    Trouble(String),
+    /// Minds in the process have taken up the saved program of this name. It has been logged.
+    Reloaded(String),
+    /// A saved program has these errors, and minds in the process go on without it. It has been logged.
+    NotReloaded(String),
 }
 
 /// How an action ended.

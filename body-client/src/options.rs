@@ -1,12 +1,14 @@
 //! What a game decides about its line to the mind server.
 
 use std::fmt;
+use std::time::Duration;
 
 /// How a world attaches.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Options {
-    /// The mind server: `http://host:port`, `https://host:port`, or `host:port` for the first.
+    /// The mind server: `http://host:port`, `https://host:port`, or `host:port` for the first. With `ws://` or
+    /// `wss://` the frames go over a WebSocket, and not over gRPC.
     pub url: String,
     /// Names the world on that server. A later body with the same id takes over from this one.
     pub world_id: String,
@@ -36,6 +38,13 @@ pub struct Options {
     pub max_kept_bytes: usize,
     /// Offers the packed encoding for long lists, which is faster and changes no decision. On unless set.
     pub packed: bool,
+    /// Dials again once a server has answered no ping for this long. Unless it is set, only a cut network is noticed,
+    /// and a server that stands in a debugger is waited for.
+    pub redial_after: Option<Duration>,
+    /// Further HTTP headers, for a proxy in front of the server.
+    pub headers: Vec<(String, String)>,
+    #[cfg(feature = "in-process")]
+    pub(crate) host: Option<crate::connection::Host>,
 }
 
 /// Which minds a world gets when it first attaches.
@@ -47,7 +56,7 @@ pub enum Opening {
     NewGame,
     /// The minds that are stored under the world's id, if there are any. Agents get their memories back by name.
     Resume,
-    /// The minds from [`Connection::take_save`](crate::Connection::take_save). With a layer from
+    /// The minds from [`Connection::take_save`](crate::Connection::take_save), or a save of any binding. With a layer from
     /// [`Layer::load`](crate::Layer::load) all goes on exactly where it was. With any other, agents get their minds
     /// back by name, and the actions that were running start again.
     Load(Vec<u8>),
@@ -70,7 +79,19 @@ impl Options {
             max_backlog: 1_000_000,
             max_kept_bytes: 256 << 20,
             packed: true,
+            redial_after: None,
+            headers: Vec::new(),
+            #[cfg(feature = "in-process")]
+            host: None,
         }
+    }
+
+    /// The usual options for minds in the game's own process. Clones share those minds, so one can load a save into them.
+    ///
+    /// Nothing is stored, so [`Opening::Resume`] begins a new game.
+    #[cfg(feature = "in-process")]
+    pub fn in_process(minds: crate::InProcess, world_id: impl Into<String>) -> Options {
+        Options { host: Some(minds.into()), ..Options::new("this process", world_id) }
     }
 }
 

@@ -90,7 +90,7 @@ impl Agents {
             } else if !names.insert(name.clone()) && !is_spent {
                 Some("has the name of a living agent".into())
             } else if !body.is_empty() && !bodies.iter().any(|manifest| manifest.kind == *body) {
-                Some(format!("has the body `{body}`, which is not in Hello"))
+                Some(format!("has the body `{body}`, which is not in Hello or a frame"))
             } else {
                 None
             };

@@ -78,6 +78,11 @@ impl Referee {
             self.report.breaks(Rule::FramesInFlight, how);
         }
         self.check_items(frame);
+        for body in &frame.bodies {
+            if !self.hello.bodies.contains(body) {
+                self.hello.bodies.push(body.clone());
+            }
+        }
         self.agents.see(frame, &self.hello.bodies, &mut self.report);
         self.actions.see(frame, self.now, &mut self.report);
         if std::mem::take(&mut self.resyncing) {

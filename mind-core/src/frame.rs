@@ -80,6 +80,9 @@ pub struct BodyFrame {
     /// Forgets every dormant mind, before the spawns.
     #[serde(default)]
     pub forget_all: bool,
+    /// Further kinds of body, which come before all else. One that the world has already is ignored.
+    #[serde(default)]
+    pub bodies: Vec<Manifest>,
 }
 
 /// A new agent.

@@ -40,6 +40,9 @@ pub struct Limits {
     pub query_steps: u64,
     /// Milliseconds of world time in which a body must answer a cancel.
     pub cancel_time: u64,
+    /// Steps of all agents in a frame, or 0 for no such budget. Those whose turn has not come go first in the next
+    /// frame. A world that has one thinks on one thread.
+    pub frame_steps: u64,
 }
 
 impl Default for Limits {
@@ -55,6 +58,7 @@ impl Default for Limits {
             steps: 10_000,
             query_steps: 50_000_000,
             cancel_time: 5_000,
+            frame_steps: 0,
         }
     }
 }

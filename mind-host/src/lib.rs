@@ -37,10 +37,10 @@ pub mod reload;
 #[doc(hidden)]
 pub mod world;
 
-pub use in_process::InProcess;
+pub use in_process::{InProcess, Keeper};
 pub use mind_core::Limits;
 pub use mind_lang::{Term, View};
-pub use minds::{LoadError, Loader, Minds};
+pub use minds::{Files, LoadError, Loader, Minds};
 pub use recording::{Recorder, Replay, ReplayError};
 pub use settings::WorldSettings;
 

@@ -23,8 +23,44 @@ pub struct Minds {
     /// What each was compiled from.
     pub(crate) versions: BTreeMap<String, Arc<Reload>>,
     pub(crate) loader: Loader,
-    /// The folder and each mind's files, if they were read from disk.
-    pub(crate) origin: Option<Arc<(PathBuf, BTreeMap<String, Sources>)>>,
+    /// Set if they were read from a folder, which can be read again.
+    pub(crate) origin: Option<Arc<Origin>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Origin {
+    pub files: Arc<dyn Files>,
+    pub folder: PathBuf,
+    /// Of each mind.
+    pub sources: BTreeMap<String, Sources>,
+}
+
+/// Where programs are read from, if not from the disk: a game's packed files, for example.
+pub trait Files: Send + Sync {
+    /// The names of the files in a folder, without its subfolders.
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
+
+    /// A file's bytes, or why it cannot be read.
+    fn read(&self, path: &str) -> Result<Vec<u8>, String>;
+}
+
+struct Disk;
+
+impl Files for Disk {
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            names.extend((!entry.path().is_dir()).then(|| entry.file_name().to_string_lossy().into_owned()));
+        }
+        Ok(names)
+    }
+
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        // Reading a pipe or a device might never end.
+        let is_file = fs::metadata(path).map_err(|error| error.to_string())?.is_file();
+        if is_file { fs::read(path).map_err(|error| error.to_string()) } else { Err("it is not a file".into()) }
+    }
 }
 
 /// Makes [`Minds`] whose programs may call Rust functions of yours.
@@ -70,6 +106,18 @@ impl Minds {
         Loader::default().compile(folder, files, read)
     }
 
+    /// Like [`load`](Minds::load), for sources as text, each under its path: `dog.asl` is the mind `dog`, and
+    /// `lib/tricks.asl` can be included.
+    pub fn from_sources(sources: &BTreeMap<String, String>) -> Result<Minds, LoadError> {
+        let read = |path: &str| {
+            sources.get(path).map(|text| text.clone().into_bytes()).ok_or("it is not among the sources".into())
+        };
+        match Minds::compile("".as_ref(), sources.keys().filter(|path| !path.contains('/')), &read) {
+            Err(LoadError::Empty(_)) => Err(LoadError::Mistakes("no source has a name such as `dog.asl`".into())),
+            compiled => compiled,
+        }
+    }
+
     /// For a world that brings its own.
     #[doc(hidden)]
     pub fn none(loader: Loader) -> Minds {
@@ -106,9 +154,15 @@ impl Loader {
 
     /// As [`Minds::load`].
     pub fn load(self, folder: &Path) -> Result<Minds, LoadError> {
-        let names = names_in(folder).map_err(|cause| LoadError::Unreadable { folder: folder.into(), cause })?;
-        let (minds, sources) = self.compile_all(folder, names, &read_file)?;
-        Ok(Minds { origin: Some(Arc::new((folder.into(), sources))), ..minds })
+        self.load_from(Disk, folder)
+    }
+
+    /// As [`Minds::load`], from a file system of the game's.
+    pub fn load_from(self, files: impl Files + 'static, folder: &Path) -> Result<Minds, LoadError> {
+        let names = names_in(&files, folder).map_err(|cause| LoadError::Unreadable { folder: folder.into(), cause })?;
+        let (minds, sources) = self.compile_all(folder, names, &|path| files.read(path))?;
+        let origin = Origin { files: Arc::new(files), folder: folder.into(), sources };
+        Ok(Minds { origin: Some(Arc::new(origin)), ..minds })
     }
 
     /// As [`Minds::compile`].
@@ -163,23 +217,12 @@ pub(crate) fn version(folder: &Path, mind: &str, sources: &Sources) -> Arc<Reloa
     Arc::new(Reload { mind: mind.into(), path: path_of(folder, mind), files })
 }
 
-pub(crate) fn names_in(folder: &Path) -> io::Result<Vec<String>> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        names.extend(mind_name(&entry.file_name().to_string_lossy()).filter(|_| !entry.path().is_dir()));
-    }
-    Ok(names)
+pub(crate) fn names_in(files: &dyn Files, folder: &Path) -> io::Result<Vec<String>> {
+    Ok(files.list(folder)?.iter().filter_map(|file| mind_name(file)).collect())
 }
 
 pub(crate) fn path_of(folder: &Path, mind: &str) -> String {
     folder.join(format!("{mind}.asl")).to_string_lossy().into_owned()
-}
-
-pub(crate) fn read_file(path: &str) -> Result<Vec<u8>, String> {
-    // Reading a pipe or a device might never end.
-    let is_file = fs::metadata(path).map_err(|error| error.to_string())?.is_file();
-    if is_file { fs::read(path).map_err(|error| error.to_string()) } else { Err("it is not a file".into()) }
 }
 
 /// Hidden files are editors' locks and the like, whatever they end in.

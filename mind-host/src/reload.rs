@@ -5,13 +5,21 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
-use crate::minds::{Sources, names_in, path_of, read_file, version};
+use crate::minds::{Files, Origin, Sources, names_in, path_of, version};
 use crate::{Minds, log};
 
-/// A change counts once two looks agree on it.
+/// A change counts once two looks agree on it, so a save takes effect within twice this.
+pub const LOOK_EVERY: Duration = Duration::from_millis(150);
+
+/// For one mind whose files have changed: its name, or why it has not been reloaded.
+pub type Reloaded = Result<String, String>;
+
 pub struct Watcher {
     minds: Minds,
+    files: Arc<dyn Files>,
     folder: PathBuf,
     /// The files that each mind's program was made from.
     running: BTreeMap<String, Sources>,
@@ -23,33 +31,43 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn new(minds: &Minds) -> Option<Watcher> {
-        let (folder, compiled) = minds.origin.as_deref()?.clone();
-        Some(Watcher { minds: minds.clone(), folder, running: compiled.clone(), compiled, unsettled: BTreeMap::new() })
+        let Origin { files, folder, sources: compiled } = minds.origin.as_deref()?.clone();
+        Some(Watcher {
+            minds: minds.clone(),
+            files,
+            folder,
+            running: compiled.clone(),
+            compiled,
+            unsettled: BTreeMap::new(),
+        })
     }
 
-    /// If any program has changed and compiles: all minds, and the names of the new ones.
-    pub fn look(&mut self) -> Option<(Minds, Vec<String>)> {
+    pub fn minds(&self) -> &Minds {
+        &self.minds
+    }
+
+    pub fn look(&mut self) -> Vec<Reloaded> {
         let earlier = std::mem::take(&mut self.unsettled);
         let mut reloaded = Vec::new();
         for (name, sources) in self.changed() {
             if earlier.get(&name) != Some(&sources) {
                 self.unsettled.insert(name, sources);
-            } else if self.compile(&name, &sources) {
-                reloaded.push(name);
+            } else {
+                reloaded.extend(self.compile(&name, &sources));
             }
         }
-        (!reloaded.is_empty()).then(|| (self.minds.clone(), reloaded))
+        reloaded
     }
 
     fn changed(&self) -> BTreeMap<String, Sources> {
-        let read = |path: String| (path.clone(), read_file(&path));
+        let read = |path: String| (path.clone(), self.files.read(&path));
         let mut changed = BTreeMap::new();
         for (name, before) in &self.compiled {
             let now: Sources = before.keys().cloned().map(read).collect();
             changed.extend((now != *before).then(|| (name.clone(), now)));
         }
         // If the folder cannot be listed, each of its minds has just found that out too.
-        for name in names_in(&self.folder).unwrap_or_default() {
+        for name in names_in(&*self.files, &self.folder).unwrap_or_default() {
             if !self.compiled.contains_key(&name) {
                 changed.insert(name.clone(), [read(path_of(&self.folder, &name))].into());
             }
@@ -57,33 +75,32 @@ impl Watcher {
         changed
     }
 
-    fn compile(&mut self, name: &str, settled: &Sources) -> bool {
-        let read = |path: &str| settled.get(path).cloned().unwrap_or_else(|| read_file(path));
+    fn compile(&mut self, name: &str, settled: &Sources) -> Option<Reloaded> {
+        let read = |path: &str| settled.get(path).cloned().unwrap_or_else(|| self.files.read(path));
         let (program, sources) = self.minds.loader.compile_one(&path_of(&self.folder, name), &read);
         self.compiled.insert(name.into(), sources.clone());
         match program {
             Ok(_) if self.running.get(name) == Some(&sources) => {
                 tracing::info!(target: log::RELOAD, "the files of the mind `{name}` are again those that it runs");
+                None
             }
             Ok(program) => {
                 self.minds.programs.insert(name.into(), program);
                 self.minds.versions.insert(name.into(), version(&self.folder, name, &sources));
                 self.running.insert(name.into(), sources);
-                return true;
+                Some(Ok(name.into()))
             }
             Err(errors) if self.running.contains_key(name) => {
-                tracing::error!(target: log::RELOAD, "the mind `{name}` keeps its old program:\n{errors}");
+                Some(Err(format!("the mind `{name}` keeps its old program:\n{errors}")))
             }
-            Err(errors) => tracing::error!(target: log::RELOAD, "the mind `{name}` is not loaded:\n{errors}"),
+            Err(errors) => Some(Err(format!("the mind `{name}` is not loaded:\n{errors}"))),
         }
-        false
     }
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs;
-    use std::sync::Arc;
 
     use super::*;
 
@@ -111,7 +128,7 @@ mod tests {
         }
 
         fn look(&mut self) -> String {
-            self.watcher.look().map_or(String::new(), |(_, names)| names.join(" "))
+            self.watcher.look().into_iter().flatten().collect::<Vec<_>>().join(" ")
         }
 
         /// What the second of three looks reloads. The others must find nothing.

@@ -35,8 +35,11 @@ pub struct Footing {
 
 /// The world that a Hello would begin. It comes before any claim, so that a faulty Hello or save disturbs nobody.
 pub async fn open(host: &Arc<Host>, hello: &Arc<Hello>) -> Result<HostedWorld, Refusal> {
-    if host.replays {
-        return Err(refusal(RefusalKind::BadHello, "this server shows a recording, and takes no body"));
+    if host.only_shows {
+        return Err(refusal(
+            RefusalKind::BadHello,
+            "this server shows a recording or a game's own minds, and takes no body",
+        ));
     }
     let (host, hello) = (host.clone(), hello.clone());
     apart(move || HostedWorld::open(&hello, &host.minds(), &host.settings.for_worlds())).await

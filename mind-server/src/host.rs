@@ -35,8 +35,8 @@ pub struct Host {
     pub closed: CancellationToken,
     /// The machine's, by which an operator finds a world among replicas.
     pub name: String,
-    /// Its one world is a recording's.
-    pub replays: bool,
+    /// Its one world is a recording's, or a game's own.
+    pub only_shows: bool,
     room: Arc<Semaphore>,
     /// The last epoch, if there is no store to count them.
     epochs: AtomicU64,
@@ -57,7 +57,7 @@ impl Host {
             thinkers: Thinkers::default(),
             closed: CancellationToken::new(),
             name: whoami::hostname().unwrap_or_default(),
-            replays: false,
+            only_shows: false,
             epochs: AtomicU64::new(0),
         }
     }

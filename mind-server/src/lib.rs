@@ -32,6 +32,7 @@ mod store;
 mod threads;
 mod turns;
 mod upkeep;
+mod window;
 
 use std::io;
 use std::net::SocketAddr;
@@ -44,6 +45,7 @@ pub use endpoint::{Access, Tls, Token, probe, serve};
 pub use mind_host::{Limits, LoadError, Loader, Minds, Recorder, Replay, ReplayError, Term, View};
 pub use replay::serve_replay;
 pub use store::{Store, StoreError, StoredWorld};
+pub use window::open_inspector;
 
 /// The way in, with no worlds behind it, for Mindwire's own crates. It is no part of the stable API.
 #[doc(hidden)]

@@ -26,6 +26,6 @@ pub async fn serve_replay(
     let nobody = Holder { epoch: 0, instance: 0, dial: 0 };
     let resident = Resident::new(State::new(world, Ledger::default()), nobody, room, false);
     host.worlds.insert(resident.id.clone(), resident.into());
-    host.replays = true;
-    serve_host(listener, host, shutdown).await
+    host.only_shows = true;
+    serve_host(listener, host.into(), shutdown).await
 }

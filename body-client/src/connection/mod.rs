@@ -1,70 +1,59 @@
-//! Carries a layer's frames to a mind server over gRPC, and its answers back.
+//! Carries a layer's frames to its minds, on a server or in the process, and their answers back.
 
+mod bell;
 mod cuts;
+mod dialler;
+mod grpc;
+#[cfg(feature = "in-process")]
+mod hosted;
+mod line;
 mod link;
 mod target;
+mod websocket;
 
-use std::mem;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use tokio::runtime::{Builder, Handle, Runtime};
-use tokio::sync::mpsc::error::TryRecvError;
+use futures_util::FutureExt;
 
-use crate::proto::attach_response::Payload;
+use crate::performer::Performer;
+use crate::proto::AttachResponse;
 use crate::session::{Break, Session};
-use crate::{Body, Error, Layer, Options};
-use cuts::Cuts;
-use link::{Event, Link};
-use target::Target;
+use crate::world::Save;
+use crate::{Error, Layer, Notice, Opening, Options};
+pub use bell::Bell;
+#[cfg(feature = "in-process")]
+pub(crate) use hosted::Host;
+use line::Line;
+pub(crate) use line::check;
 
-const FIRST_BACKOFF: Duration = Duration::from_millis(20);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(1);
+/// A whole envelope, or the stream's end.
+type Event = Result<AttachResponse, Break>;
 
-/// One world's line to its mind server, for use with one [`Layer`].
+/// One world's line to its minds, for use with one [`Layer`] and a [`Body`](crate::Body).
 ///
 /// It dials in the background until a server answers, and again whenever the stream breaks. The world then goes on
 /// exactly where it was, or if that cannot be, it is [resynced](Layer::resync). In each tick call either a lockstep
 /// method or [`real_time`](Connection::real_time).
 pub struct Connection {
-    session: Session,
-    target: Target,
-    token: String,
-    link: Result<Link, Error>,
-    /// From this link's Welcome.
-    part_bytes: Option<u32>,
-    backoff: Duration,
-    /// Why the last dial failed, so that a long wait is logged once.
-    waiting: Option<String>,
-    cuts: Cuts,
-    handle: Handle,
-    own_runtime: Option<Runtime>,
+    pub(crate) session: Session,
+    line: Result<Line, Error>,
+    bell: Bell,
 }
 
 impl Connection {
     /// Starts dialling, and returns at once. It runs on the current tokio runtime, or else on a thread of its own.
-    pub fn open<T>(options: Options, layer: &Layer<T>) -> Result<Connection, Error> {
-        let target = Target::new(&options)?;
+    /// Minds in the process need neither.
+    pub fn open<T>(mut options: Options, layer: &Layer<T>) -> Result<Connection, Error> {
+        if let Opening::Load(save) = &mut options.opening {
+            *save = Save::read(save)?.minds;
+        }
+        Connection::open_with(options, layer, Bell::default())
+    }
+
+    pub(crate) fn open_with<T>(options: Options, layer: &Layer<T>, bell: Bell) -> Result<Connection, Error> {
         let instance = getrandom::u64().map_err(|error| Error::Runtime(error.to_string()))?.max(1);
-        let (handle, own_runtime) = match Handle::try_current() {
-            Ok(handle) => (handle, None),
-            Err(_) => {
-                let built = Builder::new_multi_thread().worker_threads(1).thread_name("mindwire").enable_all().build();
-                let runtime = built.map_err(|error| Error::Runtime(error.to_string()))?;
-                (runtime.handle().clone(), Some(runtime))
-            }
-        };
-        let mut connection = Connection {
-            token: options.token.clone().unwrap_or_default(),
-            session: Session::new(options, layer, instance),
-            link: Ok(Link::dial(&handle, target.clone(), Duration::ZERO)),
-            target,
-            part_bytes: None,
-            backoff: FIRST_BACKOFF,
-            waiting: None,
-            cuts: Cuts::default(),
-            handle,
-            own_runtime,
-        };
+        let line = Ok(Line::open(&options, &bell)?);
+        let mut connection = Connection { session: Session::new(options, layer, instance), line, bell };
         connection.greet(layer);
         Ok(connection)
     }
@@ -78,17 +67,18 @@ impl Connection {
     /// what takes no time (an atomic action, a cancel, a sense query), further frames follow in the same tick.
     ///
     /// The future may be dropped at any point. Calling it again carries the same tick on.
-    pub async fn lockstep<B: Body>(
+    pub async fn lockstep<B: Performer>(
         &mut self,
-        layer: &mut Layer<B::Tokens>,
+        layer: &mut Layer<B::State>,
         body: &mut B,
         tick: u64,
         time_ms: u64,
     ) -> Result<(), Error> {
+        self.reload(body);
         self.receive_ready(layer, body)?;
         while !self.session.lockstep(layer, body, tick, time_ms) {
             self.send();
-            let event = self.link()?.events.recv().await;
+            let event = self.line()?.receive().await;
             self.receive(layer, body, event)?;
         }
         Ok(())
@@ -96,38 +86,39 @@ impl Connection {
 
     /// [`lockstep`](Connection::lockstep) for a game loop that is not async. If `patience` runs out it returns
     /// `false`: draw a frame, and call it again with the same tick.
-    ///
-    /// # Panics
-    /// If called from async code.
-    pub fn lockstep_blocking<B: Body>(
+    pub fn lockstep_blocking<B: Performer>(
         &mut self,
-        layer: &mut Layer<B::Tokens>,
+        layer: &mut Layer<B::State>,
         body: &mut B,
         tick: u64,
         time_ms: u64,
         patience: Duration,
     ) -> Result<bool, Error> {
-        let handle = self.handle.clone();
-        let timed = async { tokio::time::timeout(patience, self.lockstep(layer, body, tick, time_ms)).await };
-        handle.block_on(timed).map_or(Ok(false), |done| done.map(|()| true))
+        let began = Instant::now();
+        self.reload(body);
+        self.receive_ready(layer, body)?;
+        while !self.session.lockstep(layer, body, tick, time_ms) {
+            self.send();
+            while !self.receive_one(layer, body)? {
+                let Some(left) = patience.checked_sub(began.elapsed()) else { return Ok(false) };
+                self.bell.wait(left);
+            }
+        }
+        Ok(true)
     }
 
     /// Carries out the answers that have come, sends this tick's changes, and never waits. While too many frames
     /// are unanswered or there is no server, running actions go on, and changes queue up in order.
-    pub fn real_time<B: Body>(
+    pub fn real_time<B: Performer>(
         &mut self,
-        layer: &mut Layer<B::Tokens>,
+        layer: &mut Layer<B::State>,
         body: &mut B,
         tick: u64,
         time_ms: u64,
     ) -> Result<(), Error> {
+        self.reload(body);
         self.receive_ready(layer, body)?;
-        let was_attached = self.is_attached();
-        if let Err(broken) = self.session.real_time(layer, body, tick, time_ms) {
-            return self.broke(layer, body, broken, was_attached, false);
-        }
-        self.send();
-        Ok(())
+        self.send_in_real_time(layer, body, tick, time_ms)
     }
 
     /// Asks for the minds as bytes. Call [`take_save`](Connection::take_save) after each tick until it has them: in
@@ -145,11 +136,14 @@ impl Connection {
     /// Says goodbye, and waits until the server has stored the minds, or deleted a [transient](Options::transient)
     /// world's. With no server it returns at once.
     pub async fn close(mut self) {
+        self.say_goodbye().await;
+    }
+
+    async fn say_goodbye(&mut self) {
         self.session.handle_leaving();
         self.send();
-        let link = mem::replace(&mut self.link, Err(Error::Runtime("it was closed".into())));
-        if let (Ok(link), true) = (link, self.is_attached()) {
-            link.close().await;
+        if let (Ok(line), true) = (&mut self.line, self.session.is_attached()) {
+            line.close().await;
         }
     }
 
@@ -157,63 +151,77 @@ impl Connection {
     ///
     /// # Panics
     /// If called from async code.
-    pub fn close_blocking(self, patience: Duration) -> bool {
-        self.handle.clone().block_on(async { tokio::time::timeout(patience, self.close()).await.is_ok() })
+    pub fn close_blocking(mut self, patience: Duration) -> bool {
+        let runtime = self.line.as_ref().ok().and_then(Line::runtime);
+        // It is dropped outside the runtime, so that it can wait for its thread.
+        let closing = self.say_goodbye();
+        match runtime {
+            Some(runtime) => runtime.block_on(async { tokio::time::timeout(patience, closing).await.is_ok() }),
+            None => closing.now_or_never().is_some(),
+        }
     }
 
-    fn link(&mut self) -> Result<&mut Link, Error> {
-        self.link.as_mut().map_err(|failure| failure.clone())
+    pub(crate) fn reload(&mut self, body: &mut impl Performer) {
+        self.line.iter_mut().flat_map(Line::reload).for_each(|notice| body.hear(notice));
+    }
+
+    pub(crate) fn send_in_real_time<B: Performer>(
+        &mut self,
+        layer: &mut Layer<B::State>,
+        body: &mut B,
+        tick: u64,
+        time_ms: u64,
+    ) -> Result<(), Error> {
+        let was_attached = self.is_attached();
+        let sent = self.session.real_time(layer, body, tick, time_ms);
+        self.send();
+        sent.or_else(|broken| self.broke(layer, body, broken, was_attached))
+    }
+
+    /// Sends what the session has made.
+    pub(crate) fn send(&mut self) {
+        while let (Some(envelope), Ok(line)) = (self.session.poll_envelope(), &mut self.line) {
+            line.send(envelope);
+        }
+    }
+
+    /// Says whether anything had come.
+    pub(crate) fn receive_one<B: Performer>(
+        &mut self,
+        layer: &mut Layer<B::State>,
+        body: &mut B,
+    ) -> Result<bool, Error> {
+        let Some(event) = self.line()?.try_receive() else { return Ok(false) };
+        self.receive(layer, body, event).map(|()| true)
+    }
+
+    fn line(&mut self) -> Result<&mut Line, Error> {
+        self.line.as_mut().map_err(|failure| failure.clone())
     }
 
     fn greet<T>(&mut self, layer: &Layer<T>) {
-        self.part_bytes = None;
         self.session.handle_dialled(layer);
         self.send();
     }
 
-    fn send(&mut self) {
-        let token = if self.is_attached() { "" } else { &self.token };
-        while let (Some(envelope), Ok(link)) = (self.session.poll_envelope(), &self.link) {
-            link.send(envelope, self.part_bytes, token);
-        }
+    fn receive_ready<B: Performer>(&mut self, layer: &mut Layer<B::State>, body: &mut B) -> Result<(), Error> {
+        while self.receive_one(layer, body)? {}
+        Ok(())
     }
 
-    fn receive_ready<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B) -> Result<(), Error> {
-        loop {
-            match self.link()?.events.try_recv() {
-                Err(TryRecvError::Empty) => return Ok(()),
-                event => self.receive(layer, body, event.ok())?,
-            }
-        }
-    }
-
-    fn receive<B: Body>(
-        &mut self,
-        layer: &mut Layer<B::Tokens>,
-        body: &mut B,
-        event: Option<Event>,
-    ) -> Result<(), Error> {
-        let event = event.unwrap_or_else(|| Err(Break::Final(Error::Runtime("its runtime has shut down".into()))));
-        match event.as_ref().map(|envelope| &envelope.payload) {
-            Ok(Some(Payload::Welcome(welcome))) => self.part_bytes = welcome.limits.map(|limits| limits.part_bytes),
-            // Not at the Welcome: a server that welcomes and then fails must not be dialled at full speed.
-            Ok(Some(Payload::Frame(_))) => (self.backoff, self.waiting) = (FIRST_BACKOFF, None),
-            _ => {}
-        }
+    fn receive<B: Performer>(&mut self, layer: &mut Layer<B::State>, body: &mut B, event: Event) -> Result<(), Error> {
         let was_attached = self.is_attached();
-        let was_cut = event.is_err() && self.link.as_ref().is_ok_and(Link::was_cut);
         let handled = event.and_then(|envelope| self.session.handle_envelope(layer, body, envelope));
         self.send();
-        handled.or_else(|broken| self.broke(layer, body, broken, was_attached, was_cut))
+        handled.or_else(|broken| self.broke(layer, body, broken, was_attached))
     }
 
-    fn broke<B: Body>(
+    fn broke<B: Performer>(
         &mut self,
-        layer: &mut Layer<B::Tokens>,
+        layer: &mut Layer<B::State>,
         body: &mut B,
         broken: Break,
         was_attached: bool,
-        was_cut: bool,
     ) -> Result<(), Error> {
         self.session.handle_lost();
         let has_worked = self.session.was_ever_attached();
@@ -225,40 +233,15 @@ impl Connection {
                 if has_worked {
                     layer.resync(body);
                 }
-                self.link = Err(error.clone());
+                self.line = Err(error.clone());
                 return Err(error);
             }
         };
-        let cause = self.cuts.explain(cause, was_cut);
-        self.log_wait(cause, was_attached);
-        self.link = Ok(Link::dial(&self.handle, self.target.clone(), jittered(self.backoff)));
-        self.backoff = (self.backoff * 2).min(LONGEST_BACKOFF);
+        if let Some(trouble) = self.line()?.reopen(cause, was_attached) {
+            tracing::warn!("{trouble}");
+            body.hear(Notice::Trouble(trouble));
+        }
         self.greet(layer);
         Ok(())
-    }
-
-    fn log_wait(&mut self, cause: String, was_attached: bool) {
-        let url = &self.target.url;
-        if was_attached {
-            tracing::warn!("lost the mind server at {url} ({cause}); waiting for it");
-        } else if self.waiting.as_ref() != Some(&cause) {
-            tracing::warn!("waiting for the mind server at {url} ({cause})");
-        }
-        self.waiting = Some(cause);
-    }
-}
-
-/// From half of it to all, so that the worlds of a lost server do not come back all at once.
-fn jittered(backoff: Duration) -> Duration {
-    let chance = f64::from(getrandom::u32().unwrap_or_default()) / f64::from(u32::MAX);
-    backoff.mul_f64(0.5 + chance / 2.0)
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        // A plain drop of a runtime blocks, and panics in async code.
-        if let Some(runtime) = self.own_runtime.take() {
-            runtime.shutdown_background();
-        }
     }
 }

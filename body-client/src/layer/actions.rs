@@ -1,4 +1,4 @@
-//! The action subsystem: a queue for each channel, and the one place where an action ends.
+//! The ledger of starts, cancels and reports: a queue for each channel, and the one place where an action ends.
 
 use std::sync::Arc;
 
@@ -9,12 +9,13 @@ use smallvec::SmallVec;
 use super::roster::Roster;
 use super::saved;
 use crate::manifest::ActionSpec;
+use crate::performer::{Order, Performer};
 use crate::proto::{self, ActionStatus};
 use crate::term::OnTheWire;
-use crate::{ActionKind, AgentId, Body, Notice, Outcome, Progress, SaveError, Term};
+use crate::{ActionKind, AgentId, Outcome, SaveError, Term};
 
 /// Every action that has started and not ended.
-pub(super) struct Actions<T> {
+pub(crate) struct Actions<T> {
     /// Each busy agent's actions, oldest first. A channel's queue is those of them that occupy it, so an action
     /// with several channels runs when it heads all their queues, and no two can wait for each other.
     /// An empty one stays until the next tick, since most are filled again before it.
@@ -22,25 +23,18 @@ pub(super) struct Actions<T> {
     ledger: Ledger,
 }
 
-/// Most agents do one or two things at a time, so a tick follows no pointer to their tokens.
+/// Most agents do one or two things at a time, so a tick follows no pointer to their state.
 type Queue<T> = SmallVec<[Action<T>; 2]>;
 
 struct Action<T> {
     order: Box<Order>,
     /// `None` while it waits for its channels.
-    tokens: Option<T>,
-}
-
-struct Order {
-    id: u64,
-    term: Term,
-    kind: ActionKind,
-    channels: Arc<[String]>,
+    state: Option<T>,
 }
 
 impl<T> Action<T> {
     fn new(id: u64, term: Term, kind: ActionKind, channels: Arc<[String]>) -> Self {
-        Action { order: Box::new(Order { id, term, kind, channels }), tokens: None }
+        Action { order: Box::new(Order { id, term, kind, channels }), state: None }
     }
 }
 
@@ -58,14 +52,14 @@ impl<T> Actions<T> {
 
     pub fn start(
         &mut self,
-        body: &mut impl Body<Tokens = T>,
+        body: &mut impl Performer<State = T>,
         agent: AgentId,
         id: u64,
         term: Term,
         spec: Option<&ActionSpec>,
     ) {
         self.ledger.highest_id = self.ledger.highest_id.max(id);
-        body.notice(Notice::Started { agent, id, action: term.clone() });
+        body.ordered(agent, id, &term);
         let Some(spec) = spec else {
             let action = Action::new(id, term, ActionKind::Atomic, Arc::default());
             return self.ledger.end(body, agent, action, Outcome::Failed("unknown_action".into()));
@@ -76,20 +70,48 @@ impl<T> Actions<T> {
     }
 
     /// A cancel that crossed the action's final report finds nothing, and does nothing.
-    pub fn cancel(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId, id: u64) {
+    pub fn cancel(&mut self, body: &mut impl Performer<State = T>, agent: AgentId, id: u64) {
+        let Some(action) = self.find(agent, id) else { return };
+        if action.state.as_mut().is_none_or(|state| body.cancel(agent, id, state)) {
+            self.end(body, agent, id, Outcome::Cancelled);
+        }
+    }
+
+    pub fn flush(&mut self, body: &mut impl Performer<State = T>, agent: AgentId) {
+        let Some(queue) = self.queues.get_mut(agent) else { return };
+        for mut action in std::mem::take(queue) {
+            if action.state.as_mut().is_none_or(|state| body.cancel(agent, action.order.id, state)) {
+                self.ledger.end(body, agent, action, Outcome::Cancelled);
+            } else {
+                queue.push(action);
+            }
+        }
+    }
+
+    /// One that has ended is not found, and so gets no second report.
+    pub fn end(&mut self, body: &mut impl Performer<State = T>, agent: AgentId, id: u64, outcome: Outcome) {
         let Some(queue) = self.queues.get_mut(agent) else { return };
         let Some(index) = queue.iter().position(|action| action.order.id == id) else { return };
-        self.ledger.end(body, agent, queue.remove(index), Outcome::Cancelled);
+        self.ledger.end(body, agent, queue.remove(index), outcome);
         self.ledger.begin_ready(body, agent, queue);
     }
 
-    pub fn flush(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
+    pub fn end_all_of(&mut self, body: &mut impl Performer<State = T>, agent: AgentId) {
         for action in self.queues.remove(agent).unwrap_or_default() {
             self.ledger.end(body, agent, action, Outcome::Cancelled);
         }
     }
 
-    pub fn end_all(&mut self, body: &mut impl Body<Tokens = T>, outcome: &Outcome) {
+    /// An action that has begun and not ended.
+    pub fn begun(&mut self, agent: AgentId, id: u64) -> Option<(&Order, &mut T)> {
+        self.find(agent, id).and_then(|action| Some((&*action.order, action.state.as_mut()?)))
+    }
+
+    fn find(&mut self, agent: AgentId, id: u64) -> Option<&mut Action<T>> {
+        self.queues.get_mut(agent)?.iter_mut().find(|action| action.order.id == id)
+    }
+
+    pub fn end_all(&mut self, body: &mut impl Performer<State = T>, outcome: &Outcome) {
         self.queues.retain(|agent, queue| {
             queue.drain(..).for_each(|action| self.ledger.end(body, agent, action, outcome.clone()));
             false
@@ -97,31 +119,36 @@ impl<T> Actions<T> {
     }
 
     /// The minds end these actions themselves, so nothing is reported.
-    pub fn resync(&mut self, body: &mut impl Body<Tokens = T>) {
+    pub fn resync(&mut self, body: &mut impl Performer<State = T>) {
         self.end_all(body, &Outcome::Failed("body_lost".into()));
         self.ledger.reports.clear();
     }
 
-    /// Runs one token of each running action.
-    pub fn tick(&mut self, body: &mut impl Body<Tokens = T>) {
+    /// Lets each running action take a step, which gives an outcome if it is over.
+    #[inline]
+    pub fn advance<P: Performer<State = T>>(
+        &mut self,
+        body: &mut P,
+        step: impl Fn(&mut P, AgentId, &mut T) -> Option<Outcome>,
+    ) {
         self.queues.retain(|agent, queue| {
             let (mut index, before) = (0, queue.len());
             while let Some(action) = queue.get_mut(index) {
-                match action.tokens.as_mut().and_then(|tokens| run_token(body, agent, tokens)) {
+                match action.state.as_mut().and_then(|state| step(body, agent, state)) {
                     Some(outcome) => self.ledger.end(body, agent, queue.remove(index), outcome),
                     None => index += 1,
                 }
             }
-            if queue.iter().any(|action| action.tokens.is_none()) {
+            if queue.iter().any(|action| action.state.is_none()) {
                 self.ledger.begin_ready(body, agent, queue);
             }
             before > 0
         });
     }
 
-    pub fn running(&self, agent: AgentId) -> impl Iterator<Item = &Term> {
+    pub fn running(&self, agent: AgentId) -> impl Iterator<Item = (&Term, &T)> {
         let queue = self.queues.get(agent).into_iter().flatten();
-        queue.filter(|action| action.tokens.is_some()).map(|action| &action.order.term)
+        queue.filter_map(|action| Some((&action.order.term, action.state.as_ref()?)))
     }
 
     pub fn reports(&mut self) -> &mut Vec<(AgentId, proto::ActionReport)> {
@@ -142,11 +169,11 @@ impl<T> Actions<T> {
 }
 
 impl<T: Serialize> Actions<T> {
-    pub fn save(&self, saved: &mut saved::Layer) -> Result<(), SaveError> {
+    pub(super) fn save(&self, saved: &mut saved::Layer) -> Result<(), SaveError> {
         for (agent, queue) in self.queues.iter() {
-            for Action { order, tokens } in queue {
+            for Action { order, state } in queue {
                 let Order { id, term, kind, channels } = &**order;
-                let tokens = tokens.as_ref().map(rmp_serde::to_vec_named).transpose();
+                let tokens = state.as_ref().map(rmp_serde::to_vec_named).transpose();
                 let (kind, channels) = (kind.to_wire().into(), channels.to_vec());
                 saved.actions.push(saved::Action {
                     agent: agent.0,
@@ -164,12 +191,12 @@ impl<T: Serialize> Actions<T> {
 }
 
 impl<T: DeserializeOwned> Actions<T> {
-    pub fn load(&mut self, saved: &mut saved::Layer) -> Result<(), SaveError> {
+    pub(super) fn load(&mut self, saved: &mut saved::Layer) -> Result<(), SaveError> {
         for saved::Action { agent, start, spec, tokens } in saved.actions.drain(..) {
             let (term, kind) = (Term::from_wire(start.action), ActionKind::from_wire(spec.kind()));
             let tokens =
                 tokens.as_deref().map(rmp_serde::from_slice).transpose().map_err(|cause| misfit(&term, cause))?;
-            let action = Action { tokens, ..Action::new(start.id, term, kind, spec.channels.into()) };
+            let action = Action { state: tokens, ..Action::new(start.id, term, kind, spec.channels.into()) };
             self.queues.get_or_insert_with(AgentId(agent), Queue::new).push(action);
         }
         self.ledger.reports = saved.reports.drain(..).map(|it| (AgentId(it.agent), it.report)).collect();
@@ -183,16 +210,16 @@ fn misfit(action: &Term, cause: impl ToString) -> SaveError {
 }
 
 impl Ledger {
-    /// Parses each waiting action whose channels have become free.
-    fn begin_ready<B: Body>(&mut self, body: &mut B, agent: AgentId, queue: &mut Queue<B::Tokens>) {
+    /// Begins each waiting action whose channels have become free.
+    fn begin_ready<B: Performer>(&mut self, body: &mut B, agent: AgentId, queue: &mut Queue<B::State>) {
         let mut index = 0;
         while index < queue.len() {
             let (earlier, rest) = queue.split_at_mut(index);
             let action = &mut rest[0];
-            let blocks = |other: &Action<B::Tokens>| {
+            let blocks = |other: &Action<B::State>| {
                 other.order.channels.iter().any(|taken| action.order.channels.contains(taken))
             };
-            let ready = action.tokens.is_none() && !earlier.iter().any(blocks);
+            let ready = action.state.is_none() && !earlier.iter().any(blocks);
             match ready.then(|| self.begin(body, agent, action)).flatten() {
                 Some(outcome) => self.end(body, agent, queue.remove(index), outcome),
                 None => index += 1,
@@ -200,47 +227,30 @@ impl Ledger {
         }
     }
 
-    fn begin<B: Body>(&mut self, body: &mut B, agent: AgentId, action: &mut Action<B::Tokens>) -> Option<Outcome> {
-        let tokens = match body.parse(agent, &action.order.term) {
-            Ok(tokens) => action.tokens.insert(tokens),
+    fn begin<B: Performer>(&mut self, body: &mut B, agent: AgentId, action: &mut Action<B::State>) -> Option<Outcome> {
+        let state = match body.begin(agent, &action.order) {
+            Ok(state) => action.state.insert(state),
             Err(reason) => return Some(Outcome::Failed(reason)),
         };
         if action.order.kind == ActionKind::Atomic {
-            return Some(run_token(body, agent, tokens).unwrap_or(Outcome::Succeeded));
+            return body.perform_at_once(agent, state);
         }
         self.report(agent, action.order.id, ActionStatus::Started, None);
         None
     }
 
     /// Takes the action by value: it cannot end twice.
-    fn end<B: Body>(&mut self, body: &mut B, agent: AgentId, action: Action<B::Tokens>, outcome: Outcome) {
-        let (tokens, action) = (action.tokens, *action.order);
-        if let Some(tokens) = tokens {
-            body.neutral_pose(agent, tokens, &action.channels);
-        }
+    fn end<B: Performer>(&mut self, body: &mut B, agent: AgentId, action: Action<B::State>, outcome: Outcome) {
+        let (state, action) = (action.state, *action.order);
         match &outcome {
             Outcome::Succeeded => self.report(agent, action.id, ActionStatus::Succeeded, None),
             Outcome::Failed(reason) => self.report(agent, action.id, ActionStatus::Failed, Some(reason.to_wire())),
             Outcome::Cancelled => self.report(agent, action.id, ActionStatus::Cancelled, None),
         }
-        body.notice(Notice::Ended { agent, id: action.id, action: action.term, outcome });
+        body.ended(agent, action, state, outcome);
     }
 
     fn report(&mut self, agent: AgentId, action: u64, status: ActionStatus, reason: Option<proto::Term>) {
         self.reports.push((agent, proto::ActionReport { action, status: status.into(), reason }));
     }
-}
-
-/// Gives an outcome if the action is over.
-#[inline(always)]
-fn run_token<B: Body>(body: &mut B, agent: AgentId, tokens: &mut B::Tokens) -> Option<Outcome> {
-    let token = match body.next_token(agent, tokens) {
-        Ok(Some(token)) => token,
-        Ok(None) => return Some(Outcome::Succeeded),
-        Err(reason) => return Some(Outcome::Failed(reason)),
-    };
-    if let Err(reason) = body.evaluate(agent, &token) {
-        return Some(Outcome::Failed(reason));
-    }
-    (body.execute(agent, token) == Progress::Done).then_some(Outcome::Succeeded)
 }

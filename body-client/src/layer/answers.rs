@@ -3,8 +3,9 @@
 use mindwire_proto::packed::{Error, Order, Reader};
 
 use super::Layer;
+use crate::performer::Performer;
 use crate::proto::Packed;
-use crate::{AgentId, Body, Emotion, Phase, packed};
+use crate::{AgentId, Emotion, Phase, packed};
 
 fn each(
     field: &str,
@@ -18,7 +19,7 @@ fn each(
 impl<T> Layer<T> {
     pub(super) fn obey_packed(
         &mut self,
-        body: &mut impl Body<Tokens = T>,
+        body: &mut impl Performer<State = T>,
         commands: Option<Box<Packed>>,
     ) -> Result<(), String> {
         each("packed_commands", commands, |reader, agent| {

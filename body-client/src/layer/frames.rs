@@ -5,26 +5,27 @@ use std::mem;
 use mindwire_proto::packed::Writer;
 
 use super::{Layer, Stream, plain};
+use crate::performer::Performer;
 use crate::proto::{self, GoalEnding, command::Order};
 use crate::term::OnTheWire;
-use crate::{AgentId, Body, Emotion, Ending, GoalId, Message, Notice, Phase, Problem, ProblemKind, Term, TraceEntry};
+use crate::{AgentId, Emotion, Ending, GoalId, Message, Notice, Phase, Problem, ProblemKind, Term, TraceEntry};
 
 /// A crowd that shares a fault has it all at once. The game is told of each; the log needs only a taste.
 const PROBLEMS_LOGGED: usize = 20;
 
 impl<T> Layer<T> {
     /// Asks the body for its senses, and makes the next frame of all that changed since the last.
-    pub fn take_frame(&mut self, body: &mut impl Body<Tokens = T>, tick: u64, time_ms: u64) -> proto::BodyFrame {
+    pub fn take_frame(&mut self, body: &mut impl Performer<State = T>, tick: u64, time_ms: u64) -> proto::BodyFrame {
         plain(self.take_packed_frame(body, tick, time_ms))
     }
 
     pub(crate) fn take_packed_frame(
         &mut self,
-        body: &mut impl Body<Tokens = T>,
+        body: &mut impl Performer<State = T>,
         tick: u64,
         time_ms: u64,
     ) -> proto::BodyFrame {
-        body.sense(&mut self.senses);
+        body.perceive(&mut self.senses);
         for &agent in &self.stream.refused {
             self.goals.end_all_of(body, agent, &Ending::Failed("spawn_refused".into()));
         }
@@ -72,13 +73,14 @@ impl<T> Layer<T> {
             unanswered,
             forget,
             forget_all,
+            bodies: mem::take(&mut self.new_manifests),
             packed_reports: reports.take(),
             ..sensed.into_frame()
         }
     }
 
     /// Carries out the minds' answer to the oldest unanswered frame.
-    pub fn apply(&mut self, body: &mut impl Body<Tokens = T>, frame: proto::MindFrame) {
+    pub fn apply(&mut self, body: &mut impl Performer<State = T>, frame: proto::MindFrame) {
         if let Err(message) = self.try_apply(body, frame) {
             let problem = proto::Problem { kind: proto::ProblemKind::BadItem.into(), agent: 0, message };
             self.hear_problems(body, vec![problem]);
@@ -88,14 +90,14 @@ impl<T> Layer<T> {
     /// It stops where a packed list is malformed.
     pub(crate) fn try_apply(
         &mut self,
-        body: &mut impl Body<Tokens = T>,
+        body: &mut impl Performer<State = T>,
         frame: proto::MindFrame,
     ) -> Result<(), String> {
         let time_ms = self.stream.in_flight.pop_front().unwrap_or_default();
-        frame.trace.into_iter().for_each(|entry| body.notice(Notice::Trace(TraceEntry::from_wire(entry))));
+        frame.trace.into_iter().for_each(|entry| body.hear(Notice::Trace(TraceEntry::from_wire(entry))));
         for proto::Printed { agent, text } in frame.printed {
             tracing::info!(target: "body_client::agents", "[{agent}] {text}");
-            body.notice(Notice::Printed { agent, text });
+            body.hear(Notice::Printed { agent, text });
         }
         self.hear_problems(body, frame.problems);
         frame.emotions.into_iter().for_each(|change| self.show_emotion(change, time_ms));
@@ -106,13 +108,13 @@ impl<T> Layer<T> {
         self.obey_packed(body, frame.packed_commands)?;
         frame.queries.into_iter().for_each(|query| self.answer(body, query));
         frame.outcomes.into_iter().for_each(|outcome| self.end_goal(body, outcome));
-        frame.messages.into_iter().for_each(|message| body.notice(Notice::Message(Message::from_wire(message))));
+        frame.messages.into_iter().for_each(|message| body.hear(Notice::Message(Message::from_wire(message))));
         Ok(())
     }
 
     /// Starts over, as after a Welcome that is not exact. Actions fail with `body_lost`, sense events not yet sent are forgotten, and the
     /// next frame is number 1, with every agent, percept and open goal.
-    pub fn resync(&mut self, body: &mut impl Body<Tokens = T>) {
+    pub fn resync(&mut self, body: &mut impl Performer<State = T>) {
         if self.has_history() {
             self.agents.retain(|_, agent| {
                 agent.phase = None;
@@ -155,7 +157,7 @@ impl<T> Layer<T> {
         self.senses.backlog() + self.actions.backlog() + self.goals.backlog() + self.departed.len()
     }
 
-    fn obey(&mut self, body: &mut impl Body<Tokens = T>, command: proto::Command) {
+    fn obey(&mut self, body: &mut impl Performer<State = T>, command: proto::Command) {
         let id = AgentId(command.agent);
         match command.order {
             Some(Order::Start(start)) => self.start(body, id, start.id, Term::from_wire(start.action)),
@@ -165,24 +167,29 @@ impl<T> Layer<T> {
         }
     }
 
-    pub(super) fn start(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId, id: u64, action: Term) {
+    pub(super) fn start(&mut self, body: &mut impl Performer<State = T>, agent: AgentId, id: u64, action: Term) {
         // The command may have crossed the agent's despawn.
         let Some(known) = self.agents.get(agent) else { return };
         let spec = known.manifest.and_then(|index| self.manifests[index].spec(&action));
         self.actions.start(body, agent, id, action, spec);
     }
 
-    fn answer(&mut self, body: &mut impl Body, query: proto::SenseQuery) {
+    fn answer(&mut self, body: &mut impl Performer, query: proto::SenseQuery) {
         let agent = AgentId(query.agent);
         if self.agents.has(agent) {
             let pattern = Term::from_wire(query.pattern);
-            let found = body.query(agent, &pattern);
-            let matches = found.iter().filter(|term| pattern.matches(term)).map(Term::to_wire).collect();
-            self.stream.answers.push((agent, proto::SenseAnswer { query: query.id, matches }));
+            if let Some(found) = body.look_for(agent, query.id, &pattern) {
+                self.give_answer(agent, query.id, &pattern, &found);
+            }
         }
     }
 
-    fn end_goal(&mut self, body: &mut impl Body, outcome: proto::GoalOutcome) {
+    pub(crate) fn give_answer(&mut self, agent: AgentId, query: u64, pattern: &Term, found: &[Term]) {
+        let matches = found.iter().filter(|term| pattern.matches(term)).map(Term::to_wire).collect();
+        self.stream.answers.push((agent, proto::SenseAnswer { query, matches }));
+    }
+
+    fn end_goal(&mut self, body: &mut impl Performer, outcome: proto::GoalOutcome) {
         let ending = match outcome.ending() {
             GoalEnding::Succeeded => Ending::Succeeded,
             GoalEnding::Dropped => Ending::Dropped,
@@ -191,7 +198,7 @@ impl<T> Layer<T> {
         self.goals.end(body, GoalId(outcome.id), ending);
     }
 
-    fn hear_problems(&mut self, body: &mut impl Body, problems: Vec<proto::Problem>) {
+    fn hear_problems(&mut self, body: &mut impl Performer, problems: Vec<proto::Problem>) {
         let problems: Vec<_> = problems.into_iter().map(Problem::from_wire).filter(|it| self.is_news(it)).collect();
         for problem in problems.iter().take(PROBLEMS_LOGGED) {
             match problem.kind {
@@ -202,7 +209,7 @@ impl<T> Layer<T> {
         if let Some(more @ 1..) = problems.len().checked_sub(PROBLEMS_LOGGED) {
             tracing::warn!(target: "body_client::agents", "the same frame has {more} more problems");
         }
-        problems.into_iter().for_each(|problem| body.notice(Notice::Problem(problem)));
+        problems.into_iter().for_each(|problem| body.hear(Notice::Problem(problem)));
     }
 
     /// Notes a refused spawn. Frames that crossed its refusal name an unknown agent, which is no news.

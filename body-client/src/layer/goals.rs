@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use super::saved;
+use crate::performer::Performer;
 use crate::proto::{self, goal_change::Change};
 use crate::term::OnTheWire;
-use crate::{AgentId, Body, Ending, GoalId, Notice, Term};
+use crate::{AgentId, Ending, GoalId, Term};
 
 #[derive(Default)]
-pub(super) struct Goals {
+pub(crate) struct Goals {
     open: BTreeMap<GoalId, Goal>,
     by_agent: BTreeSet<(AgentId, GoalId)>,
     last_id: u64,
@@ -57,14 +58,14 @@ impl Goals {
     }
 
     /// An outcome for a goal that has already ended here, with its agent's despawn, is ignored.
-    pub fn end(&mut self, body: &mut impl Body, id: GoalId, ending: Ending) {
-        if let Some(Goal { agent, .. }) = self.open.remove(&id) {
+    pub fn end(&mut self, body: &mut impl Performer, id: GoalId, ending: Ending) {
+        if let Some(Goal { agent, term, .. }) = self.open.remove(&id) {
             self.by_agent.remove(&(agent, id));
-            body.notice(Notice::GoalEnded { agent, id, ending });
+            body.goal_ended(agent, id, &term, ending);
         }
     }
 
-    pub fn end_all_of(&mut self, body: &mut impl Body, agent: AgentId, ending: &Ending) {
+    pub fn end_all_of(&mut self, body: &mut impl Performer, agent: AgentId, ending: &Ending) {
         for id in self.of(agent) {
             self.end(body, id, ending.clone());
         }
@@ -96,7 +97,7 @@ impl Goals {
         self.changes.len()
     }
 
-    pub fn save(&self, saved: &mut saved::Layer) {
+    pub(super) fn save(&self, saved: &mut saved::Layer) {
         let save = |(id, goal): (&GoalId, &Goal)| saved::Goal {
             agent: goal.agent.0,
             add: goal.adding(*id),
@@ -106,7 +107,7 @@ impl Goals {
         (saved.last_goal, saved.pending.goals) = (self.last_id, self.changes.clone());
     }
 
-    pub fn load(&mut self, saved: &mut saved::Layer) {
+    pub(super) fn load(&mut self, saved: &mut saved::Layer) {
         for saved::Goal { agent, add, dropping } in saved.goals.drain(..) {
             let (agent, id, priority) = (AgentId(agent), GoalId(add.id), add.priority.map(|priority| priority.value));
             self.open.insert(id, Goal { agent, term: Term::from_wire(add.goal), priority, dropping });
@@ -115,7 +116,16 @@ impl Goals {
         (self.last_id, self.changes) = (saved.last_goal, mem::take(&mut saved.pending.goals));
     }
 
-    fn of(&self, agent: AgentId) -> Vec<GoalId> {
+    pub fn get(&self, id: GoalId) -> Option<(&Term, Option<i32>)> {
+        self.open.get(&id).map(|goal| (&goal.term, goal.priority))
+    }
+
+    /// Takes an open goal back to how it stood in a save.
+    pub fn restore(&mut self, id: GoalId, priority: Option<i32>) {
+        self.open.entry(id).and_modify(|goal| (goal.priority, goal.dropping) = (priority, false));
+    }
+
+    pub fn of(&self, agent: AgentId) -> Vec<GoalId> {
         self.by_agent.range((agent, GoalId(0))..=(agent, GoalId(u64::MAX))).map(|(_, id)| *id).collect()
     }
 }

@@ -16,57 +16,37 @@ const LIST: u8 = 4;
 const LITERAL: u8 = 5;
 const SIGN: u64 = 1 << 63;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Keys {
     bytes: Vec<u8>,
-    ends: SmallVec<[usize; 4]>,
+    ends: SmallVec<[u32; 4]>,
 }
 
 impl Keys {
-    pub fn of<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Keys {
-        let mut keys = Keys { bytes: Vec::with_capacity(256), ends: SmallVec::new() };
-        for term in terms {
-            encode(term, &mut keys.bytes);
-            keys.ends.push(keys.bytes.len());
-        }
-        keys
+    pub fn push(&mut self, term: &Term) {
+        encode(term, &mut self.bytes);
+        self.ends.push(self.bytes.len() as u32);
     }
 
-    /// Those at these places, in no more memory than they need.
-    pub fn select(&self, places: &[usize]) -> Keys {
-        let length = places.iter().map(|&place| self.get(place).len()).sum();
-        let mut keys = Keys { bytes: Vec::with_capacity(length), ends: SmallVec::with_capacity(places.len()) };
-        for &place in places {
-            keys.bytes.extend_from_slice(self.get(place));
-            keys.ends.push(keys.bytes.len());
-        }
-        keys
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
     }
 
-    pub fn get(&self, place: usize) -> &[u8] {
-        &self.bytes[place.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[place]]
+    pub fn len(&self) -> usize {
+        self.ends.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
-        (0..self.ends.len()).map(|place| self.get(place))
+    pub fn get(&self, place: u32) -> &[u8] {
+        let place = place as usize;
+        &self.bytes[place.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[place] as usize]
     }
+}
 
-    /// For keys that are sorted.
-    pub fn contains(&self, term: &Term) -> bool {
-        let (mut key, mut places) = (Vec::new(), 0..self.ends.len());
-        if !places.is_empty() {
-            encode(term, &mut key);
-        }
-        while !places.is_empty() {
-            let middle = places.start.midpoint(places.end);
-            match self.get(middle).cmp(&key) {
-                std::cmp::Ordering::Less => places.start = middle + 1,
-                std::cmp::Ordering::Greater => places.end = middle,
-                std::cmp::Ordering::Equal => return true,
-            }
-        }
-        false
-    }
+pub(super) fn key(term: &Term) -> Vec<u8> {
+    let mut key = Vec::new();
+    encode(term, &mut key);
+    key
 }
 
 fn encode(term: &Term, key: &mut Vec<u8>) {
@@ -155,13 +135,15 @@ mod tests {
     }
 
     proptest! {
-        #[test]
-        fn keys_sort_as_their_terms_and_give_them_back(terms in prop::collection::vec(any_term(), 0..20)) {
-            let keys = Keys::of(&terms);
-            for (key, term) in keys.iter().zip(&terms) {
-                prop_assert_eq!(&decode(key), term);
-                prop_assert!(keys.iter().zip(&terms).all(|(other, its)| key.cmp(other) == term.cmp(its)));
+            #[test]
+            fn keys_sort_as_their_terms_and_give_them_back(terms in prop::collection::vec(any_term(), 0..20)) {
+                let mut all = Keys::default();
+    terms.iter().for_each(|term| all.push(term));
+    let keys: Vec<_> = (0..all.len() as u32).map(|place| all.get(place)).collect();
+    for (key, term) in keys.iter().zip(&terms) {
+                    prop_assert_eq!(&decode(key), term);
+                    prop_assert!(keys.iter().zip(&terms).all(|(other, its)| key.cmp(other) == term.cmp(its)));
+                }
             }
         }
-    }
 }

@@ -12,10 +12,12 @@ mod save;
 mod saved;
 mod sensed;
 mod senses;
+mod tokens;
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::{AgentId, Body, Emotion, Ending, GoalId, Manifest, Message, Outcome, Phase, Spawn, Term, proto};
+use crate::performer::Performer;
+use crate::{AgentId, Emotion, Ending, GoalId, Manifest, Message, Outcome, Phase, Spawn, Term, proto};
 use actions::Actions;
 use dormant::Forgets;
 use goals::Goals;
@@ -26,14 +28,16 @@ pub use senses::{Audience, Senses};
 
 /// One world's agents as the body sees them: their actions, percepts, goals and faces.
 ///
-/// `T` is the game's [`Body::Tokens`]. In each tick call [`act`](Layer::act), then let a
+/// `T` is the game's [`Body::Tokens`](crate::Body::Tokens). In each tick call [`act`](Layer::act), then let a
 /// [`Connection`](crate::Connection) exchange frames. The same calls in the same order give the same frames.
 pub struct Layer<T> {
     manifests: Vec<Manifest>,
+    /// Those that were added since the last frame.
+    new_manifests: Vec<proto::Manifest>,
     agents: Roster<Agent>,
-    actions: Actions<T>,
-    senses: Senses,
-    goals: Goals,
+    pub(crate) actions: Actions<T>,
+    pub(crate) senses: Senses,
+    pub(crate) goals: Goals,
     last_agent: u64,
     /// Agents despawned since the last frame. Nothing else that waits for the next frame may mention them.
     departed: BTreeSet<AgentId>,
@@ -71,6 +75,7 @@ impl<T> Layer<T> {
     pub fn new(manifests: impl IntoIterator<Item = Manifest>) -> Layer<T> {
         Layer {
             manifests: manifests.into_iter().collect(),
+            new_manifests: Vec::new(),
             agents: Roster::default(),
             actions: Actions::new(),
             senses: Senses::new(),
@@ -80,6 +85,14 @@ impl<T> Layer<T> {
             messages: Vec::new(),
             forgets: Forgets::default(),
             stream: Stream::default(),
+        }
+    }
+
+    /// Adds a kind of body, at any time before a spawn names it. If there is one of that name, nothing changes.
+    pub fn add_body(&mut self, manifest: Manifest) {
+        if self.manifests.iter().all(|known| known.kind != manifest.kind) {
+            self.new_manifests.push(manifest.to_wire());
+            self.manifests.push(manifest);
         }
     }
 
@@ -93,26 +106,21 @@ impl<T> Layer<T> {
 
     /// Removes an agent. Its actions end as cancelled and its goals as dropped, so call this while the game still
     /// has its body.
-    pub fn despawn(&mut self, body: &mut impl Body<Tokens = T>, agent: AgentId) {
+    pub fn despawn(&mut self, body: &mut impl Performer<State = T>, agent: AgentId) {
         if self.agents.remove(agent).is_some() {
-            self.actions.flush(body, agent);
+            self.actions.end_all_of(body, agent);
             self.goals.end_all_of(body, agent, &Ending::Dropped);
             self.senses.close(agent);
             self.departed.insert(agent);
         }
     }
 
-    /// Runs one token of each running action: agents in the order of their spawns, and actions oldest first.
-    pub fn act(&mut self, body: &mut impl Body<Tokens = T>) {
-        self.actions.tick(body);
-    }
-
     /// Ends every action as cancelled, as when the game is over.
-    pub fn cancel_all(&mut self, body: &mut impl Body<Tokens = T>) {
+    pub fn cancel_all(&mut self, body: &mut impl Performer<State = T>) {
         self.actions.end_all(body, &Outcome::Cancelled);
     }
 
-    /// The senses, for use outside [`Body::sense`].
+    /// The senses, for use outside [`Body::sense`](crate::Body::sense).
     pub fn senses(&mut self) -> &mut Senses {
         &mut self.senses
     }
@@ -147,7 +155,7 @@ impl<T> Layer<T> {
 
     /// The actions that the agent's body is carrying out, oldest first.
     pub fn actions(&self, agent: AgentId) -> impl Iterator<Item = &Term> {
-        self.actions.running(agent)
+        self.actions.running(agent).map(|(action, _)| action)
     }
 
     /// The agent's emotions, once its mind has told them.
@@ -164,6 +172,30 @@ impl<T> Layer<T> {
         let manifest = self.manifests.iter().position(|manifest| manifest.kind == spawn.body);
         self.senses.open(id);
         self.agents.get_or_insert_with(id, || Agent { spawn, manifest, emotions: Vec::new(), phase: None })
+    }
+
+    pub(crate) fn name(&self, agent: AgentId) -> Option<&str> {
+        self.agents.get(agent).map(|agent| agent.spawn.name.as_str())
+    }
+
+    pub(crate) fn agents(&self) -> impl Iterator<Item = (AgentId, &str)> {
+        self.agents.iter().map(|(id, agent)| (id, agent.spawn.name.as_str()))
+    }
+
+    pub(crate) fn manifest(&self, agent: AgentId) -> Option<&Manifest> {
+        Some(&self.manifests[self.agents.get(agent)?.manifest?])
+    }
+
+    /// After a resync, lets go of all that was meant for the minds which a save has replaced.
+    pub(crate) fn leave_minds_behind(&mut self) {
+        self.messages.clear();
+        self.senses.take();
+        self.goals.take();
+        (self.forgets.names, self.forgets.all) = Default::default();
+        self.agents.retain(|_, agent| {
+            agent.emotions.clear();
+            true
+        });
     }
 
     pub(crate) fn manifests(&self) -> &[Manifest] {

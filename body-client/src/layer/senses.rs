@@ -1,9 +1,11 @@
 //! Automatic senses: the game says what is perceived, and only the difference is sent.
 
+use std::borrow::Borrow;
 use std::mem;
 
 use smallvec::SmallVec;
 
+use super::keys::Keys;
 use super::percepts::Percepts;
 use super::roster::Roster;
 use super::saved;
@@ -40,6 +42,8 @@ impl Audience {
 pub struct Senses {
     perceived: Roster<SmallVec<[Sense; 1]>>,
     unsent: Sensed,
+    /// The last list that was given, kept for its memory.
+    given: Keys,
 }
 
 #[derive(Debug)]
@@ -51,21 +55,32 @@ struct Sense {
 
 impl Senses {
     pub(super) fn new() -> Senses {
-        let mut senses = Senses { perceived: Roster::default(), unsent: Sensed::default() };
+        let mut senses = Senses { perceived: Roster::default(), unsent: Sensed::default(), given: Keys::default() };
         senses.open(EVERYONE);
         senses
     }
 
     /// Says all that one sense perceives now. What it lost is sent first, then what it gained, in the order given.
     pub fn set(&mut self, who: impl Into<Audience>, sense: &str, percepts: impl IntoIterator<Item = Term>) {
+        self.set_borrowed(who, sense, &Vec::from_iter(percepts));
+    }
+
+    /// As [`set`](Senses::set), for a game that keeps its terms.
+    pub fn set_borrowed(&mut self, who: impl Into<Audience>, sense: &str, percepts: &[impl Borrow<Term>]) {
         let Some(who) = who.into().key() else { return };
         let Some(senses) = self.perceived.get_mut(who) else { return };
         let index = find_or_add(senses, Some(sense));
-        senses[index].percepts = mem::take(&mut senses[index].percepts).replaced(percepts, |percept, removed| {
-            if !holds(senses, percept) {
-                self.unsent.percept(who.0, percept, removed);
-            }
-        });
+        self.given.clear();
+        percepts.iter().for_each(|percept| self.given.push(percept.borrow()));
+        if senses[index].percepts.are(&self.given) {
+            return;
+        }
+        senses[index].percepts =
+            mem::take(&mut senses[index].percepts).replaced(percepts, &self.given, |percept, removed| {
+                if !holds(senses, percept) {
+                    self.unsent.percept(who.0, percept, removed);
+                }
+            });
     }
 
     /// Adds one percept, until it is [removed](Senses::remove).
@@ -99,6 +114,15 @@ impl Senses {
         }
     }
 
+    /// All that an agent perceives: its own percepts, and then the world's.
+    pub(crate) fn of(&self, agent: AgentId) -> Vec<Term> {
+        let senses: Vec<&Sense> =
+            [agent, EVERYONE].iter().filter_map(|who| self.perceived.get(*who)).flatten().collect();
+        let is_new = |index, percept: &Term| !senses[..index].iter().any(|sense| sense.percepts.contains(percept));
+        let of_sense = |index: usize| senses[index].percepts.as_given().into_iter().filter(move |it| is_new(index, it));
+        (0..senses.len()).flat_map(of_sense).collect()
+    }
+
     pub(super) fn open(&mut self, agent: AgentId) {
         self.perceived.get_or_insert_with(agent, SmallVec::new).clear();
     }
@@ -120,7 +144,7 @@ impl Senses {
         self.unsent.forget_percepts();
         for (who, senses) in self.perceived.iter() {
             for (index, sense) in senses.iter().enumerate() {
-                let new = sense.percepts.iter().filter(|percept| !holds(&senses[..index], percept));
+                let new = sense.percepts.all().into_iter().filter(|percept| !holds(&senses[..index], percept));
                 new.for_each(|percept| self.unsent.percept(who.0, &percept, false));
             }
         }
@@ -131,7 +155,7 @@ impl Senses {
             saved.senses.extend(senses.iter().map(|sense| saved::Sense {
                 agent: who.0,
                 name: sense.name.as_deref().map(|name| String::from_utf8_lossy(name).into()),
-                percepts: sense.percepts.iter().map(|percept| percept.to_wire()).collect(),
+                percepts: sense.percepts.all().iter().map(Term::to_wire).collect(),
             }));
         }
         (saved.pending.percepts, saved.pending.events) = self.unsent.to_plain();

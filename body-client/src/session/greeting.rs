@@ -1,8 +1,9 @@
 //! The start of each stream: what the Hello asks for, and how the body goes on after the Welcome.
 
 use super::{Break, Session, Stream, broken_rule, encoding};
+use crate::performer::Performer;
 use crate::proto::{self, Opening as Asks};
-use crate::{Body, Layer, Notice, Opening};
+use crate::{Layer, Manifest, Notice, Opening};
 
 /// The largest envelope that the server may send whole. Proxies commonly take four times as much.
 const PART_BYTES: u32 = 1 << 20;
@@ -32,7 +33,7 @@ impl Session {
             protocol_version: mindwire_proto::PROTOCOL_VERSION,
             world_id: options.world_id.clone(),
             seed: options.seed,
-            bodies: self.bodies.clone(),
+            bodies: layer.manifests().iter().map(Manifest::to_wire).collect(),
             plain_hrp: options.plain_hrp,
             trace: options.trace,
             token: options.token.clone().unwrap_or_default(),
@@ -49,9 +50,9 @@ impl Session {
         }
     }
 
-    pub(super) fn welcomed<B: Body>(
+    pub(super) fn welcomed<B: Performer>(
         &mut self,
-        layer: &mut Layer<B::Tokens>,
+        layer: &mut Layer<B::State>,
         body: &mut B,
         welcome: &proto::Welcome,
     ) -> Result<(), Break> {
@@ -80,7 +81,7 @@ impl Session {
         let is_new_game = asked == Asks::Unspecified;
         if !welcome.exact && !is_new_game && self.exchange.kept.last() == 0 {
             tracing::info!("world `{world}` resynced, and the minds remember {remembered} of its agents");
-            body.notice(Notice::Resynced { remembered });
+            body.hear(Notice::Resynced { remembered });
         }
         Ok(())
     }

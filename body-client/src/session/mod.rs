@@ -10,8 +10,9 @@ use std::mem;
 
 use prost::bytes::Bytes;
 
+use crate::performer::Performer;
 use crate::proto::{self, AttachResponse, attach_response::Payload};
-use crate::{Body, Error, Layer, Manifest, Notice, Opening, Options, RefusalKind};
+use crate::{Error, Layer, Notice, Opening, Options, RefusalKind};
 use kept::Kept;
 
 /// Why a stream is over.
@@ -31,7 +32,7 @@ pub enum Break {
 pub struct Session {
     /// Its `opening` becomes `Resume` with the first answer: from then on, the minds are the server's to keep.
     options: Options,
-    bodies: Vec<proto::Manifest>,
+
     instance: u64,
     dials: u64,
     /// 0 until the first Welcome.
@@ -60,6 +61,14 @@ enum Stream {
     /// From a recovery's Welcome to the first new answer, which proves the replay.
     Replaying,
     Attached,
+}
+
+/// What a lockstep tick does next.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Turn {
+    Wait,
+    Frame,
+    Done,
 }
 
 /// What has passed between this body and its present minds. A resync forgets it.
@@ -93,7 +102,7 @@ impl Session {
             asks: greeting::asking_for(&options.opening, layer.is_loaded()),
             layer_fits_save: layer.is_loaded(),
             options,
-            bodies: layer.manifests().iter().map(Manifest::to_wire).collect(),
+
             instance,
             dials: 0,
             epoch: 0,
@@ -147,9 +156,9 @@ impl Session {
     }
 
     /// Takes what the server sent.
-    pub fn handle_envelope<B: Body>(
+    pub fn handle_envelope<B: Performer>(
         &mut self,
-        layer: &mut Layer<B::Tokens>,
+        layer: &mut Layer<B::State>,
         body: &mut B,
         envelope: AttachResponse,
     ) -> Result<(), Break> {
@@ -167,41 +176,75 @@ impl Session {
 
     /// Takes a lockstep tick as far as it can go, and says whether it is done. If not, call it again with the same
     /// tick when an envelope has come.
-    pub fn lockstep<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, tick: u64, time_ms: u64) -> bool {
-        if self.unanswered() > 0 {
-            return false;
+    pub fn lockstep<B: Performer>(
+        &mut self,
+        layer: &mut Layer<B::State>,
+        body: &mut B,
+        tick: u64,
+        time_ms: u64,
+    ) -> bool {
+        let turn = self.turn(layer);
+        match turn {
+            Turn::Wait => {}
+            Turn::Done => self.end_tick(),
+            Turn::Frame => {
+                self.send_frame(layer, body, tick, time_ms);
+                self.exchange.frames_this_tick += 1;
+            }
         }
+        turn == Turn::Done
+    }
+
+    pub(crate) fn end_tick(&mut self) {
+        self.exchange.frames_this_tick = 0;
+    }
+
+    pub(crate) fn turn<T>(&self, layer: &Layer<T>) -> Turn {
         let frames = self.exchange.frames_this_tick;
-        if frames > 0 && !(layer.has_reply() && frames < self.options.frames_per_tick) {
-            self.exchange.frames_this_tick = 0;
-            return true;
+        if self.unanswered() > 0 {
+            Turn::Wait
+        } else if frames > 0 && !(layer.has_reply() && frames < self.options.frames_per_tick) {
+            Turn::Done
+        } else if self.is_attached() {
+            Turn::Frame
+        } else {
+            Turn::Wait
         }
-        if self.is_attached() {
-            self.send_frame(layer, body, tick, time_ms);
-            self.exchange.frames_this_tick += 1;
-        }
-        false
+    }
+
+    /// Whether a frame could be sent in real time.
+    pub(crate) fn has_room(&self) -> bool {
+        let is_saving = matches!(self.exchange.save, Save::Awaited);
+        self.is_attached() && self.unanswered() < u64::from(self.frames_in_flight) && !is_saving
+    }
+
+    /// Whether minds are there, and have answered every frame.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.is_attached() && self.unanswered() == 0
     }
 
     /// Sends this tick's changes if it may, and else lets them queue up.
-    pub fn real_time<B: Body>(
+    pub fn real_time<B: Performer>(
         &mut self,
-        layer: &mut Layer<B::Tokens>,
+        layer: &mut Layer<B::State>,
         body: &mut B,
         tick: u64,
         time_ms: u64,
     ) -> Result<(), Break> {
-        self.exchange.frames_this_tick = 0;
-        let has_room = self.unanswered() < u64::from(self.frames_in_flight);
-        if self.is_attached() && has_room && !self.holds_for_save() {
+        self.end_tick();
+        if self.has_room() && !self.holds_for_save() {
             self.send_frame(layer, body, tick, time_ms);
             return Ok(());
         }
-        body.sense(layer.senses());
+        body.perceive(layer.senses());
         if layer.backlog() <= self.options.max_backlog {
             return Ok(());
         }
         let relied_on_layer = matches!(self.asks, proto::Opening::Recover | proto::Opening::LoadExact);
+        let trouble =
+            format!("more than {} changes wait for the minds, and are dropped for a resync", self.options.max_backlog);
+        tracing::warn!("{trouble}");
+        body.hear(Notice::Trouble(trouble));
         self.start_over(layer, body);
         if !relied_on_layer || self.stream == Stream::Down {
             return Ok(());
@@ -217,11 +260,19 @@ impl Session {
 
     /// The minds as they were after the last frame, if that asked for them and its tick is done.
     pub fn take_save(&mut self) -> Option<Vec<u8>> {
-        let (Save::Ready { minds, .. }, 0) = (&mut self.exchange.save, self.exchange.frames_this_tick) else {
-            return None;
-        };
+        let minds = (self.exchange.frames_this_tick == 0).then(|| self.take_answered_save())??;
+        self.wants_save = false;
+        Some(minds)
+    }
+
+    pub(crate) fn ask_for_save(&mut self, asks: bool) {
+        self.wants_save = asks;
+    }
+
+    pub(crate) fn take_answered_save(&mut self) -> Option<Vec<u8>> {
+        let Save::Ready { minds, .. } = &mut self.exchange.save else { return None };
         let minds = mem::take(minds);
-        (self.exchange.save, self.wants_save) = (Save::None, false);
+        self.exchange.save = Save::None;
         Some(minds)
     }
 
@@ -240,7 +291,13 @@ impl Session {
 
     /// While a save is wanted, every frame of a lockstep tick asks for it. Which is the tick's last is not known
     /// before its answer, and a further frame would change the run.
-    fn send_frame<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, tick: u64, time_ms: u64) {
+    pub(crate) fn send_frame<B: Performer>(
+        &mut self,
+        layer: &mut Layer<B::State>,
+        body: &mut B,
+        tick: u64,
+        time_ms: u64,
+    ) {
         let frame = proto::BodyFrame { save: self.wants_save, ..layer.take_packed_frame(body, tick, time_ms) };
         let envelope = encoding::frame(frame, self.packs);
         self.tick = tick;
@@ -249,9 +306,9 @@ impl Session {
         self.outbox.push_back(envelope);
     }
 
-    fn answered<B: Body>(
+    fn answered<B: Performer>(
         &mut self,
-        layer: &mut Layer<B::Tokens>,
+        layer: &mut Layer<B::State>,
         body: &mut B,
         mut answer: proto::MindFrame,
     ) -> Result<(), Break> {
@@ -273,12 +330,12 @@ impl Session {
         self.options.opening = Opening::Resume;
         if mem::replace(&mut self.stream, Stream::Attached) == Stream::Replaying {
             tracing::info!("world `{}` recovered exactly at frame {number}", self.options.world_id);
-            body.notice(Notice::Recovered);
+            body.hear(Notice::Recovered);
         }
         layer.try_apply(body, answer).map_err(|cause| broken_rule(format!("its answer to frame {number}, {cause}")))
     }
 
-    fn refused<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B, refusal: proto::Refusal) -> Break {
+    fn refused<B: Performer>(&mut self, layer: &mut Layer<B::State>, body: &mut B, refusal: proto::Refusal) -> Break {
         match refusal.kind() {
             RefusalKind::NoHello | RefusalKind::ShuttingDown | RefusalKind::Unavailable => {}
             RefusalKind::Diverged => self.start_over(layer, body),
@@ -288,7 +345,7 @@ impl Session {
     }
 
     /// Gives up what an exact recovery would need.
-    fn start_over<B: Body>(&mut self, layer: &mut Layer<B::Tokens>, body: &mut B) {
+    fn start_over<B: Performer>(&mut self, layer: &mut Layer<B::State>, body: &mut B) {
         (self.asks, self.layer_fits_save) = (greeting::asking_for(&self.options.opening, false), false);
         self.exchange = Exchange::default();
         layer.resync(body);

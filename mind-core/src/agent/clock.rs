@@ -24,14 +24,15 @@ pub fn catch_up(mind: &mut Mind) {
 }
 
 /// Thinks at each moment after `last_frame`, and before this frame, at which something was due.
-pub fn live_through_step(mind: &mut Mind, last_frame: u64) {
+pub fn live_through_step(mind: &mut Mind, last_frame: u64) -> u64 {
     if mind.agent.pause().is_some() {
-        return;
+        return 0;
     }
     let behind = mind.agent.more.as_mut().and_then(|more| more.behind.take());
     let (began, end) = (behind.unwrap_or(last_frame), mind.shared.now);
     let polling_time = POLLING_TIME.max((end - began) / MOST_POLLS);
-    let (mut left, mut moments) = (mind.limits().steps.saturating_mul(BUDGETS), 0);
+    let budget = mind.limits().steps.saturating_mul(BUDGETS);
+    let (mut left, mut moments) = (budget, 0);
     (mind.out.now, mind.out.is_between_frames) = (began, true);
     while let Some(moment) = next_moment(mind, polling_time).filter(|moment| *moment < end) {
         if mind.agent.pause().is_some() {
@@ -54,6 +55,7 @@ pub fn live_through_step(mind: &mut Mind, last_frame: u64) {
         }
     }
     mind.out.is_between_frames = false;
+    budget - left
 }
 
 /// A timer that was set for no delay at all waits for whatever comes next, as it waits for the next frame.

@@ -80,6 +80,8 @@ pub struct World {
     restless: Vec<(u64, u32)>,
     /// Whether any of those ran out of budget.
     busy: bool,
+    /// The age of the first agent whose turn did not come, when the world last ran out of steps for a frame.
+    next_turn: u64,
     /// When each agent's next timer or emotion threshold is due.
     alarms: BTreeSet<(u64, u32)>,
     /// Delivered at the start of the next frame.
@@ -180,7 +182,7 @@ impl World {
         let last_frame = self.shared.now;
         budget::look_after_memory(self);
         self.move_clock(frame.time);
-        self.live_through_step(last_frame);
+        let spent = self.live_through_step(last_frame);
         self.take_body_back(frame);
         if !frame.despawns.is_empty() {
             self.take_despawns(&frame.despawns);
@@ -196,7 +198,7 @@ impl World {
         while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
             self.actions.remove(&action);
         }
-        self.think();
+        self.think(spent);
     }
 
     fn move_clock(&mut self, time: u64) {
@@ -236,12 +238,14 @@ impl World {
     }
 
     /// Lets those think to whom something fell due between the frames. A body that starts afresh has made no step.
+    ///
+    /// It gives the steps that this took. Past half of a frame's, what fell due is left for the frame's own time.
     #[inline]
-    fn live_through_step(&mut self, last_frame: u64) {
+    fn live_through_step(&mut self, last_frame: u64) -> u64 {
         let now = self.shared.now;
         let is_any_due = !self.restless.is_empty() || self.alarms.first().is_some_and(|(time, _)| *time < now);
         if !is_any_due || self.is_stopped() || self.resync.as_ref().is_some_and(resync::Resync::is_afresh) {
-            return;
+            return 0;
         }
         let alarmed = self.alarms.range(..(now, 0)).map(|(_, place)| *place);
         let is_left = |(age, place): &&(u64, u32)| {
@@ -250,18 +254,23 @@ impl World {
                 .is_some_and(|seat| seat.age == *age && seat.alarm.is_none_or(|time| time >= now))
         };
         let due: Vec<u32> = alarmed.chain(self.restless.iter().filter(is_left).map(|(_, place)| *place)).collect();
+        let (mut spent, most) = (0, self.frame_steps() / 2);
         for batch in due.chunks(TOGETHER) {
             if warm::is_large(self) {
                 warm::warm_for_input(self, batch.iter().copied());
             }
             for &place in batch {
+                if spent > most {
+                    return spent;
+                }
                 let Some(seat) = self.places[place as usize].as_mut().map(Arc::make_mut) else { continue };
-                Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, |mind| {
+                spent += Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, |mind| {
                     clock::live_through_step(mind, last_frame)
                 });
                 output::carry_out_effects(self, place);
             }
         }
+        spent
     }
 
     fn wake_due(&mut self) {

@@ -15,12 +15,22 @@ use crate::behaviors::phases;
 use crate::beliefs::{Belief, PERCEPT, SELF};
 use crate::effect::Effect;
 use crate::emotions::{Feeling, changes, personalise};
-use crate::frame::{ActionId, AgentId, ProblemKind, Spawn, TraceEntry};
+use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, ProblemKind, Spawn, TraceEntry};
 use crate::intentions::{Origin, Outcome, believe, events, mail, plans};
 
 /// For this long, and for this many, the name of an agent that has left is not taken for one outside the world.
 const DEPARTURE_TIME: u64 = 60_000;
 const MAX_DEPARTED: usize = 16_384;
+
+/// What a world's manifests may weigh, once frames add to them.
+const MANIFEST_BYTES: usize = 4 << 20;
+
+/// Kinds are compared in pairs, so each weighs enough to keep them few.
+fn manifest_bytes(manifest: &Manifest) -> usize {
+    let actions = manifest.actions.iter().flat_map(|action| action.channels.iter().chain([&action.name]));
+    let names = actions.chain(manifest.percepts.iter().map(|(name, _)| name));
+    names.map(|name| 32 + name.len()).sum::<usize>().max(4096) + manifest.kind.len()
+}
 
 fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String> + Clone) -> String {
     let hint = match nearest(name, known.clone()) {
@@ -31,6 +41,22 @@ fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a String> +
 }
 
 impl World {
+    #[cold]
+    pub(super) fn take_bodies(&mut self, frame: &mut BodyFrame) {
+        let mut bytes: usize = self.shared.bodies.iter().map(|body| manifest_bytes(&body.manifest)).sum();
+        for manifest in frame.bodies.drain(..) {
+            let more = bytes + manifest_bytes(&manifest);
+            let added = if self.shared.bodies.iter().any(|body| body.manifest == manifest) {
+                Ok(())
+            } else if more > MANIFEST_BYTES {
+                Err(format!("a kind of body would pass the limit of {MANIFEST_BYTES} bytes for a world's manifests"))
+            } else {
+                self.add_body(manifest).map(|()| bytes = more)
+            };
+            self.accepts(None, added);
+        }
+    }
+
     pub(super) fn spawn(&mut self, spawn: &Spawn) {
         if let Err(why) = self.try_spawn(spawn, None) {
             self.problem(ProblemKind::SpawnRefused, Some(spawn.id), format!("`{}` was not spawned: {why}", spawn.name));

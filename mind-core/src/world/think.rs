@@ -79,13 +79,20 @@ impl World {
         self.executor = (threads > 1).then(|| (std::sync::Arc::new(executor) as _, threads));
     }
 
-    pub(super) fn think(&mut self) {
+    pub(super) fn frame_steps(&self) -> u64 {
+        Some(self.shared.settings.limits.frame_steps).filter(|steps| *steps > 0).unwrap_or(u64::MAX)
+    }
+
+    /// `spent` steps of the frame are gone already.
+    pub(super) fn think(&mut self, spent: u64) {
         let mut awake = std::mem::take(&mut self.awake);
         if awake.len() > 1 {
             awake.sort();
+            let served = awake.partition_point(|(age, _)| *age < self.next_turn);
+            awake.rotate_left(served);
         }
-        self.busy = false;
-        let mut work = 0;
+        (self.busy, self.next_turn) = (false, 0);
+        let (mut work, budget) = (0, self.frame_steps());
         for (done, &(age, place)) in (1..).zip(&awake) {
             if awake.len() > 1 && warm::is_large(self) {
                 warm_minds(done - 1, |turn| self.places[awake.get(turn)?.1 as usize].as_deref());
@@ -93,8 +100,13 @@ impl World {
             self.think_here(age, place);
             work += self.workspace.out.steps + VISIT;
             let left = &awake[done..];
+            if work + spent >= budget {
+                self.put_off(left);
+                break;
+            }
             if let Some(&(_, threads)) = self.executor.as_ref()
                 && left.len() > 1
+                && budget == u64::MAX
                 && !self.is_stopped()
             {
                 let shares = work.saturating_mul(left.len() as u64) / (LEAST_SHARE * done as u64);
@@ -106,6 +118,18 @@ impl World {
         }
         awake.clear();
         self.awake = awake;
+    }
+
+    /// They think in the next frame, before the others.
+    #[cold]
+    fn put_off(&mut self, left: &[(u64, u32)]) {
+        self.next_turn = left.first().map_or(0, |(age, _)| *age);
+        for &(age, place) in left {
+            let Some(seat) = self.place_mut(place).filter(|seat| seat.age == age) else { continue };
+            seat.awake = false;
+            self.busy = true;
+            self.restless.push((age, place));
+        }
     }
 
     pub(super) fn is_stopped(&self) -> bool {

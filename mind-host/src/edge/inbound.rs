@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use mind_core::{BodyFrame, Ending, GoalChange, GoalOutcome, Message, Percept, ProblemKind, Report, Spawn};
+use mind_core::{BodyFrame, Ending, GoalChange, GoalOutcome, Manifest, Message, Percept, ProblemKind, Report, Spawn};
 use mind_lang::Term;
 use mindwire_proto::packed;
 use mindwire_proto::v1::{self as proto, ActionStatus, goal_change::Change};
@@ -43,6 +43,7 @@ pub fn frame(frame: proto::BodyFrame, term_depth: usize) -> (BodyFrame, Skipped)
         messages: reader.each("messages", frame.messages, Reader::message),
         forget: frame.forget,
         forget_all: frame.forget_all,
+        bodies: reader.each("bodies", frame.bodies, Reader::body),
     };
     (converted, reader.skipped)
 }
@@ -123,6 +124,10 @@ impl Reader {
         let status = ActionStatus::try_from(arrays.code()?.cast_signed()).unwrap_or_default();
         let reason = (status == ActionStatus::Failed).then(|| terms.ground(arrays)).transpose()?;
         Ok(self.reported(action, status, reason))
+    }
+
+    fn body(&mut self, body: proto::Manifest) -> Option<Manifest> {
+        super::manifest(body).map_or_else(|cause| self.bad(0, cause), Some)
     }
 
     fn spawn(&mut self, spawn: proto::Spawn) -> Option<Spawn> {

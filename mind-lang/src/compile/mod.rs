@@ -249,14 +249,38 @@ impl Compiler<'_> {
 
 /// `path` as seen from the folder of `includer`, without `.` and `..`, so that a cycle is noticed.
 fn join(includer: &str, path: &str) -> String {
-    let folder = includer.rfind(['/', '\\']).filter(|_| !path.starts_with('/')).map_or("", |slash| &includer[..=slash]);
+    let folder = includer.rfind(['/', '\\']).filter(|_| !is_absolute(path)).map_or("", |slash| &includer[..=slash]);
     let whole = format!("{folder}{path}");
     let mut parts: Vec<&str> = Vec::new();
     for part in whole.split(['/', '\\']).filter(|part| *part != ".") {
         match parts.last() {
-            Some(last) if part == ".." && !matches!(*last, ".." | "") => drop(parts.pop()),
+            Some(last) if part == ".." && !matches!(*last, ".." | "") && !last.ends_with(':') => drop(parts.pop()),
             _ => parts.push(part),
         }
     }
     parts.join("/")
+}
+
+/// On any system: from the root, a drive (`C:\`), a share, or a game engine's root (`res://`).
+fn is_absolute(path: &str) -> bool {
+    let after_drive =
+        path.split_once(':').filter(|(drive, _)| drive.chars().all(|letter| letter.is_ascii_alphabetic()));
+    after_drive.map_or(path, |(_, rest)| rest).starts_with(['/', '\\'])
+}
+
+#[cfg(test)]
+#[test]
+fn an_include_is_relative_to_its_file_unless_it_is_absolute() {
+    for (includer, path, joined) in [
+        (r"C:\game\minds\dog.asl", r"..\lib\tricks.asl", "C:/game/lib/tricks.asl"),
+        (r"minds\dog.asl", r"D:\lib\tricks.asl", "D:/lib/tricks.asl"),
+        ("minds/dog.asl", "c:/../tricks.asl", "c:/../tricks.asl"),
+        ("minds/dog.asl", r"\\share\tricks.asl", "//share/tricks.asl"),
+        ("res://minds/dog.asl", "../tricks.asl", "res://tricks.asl"),
+        ("res://minds/dog.asl", "res://lib/tricks.asl", "res://lib/tricks.asl"),
+        ("minds/dog.asl", "/lib/tricks.asl", "/lib/tricks.asl"),
+        ("minds/dog.asl", "a:b.asl", "minds/a:b.asl"),
+    ] {
+        assert_eq!(join(includer, path), joined);
+    }
 }

@@ -41,16 +41,16 @@ pub async fn serve(
     settings: Settings,
     shutdown: impl Future<Output = ()>,
 ) -> io::Result<()> {
-    serve_host(listener, Host::new(minds, settings), shutdown).await
+    serve_host(listener, Host::new(minds, settings).into(), shutdown).await
 }
 
 pub(crate) async fn serve_host(
     listener: TcpListener,
-    host: Host,
+    host: Arc<Host>,
     shutdown: impl Future<Output = ()>,
 ) -> io::Result<()> {
     host.settings.check(listener.local_addr()?)?;
-    let host = Arc::new(host);
+
     // Streams run in tasks of their own, and must end even if this future is dropped.
     let _stop_tasks = [&host.stopping, &host.closed].map(|token| token.clone().drop_guard());
     if host.settings.reload {

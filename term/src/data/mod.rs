@@ -44,6 +44,9 @@ pub enum Term {
 }
 
 impl Term {
+    /// The protocol's limit: a deeper term could not be sent. An atom has one level.
+    pub const MAX_DEPTH: usize = 64;
+
     /// An atom.
     pub fn atom(name: impl Into<String>) -> Term {
         Term::Atom(name.into())
@@ -112,10 +115,31 @@ impl Term {
         if let Term::Number(value) = self { Some(*value) } else { None }
     }
 
+    /// Whether it has no variable.
+    pub fn is_ground(&self) -> bool {
+        match self {
+            Term::Variable(_) => false,
+            Term::List(items) => items.iter().all(Term::is_ground),
+            _ => self.args().iter().chain(self.annotations()).all(Term::is_ground),
+        }
+    }
+
     /// Whether `other` is this pattern with its variables filled in. Annotations are left for the mind to match.
     #[inline]
     pub fn matches(&self, other: &Term) -> bool {
         self.bind(other, &mut Vec::new())
+    }
+
+    /// The value of each variable, by its number, if `other` [matches](Term::matches).
+    pub fn bindings<'a>(&self, other: &'a Term) -> Option<Vec<(u32, &'a Term)>> {
+        let mut bound = Vec::new();
+        self.bind(other, &mut bound).then_some(bound)
+    }
+
+    /// Prints as source text, with these names for its variables.
+    #[doc(hidden)]
+    pub fn named<'a>(&'a self, variables: &'a [String]) -> impl fmt::Display + 'a {
+        Named(self, variables)
     }
 
     fn bind<'a>(&self, other: &'a Term, bound: &mut Vec<(u32, &'a Term)>) -> bool {
@@ -188,14 +212,27 @@ impl Hash for Term {
 
 impl fmt::Display for Term {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
+        Named(self, &[]).fmt(out)
+    }
+}
+
+struct Named<'a>(&'a Term, &'a [String]);
+
+impl<'a> fmt::Display for Named<'a> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Named(term, variables) = *self;
+        let all = |terms: &'a [Term]| terms.iter().map(|term| Named(term, variables));
+        match term {
             Term::Number(value) => Dialect::Data.write_number(out, *value),
             Term::String(text) => Dialect::Data.write_string(out, text),
-            Term::List(items) => write_list(out, items, None),
-            Term::Variable(number) => write_variable(out, *number),
+            Term::List(items) => write_list(out, all(items), None),
+            Term::Variable(number) => match variables.get(*number as usize) {
+                Some(name) => out.write_str(name),
+                None => write_variable(out, *number),
+            },
             Term::Atom(name) | Term::Structure { name, .. } => {
-                write_literal(out, name, is_word(name.strip_prefix('~').unwrap_or(name)), self.args())?;
-                if self.annotations().is_empty() { Ok(()) } else { write_list(out, self.annotations(), None) }
+                write_literal(out, name, is_word(name.strip_prefix('~').unwrap_or(name)), all(term.args()))?;
+                if term.annotations().is_empty() { Ok(()) } else { write_list(out, all(term.annotations()), None) }
             }
         }
     }
@@ -224,6 +261,6 @@ impl serde::Serialize for Term {
 
 impl<'de> serde::Deserialize<'de> for Term {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Term, D::Error> {
-        parse::parse(&String::deserialize(deserializer)?, true).map_err(serde::de::Error::custom)
+        parse::parse(&String::deserialize(deserializer)?, true).map(|(term, _)| term).map_err(serde::de::Error::custom)
     }
 }

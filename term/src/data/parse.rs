@@ -7,9 +7,6 @@ use crate::text::{
     BadQuote, Dialect, UNITS, begins_atom, begins_variable, continues_name, in_milliseconds, loses_digits,
 };
 
-/// The protocol's limit: a deeper term could not be sent.
-const MAX_DEPTH: usize = 64;
-
 /// Why a text is not a [`Term`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause} at character {position} of the term")]
@@ -24,15 +21,23 @@ impl FromStr for Term {
     type Err = ParseTermError;
 
     fn from_str(text: &str) -> Result<Term, ParseTermError> {
+        Ok(parse(text, false)?.0)
+    }
+}
+
+impl Term {
+    /// Parses it, and also gives the name of each variable, by its number.
+    #[doc(hidden)]
+    pub fn parse_named(text: &str) -> Result<(Term, Vec<&str>), ParseTermError> {
         parse(text, false)
     }
 }
 
-pub(super) fn parse(text: &str, is_stored: bool) -> Result<Term, ParseTermError> {
+pub(super) fn parse(text: &str, is_stored: bool) -> Result<(Term, Vec<&str>), ParseTermError> {
     let mut parser = Parser { text, rest: text, variables: Vec::new(), is_stored };
     let term = parser.term(1)?;
     match parser.peek() {
-        None => Ok(term),
+        None => Ok((term, parser.variables)),
         Some(_) => Err(parser.expected("the end")),
     }
 }
@@ -47,8 +52,8 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn term(&mut self, depth: usize) -> Result<Term, ParseTermError> {
-        if depth > MAX_DEPTH {
-            return Err(self.error(format!("more than {MAX_DEPTH} levels of nesting")));
+        if depth > Term::MAX_DEPTH {
+            return Err(self.error(format!("more than {} levels of nesting", Term::MAX_DEPTH)));
         }
         match self.peek() {
             Some('[') => Ok(Term::List(self.sequence('[', ']', depth)?)),

@@ -40,9 +40,15 @@ pub fn write_variable(out: &mut Formatter<'_>, number: u32) -> fmt::Result {
 
 /// A name and its arguments, if it has any. The name is in quotes unless it `is_bare`.
 #[inline]
-pub fn write_literal(out: &mut Formatter<'_>, name: &str, is_bare: bool, args: &[impl Display]) -> fmt::Result {
+pub fn write_literal(
+    out: &mut Formatter<'_>,
+    name: &str,
+    is_bare: bool,
+    args: impl IntoIterator<Item: Display, IntoIter: ExactSizeIterator>,
+) -> fmt::Result {
+    let args = args.into_iter();
     if is_bare { out.write_str(name) } else { write_quoted(out, '\'', name) }?;
-    if args.is_empty() {
+    if args.len() == 0 {
         return Ok(());
     }
     out.write_char('(')?;

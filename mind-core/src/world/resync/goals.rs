@@ -10,22 +10,20 @@ use crate::frame::{AgentId, GoalChange, GoalId};
 use crate::intentions::{EventKind, Origin, events};
 use crate::world::World;
 
-/// Takes out the goals that are pursued under their ids. The others that were given go on without one.
+/// Takes out the goals that are pursued already. The others that a body once gave go on with no id.
 pub(super) fn match_goals(world: &mut World, places: &[u32], changes: &mut Vec<(AgentId, GoalChange)>) {
-    let mut given: BTreeMap<(AgentId, GoalId), Term> = BTreeMap::new();
+    let mut given: BTreeMap<AgentId, BTreeMap<GoalId, Term>> = BTreeMap::new();
     for (agent, change) in changes.iter() {
         if let GoalChange::Add { id, goal, .. } = change {
-            given.entry((*agent, *id)).or_insert_with(|| goal.standalone());
+            given.entry(*agent).or_default().entry(*id).or_insert_with(|| goal.standalone());
         }
     }
     let mut pursued: BTreeMap<(AgentId, GoalId), Option<i32>> = BTreeMap::new();
     for &place in places {
         world.with(place, |mind| {
             let agent = mind.agent.id;
-            // A body that has begun again may use an id for another goal.
-            disown_goals(mind, |id, goal, priority| {
-                given.get(&(agent, id)) != Some(goal) || pursued.insert((agent, id), priority).is_some()
-            });
+            let found = adopt(mind, given.remove(&agent).unwrap_or_default());
+            pursued.extend(found.into_iter().map(|(id, priority)| ((agent, id), priority)));
         });
     }
     changes.retain_mut(|(agent, change)| {
@@ -35,18 +33,32 @@ pub(super) fn match_goals(world: &mut World, places: &[u32], changes: &mut Vec<(
     });
 }
 
-/// Has nobody told of the given goals that `is_forgotten` picks, by id, goal and the priority that was given.
-fn disown_goals(mind: &mut Mind, mut is_forgotten: impl FnMut(GoalId, &Term, Option<i32>) -> bool) {
+/// Gives the ids of these goals to the intentions that pursue them, and tells those ids with the priorities that they
+/// had. A body that has begun again may number its goals otherwise, so the id counts only among equal goals.
+fn adopt(mind: &mut Mind, mut given: BTreeMap<GoalId, Term>) -> Vec<(GoalId, Option<i32>)> {
     // A pending goal has nothing but its origin to hold its priority.
     let mut at = 0;
     while let Some(event) = mind.agent.events.get(at) {
         let is_given = matches!(event.kind, EventKind::New(Trigger::Achieve, _, Origin::Given(..)));
         at += usize::from(!is_given || events::open_event(mind, at));
     }
-    for id in mind.agent.stacks.ids() {
-        let intention = &mut mind.agent.stacks[id].intention;
-        if matches!(intention.origin, Origin::Given(id, priority) if is_forgotten(id, &intention.goal, priority)) {
-            intention.origin = Origin::Nobody;
+    let (mut found, mut renumbered) = (Vec::new(), Vec::new());
+    for stack in mind.agent.stacks.ids() {
+        let intention = &mind.agent.stacks[stack].intention;
+        let Origin::Given(id, priority) = intention.origin else { continue };
+        if given.get(&id) == Some(&intention.goal) {
+            given.remove(&id);
+            found.push((id, priority));
+        } else {
+            renumbered.push((id, stack, priority));
         }
     }
+    renumbered.sort_by_key(|(id, ..)| *id);
+    for (_, stack, priority) in renumbered {
+        let intention = &mut mind.agent.stacks[stack].intention;
+        let id = given.extract_if(.., |_, goal| *goal == intention.goal).next().map(|(id, _)| id);
+        intention.origin = id.map_or(Origin::Nobody, |id| Origin::Given(id, priority));
+        found.extend(id.map(|id| (id, priority)));
+    }
+    found
 }

@@ -103,7 +103,10 @@ impl World {
             let bodies = Body::all(resync.bodies.clone()).unwrap_or_default();
             let old = std::mem::replace(&mut self.shared.bodies, bodies);
             self.fits.clear();
+            self.take_bodies(frame);
             if resync.is_afresh() { self.start_afresh(frame, &resync) } else { self.swap_manifests(&old) }
+        } else if !frame.bodies.is_empty() {
+            self.take_bodies(frame);
         }
         if self.restarted.is_empty() {
             return;

@@ -136,4 +136,6 @@ pub struct Exact<Seat> {
     pub stop: Option<u64>,
     pub errands: Errands,
     pub answer: MindFrame,
+    #[serde(default)]
+    pub next_turn: u64,
 }

@@ -32,9 +32,22 @@ fn unpack<T: DeserializeOwned>(section: &[u8]) -> Sound<T> {
 impl Exact<Seat> {
     /// For a snapshot whose own cannot be used.
     fn blank(agents: usize) -> Exact<Seat> {
-        let (free, awake, restless, restarted, busy, askers, stop, errands, answer) = Default::default();
+        let (free, awake, restless, restarted, busy, askers, stop, errands, answer, next_turn) = Default::default();
         let places = (1..=agents as u64).map(|age| Some(Seat { age, ..Seat::default() })).collect();
-        Exact { places, spawned: agents as u64, free, awake, restless, restarted, busy, askers, stop, errands, answer }
+        Exact {
+            places,
+            spawned: agents as u64,
+            free,
+            awake,
+            restless,
+            restarted,
+            busy,
+            askers,
+            stop,
+            errands,
+            answer,
+            next_turn,
+        }
     }
 
     fn audit(&self, agents: usize, audit: &mut Audit) -> Sound {
@@ -141,6 +154,7 @@ fn without_agents(world: &World, stable: Stable, exact: Exact<Seat>, audit: &mut
         awake: exact.awake,
         restless: exact.restless,
         busy: exact.busy,
+        next_turn: exact.next_turn,
         mail: stable.mail,
         departed: stable.departed,
         operations: stable.operations,

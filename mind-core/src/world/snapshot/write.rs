@@ -70,6 +70,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         awake,
         restless,
         busy,
+        next_turn,
         mail,
         departed,
         percepts,
@@ -143,6 +144,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         stop: *stop,
         errands: errands.clone(),
         answer: frame.clone(),
+        next_turn: *next_turn,
     };
     (stable, exact)
 }

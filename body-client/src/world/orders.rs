@@ -1,0 +1,105 @@
+//! Hands the minds' orders to the game one at a time, and takes its reports and answers.
+
+use super::tasks::{GRACE_MS, Queued};
+use super::{Event, World};
+use crate::{ActionKind, AgentId, Notice, Outcome, Problem, ProblemKind, Term};
+
+#[derive(Default)]
+pub(super) struct Orders {
+    /// Those of a save's answer. They wait for the next tick, so that the game stays as the saved minds know it.
+    held: Vec<Queued>,
+    /// The query that the game was last given, until it is answered.
+    asked: Option<(AgentId, u64, Term)>,
+}
+
+impl World {
+    /// Says how an action has ended. One that has ended already is ignored.
+    ///
+    /// An open action has no success: it lasts until it is cancelled, and then [stops](Event::Stop).
+    pub fn report(&mut self, agent: AgentId, id: u64, mut outcome: Outcome) {
+        let Some((order, task)) = self.layer.actions.begun(agent, id).filter(|(_, task)| task.is_with_game) else {
+            return;
+        };
+        if order.kind == ActionKind::Open && outcome == Outcome::Succeeded {
+            if !task.is_cancelled {
+                task.is_idle = true;
+                return;
+            }
+            outcome = Outcome::Cancelled;
+        }
+        task.is_with_game = false;
+        self.at_once(|world| world.layer.actions.end(&mut world.tasks, agent, id, outcome));
+    }
+
+    /// Answers the last [`Event::Query`], best first. Candidates that do not match are left out.
+    pub fn answer(&mut self, candidates: &[Term]) {
+        if let Some((agent, id, pattern)) = self.orders.asked.take() {
+            self.layer.give_answer(agent, id, &pattern, candidates);
+        }
+    }
+
+    /// What follows from the game's own call comes before the events that were waiting.
+    pub(super) fn at_once(&mut self, call: impl FnOnce(&mut World)) {
+        let waiting = self.tasks.queue.len();
+        call(self);
+        self.tasks.queue.rotate_right(self.tasks.queue.len() - waiting);
+    }
+
+    pub(super) fn next_event(&mut self) -> Option<Event> {
+        if let Some((agent, ..)) = self.orders.asked {
+            self.answer(&self.layer.senses.of(agent));
+        }
+        loop {
+            let event = match self.tasks.queue.pop_front()? {
+                Queued::Ready(event) => Some(event),
+                Queued::Start(agent, id) => self.start(agent, id),
+                Queued::Cancel(agent, id) => self.layer.actions.begun(agent, id).map(|_| Event::Cancel { agent, id }),
+                Queued::Query(agent, id, pattern) => self.layer.name(agent).is_some().then(|| {
+                    self.orders.asked = Some((agent, id, pattern.clone()));
+                    Event::Query { agent, pattern }
+                }),
+            };
+            if event.is_some() {
+                return event;
+            }
+        }
+    }
+
+    fn start(&mut self, agent: AgentId, id: u64) -> Option<Event> {
+        let (order, task) = self.layer.actions.begun(agent, id)?;
+        task.is_with_game = true;
+        let action = order.term.clone();
+        Some(Event::Start { agent, id, index: self.layer.manifest(agent)?.index_of(&action)?, action })
+    }
+
+    pub(super) fn hold_orders(&mut self) {
+        let (news, orders): (Vec<_>, _) = self.tasks.queue.drain(..).partition(|it| matches!(it, Queued::Ready(_)));
+        self.orders.held = orders;
+        self.tasks.queue.extend(news);
+    }
+
+    pub(super) fn release_orders(&mut self) {
+        self.tasks.queue.extend(self.orders.held.drain(..));
+    }
+
+    /// The minds that gave them are gone, and their ids may come again.
+    pub(super) fn discard_orders(&mut self) {
+        self.orders = Orders::default();
+        self.tasks.deadlines.clear();
+        self.tasks.queue.retain(|queued| matches!(queued, Queued::Ready(_)));
+    }
+
+    /// Ends the actions that have taken too long over a cancel.
+    pub(super) fn end_overdue(&mut self) {
+        while let Some((_, agent, id)) = self.tasks.deadlines.pop_front_if(|(time, ..)| *time <= self.tasks.time_ms) {
+            let Some(action) = self.layer.actions.begun(agent, id).map(|(order, _)| order.term.to_string()) else {
+                continue;
+            };
+            let (name, seconds) = (self.layer.name(agent).unwrap_or_default(), GRACE_MS / 1000);
+            let message = format!("{name} went on with {action} for {seconds} s after a cancel, and is stopped");
+            let problem = Problem { kind: ProblemKind::CancelTimedOut, agent: Some(agent), message };
+            self.tasks.tell(Event::Notice(Notice::Problem(problem)));
+            self.layer.actions.end(&mut self.tasks, agent, id, Outcome::Cancelled);
+        }
+    }
+}

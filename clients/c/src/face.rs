@@ -1,0 +1,71 @@
+//! What a mind shows.
+
+use std::ffi::c_char;
+use std::ptr::null;
+
+use crate::foreign::{Lent, Out};
+use crate::handles::{self, MwAgent, MwWorld, living};
+use crate::status::{MwStatus, guard};
+
+/// One emotion, as it stands now.
+#[repr(C)]
+pub struct MwEmotion {
+    pub name: *const c_char,
+    /// From 0 to 1.
+    pub level: f64,
+    /// Its change in each second.
+    pub rate: f64,
+}
+
+/// What a mind shows, for drawing a face.
+#[repr(C)]
+pub struct MwFace {
+    /// The behavior that it is busy with, and its phase. Both are null if there is none.
+    pub behavior: *const c_char,
+    pub phase: *const c_char,
+    pub emotions: *const MwEmotion,
+    pub emotion_count: usize,
+    /// The thresholds that hold, such as "hungry".
+    pub feelings: *const *const c_char,
+    pub feeling_count: usize,
+}
+
+/// What the last face points to.
+#[derive(Default)]
+pub struct Faces {
+    lent: Lent,
+    emotions: Vec<MwEmotion>,
+    feelings: Vec<*const c_char>,
+}
+
+// Its pointers lead only into itself.
+unsafe impl Send for Faces {}
+
+/// What an agent's mind shows. Its pointers last until the next `mw_face` of this world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mw_face(world: MwWorld, agent: MwAgent, face: *mut MwFace) -> MwStatus {
+    guard(|| {
+        handles::visit(world, |open| {
+            let (face, agent) = (unsafe { Out::needed("face", face) }?, living(&open.world, agent)?);
+            let Faces { lent, emotions, feelings } = &mut open.faces;
+            lent.clear();
+            emotions.clear();
+            feelings.clear();
+            for (emotion, level) in open.world.emotions(agent) {
+                emotions.push(MwEmotion { name: lent.text(&emotion.name), level, rate: emotion.rate });
+                feelings.extend(emotion.thresholds.iter().filter(|it| it.holds).map(|it| lent.text(&it.belief)));
+            }
+            let shown = open.world.phase(agent).map(|shown| (lent.text(&shown.behavior), lent.text(&shown.phase)));
+            let (behavior, phase) = shown.unwrap_or((null(), null()));
+            face.give(MwFace {
+                behavior,
+                phase,
+                emotions: emotions.as_ptr(),
+                emotion_count: emotions.len(),
+                feelings: feelings.as_ptr(),
+                feeling_count: feelings.len(),
+            });
+            Ok(())
+        })
+    })
+}
