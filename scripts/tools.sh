@@ -94,6 +94,12 @@ need_oldest_python() {
     export MINDWIRE_OLDEST_PYTHON
 }
 
+# Sets MINDWIRE_PROTOC to the protoc of the oldest protobuf that the package allows, and leaves the PATH as it was.
+need_oldest_protoc() {
+    MINDWIRE_PROTOC=$(need_conda oldest-protoc libprotobuf=3.21.12 libgrpc=1.51.1 >&2 && command -v protoc) || fail "there is no protoc"
+    export MINDWIRE_PROTOC
+}
+
 # Sets MINDWIRE_WHEELS to a folder with the package's dependencies, so that a test can install it with no network.
 need_wheels() {
     cached wheels "$(python --version; cat scripts/requirements.txt) ${OLDEST_WHEELS[*]}" download_wheels
