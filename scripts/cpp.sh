@@ -2,6 +2,7 @@
 # Builds the C++ body for its suite. Sourced after scripts/tools.sh.
 
 CPP_PACKAGES=(g++ cmake make libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc)
+NEWEST_GRPC=(libgrpc=1.83.1 libprotobuf=7.35.1)
 CLANG_FORMAT=clang-format==23.1.3
 
 # Call need_python first.
@@ -10,6 +11,9 @@ need_cpp() {
         install_debian "${CPP_PACKAGES[@]}"
     cached clang-format "$CLANG_FORMAT" install_clang_format
     PATH="$PREFIX/bin:$PATH"
+    # Debian's headers are too old to clash with Unreal's macros.
+    MINDWIRE_NEWEST_PROTOC=$(need_conda newest-grpc "${NEWEST_GRPC[@]}" >&2 && command -v protoc)
+    export MINDWIRE_NEWEST_PROTOC
 }
 
 install_clang_format() {

@@ -1,14 +1,17 @@
 #include "mind_link.h"
 
-#include <grpcpp/grpcpp.h>
-
 #include <algorithm>
 #include <chrono>
 #include <iostream>
 #include <random>
 #include <utility>
 
+// clang-format off
+#include "mind_macros_off.h"
+#include <grpcpp/grpcpp.h>
 #include "mindwire/v1/service.grpc.pb.h"
+#include "mind_macros_on.h"
+// clang-format on
 
 namespace {
 

@@ -8,7 +8,11 @@
 #include <string>
 #include <thread>
 
+// clang-format off
+#include "mind_macros_off.h"
 #include "mindwire/v1/messages.pb.h"
+#include "mind_macros_on.h"
+// clang-format on
 
 namespace grpc {
 class ClientContext;

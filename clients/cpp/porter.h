@@ -7,9 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "mindwire/v1/messages.pb.h"
-
-namespace mw = mindwire::v1;
+#include "mind_link.h"
 
 class Porter {
  public:
