@@ -1,7 +1,9 @@
-// Heist: steal the gem from two guards, whose mind is minds/guard.asl.
+// Heist: steal the gem from two guards, whose mind is minds/guard.asl. It runs in this process, or on the
+// server whose URL is the argument.
 
 using System;
 using System.Collections.Immutable;
+using System.IO;
 using System.Linq;
 using System.Threading.Tasks;
 using Heist;
@@ -23,13 +25,15 @@ var guard = new BodyKind("guard")
 var options = new WorldOptions { Token = Environment.GetEnvironmentVariable("MINDWIRE_TOKEN") };
 try
 {
-    using var world = new MindWorld(args.FirstOrDefault() ?? "ws://127.0.0.1:50051", "heist", options, guard);
+    var folder = Path.Combine(AppContext.BaseDirectory, "minds");
+    var place = args.Length > 0 ? Minds.OnServer(args[0]) : Minds.InFolder(folder);
+    using var world = new MindWorld(place, "heist", options, guard);
     world.Spawn("bert", "guard", guard, beliefs: new[] { Term.Parse("route([at(11, 3)])") });
     world.Spawn("olga", "guard", guard, beliefs: new[] { Term.Parse("route([at(5, 5), at(1, 5)])") });
     Play(world);
     return 0;
 }
-catch (Exception error) when (error is RefusedException or ArgumentException)
+catch (Exception error) when (error is RefusedException or BadMindsException or ArgumentException or TimeoutException)
 {
     Console.Error.WriteLine($"error: {error.Message}");
     return 1;
@@ -71,13 +75,10 @@ void TakeTurns(MindWorld world, string keys)
     }
 }
 
-// Nothing moves in a tick of no time, which is all that saving and loading need.
 void Save(MindWorld world)
 {
-    var minds = world.SaveAsync();
-    while (!minds.IsCompleted)
-        world.Lockstep(0);
-    saved = (museum, minds.Result);
+    var minds = world.Save();
+    saved = (museum, minds);
     Console.WriteLine("Saved.");
 }
 
@@ -88,10 +89,11 @@ void Load(MindWorld world)
         Console.WriteLine("Nothing is saved yet.");
         return;
     }
-    var loading = world.LoadAsync(minds, () => museum = then);
-    while (!loading.IsCompleted)
-        world.Lockstep(0);
-    Console.WriteLine(loading.Exception?.InnerException?.Message ?? "Loaded.");
+    world.Load(minds);
+    museum = then;
+    // The guards take up their actions again, in a tick of no time.
+    world.Lockstep(0);
+    Console.WriteLine("Loaded.");
 }
 
 async Task MoveTo(Act act)

@@ -11,10 +11,10 @@ namespace Mindwire.Tests
     {
         public static void ActionsSucceedFailAndAreCancelledAndAQueryIsAnswered()
         {
-            var url = Serve();
+            var place = Place();
             foreach (var inRealTime in new[] { false, true })
             {
-                using var game = new Porter(url) { InRealTime = inRealTime };
+                using var game = new Porter(place) { InRealTime = inRealTime };
                 game.Achieve("tour");
                 Lists(Porter.Tour, game.Said);
                 Lists("start done start cut", game.Walks);
@@ -112,7 +112,7 @@ namespace Mindwire.Tests
             game.Achieve("do(walk(1))");
             release = true;
             game.Ticks(120);
-            Lists("`sulk` of pat still runs 3 s after it was cancelled", game.Problems);
+            Lists("pat went on with sulk for 3 s after a cancel, and is stopped", game.Problems);
         }
 
         public static void EveryContinuationRunsOnThePumpingThread()
@@ -180,22 +180,39 @@ namespace Mindwire.Tests
             Lists("", game.Problems);
         }
 
-        public static void TheBodyPassesConform()
+        public static void ADespawnEndsActionsAndGoalsWithNoTick()
         {
-            var url = Ask("conform --action walk(3) --action walk(1000000)");
-            using var game = new Porter(url, more: body => body.Percept("see", 1).Percept("key", 1));
-            game.Seen.Add(Term.Of("see", "lamp"));
-            game.Want("tour");
-            Equal(RefusalKind.Superseded, game.Refusal().Kind);
-            Equal("kept", Ask("verdict"));
+            using var game = new Porter();
+            var goal = game.Want("do(walk(100))");
+            game.Ticks(2);
+            game.Pat.Despawn();
+            Lists("start cut", game.Walks);
+            Equal(GoalEnding.Dropped, goal.Ending.Result);
+            game.Pat.Raise("boo");
+            Equal(GoalEnding.Dropped, game.Want("tour").Ending.Result);
+            game.Ticks(2);
+            Lists("", game.Problems);
         }
 
-        public static void TheBodyPassesConformInRealTime()
+        public static void AnOpenActionThatCompletesAsItIsCancelledStillHearsOfIt()
         {
-            using var game = new Porter(Ask("conform --action walk(3) --action walk(1000000)")) { InRealTime = true };
-            game.Seen.Add(Term.Of("see", "lamp"));
-            Equal(RefusalKind.Superseded, game.Refusal().Kind);
-            Equal("kept", Ask("verdict"));
+            var (lamp, stopped) = (new TaskCompletionSource<bool>(), 0);
+            Task Glow(Act act)
+            {
+                act.Cancellation.Register(() => stopped++);
+                return lamp.Task;
+            }
+            Task Flicker(Act act)
+            {
+                act.Cancellation.Register(() => lamp.SetResult(true));
+                return act.Wait(1000);
+            }
+            using var game = new Porter(more: body => body.Open("glow", 0, Glow).Open("flicker", 0, Flicker));
+            var goals = new[] { game.Want("do(flicker)"), game.Want("do(glow)") };
+            game.Ticks(2);
+            Array.ForEach(goals, goal => goal.Drop());
+            game.Ticks(2);
+            Equal(1, stopped);
         }
     }
 }

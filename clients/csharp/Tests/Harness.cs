@@ -1,12 +1,17 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
+using System.Threading;
 
 namespace Mindwire.Tests
 {
-    /// <summary>Runs the story that is named on the command line, such as `ActionStories.AnActionSucceeds`.</summary>
+    /// <summary>
+    /// Runs the stories that standard input names, each on a line such as `TermStories.TermsAreMade process`. With the
+    /// arguments `porter PLACE`, it is the <see cref="Driver"/> instead.
+    /// </summary>
     internal static class Harness
     {
+        private static bool isInProcess;
+
         /// <summary>Has the Python side do something to a server, and gives its reply.</summary>
         public static string Ask(string request)
         {
@@ -16,6 +21,12 @@ namespace Mindwire.Tests
 
         /// <summary>Starts a mind server with a store, and gives its URL.</summary>
         public static string Serve(string flags = "") => Ask($"serve {flags}");
+
+        /// <summary>For a story that runs both ways: a new folder of minds, or a new server.</summary>
+        public static string Place() => isInProcess ? Ask("folder") : Serve();
+
+        public static Minds MindsAt(string place) =>
+            place.Contains('/') && !place.Contains("://") ? Minds.InFolder(place) : Minds.OnServer(place);
 
         public static void Check(bool holds, string what)
         {
@@ -47,9 +58,21 @@ namespace Mindwire.Tests
 
         private static void Main(string[] args)
         {
-            var name = args.Single().Split('.');
-            Type.GetType($"Mindwire.Tests.{name[0]}", throwOnError: true).GetMethod(name[1]).Invoke(null, null);
-            Console.WriteLine("passed");
+            if (args.Length == 2 && args[0] == "porter")
+            {
+                Driver.Run(MindsAt(args[1]));
+                return;
+            }
+            while (Console.ReadLine()?.Split('.', ' ') is string[] words)
+            {
+                isInProcess = words[2] == "process";
+                var story = Type.GetType($"Mindwire.Tests.{words[0]}", throwOnError: true).GetMethod(words[1]);
+                // A thread of its own keeps its culture and its context from the next.
+                var thread = new Thread(() => story.Invoke(null, null));
+                thread.Start();
+                thread.Join();
+                Console.WriteLine("passed");
+            }
         }
     }
 }

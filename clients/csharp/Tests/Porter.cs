@@ -14,7 +14,7 @@ namespace Mindwire.Tests
         public const string Tour = "walked failed(locked) gave_up found(brass)";
         public const double TickSeconds = 0.05;
 
-        public Porter(string? url = null, WorldOptions? options = null, Action<BodyKind>? more = null)
+        public Porter(string? place = null, WorldOptions? options = null, Action<BodyKind>? more = null)
         {
             Body = new BodyKind("porter")
                 .Fixed("walk", 1, Walk, "legs")
@@ -24,7 +24,7 @@ namespace Mindwire.Tests
                 .Query("key", 1, (_, _) => Term.Parse("[key(brass), coin(1), key(iron)]").Args)
                 .Sense(_ => Seen);
             more?.Invoke(Body);
-            World = new MindWorld(url ?? Serve(), "hall", options ?? new WorldOptions(), Body);
+            World = new MindWorld(MindsAt(place ?? Place()), "hall", options ?? new WorldOptions(), Body);
             World.Attached += Attachments.Add;
             World.ProblemReported += Problems.Add;
             Pat = World.Spawn("pat", "porter", Body);

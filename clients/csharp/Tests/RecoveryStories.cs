@@ -39,7 +39,7 @@ namespace Mindwire.Tests
             Lists(Laps, game.Said);
             Equal(200, game.Steps);
             Lists("Fresh Recovered", game.Attachments);
-            Mentions("waiting for the mind server at ws://127.0.0.1", game.Problems[0].Message);
+            Mentions("the mind server at ws://127.0.0.1", game.Problems[0].Message);
         }
 
         public static void WithNoStoreNewMindsGetTheAgentsPerceptsAndGoals()
@@ -104,7 +104,7 @@ namespace Mindwire.Tests
             game.Problems.Clear();
             game.InRealTime = true;
             game.Until(() => game.Problems.Count > 0);
-            Mentions("does not answer", game.Problems[0].Message);
+            Mentions("silent for 1s", game.Problems[0].Message);
             Ask("thaw");
             Equal(GoalEnding.Succeeded, game.Await(goal.Ending));
             Lists(Laps, game.Said);
@@ -144,6 +144,52 @@ namespace Mindwire.Tests
             using var anew = new Porter(url);
             anew.Achieve("recall");
             Lists("[]", anew.Said);
+        }
+
+        public static void ALargeSaveLoadsInAnotherRunOnAnotherServer()
+        {
+            var noise = new Random(1);
+            var memory = Term.String(string.Concat(Enumerable.Range(0, 50_000).Select(_ => noise.Next())));
+            byte[] save;
+            using (var first = new Porter())
+            {
+                first.Await(first.Pat.AddGoal(Term.Of("remember", memory)).Ending);
+                save = first.Await(first.World.SaveAsync());
+            }
+            Check(save.Length > 2 * 61_440, "it needs parts");
+            using var second = new Porter(Serve("--body-token sesame"), new WorldOptions { Token = "sesame" });
+            var loading = second.World.LoadAsync(save);
+            second.Achieve("recall");
+            Check(loading.IsCompletedSuccessfully && second.Said.Single() == Term.List(memory), "it remembers");
+        }
+
+        public static void ARefusedSaveAtTheStartLeavesTheStoredMinds()
+        {
+            var url = Serve();
+            using (var first = new Porter(url))
+                first.Achieve("remember(home)");
+            using (var loader = new Porter(url))
+            {
+                var loading = loader.World.LoadAsync(new byte[] { 1, 2, 3 });
+                Equal(RefusalKind.BadSave, loader.Refusal().Kind);
+                Check(loading.Exception?.InnerException is RefusedException, "the task says so too");
+            }
+            using var resumed = new Porter(url, new WorldOptions { Resume = true });
+            resumed.Achieve("recall");
+            Lists("[home]", resumed.Said);
+        }
+
+        public static void SaveAndLoadGiveUpOnAServerThatIsAway()
+        {
+            using var game = new Porter();
+            var save = game.World.Save();
+            game.Achieve("remember(later)");
+            Ask("stop");
+            Throws<TimeoutException>(() => game.World.Save(TimeSpan.FromMilliseconds(30)));
+            Throws<TimeoutException>(() => game.World.Load(save, TimeSpan.FromMilliseconds(30)));
+            Ask("start");
+            game.Achieve("recall");
+            Lists("[later]", game.Said);
         }
     }
 }

@@ -1,6 +1,6 @@
 using System;
+using System.IO;
 using System.Linq;
-using System.Threading;
 using static Mindwire.Tests.Harness;
 
 namespace Mindwire.Tests
@@ -9,10 +9,10 @@ namespace Mindwire.Tests
     {
         public static void ARunningGameGoesBackToTheMiddleOfAnAction()
         {
-            var url = Serve();
+            var place = Place();
             foreach (var inRealTime in new[] { false, true })
             {
-                using var game = new Porter(url) { InRealTime = inRealTime, StepLimit = 105 };
+                using var game = new Porter(place) { InRealTime = inRealTime, StepLimit = 105 };
                 var laps = game.Want("laps(3, 100)");
                 game.Until(() => game.Steps == 105);
                 var (steps, cheer) = (0, 0.0);
@@ -56,60 +56,21 @@ namespace Mindwire.Tests
             Lists("", game.Problems);
         }
 
-        public static void ALargeSaveLoadsInAnotherRunOnAnotherServer()
-        {
-            var noise = new Random(1);
-            var memory = Term.String(string.Concat(Enumerable.Range(0, 50_000).Select(_ => noise.Next())));
-            byte[] save;
-            using (var first = new Porter())
-            {
-                first.Await(first.Pat.AddGoal(Term.Of("remember", memory)).Ending);
-                save = first.Await(first.World.SaveAsync());
-            }
-            Check(save.Length > 2 * 61_440, "it needs parts");
-            using var second = new Porter(Serve("--body-token sesame"), new WorldOptions { Token = "sesame" });
-            var loading = second.World.LoadAsync(save);
-            second.Achieve("recall");
-            Check(loading.IsCompletedSuccessfully && second.Said.Single() == Term.List(memory), "it remembers");
-        }
-
         public static void ARefusedSaveCostsARunningGameNothing()
         {
-            using var game = new Porter(Serve("--max-frame-bytes 100000"));
+            using var game = new Porter();
             var goal = game.Want("laps(2, 10)");
             game.Until(() => game.Steps == 2);
             var save = game.Await(game.World.SaveAsync());
-            foreach (var (bad, kind) in new[]
-            {
-                (save.Take(save.Length / 2).ToArray(), RefusalKind.BadSave),
-                (Array.Empty<byte>(), RefusalKind.BadSave),
-                (new byte[20_000_000], RefusalKind.TooLarge),
-            })
+            foreach (var bad in new[] { save.Take(save.Length / 2).ToArray(), Array.Empty<byte>(), new byte[99] })
             {
                 var loading = game.World.LoadAsync(bad, () => game.Steps = -1000);
-                Equal(kind, Throws<RefusedException>(() => game.Await(loading)).Kind);
+                Equal(RefusalKind.BadSave, Throws<RefusedException>(() => game.Await(loading)).Kind);
+                Equal(RefusalKind.BadSave, Throws<RefusedException>(() => game.World.Load(bad)).Kind);
             }
             Equal(GoalEnding.Succeeded, game.Await(goal.Ending));
             Lists("start done start done", game.Walks);
             Equal(20, game.Steps);
-        }
-
-        public static void ACancelledLoadHasChangedNothing()
-        {
-            var url = Serve();
-            using var game = new Porter(url);
-            var save = game.Await(game.World.SaveAsync());
-            game.Achieve("remember(later)");
-            using var patience = new CancellationTokenSource();
-            var loading = game.World.LoadAsync(save, () => game.Steps = -1000, patience.Token);
-            game.World.Update(0);
-            // The Hello is on its way, and its Welcome comes while another world plays.
-            using (var other = new MindWorld(url, "other"))
-                other.Lockstep(0);
-            patience.Cancel();
-            game.Achieve("recall");
-            Check(loading.IsCanceled && game.Steps == 0, "the load gave way");
-            Lists("[later]", game.Said);
         }
 
         public static void ExceptionsAndOvertakenLoadsEndTheirTasks()
@@ -120,27 +81,52 @@ namespace Mindwire.Tests
             var save = game.Await(saving);
             Equal("disk full", spoilt.Exception?.InnerException.Message);
 
-            var (overtaken, loading) = (game.World.LoadAsync(save), game.World.LoadAsync(save, Throw));
+            var overtaken = game.World.LoadAsync(save.SkipLast(1).ToArray());
+            var loading = game.World.LoadAsync(save, Throw);
             Equal("disk full", Throws<InvalidOperationException>(() => game.Await(loading)).Message);
             Check(overtaken.IsCanceled, "the first load gave way");
             Equal("restoring the game threw: disk full", game.Problems.Single().Message);
             game.Achieve("tour");
         }
 
-        public static void ARefusedSaveAtTheStartLeavesTheStoredMinds()
+        public static void APausedGameSavesAndLoadsWithNoTick()
         {
-            var url = Serve();
-            using (var first = new Porter(url))
-                first.Achieve("remember(home)");
-            using (var loader = new Porter(url))
+            using var game = new Porter { InRealTime = true, StepLimit = 15 };
+            game.Want("laps(3, 10)");
+            game.Until(() => game.Steps == 15);
+            var tick = game.World.Tick;
+            var save = game.World.Save();
+            game.Want("remember(later)");
+            game.World.Load(save);
+            game.World.Load(game.World.Save());
+            Equal((tick, "cut"), (game.World.Tick, game.Walks.Last()));
+
+            game.StepLimit = int.MaxValue;
+            game.Achieve("laps(3, 10)");
+            game.Achieve("recall");
+            Lists("lap(1) lap(2) lap(3) []", game.Said);
+            Lists("", game.Problems);
+        }
+
+        public static void InsideATickOnlyTheTasksSave()
+        {
+            Porter game = null!;
+            using (game = new Porter(more: body => body.Atomic("note", 0, _ => game.World.Save())))
             {
-                var loading = loader.World.LoadAsync(new byte[] { 1, 2, 3 });
-                Equal(RefusalKind.BadSave, loader.Refusal().Kind);
-                Check(loading.Exception?.InnerException is RefusedException, "the task says so too");
+                game.Await(game.Want("do(note)").Ending);
+                Mentions("use SaveAsync", game.Problems.Single().Message);
             }
-            using var resumed = new Porter(url, new WorldOptions { Resume = true });
-            resumed.Achieve("recall");
-            Lists("[home]", resumed.Said);
+        }
+
+        public static void ASaveOfTheFirstReleaseLoads()
+        {
+            using var game = new Porter();
+            // It was made in the second of three laps.
+            game.World.Load(File.ReadAllBytes(Ask("fixture 0.1.0.save")));
+            game.Achieve("laps(3, 10)");
+            game.Achieve("recall");
+            Lists("lap(2) lap(3) [home]", game.Said);
+            Lists("", game.Problems);
         }
     }
 }

@@ -37,10 +37,10 @@ namespace Mindwire.Tests
 
         public static void MessagesPrintsEmotionsAndPhasesReachTheGame()
         {
-            Serve();
-            var url = Ask("mind sleeper emotion calm { rate 0.1. dozy above 0.7. } !rest. "
+            Place();
+            var place = Ask("mind sleeper emotion calm { rate 0.1. dozy above 0.7. } !rest. "
                 + "behavior rest { init { .print(\"yawn\") } execute { true -> hum. } }");
-            using var game = new Porter(url);
+            using var game = new Porter(place);
             var heard = new List<string>();
             game.World.MessageReceived += it => heard.Add($"{it.Sender}>{it.Receiver}:{it.Performative}:{it.Content}");
             game.World.Printed += (agent, text) => heard.Add($"{agent}:{text}");
@@ -85,7 +85,9 @@ namespace Mindwire.Tests
                 return goal.Ending.IsCompleted;
             });
             Equal("spawn_refused", goal.Reason);
-            Equal("spawn_refused", ghost.AddGoal("tour").Reason);
+            var later = ghost.AddGoal("tour");
+            game.Await(later.Ending);
+            Equal("spawn_refused", later.Reason);
             ghost.Despawn();
             game.Achieve("tour");
             Equal((ProblemKind.SpawnRefused, ghost), (game.Problems.Single().Kind, game.Problems[0].Agent));
@@ -105,6 +107,30 @@ namespace Mindwire.Tests
             Equal("a sense of pat threw: no eyes", game.Problems[1].Message);
         }
 
+        public static void AFactWithAVariableIsAProblem()
+        {
+            var blank = Term.Parse("see(_)");
+            using var game = new Porter(more: body =>
+                body.Atomic("err", 0, _ => throw new ActionFailedException(blank)));
+            game.Pat.Perceive("ears", blank);
+            game.World.Raise(blank);
+            var goal = game.Want("do(err)");
+            game.Await(goal.Ending);
+            Equal("exception", goal.Reason);
+            Lists("BadItem BadItem BadItem", game.Problems.Select(problem => problem.Kind));
+        }
+
+        public static void TheTraceTellsWhatTheBodyDid()
+        {
+            using var game = new Porter(options: new WorldOptions { Trace = true });
+            var lines = new List<TraceLine>();
+            game.World.Traced += lines.Add;
+            game.Achieve("do(walk(2))");
+            Lists(
+                "1 pat start id=1 action=walk(2) 3 pat succeeded id=1 action=walk(2)",
+                lines.Where(line => line.Fields.Any(field => field.Key == "id")));
+        }
+
         public static void MistakesAreNamedWhereTheyAreMade()
         {
             using var game = new Porter();
@@ -113,6 +139,8 @@ namespace Mindwire.Tests
             Names("`cart` was not given", () => game.World.Spawn("sam", "porter", new BodyKind("cart")));
             Names("cannot change", () => game.Body.Atomic("late", 0, _ => { }));
             Names("has the action `a/0`", () => new BodyKind("b").Atomic("a", 0, _ => { }).Atomic("a", 0, _ => { }));
+            Names("has a NUL", () => game.World.Spawn("pat\0rick", "porter"));
+            Names("WorldOptions.Trace", () => game.World.Traced += _ => { });
             Names("Term.Parse", () => game.Pat.AddGoal("fetch(bone)"));
             Names("a time must be", () => game.World.Update(double.NaN));
             Names("a time must be", () => game.World.Update(-1));

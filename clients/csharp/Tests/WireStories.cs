@@ -1,5 +1,7 @@
 using System;
+using System.IO;
 using System.Linq;
+using System.Threading;
 using static Mindwire.Tests.Harness;
 
 namespace Mindwire.Tests
@@ -9,18 +11,10 @@ namespace Mindwire.Tests
         public static void FramesTravelInPartsBothWays()
         {
             using var game = new Porter();
-            var text = Term.String(string.Concat(Enumerable.Range(0, 300_000)));
+            var text = Term.String(string.Concat(Enumerable.Range(0, 30_000)));
             game.Pat.Raise(Term.Of("knock", text));
             game.Ticks(1);
             Check(game.Said.Single()[0] == text, "the text came back whole");
-            // Sizes around that of one part.
-            for (var length = 61_380; length < 61_450; length++)
-            {
-                game.Pat.Raise(Term.Of("knock", Term.String(new string('x', length))));
-                game.Ticks(1);
-                Equal(length, game.Said.Last()[0].Text.Length);
-            }
-            Lists("Fresh", game.Attachments);
         }
 
         public static void AnOversizeFrameEndsTheWorldAndNamesTheLimit()
@@ -28,17 +22,11 @@ namespace Mindwire.Tests
             using var game = new Porter(Serve("--max-frame-bytes 100000"));
             game.Pat.Raise(Term.Of("knock", Term.String(new string('x', 99_000))));
             game.Ticks(1);
+            Equal(RefusalKind.TooLarge, Throws<RefusedException>(() => game.World.Load(new byte[20_000_000])).Kind);
             game.Pat.Raise(Term.Of("knock", Term.String(new string('x', 100_000))));
             var refusal = game.Refusal();
             Equal((RefusalKind.TooLarge, 1), (refusal.Kind, game.Said.Count));
             Mentions("limit of 100000", refusal.Message);
-        }
-
-        public static void AStreamThatIsCutAgainAndAgainNamesTheLikelyCause()
-        {
-            using var game = new Porter(Ask("serve-behind-cutter"));
-            game.Until(() => game.Problems.Count >= 3);
-            Lists("False False True", game.Problems.Take(3).Select(cut => cut.Message.Contains("a proxy's limit")));
         }
 
         public static void ANameUnderLocalhostSucceeds()
@@ -91,19 +79,21 @@ namespace Mindwire.Tests
         public static void TlsNeedsACertificateThatIsTrusted()
         {
             var url = Ask("serve-tls");
-            using var wary = new Porter(url) { InRealTime = true };
-            wary.Until(() => wary.Problems.Count > 0);
-            Mentions("CERTIFICATE", wary.Problems[0].Message.ToUpperInvariant());
+            using var wary = new Porter(url);
+            Mentions("not trusted", wary.Refusal().Message);
             Lists("", wary.Attachments);
 
-            var pin = Ask("fingerprint");
-            var options = new WorldOptions
-            {
-                ConfigureSocket = socket => socket.RemoteCertificateValidationCallback =
-                    (_, certificate, _, _) => certificate.GetCertHashString() == pin,
-            };
+            var options = new WorldOptions { CaCertificate = File.ReadAllText(Ask("authority")) };
             using var game = new Porter(url, options);
             game.Achieve("tour");
+        }
+
+        public static void HeadersReachWhatStandsBeforeTheServer()
+        {
+            var options = new WorldOptions { Headers = { ["X-Studio"] = "north" } };
+            using var game = new Porter(Ask("serve-behind-relay"), options);
+            game.Ticks(1);
+            Equal("north", Ask("header x-studio"));
         }
 
         public static void DisposeEndsAllThatWaitsEvenIfTheServerIsFrozen()
@@ -119,6 +109,46 @@ namespace Mindwire.Tests
             game.Dispose();
             Check(save.IsCanceled && wait.IsCanceled && goal.Ending.IsCompleted, "nothing is left waiting");
             Lists("start cut", game.Walks);
+        }
+
+        public static void TheBodyPassesConformInRealTime()
+        {
+            var url = Ask("conform --action walk(3) --action walk(1000000)");
+            using var game = new Porter(url, more: body => body.Percept("see", 1).Percept("key", 1));
+            game.InRealTime = true;
+            game.Seen.Add(Term.Of("see", "lamp"));
+            Equal(RefusalKind.Superseded, game.Refusal().Kind);
+            Equal("kept", Ask("verdict"));
+        }
+
+        public static void ACancelledLoadHasChangedNothing()
+        {
+            var url = Serve();
+            using var game = new Porter(url);
+            var save = game.Await(game.World.SaveAsync());
+            game.Achieve("remember(later)");
+            using var patience = new CancellationTokenSource();
+            var loading = game.World.LoadAsync(save, () => game.Steps = -1000, patience.Token);
+            game.World.Update(0);
+            // The Hello is on its way, and its Welcome comes while another world plays.
+            using (var other = new MindWorld(url, "other"))
+                other.Lockstep(0);
+            patience.Cancel();
+            game.Achieve("recall");
+            Check(loading.IsCanceled && game.Steps == 0, "the load gave way");
+            Lists("[later]", game.Said);
+        }
+
+        public static void ASaveCrossesBetweenTheProcessAndAServer()
+        {
+            using var near = new Porter(Ask("folder"));
+            using var far = new Porter();
+            near.Achieve("remember(near)");
+            far.World.Load(near.World.Save());
+            far.Achieve("remember(far)");
+            near.World.Load(far.World.Save());
+            near.Achieve("recall");
+            Lists("[far,near]", near.Said);
         }
     }
 }

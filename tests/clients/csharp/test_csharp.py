@@ -1,28 +1,45 @@
-"""The C# library against real servers. The stories are in clients/csharp/Tests, and ask this side for their servers."""
+"""The C# library, in the process and against real servers. The stories are in clients/csharp/Tests."""
 
-import hashlib
 import os
 import re
 import select
-import signal
+import shutil
 import socket
-import ssl
 import subprocess
-import threading
-from contextlib import suppress
+import textwrap
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, ROOT
+from harness import MINDS, PATIENCE, ROOT
+from shared import *  # noqa: F403
+from stage import Player, Stage
 
 CLIENT = ROOT / "clients/csharp"
+PAGE = (ROOT / "docs/csharp.md").read_text()
+# Where each file's stories have their minds.
+PLACES = {
+    "Action": ["process", "wire"],
+    "Sense": ["process", "wire"],
+    "Save": ["process", "wire"],
+    "Term": ["process"],
+    "Process": ["process"],
+    "Engine": ["process"],
+    "Recovery": ["wire"],
+    "Wire": ["wire"],
+}
 STORIES = [
-    f"{file.stem}.{name}"
+    (f"{file.stem}.{name}", place)
     for file in sorted(CLIENT.glob("Tests/*Stories.cs"))
     for name in re.findall(r"public static void (\w+)\(\)", file.read_text())
+    for place in PLACES[file.stem.removesuffix("Stories")]
 ]
-# Where Mono's tasks, sockets and numbers could differ from .NET's.
-ON_MONO = [story for story in STORIES if re.search(r"Continuation|Succeed|Killed|Parts|Culture|Running|Dispose", story)]
+# The sockets are native code's, so Mono needs few servers. Its collector counts garbage in another way.
+ON_MONO = [
+    (story, place)
+    for story, place in STORIES
+    if (place == "process" and "Garbage" not in story)
+    or re.search(r"Continuation|Succeed|Killed|Running|Paused|Dispose|Tls", story)
+]
 
 
 @pytest.fixture(scope="session")
@@ -43,147 +60,127 @@ def dotnet(tmp_path_factory):
     return dotnet
 
 
-def cutter(port, limit):
-    """Gives the port of a relay that cuts each connection once the client has sent so many bytes."""
-    listener = socket.create_server(("127.0.0.1", 0))
-
-    def relay():
-        while True:
-            with suppress(OSError), listener.accept()[0] as near, socket.create_connection(("127.0.0.1", port)) as far:
-                sent = 0
-                while sent < limit and (data := (source := select.select([near, far], [], [])[0][0]).recv(65536)):
-                    (far if source is near else near).sendall(data)
-                    sent += len(data) if source is near else 0
-
-    threading.Thread(target=relay, daemon=True).start()
-    return listener.getsockname()[1]
+@pytest.fixture(scope="session")
+def runtimes(dotnet):
+    """The commands that run an assembly."""
+    settings = dotnet.built("Example").with_suffix(".runtimeconfig.json")
+    return {"dotnet": ["dotnet", "exec", "--runtimeconfig", settings], "mono": ["mono"]}
 
 
-class Stage:
-    """Does what a story asks for. Each method's result is the reply."""
-
-    def __init__(self, serve, conform, certificate):
-        self.start_server, self.start_conform = serve, conform
-        _, self.certificate, self.key = certificate
-
-    def serve(self, *flags, store=True):
-        self.server = self.start_server(*flags, store=store)
-        return self.server.websocket_url
-
-    def serve_without_store(self):
-        return self.serve(store=False)
-
-    def serve_tls(self):
-        return self.serve("--tls-cert", self.certificate, "--tls-key", self.key)
-
-    def serve_behind_cutter(self):
-        self.serve()
-        return f"ws://127.0.0.1:{cutter(self.server.port, 4000)}"
-
-    def fingerprint(self):
-        return hashlib.sha1(ssl.PEM_cert_to_DER_cert(self.certificate.read_text())).hexdigest().upper()
-
-    def mind(self, name, *source):
-        (self.server.minds / f"{name}.asl").write_text(" ".join(source))
-        self.server.restart()
-        return self.server.websocket_url
-
-    def kill(self):
-        self.server.kill()
-
-    def stop(self):
-        self.server.stop()
-
-    def start(self):
-        self.server.start()
-
-    def freeze(self):
-        self.server.process.send_signal(signal.SIGSTOP)
-
-    def thaw(self):
-        self.server.process.send_signal(signal.SIGCONT)
-
-    def conform(self, *flags):
-        self.judge = self.start_conform(*flags)
-        return self.judge.websocket_url
-
-    def verdict(self):
-        status, report = self.judge.verdict()
-        print(report)
-        return "kept" if status == 0 and "ran to its end" in report else "broken"
+@pytest.fixture(scope="session")
+def players(dotnet, runtimes):
+    players = {name: Player(*command, dotnet.built("Tests")) for name, command in runtimes.items()}
+    yield players
+    assert [player.close() for player in players.values()] == [0, 0]
 
 
 @pytest.fixture
-def play(serve, conform, certificate):
-    def play(*command):
-        stage = Stage(serve, conform, certificate)
-        story = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        watchdog = threading.Timer(2 * PATIENCE, story.kill)
-        watchdog.start()
-        try:
-            while (line := story.stdout.readline().strip()) not in ("", "passed"):
-                request, *arguments = line.split()
-                print(getattr(stage, request.replace("-", "_"))(*arguments), file=story.stdin, flush=True)
-            assert (line, story.wait()) == ("passed", 0)
-        finally:
-            watchdog.cancel()
-            story.kill()
-            story.communicate()
-
-    return play
+def driver(dotnet, runtimes):
+    """For the cases that every binding shares."""
+    return [*runtimes["dotnet"], dotnet.built("Tests"), "porter"]
 
 
-@pytest.mark.parametrize("story", STORIES)
-def test_on_dotnet(story, dotnet, play):
-    runtime = dotnet.built("Example").with_suffix(".runtimeconfig.json")
-    play("dotnet", "exec", "--runtimeconfig", runtime, dotnet.built("Tests"), story)
+@pytest.fixture
+def stage(serve, conform, certificate, programs, tmp_path):
+    return Stage(serve, conform, certificate, programs, tmp_path)
 
 
-@pytest.mark.parametrize("story", ON_MONO)
-def test_on_mono(story, dotnet, play):
-    play("mono", dotnet.built("Tests"), story)
+@pytest.mark.parametrize(("story", "place"), STORIES)
+def test_on_dotnet(story, place, players, stage):
+    players["dotnet"].play(story, place, stage)
 
 
-def test_the_message_code_follows_from_the_proto_file(tmp_path):
-    subprocess.run([ROOT / "scripts/generate-csharp", tmp_path], check=True)
-    kept, fresh = (folder / "Messages.g.cs" for folder in [CLIENT / "Mindwire/Generated", tmp_path])
-    is_current = without_comments(kept) == without_comments(fresh)
-    assert is_current, "messages.proto has changed: run scripts/generate-csharp"
+@pytest.mark.parametrize(("story", "place"), ON_MONO)
+def test_on_mono(story, place, players, stage):
+    players["mono"].play(story, place, stage)
 
 
-def without_comments(file):
-    """The messages are internal, so a comment that is reworded changes nothing for users."""
-    return [line for line in file.read_text().splitlines() if not line.lstrip().startswith("//")]
+def test_nothing_goes_through_a_proxy(dotnet, runtimes, stage):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        url = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+        names = {"http_proxy": url, "https_proxy": url, "all_proxy": url, "no_proxy": ""}
+        env = os.environ | names | {name.upper(): value for name, value in names.items()}
+        player = Player(*runtimes["dotnet"], dotnet.built("Tests"), env=env)
+        for story in ["EveryFormOfAddressLeadsToTheServer", "TlsNeedsACertificateThatIsTrusted"]:
+            player.play(f"WireStories.{story}", "wire", stage)
+        assert player.close() == 0
+        assert not select.select([proxy], [], [], 0)[0], "the proxy was dialled"
 
 
-def test_the_quick_start_runs_as_printed(dotnet, serve, tmp_path):
-    page = (ROOT / "docs/csharp.md").read_text()
+@pytest.mark.parametrize("runtime", ["dotnet", "mono"])
+def test_a_missing_or_mismatched_library_is_named(runtime, dotnet, runtimes, tmp_path):
+    for assembly in dotnet.built("Tests").parent.glob("*.dll"):
+        shutil.copy(assembly, tmp_path)
+
+    def complaint():
+        command = [*runtimes[runtime], tmp_path / "Tests.dll", "porter", MINDS]
+        return subprocess.run(command, input="", capture_output=True, text=True, timeout=PATIENCE, cwd=tmp_path).stderr
+
+    assert "cannot load its native library `mindwire_c`. Build it" in complaint()
+    later = "unsigned mw_abi_version(void) { return 999; }"
+    subprocess.run(
+        ["cc", "-shared", "-xc", "-", "-o", tmp_path / "libmindwire_c.so"], input=later, text=True, check=True
+    )
+    assert "and has found version 999" in complaint()
+
+
+def test_the_quick_start_runs_as_printed_and_is_published_whole(dotnet, tmp_path):
     mind, program, output = (
-        re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ["asl", "csharp", "text"]
+        re.search(rf"```{kind}\n(.*?)```", PAGE, re.DOTALL)[1] for kind in ["asl", "csharp", "text"]
     )
     assert len(program.splitlines()) <= 40
     (tmp_path / "minds").mkdir()
     (tmp_path / "minds/dog.asl").write_text(mind)
-    server = serve(minds=tmp_path / "minds")
 
-    *setup, run = re.findall(r"^dotnet (.* yard\b.*)", page, re.MULTILINE)
+    *setup, run = re.findall(r"^dotnet (.* yard\b.*)", PAGE, re.MULTILINE)
     for command in setup:
         dotnet(*(word.replace("mindwire/", f"{ROOT}/") for word in command.split()), cwd=tmp_path)
-    (tmp_path / "yard/Program.cs").write_text(program.replace("127.0.0.1:50051", server.address))
+    (tmp_path / "yard/Program.cs").write_text(program)
     assert dotnet(*run.split(), cwd=tmp_path) == output
+
+    dotnet("publish", "yard", "--no-build", "--configuration", "Debug", "--output", "shipped", cwd=tmp_path)
+    assert (tmp_path / "shipped/libmindwire_c.so").exists()
+
+
+@pytest.mark.parametrize("name", ["UnityYard", "GodotRex"])
+def test_the_engines_snippets_are_those_that_the_stories_run(name):
+    members = re.search(r"class .*?\n    {\n(.*)\n    }", (CLIENT / f"Tests/Engines/{name}.cs").read_text(), re.DOTALL)
+    assert textwrap.indent(textwrap.dedent(members[1]), "    ") in PAGE
+
+
+def test_cargo_fills_the_unity_package_and_each_asset_has_a_meta_file(dotnet, tmp_path):
+    """A release build takes minutes, so a stand-in for cargo gives the library that the other tests use."""
+    cargo, library = tmp_path / "cargo", dotnet.built("Tests").with_name("libmindwire_c.so")
+    cargo.write_text(f'#!/bin/sh\nfor last; do :; done\ninstall -D -t "$last/release" "{library}"\n')
+    cargo.chmod(0o755)
+    env = {"MINDWIRE_LIBRARIES": "", "CARGO_TARGET_DIR": f"{tmp_path}/a b", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    package = Path(shutil.copytree(CLIENT / "Package", tmp_path / "Package"))
+    dotnet("msbuild", CLIENT / "Mindwire", "-t:UnityPlugins", f"-p:UnityPlugins={package}/Plugins", env=env)
+    assert (package / "Plugins/libmindwire_c.so").exists()
+    metas = set(package.rglob("*.meta"))
+    assets = set(package.rglob("[!.]*")) - metas
+    assert {Path(f"{asset}.meta") for asset in assets} == metas, "run scripts/unity-metas"
+    assert len({re.search(r"^guid: ([0-9a-f]{32})$", meta.read_text(), re.MULTILINE)[1] for meta in metas}) == len(
+        metas
+    )
 
 
 @pytest.fixture
-def heist(dotnet, serve, certificate):
-    """Plays lines of input, with a token, and over TLS with an authority that the system trusts."""
+def heist(dotnet):
+    """Plays lines of input."""
+
+    def heist(*lines, arguments=(), env=None):
+        return dotnet(dotnet.built("Example"), *arguments, env=env, input="\n".join(lines))
+
+    return heist
+
+
+def test_the_heist_is_lost_by_walking_in(heist, serve, certificate):
+    """On a server, with a token, and over TLS with an authority that the system trusts."""
     authority, chain, key = certificate
     server = serve("--body-token", "sesame", "--tls-cert", chain, "--tls-key", key, minds=CLIENT / "Example/minds")
     env = {"MINDWIRE_TOKEN": "sesame", "SSL_CERT_FILE": str(authority)}
-    return lambda *lines: dotnet(dotnet.built("Example"), server.url, env=env, input="\n".join(lines))
-
-
-def test_the_heist_is_lost_by_walking_in(heist):
-    played = heist("help", "load", "dssdddd")
+    played = heist("help", "load", "dssdddd", arguments=[server.url], env=env)
     assert re.search("Nothing is saved yet.*olga: Stop, thief!.*Caught!\n$", played, re.DOTALL), played
 
 
