@@ -6,7 +6,6 @@ from pathlib import Path
 from dog import Dog
 from game import Game
 from panda3d.core import Point3
-from server import own_server
 from window import Window
 
 from mindwire import World
@@ -39,7 +38,7 @@ def is_the_moment(game: Game) -> bool:
     return {"bark", "run"} <= {motion for dog in game.dogs for motion, time in dog.figure.motions.items() if time > 0.4}
 
 
-with own_server() as url, World("picture", [Dog], url) as world:
+with World("picture", [Dog], minds="scenarios/dog-world") as world:
     game = Game(world, seed=1)
     set_scene(game)
     while not is_the_moment(game):

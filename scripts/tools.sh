@@ -73,8 +73,17 @@ need_libraries() {
     export MINDWIRE_LIBRARIES
 }
 
+# It builds the programs too. With the tests' profile and any one test, it shares every crate with `cargo test`.
 build_libraries() {
-    PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --workspace --lib
+    PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --profile test --workspace --lib --bins --test crates "$@"
+}
+
+# Lets Python import the package from the checkout.
+need_python_package() {
+    need_libraries
+    local module=clients/python/src/mindwire/_native.abi3.so
+    [[ $module -ef $MINDWIRE_LIBRARIES/libmindwire_python.so ]] || ln -sf "$MINDWIRE_LIBRARIES/libmindwire_python.so" $module
+    export PYTHONPATH=$PWD/clients/python/src:$PWD/tests/clients${PYTHONPATH:+:$PYTHONPATH}
 }
 
 need_python() {

@@ -94,7 +94,25 @@ pub fn say(line: impl Display) -> Result<()> {
 
 /// Binds `host:port`, or a bare port on loopback.
 pub async fn listen(address: &str) -> io::Result<TcpListener> {
-    TcpListener::bind(&addresses(address).await?[..]).await
+    TcpListener::bind(&addresses(address).await?[..]).await.map_err(|error| explained(error, cfg!(windows)))
+}
+
+/// Windows says only that access is forbidden.
+fn explained(error: io::Error, is_windows: bool) -> io::Error {
+    if !is_windows || error.kind() != io::ErrorKind::PermissionDenied {
+        return error;
+    }
+    let advice = "Hyper-V, WSL and Docker reserve ranges of ports, often with 50051 among them. Choose a port that \
+        `netsh interface ipv4 show excludedportrange protocol=tcp` does not list, such as 15051";
+    io::Error::new(error.kind(), format!("{error}. {advice}"))
+}
+
+#[cfg(test)]
+#[test]
+fn a_port_that_windows_forbids_is_put_down_to_hyper_v() {
+    let names_it = |kind: io::ErrorKind, is_windows| explained(kind.into(), is_windows).to_string().contains("Hyper-V");
+    assert!(names_it(io::ErrorKind::PermissionDenied, true));
+    assert!(!names_it(io::ErrorKind::PermissionDenied, false) && !names_it(io::ErrorKind::AddrInUse, true));
 }
 
 /// What [`listen`] would try to bind.

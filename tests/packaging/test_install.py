@@ -15,34 +15,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
-
-ROOT = Path(__file__).resolve().parents[2]
-# Dependencies are built once, and kept for later runs. .ci/run names a folder that has them.
-CACHE = Path(os.environ.get("MINDWIRE_CACHE", ROOT / "target"))
-TARGET = Path(os.environ.get("MINDWIRE_INSTALL_TARGET", CACHE / "packaging"))
-# Cargo names its copies of a git repository after the last part of the URL.
-REPOSITORY = "mindwire-packaging-test"
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, text=True, capture_output=True, timeout=1800)
-    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
-    return done.stdout
-
-
-@pytest.fixture
-def repository(tmp_path):
-    """The working tree as it stands, committed to a repository of its own."""
-    copy = tmp_path / REPOSITORY
-    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
-        if (ROOT / name).is_file():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, copy / name)
-    author = ["-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false"]
-    run("git", "init", cwd=copy)
-    run("git", "add", "--all", cwd=copy)
-    run("git", *author, "commit", "--message", "Everything", cwd=copy)
-    return copy
+from checkout import REPOSITORY, ROOT, TARGET, run
 
 
 @pytest.fixture

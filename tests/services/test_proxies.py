@@ -122,7 +122,7 @@ def test_a_proxys_404_is_told(site, programs, kind, edit):
     proxy = Proxy(site, programs, kind, edit, only_health)
     world = proxy.world()
     assert (world.wait(PATIENCE), "it answered HTTP 404 Not Found" in world.log()) == (1, True)
-    with proxy.game() as game, pytest.raises(Error, match=r"does not serve minds.*404"):
+    with proxy.game() as game, pytest.raises(Error, match=r"is not a mind server's URL.*404"):
         game.tick()
 
 

@@ -107,7 +107,7 @@ async fn a_superseded_body_stops_for_good() {
 #[test]
 fn a_url_that_cannot_work_is_an_error_at_once() {
     for (url, cause) in [
-        ("ws://127.0.0.1:1", "the scheme must be http or https"),
+        ("ftp://127.0.0.1:1", "the scheme must be http or https, or ws or wss"),
         ("http://127.0.0.1:99999", "the port must be a number from 1 to 65535"),
         ("127.0.0.1:0", "the port must be a number from 1 to 65535"),
         ("http://:1", "it names no host"),

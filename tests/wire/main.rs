@@ -15,6 +15,7 @@ mod frames;
 mod game;
 mod line;
 mod packed;
+mod places;
 mod processes;
 mod recordings;
 mod refusals;

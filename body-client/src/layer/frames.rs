@@ -191,6 +191,7 @@ impl<T> Layer<T> {
 
     fn end_goal(&mut self, body: &mut impl Performer, outcome: proto::GoalOutcome) {
         let ending = match outcome.ending() {
+            _ if self.stream.refused.contains(&AgentId(outcome.agent)) => Ending::Failed("spawn_refused".into()),
             GoalEnding::Succeeded => Ending::Succeeded,
             GoalEnding::Dropped => Ending::Dropped,
             GoalEnding::Failed | GoalEnding::Unspecified => Ending::Failed(Term::from_wire(outcome.reason)),

@@ -116,6 +116,10 @@ impl Goals {
         (self.last_id, self.changes) = (saved.last_goal, mem::take(&mut saved.pending.goals));
     }
 
+    pub fn last(&self) -> GoalId {
+        GoalId(self.last_id)
+    }
+
     pub fn get(&self, id: GoalId) -> Option<(&Term, Option<i32>)> {
         self.open.get(&id).map(|goal| (&goal.term, goal.priority))
     }

@@ -221,6 +221,8 @@ impl World {
         self.failure = Some(Error::Closed);
         self.abandon_load();
         self.bell.ring();
+        // The connection is the last to have minds in the process, and their inspector's port closes with it.
+        self.options = Options::new("", "");
         self.connection.take()
     }
 }

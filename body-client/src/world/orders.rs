@@ -26,8 +26,9 @@ impl World {
                 return;
             }
             outcome = Outcome::Cancelled;
+        } else {
+            task.is_with_game = false;
         }
-        task.is_with_game = false;
         self.at_once(|world| world.layer.actions.end(&mut world.tasks, agent, id, outcome));
     }
 

@@ -114,3 +114,40 @@ fn line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let end = bytes.iter().position(|&byte| byte == b'\n')?;
     Some((&bytes[..end], &bytes[end + 1..]))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PYTHON_1: &[u8] = include_bytes!("../../tests/fixtures/python-1.save");
+    const GAME_1: &[u8] = include_bytes!("../../tests/fixtures/game-1.save");
+
+    fn goals(goals: &[(&str, Option<i32>)]) -> SavedGoals {
+        [("pat".into(), goals.iter().map(|(goal, priority)| (goal.parse().unwrap(), *priority)).collect())].into()
+    }
+
+    #[test]
+    fn every_version_opens() {
+        let python = Save::read(PYTHON_1).unwrap();
+        let wanted = goals(&[("laps(4, \"ten\")", Some(-3)), ("tour", None)]);
+        assert_eq!(python, Save { tick: 24, time: 1.2, goals: wanted, minds: b"\0minds\n".into() });
+        assert_eq!(Save::read(&python.write()).unwrap(), python);
+
+        let game = Save::read(GAME_1).unwrap();
+        assert_eq!((game.tick, (game.time * 1000.0).round(), &game.goals), (6, 300.0, &goals(&[("laps(2, 4)", None)])));
+        assert_eq!(Save::read(&game.minds).unwrap(), Save { minds: game.minds, ..Save::default() });
+    }
+
+    #[test]
+    fn a_save_that_is_cut_short_changed_or_newer_is_refused() {
+        for (save, magic) in [(PYTHON_1, PYTHON_MAGIC.len()), (GAME_1, SEAL.magic.len())] {
+            for at in magic..save.len() {
+                let mut changed = save.to_vec();
+                changed[at] ^= 2;
+                assert!(Save::read(&save[..at]).is_err() && Save::read(&changed).is_err(), "at {at}");
+            }
+        }
+        let newer = Save::read(&Seal { version: 2, ..SEAL }.wrap(&[])).unwrap_err();
+        assert!(newer.to_string().contains("a save of version 2"), "{newer}");
+    }
+}

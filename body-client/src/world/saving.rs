@@ -16,8 +16,10 @@ pub(super) struct Saving {
     /// The clock and the open goals as that frame had them.
     asked_at: (u64, f64, Vec<(AgentId, GoalId)>),
     /// A load has a connection of its own, and the world keeps its old one until that is welcomed.
-    loading: Option<(Save, Option<Connection>)>,
+    loading: Option<(Result<Save, Error>, Option<Connection>)>,
     pub has_loaded: bool,
+    /// For a load that opens the game: the last goal from before it. What the game gives meanwhile is for the loaded minds.
+    opens_after: Option<GoalId>,
     /// The loaded goals of the names that no frame has spawned since.
     pub dormant_goals: SavedGoals,
     /// Loaded goals that the game has not asked for.
@@ -68,16 +70,14 @@ impl World {
     /// running start again.
     pub fn load(&mut self, save: &[u8]) {
         self.request_load(save);
+        self.saving.opens_after = None;
         self.begin(Work::Load);
     }
 
     /// As [`load`](World::load), in the course of the next ticks.
     pub fn request_load(&mut self, save: &[u8]) {
-        self.abandon_load();
-        match Save::read(save) {
-            Ok(save) => self.saving.loading = Some((save, None)),
-            Err(error) => self.tasks.tell(Event::NotLoaded(error)),
-        }
+        self.saving.opens_after = self.connection.is_none().then(|| self.layer.goals.last());
+        self.saving.loading = Some((Save::read(save), None));
     }
 
     /// Gives up a load that has not been accepted yet. The world goes on as it was.
@@ -122,6 +122,7 @@ impl World {
 
     fn try_loading(&mut self) -> Result<bool, Error> {
         let Some((save, connection)) = &mut self.saving.loading else { return Ok(false) };
+        let save = save.as_mut().map_err(|error| error.clone())?;
         let connection = match connection {
             Some(connection) => connection,
             None => {
@@ -135,7 +136,7 @@ impl World {
         let received = connection.receive_one(&mut self.layer, &mut self.tasks);
         self.tasks.is_loading = false;
         if connection.is_attached()
-            && let Some((save, connection)) = self.saving.loading.take()
+            && let Some((Ok(save), connection)) = self.saving.loading.take()
         {
             self.connection = connection;
             self.restore(save);
@@ -145,10 +146,14 @@ impl World {
 
     fn restore(&mut self, save: Save) {
         self.discard_orders();
-        self.layer.leave_minds_behind();
-        self.saving = Saving { has_loaded: true, ..Saving::default() };
+        let opens_after =
+            std::mem::replace(&mut self.saving, Saving { has_loaded: true, ..Saving::default() }).opens_after;
+        if opens_after.is_none() {
+            self.layer.leave_minds_behind();
+        }
+        let last_outdated = opens_after.unwrap_or(self.layer.goals.last());
         for (agent, name) in Vec::from_iter(self.layer.agents().map(|(agent, name)| (agent, name.to_owned()))) {
-            self.restore_goals(agent, save.goals.get(&name).map_or(&[], Vec::as_slice));
+            self.restore_goals(agent, save.goals.get(&name).map_or(&[], Vec::as_slice), last_outdated);
         }
         self.saving.dormant_goals = save.goals;
         self.set_clock(save.tick, save.time);
@@ -158,13 +163,14 @@ impl World {
     }
 
     /// One that is open now too keeps its id.
-    fn restore_goals(&mut self, agent: AgentId, saved: &[(Term, Option<i32>)]) {
+    fn restore_goals(&mut self, agent: AgentId, saved: &[(Term, Option<i32>)], last_outdated: GoalId) {
         let mut open = self.layer.goals.of(agent);
         for (goal, priority) in saved {
             let kept = open.iter().position(|id| is_goal(&self.layer, *id, goal)).map(|place| open.remove(place));
             kept.inspect(|id| self.layer.goals.restore(*id, *priority));
             self.saving.unclaimed.extend(kept.or_else(|| self.layer.add_goal(agent, goal.clone(), *priority)));
         }
+        open.retain(|id| *id <= last_outdated);
         open.into_iter().for_each(|id| self.layer.goals.end(&mut self.tasks, id, Ending::Dropped));
     }
 }

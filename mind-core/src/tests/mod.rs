@@ -30,6 +30,7 @@ mod snapshots;
 mod standstill;
 mod threads;
 mod time;
+mod turns;
 
 use mind_lang::Term;
 use proptest::test_runner::{Config, RngSeed};

@@ -96,7 +96,7 @@ fn made_agents_and_mail_under_way_live_on() {
 }
 
 #[test]
-fn a_goal_is_pursued_once_if_its_id_and_term_are_the_same() {
+fn a_goal_is_pursued_once_and_its_id_may_come_to_mean_another() {
     let mut dog = Puppet::new("+!g(X) <- .print(X); .wait(go); !h. +!h.");
     let goals = vec![goal(1, "g(kept)"), goal(2, "g(left_out)"), goal(3, "g(old)")];
     dog.frame(BodyFrame { goals, ..BodyFrame::default() });
@@ -106,6 +106,46 @@ fn a_goal_is_pursued_once_if_its_id_and_term_are_the_same() {
     dog.sense("go", true);
     let outcomes: Vec<_> = dog.last.outcomes.iter().map(|outcome| (outcome.id, outcome.ending.clone())).collect();
     assert_eq!(outcomes, [(1, Ending::Succeeded), (3, Ending::Succeeded)]);
+}
+
+#[test]
+fn a_goal_that_comes_back_under_another_id_is_not_started_again() {
+    let mut dog = Puppet::new("+!g(X) <- .print(X); .wait(go).");
+    dog.frame(BodyFrame {
+        goals: vec![goal(1, "g(twin)"), goal(2, "g(twin)"), goal(3, "g(own)")],
+        ..BodyFrame::default()
+    });
+    let goals = vec![goal(1, "g(own)"), goal(2, "g(twin)"), goal(7, "g(twin)"), goal(8, "g(twin)")];
+    dog.resync(RunningActions::Lost, BodyFrame { goals, ..back() });
+    assert_eq!(dog.printed(), "twin");
+    dog.sense("go", true);
+    let mut ended: Vec<_> = dog.last.outcomes.iter().map(|outcome| outcome.id).collect();
+    ended.sort_unstable();
+    assert_eq!(ended, [1, 2, 7, 8]);
+}
+
+#[test]
+fn a_frame_brings_kinds_of_body_even_for_its_own_resync() {
+    let wolf = crate::Manifest { kind: "wolf".into(), ..super::manifest() };
+    let as_wolf = |id| Spawn { body: "wolf".into(), ..spawn(id) };
+    let mut dog = Puppet::new("+meet <- +met.");
+    dog.event("meet");
+    dog.resync(
+        RunningActions::Lost,
+        BodyFrame { bodies: vec![wolf.clone()], spawns: vec![as_wolf(1)], ..BodyFrame::default() },
+    );
+    assert_eq!((dog.problems().as_str(), dog.believes("met")), ("", true));
+    dog.frame(BodyFrame { bodies: vec![wolf.clone()], spawns: vec![as_wolf(2)], ..BodyFrame::default() });
+    assert_eq!((dog.problems().as_str(), dog.world.agent_count()), ("", 2));
+
+    dog.frame(BodyFrame {
+        bodies: vec![crate::Manifest { actions: Vec::new(), ..wolf.clone() }],
+        ..BodyFrame::default()
+    });
+    assert!(dog.problems().contains("the body `wolf` is declared twice"), "{}", dog.problems());
+    let bodies = (0..1030).map(|number| crate::Manifest { kind: number.to_string(), ..wolf.clone() }).collect();
+    dog.frame(BodyFrame { bodies, ..BodyFrame::default() });
+    assert!(dog.problems().contains("for a world's manifests"), "{}", dog.problems());
 }
 
 #[test]

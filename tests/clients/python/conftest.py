@@ -1,6 +1,7 @@
-"""Fixtures for the Python package's tests. `play` and `game` run a test once for each way to drive a world."""
+"""Fixtures for the Python package's tests. `play` runs a test on each loop, and `game` in each place too."""
 
 import pytest
+from harness import MINDS
 from porter import Game
 
 
@@ -23,6 +24,18 @@ def play(loop):
         game.close()
 
 
+@pytest.fixture(params=["server", "process"])
+def place(request):
+    """A server's URL, or a folder of minds."""
+    return request.getfixturevalue("server").url if request.param == "server" else MINDS
+
+
 @pytest.fixture
-def game(play, server):
+def game(play, place):
+    return play(place)
+
+
+@pytest.fixture
+def served(play, server):
+    """A game whose test needs the server."""
     return play(server.url)

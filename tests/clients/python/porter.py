@@ -52,10 +52,12 @@ class Porter:
 class Game:
     """A world with one porter. `loop` is `plain`, `asyncio` or `real time`."""
 
-    def __init__(self, url, loop, body=None, **options):
+    def __init__(self, place, loop, body=None, **options):
         self.loop, self.body, self.trace = loop, body or Porter(), []
+        self.pause = 0.002 if isinstance(place, str) else 0
         self.event_loop = asyncio.new_event_loop()
-        self.world = World("hotel", [type(self.body)], url, trace=self.trace.append, **options)
+        options["url" if isinstance(place, str) else "minds"] = place
+        self.world = World("hotel", [type(self.body)], trace=self.trace.append, **options)
         self.porter = self.world.spawn("pat", "porter", self.body)
         self.said = self.body.said
 
@@ -70,7 +72,7 @@ class Game:
         for _ in range(count):
             if self.loop == "real time":
                 self.world.step(TICK)
-                time.sleep(0.002)
+                time.sleep(self.pause)
             else:
                 self.call("lockstep", TICK)
 

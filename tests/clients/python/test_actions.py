@@ -1,4 +1,4 @@
-"""Whatever an action's code does, the mind gets exactly one final report. The test plays the mind, with no server."""
+"""Whatever an action's code does, the mind gets exactly one final report."""
 
 import asyncio
 import math
@@ -6,9 +6,7 @@ import math
 import pytest
 
 from mindwire import Failed, Term, World, action, query, sense, tick, wait
-from mindwire._layer import Layer
-from mindwire._wire import decode, encode
-from mindwire.v1 import messages_pb2 as pb
+from mindwire._body import Kind
 
 
 class Stuntman:
@@ -79,36 +77,34 @@ class Stuntman:
         raise KeyboardInterrupt
 
 
+MIND = """
++!do(Action) <- Action.
+@[priority(1)] +!hurry <- walk(a, 0.1).
+"""
+
+
 class Stage:
     def __init__(self):
-        self.layer, self.body = Layer([Stuntman], None), Stuntman()
-        self.agent = self.layer.spawn("stan", "any", self.body, {}, [])
-        self.layer.take_frame()
+        self.body, self.trace = Stuntman(), []
+        self.world = World("set", [Stuntman], minds={"stan.asl": MIND}, trace=self.trace.append)
+        self.agent = self.world.spawn("stan", "stan", self.body)
 
-    def command(self, *orders):
-        """An order is (id, action) to start, an id to cancel, or `flush`."""
-        answer = pb.MindFrame()
-        for order in orders:
-            if isinstance(order, tuple):
-                answer.commands.add(agent=1, start=pb.StartAction(id=order[0], action=encode(Term.parse(order[1]))))
-            else:
-                answer.commands.add(agent=1, **({"flush": pb.Flush()} if order == "flush" else {"cancel": order}))
-        self.layer.hear(answer, 0)
-        self.layer.obey()
-        return self.endings()
+    def do(self, *actions):
+        for one in actions:
+            self.agent.add_goal(f"do({one})")
+        return self.run(1, 0)
 
-    def run(self, ticks):
+    def cancel(self):
+        self.agent.drop_goals("do(_)")
+        return self.run(1, 0)
+
+    def run(self, ticks, seconds=0.1):
+        """Gives the actions that end."""
         for _ in range(ticks):
-            self.layer.advance(0.1)
-        return self.endings()
-
-    def endings(self):
-        reports = [report for report in self.layer.take_frame().reports if report.status != pb.ACTION_STATUS_STARTED]
-        return [
-            f"{it.action} {pb.ActionStatus.Name(it.status).removeprefix('ACTION_STATUS_').lower()}"
-            + (f" {Term('r', decode(it.reason))}" if it.HasField("reason") else "")
-            for it in reports
-        ]
+            self.world.lockstep(seconds)
+        ended = [line for line in self.trace if "action" in line and line["kind"] != "start"]
+        self.trace.clear()
+        return [f"{it['id']} {it['kind']}" + (f" r({it['reason']})" if "reason" in it else "") for it in ended]
 
 
 @pytest.fixture
@@ -119,49 +115,38 @@ def stage():
 
 
 def test_waiting_is_in_world_time(stage):
-    assert stage.command((1, "walk(a)")) == []
-    assert stage.run(9) == []
+    assert stage.do("walk(a)") + stage.run(9) == []
     assert stage.agent.actions == (Term("walk", "a"),)
     assert stage.run(1) == ["1 succeeded"]
-    assert stage.command(1) == []
-
-
-def test_commands_run_in_order(stage):
-    assert stage.command((1, "walk(a)"), 1, (2, "walk(b)"), 2, 2) == ["1 cancelled", "2 cancelled"]
-    assert stage.body.did == ["a begins", "a ends", "b begins", "b ends"]
 
 
 def test_cleanup_may_wait_and_holds_its_channels(stage):
-    assert stage.command((1, "sit"), 1, (2, "walk(a, 0.1)")) == []
-    assert stage.run(3) == ["1 cancelled", "2 succeeded"]
+    assert stage.do("sit") == []
+    stage.agent.add_goal("hurry")
+    assert stage.run(2) == []
+    assert stage.run(2) == ["1 cancelled", "2 succeeded"]
     assert stage.body.did == ["stood up", "a begins", "a ends"]
 
 
-def test_a_cancel_before_the_first_step(stage):
-    assert stage.command((1, "walk(a)"), (2, "walk(b)"), (3, "walk(c)"), 2) == ["2 cancelled"]
-    assert stage.command("flush") == ["1 cancelled", "3 cancelled"]
-    assert stage.body.did == ["a begins", "a ends"]
-
-
 def test_a_swallowed_cancel_is_no_success(stage):
-    assert stage.command((1, "shrug"), 1) == ["1 cancelled"]
+    assert stage.do("shrug") + stage.cancel() == ["1 cancelled"]
 
 
 def test_code_that_goes_on_after_a_cancel_is_stopped_before_the_mind_loses_patience(stage, caplog):
-    assert stage.command((1, "persist"), 1) == []
+    assert stage.do("persist") + stage.cancel() == []
     assert stage.run(49) == ["1 cancelled"]
     assert stage.body.did == ["swallowed", "unwound"]
     assert "stan went on with persist" in caplog.text
 
 
 def test_an_open_action_outlasts_its_code(stage):
-    assert stage.command((1, "glow")) + stage.run(5) == []
-    assert stage.command(1) == ["1 cancelled"]
+    assert stage.do("glow") + stage.run(5) == []
+    assert stage.cancel() == ["1 cancelled"]
     assert stage.body.did == ["glows"]
 
 
 def test_an_exception_fails_the_action_and_is_logged(stage, caplog):
-    assert stage.command((1, "trip"), (2, "fumble"), (3, "fly")) == ["2 failed r(error)", "3 failed r(unknown_action)"]
+    assert stage.do("trip", "fumble") == ["2 failed r(error)"]
     assert stage.run(1) == ["1 failed r(error)"]
     assert "stan raised an exception in trip" in caplog.text
     assert "KeyError: 'banana'" in caplog.text
@@ -173,31 +158,29 @@ def test_an_exception_fails_the_action_and_is_logged(stage, caplog):
 )
 def test_reasons(stage, reason, sent):
     stage.body.reason = reason
-    assert stage.command((1, "fail")) == [f"1 failed r({sent})"]
+    assert stage.do("fail") == [f"1 failed r({sent})"]
 
 
 def test_an_action_may_despawn_its_own_agent(stage):
-    stage.body.leave = lambda: stage.layer.despawn(stage.agent)
-    assert stage.command((1, "walk(a)"), (2, "vanish"), (3, "glow")) == []
+    stage.body.leave = lambda: stage.world.despawn(stage.agent)
+    assert stage.do("walk(a)", "vanish", "glow") == ["1 cancelled", "2 cancelled", "3 cancelled"]
     assert stage.body.did == ["a begins", "a ends", "gone"]
 
 
 def test_ctrl_c_in_an_action_reaches_the_game(stage):
     with pytest.raises(KeyboardInterrupt):
-        stage.command((1, "interrupt"), (2, "walk(a, 0)"))
-    assert stage.command() + stage.run(1) == ["1 failed r(error)", "2 succeeded"]
+        stage.do("interrupt", "walk(a, 0)")
+    assert stage.run(2) == ["1 failed r(error)", "2 succeeded"]
 
 
 def test_the_manifest_follows_from_the_declarations():
     class Double(Stuntman):
         async def glow(self, colour): ...
 
-    manifest = Layer([Double], None).kinds[Double].manifest()
-    actions = {(it.name, it.arity): (it.kind, list(it.channels)) for it in manifest.actions}
-    assert manifest.kind == "double"
-    assert actions["walk", 1] == actions["walk", 2] == (pb.ACTION_KIND_FIXED, ["legs"])
-    assert actions["glow", 1] == (pb.ACTION_KIND_OPEN, [])
-    assert actions["fail", 0] == (pb.ACTION_KIND_ATOMIC, [])
+    name, actions = Kind(Double).manifest()
+    assert name == "double"
+    assert {("walk", 1, "fixed", ("legs",)), ("walk", 2, "fixed", ("legs",))} <= set(actions)
+    assert {("glow", 1, "open", ()), ("fail", 0, "atomic", ())} <= set(actions)
 
 
 async def coroutine(self): ...

@@ -1,11 +1,9 @@
 """The 3D example, with the 2D world's own dog.asl."""
 
 import json
-import os
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from dog import Dog
@@ -20,12 +18,11 @@ from mindwire import Term, World
 EXAMPLE = ROOT / "clients/python/examples/dog_world"
 
 
-def test_one_command_runs_it_offscreen_and_the_dogs_eat_bark_and_flee(programs, tmp_path):
+def test_one_command_runs_it_offscreen_and_the_dogs_eat_bark_and_flee(tmp_path):
     def run(name):
         command = [sys.executable, EXAMPLE, "--offscreen", "--seconds", "20"]
         command += ["--trace", tmp_path / f"{name}.jsonl", "--screenshot", tmp_path / f"{name}.png"]
-        path = f"{Path(programs['mind-server']).parent}:{os.environ['PATH']}"
-        environment = {"PATH": path, "PYTHONPATH": str(ROOT / "clients/python/src"), "PYTHONHASHSEED": name}
+        environment = {"PYTHONPATH": str(ROOT / "clients/python/src"), "PYTHONHASHSEED": name}
         subprocess.run(command, env=environment, cwd=tmp_path, check=True, timeout=2 * PATIENCE)
         return [json.loads(line) for line in (tmp_path / f"{name}.jsonl").read_text().splitlines()]
 

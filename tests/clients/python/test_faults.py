@@ -9,7 +9,7 @@ import pytest
 from harness import PATIENCE
 from porter import TICK, Porter
 
-from mindwire import Refused, Term, _exchange, _session
+from mindwire import Refused, Term
 
 LAPS = [f"lap({number})" for number in range(1, 7)]
 waiting = pytest.mark.parametrize("loop", ["plain", "asyncio"])
@@ -62,19 +62,9 @@ def test_without_a_store_the_world_resyncs(serve, play, caplog):
     assert "resynced" in caplog.text
 
 
-@waiting
-def test_past_the_cap_on_kept_frames_recovery_becomes_a_resync(serve, play, monkeypatch, caplog):
-    monkeypatch.setattr(_session, "MAX_KEPT_BYTES", 100)
-    server = serve("--checkpoint-every", "1h")
-    game = play(server.url)
-    run_laps(game, server.restart)
-    assert "resynced" in caplog.text
-    assert game.said[-1] == "lap(6)"
-
-
 @real_time
-def test_real_time_goes_on_without_a_server_and_bounds_its_backlog(game, server, monkeypatch, caplog):
-    monkeypatch.setattr(_exchange, "MAX_BACKLOG", 50)
+def test_real_time_goes_on_without_a_server(served, server, caplog):
+    game = served
     game.finish("remember(key)")
     game.porter.add_goal("do(walk(1000000))")
     game.until(lambda: game.body.steps)
@@ -86,7 +76,7 @@ def test_real_time_goes_on_without_a_server_and_bounds_its_backlog(game, server,
     for number in range(60):
         game.body.sees = [Term("thing", number)]
         game.tick()
-    assert "dropped for a resync" in caplog.text
+    assert "lost the mind server" in caplog.text
     server.start()
     game.finish("count_things")
     game.finish("recall")
@@ -94,7 +84,8 @@ def test_real_time_goes_on_without_a_server_and_bounds_its_backlog(game, server,
 
 
 @real_time
-def test_real_time_does_not_wait_for_a_frozen_server(game, server):
+def test_real_time_does_not_wait_for_a_frozen_server(served, server):
+    game = served
     game.finish("do(walk(1))")
     server.process.send_signal(signal.SIGSTOP)
     game.tick(20)
@@ -108,7 +99,8 @@ def test_real_time_does_not_wait_for_a_frozen_server(game, server):
 
 
 @waiting
-def test_a_tick_that_timed_out_is_finished_by_the_next_call(game, server):
+def test_a_tick_that_timed_out_is_finished_by_the_next_call(served, server):
+    game = served
     server.kill()
     for _ in range(2):
         with pytest.raises(TimeoutError, match=f"{server.url} has not answered within 0.05 s"):

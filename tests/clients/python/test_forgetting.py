@@ -1,42 +1,40 @@
-"""What the frames say of dormant minds. No server is needed."""
+"""Dormant minds, which a load has brought and no spawn has taken."""
 
 import pytest
 
 from mindwire import World
-from mindwire._save import Save
+
+MINDS = {"pup.asl": "+!learn <- +wise. +!boast : wise."}
 
 
-def forgotten(world):
-    frame = world._layer.take_frame()
-    return list(frame.forget), frame.forget_all
+@pytest.fixture
+def save():
+    with World("w", minds=MINDS) as world:
+        for name in ["rex", "pip"]:
+            world.spawn(name, "pup").add_goal("learn")
+        world.lockstep(0.1)
+        return world.save()
 
 
-def test_a_forget_goes_out_once_with_the_first_spawns():
-    with World("w", resume=True) as world:
-        world.spawn("rex", "dog")
-        world.forget("rex"), world.forget("fido"), world.forget_all()
-        assert forgotten(world) == (["fido", "rex"], True)
-        assert forgotten(world) == ([], False)
+def the_wise(world):
+    goals = {name: world.spawn(name, "pup").add_goal("boast") for name in ["rex", "pip"]}
+    world.lockstep(0.1)
+    return [name for name, goal in goals.items() if goal.outcome == "succeeded"]
 
 
-def test_a_forget_outlasts_a_resync_and_spares_the_living():
-    with World("w") as world:
-        world.spawn("rex", "dog")
-        forgotten(world)
-        world.spawn("pup", "dog")
-        world.forget("rex"), world.forget("fido"), world.forget_all()
-        world._layer.resync(keep_news=False)
-        assert forgotten(world) == (["fido", "pup"], False)
-        assert forgotten(world) == ([], True)
+@pytest.mark.parametrize("ticks", [0, 2])
+@pytest.mark.parametrize(("forget", "wise"), [(lambda world: world.forget("rex"), ["pip"]), (World.forget_all, [])])
+def test_a_forgotten_mind_starts_afresh(save, ticks, forget, wise):
+    with World("w", minds=MINDS) as world:
+        world.load(save)
+        for _ in range(ticks):
+            world.lockstep(0.1)
+        forget(world)
+        assert the_wise(world) == wise
 
 
-def test_a_forget_does_not_reach_the_minds_of_a_later_load():
-    with World("w") as world:
-        world.forget("fido"), world.forget_all()
-        world._layer.load(Save(0, 0, {}, b""))
-        assert forgotten(world) == ([], False)
-
-
-def test_only_a_name_can_be_forgotten():
-    with World("w") as world, pytest.raises(TypeError, match="name, not Agent"):
-        world.forget(world.spawn("rex", "dog"))
+def test_a_forget_does_not_reach_the_minds_of_a_later_load(save):
+    with World("w", minds=MINDS) as world:
+        world.forget("rex"), world.forget_all()
+        world.load(save)
+        assert the_wise(world) == ["rex", "pip"]

@@ -1,14 +1,12 @@
 import asyncio
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from porter import TICK, Porter
 
 from mindwire import Refused, Term, Text, World
-from mindwire._save import Save
 
 LAPS = [f"lap({number})" for number in range(1, 5)]
 
@@ -36,7 +34,8 @@ def test_a_new_process_loads_a_save_from_the_middle_of_an_action(play, serve):
     assert second.said == [*LAPS[2:], "('key',)"]
 
 
-def test_a_running_game_loads(game, server, caplog):
+def test_a_running_game_loads(served, server, caplog):
+    game = served
     laps, save = save_in_the_third_lap(game)
     game.finish("remember(later)")
     later = game.porter.add_goal("do(hum)")
@@ -65,7 +64,8 @@ def test_no_atomic_action_is_lost_or_repeated_by_a_save(game):
     assert game.said == ["once"]
 
 
-def test_a_save_outlives_an_edit_of_the_program(game, server):
+def test_a_save_outlives_an_edit_of_the_program(served, server):
+    game = served
     laps, save = save_in_the_third_lap(game)
     server.kill()
     program = server.minds / "porter.asl"
@@ -79,7 +79,8 @@ def test_a_save_outlives_an_edit_of_the_program(game, server):
 
 
 @pytest.mark.parametrize("timeout", [0, 0.3])
-def test_a_load_that_times_out_has_changed_nothing(game, server, timeout):
+def test_a_load_that_times_out_has_changed_nothing(served, server, timeout):
+    game = served
     laps, save = save_in_the_third_lap(game)
     game.finish("remember(later)")
     with closing(sqlite3.connect(server.store, isolation_level=None)) as store:
@@ -94,10 +95,9 @@ def test_a_load_that_times_out_has_changed_nothing(game, server, timeout):
 def test_a_bad_save_leaves_the_world_as_it_was(game):
     laps, save = save_in_the_third_lap(game)
     for bad, cause in [
-        (b"nonsense", "not a save"),
-        (save[:-1], "corrupt or cut short"),
-        (save.replace(b"save 1", b"save 2", 1), "version 2"),
-        (replace(Save.from_bytes(save), minds=b"nonsense").to_bytes(), "save"),
+        (b"nonsense", "the save cannot be used"),
+        (save[:-1], "cut short"),
+        (save[:8] + b"\2" + save[9:], "version 2"),
     ]:
         with pytest.raises(Refused, match=cause) as refusal:
             game.call("load", bad)
@@ -143,8 +143,10 @@ def test_one_task_saves_and_loads_while_another_runs_the_game(server):
     assert asyncio.run(main()) == [*LAPS[:3], *LAPS[2:]]
 
 
-def test_version_1_of_the_format_opens():
-    save = Save.from_bytes((Path(__file__).parent / "fixtures/version-1.save").read_bytes())
-    assert save == Save(
-        24, 1.2, {"pat": [(7, Term("laps", 4, Text("ten")), -3), (8, Term("tour"), None)]}, b"\0minds\n"
-    )
+def test_a_save_of_the_released_package_goes_on(game):
+    game.call("load", (Path(__file__).parent / "fixtures/laps-1.save").read_bytes())
+    [laps] = game.porter.goals
+    assert (laps.term, game.world.time) == (Term("laps", 2, 4), 0.3)
+    assert game.finish(laps).outcome == "succeeded"
+    game.finish("recall")
+    assert game.said == ["lap(2)", "('key',)"]

@@ -1,13 +1,17 @@
 import enum
 import pickle
 import random
+import re
 from fractions import Fraction
 
 import pytest
 
-from mindwire import Term, TermError, Text, Var, match
-from mindwire._wire import cut, decode, encode, joined
-from mindwire.v1 import messages_pb2 as pb
+from mindwire import Term, TermError, Text, Var, World, match
+
+PICKLE_1 = bytes.fromhex(
+    "80049560000000000000005d94288c0e6d696e64776972652e5f7465726d948c0a5465726d2e70617273659493948c09617428312c2278"
+    "2229948594529468018c04546578749493948c04776f6f66948594819468018c035661729493942981945d948c0158946162652e"
+)
 
 
 def test_python_values_become_terms():
@@ -109,24 +113,29 @@ def random_value(rng, depth=0):
     return rng.choice(makers)()
 
 
-def test_terms_survive_source_text_pickling_and_the_wire():
+def test_terms_survive_source_text_pickling_and_the_minds():
     rng = random.Random(1)
-    for term in [nested(64), *(Term("t", random_value(rng)) for _ in range(500))]:
+    terms = [nested(62), *(Term("t", random_value(rng)) for _ in range(500))]
+    for term in [nested(64), Term.parse("f(X, _, g(Y, X), _)"), *terms]:
         assert Term.parse(str(term)) == term
         assert pickle.loads(pickle.dumps(term)) == term
-        assert decode(pb.Term.FromString(encode(term).SerializeToString())) == term
+    # Minds sort annotations.
+    terms = [term for term in terms if not re.search(r"[\w')]\[", str(term))]
+    with World("w", minds={"echo.asl": "+!say(X) <- .send(player, tell, said(X))."}) as world:
+        echo = world.spawn("echo", "echo")
+        for term in terms:
+            echo.add_goal(Term("say", term))
+            world.lockstep(0.1)
+        assert [message.content.args[0] for message in world.receive()] == terms
 
 
-def test_variables_are_numbered():
-    assert str(decode(encode(Term.parse("f(X, _, Y, _, X)")))) == "f(_0,_1,_2,_3,_0)"
+def test_variables_keep_their_names_in_and_out_of_terms():
+    inner = Term.parse("g(Y, X, _)")
+    outer = Term("f", Var("X"), inner, Var())
+    assert (str(outer), outer.args) == ("f(X,g(Y,X,_),_)", (Var("X"), inner, Var()))
+    assert match(outer, Term.parse("f(1, g(2, 1, 3), 4)")) == {"X": 1, "Y": 2}
+    assert match(outer, Term.parse("f(1, g(2, 5, 3), 4)")) is None
 
 
-@pytest.mark.parametrize("size", [900, 1024, 5000])
-def test_parts_keep_within_the_limit(size):
-    envelope = pb.AttachRequest(hello=pb.Hello(save=bytes(size))).SerializeToString()
-    pieces = list(cut(envelope, 1024, "secret"))
-    assert max(map(len, pieces)) <= 1024
-    answer = pb.AttachResponse(frame=pb.MindFrame(save=bytes(size)))
-    whole = answer.SerializeToString()
-    parts = [pb.Part(total_bytes=len(whole), data=whole[at : at + 100]) for at in range(0, len(whole), 100)]
-    assert list(joined(pb.AttachResponse(part=part).SerializeToString() for part in parts * 2)) == [answer] * 2
+def test_a_pickle_of_the_released_package_opens():
+    assert pickle.loads(PICKLE_1) == [Term("at", 1, Text("x")), Text("woof"), Var("X")]

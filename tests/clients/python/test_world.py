@@ -1,4 +1,4 @@
-"""A game against a real server, on each loop."""
+"""A game on each loop, with its minds in the process and on a real server."""
 
 import asyncio
 import logging
@@ -6,7 +6,7 @@ import threading
 
 import grpc
 import pytest
-from harness import TOUR
+from harness import MINDS, TOUR
 from porter import TICK, Porter
 
 from mindwire import Error, Message, Phase, Refused, Term, TermError, Text, World, action, sense
@@ -59,6 +59,10 @@ def test_a_percept_holds_while_any_sense_has_it(play, server):
     game.body.sees = ["see(cat)"]
     game.tick()
     game.body.sees, game.body.smells = [], None
+    game.tick()
+    game.body.sees, game.body.smells = ["see(cat)"], []
+    game.tick()
+    game.body.sees, game.body.smells = [], ["see(cat)"]
     game.tick()
     assert game.said == ["sees(cat)"]
     game.body.smells = []
@@ -169,7 +173,13 @@ def test_misuse_is_explained(game, caplog):
         (lambda: world.perceive("see(cat)"), TermError, "a list of terms"),
         (lambda: game.porter.event("knock(Rex)"), TermError, "has a variable"),
         (lambda: world.step(-1), ValueError, "from 0 up"),
-        (lambda: World("w", [], "127.0.0.1:1"), ValueError, "looks like http://"),
+        (lambda: World("w", [], "ftp://127.0.0.1:1"), ValueError, "the scheme must be http"),
+        (lambda: World("w", minds="nowhere"), Error, "cannot read the folder `nowhere`"),
+        (lambda: World("w", minds={"a.asl": "+!a <- ."}), Error, "a.asl:1"),
+        (lambda: World("w", minds={"a": "a."}), Error, "such as `dog.asl`"),
+        (lambda: World("w", minds="minds", resume=True), ValueError, "no store"),
+        (lambda: World("w", reload=True), ValueError, "a server has flags"),
+        (lambda: world.forget(game.porter), TypeError, "name, not Agent"),
         (lambda: World("w", Porter), TypeError, "a list of classes"),
     ]:
         with pytest.raises(error, match=cause):
@@ -182,7 +192,7 @@ def test_misuse_is_explained(game, caplog):
         world.step(TICK)
 
 
-def test_in_asyncio_actions_await_futures_and_tasks_await_goals(server):
+def test_in_asyncio_actions_await_futures_and_tasks_await_goals():
     class Oracle(Porter):
         @action("hands")
         async def open(self, door):
@@ -198,7 +208,7 @@ def test_in_asyncio_actions_await_futures_and_tasks_await_goals(server):
             body.said.append((await goal, body.asked.cancelled()))
 
     async def main():
-        async with World("cave", [Oracle], server.url) as world:
+        async with World("cave", [Oracle], minds=MINDS) as world:
             body = Oracle()
             directing = asyncio.create_task(director(world.spawn("ali", "porter", body), body))
             while not directing.done():
@@ -209,7 +219,8 @@ def test_in_asyncio_actions_await_futures_and_tasks_await_goals(server):
     assert asyncio.run(main()) == [("dropped", True), "sesame", ("succeeded", False)]
 
 
-def test_frames_travel_in_parts_both_ways(game):
+def test_frames_travel_in_parts_both_ways(served):
+    game = served
     words = Text("x" * 5_000_000)
     game.porter.send(Term("ping", words))
     received = []
@@ -241,24 +252,15 @@ def test_tls(serve, play, certificate):
     authority, server_certificate, key = certificate
     server = serve("--tls-cert", server_certificate, "--tls-key", key)
     assert play(server.url, ca_cert=authority).finish("tour").outcome == "succeeded"
-    with pytest.raises(Error, match=r"certificate of https://.* is not trusted"):
+    with pytest.raises(Error, match=r"TLS with the mind server at https://.* is not trusted"):
         play(server.url).finish("tour")
 
 
 @plain
-def test_a_script_can_ask_the_inspector(game, server):
+def test_a_script_can_ask_the_inspector(served, server):
+    game = served
     game.tick()
     with grpc.insecure_channel(server.address) as channel:
         inspector = inspect_pb2_grpc.InspectServiceStub(channel)
         agents = inspector.ListAgents(inspect_pb2.ListAgentsRequest(world="hotel")).agents
     assert [agent.name for agent in agents] == ["pat"]
-
-
-def test_the_body_conforms(conform, play):
-    mind = conform("--action", "walk(5)", "--action", "open(door)", "--action", "say(hello)")
-    game = play(mind.url)
-    game.body.sees = ["see(cat)"]
-    with pytest.raises(Refused, match="superseded"):
-        game.until(mind.is_done)
-    status, report = mind.verdict()
-    assert status == 0, report

@@ -1,4 +1,4 @@
-"""Dog World in 3D, after Taylor and Padgham: Panda3D holds the bodies, and a mind server runs dog.asl."""
+"""Dog World in 3D, after Taylor and Padgham: Panda3D holds the bodies, and their minds run dog.asl."""
 
 import argparse
 import json
@@ -10,17 +10,18 @@ from pathlib import Path
 
 from dog import Dog
 from game import Game
-from server import own_server
 from window import Window
 
 from mindwire import Error, World
 
 TICKS_A_SECOND = 20
+# The very folder that the 2D Dog World runs.
+MINDS = Path(__file__).resolve().parents[4] / "scenarios/dog-world"
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="dog_world", description=__doc__)
-    parser.add_argument("--mind", metavar="URL", help="a mind server with scenarios/dog-world (default: start one)")
+    parser.add_argument("--mind", metavar="URL", help="a mind server with scenarios/dog-world (default: none)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--offscreen", action="store_true", help="no window: render in software, and run in lockstep")
     parser.add_argument("--seconds", type=float, default=float("inf"), help="stop after this much world time")
@@ -52,11 +53,11 @@ def play_offscreen(game: Game, window: Window, end: float) -> None:
 def main() -> None:
     arguments = parse_arguments()
     with ExitStack() as stack:
-        url = arguments.mind or stack.enter_context(own_server())
+        url, minds = arguments.mind, None if arguments.mind else MINDS
         file = stack.enter_context(arguments.trace.open("w")) if arguments.trace else None
         trace = (lambda line: print(json.dumps(line), file=file)) if file else None
-        world = stack.enter_context(World("dog-world-3d", [Dog], url, seed=arguments.seed, trace=trace))
-        print(f"inspector: {url}/#world=dog-world-3d", flush=True)
+        world = stack.enter_context(World("dog-world-3d", [Dog], url, minds=minds, seed=arguments.seed, trace=trace))
+        print(f"inspector: {world.open_inspector()}/#world=dog-world-3d", flush=True)
         game = Game(world, arguments.seed)
         window = Window(game, offscreen=arguments.offscreen)
         (play_offscreen if arguments.offscreen else play)(game, window, arguments.seconds)

@@ -1,4 +1,4 @@
-"""Attaches a game to a Mindwire mind server. Begin with `World`.
+"""Minds for a game's characters, in its own process or on a mind server. Begin with `World`.
 
 A body is any object with methods marked `@action`, `@sense` or `@query`. They all run on the thread that steps the
 world, and nothing here may be called from another.

@@ -1,122 +1,92 @@
-"""Runs one agent's actions, and gives each exactly one final report, whatever its code does."""
+"""Runs actions as calls and coroutines, and gives each a report, whatever its code does."""
 
 import asyncio
 import inspect
 import math
-from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Coroutine
+from operator import attrgetter
 from typing import Any
 
+from ._agent import Agent
 from ._body import Ability
-from ._clock import Alarm, Clock, acting
+from ._clock import acting
 from ._errors import Failed, TermError, log
-from ._outbox import Outbox
-from ._term import Term, Text, Value, is_ground, parsed, source_of
-from ._wire import encode
-from .v1 import messages_pb2 as pb
+from ._native import Client
+from ._term import Term, Text, Value
 
-# How long a cancelled action may go on, in seconds of world time. The mind waits for 5.
-GRACE = 3.0
-_ENDINGS = {
-    "succeeded": pb.ACTION_STATUS_SUCCEEDED,
-    "failed": pb.ACTION_STATUS_FAILED,
-    "cancelled": pb.ACTION_STATUS_CANCELLED,
-}
+# Sums of a step such as 1/60 fall a little short of the round numbers that actions wait for.
+_ROUNDING = 1e-7
 
 
-@dataclass(eq=False)
 class _Action:
-    id: int
-    term: Term
-    ability: Ability
-    has_begun: bool = False
-    # None before the action begins, and after its code has ended.
-    coroutine: Coroutine[Any, Any, object] | None = None
-    # A world time, or something of asyncio's.
-    awaited: float | asyncio.Future[Any] = math.inf
-    is_executing: bool = False
-    # Set once it is cancelled.
-    deadline: float | None = None
+    __slots__ = (
+        "ability",
+        "agent",
+        "args",
+        "coroutine",
+        "future",
+        "id",
+        "is_cancelled",
+        "is_executing",
+        "order",
+        "wake",
+    )
+
+    def __init__(self, agent: Agent, id: int, ability: Ability, args: tuple[Value, ...]) -> None:
+        self.agent, self.id, self.ability, self.args = agent, id, ability, args
+        self.order = (agent._id, id)
+        # None once its code has ended.
+        self.coroutine: Coroutine[Any, Any, object] | None = None
+        # It waits for a world time, or for something of asyncio's.
+        self.wake = math.inf
+        self.future: asyncio.Future[Any] | None = None
+        self.is_executing = self.is_cancelled = False
+
+    def __str__(self) -> str:
+        return str(Term(self.ability.name, *self.args))
 
 
 class Actions:
-    def __init__(self, name: str, body: object, outbox: Outbox, clock: Clock, trace: Callable[..., None]) -> None:
-        self._name, self._body, self._outbox, self._clock, self._trace = name, body, outbox, clock, trace
-        self._actions: dict[int, _Action] = {}
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._running: dict[int, _Action] = {}
+        self._time = self._step = 0.0
 
-    def running(self) -> tuple[Term, ...]:
-        return tuple(action.term for action in self._actions.values() if action.has_begun)
-
-    def start(self, id: int, term: Term, ability: Ability | None) -> None:
-        self._trace("start", id=id, action=str(term))
-        action = self._actions[id] = _Action(id, term, ability or Ability("", pb.ACTION_KIND_ATOMIC, ()))
-        if ability is None:
-            log.error("%s has no action %s/%d", self._name, term.name, len(term.args))
-            self._end(action, "failed", "unknown_action")
-        self._begin_those_due()
-
-    def cancel(self, id: int) -> None:
-        if action := self._actions.get(id):
-            self._cancel(action)
-            self._begin_those_due()
-
-    def flush(self) -> None:
-        for action in list(self._actions.values()):
-            self._cancel(action)
+    def set_clock(self, step: float) -> None:
+        self._time, self._step = self._client.time(), step
 
     def advance(self) -> None:
-        """Lets each action whose wait is over take its next step."""
-        for action in list(self._actions.values()):
-            awaited = action.awaited
-            is_due = self._clock.has_reached(awaited) if isinstance(awaited, float) else awaited.done()
-            if is_due and action.coroutine:
-                self._execute(action, partial(action.coroutine.send, None))
-            if action.deadline is not None and action.coroutine and self._clock.has_reached(action.deadline):
-                log.error("%s went on with %s for %g s after a cancel, and is stopped", self._name, action.term, GRACE)
-                self._end(action, "cancelled")
-                self._close(action)
-        self._begin_those_due()
+        """Lets each action whose wait is over take its next step: agents in the order of their spawns."""
+        now = self._time + _ROUNDING
+        due = [it for it in self._running.values() if it.wake <= now or (it.future and it.future.done())]
+        due.sort(key=attrgetter("order"))
+        for action in due:
+            if action.coroutine:
+                self._execute(action)
 
-    def abandon(self, reason: str | None = None) -> None:
-        """Stops every action at once. The mind gets no report, and the trace says failed if there is a reason."""
-        abandoned = list(self._actions.values())
-        self._actions.clear()
-        for action in abandoned:
-            self._note(action, "failed" if reason else "cancelled", reason)
+    def start(self, agent: Agent, id: int, index: int, args: tuple[Value, ...]) -> None:
+        action = self._running[id] = agent._running[id] = _Action(agent, id, agent._kind.abilities[index], args)
+        action.coroutine = _perform(action)
+        self._execute(action)
+
+    def cancel(self, id: int) -> None:
+        if action := self._running.get(id):
+            self._cancel(action)
+
+    def stop(self, id: int) -> None:
+        """Ends an action at once, with no report."""
+        if action := self._running.pop(id, None):
+            del action.agent._running[id]
             # One that has despawned its own agent is stopped when it next waits.
             if not action.is_executing:
                 self._stop(action)
 
-    def _begin_those_due(self) -> None:
-        """An action waits for earlier ones that share a channel with it."""
-        taken: set[str] = set()
-        for action in list(self._actions.values()):
-            if not action.has_begun and self._is_live(action) and taken.isdisjoint(action.ability.channels):
-                action.has_begun, action.coroutine = True, self._perform(action)
-                self._execute(action, partial(action.coroutine.send, None))
-            if self._is_live(action):
-                taken.update(action.ability.channels)
-
-    async def _perform(self, action: _Action) -> None:
-        result = getattr(self._body, action.ability.method)(*action.term.args)
-        if action.ability.kind != pb.ACTION_KIND_ATOMIC:
-            self._outbox.frame.reports.add(action=action.id, status=pb.ACTION_STATUS_STARTED)
-            await result
-        elif inspect.iscoroutine(result):
-            result.close()
-            raise TypeError("an atomic action returned a coroutine: make the action `async def`, and await it there")
-
     def _cancel(self, action: _Action) -> None:
-        if action.deadline is not None:
-            return
-        action.deadline = self._clock.time + GRACE
-        if action.coroutine is None:
-            self._end(action, "cancelled")
-            return
-        if not isinstance(action.awaited, float):
-            action.awaited.cancel()
-        self._execute(action, partial(action.coroutine.throw, asyncio.CancelledError()))
+        if action.coroutine and not action.is_cancelled:
+            action.is_cancelled = True
+            if action.future:
+                action.future.cancel()
+            self._execute(action, asyncio.CancelledError())
 
     def _stop(self, action: _Action) -> None:
         self._cancel(action)
@@ -127,73 +97,74 @@ class Actions:
         coroutine, action.coroutine = action.coroutine, None
         if coroutine is None:
             return
+        outer, acting.step = acting.step, self._step
         try:
-            with acting(self._clock):
-                coroutine.close()
+            coroutine.close()
         except Exception:
-            log.exception("%s could not be stopped cleanly in %s", self._name, action.term)
+            log.exception("%s could not be stopped cleanly in %s", action.agent.name, action)
+        finally:
+            acting.step = outer
 
-    def _execute(self, action: _Action, step: Callable[[], object]) -> None:
+    def _execute(self, action: _Action, thrown: BaseException | None = None) -> None:
         """Runs the action's code until it waits or ends."""
-        was_live, action.is_executing = self._is_live(action), True
+        coroutine = action.coroutine
+        assert coroutine
+        outer, acting.step, action.is_executing = acting.step, self._step, True
         try:
-            with acting(self._clock):
-                action.awaited = self._awaited(step())
+            handed = coroutine.throw(thrown) if thrown else coroutine.send(None)
+            if type(handed) is float:
+                action.wake, action.future = self._time + handed, None
+            else:
+                self._await(action, handed)
         except BaseException as ending:
-            action.is_executing = False
+            acting.step, action.is_executing = outer, False
             self._finish(action, ending)
             if not isinstance(ending, Exception | asyncio.CancelledError):
                 raise
-        action.is_executing = False
-        if was_live and not self._is_live(action):
-            self._stop(action)
+        else:
+            acting.step, action.is_executing = outer, False
+            if action.id not in self._running:
+                self._stop(action)
 
-    def _awaited(self, handed: object) -> float | asyncio.Future[Any]:
-        if isinstance(handed, Alarm):
-            return self._clock.time + handed.seconds
+    def _await(self, action: _Action, handed: object) -> None:
         if asyncio.isfuture(handed):
-            return handed
-        if handed is None:  # From asyncio.sleep(0).
-            return self._clock.time
-        raise TypeError(f"an action can await tick(), wait(), a goal or an asyncio future, but not {handed!r}")
+            action.wake, action.future = math.inf, handed
+        elif handed is None:  # From asyncio.sleep(0).
+            action.wake, action.future = self._time, None
+        else:
+            self._close(action)
+            raise TypeError(f"an action can await tick(), wait(), a goal or an asyncio future, but not {handed!r}")
 
     def _finish(self, action: _Action, ending: BaseException) -> None:
-        self._close(action)
-        is_cancelled = action.deadline is not None
-        if isinstance(ending, Failed):
-            self._end(action, "failed", self._reason(action, ending.reason))
-        elif isinstance(ending, StopIteration):
-            # Code that swallows a cancel has still not done its job, and an open action has no success.
-            if is_cancelled or action.ability.kind != pb.ACTION_KIND_OPEN:
-                self._end(action, "cancelled" if is_cancelled else "succeeded")
-        elif isinstance(ending, asyncio.CancelledError) and action.ability.kind != pb.ACTION_KIND_ATOMIC:
-            self._end(action, "cancelled")
+        agent, kind = action.agent, action.ability.kind
+        action.coroutine = None
+        if self._running.pop(action.id, None):
+            del agent._running[action.id]
+        if isinstance(ending, StopIteration):
+            # Code that swallows a cancel has still not done its job.
+            self._client.end(agent._id, action.id, action.is_cancelled)
+        elif isinstance(ending, asyncio.CancelledError) and kind != "atomic":
+            self._client.end(agent._id, action.id, True)
+        elif isinstance(ending, Failed):
+            self._fail(action, ending.reason)
         else:
             if isinstance(ending, Exception):
-                log.error("%s raised an exception in %s", self._name, action.term, exc_info=ending)
-            self._end(action, "failed", "error")
+                log.error("%s raised an exception in %s", agent.name, action, exc_info=ending)
+            self._fail(action, "error")
 
-    def _reason(self, action: _Action, given: object) -> Value:
+    def _fail(self, action: _Action, reason: object) -> None:
         try:
-            if is_ground(reason := parsed(given)):
-                return reason
+            self._client.fail(action.agent._id, action.id, reason)
         except TermError as error:
-            if not isinstance(given, str):
-                log.error("%s failed in %s with a reason that is no term: %s", self._name, action.term, error)
-        return Text(str(given).encode(errors="replace").decode())
+            if not isinstance(reason, str):
+                log.error("%s failed in %s with a reason that is no term: %s", action.agent.name, action, error)
+            self._client.fail(action.agent._id, action.id, Text(str(reason).encode(errors="replace").decode()))
 
-    def _is_live(self, action: _Action) -> bool:
-        return self._actions.get(action.id) is action
 
-    def _end(self, action: _Action, ending: str, reason: Value | None = None) -> None:
-        if not self._is_live(action):
-            return
-        del self._actions[action.id]
-        wire_reason = None if reason is None else encode(reason)
-        self._outbox.frame.reports.add(action=action.id, status=_ENDINGS[ending], reason=wire_reason)
-        self._outbox.has_reply = True
-        self._note(action, ending, reason)
-
-    def _note(self, action: _Action, ending: str, reason: Value | None) -> None:
-        why = {} if reason is None else {"reason": source_of(reason)}
-        self._trace(ending, id=action.id, action=str(action.term), **why)
+async def _perform(action: _Action) -> None:
+    result = getattr(action.agent._body, action.ability.method)(*action.args)
+    if action.ability.kind != "atomic":
+        await result
+    elif inspect.iscoroutine(result):
+        result.close()
+        raise TypeError("an atomic action returned a coroutine: make the action `async def`, and await it there")

@@ -3,10 +3,9 @@
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar, overload
+from typing import Any, Literal, TypeVar, overload
 
 from ._term import Term
-from .v1 import messages_pb2 as pb
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 Sense = TypeVar("Sense", bound=Callable[[Any], Iterable[Term | str] | None])
@@ -65,8 +64,10 @@ def _marked(method: Method, mark: _Action | str) -> Method:
 class Ability:
     """One action of a kind of body."""
 
+    name: str
+    arity: int
     method: str
-    kind: pb.ActionKind
+    kind: Literal["atomic", "fixed", "open"]
     channels: tuple[str, ...]
 
 
@@ -77,7 +78,7 @@ class Kind:
         if not isinstance(body, type):
             raise TypeError(f"a world's bodies are classes, and {body!r} is none")
         self.name = body.__name__.lower()
-        self.abilities: dict[tuple[str, int], Ability] = {}
+        self.abilities: list[Ability] = []
         self.senses: list[str] = []
         self.queries: list[str] = []
         members = [member for base in reversed(body.__mro__) for member in vars(base).items()]
@@ -95,24 +96,21 @@ class Kind:
         functions = (function, inspect.unwrap(function))
         if any(inspect.isgeneratorfunction(it) or inspect.isasyncgenfunction(it) for it in functions):
             raise TypeError(f"{place} yields: an action that lasts is `async def`, and waits with `await tick()`")
+        kind: Literal["atomic", "fixed", "open"]
         if any(map(inspect.iscoroutinefunction, functions)):
-            kind = pb.ACTION_KIND_OPEN if mark.is_open else pb.ACTION_KIND_FIXED
+            kind = "open" if mark.is_open else "fixed"
         elif mark.is_open:
             raise TypeError(f"{place} is an open action, so it must be `async def`")
         else:
-            kind = pb.ACTION_KIND_ATOMIC
+            kind = "atomic"
         name = mark.name or method
         for arity in _arities(function, place):
-            if (name, arity) in self.abilities:
+            if any((it.name, it.arity) == (name, arity) for it in self.abilities):
                 raise TypeError(f"{place} is a second action {name}/{arity}")
-            self.abilities[name, arity] = Ability(method, kind, mark.channels)
+            self.abilities.append(Ability(name, arity, method, kind, mark.channels))
 
-    def manifest(self) -> pb.Manifest:
-        actions = [
-            pb.ActionSpec(name=name, arity=arity, kind=ability.kind, channels=ability.channels)
-            for (name, arity), ability in self.abilities.items()
-        ]
-        return pb.Manifest(kind=self.name, actions=actions)
+    def manifest(self) -> tuple[str, list[tuple[str, int, str, tuple[str, ...]]]]:
+        return self.name, [(it.name, it.arity, it.kind, it.channels) for it in self.abilities]
 
 
 def _arities(function: Callable[..., Any], place: str) -> range:

@@ -1,92 +1,122 @@
 """What a game holds: its agents, and the calls that move them on."""
 
 import asyncio
+import math
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
 from types import MappingProxyType
-from typing import Any
 
 from ._agent import Agent
+from ._body import Kind
+from ._cast import Cast, Trace
 from ._clock import checked_seconds
 from ._errors import Error
-from ._exchange import Exchange, Result, Waiting
-from ._layer import Layer
+from ._native import Client
 from ._news import Message
-from ._session import Session
-from ._stream import Endpoint, Stream
-from ._term import Term, fact_of, facts_of
-from .v1 import messages_pb2 as pb
+from ._term import Term
 
 # How long closing waits for the server to take the last frames, in seconds.
-_FAREWELL = 1.0
+_FAREWELL = 1
+_EVERYBODY = 0
+
+# It yields when the minds must be waited for. So a plain loop and asyncio share every line, and either may give up.
+_Work = Generator[None, None, None]
 
 
 class World:
-    """One game, or one zone of it, attached to a mind server. Call `step` or `lockstep` once in each tick.
+    """One game, or one zone of it, with its minds. Call `step` or `lockstep` once in each tick.
 
-    It dials at the first of these, and again whenever the stream breaks. Close it, or use it in `with` or
-    `async with`.
+    With `minds` they run in this process. Otherwise it dials a server at the first tick, and again whenever the stream
+    breaks. Close it, or use it in `with` or `async with`.
 
     Args:
         id: The world's name on the server. A later game with the same id takes over.
         bodies: The classes of its bodies.
-        url: The server, with `https://` for TLS.
+        url: The server, with `https://` for TLS. Unless it or `minds` is given, http://127.0.0.1:50051.
+        minds: A folder in which each X.asl is the mind X, or such programs as text, by their paths.
         token: The server's token for bodies.
         ca_cert: A PEM file of the authority to trust, in place of the usual ones.
         resume: Go on with the minds that the server has stored under this id. Otherwise they are replaced.
         seed: The same programs, seed and frames give the same answers.
         plain_hrp: Run behaviors as plain HRP, the control for SF-HRP.
         trace: Gets a dict for each thing that a body or a mind does.
+        reload: Take up each program that is saved in the folder `minds`.
+        record: A file or a folder to record the minds in this process, for `mindwire replay`.
+        frame_steps: The steps that all minds in this process may take in one frame, or 0 for no such budget.
+        threads: How many threads the minds in this process think on.
     """
 
     def __init__(
         self,
         id: str,
         bodies: Iterable[type] = (),
-        url: str = "http://127.0.0.1:50051",
+        url: str | None = None,
         *,
+        minds: str | os.PathLike[str] | Mapping[str, str] | None = None,
         token: str | None = None,
         ca_cert: str | os.PathLike[str] | None = None,
         resume: bool = False,
         seed: int = 1,
         plain_hrp: bool = False,
-        trace: Callable[[dict[str, Any]], object] | None = None,
+        trace: Trace | None = None,
+        reload: bool = False,
+        record: str | os.PathLike[str] | None = None,
+        frame_steps: int = 0,
+        threads: int = 1,
     ) -> None:
         if isinstance(bodies, str | type):
             raise TypeError(f'a World takes an id and a list of classes, as in World("yard", [Dog]), not {bodies!r}')
-        self._layer = Layer(bodies, trace)
-        hello = pb.Hello(
-            protocol_version=1,
-            world_id=id,
-            seed=seed,
-            bodies=[kind.manifest() for kind in self._layer.kinds.values()],
-            plain_hrp=plain_hrp,
-            trace=trace is not None,
-            token=token,
-            opening=pb.OPENING_RESYNC if resume else pb.OPENING_UNSPECIFIED,
-        )
-        self._url = url
-        self._session = Session(self._layer, Endpoint(url, ca_cert), hello)
-        self._exchange = Exchange(self._layer, self._session)
+        kinds = {body: Kind(body) for body in bodies}
+        names = [kind.name for kind in kinds.values()]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two of the world's bodies have the name {twice[0]}")
+        if minds is None and (reload or record or frame_steps or threads != 1):
+            raise ValueError("reload, record, frame_steps and threads are for `minds=`; a server has flags for these")
+        if minds is not None and (url or resume):
+            raise ValueError(
+                "`minds=` runs them in this process, so it takes no `url` and has no store to `resume` from"
+            )
+        self._url = url or "http://127.0.0.1:50051"
+        settings: dict[str, object] = {
+            "id": id,
+            "url": self._url,
+            "folder": None if isinstance(minds, Mapping) else minds,
+            "sources": dict(minds) if isinstance(minds, Mapping) else None,
+            "token": token,
+            "ca_cert": None if ca_cert is None else Path(ca_cert).read_bytes(),
+            "resume": bool(resume),
+            "seed": seed,
+            "plain_hrp": bool(plain_hrp),
+            "trace": trace is not None,
+            "reload": bool(reload),
+            "record": record,
+            "frame_steps": frame_steps,
+            "threads": threads,
+        }
+        self._client = Client(settings, [kind.manifest() for kind in kinds.values()])
+        self._cast = Cast(self._client, kinds, trace)
+        self._bell = self._client.bell()
+        self._inspector: str | None = None
         self._is_running = False
         self._turn = asyncio.Lock()
 
     @property
     def time(self) -> float:
         """World time in seconds: the sum of all steps, and the only clock that minds have."""
-        return self._layer.clock.time
+        return self._client.time()
 
     @property
     def agents(self) -> Mapping[str, Agent]:
         """The living agents, by name."""
-        return MappingProxyType(self._layer.agents)
+        return MappingProxyType(self._cast.agents)
 
     @property
     def is_attached(self) -> bool:
-        """Whether a server had accepted this world, as of the last tick."""
-        return self._session.is_attached
+        """Whether minds had accepted this world, as of the last tick."""
+        return self._client.is_attached()
 
     def spawn(
         self,
@@ -97,16 +127,16 @@ class World:
         personality: Mapping[str, float] | None = None,
         beliefs: Iterable[Term | str] = (),
     ) -> Agent:
-        """Adds an agent that runs the server's program `mind`.asl. A personality is like `{"fear.start": 0.3}`.
+        """Adds an agent that runs the program `mind`.asl. A personality is like `{"fear.start": 0.3}`.
 
-        If the server refuses it, the log says why, it stands idle, and its goals fail with `spawn_refused`.
+        If it is refused, the log says why, it stands idle, and its goals fail with `spawn_refused`.
         """
-        self._exchange.check()
-        return self._layer.spawn(name, mind, body, personality or {}, facts_of(beliefs))
+        self._client.check()
+        return self._cast.spawn(name, mind, body, personality or {}, beliefs)
 
     def despawn(self, agent: Agent) -> None:
         """Removes an agent. Its actions are cancelled at once, and its goals are dropped."""
-        self._layer.despawn(agent)
+        self._cast.despawn(agent)
 
     def forget(self, name: str) -> None:
         """Discards a dormant mind: one that the server remembers from before a resume or a load, and no spawn took.
@@ -115,59 +145,58 @@ class World:
         """
         if not isinstance(name, str):
             raise TypeError(f"forget takes an agent's name, not {type(name).__name__}")
-        name.encode()  # A name that the wire cannot carry fails here, and not in a later tick.
-        self._exchange.check()
-        self._layer.forgets.names.add(name)
-        self._layer.dormant_goals.pop(name, None)
+        self._client.check()
+        self._client.forget(name)
 
     def forget_all(self) -> None:
         """Discards every dormant mind, as `forget` does."""
-        self._exchange.check()
-        self._layer.forgets.all = True
-        self._layer.dormant_goals.clear()
+        self._client.check()
+        self._client.forget_all()
 
     def perceive(self, percepts: Iterable[Term | str]) -> None:
         """Says all that every agent perceives of the world as a whole, until the next call."""
-        self._layer.common.perceive({"": facts_of(percepts)})
+        self._client.perceive(_EVERYBODY, percepts)
 
     def event(self, event: Term | str) -> None:
         """Lets every agent sense something once."""
-        self._layer.common.add_event(fact_of(event))
+        self._client.event(_EVERYBODY, event)
 
     def receive(self) -> list[Message]:
         """Takes the messages that agents have sent to names outside the world, oldest first."""
-        messages = list(self._layer.messages)
-        self._layer.messages.clear()
+        messages = list(self._cast.messages)
+        self._cast.messages.clear()
         return messages
 
     def step(self, seconds: float) -> None:
-        """A tick in real time. It never waits: answers take effect in a later tick, and actions go on without a server.
+        """A tick in real time. It never waits, and actions go on without a server.
 
-        It does nothing while another task awaits this world.
+        A server's answers take effect in a later tick. It does nothing while another task awaits this world.
         """
         seconds = checked_seconds(seconds)
-        with self._running():
-            if not self._turn.locked():
-                self._exchange.real_time(seconds)
+        self._check_outside()
+        if not self._turn.locked():
+            self._go_on(self._tick(seconds, is_lockstep=False))
 
     def lockstep(self, seconds: float, timeout: float | None = None) -> None:
         """A tick that waits for the minds, and for a server. Runs that use only this repeat exactly.
 
         After a `TimeoutError`, the next call goes on with the same tick.
         """
-        self._block_on(self._exchange.lockstep(checked_seconds(seconds)), timeout)
+        self._block_on(self._tick(checked_seconds(seconds), is_lockstep=True), timeout)
 
     async def lockstep_async(self, seconds: float, timeout: float | None = None) -> None:
         """`lockstep` for asyncio. If it is cancelled, the next call goes on with the same tick."""
-        await self._await(self._exchange.lockstep(checked_seconds(seconds)), timeout)
+        await self._await(self._tick(checked_seconds(seconds), is_lockstep=True), timeout)
 
     def save(self, timeout: float | None = 30) -> bytes:
         """Gives the minds, the clock and the open goals. Save the game's own state next, before another tick."""
-        return self._block_on(self._exchange.save(), timeout)
+        self._block_on(self._save(), timeout)
+        return self._take_save()
 
     async def save_async(self, timeout: float | None = 30) -> bytes:
         """`save` for asyncio."""
-        return await self._await(self._exchange.save(), timeout)
+        await self._await(self._save(), timeout)
+        return self._take_save()
 
     def load(self, save: bytes, timeout: float | None = 30) -> None:
         """Cancels every action, and goes back to a save. Restore the game's own state next, before another tick.
@@ -175,16 +204,22 @@ class World:
         At that tick, each agent gets the saved mind of its name, and the actions that were running start again.
         A bad save raises `Refused`. That and a `TimeoutError` leave the world and its minds as they were.
         """
-        self._block_on(self._exchange.load(save), timeout)
+        self._block_on(self._load(save), timeout)
 
     async def load_async(self, save: bytes, timeout: float | None = 30) -> None:
         """`load` for asyncio."""
-        await self._await(self._exchange.load(save), timeout)
+        await self._await(self._load(save), timeout)
+
+    def open_inspector(self, port: int = 0) -> str:
+        """Gives the inspector's URL. For minds in this process it is served from now on, on loopback."""
+        self._client.check()
+        self._inspector = self._inspector or self._client.open_inspector(port) or self._url
+        return self._inspector
 
     def close(self) -> None:
-        """Cancels every action and hangs up, within a second. The minds stay in the server's store."""
-        if stream := self._end():
-            stream.close(_FAREWELL)
+        """Cancels every action and hangs up, within a second. A server keeps the minds in its store."""
+        self._end()
+        self._client.say_goodbye(_FAREWELL)
 
     def __enter__(self) -> "World":
         return self
@@ -196,63 +231,81 @@ class World:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        if stream := self._end():
-            await asyncio.to_thread(stream.close, _FAREWELL)
+        self._end()
+        await asyncio.to_thread(self._client.say_goodbye, _FAREWELL)
 
-    def _end(self) -> Stream | None:
-        """Ends the world, and gives the stream if a server is there to take leave of."""
-        self._exchange.error = Error("this world is closed")
-        if not self._session.is_attached:
-            self._session.hang_up()
-        stream = self._session.detach()
-        self._session.bell.ring()
-        self._layer.close()
-        return stream
+    def _end(self) -> None:
+        self._client.close()
+        for agent in list(self._cast.agents.values()):
+            self._cast.dismiss(agent)
+        # The trace gets its last lines.
+        with suppress(Error):
+            self._cast.run()
 
-    @contextmanager
-    def _running(self) -> Iterator[None]:
+    def _tick(self, seconds: float, *, is_lockstep: bool) -> _Work:
+        if self._client.tick(seconds, is_lockstep):
+            self._cast.actions.set_clock(seconds)
+            self._cast.actions.advance()
+        while not self._cast.run():
+            yield
+
+    def _save(self) -> _Work:
+        self._client.save()
+        while not self._cast.run():
+            yield
+
+    def _take_save(self) -> bytes:
+        save, self._cast.save = self._cast.save, b""
+        return save
+
+    def _load(self, save: bytes) -> _Work:
+        if not isinstance(save, bytes | bytearray | memoryview):
+            raise TypeError(f"a save is bytes, not {type(save).__name__}")
+        was_attached, self._cast.was_attached = self._cast.was_attached, False
+        self._client.load(bytes(save))
+        try:
+            while not self._cast.run():
+                yield
+        finally:
+            self._client.abandon_load()
+            self._cast.was_attached |= was_attached
+
+    def _check_outside(self) -> None:
         if self._is_running:
             raise RuntimeError("a world cannot be stepped, saved or loaded from its own actions and senses")
-        self._exchange.check()
+
+    def _go_on(self, work: _Work) -> bool:
+        """Says whether the minds must be waited for."""
+        self._client.check()
         self._is_running = True
         try:
-            yield
+            return next(work, False) is None
         finally:
             self._is_running = False
 
-    def _block_on(self, work: Waiting[Result], timeout: float | None) -> Result:
-        if self._turn.locked() and not self._is_running:
+    def _block_on(self, work: _Work, timeout: float | None) -> None:
+        self._check_outside()
+        if self._turn.locked():
             raise RuntimeError("another task awaits this world, so use the call that ends in _async")
         start = time.monotonic()
-        with self._running(), closing(work):
-            while True:
-                try:
-                    next(work)
-                except StopIteration as done:
-                    result: Result = done.value
-                    return result
-                self._session.bell.wait(self._patience(start, timeout))
+        with closing(work):
+            while self._go_on(work):
+                self._bell.wait(self._patience(start, timeout))
 
-    async def _await(self, work: Waiting[Result], timeout: float | None) -> Result:
-        with self._running():
-            start = time.monotonic()
+    async def _await(self, work: _Work, timeout: float | None) -> None:
+        self._check_outside()
+        start = time.monotonic()
         async with self._turn:
+            # Minds in the process never make it wait, and other tasks need their turn.
+            await asyncio.sleep(0)
             with closing(work):
-                while True:
-                    try:
-                        with self._running():
-                            next(work)
-                    except StopIteration as done:
-                        result: Result = done.value
-                        return result
-                    await self._session.bell.wait_async(self._patience(start, timeout))
+                while self._go_on(work):
+                    await asyncio.to_thread(self._bell.wait, self._patience(start, timeout))
 
     def _patience(self, start: float, timeout: float | None) -> float:
         """How long to wait for the bell."""
-        if timeout is None:
-            return self._session.patience()
-        left = start + timeout - time.monotonic()
+        left = math.inf if timeout is None else start + timeout - time.monotonic()
         if left <= 0:
-            cause = f": {self._session.trouble}" if self._session.trouble else ""
+            cause = f": {self._cast.trouble}" if self._cast.trouble else ""
             raise TimeoutError(f"the mind server at {self._url} has not answered within {timeout} s{cause}")
-        return min(left, self._session.patience())
+        return left

@@ -1,0 +1,264 @@
+//! `Mind`.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use body_client::{AgentId, Message, Spawn, World};
+use godot::prelude::*;
+
+use crate::awaiting;
+use crate::goal::MindGoal;
+use crate::names::is_doomed;
+use crate::stage::Stage;
+use crate::term::MindTerm;
+use crate::values::reported;
+use crate::world::MindWorld;
+
+/// Gives its parent, the character, a mind.
+///
+/// The character's methods are the actions that its program can take. A plain one is atomic, and one that awaits lasts.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct Mind {
+    base: Base<Node>,
+    /// Its program: `dog` for `dog.asl` in the world's folder of minds.
+    #[export]
+    pub mind: GString,
+    /// How programs and saves know it. If it is empty, that is the character's name in snake case.
+    #[export]
+    pub agent_name: GString,
+    /// Other numbers for its program's emotions, such as `{"fear.start": 0.3}`.
+    #[export]
+    personality: VarDictionary,
+    /// Beliefs beside its program's, such as `home(kennel)`.
+    #[export]
+    beliefs: PackedStringArray,
+    /// Its first goals, after its program's.
+    #[export]
+    goals: PackedStringArray,
+    /// Its world, if the tree has more than one.
+    #[export]
+    world: Option<Gd<MindWorld>>,
+    stage: RefCell<Option<Rc<Stage>>>,
+    pub agent: Cell<Option<AgentId>>,
+}
+
+#[godot_api]
+impl INode for Mind {
+    fn enter_tree(&mut self) {
+        // The world may come later in the tree.
+        self.base_mut().request_ready();
+    }
+
+    fn ready(&mut self) {
+        let this = self.to_gd();
+        let _others_may_bind = self.base_mut();
+        Mind::join(&this);
+    }
+
+    fn exit_tree(&mut self) {
+        let (this, agent) = (self.to_gd(), self.agent.get());
+        let (Some(stage), _others_may_bind) = (self.stage(), self.base_mut()) else { return };
+        match agent {
+            // Its handlers get to run while the character is whole.
+            Some(agent) if is_doomed(&this.clone().upcast()) => stage.despawn(agent),
+            _ => stage.cast.borrow_mut().note_move(this.instance_id(), agent),
+        }
+    }
+}
+
+impl Mind {
+    pub fn stage(&self) -> Option<Rc<Stage>> {
+        self.stage.borrow().clone()
+    }
+
+    pub fn agent_in(&self, stage: &Stage) -> Option<AgentId> {
+        self.agent.get().filter(|_| self.stage().is_some_and(|own| std::ptr::eq(&*own, stage)))
+    }
+
+    fn join(this: &Gd<Mind>) -> Option<Rc<Stage>> {
+        let chosen = this.bind().world.as_ref().filter(|world| world.is_instance_valid()).cloned();
+        let Some(world) = chosen.or_else(|| MindWorld::of(this.clone().upcast())) else {
+            return reported(Err(format!("{} has no world: add a MindWorld node to the scene", this.get_path())));
+        };
+        let stage = world.bind().stage.clone();
+        if this.bind().stage.replace(Some(stage.clone())).is_none_or(|former| !Rc::ptr_eq(&former, &stage)) {
+            this.bind().agent.set(None);
+        }
+        stage.cast.borrow_mut().note_move(this.instance_id(), None);
+        Some(stage)
+    }
+
+    /// Spawns it now, if it has yet to be.
+    fn living(this: &Gd<Mind>) -> Option<(Rc<Stage>, AgentId)> {
+        let (stage, agent) = (this.bind().stage(), this.bind().agent.get());
+        if let Some(living) = stage.zip(agent) {
+            return Some(living);
+        }
+        if !this.is_inside_tree() {
+            return reported(Err(
+                "a Mind can be told nothing before it is in the tree; give it `goals` and `beliefs` instead",
+            ));
+        }
+        let stage = (!is_doomed(&this.clone().upcast())).then(|| Mind::join(this))??;
+        stage.spawn(this).map(|agent| (stage, agent))
+    }
+
+    pub fn describe(&self, stage: &Stage, spawn: &mut Spawn) {
+        for (name, value) in self.personality.iter_shared() {
+            let number = value
+                .try_to_relaxed()
+                .map_err(|_| format!("in a personality, `{name}` is {value}, which is no number"));
+            spawn.personality.extend(reported(number).map(|number| (name.to_string(), number)));
+        }
+        let filled = |texts: &PackedStringArray| {
+            Vec::from_iter(texts.as_slice().iter().filter(|text| !text.is_empty()).map(GString::to_variant))
+        };
+        spawn.beliefs = filled(&self.beliefs).iter().filter_map(|belief| stage.fact(belief)).collect();
+        spawn.goals = filled(&self.goals).iter().filter_map(|goal| stage.term(goal)).collect();
+    }
+
+    fn ask<T: Default>(&self, question: impl FnOnce(&World, AgentId) -> T) -> T {
+        let living = self.stage().zip(self.agent.get());
+        living.and_then(|(stage, agent)| stage.ask(|world| question(world, agent))).unwrap_or_default()
+    }
+}
+
+#[godot_api]
+impl Mind {
+    /// As a goal's priority: those that are written in the program.
+    #[constant]
+    const AS_WRITTEN: i32 = i32::MIN;
+
+    /// An action begins.
+    #[signal]
+    fn action_started(action: Gd<MindTerm>);
+
+    /// An action has `succeeded`, `failed` or been `cancelled`.
+    #[signal]
+    fn action_ended(action: Gd<MindTerm>, outcome: GString);
+
+    /// Starts an intention. A priority replaces those in the program.
+    #[func(gd_self)]
+    fn add_goal(this: Gd<Mind>, goal: Variant, #[opt(default = Mind::AS_WRITTEN)] priority: i32) -> Gd<MindGoal> {
+        let Some((stage, agent)) = Mind::living(&this) else { return MindGoal::refused(None) };
+        let (term, priority) = (stage.term(&goal), Some(priority).filter(|priority| *priority != Mind::AS_WRITTEN));
+        let id = term.clone().and_then(|term| stage.with(|world| world.add_goal(agent, term, priority))?);
+        match (id, term) {
+            (Some(id), Some(term)) => stage.goal(id, term),
+            (_, term) => MindGoal::refused(term),
+        }
+    }
+
+    /// Drops every goal that matches, whoever gave it.
+    #[func(gd_self)]
+    fn drop_goals(this: Gd<Mind>, pattern: Variant) {
+        let Some((stage, agent)) = Mind::living(&this) else { return };
+        stage.term(&pattern).map(|pattern| stage.with(|world| world.drop_goals_matching(agent, pattern)));
+    }
+
+    /// The goals from [method add_goal] that have not ended, those that a load has brought included.
+    #[func(gd_self)]
+    fn get_open_goals(this: Gd<Mind>) -> Array<Gd<MindGoal>> {
+        let Some((stage, agent)) = Mind::living(&this) else { return Array::new() };
+        stage.with(|world| world.goals(agent)).into_iter().flatten().map(|(id, term)| stage.goal(id, term)).collect()
+    }
+
+    /// Says all that it perceives with one sense, until the next call for that sense.
+    #[func(gd_self)]
+    fn perceive(this: Gd<Mind>, sense: String, percepts: Variant) {
+        let Some((stage, agent)) = Mind::living(&this) else { return };
+        stage.facts(&percepts).map(|percepts| stage.with(|world| world.perceive(agent, &sense, &percepts)));
+    }
+
+    /// Lets it sense something once. That fires plans, and leaves no belief.
+    #[func(gd_self)]
+    fn event(this: Gd<Mind>, event: Variant) {
+        let Some((stage, agent)) = Mind::living(&this) else { return };
+        stage.fact(&event).map(|event| stage.with(|world| world.event(agent, event)));
+    }
+
+    /// Sends it a message from a name that no agent has. Replies come to [signal MindWorld.message_received].
+    #[func(gd_self)]
+    fn send(
+        this: Gd<Mind>,
+        content: Variant,
+        #[opt(default = "tell")] performative: GString,
+        #[opt(default = "player")] sender: GString,
+    ) {
+        let Some((stage, agent)) = Mind::living(&this) else { return };
+        let Some(content) = stage.term(&content) else { return };
+        stage.with(|world| {
+            let receiver = world.name(agent).unwrap_or_default().into();
+            world.send(Message { sender: sender.into(), receiver, performative: performative.into(), content });
+        });
+    }
+
+    /// The level of an emotion now, from 0 to 1. One that it does not have is at 0.
+    #[func]
+    fn emotion(&self, name: String) -> f64 {
+        self.ask(|world, agent| world.emotions(agent).find(|(it, _)| it.name == name).map_or(0.0, |(_, level)| level))
+    }
+
+    /// Whether an emotion's threshold holds, such as `hungry`.
+    #[func]
+    fn feels(&self, belief: String) -> bool {
+        self.ask(|world, agent| {
+            world.emotions(agent).flat_map(|(it, _)| &it.thresholds).any(|it| it.holds && it.belief == belief)
+        })
+    }
+
+    /// The level of each emotion, by its name.
+    #[func]
+    fn get_emotions(&self) -> VarDictionary {
+        let mut levels = VarDictionary::new();
+        self.ask(|world, agent| {
+            world.emotions(agent).for_each(|(emotion, level)| levels.set(emotion.name.as_str(), level))
+        });
+        levels
+    }
+
+    /// The actions that are running, oldest first.
+    #[func]
+    fn get_actions(&self) -> Array<Gd<MindTerm>> {
+        self.ask(|world, agent| world.actions(agent).cloned().map(MindTerm::wrap).collect())
+    }
+
+    /// The behavior that it is busy with, or an empty String.
+    #[func]
+    fn get_behavior(&self) -> GString {
+        self.ask(|world, agent| world.phase(agent).map_or("", |shown| &shown.behavior).into())
+    }
+
+    /// The phase of that behavior, such as `execute`.
+    #[func]
+    fn get_phase(&self) -> GString {
+        self.ask(|world, agent| world.phase(agent).map_or("", |shown| &shown.phase).into())
+    }
+
+    /// The name by which programs know it.
+    #[func]
+    fn get_agent(&self) -> GString {
+        let named = self.stage().zip(self.get_character()).map(|(stage, node)| stage.names.borrow_mut().name_of(&node));
+        named.as_ref().map_or_else(|| self.agent_name.clone(), GString::from)
+    }
+
+    /// Its parent.
+    #[func]
+    fn get_character(&self) -> Option<Gd<Node>> {
+        self.base().get_parent()
+    }
+
+    /// The world that it thinks in.
+    #[func]
+    fn get_mind_world(&self) -> Option<Gd<MindWorld>> {
+        let joined = self.stage().and_then(|stage| stage.node());
+        joined.or_else(|| self.world.clone()).or_else(|| MindWorld::of(self.to_gd().upcast()))
+    }
+
+    /// The functions of a GDScript source that await. An export notes them, as it leaves the source out.
+    #[func]
+    fn awaiting_methods(source: String) -> PackedStringArray {
+        awaiting::in_source(&source).iter().map(GString::from).collect()
+    }
+}

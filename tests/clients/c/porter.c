@@ -1,0 +1,152 @@
+// The driver of the shared cases: see ../shared.py.
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mindwire.h"
+
+enum { WALK, OPEN, HUM, SAY, MOST = 16, LINE = 1024 };
+
+static MwWorld world;
+static MwAgent pat;
+static char seen[MOST][LINE];
+static size_t seen_count;
+static const char *save_file;
+// A walk and an opening, by their places in the manifest.
+static struct {
+  uint64_t id;
+  int ticks_left;
+} running[2];
+
+static void must(MwStatus status) {
+  if (status == MW_STATUS_OK) return;
+  if (status == MW_STATUS_REFUSED) puts("refused");
+  fprintf(stderr, "%s\n", mw_last_error());
+  exit(status != MW_STATUS_REFUSED);
+}
+
+static const char *source(const MwTerm *term) {
+  const char *text;
+  must(mw_print(term, &text, NULL));
+  return text;
+}
+
+static void forget(uint64_t id) {
+  for (int action = WALK; action <= OPEN; action++) {
+    if (running[action].id == id) running[action].id = 0;
+  }
+}
+
+static void handle(const MwEvent *event) {
+  MwTerm terms[MOST] = {{.text = "key(brass)"}, {.text = "key(iron)"}};
+  switch (event->kind) {
+    case MW_EVENT_KIND_START:
+      if (event->code > OPEN) {
+        must(mw_report(world, pat, event->id, MW_OUTCOME_SUCCEEDED, NULL));
+        break;
+      }
+      running[event->code].id = event->id;
+      running[event->code].ticks_left = event->code == WALK ? (int)event->term->args[0].number : 1;
+      break;
+    case MW_EVENT_KIND_CANCEL:
+      must(mw_report(world, pat, event->id, MW_OUTCOME_CANCELLED, NULL));
+      forget(event->id);
+      break;
+    case MW_EVENT_KIND_STOP:
+      forget(event->id);
+      break;
+    case MW_EVENT_KIND_QUERY:
+      if (strcmp(event->term->text, "key") == 0) must(mw_answer(world, terms, 2));
+      break;
+    case MW_EVENT_KIND_SENSE:
+      for (size_t at = 0; at < seen_count; at++) terms[at].text = seen[at];
+      if (pat != 0) must(mw_perceive(world, pat, "sight", terms, seen_count));
+      break;
+    case MW_EVENT_KIND_MESSAGE:
+      printf("message %s %s %s\n", event->name, event->receiver, source(event->term));
+      break;
+    case MW_EVENT_KIND_TRACE:
+      printf("%" PRIu64 " %s %s", event->id, event->name, event->text);
+      for (size_t at = 0; at < event->count; at++) printf(" %s=%s", event->fields[at].name, event->fields[at].value);
+      puts("");
+      break;
+    case MW_EVENT_KIND_SAVED: {
+      FILE *file = fopen(save_file, "wb");
+      if (file == NULL || fwrite(event->bytes, 1, event->count, file) != event->count || fclose(file) != 0) exit(1);
+      break;
+    }
+    case MW_EVENT_KIND_NOT_LOADED:
+      fprintf(stderr, "%s\n", event->text);
+      exit(1);
+    default:
+      break;
+  }
+}
+
+static void finish(void) {
+  MwEvent event;
+  do {
+    must(mw_poll(world, MW_FOREVER, &event));
+    handle(&event);
+  } while (event.kind != MW_EVENT_KIND_DONE);
+}
+
+static void tick(void) {
+  must(mw_tick(world, 0.05, MW_PACE_LOCKSTEP, NULL));
+  for (int action = WALK; action <= OPEN; action++) {
+    if (running[action].id == 0 || --running[action].ticks_left > 0) continue;
+    MwOutcome outcome = action == WALK ? MW_OUTCOME_SUCCEEDED : MW_OUTCOME_FAILED;
+    must(mw_report(world, pat, running[action].id, outcome, &(MwTerm){.text = "locked"}));
+    running[action].id = 0;
+  }
+  finish();
+}
+
+static void load(const char *path) {
+  static uint8_t save[1 << 20];
+  FILE *file = fopen(path, "rb");
+  if (file == NULL) exit(1);
+  must(mw_load(world, save, fread(save, 1, sizeof save, file), false));
+  fclose(file);
+  finish();
+}
+
+static void obey(const char *command, const char *rest) {
+  MwTerm term = {.text = rest};
+  if (!strcmp(command, "spawn")) must(mw_spawn(world, &(MwSpawn){.name = "pat", .mind = "porter", .body = "p"}, &pat));
+  if (!strcmp(command, "despawn")) must(mw_despawn(world, pat)), pat = 0;
+  if (!strcmp(command, "goal")) must(mw_add_goal(world, pat, &term, NULL, NULL));
+  if (!strcmp(command, "drop")) must(mw_drop_goals(world, pat, &term));
+  if (!strcmp(command, "see") && seen_count < MOST) strcpy(seen[seen_count++], rest);
+  if (!strcmp(command, "blind")) seen_count = 0;
+  if (!strcmp(command, "event")) must(mw_raise(world, pat, &term));
+  if (!strcmp(command, "send")) must(mw_send(world, pat, "player", "tell", &term));
+  if (!strcmp(command, "save")) save_file = rest, must(mw_save(world, false)), finish();
+  if (!strcmp(command, "load")) load(rest);
+  for (int left = strcmp(command, "ticks") ? 0 : atoi(rest); left > 0 || !strcmp(command, "forever"); left--) tick();
+}
+
+int main(int argc, char **argv) {
+  if (argc != 2) return 2;
+  MwOptions options = mw_default_options();
+  *(strstr(argv[1], "://") ? &options.url : &options.minds) = argv[1];
+  options.world_id = "hotel";
+  options.trace = true;
+  must(mw_open(&options, &world));
+  const char *channels[] = {"legs", "hands", "mouth"};
+  MwAction actions[] = {{"walk", 1, MW_ACTION_KIND_FIXED, &channels[WALK], 1},
+                        {"open", 1, MW_ACTION_KIND_FIXED, &channels[OPEN], 1},
+                        {"hum", 0, MW_ACTION_KIND_OPEN, &channels[HUM], 1},
+                        {"say", 1, MW_ACTION_KIND_ATOMIC, NULL, 0}};
+  must(mw_add_body(world, &(MwBody){.kind = "p", .actions = actions, .action_count = 4}));
+  for (char line[LINE]; fgets(line, sizeof line, stdin);) {
+    line[strcspn(line, "\r\n")] = 0;
+    char *rest = line + strcspn(line, " ");
+    if (*rest) *rest++ = 0;
+    obey(line, rest);
+  }
+  must(mw_close(world, 1000));
+  return 0;
+}

@@ -1,0 +1,93 @@
+"""The driver of the shared cases, on the Python package. Each other binding has one that does the same."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from mindwire import Failed, Refused, World, action, query, sense, tick
+
+TICK = 0.05
+
+
+class Porter:
+    def __init__(self):
+        self.sees = []
+
+    @action("legs")
+    async def walk(self, ticks):
+        for _ in range(ticks):
+            await tick()
+
+    @action("hands")
+    async def open(self, door):
+        await tick()
+        raise Failed("locked")
+
+    @action("mouth", open=True)
+    async def hum(self): ...
+
+    @action
+    def say(self, words): ...
+
+    @sense
+    def sight(self):
+        return self.sees
+
+    @query
+    def key(self, pattern):
+        return ["key(brass)", "key(iron)"]
+
+
+def show(line):
+    print(line.pop("tick"), line.pop("agent"), line.pop("kind"), *(f"{name}={value}" for name, value in line.items()))
+
+
+def run(world, ticks):
+    for _ in ticks:
+        world.lockstep(TICK)
+        for message in world.receive():
+            print("message", message.sender, message.receiver, message.content)
+
+
+def obey(world, body, command, rest):
+    pat = world.agents.get("pat")
+    match command:
+        case "spawn":
+            world.spawn("pat", "porter", body)
+        case "despawn":
+            world.despawn(pat)
+        case "goal":
+            pat.add_goal(rest)
+        case "drop":
+            pat.drop_goals(rest)
+        case "see":
+            body.sees.append(rest)
+        case "blind":
+            body.sees.clear()
+        case "event":
+            pat.event(rest)
+        case "send":
+            pat.send(rest)
+        case "ticks":
+            run(world, range(int(rest)))
+        case "save":
+            Path(rest).write_bytes(world.save())
+        case "load":
+            world.load(Path(rest).read_bytes())
+        case "forever":
+            with suppress(Refused):
+                run(world, iter(int, 1))
+            print("refused")
+            sys.stdout = None
+
+
+def main(place):
+    with World("hotel", [Porter], **{"url" if "://" in place else "minds": place}, trace=show) as world:
+        body = Porter()
+        for line in sys.stdin:
+            command, _, rest = line.strip().partition(" ")
+            obey(world, body, command, rest)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
