@@ -6,6 +6,8 @@ const Files := preload("files.gd")
 
 var _sources: Dictionary[String, String] = {}
 var _faulty_folders: Dictionary[String, bool] = {}
+var _heading := RegEx.create_from_string(r"(?m)^error: (.*)\n *--> (.*)")
+var _excerpt := RegEx.create_from_string(r"^[ \d]*([|=]|$)")
 
 
 func report_changes() -> void:
@@ -13,9 +15,18 @@ func report_changes() -> void:
 		var mistakes := MindWorld.check(folder)
 		if mistakes:
 			_faulty_folders[folder] = true
-			printerr(mistakes.strip_edges())
+			_print(mistakes)
 		elif _faulty_folders.erase(folder):
 			print("Mindwire: the programs in %s have no mistakes now." % folder)
+
+
+## The output counts each line of an error as one, so only a mistake's place and cause go there. Its excerpt is plain.
+func _print(mistakes: String) -> void:
+	for line: String in _heading.sub(mistakes, "$2 - $1", true).strip_edges().split("\n"):
+		if _excerpt.search(line):
+			print(line)
+		else:
+			printerr(line)
 
 
 func _changed_folders() -> Array[String]:

@@ -135,6 +135,9 @@ func _refresh() -> void:
 	if page.has("error"):
 		_show_only(str(page.error))
 		return
+	# The second answer is some ticks newer, and the two sides should agree.
+	var newer: Dictionary = answer.get("agent", {})
+	agents = agents.map(func(row: Dictionary) -> Dictionary: return newer if row.name == newer.get("name") else row)
 	var total: int = page.total
 	_list.show_agents(agents, total - agents.size(), _agent)
 	_title.text = "%s (%s)" % [_agent, answer.agent.mind] if answer.has("agent") else _agent
