@@ -1,0 +1,23 @@
+extends Camera3D
+## Follows the player from a fixed angle.
+
+@export var target: Node3D
+@export var distance := 30.0
+## How far the point that is looked at lies from the player.
+@export var lead := Vector3(0, 0, -4.6)
+## The point that is looked at stays within this, so that the village fills the view.
+@export var bounds := Rect2(-6, -4, 12, 3)
+
+
+func _ready() -> void:
+	global_position = _wanted()
+
+
+func _process(delta: float) -> void:
+	global_position = global_position.lerp(_wanted(), 1.0 - exp(-4.0 * delta))
+
+
+func _wanted() -> Vector3:
+	var focus := target.global_position + lead
+	var inside := Vector2(focus.x, focus.z).clamp(bounds.position, bounds.end)
+	return Vector3(inside.x, 0.0, inside.y) + global_basis.z * distance
