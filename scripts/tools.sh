@@ -75,7 +75,7 @@ need_libraries() {
 
 # It builds the programs too. With the tests' profile and any one test, it shares every crate with `cargo test`.
 build_libraries() {
-    PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --profile test --workspace --lib --bins --test crates "$@"
+    PYO3_BUILD_EXTENSION_MODULE=1 cargo build --locked --profile test --workspace --lib --bins --test crates
 }
 
 # Lets Python import the package from the checkout.
