@@ -33,7 +33,7 @@ var _dice := RandomNumberGenerator.new()
 
 
 func _ready() -> void:
-	_dice.seed = 1
+	_dice.seed = MindWorld.of(self).seed
 	for kind: String in ["bread", "apple", "apple", "food", "food"]:
 		_restock(kind)
 

@@ -1,8 +1,7 @@
 extends Node
 ## The logic of a part, which a 2D or 3D class keeps as an internal child. The exported settings stay on that class.
 ##
-## No function here awaits: each starts an action, and its part does the waiting. Godot leaks nested coroutines that are
-## still waiting when their scene is freed.
+## A helper starts each action, and its part does the waiting.
 
 const Space := preload("space.gd")
 
