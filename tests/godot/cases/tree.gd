@@ -68,15 +68,16 @@ func test_an_action_may_free_its_own_character():
 	leaver.free()
 
 
-func test_reparenting_keeps_the_mind_and_its_action():
+func test_reparenting_keeps_the_mind_and_starts_its_action_again():
 	var pat := add_actor()
 	await finish(pat, "remember(home)")
 	var goal: MindGoal = pat.mind.add_goal("do(walk(10))")
 	await ticks(4)
+	var steps: int = pat.steps
 	pat.reparent(add_thing("Cart"))
-	await ticks(10)
+	await ticks(14)
 	await finish(pat, "recall")
-	same([goal.outcome, pat.steps, pat.said, pat.mind.get_agent()], ["succeeded", 10, ["[home]"], "pat"])
+	same([goal.outcome, pat.steps, pat.said, pat.mind.get_agent()], ["succeeded", steps + 10, ["[home]"], "pat"])
 
 
 func test_a_character_that_was_out_of_the_tree_comes_back_with_a_new_mind():
@@ -100,6 +101,7 @@ func test_a_kind_of_character_may_first_appear_late():
 
 
 func test_a_scene_change_takes_the_scenes_world_along():
+	var earlier: Array
 	for visit in 2:
 		get_tree().change_scene_to_file("res://room_with_world.tscn")
 		await get_tree().scene_changed
@@ -107,6 +109,8 @@ func test_a_scene_change_takes_the_scenes_world_along():
 		var pat := get_tree().current_scene.get_node("Pat")
 		same([pat.said, pat.mind.get_agent()], [["leaving"], "pat"])
 		near(pat.mind.get_mind_world().get_time(), 0.1, 0.04)
+		same(earlier, ["cancelled"] if visit else [])
+		earlier = pat.endings
 	get_tree().unload_current_scene()
 
 
