@@ -29,6 +29,10 @@ binary_format/architecture="{architecture}"
 """
 COMPLAINT = re.compile(r"^(?:[A-Z]+ )*(?:ERROR|WARNING): .*|^Leaked instance.*|^.*panicked at.*", re.MULTILINE)
 PROGRESS = re.compile(r"^\[ +(\d+%|DONE) \].*\n", re.MULTILINE)
+# Debian's release template says this as any Container loses a child, in a project with no extension too.
+TEMPLATE_NOISE = re.compile(
+    r"^ERROR: Attempt to disconnect .*'(size_flags|visibility)_changed', callable: ''.\n.*\n", re.M
+)
 # Godot warns whoever runs it as root, as CI does.
 QUIET = {"GODOT_SILENCE_ROOT_WARNING": "1", "NO_COLOR": "1"}
 # With backtraces on, an unoptimised library captures one at every call.
@@ -68,7 +72,7 @@ def run(command, home, *, expect=(), status=0, stdin="", timeout=PATIENCE):
     except subprocess.TimeoutExpired as late:
         raise AssertionError(f"Godot ran for {timeout} s:\n{(late.stdout or b'').decode()[-8000:]}") from None
     output = re.sub(r"\x1b\[[\d;]*m", "", done.stdout.decode())
-    output = PROGRESS.sub("", output)
+    output = TEMPLATE_NOISE.sub("", PROGRESS.sub("", output))
     if expect is not None:
         check_output(output, expect)
     assert done.returncode == status, f"Godot exited with {done.returncode}:\n{output}"
