@@ -113,7 +113,9 @@ impl Minds {
             sources.get(path).map(|text| text.clone().into_bytes()).ok_or("it is not among the sources".into())
         };
         match Minds::compile("".as_ref(), sources.keys().filter(|path| !path.contains('/')), &read) {
-            Err(LoadError::Empty(_)) => Err(LoadError::Mistakes("no source has a name such as `dog.asl`".into())),
+            Err(LoadError::Empty(_)) => {
+                Err(LoadError::Mistakes("no source has a name such as `dog.asl`, with no folder before it".into()))
+            }
             compiled => compiled,
         }
     }

@@ -107,6 +107,22 @@ fn a_cancelled_action_keeps_its_channels_until_it_is_reported_or_overdue() {
     assert_eq!((tick(&mut world).len(), world.actions(rex).count()), (0, 1));
 }
 
+#[test]
+fn a_save_that_is_asked_for_in_ticks_outlasts_a_load() {
+    let mut world = World::new(in_process(minds()), [dog()]).unwrap();
+    let steps = |world: &mut World| {
+        let told = std::iter::repeat_with(|| world.poll().unwrap()).take_while(|event| *event != Event::Done);
+        told.filter(|it| matches!(it, Event::Sense { is_saving: true } | Event::Saved(_) | Event::Loaded))
+            .collect::<Vec<_>>()
+    };
+    world.save();
+    let Some(Event::Saved(save)) = steps(&mut world).pop() else { panic!("no save") };
+    world.request_load(&save);
+    world.request_save();
+    world.tick(1.0, Pace::RealTime);
+    assert!(matches!(steps(&mut world)[..], [Event::Loaded, Event::Sense { .. }, Event::Saved(_)]));
+}
+
 /// A server whose process is stopped still has a kernel that takes bytes, as this relay does once it is told to freeze.
 #[tokio::test]
 async fn a_frozen_server_is_noticed_after_the_time_that_was_set() {

@@ -42,7 +42,8 @@ pub(super) async fn open(
             match timeout(silence, messages.next()).await {
                 Ok(Some(Ok(Message::Binary(piece)))) => break Ok(piece),
                 Ok(Some(Ok(Message::Text(_)))) => break Err(broken_rule("it sent a text message")),
-                Ok(Some(Ok(Message::Close(_))) | None) => return None,
+                // Not at its close frame, which comes before it has stored the minds.
+                Ok(None) => return None,
                 Ok(Some(Ok(_))) => {}
                 Ok(Some(Err(error))) => break Err(broken(target, &error)),
                 Err(_) => break Err(Break::Redial(format!("it has been silent for {silence:?}"))),

@@ -26,6 +26,9 @@ use ticks::Progress;
 /// In each tick call [`tick`](World::tick), move the running actions on, and then [`poll`](World::poll) until
 /// [`Event::Done`]. Any other method may be called between two polls.
 pub struct World {
+    /// What a binding keeps in each save. A load replaces them with those of its save.
+    #[doc(hidden)]
+    pub notes: std::collections::BTreeMap<String, String>,
     layer: Layer<Task>,
     tasks: Tasks,
     orders: Orders,
@@ -50,6 +53,7 @@ impl World {
     pub fn new(options: Options, bodies: impl IntoIterator<Item = Manifest>) -> Result<World, Error> {
         connection::check(&options)?;
         Ok(World {
+            notes: Default::default(),
             layer: Layer::new(bodies),
             tasks: Tasks { names: options.trace.then(Default::default), ..Tasks::default() },
             orders: Orders::default(),
@@ -107,7 +111,7 @@ impl World {
         }
         let (name, agent) = (spawn.name.clone(), self.layer.spawn(spawn));
         self.tasks.names.iter_mut().for_each(|names| _ = names.insert(agent, name.clone()));
-        self.tasks.trace(agent, "spawn", || []);
+        self.at_once(|world| world.tasks.trace(agent, "spawn", || []));
         self.saving.wake(&mut self.layer, agent, &name);
         self.names.insert(name, agent);
         Some(agent)
@@ -155,7 +159,7 @@ impl World {
     pub fn event(&mut self, who: impl Into<Audience>, event: Term) {
         let who = who.into();
         if let Audience::Agent(agent) = who {
-            self.tasks.trace(agent, "event", || [Some(("event", event.to_string()))]);
+            self.at_once(|world| world.tasks.trace(agent, "event", || [Some(("event", event.to_string()))]));
         }
         self.layer.senses.event(who, event);
     }

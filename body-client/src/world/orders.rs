@@ -1,5 +1,7 @@
 //! Hands the minds' orders to the game one at a time, and takes its reports and answers.
 
+use std::collections::VecDeque;
+
 use super::tasks::{GRACE_MS, Queued};
 use super::{Event, World};
 use crate::{ActionKind, AgentId, Notice, Outcome, Problem, ProblemKind, Term};
@@ -8,6 +10,8 @@ use crate::{ActionKind, AgentId, Notice, Outcome, Problem, ProblemKind, Term};
 pub(super) struct Orders {
     /// Those of a save's answer. They wait for the next tick, so that the game stays as the saved minds know it.
     held: Vec<Queued>,
+    /// What has followed from the game's own calls. It comes before the events that were waiting.
+    urgent: VecDeque<Queued>,
     /// The query that the game was last given, until it is answered.
     asked: Option<(AgentId, u64, Term)>,
 }
@@ -39,11 +43,11 @@ impl World {
         }
     }
 
-    /// What follows from the game's own call comes before the events that were waiting.
+    /// For a call of the game's.
     pub(super) fn at_once(&mut self, call: impl FnOnce(&mut World)) {
         let waiting = self.tasks.queue.len();
         call(self);
-        self.tasks.queue.rotate_right(self.tasks.queue.len() - waiting);
+        self.orders.urgent.extend(self.tasks.queue.drain(waiting..));
     }
 
     pub(super) fn next_event(&mut self) -> Option<Event> {
@@ -51,7 +55,7 @@ impl World {
             self.answer(&self.layer.senses.of(agent));
         }
         loop {
-            let event = match self.tasks.queue.pop_front()? {
+            let event = match self.orders.urgent.pop_front().or_else(|| self.tasks.queue.pop_front())? {
                 Queued::Ready(event) => Some(event),
                 Queued::Start(agent, id) => self.start(agent, id),
                 Queued::Cancel(agent, id) => self.layer.actions.begun(agent, id).map(|_| Event::Cancel { agent, id }),
@@ -85,9 +89,11 @@ impl World {
 
     /// The minds that gave them are gone, and their ids may come again.
     pub(super) fn discard_orders(&mut self) {
-        self.orders = Orders::default();
+        (self.orders.held, self.orders.asked) = Default::default();
         self.tasks.deadlines.clear();
-        self.tasks.queue.retain(|queued| matches!(queued, Queued::Ready(_)));
+        for queue in [&mut self.orders.urgent, &mut self.tasks.queue] {
+            queue.retain(|queued| matches!(queued, Queued::Ready(_)));
+        }
     }
 
     /// Ends the actions that have taken too long over a cancel.

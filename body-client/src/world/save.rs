@@ -24,6 +24,7 @@ pub(crate) struct Save {
     /// In seconds.
     pub time: f64,
     pub goals: SavedGoals,
+    pub notes: BTreeMap<String, String>,
     pub minds: Vec<u8>,
 }
 
@@ -35,6 +36,8 @@ struct Header {
     time: f64,
     #[prost(message, repeated, tag = "3")]
     goals: Vec<Goal>,
+    #[prost(btree_map = "string, string", tag = "4")]
+    notes: BTreeMap<String, String>,
 }
 
 #[derive(Message)]
@@ -63,7 +66,7 @@ impl Save {
                 priority: *priority,
             })
         });
-        let header = Header { tick: self.tick, time: self.time, goals: goals.collect() };
+        let header = Header { tick: self.tick, time: self.time, goals: goals.collect(), notes: self.notes.clone() };
         SEAL.wrap(&[&header.encode_to_vec(), &self.minds])
     }
 
@@ -89,8 +92,8 @@ fn damaged(cause: impl ToString) -> SaveError {
 
 fn read_sealed(bytes: &[u8]) -> Result<Save, SaveError> {
     let [header, minds] = SEAL.open(bytes)?;
-    let Header { tick, time, goals } = Header::decode(header).map_err(damaged)?;
-    let mut save = Save { tick, time, minds: minds.to_vec(), ..Save::default() };
+    let Header { tick, time, goals, notes } = Header::decode(header).map_err(damaged)?;
+    let mut save = Save { tick, time, notes, minds: minds.to_vec(), ..Save::default() };
     for Goal { agent, goal, priority } in goals {
         save.goals.entry(agent).or_default().push((Term::from_wire(goal), priority));
     }
@@ -107,7 +110,7 @@ fn read_python(bytes: &[u8]) -> Result<Save, SaveError> {
     let PythonHeader { tick, time, goals } = serde_json::from_slice(header).map_err(damaged)?;
     let without_ids = |goals: Vec<_>| goals.into_iter().map(|(_, goal, priority)| (goal, priority)).collect();
     let goals = goals.into_iter().map(|(agent, goals)| (agent, without_ids(goals))).collect();
-    Ok(Save { tick, time, goals, minds: minds.to_vec() })
+    Ok(Save { tick, time, goals, minds: minds.to_vec(), ..Save::default() })
 }
 
 fn line(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -130,7 +133,7 @@ mod tests {
     fn every_version_opens() {
         let python = Save::read(PYTHON_1).unwrap();
         let wanted = goals(&[("laps(4, \"ten\")", Some(-3)), ("tour", None)]);
-        assert_eq!(python, Save { tick: 24, time: 1.2, goals: wanted, minds: b"\0minds\n".into() });
+        assert_eq!(python, Save { tick: 24, time: 1.2, goals: wanted, minds: b"\0minds\n".into(), ..Save::default() });
         assert_eq!(Save::read(&python.write()).unwrap(), python);
 
         let game = Save::read(GAME_1).unwrap();

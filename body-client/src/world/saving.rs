@@ -13,6 +13,8 @@ pub(super) struct Saving {
     pub is_wanted: bool,
     /// The frame that is due asks for a save.
     pub is_asking: bool,
+    /// The last frame that asked for one did so because it was wanted.
+    was_wanted: bool,
     /// The clock and the open goals as that frame had them.
     asked_at: (u64, f64, Vec<(AgentId, GoalId)>),
     /// A load has a connection of its own, and the world keeps its old one until that is welcomed.
@@ -88,13 +90,14 @@ impl World {
     pub(super) fn prepare_save(&mut self) {
         if self.saving.is_asking {
             let of = |(agent, _)| self.layer.goals.of(agent).into_iter().map(move |id| (agent, id));
+            self.saving.was_wanted = self.saving.is_wanted;
             self.saving.asked_at = (self.tasks.tick, self.time, self.layer.agents().flat_map(of).collect());
         }
     }
 
     pub(super) fn finish_save(&mut self, minds: Vec<u8>, work: Work) {
         let (tick, time, open) = std::mem::take(&mut self.saving.asked_at);
-        let mut save = Save { tick, time, goals: self.saving.dormant_goals.clone(), minds };
+        let mut save = Save { tick, time, goals: self.saving.dormant_goals.clone(), notes: self.notes.clone(), minds };
         for (agent, id) in open {
             if let (Some(name), Some((goal, priority))) = (self.layer.name(agent), self.layer.goals.get(id)) {
                 save.goals.entry(name.into()).or_default().push((goal.clone(), priority));
@@ -104,7 +107,7 @@ impl World {
         if work == Work::Save && self.progress.has_sent {
             self.hold_orders();
             self.finish(work);
-        } else if work == Work::Save || !self.saving.is_wanted {
+        } else if work == Work::Save || !self.saving.was_wanted {
             return;
         }
         self.saving.is_wanted = false;
@@ -146,8 +149,8 @@ impl World {
 
     fn restore(&mut self, save: Save) {
         self.discard_orders();
-        let opens_after =
-            std::mem::replace(&mut self.saving, Saving { has_loaded: true, ..Saving::default() }).opens_after;
+        let anew = Saving { has_loaded: true, is_wanted: self.saving.is_wanted, ..Saving::default() };
+        let opens_after = std::mem::replace(&mut self.saving, anew).opens_after;
         if opens_after.is_none() {
             self.layer.leave_minds_behind();
         }
@@ -155,7 +158,7 @@ impl World {
         for (agent, name) in Vec::from_iter(self.layer.agents().map(|(agent, name)| (agent, name.to_owned()))) {
             self.restore_goals(agent, save.goals.get(&name).map_or(&[], Vec::as_slice), last_outdated);
         }
-        self.saving.dormant_goals = save.goals;
+        (self.saving.dormant_goals, self.notes) = (save.goals, save.notes);
         self.set_clock(save.tick, save.time);
         self.progress.has_sent = false;
         self.progress.is_mid_tick &= self.progress.work != Some(Work::Load);

@@ -75,6 +75,9 @@ unsafe fn read(what: &str, term: &MwTerm, depth: usize) -> Done<Term> {
         return bad(&format!("a term has more than {} levels", Term::MAX_DEPTH));
     }
     let words = || match term.text_bytes {
+        0 if term.text.is_null() => {
+            Err(bad_argument(format!("in `{what}`, a term's `text` is null; a number needs its `kind`")))
+        }
         0 => unsafe { text(what, term.text) },
         length => utf8(what, unsafe { list(what, term.text.cast(), length as usize) }?),
     };

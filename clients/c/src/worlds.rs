@@ -148,7 +148,7 @@ unsafe fn read_options(own: &MwOptions) -> Done<Options> {
             Options::in_process(unsafe { host(Minds::from_sources(&sources.into_iter().collect()), own) }?, id)
         }
         (None, true, Some(url)) => Options::new(url, id),
-        _ => return Err(bad_argument("set one of `minds`, `sources` and `url`")),
+        _ => return Err(bad_argument("set one of `minds`, `url`, and `sources` with `source_count`")),
     };
     (options.seed, options.plain_hrp, options.trace) = (own.seed, own.plain_hrp, own.trace);
     (options.max_kept_bytes, options.max_backlog) = (own.max_kept_bytes, own.max_backlog);
@@ -165,7 +165,11 @@ unsafe fn host(minds: Result<Minds, body_client::LoadError>, own: &MwOptions) ->
     let mut settings = WorldSettings::default();
     (settings.threads, settings.limits.frame_steps) = (own.threads as usize, own.frame_steps);
     let record = unsafe { optional_text("record", own.record) }?;
-    settings.record = record.map(Recorder::new).transpose().map_err(|error| MwStatus::Failed.because(error))?;
+    settings.record = record
+        .map(|path| {
+            Recorder::new(path).map_err(|error| MwStatus::Failed.because(format!("cannot record to {path}: {error}")))
+        })
+        .transpose()?;
     let host = InProcess::new(minds, settings);
     Ok(if own.reload { host.reloading() } else { host })
 }

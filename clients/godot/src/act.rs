@@ -6,8 +6,8 @@ use body_client::{Outcome, Term};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
-use crate::actions::Run;
 use crate::mind::Mind;
+use crate::run::{Run, Wait};
 use crate::term::MindTerm;
 
 /// One run of an action. A method gets it if its first parameter has this type.
@@ -38,7 +38,7 @@ impl MindAct {
         Gd::from_init_fn(|base| MindAct { base, run, term, mind, delta, is_over })
     }
 
-    fn waking(&self) -> Signal {
+    fn waking(&self, wait: Wait) -> (usize, Signal) {
         if self.run.is_over() {
             // An answer at once could make a loop endless.
             let advice = "return when an await gives false, as in `if not await act.tick(): return`";
@@ -46,7 +46,7 @@ impl MindAct {
                 format!("Mindwire: `{}` waits after it has ended, and will not go on: {advice}", self.run.action);
             godot::global::push_warning(&[warning.to_variant()]);
         }
-        Signal::from_object_signal(&self.to_gd(), &self.run.signals.resumed)
+        self.run.wait(&mut self.to_gd(), wait)
     }
 }
 
@@ -69,21 +69,19 @@ impl MindAct {
     /// Await it for so much world time to pass, and at least until the next tick.
     #[func]
     fn wait(&self, seconds: f64) -> Signal {
-        self.run.wake_after(seconds);
-        self.waking()
+        self.waking(Wait::Time(seconds.max(0.0))).1
     }
 
-    /// Await it in place of a signal, such as an animation's end.
+    /// Await it in place of a signal, such as an animation's end. If the signal's object is freed, or is a tween that is
+    /// killed, the action fails with `gone`.
     #[func]
     fn until(&self, signal: Signal) -> Signal {
-        if !self.run.is_over() {
-            let run = Rc::downgrade(&self.run);
-            let resume = Callable::from_linked_fn("resume", &self.to_gd(), move |_| {
-                _ = run.upgrade().inspect(|run| run.resume())
-            });
-            signal.connect_flags(&resume, ConnectFlags::ONE_SHOT);
+        let ((place, resumed), run) = (self.waking(Wait::Signal(signal.object_id())), Rc::downgrade(&self.run));
+        if !self.run.is_over() && signal.object().is_some() {
+            let resume = move |_: &[&Variant]| _ = run.upgrade().inspect(|run| run.resume(place));
+            signal.connect_flags(&Callable::from_linked_fn("resume", &self.to_gd(), resume), ConnectFlags::ONE_SHOT);
         }
-        self.waking()
+        resumed
     }
 
     /// Ends the action as failed, and the program sees `reason(R)`. A String that is no term arrives as a string.

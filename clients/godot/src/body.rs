@@ -37,7 +37,9 @@ pub struct Ability {
 
 #[derive(Clone)]
 pub struct Parameter {
+    pub name: String,
     pub sort: VariantType,
+    /// Of an object, or of the items of an Array.
     pub class: String,
 }
 
@@ -70,7 +72,12 @@ fn methods(script: &Gd<Script>) -> Vec<Method> {
     let parameter = |parameter: Variant| {
         let parameter: VarDictionary = parameter.try_to().unwrap_or_default();
         let sort = VariantType::try_from_ord(parameter.get_or_nil("type").try_to().unwrap_or_default());
-        Parameter { sort: sort.unwrap_or(VariantType::NIL), class: parameter.get_or_nil("class_name").to_string() }
+        let class = parameter.get_or_nil(if sort == Some(VariantType::ARRAY) { "hint_string" } else { "class_name" });
+        Parameter {
+            name: parameter.get_or_nil("name").to_string(),
+            sort: sort.unwrap_or(VariantType::NIL),
+            class: class.to_string(),
+        }
     };
     let is_static =
         |method: &VarDictionary| method.get_or_nil("flags").try_to::<i64>().is_ok_and(|flags| flags & STATIC != 0);

@@ -152,6 +152,26 @@ impl Stage {
         goals.into_iter().flatten().for_each(|(id, _)| self.end_goal(id, body_client::Ending::Dropped));
     }
 
+    /// Its mind starts afresh at the next tick.
+    pub fn respawn(&self, mind: &Gd<Mind>) {
+        let agent = mind.bind().agent.get();
+        self.cast.borrow_mut().note_move(mind.instance_id(), None);
+        agent.inspect(|agent| self.despawn(*agent));
+    }
+
+    /// After a load, a character that was named otherwise in the save takes that name, and so that mind.
+    pub fn take_saved_names(&self) {
+        self.with(|world| self.names.borrow_mut().load(std::mem::take(&mut world.notes)));
+        let actors =
+            Vec::from_iter(self.cast.borrow().actors.values().filter(|it| it.mind.is_instance_valid()).cloned());
+        for actor in actors {
+            let name = actor.mind.get_parent().map(|character| self.names.borrow_mut().name_of(&character));
+            if self.ask(|world| world.name(actor.agent) != name.as_deref()) == Some(true) {
+                self.respawn(&actor.mind);
+            }
+        }
+    }
+
     pub fn sense(&self) {
         let method = StringName::from("_sense");
         let sensing =
@@ -160,7 +180,7 @@ impl Stage {
             for (number, &part) in actor.kind.senses.iter().enumerate() {
                 let Some(mut node) = actor.part(part).filter(|_| actor.is_active()) else { continue };
                 let sensed = reported(node.try_call(&method, &[])).filter(|sensed| !sensed.is_nil());
-                if let Some(percepts) = sensed.and_then(|sensed| self.facts(&sensed)) {
+                if let Some(percepts) = sensed.and_then(|sensed| self.facts(&sensed, &node)) {
                     // No sense that a script names is a control character.
                     let mut sense = [0; 4];
                     let sense = char::from(number as u8).encode_utf8(&mut sense);
@@ -173,8 +193,10 @@ impl Stage {
     pub fn answer(&self, agent: AgentId, pattern: Term) -> Option<()> {
         let actor = self.cast.borrow().actor(agent)?;
         let (part, method) = actor.kind.queries.get(pattern.name()?)?;
-        let found = reported(actor.part(*part)?.try_call(method, &[MindTerm::wrap(pattern).to_variant()]));
-        let found = found.filter(|found| !found.is_nil()).and_then(|found| self.facts(&found)).unwrap_or_default();
+        let mut node = actor.part(*part)?;
+        let found = reported(node.try_call(method, &[MindTerm::wrap(pattern).to_variant()]));
+        let found =
+            found.filter(|found| !found.is_nil()).and_then(|found| self.facts(&found, &node)).unwrap_or_default();
         self.with(|world| world.answer(&found))
     }
 }

@@ -12,14 +12,14 @@ struct MindwirePlugin {
 #[godot_api]
 impl IEditorPlugin for MindwirePlugin {
     fn ready(&mut self) {
-        if let Some(plugin) = instantiate("res://addons/mindwire/editor/plugin.gd") {
+        if let Some(plugin) = instantiate::<Node>("res://addons/mindwire/editor/plugin.gd") {
             self.base_mut().add_child(&plugin);
         }
     }
 }
 
-/// A node of this script, if the project has it. An export leaves these scripts out.
-pub fn instantiate(script: &str) -> Option<Gd<Node>> {
+/// An object of this script, if the project has it. An export leaves the editor's scripts out.
+pub fn instantiate<T: GodotClass>(script: &str) -> Option<Gd<T>> {
     let mut loader = ResourceLoader::singleton();
     let mut script = loader.exists(script).then(|| loader.load(script))??;
     script.try_call("new", &[]).ok()?.try_to().ok()

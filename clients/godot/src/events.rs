@@ -20,18 +20,26 @@ struct Turn<'a>(&'a Stage);
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
         self.0.is_busy.set(false);
-        self.0.news.take().into_iter().for_each(|notice| self.0.hear(notice));
+        self.0.tell_news();
     }
 }
 
 impl Stage {
     fn take_turn(&self, call: &str) -> Option<Turn<'_>> {
-        if self.is_busy.replace(true) {
+        if self.is_busy.get() {
             return reported(Err(format!("{call}() cannot be called during the world's own tick: defer the call")));
         }
+        // A handler that saves or loads may have come before the rest of them.
+        self.tell_news();
+        self.is_busy.set(true);
         let turn = Turn(self);
         self.settle();
         Some(turn)
+    }
+
+    fn tell_news(&self) {
+        let next = || self.news.borrow_mut().pop_front();
+        std::iter::from_fn(next).for_each(|notice| self.hear(notice));
     }
 
     /// Says whether the tick is over.
@@ -40,6 +48,7 @@ impl Stage {
         let is_new = self.with(|world| world.check().is_ok().then(|| world.tick(delta, pace)))??;
         if is_new {
             self.actions.advance(delta);
+            self.start_put_off();
         }
         let is_done = self.run(PATIENCE[usize::from(!is_new)], &mut |_| ())?;
         drop(turn);
@@ -50,7 +59,11 @@ impl Stage {
     }
 
     pub fn save(self: &Rc<Stage>) -> Option<Vec<u8>> {
-        match self.transfer("save", World::save)? {
+        let save = |world: &mut World| {
+            world.notes = self.names.borrow().to_save();
+            world.save();
+        };
+        match self.transfer("save", save)? {
             Event::Saved(save) => Some(save),
             _ => None,
         }
@@ -67,6 +80,7 @@ impl Stage {
             });
             return Some(false);
         }
+        self.take_saved_names();
         Some(true)
     }
 
@@ -92,14 +106,14 @@ impl Stage {
                     }
                 }
                 Event::Start { agent, id, action, index } => self.start(agent, id, action, index),
-                Event::Cancel { agent, id } => {
-                    self.actions.get(agent, id).iter().for_each(|run| run.report(Outcome::Cancelled))
+                Event::Cancel { agent, id } | Event::Stop { agent, id } => {
+                    self.with(|world| world.report(agent, id, Outcome::Cancelled));
+                    self.actions.stop(agent, id);
                 }
-                Event::Stop { agent, id } => self.actions.get(agent, id).iter().for_each(|run| run.end("cancelled")),
                 Event::Query { agent, pattern } => _ = self.answer(agent, pattern),
                 Event::Sense { .. } => self.sense(),
                 Event::Notice(line @ Notice::Trace(_)) => self.hear(line),
-                Event::Notice(notice) => self.news.borrow_mut().push(notice),
+                Event::Notice(notice) => self.news.borrow_mut().push_back(notice),
                 Event::Attached(_) => self.emit("attached", &[]),
                 event @ (Event::Saved(_) | Event::Loaded | Event::NotLoaded(_)) => result(event),
             }

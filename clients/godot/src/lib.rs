@@ -5,6 +5,7 @@
 
 mod act;
 mod actions;
+mod arguments;
 mod awaiting;
 mod body;
 mod cast;
@@ -14,6 +15,8 @@ mod files;
 mod goal;
 mod mind;
 mod names;
+mod run;
+mod script_errors;
 mod stage;
 mod term;
 mod values;

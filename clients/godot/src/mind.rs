@@ -14,6 +14,8 @@ use crate::term::MindTerm;
 use crate::values::reported;
 use crate::world::MindWorld;
 
+pub const GROUP: &str = "_minds";
+
 /// Gives its parent, the character, a mind.
 ///
 /// The character's methods are the actions that its program can take. A plain one is atomic, and one that awaits lasts.
@@ -41,6 +43,7 @@ pub struct Mind {
     world: Option<Gd<MindWorld>>,
     stage: RefCell<Option<Rc<Stage>>>,
     pub agent: Cell<Option<AgentId>>,
+    has_warned: Cell<bool>,
 }
 
 #[godot_api]
@@ -48,21 +51,24 @@ impl INode for Mind {
     fn enter_tree(&mut self) {
         // The world may come later in the tree.
         self.base_mut().request_ready();
+        self.base_mut().add_to_group(GROUP);
     }
 
-    fn ready(&mut self) {
-        let this = self.to_gd();
-        let _others_may_bind = self.base_mut();
+    #[func(gd_self)]
+    fn ready(this: Gd<Mind>) {
         Mind::join(&this);
     }
 
-    fn exit_tree(&mut self) {
-        let (this, agent) = (self.to_gd(), self.agent.get());
-        let (Some(stage), _others_may_bind) = (self.stage(), self.base_mut()) else { return };
+    /// Its actions get to end while the character is whole. Whether it comes back is known only by the next tick.
+    #[func(gd_self)]
+    fn exit_tree(this: Gd<Mind>) {
+        let (stage, agent) = (this.bind().stage(), this.bind().agent.get());
+        let Some(stage) = stage else { return };
+        stage.cast.borrow_mut().note_move(this.instance_id(), agent);
         match agent {
-            // Its handlers get to run while the character is whole.
-            Some(agent) if is_doomed(&this.clone().upcast()) => stage.despawn(agent),
-            _ => stage.cast.borrow_mut().note_move(this.instance_id(), agent),
+            Some(agent) if is_doomed(&this.upcast()) => stage.despawn(agent),
+            Some(agent) => stage.actions.put_off_all_of(agent),
+            None => {}
         }
     }
 }
@@ -76,7 +82,7 @@ impl Mind {
         self.agent.get().filter(|_| self.stage().is_some_and(|own| std::ptr::eq(&*own, stage)))
     }
 
-    fn join(this: &Gd<Mind>) -> Option<Rc<Stage>> {
+    pub fn join(this: &Gd<Mind>) -> Option<Rc<Stage>> {
         let chosen = this.bind().world.as_ref().filter(|world| world.is_instance_valid()).cloned();
         let Some(world) = chosen.or_else(|| MindWorld::of(this.clone().upcast())) else {
             return reported(Err(format!("{} has no world: add a MindWorld node to the scene", this.get_path())));
@@ -116,6 +122,18 @@ impl Mind {
         };
         spawn.beliefs = filled(&self.beliefs).iter().filter_map(|belief| stage.fact(belief)).collect();
         spawn.goals = filled(&self.goals).iter().filter_map(|goal| stage.term(goal)).collect();
+    }
+
+    /// It warns once of a name that a mind with emotions does not have.
+    fn shown<T: Default>(&self, sort: &str, name: &str, find: impl FnOnce(&World, AgentId) -> Option<T>) -> T {
+        let (found, has_emotions) =
+            self.ask(|world, agent| (find(world, agent), world.emotions(agent).next().is_some()));
+        if found.is_none() && has_emotions && !self.has_warned.replace(true) {
+            godot::global::push_warning(&[
+                format!("Mindwire: the mind `{}` has no {sort} `{name}`", self.mind).to_variant()
+            ]);
+        }
+        found.unwrap_or_default()
     }
 
     fn ask<T: Default>(&self, question: impl FnOnce(&World, AgentId) -> T) -> T {
@@ -168,7 +186,9 @@ impl Mind {
     #[func(gd_self)]
     fn perceive(this: Gd<Mind>, sense: String, percepts: Variant) {
         let Some((stage, agent)) = Mind::living(&this) else { return };
-        stage.facts(&percepts).map(|percepts| stage.with(|world| world.perceive(agent, &sense, &percepts)));
+        stage
+            .facts(&percepts, &this.upcast())
+            .map(|percepts| stage.with(|world| world.perceive(agent, &sense, &percepts)));
     }
 
     /// Lets it sense something once. That fires plans, and leaves no belief.
@@ -194,17 +214,27 @@ impl Mind {
         });
     }
 
-    /// The level of an emotion now, from 0 to 1. One that it does not have is at 0.
+    /// Starts afresh from [member mind], [member personality], [member beliefs] and [member goals] as they are now. Its
+    /// actions are cancelled, and its goals dropped.
+    #[func(gd_self)]
+    fn reset(this: Gd<Mind>) {
+        let stage = this.bind().stage();
+        stage.inspect(|stage| stage.respawn(&this));
+    }
+
+    /// The level of an emotion now, from 0 to 1. It is 0 until the first tick after a spawn or a load.
     #[func]
     fn emotion(&self, name: String) -> f64 {
-        self.ask(|world, agent| world.emotions(agent).find(|(it, _)| it.name == name).map_or(0.0, |(_, level)| level))
+        self.shown("emotion", &name, |world, agent| {
+            world.emotions(agent).find(|(it, _)| it.name == name).map(|(_, level)| level)
+        })
     }
 
     /// Whether an emotion's threshold holds, such as `hungry`.
     #[func]
     fn feels(&self, belief: String) -> bool {
-        self.ask(|world, agent| {
-            world.emotions(agent).flat_map(|(it, _)| &it.thresholds).any(|it| it.holds && it.belief == belief)
+        self.shown("threshold", &belief, |world, agent| {
+            world.emotions(agent).flat_map(|(it, _)| &it.thresholds).find(|it| it.belief == belief).map(|it| it.holds)
         })
     }
 

@@ -1,7 +1,7 @@
 //! What a `MindWorld` and its minds share: the client, once it is open, and all that belongs to it.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use body_client::{GoalId, Notice, Term, World};
@@ -11,6 +11,7 @@ use crate::actions::Actions;
 use crate::cast::Cast;
 use crate::goal::MindGoal;
 use crate::names::Names;
+use crate::script_errors::ScriptErrors;
 use crate::values::{self, reported};
 use crate::world::MindWorld;
 
@@ -33,9 +34,10 @@ pub struct Stage {
     /// A tick, a save or a load is under way.
     pub is_busy: Cell<bool>,
     /// What the game hears once that is over.
-    pub news: RefCell<Vec<Notice>>,
+    pub news: RefCell<VecDeque<Notice>>,
     pub is_closed: Cell<bool>,
     pub inspector: OnceCell<String>,
+    errors: RefCell<Option<ScriptErrors>>,
 }
 
 impl Stage {
@@ -63,7 +65,7 @@ impl Stage {
         let Some(node) = self.node().filter(|_| is_due && !self.is_closed.get()) else { return };
         let (opened, reloads) = (node.bind().open(), node.bind().reloads());
         match opened {
-            Ok(world) => _ = self.world.replace(Some(world)),
+            Ok(world) => _ = (self.world.replace(Some(world)), self.errors.replace(Some(ScriptErrors::listen()))),
             Err(cause) => {
                 let told = self.failure.replace(Some((cause.clone(), reloads.then(|| Instant::now() + RETRY_EVERY))));
                 if told.is_none_or(|(earlier, _)| earlier != cause) {
@@ -73,9 +75,19 @@ impl Stage {
         }
     }
 
-    /// No script hears of it, as the scene is being taken apart.
+    pub fn script_errors(&self) -> i64 {
+        self.errors.borrow().as_ref().map_or(0, ScriptErrors::count)
+    }
+
+    /// Only characters that stay in the tree hear of it.
     pub fn close(&self) {
         self.is_closed.set(true);
+        let staying = Vec::from_iter(self.cast.borrow().minds().filter(|mind| mind.is_inside_tree()));
+        staying
+            .iter()
+            .filter_map(|mind| mind.is_instance_valid().then(|| mind.bind().agent.get())?)
+            .for_each(|agent| self.despawn(agent));
+        self.errors.take();
         self.actions.abandon_all();
         self.goals.take();
         self.cast.take();
@@ -108,7 +120,7 @@ impl Stage {
         reported(values::fact(value, &mut |node| Ok(self.names.borrow_mut().name_of(node))))
     }
 
-    pub fn facts(&self, values: &Variant) -> Option<Vec<Term>> {
-        values::facts(values, &mut |node| Ok(self.names.borrow_mut().name_of(node)))
+    pub fn facts(&self, values: &Variant, giver: &Gd<Node>) -> Option<Vec<Term>> {
+        values::facts(values, giver, &mut |node| Ok(self.names.borrow_mut().name_of(node)))
     }
 }

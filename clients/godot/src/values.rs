@@ -44,6 +44,9 @@ pub fn whole(value: &Variant, naming: Naming) -> Result<Term, String> {
 
 /// For percepts, events, beliefs and reasons.
 pub fn fact(value: &Variant, naming: Naming) -> Result<Term, String> {
+    if value.get_type() == VariantType::OBJECT && value.try_to::<Gd<Node>>().is_ok() {
+        return Err(format!("{value} is a node, and a fact about it is an Array, as in [\"see\", node]"));
+    }
     let term = whole(value, naming)?;
     if term.is_ground() {
         return Ok(term);
@@ -51,10 +54,12 @@ pub fn fact(value: &Variant, naming: Naming) -> Result<Term, String> {
     Err(format!("`{value}` has a variable in it, so it is no fact. An atom with a capital needs 'quotes'"))
 }
 
-/// A bad one is reported and left out.
-pub fn facts(values: &Variant, naming: Naming) -> Option<Vec<Term>> {
-    let values = reported(items(values).ok_or_else(|| format!("expected an Array of terms, but found {values}")))?;
-    Some(values.iter_shared().filter_map(|value| reported(fact(&value, naming))).collect())
+/// A bad one is reported, with the node that gave it, and left out.
+pub fn facts(values: &Variant, giver: &Gd<Node>, naming: Naming) -> Option<Vec<Term>> {
+    let placed = |cause| format!("in the percepts from {}, {cause}", giver.get_path());
+    let values =
+        reported(items(values).ok_or_else(|| placed(format!("expected an Array of terms, but found {values}"))))?;
+    Some(values.iter_shared().filter_map(|value| reported(fact(&value, naming).map_err(placed))).collect())
 }
 
 /// Of an Array, or of a packed one.
@@ -108,10 +113,10 @@ fn argument(value: &Variant, naming: Naming, depth: usize) -> Result<Term, Strin
 
 /// With each atom as a String.
 pub fn plain(term: &Term) -> Variant {
-    with_nodes(term, &|_| None)
+    with_nodes(term, &mut |_| None)
 }
 
-pub fn with_nodes(term: &Term, node_named: &dyn Fn(&str) -> Option<Gd<Node>>) -> Variant {
+pub fn with_nodes(term: &Term, node_named: &mut dyn FnMut(&str) -> Option<Gd<Node>>) -> Variant {
     match term {
         Term::Atom(name) => node_named(name).map_or_else(|| name.to_variant(), |node| node.to_variant()),
         Term::String(text) => text.to_variant(),

@@ -8,7 +8,7 @@ use godot::classes::{Engine, Os};
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::mind::Mind;
+use crate::mind::{self, Mind};
 use crate::stage::Stage;
 use crate::values::reported;
 use crate::{editor, files};
@@ -78,24 +78,34 @@ impl INode for MindWorld {
         self.base_mut().add_to_group(GROUP);
     }
 
-    fn ready(&mut self) {
+    #[func(gd_self)]
+    fn ready(mut this: Gd<MindWorld>) {
+        // Characters may have outlived an earlier world.
+        for mind in
+            this.get_tree().get_nodes_in_group(mind::GROUP).iter_shared().filter_map(|it| it.try_cast::<Mind>().ok())
+        {
+            if mind.bind().stage().is_some_and(|stage| stage.is_closed.get()) {
+                Mind::join(&mind);
+            }
+        }
         let debugger = Engine::singleton().get_singleton("EngineDebugger");
         if debugger.is_some_and(|mut debugger| debugger.call("is_active", &[]).booleanize())
-            && let Some(probe) = editor::instantiate("res://addons/mindwire/editor/probe.gd")
+            && let Some(probe) = editor::instantiate::<Node>("res://addons/mindwire/editor/probe.gd")
         {
-            self.base_mut().add_child_ex(&probe).internal(godot::classes::node::InternalMode::BACK).done();
+            this.add_child_ex(&probe).internal(godot::classes::node::InternalMode::BACK).done();
         }
     }
 
-    fn physics_process(&mut self, delta: f64) {
-        let this = self.to_gd();
-        let _others_may_bind = self.base_mut();
+    #[func(gd_self)]
+    fn physics_process(this: Gd<MindWorld>, delta: f64) {
         MindWorld::step(this, delta);
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::PREDELETE {
-            self.stage.close();
+            let stage = self.stage.clone();
+            let _others_may_bind = self.base_mut();
+            stage.close();
         }
     }
 }
@@ -214,7 +224,7 @@ impl MindWorld {
     fn perceive(this: Gd<MindWorld>, sense: String, percepts: Variant) {
         let stage = MindWorld::stage_of(&this);
         stage
-            .facts(&percepts)
+            .facts(&percepts, &this.upcast())
             .map(|percepts| stage.with(|world| world.perceive(Audience::Everyone, &sense, &percepts)));
     }
 
@@ -276,7 +286,7 @@ impl MindWorld {
     /// The node that programs know by this name, or null if it is gone. One that they have not met is looked for in the tree.
     #[func]
     fn node_named(&self, name: String) -> Option<Gd<Node>> {
-        self.stage.names.borrow_mut().find(&name, &self.base())
+        self.stage.names.borrow_mut().find(&name)
     }
 
     /// Gives a node its name for programs, and says which it got: this one, or with a number if that is taken.

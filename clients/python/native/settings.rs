@@ -35,7 +35,13 @@ impl Settings {
             Some(minds) => {
                 let mut settings = WorldSettings::default();
                 (settings.threads, settings.limits.frame_steps) = (self.threads, self.frame_steps);
-                settings.record = self.record.map(Recorder::new).transpose()?;
+                settings.record = self
+                    .record
+                    .map(|path| {
+                        Recorder::new(&path)
+                            .map_err(|error| Error::new_err(format!("cannot record to {}: {error}", path.display())))
+                    })
+                    .transpose()?;
                 let host = InProcess::new(minds, settings);
                 Options::in_process(if self.reload { host.reloading() } else { host }, self.id)
             }

@@ -121,8 +121,9 @@ def test_a_later_game_takes_over(play, server):
     assert newer.finish("tour").outcome == "succeeded"
 
 
-def test_a_restarted_game_goes_on_with_the_stored_minds(play, server):
-    first = play(server.url)
+@pytest.mark.parametrize("url", ["url", "websocket_url"])
+def test_a_restarted_game_goes_on_with_the_stored_minds(play, server, url):
+    first = play(getattr(server, url))
     first.finish("remember(key)")
     first.porter.add_goal("laps(6, 10)")
     first.until(lambda: "lap(2)" in first.said and first.body.pose == "walking")

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
-from harness import MINDS, TOUR
+from harness import MINDS, PATIENCE, TOUR
 from porter import TICK, Porter
 
 from mindwire import Error, Message, Phase, Refused, Term, TermError, Text, World, action, sense
@@ -264,3 +265,34 @@ def test_a_script_can_ask_the_inspector(served, server):
         inspector = inspect_pb2_grpc.InspectServiceStub(channel)
         agents = inspector.ListAgents(inspect_pb2.ListAgentsRequest(world="hotel")).agents
     assert [agent.name for agent in agents] == ["pat"]
+
+
+def test_an_action_may_close_its_world(game):
+    game.body.say = lambda words: game.world.close()
+    assert game.finish("do(say(bye))").outcome == "dropped"
+    with pytest.raises(Error, match="closed"):
+        game.tick()
+
+
+def test_the_trace_keeps_the_order_of_what_happened():
+    trace = []
+    with World("w", [Porter], minds=MINDS, trace=trace.append) as world:
+        world.despawn(world.spawn("gone", "porter"))
+        goals = [world.spawn(name, "porter", Porter()).add_goal("do(walk(1))") for name in "abc"]
+        while not goals[0].outcome:
+            world.lockstep(TICK)
+    assert [line["kind"] for line in trace if line["agent"] == "gone"] == ["spawn", "despawn"]
+    assert [line["agent"] for line in trace if line["kind"] == "succeeded"] == list("abc")
+
+
+def test_asyncio_ticks_need_none_of_the_games_threads(server):
+    async def main():
+        loop, busy = asyncio.get_running_loop(), threading.Event()
+        loop.set_default_executor(ThreadPoolExecutor(1))
+        work = loop.run_in_executor(None, busy.wait, PATIENCE)
+        async with World("w", url=server.url) as world:
+            await world.lockstep_async(TICK)
+        assert not work.done()
+        busy.set()
+
+    asyncio.run(main())

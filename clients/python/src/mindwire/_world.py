@@ -2,9 +2,11 @@
 
 import asyncio
 import math
+import numbers
 import os
 import time
 from collections.abc import Generator, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 from types import MappingProxyType
@@ -26,6 +28,12 @@ _EVERYBODY = 0
 _Work = Generator[None, None, None]
 
 
+def _count(name: str, given: int) -> int:
+    if not (isinstance(given, numbers.Integral) and 0 <= given < 2**64):
+        raise ValueError(f"{name} is a whole number from 0 up, and {given!r} is not")
+    return given
+
+
 class World:
     """One game, or one zone of it, with its minds. Call `step` or `lockstep` once in each tick.
 
@@ -45,7 +53,7 @@ class World:
         trace: Gets a dict for each thing that a body or a mind does.
         reload: Take up each program that is saved in the folder `minds`.
         record: A file or a folder to record the minds in this process, for `mindwire replay`.
-        frame_steps: The steps that all minds in this process may take in one frame, or 0 for no such budget.
+        frame_steps: The steps that all minds in this process may take in one frame.
         threads: How many threads the minds in this process think on.
     """
 
@@ -64,7 +72,7 @@ class World:
         trace: Trace | None = None,
         reload: bool = False,
         record: str | os.PathLike[str] | None = None,
-        frame_steps: int = 0,
+        frame_steps: int | None = None,
         threads: int = 1,
     ) -> None:
         if isinstance(bodies, str | type):
@@ -79,6 +87,8 @@ class World:
             raise ValueError(
                 "`minds=` runs them in this process, so it takes no `url` and has no store to `resume` from"
             )
+        if isinstance(minds, Mapping) and not all(isinstance(it, str) for it in [*minds, *minds.values()]):
+            raise TypeError('sources are a str for each path, as in minds={"dog.asl": "..."}')
         self._url = url or "http://127.0.0.1:50051"
         settings: dict[str, object] = {
             "id": id,
@@ -88,18 +98,21 @@ class World:
             "token": token,
             "ca_cert": None if ca_cert is None else Path(ca_cert).read_bytes(),
             "resume": bool(resume),
-            "seed": seed,
+            "seed": _count("seed", seed),
             "plain_hrp": bool(plain_hrp),
             "trace": trace is not None,
             "reload": bool(reload),
             "record": record,
-            "frame_steps": frame_steps,
-            "threads": threads,
+            "frame_steps": _count("frame_steps", frame_steps or 0),
+            "threads": _count("threads", threads),
         }
         self._client = Client(settings, [kind.manifest() for kind in kinds.values()])
         self._cast = Cast(self._client, kinds, trace)
         self._bell = self._client.bell()
         self._inspector: str | None = None
+        # asyncio's own threads may all be busy with the game's work. This one starts when it is first needed.
+        self._waiter = ThreadPoolExecutor(1, "mindwire")
+        self._is_closed = False
         self._is_running = False
         self._turn = asyncio.Lock()
 
@@ -232,9 +245,10 @@ class World:
 
     async def __aexit__(self, *exception: object) -> None:
         self._end()
-        await asyncio.to_thread(self._client.say_goodbye, _FAREWELL)
+        await asyncio.get_running_loop().run_in_executor(self._waiter, self._client.say_goodbye, _FAREWELL)
 
     def _end(self) -> None:
+        self._is_closed = True
         self._client.close()
         for agent in list(self._cast.agents.values()):
             self._cast.dismiss(agent)
@@ -246,8 +260,13 @@ class World:
         if self._client.tick(seconds, is_lockstep):
             self._cast.actions.set_clock(seconds)
             self._cast.actions.advance()
-        while not self._cast.run():
-            yield
+        try:
+            while not self._cast.run():
+                yield
+        except Error:
+            # If an action has closed it, its own tick ends quietly.
+            if not self._is_closed:
+                raise
 
     def _save(self) -> _Work:
         self._client.save()
@@ -300,7 +319,8 @@ class World:
             await asyncio.sleep(0)
             with closing(work):
                 while self._go_on(work):
-                    await asyncio.to_thread(self._bell.wait, self._patience(start, timeout))
+                    patience = self._patience(start, timeout)
+                    await asyncio.get_running_loop().run_in_executor(self._waiter, self._bell.wait, patience)
 
     def _patience(self, start: float, timeout: float | None) -> float:
         """How long to wait for the bell."""
