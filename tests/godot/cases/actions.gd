@@ -109,3 +109,35 @@ func test_a_plain_method_is_atomic_and_one_that_awaits_lasts():
 		var start := world.get_time()
 		same([await finish(actor, "do(walk(6))"), actor.said], ["succeeded", ["hello(sam)"]])
 		near(world.get_time() - start, 0.14, 0.04)
+
+
+func test_lists_convert_to_typed_and_packed_arrays():
+	await finish(pat, "do(plot([1, 2], [[3, 4]], [5, 6], [oak]))")
+	same(pat.got, [Vector2i(1, 2), [Vector2(3, 4)], PackedInt32Array([5, 6]), ["oak"]])
+
+
+func test_several_coroutines_may_wait_on_one_act():
+	same([await finish(pat, "do(juggle)"), pat.got], ["succeeded", ["low", "high"]])
+
+
+func test_a_wait_for_a_signal_that_cannot_come_fails_the_action():
+	var ball := add_thing("Ball")
+	var goals := [pat.mind.add_goal("do(watch(ball))"), pat.mind.add_goal("do(slide)")]
+	await ticks(4)
+	ball.free()
+	pat.rang.emit()
+	await ticks(4)
+	same(goals.map(func(goal): return goal.reason), ["gone", "gone"])
+
+
+func test_a_wait_without_await_is_warned_of():
+	expect("without `await`")
+	await finish(pat, "do(hurry)")
+
+
+func test_a_script_error_fails_the_action():
+	# A release build does not notice such an error.
+	if OS.is_debug_build():
+		expect("missing")
+		same(await finish(pat, "do(blunder)"), "failed(error)")
+		same(await finish(pat, "do(blunder_later)"), "failed(error)")

@@ -21,3 +21,13 @@ func test_a_character_that_enters_later_gets_its_saved_mind():
 	var sam := add_actor("Sam")
 	await finish(sam, "recall")
 	same(sam.said, ["[2]"])
+
+
+func test_a_forgotten_mind_starts_anew():
+	add_world()
+	world.load(FileAccess.get_file_as_bytes("user://minds.save"))
+	world.forget("sam")
+	await ticks(2)
+	var sam := add_actor("Sam")
+	await finish(sam, "recall")
+	same(sam.said, ["[]"])

@@ -104,3 +104,9 @@ func test_bad_terms_are_errors_and_change_nothing():
 	pat.mind.add_goal(["do", NAN])
 	same(await finish(pat, "do(say(fine))"), "succeeded")
 	same(pat.said, ["fine"])
+
+
+func test_an_unknown_emotion_is_warned_of():
+	await ticks(1)
+	expect("chear")
+	same(pat.mind.emotion("chear"), 0.0)

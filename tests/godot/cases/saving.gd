@@ -52,3 +52,30 @@ func test_the_end_of_a_goal_is_a_place_to_save():
 func test_a_run_is_recorded():
 	add_world({record = "res://run.rec"})
 	await finish(add_actor(), "errand")
+
+
+func test_nodes_get_their_names_back_in_a_level_that_is_made_anew():
+	var level := _add_level()
+	var doors := [level.get_node("East/Door"), level.get_node("West/Door")]
+	same(doors.map(world.name_of), ["door", "door_2"])
+	await finish(level.get_node("Pat"), ["remember", doors[1]])
+	var save := world.save()
+	level.free()
+
+	level = _add_level()
+	world.load(save)
+	same(world.name_of(level.get_node("West/Door")), "door_2")
+	same(world.node_named("door"), level.get_node("East/Door"))
+	await finish(level.get_node("Pat"), "recall")
+	same(level.get_node("Pat").said, ["[door_2]"])
+
+
+func _add_level() -> Node:
+	var level := add_thing("Level")
+	add_world().reparent(level)
+	level.add_child(new_actor("Pat"))
+	for side in ["East", "West"]:
+		var room := add_thing(side)
+		add_thing("Door").reparent(room)
+		room.reparent(level)
+	return level

@@ -114,13 +114,37 @@ func test_a_scene_change_takes_the_scenes_world_along():
 	get_tree().unload_current_scene()
 
 
-func test_the_world_may_go_before_its_characters():
-	var pat := add_actor("Pat", {goals = ["errand"]})
+func test_a_world_that_goes_ends_its_actions_and_the_next_adopts_its_characters():
+	var pat := add_actor()
+	var goal: MindGoal = pat.mind.add_goal("errand")
 	await ticks(5)
 	world.free()
-	var steps: int = pat.steps
 	await ticks(3)
-	same([pat.steps, pat.mind.get_actions().size()], [steps, 0])
+	same([pat.endings, goal.outcome], [["cancelled"], "dropped"])
+	add_world()
+	await ticks(1)
+	same(world.get_minds(), [pat.mind])
+	same(await finish(pat, "do(walk(2))"), "succeeded")
+
+
+func test_a_reset_starts_afresh_from_the_properties():
+	var pat := add_actor("Pat", {beliefs = ["memory(1)"], goals = ["do(walk(100))"]})
+	await ticks(3)
+	pat.mind.beliefs = ["memory(2)"]
+	pat.mind.goals = ["recall"]
+	pat.mind.reset()
+	await ticks(4)
+	same([pat.said, pat.endings], [["[2]"], ["cancelled"]])
+
+
+func test_a_disabled_character_thinks_and_its_actions_wait():
+	var pat := add_actor("Pat", {goals = ["errand"]})
+	pat.process_mode = PROCESS_MODE_DISABLED
+	await ticks(60)
+	same([pat.said, pat.mind.emotion("cheer") > 0.505], [[], true])
+	pat.process_mode = PROCESS_MODE_INHERIT
+	await ticks(30)
+	same(pat.said, ["leaving", "back"])
 
 
 func test_no_thread_and_no_socket_is_opened():

@@ -45,3 +45,42 @@ func _stagger(act: MindAct) -> bool:
 func overhear(act: MindAct) -> void:
 	await rang
 	got.append(act.is_over)
+
+
+func plot(cell: Vector2i, path: Array[Vector2], counts: PackedInt32Array, words: Array[String]) -> void:
+	got.append_array([cell, path, counts, words])
+
+
+func juggle(act: MindAct) -> void:
+	_throw(act, "high", 0.2)
+	_throw(act, "low", 0.1)
+	await act.wait(0.3)
+
+
+func watch(act: MindAct, thing: Node) -> void:
+	await act.until(thing.renamed)
+
+
+func slide(act: MindAct) -> void:
+	var tween := create_tween()
+	tween.tween_interval(100)
+	rang.connect(tween.kill)
+	await act.until(tween.finished)
+
+
+func hurry(act: MindAct) -> void:
+	act.wait(1)
+
+
+func blunder() -> void:
+	got.pop_back().missing()
+
+
+func blunder_later(act: MindAct) -> void:
+	await act.tick()
+	got.pop_back().missing()
+
+
+func _throw(act: MindAct, ball: String, seconds: float) -> void:
+	if await act.wait(seconds):
+		got.append(ball)
