@@ -19,6 +19,8 @@ var _ease := 1.0
 
 
 func _process(delta: float) -> void:
+	if Engine.is_editor_hint():
+		return
 	var body := get_parent() as CharacterBody3D
 	var speed := body.velocity.length() if body != null else 0.0
 	pose_time += delta

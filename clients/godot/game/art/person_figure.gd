@@ -19,7 +19,7 @@ var _head: Node3D
 var _arms: Array[Node3D] = []
 var _legs: Array[Node3D] = []
 var _logs: Array[Node3D] = []
-var _spray := Spray.new()
+var _spray: Spray
 
 
 func _ready() -> void:
@@ -36,6 +36,7 @@ func _ready() -> void:
 		timber.frame = Transform3D(Basis(Vector3.UP, PI / 2.0).scaled(Vector3.ONE * 0.8))
 		Goods.timber(timber, Palette.WOOD)
 		_logs.append(_joint(_torso, at, timber))
+	_spray = Spray.new()
 	_spray.amount = 28
 	_spray.lifetime = 0.45
 	_spray.emitting = false

@@ -16,9 +16,6 @@ func _bake() -> void:
 	geometry.add_faces(floor_plane.get_faces(), Transform3D.IDENTITY)
 	for solid: Solid in get_tree().get_nodes_in_group(&"solids"):
 		geometry.add_projected_obstruction(solid.global_transform * solid.footprint(), -1.0, 3.0, false)
-	var mesh := NavigationMesh.new()
-	mesh.cell_size = ProjectSettings.get_setting("navigation/3d/default_cell_size")
-	mesh.cell_height = ProjectSettings.get_setting("navigation/3d/default_cell_height")
-	mesh.agent_radius = mesh.cell_size * 3.0
+	var mesh := navigation_mesh.duplicate() as NavigationMesh
 	NavigationServer3D.bake_from_source_geometry_data(mesh, geometry)
 	navigation_mesh = mesh
