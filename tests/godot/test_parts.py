@@ -104,6 +104,18 @@ def test_a_walk_goes_to_a_plain_node_a_point_and_somebody_who_moves(case):
     assert played.notes["from_bob"] > 6
 
 
+def test_a_body_in_grounded_mode_walks_and_in_3d_falls(case):
+    played = case("default_body")
+    assert played.outcomes() == ["succeeded"]
+    assert played.notes["fallen"] in (None, pytest.approx(1, abs=0.05))
+
+
+def test_a_character_that_is_reparented_walks_on_with_its_load(case):
+    played = case("reparent")
+    assert played.outcomes() == ["succeeded"] * 2
+    assert played.notes["follows"]
+
+
 def test_a_mesh_leads_round_a_wall_and_not_off_itself(case):
     played = case("mesh")
     assert played.actions() == ["move_to(chest)"]

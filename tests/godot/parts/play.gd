@@ -119,6 +119,26 @@ func case_targets() -> void:
 	notes.from_bob = _metres(_node("Ann"), _node("Bob"))
 
 
+func case_default_body() -> void:
+	_node("Ann").motion_mode = CharacterBody3D.MOTION_MODE_GROUNDED
+	if dimensions == "3":
+		var ground := StaticBody3D.new()
+		ground.shape_owner_add_shape(ground.create_shape_owner(ground), WorldBoundaryShape3D.new())
+		ground.position.y = -1.3
+		yard.add_child(ground)
+	await _finish(_order("Ann", "go(gate)"))
+	notes.fallen = -_node("Ann").position.y if dimensions == "3" else null
+
+
+func case_reparent() -> void:
+	await _finish(_order("Ann", "hold(apple)"))
+	var goal := _order("Ann", "go(gate)")
+	await _seconds(0.5)
+	_node("Ann").reparent(_node("Oak"))
+	await _finish(goal)
+	notes.follows = _metres(_node("Apple"), _node("Oak/Ann")) < 0.1
+
+
 func case_mesh() -> void:
 	# A way round the wall, and none to the shed.
 	_lay_mesh([Vector2(-2, -2), Vector2(10, -2), Vector2(10, 4), Vector2(14, 4), Vector2(14, -2), Vector2(18, -2)])
