@@ -44,7 +44,7 @@ impl Keys {
 }
 
 pub(super) fn key(term: &Term) -> Vec<u8> {
-    let mut key = Vec::new();
+    let mut key = Vec::with_capacity(64);
     encode(term, &mut key);
     key
 }

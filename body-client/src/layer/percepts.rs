@@ -1,6 +1,7 @@
 //! What one sense of one agent holds.
 
 use std::borrow::Borrow;
+use std::cell::OnceCell;
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use smallvec::SmallVec;
@@ -34,11 +35,11 @@ impl Default for Percepts {
 }
 
 impl Percepts {
-    pub fn contains(&self, percept: &Term) -> bool {
+    /// `its_key` is made once, for all the senses that are asked.
+    pub fn contains(&self, percept: &Term, its_key: &OnceCell<Vec<u8>>) -> bool {
         match self {
-            Percepts::Listed(List { sorted, .. }) if sorted.is_empty() => false,
             Percepts::Listed(List { keys, sorted }) => {
-                sorted.binary_search_by_key(&&key(percept)[..], |&place| keys.get(place)).is_ok()
+                sorted.binary_search_by(|&place| keys.get(place).cmp(its_key.get_or_init(|| key(percept)))).is_ok()
             }
             Percepts::Tree(terms) => terms.contains_key(percept),
         }

@@ -77,7 +77,7 @@ impl Senses {
         }
         senses[index].percepts =
             mem::take(&mut senses[index].percepts).replaced(percepts, &self.given, |percept, removed| {
-                if !holds(senses, percept) {
+                if !holds(&*senses, percept) {
                     self.unsent.percept(who.0, percept, removed);
                 }
             });
@@ -118,7 +118,7 @@ impl Senses {
     pub(crate) fn of(&self, agent: AgentId) -> Vec<Term> {
         let senses: Vec<&Sense> =
             [agent, EVERYONE].iter().filter_map(|who| self.perceived.get(*who)).flatten().collect();
-        let is_new = |index, percept: &Term| !senses[..index].iter().any(|sense| sense.percepts.contains(percept));
+        let is_new = |index, percept: &Term| !holds(senses[..index].iter().copied(), percept);
         let of_sense = |index: usize| senses[index].percepts.as_given().into_iter().filter(move |it| is_new(index, it));
         (0..senses.len()).flat_map(of_sense).collect()
     }
@@ -175,8 +175,9 @@ impl Senses {
     }
 }
 
-fn holds(senses: &[Sense], percept: &Term) -> bool {
-    senses.iter().any(|sense| sense.percepts.contains(percept))
+fn holds<'a>(senses: impl IntoIterator<Item = &'a Sense>, percept: &Term) -> bool {
+    let key = Default::default();
+    senses.into_iter().any(|sense| sense.percepts.contains(percept, &key))
 }
 
 fn others_hold(senses: &[Sense], own: usize, percept: &Term) -> bool {

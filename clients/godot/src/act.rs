@@ -46,7 +46,7 @@ impl MindAct {
                 format!("Mindwire: `{}` waits after it has ended, and will not go on: {advice}", self.run.action);
             godot::global::push_warning(&[warning.to_variant()]);
         }
-        self.run.wait(&mut self.to_gd(), wait)
+        self.run.wait(|| self.to_gd(), wait)
     }
 }
 

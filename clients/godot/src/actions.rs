@@ -102,7 +102,10 @@ impl Stage {
                 (Some(argument), _) => argument,
                 (None, Term::Atom(_)) if parameter.sort == VariantType::OBJECT => return Err("gone"),
                 (None, _) => {
-                    return Err(misfit(format!("`{term}` does not fit the type of the parameter `{}`", parameter.name)));
+                    return Err(misfit(format!(
+                        "`{term}` does not fit the type of the parameter `{}`",
+                        parameter.name
+                    )));
                 }
             });
         }

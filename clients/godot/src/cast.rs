@@ -1,5 +1,6 @@
 //! The characters of a world: who comes, who goes, and what their bodies sense.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -30,6 +31,7 @@ pub struct Actor {
     pub kind: Rc<Kind>,
     /// The node of each of its kind's scripts.
     parts: Vec<Gd<Node>>,
+    is_active: Rc<Cell<bool>>,
 }
 
 impl Actor {
@@ -39,7 +41,7 @@ impl Actor {
 
     /// Whether its code may run: it is in the tree, and not paused there.
     pub fn is_active(&self) -> bool {
-        self.mind.is_instance_valid() && self.mind.is_inside_tree() && self.mind.can_process()
+        self.is_active.get()
     }
 }
 
@@ -136,7 +138,8 @@ impl Stage {
             }
             world.spawn(spawn)
         })??;
-        self.cast.borrow_mut().actors.insert(agent, Actor { agent, mind: mind.clone(), kind, parts }.into());
+        let is_active = mind.bind().is_active.clone();
+        self.cast.borrow_mut().actors.insert(agent, Actor { agent, mind: mind.clone(), kind, parts, is_active }.into());
         mind.bind().agent.set(Some(agent));
         Some(agent)
     }

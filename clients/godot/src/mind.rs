@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use body_client::{AgentId, Message, Spawn, World};
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use crate::awaiting;
@@ -43,15 +44,26 @@ pub struct Mind {
     world: Option<Gd<MindWorld>>,
     stage: RefCell<Option<Rc<Stage>>>,
     pub agent: Cell<Option<AgentId>>,
+    /// It is in the tree, and not paused there. Asking Godot in each tick would cost more than most minds do.
+    pub is_active: Rc<Cell<bool>>,
     has_warned: Cell<bool>,
 }
 
 #[godot_api]
 impl INode for Mind {
-    fn enter_tree(&mut self) {
-        // The world may come later in the tree.
-        self.base_mut().request_ready();
-        self.base_mut().add_to_group(GROUP);
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => {
+                // It joins its world when it is ready, as that may come later in the tree.
+                self.base_mut().request_ready();
+                self.base_mut().add_to_group(GROUP);
+            }
+            NodeNotification::EXIT_TREE => self.is_active.set(false),
+            NodeNotification::POST_ENTER_TREE | NodeNotification::PAUSED | NodeNotification::UNPAUSED => {
+                self.is_active.set(self.base().is_inside_tree() && self.base().can_process());
+            }
+            _ => {}
+        }
     }
 
     #[func(gd_self)]

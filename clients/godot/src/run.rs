@@ -41,6 +41,13 @@ pub enum Wait {
     Signal(Option<InstanceId>),
 }
 
+/// One of the act's signals, and the wait that it ends.
+struct Slot {
+    name: StringName,
+    signal: Signal,
+    wait: Option<Wait>,
+}
+
 pub struct Run {
     stage: Weak<Stage>,
     pub actor: Rc<Actor>,
@@ -53,7 +60,7 @@ pub struct Run {
     act: RefCell<Option<Gd<MindAct>>>,
     is_over: Cell<bool>,
     /// The act has a signal for each coroutine that waits on it at once.
-    waits: RefCell<Vec<(StringName, Option<Wait>)>>,
+    waits: RefCell<Vec<Slot>>,
     /// While the world runs its code: how many errors scripts had had before.
     errors_before: Cell<Option<i64>>,
 }
@@ -78,23 +85,24 @@ impl Run {
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.waits.borrow().iter().any(|(_, wait)| wait.is_some())
+        self.waits.borrow().iter().any(|slot| slot.wait.is_some())
     }
 
     /// Gives the place of the wait, and the act's signal that ends it.
-    pub fn wait(&self, act: &mut Gd<MindAct>, wait: Wait) -> (usize, Signal) {
+    pub fn wait(&self, act: impl FnOnce() -> Gd<MindAct>, wait: Wait) -> (usize, Signal) {
         let mut waits = self.waits.borrow_mut();
-        let place = waits.iter().position(|(_, wait)| wait.is_none()).unwrap_or(waits.len());
+        let place = waits.iter().position(|slot| slot.wait.is_none()).unwrap_or(waits.len());
         if place == waits.len() {
+            let mut act = act();
             let signal =
                 if place == 0 { self.signals.resumed.clone() } else { StringName::from(&format!("resumed_{place}")) };
             if place > 0 {
                 act.add_user_signal(&GString::from(&signal));
             }
-            waits.push((signal, None));
+            waits.push(Slot { signal: Signal::from_object_signal(&act, &signal), name: signal, wait: None });
         }
-        waits[place].1 = Some(wait);
-        (place, Signal::from_object_signal(act, &waits[place].0))
+        waits[place].wait = Some(wait);
+        (place, waits[place].signal.clone())
     }
 
     /// Lets time pass, and notes the places of the waits that are over: with `false`, those for a signal that cannot come.
@@ -102,7 +110,7 @@ impl Run {
         if !self.is_waiting() || !self.actor.is_active() {
             return;
         }
-        for (place, (_, wait)) in self.waits.borrow_mut().iter_mut().enumerate() {
+        for (place, Slot { wait, .. }) in self.waits.borrow_mut().iter_mut().enumerate() {
             match wait {
                 Some(Wait::Time(left)) if *left - delta <= ROUNDING => due.push((self.clone(), place, true)),
                 Some(Wait::Time(left)) => *left -= delta,
@@ -114,7 +122,7 @@ impl Run {
 
     pub fn resume(&self, place: usize) {
         let signal =
-            self.waits.borrow_mut().get_mut(place).and_then(|(signal, wait)| wait.take().map(|_| signal.clone()));
+            self.waits.borrow_mut().get_mut(place).and_then(|slot| slot.wait.take().map(|_| slot.name.clone()));
         let act = self.act.borrow().clone();
         if let Some((mut act, signal)) = act.zip(signal) {
             self.watching(|| act.emit_signal(&signal, &[true.to_variant()]));
@@ -131,8 +139,8 @@ impl Run {
 
     pub fn returned(&self, result: &Variant) {
         let Some(stage) = self.stage().filter(|_| !self.is_over()) else { return };
-        let is_unheard = |(signal, wait): &(StringName, Option<Wait>)| {
-            wait.is_some() && self.act.borrow().as_ref().is_some_and(|act| !act.has_connections(signal))
+        let is_unheard = |Slot { name, wait, .. }: &Slot| {
+            wait.is_some() && self.act.borrow().as_ref().is_some_and(|act| !act.has_connections(name))
         };
         if self.waits.borrow().iter().any(is_unheard) {
             stage.warn(&format!("`{}` calls act.tick(), wait() or until() without `await`", self.action));
@@ -164,7 +172,8 @@ impl Run {
         self.stage().inspect(|stage| stage.actions.forget(self));
         if let Some(mut act) = self.act.take() {
             // Godot leaks the locals of a coroutine that is dropped, so each gets to run to its end.
-            let waiting = Vec::from_iter(self.waits.borrow().iter().filter(|it| it.1.is_some()).map(|it| it.0.clone()));
+            let waiting =
+                Vec::from_iter(self.waits.borrow().iter().filter(|it| it.wait.is_some()).map(|it| it.name.clone()));
             let waits = waiting.iter().map(|signal| (signal, false.to_variant()));
             for (signal, value) in [(&self.signals.ended, outcome.to_variant())].into_iter().chain(waits) {
                 if self.actor.mind.is_instance_valid() {

@@ -86,7 +86,7 @@ class Actions:
             action.is_cancelled = True
             if action.future:
                 action.future.cancel()
-            self._execute(action, asyncio.CancelledError())
+            self._execute(action, is_cancel=True)
 
     def _stop(self, action: _Action) -> None:
         self._cancel(action)
@@ -105,13 +105,13 @@ class Actions:
         finally:
             acting.step = outer
 
-    def _execute(self, action: _Action, thrown: BaseException | None = None) -> None:
+    def _execute(self, action: _Action, *, is_cancel: bool = False) -> None:
         """Runs the action's code until it waits or ends."""
         coroutine = action.coroutine
         assert coroutine
         outer, acting.step, action.is_executing = acting.step, self._step, True
         try:
-            handed = coroutine.throw(thrown) if thrown else coroutine.send(None)
+            handed = coroutine.throw(asyncio.CancelledError) if is_cancel else coroutine.send(None)
             if type(handed) is float:
                 action.wake, action.future = self._time + handed, None
             else:
