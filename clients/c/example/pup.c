@@ -10,7 +10,7 @@ static const MwPair MIND = {"pup.asl",
                             "+!dine <- .print(\"No more bones.\").\n"};
 
 enum { MOVE_TO, EAT };
-static const char *const LEGS[] = {"legs"};
+static const char* const LEGS[] = {"legs"};
 static const MwAction ACTIONS[] = {
     [MOVE_TO] = {.name = "move_to", .arity = 1, .kind = MW_ACTION_KIND_FIXED, .channels = LEGS, .channel_count = 1},
     [EAT] = {.name = "eat", .arity = 1, .kind = MW_ACTION_KIND_ATOMIC},
@@ -54,7 +54,7 @@ static void smell(void) {
   must(mw_perceive(world, rex, "nose", &percept, bone_count > 0));
 }
 
-static void handle(const MwEvent *event) {
+static void handle(const MwEvent* event) {
   switch (event->kind) {
     case MW_EVENT_KIND_START:
       if (event->code == EAT) {
@@ -84,7 +84,7 @@ static void handle(const MwEvent *event) {
   }
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   MwOptions options = mw_default_options();
   if (argc > 1) {
     options.url = argv[1];

@@ -8,7 +8,7 @@
 
 static int failures;
 
-static void expect(MwStatus got, MwStatus wanted, const char *cause, const char *call) {
+static void expect(MwStatus got, MwStatus wanted, const char* cause, const char* call) {
   if (got == wanted && (got == MW_STATUS_OK || strstr(mw_last_error(), cause))) return;
   printf("%s gave %d: %s\n", call, (int)got, mw_last_error());
   failures++;
@@ -23,7 +23,7 @@ static void use_no_world(MwWorld world) {
   MwFace face;
   MwState state;
   MwAgent agent;
-  const char *url;
+  const char* url;
   MwStatus all[] = {
       mw_add_body(world, &(MwBody){.kind = "dog"}),
       mw_spawn(world, &(MwSpawn){.name = "rex", .mind = "dog"}, &agent),
@@ -67,7 +67,7 @@ static void give_bad_terms(MwWorld world, MwAgent rex) {
 
 static void load_nonsense(MwWorld world) {
   MwEvent event;
-  OK(mw_load(world, (const uint8_t *)"nonsense", 8, false));
+  OK(mw_load(world, (const uint8_t*)"nonsense", 8, false));
   OK(mw_poll(world, 0, &event));
   failures += event.kind != MW_EVENT_KIND_NOT_LOADED;
   OK(mw_poll(world, 0, &event));

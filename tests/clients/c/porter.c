@@ -13,7 +13,7 @@ static MwWorld world;
 static MwAgent pat;
 static char seen[MOST][LINE];
 static size_t seen_count;
-static const char *save_file;
+static const char* save_file;
 // A walk and an opening, by their places in the manifest.
 static struct {
   uint64_t id;
@@ -27,8 +27,8 @@ static void must(MwStatus status) {
   exit(status != MW_STATUS_REFUSED);
 }
 
-static const char *source(const MwTerm *term) {
-  const char *text;
+static const char* source(const MwTerm* term) {
+  const char* text;
   must(mw_print(term, &text, NULL));
   return text;
 }
@@ -39,7 +39,7 @@ static void forget(uint64_t id) {
   }
 }
 
-static void handle(const MwEvent *event) {
+static void handle(const MwEvent* event) {
   MwTerm terms[MOST] = {{.text = "key(brass)"}, {.text = "key(iron)"}};
   switch (event->kind) {
     case MW_EVENT_KIND_START:
@@ -73,7 +73,7 @@ static void handle(const MwEvent *event) {
       puts("");
       break;
     case MW_EVENT_KIND_SAVED: {
-      FILE *file = fopen(save_file, "wb");
+      FILE* file = fopen(save_file, "wb");
       if (file == NULL || fwrite(event->bytes, 1, event->count, file) != event->count || fclose(file) != 0) exit(1);
       break;
     }
@@ -104,16 +104,16 @@ static void tick(void) {
   finish();
 }
 
-static void load(const char *path) {
+static void load(const char* path) {
   static uint8_t save[1 << 20];
-  FILE *file = fopen(path, "rb");
+  FILE* file = fopen(path, "rb");
   if (file == NULL) exit(1);
   must(mw_load(world, save, fread(save, 1, sizeof save, file), false));
   fclose(file);
   finish();
 }
 
-static void obey(const char *command, const char *rest) {
+static void obey(const char* command, const char* rest) {
   MwTerm term = {.text = rest};
   if (!strcmp(command, "spawn")) must(mw_spawn(world, &(MwSpawn){.name = "pat", .mind = "porter", .body = "p"}, &pat));
   if (!strcmp(command, "despawn")) must(mw_despawn(world, pat)), pat = 0;
@@ -128,14 +128,14 @@ static void obey(const char *command, const char *rest) {
   for (int left = strcmp(command, "ticks") ? 0 : atoi(rest); left > 0 || !strcmp(command, "forever"); left--) tick();
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char** argv) {
   if (argc != 2) return 2;
   MwOptions options = mw_default_options();
   *(strstr(argv[1], "://") ? &options.url : &options.minds) = argv[1];
   options.world_id = "hotel";
   options.trace = true;
   must(mw_open(&options, &world));
-  const char *channels[] = {"legs", "hands", "mouth"};
+  const char* channels[] = {"legs", "hands", "mouth"};
   MwAction actions[] = {{"walk", 1, MW_ACTION_KIND_FIXED, &channels[WALK], 1},
                         {"open", 1, MW_ACTION_KIND_FIXED, &channels[OPEN], 1},
                         {"hum", 0, MW_ACTION_KIND_OPEN, &channels[HUM], 1},
@@ -143,7 +143,7 @@ int main(int argc, char **argv) {
   must(mw_add_body(world, &(MwBody){.kind = "p", .actions = actions, .action_count = 4}));
   for (char line[LINE]; fgets(line, sizeof line, stdin);) {
     line[strcspn(line, "\r\n")] = 0;
-    char *rest = line + strcspn(line, " ");
+    char* rest = line + strcspn(line, " ");
     if (*rest) *rest++ = 0;
     obey(line, rest);
   }

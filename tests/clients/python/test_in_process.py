@@ -53,7 +53,7 @@ def test_a_recording_replays(programs, tmp_path):
     game = Game(MINDS, "plain", record=tmp_path / "day.rec")
     game.finish("tour")
     game.close()
-    done = subprocess.run([programs["mindwire"], "replay",  tmp_path / "day.rec"], capture_output=True)
+    done = subprocess.run([programs["mindwire"], "replay", tmp_path / "day.rec"], capture_output=True)
     assert done.returncode == 0, done.stderr
 
 
