@@ -47,13 +47,21 @@ impl Connection {
         if let Opening::Load(save) = &mut options.opening {
             *save = Save::read(save)?.minds;
         }
-        Connection::open_with(options, layer, Bell::default())
+        Connection::open_with(options, layer, Bell::default(), None)
     }
 
-    pub(crate) fn open_with<T>(options: Options, layer: &Layer<T>, bell: Bell) -> Result<Connection, Error> {
+    pub(crate) fn open_with<T>(
+        options: Options,
+        layer: &Layer<T>,
+        bell: Bell,
+        earlier: Option<&Connection>,
+    ) -> Result<Connection, Error> {
         let instance = getrandom::u64().map_err(|error| Error::Runtime(error.to_string()))?.max(1);
         let line = Ok(Line::open(&options, &bell)?);
         let mut connection = Connection { session: Session::new(options, layer, instance), line, bell };
+        if let Some(earlier) = earlier {
+            connection.session.follow(&earlier.session);
+        }
         connection.greet(layer);
         Ok(connection)
     }

@@ -117,6 +117,11 @@ impl Session {
         }
     }
 
+    /// Makes it the same run of the body as an earlier session, so that a server does not take it for another game.
+    pub(crate) fn follow(&mut self, earlier: &Session) {
+        (self.instance, self.dials) = (earlier.instance, earlier.dials);
+    }
+
     /// Whether the present stream has been welcomed.
     pub fn is_attached(&self) -> bool {
         matches!(self.stream, Stream::Replaying | Stream::Attached)

@@ -131,7 +131,12 @@ impl World {
             None => {
                 let options =
                     Options { opening: Opening::Load(std::mem::take(&mut save.minds)), ..self.options.clone() };
-                connection.insert(Connection::open_with(options, &self.layer, self.bell.clone())?)
+                connection.insert(Connection::open_with(
+                    options,
+                    &self.layer,
+                    self.bell.clone(),
+                    self.connection.as_ref(),
+                )?)
             }
         };
         // Its Welcome resyncs the layer.

@@ -82,7 +82,7 @@ impl World {
         }
         let is_loading = self.saving.is_loading();
         if self.connection.is_none() && !is_loading && work != Work::Load {
-            self.connection = Some(Connection::open_with(self.options.clone(), &self.layer, self.bell.clone())?);
+            self.connection = Some(Connection::open_with(self.options.clone(), &self.layer, self.bell.clone(), None)?);
         }
         if work != Work::Load && self.receive(work)? {
             return Ok(None);
