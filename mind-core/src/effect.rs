@@ -64,6 +64,12 @@ impl TryFrom<StoredId> for StackId {
 /// An agent's own number for an action. Lower was asked for earlier.
 pub(crate) type Ticket = u64;
 
+/// An emotion's number, and if it has arguments, a literal with their values. Else `[]`.
+pub(crate) type Which = (usize, Term);
+
+/// For each role of a joint behavior: who has it, and on which of its stacks.
+pub(crate) type Members = Vec<(Name, StackId)>;
+
 /// What follows if the body confirms a cancel.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum After {
@@ -85,8 +91,12 @@ pub(crate) enum Effect {
     Print(String),
     Problem(ProblemKind, String),
     Trace(&'static str, Vec<(&'static str, String)>),
-    /// An emotion changed, by its number.
-    Emotion(usize),
+    /// An emotion changed.
+    Emotion(Which),
+    /// Its claims or its joint behaviors need the world's attention in this frame.
+    Company,
+    /// It has decided how a joint behavior of these members ends, or has left it. Whether that is success.
+    Parted(Members, bool),
     /// The foremost behavior and its phase.
     Phase(Option<(Name, Phase)>),
     /// `.stopMAS`, with its delay and its code.

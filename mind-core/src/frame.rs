@@ -230,12 +230,12 @@ pub enum Ending {
     Dropped,
 }
 
-/// An emotion as it stands at the frame's time. Until its next change it drifts at `rate`, within 0..1.
+/// An emotion as it stands at the frame's time. Until its next change it drifts at `rate`, within 0..1, or decays.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EmotionChange {
     /// Who feels it.
     pub agent: AgentId,
-    /// Its name in the program.
+    /// Its name in the program, with its arguments if it has any: `anger(bob)`.
     pub name: String,
     /// From 0 to 1.
     pub level: f64,
@@ -243,6 +243,21 @@ pub struct EmotionChange {
     pub rate: f64,
     /// This agent's thresholds.
     pub thresholds: Vec<ThresholdState>,
+    /// In place of a rate.
+    #[serde(default)]
+    pub decay: Option<Decay>,
+    /// It has arguments, and has come back to rest. It is not told of again until it moves.
+    #[serde(default)]
+    pub is_over: bool,
+}
+
+/// How an emotion's level falls or rises toward where it rests.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decay {
+    /// The distance halves in so many milliseconds.
+    pub halflife: f64,
+    /// The level at which it rests.
+    pub rest: f64,
 }
 
 /// One threshold of an emotion.

@@ -79,3 +79,20 @@ pub(crate) fn short_list<'de, D: Deserializer<'de>, A: Array<Item: Deserialize<'
 ) -> Result<SmallVec<A>, D::Error> {
     Vec::deserialize(from).map(SmallVec::from_iter)
 }
+
+/// Stores a map as a list, since text formats want keys that are strings.
+pub(crate) mod as_list {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(map: &BTreeMap<impl Serialize, impl Serialize>, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(map)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, K: Deserialize<'de> + Ord, V: Deserialize<'de>>(
+        from: D,
+    ) -> Result<BTreeMap<K, V>, D::Error> {
+        Vec::deserialize(from).map(BTreeMap::from_iter)
+    }
+}

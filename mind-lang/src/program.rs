@@ -2,6 +2,7 @@
 //!
 //! Variables are numbered slots of their plan or rule. Bodies are flat lists of steps with jumps.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -41,6 +42,8 @@ pub struct Code {
     pub open: [Vec<u32>; 7],
     /// Emotions.
     pub emotions: Vec<Emotion>,
+    /// Each `remember`: its pattern, and its time in milliseconds.
+    pub fading: Vec<(Term, u64)>,
     /// Each place where the program, not the library, calls an action of the body.
     pub actions: Vec<(Name, usize, Span)>,
     /// The paths and bytes of files that it may ask for while running.
@@ -217,6 +220,10 @@ impl Step {
 pub struct Emotion {
     /// Its name.
     pub name: Name,
+    /// How many arguments it has. They are the first slots of its conditions and of its thresholds' beliefs.
+    pub arity: usize,
+    /// In milliseconds. It decays toward `start` where no rate applies.
+    pub halflife: Option<f64>,
     /// Its first level.
     pub start: f64,
     /// Changes per second. The first whose condition holds applies.
@@ -247,6 +254,16 @@ pub struct Behavior {
     pub uses: Option<Vec<(Name, Span)>>,
     /// Its object list: alternatives of sets.
     pub needs: Vec<Vec<Need>>,
+    /// What it must hold before it begins, likewise.
+    pub claims: Vec<Vec<Need>>,
+    /// If it is a joint behavior, its roles. The first is the poster's.
+    pub roles: Vec<Role>,
+    /// How long it waits for partners.
+    pub gather: Option<Term>,
+    /// Stands for its claims and roles, in every version of the program that leaves them as they are. 0 if it has none.
+    pub company: Key,
+    /// How it chooses among scored rules.
+    pub scoring: Scoring,
     /// It succeeds once this holds.
     pub until: Option<Condition>,
     /// It fails once this does not hold.
@@ -273,6 +290,34 @@ pub struct Behavior {
     pub has_conditions: bool,
 }
 
+/// A member's part in a joint behavior.
+#[derive(Debug)]
+pub struct Role {
+    /// The variable that holds the member's name.
+    pub slot: u32,
+    /// That variable's name.
+    pub name: Name,
+    /// What a candidate must believe.
+    pub condition: Option<Condition>,
+}
+
+/// The settings for scored rules.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Scoring {
+    /// The share by which a challenger must beat the running instance.
+    pub inertia: f64,
+    /// A new choice is drawn in proportion to the scores.
+    pub weighted: bool,
+    /// How often a score that drifts is worked out again, in milliseconds.
+    pub rescore: u64,
+}
+
+impl Default for Scoring {
+    fn default() -> Scoring {
+        Scoring { inertia: 0.1, weighted: false, rescore: 500 }
+    }
+}
+
 /// One entry of an object list.
 #[derive(Debug)]
 pub struct Need {
@@ -297,6 +342,8 @@ pub enum Way {
     Seen,
     /// By carrying the object that advertises most.
     Offering,
+    /// By holding a token. Its class is `token(Term, N)`.
+    Token,
 }
 
 /// One if-then rule of `execute`.
@@ -324,6 +371,12 @@ pub struct Rule {
     pub key: Key,
     /// Which bindings to prefer, and whether the greatest.
     pub prefer: Option<(Term, bool)>,
+    /// What an instance is worth.
+    pub score: Option<Term>,
+    /// The scored rules that it competes with, or else itself alone.
+    pub tier: Range<usize>,
+    /// The role that it is for.
+    pub role: Option<Name>,
 }
 
 /// A written block of a phase.
@@ -335,6 +388,8 @@ pub struct Block {
     pub case: Option<Term>,
     /// It replaces the default.
     pub only: bool,
+    /// The role that it is for.
+    pub role: Option<Name>,
     /// What must hold for it to be used.
     pub context: Option<Condition>,
     /// Where its body begins.

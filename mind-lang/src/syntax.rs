@@ -1,6 +1,6 @@
 //! The parsed form: terms with places. Plans and their steps are nodes too, so that a plan can become a term and back.
 
-use crate::program::{Phase, Way};
+use crate::program::{Phase, Scoring, Way};
 use crate::source::Span;
 use crate::term::{Name, Op, Term};
 
@@ -104,6 +104,8 @@ pub(crate) enum Item {
         span: Span,
     },
     Emotion(Emotion),
+    /// A pattern, and a time in milliseconds.
+    Remember(Node, u64),
     Behavior(Box<Behavior>),
 }
 
@@ -111,6 +113,9 @@ pub(crate) enum Item {
 pub(crate) struct Emotion {
     pub name: Name,
     pub span: Span,
+    /// Variables.
+    pub arguments: Vec<Node>,
+    pub halflife: Option<f64>,
     pub start: f64,
     pub rates: Vec<(f64, Option<Node>)>,
     /// The belief, whether it holds above, its level and its `until`.
@@ -127,6 +132,11 @@ pub(crate) struct Behavior {
     pub slack: i32,
     pub uses: Option<Vec<(Name, Span)>>,
     pub needs: Vec<Vec<Need>>,
+    pub claims: Vec<Vec<Need>>,
+    /// Each role's variable and condition.
+    pub roles: Vec<(Node, Option<Node>)>,
+    pub gather: Option<Node>,
+    pub scoring: Scoring,
     pub until: Option<Node>,
     pub maintain: Option<Node>,
     pub timeout: Option<Node>,
@@ -148,6 +158,8 @@ pub(crate) struct Need {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
+    /// The variable after `execute`.
+    pub role: Option<Node>,
     pub flags: Vec<Node>,
     pub condition: Node,
     pub body: Node,
@@ -159,6 +171,7 @@ pub(crate) struct Block {
     /// The ending after `terminate`, the name after `to` or `from`, or the trigger after `emergency`.
     pub case: Option<Node>,
     pub only: bool,
+    pub role: Option<Node>,
     pub context: Option<Node>,
     pub body: Node,
     pub span: Span,

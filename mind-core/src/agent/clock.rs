@@ -17,7 +17,7 @@ const MOST_POLLS: u64 = 3_000;
 
 /// Brings emotions and polled conditions up to now.
 pub fn catch_up(mind: &mut Mind) {
-    if !mind.agent.feelings().is_empty() {
+    if mind.agent.has_feelings() {
         changes::cross_thresholds(mind);
     }
     mind.touch(POLLED);

@@ -19,6 +19,7 @@ pub fn note_interest(agent: &mut Agent) {
     let Some(more) = &mut agent.more else { return };
     agent.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
     agent.interest.extend(&more.upper.feelings.reads);
+    more.upper.behaviors.courted.iter().for_each(|reads| agent.interest.extend(reads));
     more.reads_narrowly &= !more.watching.is_empty() || more.pause.is_some();
     if more.pause.is_some() {
         agent.interest.insert(EVERYTHING);

@@ -75,7 +75,8 @@ impl crate::intentions::Above for Upper {
     }
 
     fn weight(&self) -> u64 {
-        self.wishes.actions.iter().map(|action| ENTRY + weight(&action.term)).sum()
+        let feelings = self.feelings.about.keys().map(|(_, about)| 4 * ENTRY + weight(about));
+        self.wishes.actions.iter().map(|action| ENTRY + weight(&action.term)).chain(feelings).sum()
     }
 
     fn answer(query: &mut Query, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
@@ -114,8 +115,9 @@ impl crate::body::Above for Upper {
         deadlines::hurry_others(mind, waiter)
     }
 
-    fn is_ending(mind: &Mind, id: StackId) -> bool {
-        mind.agent.running(id).ending.is_some()
+    fn is_pressed(mind: &Mind, id: StackId) -> bool {
+        let running = mind.agent.running(id);
+        running.ending.is_some() || running.is_pressed()
     }
 
     fn give_up_claim(mind: &mut Mind, id: StackId, fault: Fault) {

@@ -10,6 +10,7 @@ use mind_lang::ir::{Step, Trigger};
 
 use super::steps::{goals, perform};
 use super::{Mind, Upper, collections, inbox, interest, watchdog};
+use crate::behaviors::company::joints;
 use crate::behaviors::objects::recall;
 use crate::behaviors::{progress, review, running};
 use crate::beliefs::INTENTIONS;
@@ -17,8 +18,8 @@ use crate::body::{actions, arbiter};
 use crate::effect::{Mail, StackId};
 use crate::emotions::changes;
 use crate::intentions::{
-    EventKind, Frame, More, Note, Origin, State, Task, Timer, believe, conditions, events, expiry, schedule, select,
-    unwind, wait,
+    EventKind, Frame, More, Note, Origin, State, Task, Timer, believe, conditions, events, expiry, fading, schedule,
+    select, unwind, wait,
 };
 use crate::query::Pausing;
 
@@ -37,6 +38,7 @@ fn fire_timers(mind: &mut Mind) {
             Some(Timer::GiveUp(ticket)) => actions::give_up(mind, ticket),
             Some(Timer::Available) => recall::forget_failed_searches(mind),
             Some(Timer::Expiry(id)) => expiry::expire(mind, id),
+            Some(Timer::Fade(belief, source)) => fading::fade(mind, &belief, &source),
             Some(Timer::Watchdog) => mind.out.is_watchdog_due = true,
             None => {}
         }
@@ -47,6 +49,7 @@ fn fire_timers(mind: &mut Mind) {
 pub fn think(mind: &mut Mind) -> bool {
     let busy = think_now(mind);
     running::show_phase(mind);
+    joints::offer_again(mind);
     mind.note(Note::FrameEnded);
     interest::note_interest(mind.agent);
     mind.spares.take_back(mind.agent);

@@ -35,6 +35,8 @@ pub fn audit_behaviors(agent: &Agent<impl Above>, shared: &Shared, audit: &mut A
         audit_jobs(agent, stack, running)?;
         running.audit_rules(stack, written, audit)?;
         running.audit_terms(stack, &plan, audit)?;
+        running.company.iter().try_for_each(|company| company.audit(audit))?;
+        running.needs.acquiring.iter().try_for_each(|acquiring| acquiring.reserved.booking.audit(audit))?;
         let set = running.needs.acquiring.as_ref().map_or(0, |acquiring| acquiring.set);
         ensure(set < written.needs.len().max(1), "a behavior lacks a set of needs")?;
     }

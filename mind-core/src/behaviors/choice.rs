@@ -7,7 +7,8 @@ use mind_lang::ir::Rule;
 
 use super::instances::{Identity, Rules};
 use super::running::Written;
-use super::{Above, cooldowns, deadlines};
+use super::scores::Worth;
+use super::{Above, cooldowns, deadlines, scores};
 use crate::beliefs::Reads;
 use crate::effect::StackId;
 use crate::fault::{Blame, Fallible, Fault, duration};
@@ -20,6 +21,7 @@ pub(crate) struct Offered {
     pub timeout: Option<u64>,
     pub cooldown: Option<u64>,
     pub reads: Reads,
+    pub worth: Option<Box<Worth>>,
 }
 
 /// What one rule offers.
@@ -53,8 +55,13 @@ impl Findings for Offer {
             (self.sleeps, self.cools_until, self.best) = (!sleeps.is_nil(), time(cools_until), best.clone());
             let [Term::Number(rule), values, timeout, cooldown] = choice else { return };
             let identity = Identity { rule: *rule as usize, values: values.clone() };
-            self.choice =
-                Some(Offered { identity, timeout: time(timeout), cooldown: time(cooldown), reads: Reads::default() });
+            self.choice = Some(Offered {
+                identity,
+                timeout: time(timeout),
+                cooldown: time(cooldown),
+                reads: Reads::default(),
+                worth: None,
+            });
         }
     }
 }
@@ -66,7 +73,7 @@ fn is_better(score: &Term, best: &Term, greatest: bool) -> bool {
         == Ordering::Greater
 }
 
-fn identity_values(query: &mut Query<Agent<impl Above>>, rule: &Rule, base: u32) -> Fallible<Term> {
+pub(super) fn identity_values(query: &mut Query<Agent<impl Above>>, rule: &Rule, base: u32) -> Fallible<Term> {
     if rule.identity.is_empty() {
         return Ok(Term::Nil);
     }
@@ -95,7 +102,7 @@ fn has_instance(query: &mut Query<Agent<impl Above>>, rule: &Rule, values: &Term
 }
 
 /// One binding that cannot be scored costs the rule none of its others.
-fn score_of(query: &mut Query<Agent<impl Above>>, value: &Term, base: u32) -> Fallible<Term> {
+pub(super) fn score_of(query: &mut Query<Agent<impl Above>>, value: &Term, base: u32) -> Fallible<Term> {
     query.resolve(value, base).or_else(|fault| {
         if fault.blame != Blame::Mistake {
             return Err(fault);
@@ -115,7 +122,7 @@ pub fn best_instance(
 ) -> Fallible<Offer> {
     let mut weigh = |query: &mut Query<_>, offer: &mut Offer| {
         let identity = Identity { rule: number, values: identity_values(query, rule, base)? };
-        let is_asleep = rules.sleeping.iter().any(|(sleeper, _)| *sleeper == identity);
+        let is_asleep = rules.sleeps(&identity);
         offer.sleeps |= is_asleep;
         if is_asleep || rules.rests(&identity) {
             return Ok(false);
@@ -134,7 +141,8 @@ pub fn best_instance(
         let mut time =
             |time: &Option<Term>| time.as_ref().map(|time| duration(&query.resolve(time, base)?)).transpose();
         let (timeout, cooldown) = (time(&rule.timeout)?, time(&rule.cooldown)?);
-        (offer.choice, offer.best) = (Some(Offered { identity, timeout, cooldown, reads: Reads::default() }), score);
+        (offer.choice, offer.best) =
+            (Some(Offered { identity, timeout, cooldown, reads: Reads::default(), worth: None }), score);
         Ok(rule.prefer.is_none())
     };
     let (mut offer, purpose) = (Offer::default(), Term::Number(number as f64));
@@ -146,6 +154,9 @@ pub fn best_instance(
 
 pub(super) fn still_holds(mind: &mut Mind<impl Above>, id: StackId, written: &Written, identity: &Identity) -> bool {
     let (rule, base) = (&written.rules[identity.rule], mind.agent.stacks[id].base());
+    if rule.score.is_some() {
+        return scores::still_holds(mind, id, written, identity);
+    }
     if rule.identity.is_empty()
         && let Some(holds) = mind.decide(id, &rule.condition.term, base, &mut Reads::default())
     {
@@ -165,16 +176,27 @@ pub(super) fn first_instance(
     let (mut dormant, base) = (false, mind.agent.stacks[id].base());
     mind.note(Note::RulesConsidered);
     for number in 0..count {
-        let steps = mind.out.steps;
-        let (rule, rules, mut reads) = (&written.rules[number], &mind.agent.running(id).rules, Reads::default());
+        let (rule, running, steps) = (&written.rules[number], mind.agent.running(id), mind.out.steps);
+        if rule.score.is_some() && number == rule.tier.start {
+            let (choice, is_dormant) = scores::choose(mind, id, written, rule.tier.clone());
+            dormant |= is_dormant;
+            if choice.is_some() || mind.has_paused() {
+                return (choice, dormant);
+            }
+            continue;
+        }
+        if rule.score.is_some() || !running.plays(&rule.role) {
+            continue;
+        }
+        let (rules, mut reads) = (&running.rules, Reads::default());
         let has_one_instance = rule.identity.is_empty()
             && (rule.prefer.is_none() && rule.timeout.is_none() && rule.cooldown.is_none())
-            && (rules.sleeping.is_empty() && rules.failed.is_empty());
+            && (rules.sleeping.is_empty() && rules.failed.is_empty() && !rules.has_waited);
         match mind.decide(id, &rule.condition.term, base, &mut reads) {
             Some(false) => continue,
             Some(true) if has_one_instance => {
                 let identity = Identity { rule: number, values: Term::Nil };
-                return (Some(Offered { identity, timeout: None, cooldown: None, reads }), dormant);
+                return (Some(Offered { identity, timeout: None, cooldown: None, reads, worth: None }), dormant);
             }
             _ => mind.out.steps = steps,
         }

@@ -132,6 +132,9 @@ pub(super) fn check_emergency_conditions(mind: &mut Mind<impl Above>, id: StackI
         if !can_meet_emergency(mind, id) {
             return;
         }
+        if !mind.agent.running(id).plays(&block.role) {
+            continue;
+        }
         let mut named = Vec::new();
         condition.each_variable(&mut |slot| named.extend((written.0.variables[slot as usize] != "_").then_some(slot)));
         let template = |base: u32| Term::list(named.iter().map(|slot| Term::Var(base + slot)));

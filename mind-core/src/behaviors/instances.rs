@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::choice::Offered;
 use super::rests::Failed;
 use super::running::Written;
+use super::scores::{Lot, Worth};
 use super::{Above, choice, cooldowns, deadlines, progress, rests, running};
 use crate::beliefs::Reads;
 use crate::body::actions;
 use crate::effect::StackId;
-use crate::intentions::{Mind, Note, Outcome, Stacks, Suspender, failure, stack, unwind};
+use crate::intentions::{Mind, Note, Outcome, Stacks, Suspender, conditions, failure, stack, unwind};
 use crate::rare::{Rare, push_tightly};
 
 /// A rule, with the bindings that its body uses.
@@ -46,6 +47,9 @@ pub(crate) struct Instance {
     pub since: Option<u64>,
     /// What its condition read, until any of that changes.
     reads: Option<Reads>,
+    /// For an instance of a scored rule.
+    #[serde(default)]
+    pub worth: Option<Box<Worth>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -59,6 +63,11 @@ pub(crate) enum Status {
     Displaced,
     /// Behaviors under it are closing. No other rule starts meanwhile.
     Dropped,
+    /// It has come to a behavior that waits for a claim or for partners, and is passed over until that is ready.
+    Waiting {
+        is_ready: bool,
+        is_outranked: bool,
+    },
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -67,6 +76,11 @@ pub(crate) struct Rules {
     pub instances: Vec<Instance>,
     /// A selection was due while the behavior was in no position to make it.
     pub is_put_off: bool,
+    /// An instance may be [`Status::Waiting`].
+    #[serde(default)]
+    pub has_waited: bool,
+    #[serde(default)]
+    pub lot: Lot,
     pub failed: Rare<Vec<Failed>>,
     pub sleeping: Rare<Vec<(Identity, Reads)>>,
     /// One whose lasting actions took no time, what it read, and that time. It keeps its place until either changes.
@@ -103,6 +117,12 @@ impl Rules {
 
     pub fn parked(&self, stack: StackId) -> Option<&Arc<Suspender>> {
         if let Status::Parked(suspender) = self.status(stack)? { Some(suspender) } else { None }
+    }
+
+    /// Whether an instance is passed over until something changes: it sleeps, or waits for a claim or for partners.
+    #[inline]
+    pub fn sleeps(&self, identity: &Identity) -> bool {
+        self.sleeping.iter().any(|(sleeper, _)| sleeper == identity) || self.has_waited && self.keeps_waiting(identity)
     }
 
     pub fn is_displaced(&self, stack: StackId) -> bool {
@@ -183,10 +203,23 @@ pub(super) fn start_instance(
     choice: Offered,
     status: Status,
 ) -> bool {
-    let Offered { identity, timeout, cooldown, reads } = choice;
+    let Offered { identity, timeout, cooldown, reads, worth } = choice;
     // Its cancelled action may have succeeded, and must then not be issued again.
-    if mind.running(id).rules.instances.iter().any(|instance| instance.identity == identity) {
+    let rules = &mut mind.running(id).rules;
+    let own = rules.instances.iter_mut().find(|instance| instance.identity == identity);
+    if own.as_ref().is_some_and(|own| !matches!(own.status, Status::Waiting { .. })) {
         return false;
+    }
+    if worth.is_some() {
+        rules.lot = Lot::Undrawn;
+    }
+    if let Some(own) = own {
+        let stack = own.stack;
+        (own.worth, rules.is_put_off) = (worth, matches!(status, Status::Trying));
+        set_status(mind, id, stack, status);
+        mind.note(Note::RuleTaken { id, rule: identity.rule, stack, is_back: true });
+        conditions::make_stale(mind, id);
+        return true;
     }
     let (rule, base) = (&written.rules[identity.rule], mind.agent.stacks[id].base());
     let vars = match written.0.variables.len() {
@@ -217,7 +250,20 @@ pub(super) fn start_instance(
     let (has_lasted, is_own_doing, since, reads) = (false, false, None, Some(reads));
     push_tightly(
         &mut rules.instances,
-        Instance { stack, status, has_lasted, is_own_doing, identity, frame, began, timeout, cooldown, since, reads },
+        Instance {
+            stack,
+            status,
+            has_lasted,
+            is_own_doing,
+            identity,
+            frame,
+            began,
+            timeout,
+            cooldown,
+            since,
+            reads,
+            worth,
+        },
     );
     true
 }
@@ -227,7 +273,8 @@ pub(super) fn set_status(mind: &mut Mind<impl Above>, id: StackId, stack: StackI
     let Some(instance) = mind.running(id).rules.instance_mut(stack) else { return };
     let is_stopped = matches!(status, Status::Displaced | Status::Dropped);
     if !matches!(status, Status::Current) {
-        instance.since = (!is_stopped).then_some(now);
+        let earlier = instance.since.filter(|_| matches!(instance.status, Status::Waiting { .. }));
+        instance.since = (!is_stopped).then(|| earlier.unwrap_or(now));
     }
     instance.status = status;
     // A rule cools down from when it is stopped, however long its stack then takes to end.

@@ -5,6 +5,7 @@
 
 pub(crate) mod audit_behaviors;
 pub(crate) mod choice;
+pub(crate) mod company;
 pub(crate) mod cooldowns;
 pub(crate) mod deadlines;
 pub(crate) mod emergency;
@@ -17,6 +18,7 @@ pub(crate) mod review;
 pub(crate) mod rewriting;
 mod rules;
 pub(crate) mod running;
+pub(crate) mod scores;
 pub(crate) mod standing;
 pub(crate) mod switching;
 mod work;
@@ -44,6 +46,9 @@ pub(crate) struct Behaviors {
     pub records: Vec<Running>,
     /// The behavior and phase that the body was last told of.
     pub shown: Option<(Name, Phase)>,
+    /// While a joint behavior may want it: what its roles' conditions have read.
+    #[serde(default)]
+    pub courted: Option<Box<Reads>>,
     #[serde(skip)]
     pub objects: Option<Box<Objects>>,
     #[serde(skip)]

@@ -3,10 +3,10 @@
 use mind_lang::ir::Phase;
 use smallvec::SmallVec;
 
-use super::objects::{tidying, upkeep};
+use super::objects::{reserving, tidying, upkeep};
 use super::running::Running;
 use super::work::{Progress, Slot, Work};
-use super::{Above, emergency, instances, running, standing, switching, work};
+use super::{Above, company, emergency, instances, running, standing, switching, work};
 use crate::beliefs::{PHASE, USING};
 use crate::body::{Claim, actions, arbiter};
 use crate::effect::StackId;
@@ -51,6 +51,7 @@ impl Running {
         self.aside.as_ref().is_some_and(|aside| aside.phase == Phase::Switched && aside.is_over())
             && self.emergencies.are_over()
             && !self.rules.any_displaced()
+            && self.company.is_none()
     }
 
     #[inline]
@@ -83,6 +84,11 @@ pub fn advance(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> 
 
 #[inline]
 fn advance_once(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> bool {
+    if mind.agent.behavior(id).is_some_and(|running| running.company.is_some())
+        && let Some(moved) = company::attend(mind, id, standing)
+    {
+        return moved;
+    }
     let Some(running) = mind.agent.behavior(id) else { return false };
     let (has_emergency, aside) = (
         !(running.emergencies.is_unused() || running.emergencies.are_over()),
@@ -175,7 +181,8 @@ fn await_turn(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> b
         // It never began, so it takes the body from nobody just to end, unless it has something to say.
         let is_free = admitted || standing.may_act() && arbiter::claimants(mind, root, channels).next().is_none();
         let has_last_words = mind.written(id).has_block[Phase::Terminate as usize];
-        if matches!(mind.agent.stacks[id].state, State::Unwinding(_)) || !is_free && !has_last_words {
+        let is_stand_in = mind.agent.running(id).joint().is_some_and(|joint| joint.is_stand_in);
+        if matches!(mind.agent.stacks[id].state, State::Unwinding(_)) || is_stand_in || !is_free && !has_last_words {
             leave(mind, id);
             return true;
         }
@@ -306,7 +313,12 @@ fn leave(mind: &mut Mind<impl Above>, id: StackId) {
     tidying::pass_up_leftovers(mind, id);
     mind.out.has_entered_phase = false;
     stir_above(mind, id);
-    let outcome = mind.running(id).ending.clone().unwrap_or(Outcome::Dropped);
+    let mut outcome = mind.running(id).ending.clone().unwrap_or(Outcome::Dropped);
+    if mind.agent.running(id).company.is_some() {
+        company::leave(mind, id, &mut outcome);
+    } else if mind.loaded.has_needs {
+        reserving::release(mind, id);
+    }
     mind.note(Note::Leaving(id, &outcome));
     if let Some(running) = mind.agent.remove_behavior(id) {
         mind.agent.clear_timer(running.timer);

@@ -147,7 +147,7 @@ fn is_at_leisure(mind: &Mind<impl Above>, id: StackId) -> bool {
         (State::Acting(ticket), _) => {
             actions::action(mind, *ticket).is_some_and(|it| it.blocking && it.kind == ActionKind::Open)
         }
-        (State::Waiting(wait), _) => !matches!(wait.until, Until::Sense { .. } | Until::Errand(..)),
+        (State::Waiting(wait), _) => !matches!(wait.until, Until::Sense { .. } | Until::Errand(..) | Until::Together),
         _ => false,
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use mind_lang::Term;
 use mind_lang::ir::{Phase, Plan, Rule, Step, Trigger};
 
+use super::company::waiting;
 use super::instances::{Identity, Instance, Status};
 use super::rests::Failed;
 use super::running::Written;
-use super::{Above, choice, deadlines, instances, progress, rests, running, switching};
+use super::{Above, choice, deadlines, instances, progress, rests, running, scores, switching};
 use crate::body::actions;
 use crate::effect::StackId;
 use crate::intentions::{Mind, Note, Outcome, Standing, Suspender, conditions};
@@ -29,6 +30,9 @@ pub fn select_rule(mind: &mut Mind<impl Above>, id: StackId, standing: Standing)
         return closing.filter(|_| is_able).is_some_and(|at| hurry_instance(mind, id, at));
     }
     let written = mind.written(id);
+    if mind.shared.has_company && waiting::review_waits(mind, id, &written) {
+        return true;
+    }
     rests::review_rests(mind, id, &written);
     let (rules, named) = (&mind.agent.running(id).rules, |own: &Instance| (own.identity.clone(), own.stack));
     match (rules.trying().map(named), rules.current().map(named)) {
@@ -41,7 +45,9 @@ pub fn select_rule(mind: &mut Mind<impl Above>, id: StackId, standing: Standing)
 /// Notes whether an earlier rule waits for an instance that is closing. Says whether that is news.
 fn hurry_instance(mind: &mut Mind<impl Above>, id: StackId, at: usize) -> bool {
     let (written, now) = (mind.written(id), mind.now());
-    let earlier = mind.running(id).rules.instances[at].identity.rule.min(written.rules.len());
+    let rule = written.rules.get(mind.running(id).rules.instances[at].identity.rule);
+    let earlier =
+        rule.map_or(written.rules.len(), |rule| if rule.score.is_some() { rule.tier.end } else { rule.tier.start });
     let is_awaited = choice::first_instance(mind, id, &written, earlier).0.is_some();
     if mind.has_paused() {
         return true;
@@ -53,7 +59,7 @@ fn hurry_instance(mind: &mut Mind<impl Above>, id: StackId, at: usize) -> bool {
 }
 
 /// Whether an instance's own condition lets it go on.
-fn goes_on(
+pub(super) fn goes_on(
     mind: &mut Mind<impl Above>,
     id: StackId,
     written: &Written,
@@ -80,10 +86,7 @@ fn reconsider(mind: &mut Mind<impl Above>, id: StackId, written: &Written, curre
     }
     if is_late || !goes_on(mind, id, written, current) {
         mind.note(Note::RuleStopped { id, rule: identity.rule, stack, is_late, earlier: None });
-        match switching::has_begun_behavior(mind, stack) {
-            true => instances::drop_instance(mind, id, stack),
-            false => instances::set_status(mind, id, stack, Status::Displaced),
-        }
+        stop(mind, id, stack);
         progress::come_round(mind, id);
         conditions::make_stale(mind, id);
         return true;
@@ -91,12 +94,21 @@ fn reconsider(mind: &mut Mind<impl Above>, id: StackId, written: &Written, curre
     if written.rules[identity.rule].uninterruptible {
         return false;
     }
-    match choice::first_instance(mind, id, written, identity.rule).0 {
+    let earlier = choice::first_instance(mind, id, written, written.rules[identity.rule].tier.start).0;
+    match earlier.or_else(|| scores::challenger(mind, id, written, current)) {
         Some(earlier) if acts_at_once(written, &written.rules[earlier.identity.rule]) => {
             displace(mind, id, written, current, &earlier.identity)
         }
         Some(earlier) => instances::start_instance(mind, id, written, earlier, Status::Trying),
-        None => false,
+        None => mind.agent.running(id).rules.has_waited && waiting::drop_losers(mind, id, written, current),
+    }
+}
+
+/// It will not have its turn again.
+fn stop(mind: &mut Mind<impl Above>, id: StackId, stack: StackId) {
+    match switching::has_begun_behavior(mind, stack) {
+        true => instances::drop_instance(mind, id, stack),
+        false => instances::set_status(mind, id, stack, Status::Displaced),
     }
 }
 
@@ -116,10 +128,9 @@ fn acts_at_once(written: &Written, rule: &Rule) -> bool {
     let is_sure = |plan: &Plan| {
         let is_open = plan.context.is_none() && has_open_trigger(plan) && plan.single.is_none();
         is_open
-            && plan
-                .behavior
-                .as_ref()
-                .is_some_and(|it| it.needs.is_empty() && it.until.is_none() && it.maintain.is_none())
+            && plan.behavior.as_ref().is_some_and(|it| {
+                it.needs.is_empty() && it.until.is_none() && it.maintain.is_none() && it.company.0 == 0
+            })
     };
     match &written.0.steps[rule.body as usize].0 {
         Step::Act(action) => action.is_literal(),
@@ -138,11 +149,14 @@ fn displace(
 ) -> bool {
     let (identity, stack) = current;
     mind.note(Note::RuleStopped { id, rule: identity.rule, stack, is_late: false, earlier: Some(earlier.rule) });
-    let status = match instances::keeps_its_place(mind, stack) {
-        true => Status::Parked(foresee(mind, id, written, earlier)),
-        false => Status::Displaced,
-    };
-    instances::set_status(mind, id, stack, status);
+    if written.rules[identity.rule].tier.contains(&earlier.rule) {
+        stop(mind, id, stack);
+    } else if instances::keeps_its_place(mind, stack) {
+        let suspender = foresee(mind, id, written, earlier);
+        instances::set_status(mind, id, stack, Status::Parked(suspender));
+    } else {
+        instances::set_status(mind, id, stack, Status::Displaced);
+    }
     progress::come_round(mind, id);
     conditions::make_stale(mind, id);
     true
@@ -156,7 +170,7 @@ fn settle_trial(
     trial: (&Identity, StackId),
     current: Option<(Identity, StackId)>,
 ) -> bool {
-    if !actions::is_blocked(mind, trial.1) {
+    if !actions::is_blocked(mind, trial.1) || waiting::is_asking(mind, trial.1) {
         mind.running(id).rules.is_put_off = true;
         return false;
     }
@@ -215,7 +229,7 @@ pub(super) fn next_rule(mind: &mut Mind<impl Above>, id: StackId, ending: StackI
     let is_over = |instance: &&Instance| match instance.status {
         Status::Current => !may_repeat || instance.has_cooldown(),
         Status::Trying => instance.stack == ending,
-        Status::Parked(_) => false,
+        Status::Parked(_) | Status::Waiting { .. } => false,
         Status::Displaced | Status::Dropped => true,
     };
     let count = rules.failed.len();
@@ -233,7 +247,7 @@ fn choose_anew(mind: &mut Mind<impl Above>, id: StackId, written: &Written) -> b
     let parked = instances.filter(|instance| matches!(instance.status, Status::Parked(_)));
     let parked = parked.min_by_key(|instance| instance.identity.rule).map(|own| (own.identity.clone(), own.stack));
     // A parked instance goes before any other of its rule. If it no longer holds, it closes now that it has its turn.
-    let count = parked.as_ref().map_or(written.rules.len(), |(identity, _)| identity.rule);
+    let count = parked.as_ref().map_or(written.rules.len(), |(identity, _)| written.rules[identity.rule].tier.start);
     let (choice, dormant) = choice::first_instance(mind, id, written, count);
     if mind.has_paused() {
         return true;
@@ -254,7 +268,8 @@ fn choose_anew(mind: &mut Mind<impl Above>, id: StackId, written: &Written) -> b
             return false;
         }
         (None, Some((identity, stack))) => {
-            let goes_on = goes_on(mind, id, written, (identity, *stack));
+            let own = (identity, *stack);
+            let goes_on = goes_on(mind, id, written, own) && scores::challenger(mind, id, written, own).is_none();
             if mind.has_paused() {
                 return true;
             } else if goes_on {

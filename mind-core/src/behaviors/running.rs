@@ -7,9 +7,11 @@ use mind_lang::Term;
 use mind_lang::ir::{Behavior, Phase};
 use serde::{Deserialize, Serialize};
 
-use super::objects::{needs, tidying};
+use super::company::{Company, joints};
+use super::instances::Status;
+use super::objects::{needs, reserving, tidying};
 use super::work::Work;
-use super::{Above, deadlines, emergency, instances, progress};
+use super::{Above, company, deadlines, emergency, instances, progress};
 use crate::body::Claim;
 use crate::effect::{Effect, StackId};
 use crate::fault::{Blame, Failure, Fallible, Fault, duration};
@@ -32,6 +34,9 @@ pub(crate) struct Running {
     pub phase: Option<Phase>,
     pub emergencies: Rare<emergency::Emergencies>,
     pub needs: Rare<needs::Needs>,
+    /// If it has claims or roles.
+    #[serde(default)]
+    pub company: Option<Box<Company>>,
     /// How it ends, once that is decided.
     pub ending: Option<Outcome>,
     /// init, execute, terminate, finish or cleanup.
@@ -68,7 +73,7 @@ impl Running {
     }
 
     pub fn has_parked(&self, child: StackId) -> bool {
-        self.rules.parked(child).is_some()
+        matches!(self.rules.status(child), Some(Status::Parked(_) | Status::Waiting { .. }))
     }
 }
 
@@ -115,13 +120,20 @@ impl<U: Above> Agent<U> {
 }
 
 pub fn begin_behavior(mind: &mut Mind<impl Above>, id: StackId) -> Fallible {
+    joints::take_lead(mind, id)?;
+    open_behavior(mind, id)
+}
+
+/// Makes its record. A partner in a joint behavior begins here.
+#[inline]
+pub(super) fn open_behavior(mind: &mut Mind<impl Above>, id: StackId) -> Fallible {
     let (written, base) = (mind.written(id), mind.agent.stacks[id].base());
     let mut time = |time: &Option<Term>| {
         time.as_ref().map(|time| mind.query(id, |query| duration(&query.resolve(time, base)?))).transpose()
     };
     let (timeout, deadline) = (time(&written.timeout)?, time(&written.deadline)?);
 
-    let channels = channels_used(mind, id);
+    let channels = channels_of(mind, &written);
     let (ticket, timeout) = (mind.agent.next_serial(), timeout.map(|timeout| mind.after(timeout)));
     mind.agent.add_behavior(id, Running { stack: id, timeout, deadline, ..Running::default() });
     let stack = &mut mind.agent.stacks[id];
@@ -138,15 +150,18 @@ pub fn begin_behavior(mind: &mut Mind<impl Above>, id: StackId) -> Fallible {
         since: None,
     };
     push_tightly(&mut mind.agent.wishes().claims, claim);
+    if written.company.0 != 0 {
+        company::begin(mind, id);
+    }
     tidying::inherit_objects(mind, id);
     conditions::make_stale(mind, id);
     Ok(())
 }
 
-/// The channels that a stack's behavior claims.
-pub fn channels_used(mind: &Mind<impl Above>, id: StackId) -> Channels {
+/// The channels that a behavior claims.
+pub fn channels_of(mind: &Mind<impl Above>, written: &Behavior) -> Channels {
     let all = |uses: &Vec<_>| uses.iter().fold(0, |all, (name, _)| all | channel(mind, name));
-    mind.written(id).uses.as_ref().map_or(WHOLE_BODY, all)
+    written.uses.as_ref().map_or(WHOLE_BODY, all)
 }
 
 /// Without a body, channels are numbered by where the program first names them.
@@ -164,7 +179,16 @@ fn channel(mind: &Mind<impl Above>, name: &mind_lang::ir::Name) -> Channels {
 /// Decides how a behavior ends, unless that is decided. It then goes through its closing phases.
 pub fn end_behavior(mind: &mut Mind<impl Above>, id: StackId, outcome: Outcome) {
     mind.note(Note::Ending { id, outcome: &outcome, is_achieved: false });
-    mind.running(id).ending.get_or_insert(outcome);
+    let running = mind.running(id);
+    if running.ending.is_none() {
+        running.ending = Some(outcome);
+        if running.company.is_some() {
+            company::close(mind, id);
+        }
+        if mind.loaded.has_needs {
+            reserving::release(mind, id);
+        }
+    }
     conditions::make_stale(mind, id);
 }
 
@@ -212,6 +236,7 @@ pub fn check_success(mind: &mut Mind<impl Above>, id: StackId) -> bool {
     let achieved = written
         .until
         .as_ref()
+        .filter(|until| !joints::awaits_roles(mind, id, &until.term))
         .is_some_and(|until| conditions::tracked(mind, id, written.0.code(), until, base) == Some(true));
     if achieved {
         mind.note(Note::Ending { id, outcome: &Outcome::Succeeded, is_achieved: true });
@@ -233,6 +258,7 @@ pub fn check_failure(mind: &mut Mind<impl Above>, id: StackId) -> bool {
     if written
         .maintain
         .as_ref()
+        .filter(|maintain| !joints::awaits_roles(mind, id, &maintain.term))
         .is_some_and(|maintain| conditions::tracked(mind, id, written.0.code(), maintain, base) == Some(false))
     {
         fail_behavior(mind, id, Term::word("maintenance"), "its `while` condition does not hold");

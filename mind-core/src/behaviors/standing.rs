@@ -29,7 +29,8 @@ impl Running {
         }
         match self.rules.status(child)? {
             Status::Displaced | Status::Trying => Some(Standing::Frozen),
-            Status::Parked(_) => Some(Standing::Yielding),
+            Status::Parked(_) | Status::Waiting { is_outranked: true, .. } => Some(Standing::Yielding),
+            Status::Waiting { .. } => (own != Standing::Yielding).then_some(Standing::Frozen),
             Status::Current | Status::Dropped => None,
         }
     }
@@ -49,7 +50,8 @@ impl Running {
             (_, _, Some(main), _) if is_job(main) => {
                 return matches!(main.phase, Phase::Terminate | Phase::Finish).then_some(unhindered);
             }
-            (.., Some(Status::Parked(_))) => Standing::Yielding,
+            (.., Some(Status::Parked(_) | Status::Waiting { is_outranked: true, .. })) => Standing::Yielding,
+            (.., Some(Status::Waiting { .. })) if own != Standing::Yielding => Standing::Frozen,
             _ if self.needs.is_acquiring() && self.ending.is_none() && own.may_act() => Standing::Frozen,
             _ => return None,
         })

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use mind_lang::Term;
 use mind_lang::ir::{Behavior, Code, Trigger, Way};
 
-use super::objects::needs;
 use super::objects::needs::Needs;
+use super::objects::{needs, reserving};
 use super::running::Running;
 use super::{Above, instances};
 use crate::effect::StackId;
@@ -87,6 +87,7 @@ pub(super) fn set_work_aside(mind: &mut Mind<impl Above>, id: StackId) -> bool {
         unwind::drop_stack(mind, job);
         moved = true;
     }
+    reserving::release(mind, id);
     mind.running(id).needs.used().map(Needs::interrupt);
     moved
 }

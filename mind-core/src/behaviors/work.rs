@@ -206,7 +206,7 @@ pub(super) fn run_block(mind: &mut Mind<impl Above>, id: StackId, slot: Slot, fi
     Ok(())
 }
 
-/// The first block that applies, with its slots. One for this very case goes before a plain one.
+/// The first block that applies, with its slots. One for this very case goes before a plain one, and then one for its role.
 fn choose_block<'b>(
     mind: &mut Mind<impl Above>,
     id: StackId,
@@ -214,17 +214,19 @@ fn choose_block<'b>(
     blocks: &'b [Block],
     adding: bool,
 ) -> Fallible<Option<(&'b Block, Vec<Term>)>> {
-    let blocks = || blocks.iter().filter(move |block| block.phase == phase && !(adding && block.only));
-    if blocks().next().is_none() {
+    let running = mind.agent.running(id);
+    let is_for_it = |block: &&Block| block.phase == phase && !(adding && block.only) && running.plays(&block.role);
+    let mut blocks: Vec<&Block> = blocks.iter().filter(is_for_it).collect();
+    if blocks.is_empty() {
         return Ok(None);
     }
-    let running = mind.agent.running(id);
+    blocks.sort_by_key(|block| (block.case.is_none(), block.role.is_none()));
     let cases = match (phase, &running.ending, &running.suspender) {
         (Phase::Terminate, Some(ending), _) => vec![ending.term()],
         (_, _, Some(suspender)) => suspender.goals.to_vec(),
         _ => Vec::new(),
     };
-    for block in blocks().filter(|block| block.case.is_some()).chain(blocks().filter(|block| block.case.is_none())) {
+    for block in blocks {
         if let Some(vars) = block_slots(mind, id, block, block.case.as_ref(), &cases)? {
             return Ok(Some((block, vars)));
         }
@@ -241,6 +243,9 @@ pub(super) fn block_slots(
     pattern: Option<&Term>,
     cases: &[Term],
 ) -> Fallible<Option<Vec<Term>>> {
+    if !mind.agent.running(id).plays(&block.role) {
+        return Ok(None);
+    }
     let (base, count) = (mind.agent.stacks[id].base(), mind.written(id).0.variables.len());
     let by_name = |case: &Term| {
         block.phase != Phase::Emergency && matches!(pattern, Some(Term::Atom(name)) if case.name() == Some(name))

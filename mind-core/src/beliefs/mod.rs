@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::weight::weight;
 pub(crate) use keys::{
-    CARRYING, DOING, EMOTION, INNER, IS_A, OFFERS, PHASE, PLACE, RECEIVED, REMEMBERED, UNAVAILABLE, USING,
+    CARRYING, CLAIMED, DISTANCE, DOING, EMOTION, GAME_CLAIMS, INNER, IS_A, OFFERS, PHASE, PLACE, QUEUE, RECEIVED,
+    REMEMBERED, SLOTS, UNAVAILABLE, USING,
 };
 use notes::Notes;
 pub(crate) use reads::{Changes, EVERYTHING, INTENTIONS, Interest, POLLED, Reads, narrowed};

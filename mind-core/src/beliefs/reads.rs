@@ -49,6 +49,11 @@ impl Reads {
         other.0.iter().for_each(|key| self.insert(*key));
     }
 
+    /// Says whether it was among them.
+    pub fn remove(&mut self, key: Key) -> bool {
+        self.0.iter().position(|own| *own == key).map(|at| self.0.remove(at)).is_some()
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.0.clear();

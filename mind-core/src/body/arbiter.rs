@@ -97,6 +97,9 @@ pub fn arbitrate(mind: &mut Mind<impl Above>) -> bool {
 }
 
 fn give_out(mind: &mut Mind<impl Above>) -> bool {
+    if mind.agent.wishes().awaits_world {
+        return false;
+    }
     let mut is_wanted = mind.agent.claims().iter().any(|claim| claim.wanted && !claim.held);
     for at in 0..mind.agent.actions().len() {
         let action = &mind.agent.actions()[at];
@@ -297,12 +300,12 @@ fn grant(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
         (claim.held, claim.waited, claim.since) = (true, Some(Vec::new()), None);
         stack::note_acted(mind, wish.stack);
         conditions::make_stale(mind, wish.stack);
-        // One that only wanted the free body to end in goes without, now that it is taken.
+        // One that only wanted the free body to end in goes without, now that it is taken. Tokens and partners do not wait.
         let rivals = mind
             .agent
             .claims()
             .iter()
-            .filter(|claim| claim.wanted && !claim.held && Above::is_ending(mind, claim.stack));
+            .filter(|claim| claim.wanted && !claim.held && Above::is_pressed(mind, claim.stack));
         rivals
             .map(|claim| claim.root)
             .collect::<Roots>()

@@ -28,6 +28,9 @@ pub(crate) struct Wishes {
     pub last_acted: u64,
     /// An intention may be switched out.
     pub has_switched: bool,
+    /// It has asked the world something, and gives out nothing until the answer, which comes in this frame.
+    #[serde(default)]
+    pub awaits_world: bool,
 }
 
 /// Where the wishes are kept, and what the arbiter has behaviors do.
@@ -40,8 +43,8 @@ pub(crate) trait Above: crate::intentions::Above {
     fn describe(mind: &mut Mind<Self>, root: StackId) -> Arc<Suspender>;
     /// An intention has begun to wait for the body. Says whether any other must now hurry.
     fn hurry_others(mind: &mut Mind<Self>, waiter: StackId) -> bool;
-    /// Whether a stack's behavior has its end decided.
-    fn is_ending(mind: &Mind<Self>, id: StackId) -> bool;
+    /// Whether a stack's behavior does not simply wait if another gets the body first.
+    fn is_pressed(mind: &Mind<Self>, id: StackId) -> bool;
     /// Fails a behavior whose claim is part of a deadlock.
     fn give_up_claim(mind: &mut Mind<Self>, id: StackId, fault: Fault);
 }

@@ -33,6 +33,7 @@ pub fn activity(mind: &Mind<impl Above>, id: StackId) -> String {
                     format!("waiting for the event `{}`", event_title(*trigger, literal, &stack.vars))
                 }
                 Until::Condition(condition) => format!("waiting until `{}`", shown(condition, 0, &stack.vars)),
+                Until::Together => "waiting for its partners at a `.together`".to_owned(),
                 Until::Reply { .. } => "waiting for a reply".to_owned(),
                 Until::Errand(..) => "waiting for the next frame".to_owned(),
                 Until::Sense { pattern, .. } => {

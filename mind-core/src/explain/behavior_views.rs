@@ -5,7 +5,7 @@ use mind_lang::ir::{Need, Phase};
 
 use super::hindsight::MAX_ITEMS;
 use super::view::{BehaviorView, ObjectView};
-use super::{Above, activity, causes, chain, verdicts};
+use super::{Above, activity, causes, chain, company, verdicts};
 use crate::behaviors::objects::inventory;
 use crate::effect::StackId;
 use crate::intentions::{Mind, titles};
@@ -19,7 +19,8 @@ pub(super) fn behavior_name(mind: &Mind<impl Above>, id: StackId) -> String {
 pub fn behavior_activity(mind: &Mind<impl Above>, id: StackId) -> String {
     let running = mind.agent.running(id);
     let Some(phase) = running.phase else {
-        return format!("waiting for its first turn: {}", causes::why_no_turn(mind, id));
+        let why = company::why_waiting(mind, id).unwrap_or_else(|| causes::why_no_turn(mind, id));
+        return format!("waiting for its first turn: {why}");
     };
     let work = running.emergencies.work.as_ref().or(running.aside.as_ref()).or(running.main.as_ref());
     let job = work.and_then(|work| work.job.as_ref()).filter(|job| job.ended.is_none());
@@ -56,6 +57,7 @@ pub fn describe_behavior(mind: &mut Mind<impl Above>, id: StackId, with_rules: b
         switched_out: causes::describe_switch(mind, id),
         rules: verdicts::review_rules(mind, id, if with_rules { MAX_ITEMS } else { 0 }),
         objects: describe_objects(mind, id),
+        company: company::describe_company(mind, id),
         success: until.map(|(until, plan)| activity::review_condition(mind, id, &plan, until)),
     }
 }

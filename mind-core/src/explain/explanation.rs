@@ -22,7 +22,7 @@ pub struct Moment {
 #[derive(Clone)]
 pub struct Place {
     source: Source,
-    span: Span,
+    pub(super) span: Span,
 }
 
 /// Kept alive, as a history outlasts a reload.
@@ -124,7 +124,7 @@ pub struct Candidate {
     pub conjunct: Option<Place>,
     pub bindings: Vec<Binding>,
     /// What the verdict alone does not say.
-    particulars: Option<String>,
+    pub(super) particulars: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,6 +136,10 @@ pub enum Verdict {
     CoolingDown,
     Sleeping,
     Outranked,
+    /// Another of its tier has a higher score, or its own is not above 0.
+    Outscored,
+    /// It has come to a behavior that waits for a claim or for partners.
+    Waiting,
     AlreadyRunning,
     Applies,
     Error,
@@ -170,6 +174,8 @@ impl Candidate {
             Verdict::CoolingDown => "it is cooling down".to_owned(),
             Verdict::Sleeping => "it took no time, and sleeps until something that it reads changes".to_owned(),
             Verdict::Outranked => "outranked by an earlier one".to_owned(),
+            Verdict::Outscored => "its score does not win".to_owned(),
+            Verdict::Waiting => format!("it is passed over while it waits{with}"),
             Verdict::AlreadyRunning => "it is `single`, and another intention runs it".to_owned(),
             Verdict::Applies => format!("it holds{with}"),
             Verdict::Error => format!("{conjunct} cannot be evaluated{with}"),

@@ -73,6 +73,7 @@ fn put_on_timeline(mind: &mut Mind<impl Above>, note: Note) {
         Note::RuleStopped { id, rule, stack, is_late, earlier } => {
             verdicts::note_rule_stopped(mind, id, (rule, stack), is_late, earlier)
         }
+        Note::RuleScored { id, rule, score } => verdicts::note_rule_scored(mind, id, rule, score),
         Note::NoRule(id) => verdicts::note_no_rule(mind, id),
         _ => {}
     }

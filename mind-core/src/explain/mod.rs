@@ -16,6 +16,7 @@ mod breakpoints;
 mod causes;
 mod chain;
 mod choices;
+mod company;
 mod explanation;
 mod failures;
 pub(crate) mod hindsight;

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use mind_lang::Term;
+
 use super::explanation::{Binding, Candidate, Choice, Verdict};
 use super::hindsight::MAX_ITEMS;
-use super::{Above, behavior_views, breakpoints, chain, choices, hindsight, observer, reach};
-use crate::behaviors::{Status, choice};
+use super::{Above, behavior_views, breakpoints, chain, choices, company, hindsight, observer, reach};
+use crate::behaviors::{Status, choice, scores};
 use crate::effect::StackId;
 use crate::intentions::{Mind, titles};
-use crate::words::seconds;
+use crate::words::{listed, seconds};
 
 fn rule_candidate(mind: &Mind<impl Above>, id: StackId, number: usize, verdict: Verdict) -> Candidate {
     Candidate::new(chain::place_in(mind, id, mind.written(id).rules[number].condition.span), verdict)
@@ -29,6 +31,7 @@ fn passed_over(
             let left = seconds(until.saturating_sub(mind.now()));
             rule_candidate(mind, id, number, Verdict::CoolingDown).because(format!("{left} are left"))
         }
+        (Verdict::Applies, None) if let Some(waits) = waiting(mind, id, number) => waits,
         (Verdict::Applies, None) if sleeps => rule_candidate(mind, id, number, Verdict::Sleeping),
         (Verdict::Applies, None) => {
             candidate.verdict = Verdict::FailedBefore;
@@ -36,6 +39,51 @@ fn passed_over(
         }
         _ => candidate,
     }
+}
+
+/// The verdict on a rule, if an instance of it waits for a claim or for partners.
+fn waiting(mind: &Mind<impl Above>, id: StackId, number: usize) -> Option<Candidate> {
+    let mut instances = mind.agent.running(id).rules.instances.iter();
+    let own = instances.find(|it| it.identity.rule == number && matches!(it.status, Status::Waiting { .. }))?;
+    let verdict =
+        rule_candidate(mind, id, number, Verdict::Waiting).with_bindings(chain::first_bindings(mind, own.stack));
+    let why = mind.agent.stacks.tree(own.stack).into_iter().find_map(|below| company::why_waiting(mind, below));
+    Some(why.into_iter().fold(verdict, Candidate::because))
+}
+
+fn score_text(score: f64) -> String {
+    if score.is_nan() { "no number".to_owned() } else { Term::Number((score * 1e4).round() / 1e4).brief() }
+}
+
+#[cold]
+pub(super) fn note_rule_scored(mind: &mut Mind<impl Above>, id: StackId, number: usize, score: f64) {
+    mind.out.reach = None;
+    let verdict =
+        rule_candidate(mind, id, number, Verdict::Outscored).because(format!("it scores {}", score_text(score)));
+    mind.observer.consider(verdict);
+}
+
+/// Every score of a rule's instances, the highest first. It asks, so it is only for a portrait.
+fn review_scores(mind: &mut Mind<impl Above>, id: StackId, number: usize) -> Option<(f64, String)> {
+    let (written, mut found) = (mind.written(id), Vec::new());
+    let rule = Some(&written.rules[number]).filter(|rule| rule.score.is_some())?;
+    mind.out.unrepeatable = false;
+    scores::each_instance(mind, id, &written, number, &mut Default::default(), |it| {
+        found.push((it.score, it.offered.identity.values))
+    });
+    mind.out.reach = None;
+    if mind.out.unrepeatable {
+        return None;
+    }
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let text = |(score, values): &(f64, Term)| {
+        let names = rule.identity.iter().map(|slot| &written.0.variables[*slot as usize]);
+        let values: Vec<String> =
+            names.zip(values.items()).map(|(name, value)| format!("`{name} = {}`", value.brief())).collect();
+        if values.is_empty() { score_text(*score) } else { format!("{} for {}", score_text(*score), listed(values)) }
+    };
+    let all: Vec<String> = found.iter().take(MAX_ITEMS).map(text).collect();
+    Some((found.first()?.0, format!("it scores {}", all.join("; "))))
 }
 
 #[cold]
@@ -58,8 +106,16 @@ pub(super) fn note_rule_taken(mind: &mut Mind<impl Above>, id: StackId, number: 
         let taken = rule_candidate(mind, id, number, Verdict::Chosen).with_bindings(chain::first_bindings(mind, stack));
         let verb = if is_back { "goes back to" } else { "takes" };
         let text = format!("`{}` {verb} the rule `{}`", titles::goal_text(mind, id), taken.place.text());
-        mind.observer.consider(taken);
-        for later in (number + 1..written.rules.len()).take(MAX_ITEMS) {
+        let scored = mind
+            .observer
+            .candidates
+            .iter()
+            .position(|it| it.verdict == Verdict::Outscored && it.place.span == taken.place.span);
+        match scored.map(|at| &mut mind.observer.candidates[at]) {
+            Some(own) => *own = Candidate { particulars: own.particulars.take(), ..taken },
+            None => mind.observer.consider(taken),
+        }
+        for later in (written.rules[number].tier.end..written.rules.len()).take(MAX_ITEMS) {
             let later = rule_candidate(mind, id, later, Verdict::Outranked);
             mind.observer.consider(later);
         }
@@ -100,6 +156,9 @@ pub(super) fn note_rule_stopped(
     let (written, own) = (mind.written(id), rule_candidate(mind, id, number, Verdict::Chosen).place);
     let why = match earlier.map(|earlier| rule_candidate(mind, id, earlier, Verdict::Chosen).place) {
         _ if is_late => format!("the rule `{}` ran out of time", own.text()),
+        Some(rival) if written.rules[number].score.is_some() && earlier >= Some(written.rules[number].tier.start) => {
+            format!("the rule `{}` ({rival}) outscored `{}`", rival.text(), own.text())
+        }
         Some(earlier) => {
             format!("the earlier rule `{}` ({earlier}) came to hold, and displaced `{}`", earlier.text(), own.text())
         }
@@ -123,6 +182,9 @@ pub fn review_rules(mind: &mut Mind<impl Above>, id: StackId, count: usize) -> A
     mind.out.reach = None;
     mind.observer.begin_choice(0);
     for number in 0..written.rules.len().min(count) {
+        if !mind.agent.running(id).plays(&written.rules[number].role) {
+            continue;
+        }
         let own = instances.iter().filter(|instance| instance.identity.rule == number);
         let verdict = match own.map(|instance| (&instance.status, instance.stack)).next_back() {
             Some((Status::Current | Status::Trying, stack)) => {
@@ -131,12 +193,22 @@ pub fn review_rules(mind: &mut Mind<impl Above>, id: StackId, count: usize) -> A
             Some((Status::Parked(_), stack)) => rule_candidate(mind, id, number, Verdict::Outranked)
                 .with_bindings(chain::first_bindings(mind, stack))
                 .because("it had begun, and is set aside until its turn comes again"),
+            _ if let Some(waits) = waiting(mind, id, number) => waits,
             _ => hindsight::afterwards(mind, rule_candidate(mind, id, number, Verdict::Unknown), |mind| {
                 review_rule(mind, id, number)
             }),
         };
+        let scores = (verdict.verdict != Verdict::Unknown).then(|| review_scores(mind, id, number)).flatten();
+        let tier = &written.rules[number].tier;
         let verdict = match verdict.verdict {
-            Verdict::Applies if first.is_some_and(|first| first < number) => {
+            Verdict::Applies
+                if scores
+                    .as_ref()
+                    .is_some_and(|(best, _)| *best <= 0.0 || current.is_some_and(|it| tier.contains(&it))) =>
+            {
+                rule_candidate(mind, id, number, Verdict::Outscored)
+            }
+            Verdict::Applies if first.is_some_and(|first| first < tier.start) => {
                 rule_candidate(mind, id, number, Verdict::Outranked)
                     .with_bindings(verdict.bindings)
                     .because("it holds too")
@@ -151,7 +223,13 @@ pub fn review_rules(mind: &mut Mind<impl Above>, id: StackId, count: usize) -> A
             }
             _ => verdict,
         };
-        mind.observer.consider(verdict);
+        let particulars = verdict
+            .particulars
+            .iter()
+            .cloned()
+            .chain(scores.map(|(_, text)| text))
+            .reduce(|a, b| format!("{a}, and {b}"));
+        mind.observer.consider(Candidate { particulars, ..verdict });
     }
     observer::conclude(mind, titles::goal_text(mind, id), false)
 }
@@ -166,7 +244,7 @@ fn review_rule(mind: &mut Mind<impl Above>, id: StackId, number: usize) -> Candi
     match &offer.choice {
         Some(choice) => {
             let names = rule.identity.iter().map(|slot| written.0.variables[*slot as usize].clone());
-            let values = choice.identity.values.items().map(mind_lang::Term::brief);
+            let values = choice.identity.values.items().map(Term::brief);
             let bindings = names.zip(values).map(|(name, value)| Binding { name, value });
             rule_candidate(mind, id, number, Verdict::Applies).with_bindings(bindings.collect())
         }

@@ -61,6 +61,8 @@ pub struct BehaviorView {
     pub switched_out: Option<Switch>,
     pub rules: Arc<Choice>,
     pub objects: Vec<ObjectView>,
+    /// What it holds, with whom it acts, and what it waits for from other agents.
+    pub company: Vec<String>,
     pub success: Option<Candidate>,
 }
 

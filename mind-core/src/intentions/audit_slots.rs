@@ -114,7 +114,7 @@ impl Until {
     /// Those that are resolved against the stack's slots.
     fn terms(&self) -> impl Iterator<Item = &Term> {
         let terms = match self {
-            Until::Time(_) | Until::Never => [None, None],
+            Until::Time(_) | Until::Never | Until::Together => [None, None],
             Until::Event(_, term) | Until::Condition(term) | Until::Reply { place: term, .. } => [Some(term), None],
             Until::Errand(_, place) => [place.as_ref(), None],
             Until::Sense { pattern, all, .. } => [Some(pattern), all.as_ref()],

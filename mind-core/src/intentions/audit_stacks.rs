@@ -64,6 +64,7 @@ fn audit_waits(agent: &Agent<impl Above>, shared: &Shared, audit: &mut Audit) ->
     audit.whole(more.first_goals.iter().flat_map(|first| &first.stopped))?;
     more.timers.values().try_for_each(|timer| match timer {
         Timer::Raise(_, term) | Timer::Deadline(_, term) => audit.whole([term]),
+        Timer::Fade(belief, source) => audit.whole([belief, source]),
         _ => Ok(()),
     })
 }

@@ -9,7 +9,7 @@ use super::events::Origin;
 use super::mind::Mind;
 use super::note::Note;
 use super::stack::State;
-use super::{events, failure};
+use super::{events, fading, failure};
 use crate::beliefs::{Belief, INNER, PERCEPT, SELF, Table, head, is_bare_fact, is_source, with_source};
 use crate::effect::StackId;
 use crate::fault::{Fallible, over_limit, wrong};
@@ -29,6 +29,14 @@ pub fn perceive(mind: &mut Mind<impl Above>, literal: &Term, holds: bool, source
     if mind.out.is_heard && *source == PERCEPT {
         mind.note(Note::Percept(literal, holds));
     }
+    if holds || mind.code().fading.is_empty() || *source != PERCEPT || !fading::lingers(mind, literal) {
+        settle(mind, literal, holds, source);
+    }
+}
+
+/// As [`perceive`], with no lingering.
+#[inline]
+pub(super) fn settle(mind: &mut Mind<impl Above>, literal: &Term, holds: bool, source: &Term) {
     let changed =
         if holds { add_belief(mind, literal, source, false) } else { Ok(remove_exactly(mind, literal, source)) };
     match changed {
@@ -53,9 +61,12 @@ pub fn add_belief(mind: &mut Mind<impl Above>, term: &Term, source: &Term, last:
     {
         return Err(fault);
     }
+    if !mind.code().fading.is_empty() {
+        fading::renew(mind, term, source, last);
+    }
     let is_heeded = events::heeds(mind, Trigger::Added, key);
     let news = |new: &Belief| {
-        (mind.loaded.has_needs.then(|| new.clause.clone()), event_for(new, is_heeded, &mind.out.perceived.0))
+        (mind.loaded.recalls_objects.then(|| new.clause.clone()), event_for(new, is_heeded, &mind.out.perceived.0))
     };
     let Some((clause, event)) = mind.agent.beliefs.add(key, belief, last, news) else { return Ok(None) };
     changed(mind, key, clause.as_ref().unwrap_or(term), true);
@@ -65,7 +76,7 @@ pub fn add_belief(mind: &mut Mind<impl Above>, term: &Term, source: &Term, last:
 #[inline]
 fn changed(mind: &mut Mind<impl Above>, key: Key, clause: &Term, holds: bool) {
     mind.touch_belief(key, clause);
-    if mind.loaded.has_needs {
+    if mind.loaded.recalls_objects {
         mind.signal(Signal::Believed(key, clause, holds));
     }
 }
@@ -74,7 +85,7 @@ fn changed(mind: &mut Mind<impl Above>, key: Key, clause: &Term, holds: bool) {
 fn remove_exactly(mind: &mut Mind<impl Above>, term: &Term, source: &Term) -> Option<Term> {
     let key = head(term).key().filter(|key| mind.agent.beliefs.withdraw(*key, term, source))?;
     let is_heeded = events::heeds(mind, Trigger::Removed, key);
-    let gone = (is_heeded || mind.loaded.has_needs).then(|| Belief::new(term, source));
+    let gone = (is_heeded || mind.loaded.recalls_objects).then(|| Belief::new(term, source));
     changed(mind, key, gone.as_ref().map_or(term, |gone| &gone.clause), false);
     event_for(&gone?, is_heeded, &mind.out.perceived.0)
 }

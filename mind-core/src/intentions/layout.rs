@@ -89,7 +89,7 @@ impl Stack {
             State::Waiting(wait) => {
                 terms.extend(wait.elapsed.iter_mut().map(|(_, place)| place));
                 match &mut wait.until {
-                    Until::Time(_) | Until::Never => {}
+                    Until::Time(_) | Until::Never | Until::Together => {}
                     Until::Event(_, term) | Until::Condition(term) | Until::Reply { place: term, .. } => {
                         terms.push(term)
                     }

@@ -11,6 +11,7 @@ mod census;
 pub(crate) mod conditions;
 pub(crate) mod events;
 pub(crate) mod expiry;
+pub(crate) mod fading;
 pub(crate) mod failure;
 pub(crate) mod first_goals;
 pub(crate) mod goal_states;

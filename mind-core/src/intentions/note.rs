@@ -79,6 +79,12 @@ pub(crate) enum Note<'a> {
         sleeps: bool,
         cools_until: Option<u64>,
     },
+    /// The highest score of a rule's instances.
+    RuleScored {
+        id: StackId,
+        rule: usize,
+        score: f64,
+    },
     /// An instance begins on `stack`, or has its turn again.
     RuleTaken {
         id: StackId,

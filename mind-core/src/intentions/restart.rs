@@ -10,6 +10,7 @@ use super::mind::Mind;
 use super::stack::{Outcome, Stack};
 use super::state::Agent;
 use super::{events, plans, schedule};
+use crate::effect::StackId;
 use crate::frame::GoalId;
 
 /// It stands in a snapshot's stable layer.
@@ -51,9 +52,10 @@ impl TopGoal {
 
 impl<U: Above> Agent<U> {
     /// Oldest first.
-    pub fn top_goals(&self) -> Vec<TopGoal> {
+    pub fn top_goals(&self, is_own: impl Fn(StackId) -> bool) -> Vec<TopGoal> {
         let stacks = self.stacks.ids().into_iter().map(|id| &self.stacks[id]);
-        let roots = stacks.filter(|stack| stack.parent.is_none() && stack.intention.within.is_none());
+        let roots =
+            stacks.filter(|stack| stack.parent.is_none() && stack.intention.within.is_none() && is_own(stack.id));
         let pending = self.events.iter().filter_map(|event| match &event.kind {
             EventKind::New(Trigger::Achieve, goal, origin) => Some(TopGoal::new(goal.clone(), origin)),
             _ => None,

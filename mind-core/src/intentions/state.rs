@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::above::Above;
 use super::events::Event;
+use super::fading::Fading;
 use super::first_goals::FirstGoals;
 use super::pause::Pause;
 use super::plans::OwnPlans;
@@ -143,6 +144,8 @@ pub(crate) struct More<U> {
     pub askers: Rare<Vec<(Name, u64)>>,
     pub first_goals: Option<Box<FirstGoals>>,
     pub pause: Option<Box<Pause>>,
+    #[serde(skip)]
+    pub fading: Option<Box<Fading>>,
 }
 
 impl<U: Above> Agent<U> {

@@ -29,6 +29,8 @@ pub(crate) enum Timer {
     Expiry(StackId),
     /// Waits that have lasted are looked into.
     Watchdog,
+    /// A belief from this source is remembered no longer.
+    Fade(Term, Term),
 }
 
 /// Most agents have one at most, and a tree's least node would take ten times its room.

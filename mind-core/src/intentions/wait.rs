@@ -43,6 +43,8 @@ pub(crate) enum Until {
     Time(u64),
     /// Only a goal condition or a drop ends it.
     Never,
+    /// Every member of its joint behavior has come to a `.together`.
+    Together,
     Event(Trigger, Term),
     Condition(Term),
     /// Replies to the ask with this number go to `place`. When several were asked, they are gathered first.
@@ -247,6 +249,7 @@ impl<U: Above> Agent<U> {
                 Until::Time(time) => wait(Term::structure("time", [Term::Number(*time as f64)])),
                 Until::Event(_, what) | Until::Condition(what) => wait(what.clone()),
                 Until::Never => Term::atom("wait_goal_condition"),
+                Until::Together => wait(Term::word("together")),
                 Until::Reply { .. } | Until::Sense { .. } | Until::Errand(..) => Term::word("waiting_ask"),
             },
             State::Acting(_) => Term::word("act"),

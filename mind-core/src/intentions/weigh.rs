@@ -41,7 +41,7 @@ impl<U: Above> Agent<U> {
             EventKind::Posted(_) => &Term::Nil,
         });
         let timers = self.more.iter().flat_map(|more| more.timers.values()).map(|timer| match timer {
-            Timer::Raise(_, term) | Timer::Deadline(_, term) => term,
+            Timer::Raise(_, term) | Timer::Deadline(_, term) | Timer::Fade(term, _) => term,
             _ => &Term::Nil,
         });
         let mail = self.mail.iter().map(|mail| &mail.content);

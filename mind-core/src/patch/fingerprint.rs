@@ -1,7 +1,9 @@
 //! Tells whether two programs are the same to a running agent, whatever their paths, comments and variables' names.
 
 use mind_lang::Term;
-use mind_lang::ir::{Behavior, Block, Code, Condition, Emotion, Key, Need, Plan, Rule, Step, TermTable, Threshold};
+use mind_lang::ir::{
+    Behavior, Block, Code, Condition, Emotion, Key, Need, Plan, Rule, Scoring, Step, TermTable, Threshold,
+};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -9,7 +11,8 @@ use super::initial::Initial;
 use crate::pack::pack;
 
 pub fn fingerprint(code: &Code) -> u64 {
-    hash(&(Initial::of(code), each(&code.plans, |own| plan(own, own.parent)), each(&code.emotions, emotion))).0
+    let parts = (Initial::of(code), each(&code.plans, |own| plan(own, own.parent)), each(&code.emotions, emotion));
+    hash(&extended(parts, !code.fading.is_empty(), &code.fading)).0
 }
 
 /// Of a plan wherever it stands, and of a sub-plan together with its parent.
@@ -26,6 +29,18 @@ pub(super) fn hash(value: &impl Serialize) -> Key {
     let mut table = TermTable::default();
     let parts = table.writing(|| pack(value));
     Key(xxh3_64(&[parts, pack(&table.into_rows())].concat()))
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Extended<T, U> {
+    Without(T),
+    With(T, U),
+}
+
+/// What does not use a part of the language has the fingerprint that it had before that was added.
+pub(super) fn extended<T: Serialize, U: Serialize>(parts: T, is_used: bool, more: U) -> impl Serialize {
+    if is_used { Extended::With(parts, more) } else { Extended::Without(parts) }
 }
 
 fn each<'a, T, U>(items: &'a [T], outline: impl Fn(&'a T) -> U) -> Vec<U> {
@@ -78,8 +93,13 @@ fn behavior(behavior: &Behavior) -> impl Serialize {
     let Behavior {
         has_block: _,
         has_conditions: _,
+        company: _,
         uses,
         needs,
+        claims,
+        roles,
+        gather,
+        scoring,
         until,
         maintain,
         timeout,
@@ -93,7 +113,13 @@ fn behavior(behavior: &Behavior) -> impl Serialize {
     } = behavior;
     let uses = uses.as_deref().map(|uses| each(uses, |(channel, _)| channel));
     let heading = (uses, formula(until), formula(maintain), timeout, deadline, persistent, slack, prepares);
-    (heading, each(needs, |set| each(set, need)), each(rules, rule), each(blocks, block))
+    let parts = (heading, each(needs, |set| each(set, need)), each(rules, rule), each(blocks, block));
+    let company = (
+        each(claims, |set| each(set, need)),
+        each(roles, |role| (role.slot, &role.name, formula(&role.condition))),
+        gather,
+    );
+    extended(extended(parts, claims.len() + roles.len() > 0, company), *scoring != Scoring::default(), scoring)
 }
 
 fn need(Need { way, class, narrowing, search, span: _ }: &Need) -> impl Serialize {
@@ -113,18 +139,23 @@ fn rule(rule: &Rule) -> impl Serialize {
         resume,
         key: _,
         prefer,
+        score,
+        tier: _,
+        role,
     } = rule;
     // Stored fingerprints have one place for these three, and a rule without the last two must keep its own.
     let flags = cooldown.iter().chain(cools_by).cloned().chain(resume.then_some(Term::word("resume")));
     let flags = if *resume || !cools_by.is_empty() { Some(Term::list(flags)) } else { cooldown.clone() };
-    (&condition.term, body, identity, sticky, uninterruptible, timeout, flags, prefer)
+    let parts = (&condition.term, body, identity, sticky, uninterruptible, timeout, flags, prefer);
+    extended(parts, score.is_some() || role.is_some(), (score, role))
 }
 
-fn block(Block { phase, case, only, context, body, span: _ }: &Block) -> impl Serialize {
-    (phase, case, only, formula(context), body)
+fn block(Block { phase, case, only, role, context, body, span: _ }: &Block) -> impl Serialize {
+    extended((phase, case, only, formula(context), body), role.is_some(), role)
 }
 
-fn emotion(Emotion { name, start, rates, thresholds, span: _ }: &Emotion) -> impl Serialize {
+fn emotion(Emotion { name, arity, halflife, start, rates, thresholds, span: _ }: &Emotion) -> impl Serialize {
     let thresholds = each(thresholds, |Threshold { belief, above, level, until }| (belief, above, level, until));
-    (name, start, each(rates, |(rate, condition)| (rate, formula(condition))), thresholds)
+    let parts = (name, start, each(rates, |(rate, condition)| (rate, formula(condition))), thresholds);
+    extended(parts, *arity > 0 || halflife.is_some(), (arity, halflife))
 }

@@ -7,7 +7,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Behavior, Code, Condition, Key, Plan, Step};
 use serde::{Deserialize, Serialize};
 
-use super::fingerprint::{hash, kind_and_places, of_emotions, of_plan};
+use super::fingerprint::{extended, hash, kind_and_places, of_emotions, of_plan};
 use crate::agent::Agent;
 use crate::intentions::is_unlabelled;
 use crate::shared::PlanRef;
@@ -116,12 +116,15 @@ pub(super) fn members(code: &Code, families: impl IntoIterator<Item = Key>) -> B
 fn bodies(behavior: &Behavior) -> Vec<Steps> {
     let rules = behavior.rules.iter().map(|rule| Steps {
         start: rule.body,
-        given: Print::of((), [&rule.condition.term]),
+        given: Print::of(&rule.role, [&rule.condition.term]),
         kind: Kind::Rule { key: rule.key, identity: rule.identity.clone() },
     });
     let blocks = behavior.blocks.iter().map(|block| Steps {
         start: block.body,
-        given: Print::of(block.only, block.case.iter().chain(formula(&block.context))),
+        given: Print::of(
+            extended(block.only, block.role.is_some(), &block.role),
+            block.case.iter().chain(formula(&block.context)),
+        ),
         kind: Kind::Block(block.phase),
     });
     rules.chain(blocks).collect()

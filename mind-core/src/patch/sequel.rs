@@ -4,10 +4,11 @@ use mind_lang::Term;
 use mind_lang::ir::{Diagnostic, Op};
 
 use crate::agent::Mind;
+use crate::behaviors::company::{self, joints};
 use crate::effect::{Effect, StackId};
 use crate::fault::{Fallible, event_text};
 use crate::frame::ProblemKind;
-use crate::intentions::{Then, Traits, Until, conditions, unwind, wait};
+use crate::intentions::{Outcome, Then, Traits, Until, conditions, unwind, wait};
 
 /// Each list has parents before their children.
 #[derive(Default)]
@@ -62,6 +63,9 @@ pub fn take_sequel(mind: &mut Mind, Sequel { moved, mut lost, orphans }: Sequel)
         if is_top && matches!(wait::waiting_for(mind, id), Some(Until::Never)) {
             // It may have gained steps, or lost the condition that it waited for.
             wait::end_wait(mind, id, Ok(()));
+        }
+        if is_top {
+            company::follow_edit(mind, id);
         }
         conditions::make_stale(mind, id);
     }
@@ -123,7 +127,13 @@ fn start_again(mind: &mut Mind, id: StackId, depth: usize, is_news: bool) {
         if is_news {
             tell_of_edit(mind, trigger, &goal, "starts again, as its plan has changed up to the step that it was at");
         }
-        return unwind::unwind(mind, id, depth, Then::Retry(trigger, goal));
+        let is_guest = depth == 0 && joints::is_guest(mind.agent, id);
+        return unwind::unwind(
+            mind,
+            id,
+            depth,
+            if is_guest { Then::End(Outcome::Dropped) } else { Then::Retry(trigger, goal) },
+        );
     };
     let above = &mind.agent.stacks[parent];
     let top = above.frames.len().saturating_sub(1);

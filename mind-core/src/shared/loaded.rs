@@ -26,6 +26,13 @@ pub(crate) struct Loaded {
     pub has_priorities: bool,
     /// Whether it is linked with the library, and so deals with objects.
     pub has_needs: bool,
+    /// Whether it has needs or claims.
+    pub recalls_objects: bool,
+    pub has_joints: bool,
+    /// Whether it has joint behaviors or claims.
+    pub has_company: bool,
+    /// Whether it may ask for its place in a queue.
+    pub follows_queues: bool,
     /// Whether it has plans for `jag_sleeping` or `jag_awaking`.
     pub heeds_sleep: bool,
     /// Whether it has a plan for `goal_ended`, which one such as `+X` is not: a Jason program would not expect to hear it.
@@ -47,7 +54,10 @@ impl Loaded {
 
     fn heeds_in_fact(&self, trigger: Trigger, key: Key) -> bool {
         let code = &self.program.code;
-        code.has_subplans || !code.plans_for(trigger, key).is_empty() || self.has_needs && REMEMBERED.contains(&key)
+        code.has_subplans
+            || !code.plans_for(trigger, key).is_empty()
+            || self.recalls_objects && REMEMBERED.contains(&key)
+            || code.fading.iter().any(|(pattern, _)| pattern.key() == Some(key))
     }
 
     pub fn new(kind: &str, program: Arc<Program>) -> Loaded {
@@ -68,18 +78,24 @@ impl Loaded {
             .collect();
         let has_priorities = code.plans.iter().any(|plan| plan.priority.is_some());
         let has_needs = code.sources.name(code.sources.count().saturating_sub(1)) == "(library)";
+        let behaviors = || code.plans.iter().flat_map(|plan| &plan.behavior);
+        let recalls_objects = has_needs || behaviors().any(|behavior| !behavior.claims.is_empty());
+        let has_joints = behaviors().any(|behavior| !behavior.roles.is_empty());
+        let has_company = behaviors().any(|behavior| behavior.company.0 != 0);
+        let follows_queues = (0..code.sources.count()).any(|file| code.sources.text(file).contains("place_in_queue"));
         let heeds = |trigger, key| code.index.contains_key(&trigger_key(trigger, key));
         let heeds_sleep =
             ["jag_sleeping", "jag_awaking"].iter().any(|name| heeds(Trigger::Added, Name::short_key(name, 0)));
         let heeds_outcomes = heeds(Trigger::Added, Name::short_key("goal_ended", 2));
         let reads_its_mail = heeds(Trigger::Achieve, RECEIVED);
-        let blocks = code.plans.iter().flat_map(|plan| &plan.behavior).flat_map(|behavior| &behavior.blocks);
+        let blocks = behaviors().flat_map(|behavior| &behavior.blocks);
         let events = blocks.filter(|block| block.phase == Phase::Emergency).filter_map(|block| block.case.as_ref());
         let emergencies = events.map(|event| event.args().first().and_then(Term::key).unwrap_or(EVERYTHING)).collect();
         let reactions = code.plans.iter().filter(|plan| matches!(plan.trigger, Trigger::Added | Trigger::Removed));
         let heeded = (reactions.map(|plan| plan.head.key().unwrap_or(EVERYTHING)))
             .chain(code.has_subplans.then_some(EVERYTHING))
-            .chain(REMEMBERED.into_iter().filter(|_| has_needs))
+            .chain(REMEMBERED.into_iter().filter(|_| recalls_objects))
+            .chain(code.fading.iter().filter_map(|(pattern, _)| pattern.key()))
             .collect();
         Loaded {
             heeded,
@@ -92,6 +108,10 @@ impl Loaded {
             heeds_outcomes,
             reads_its_mail,
             has_needs,
+            recalls_objects,
+            has_joints,
+            has_company,
+            follows_queues,
             emergencies,
             ..Loaded::default()
         }

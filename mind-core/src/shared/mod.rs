@@ -1,10 +1,12 @@
 //! What every agent of a world reads.
 
+pub(crate) mod bookings;
 mod directory;
 mod ledger;
 mod loaded;
 pub(crate) mod manifest;
 mod plan_ref;
+pub(crate) mod registry;
 
 use std::sync::Arc;
 
@@ -19,6 +21,7 @@ pub(crate) use ledger::{AGENT, LEEWAY, MOST, UNREAD, Usage, world_is_full};
 pub(crate) use loaded::Loaded;
 pub(crate) use manifest::{Body, Channels, WHOLE_BODY};
 pub(crate) use plan_ref::{Added, GONE, PlanHandle, PlanRef, place_notes, with_label};
+use registry::Registry;
 
 /// An internal action of the host's. Given the arguments, it gives the arguments of each solution, or what is wrong.
 pub(crate) type InternalAction = Arc<dyn Fn(&[Term]) -> Result<Vec<Vec<Term>>, String> + Send + Sync>;
@@ -44,11 +47,15 @@ pub(crate) struct Shared {
     pub internal_actions: FxHashMap<Name, InternalAction>,
     pub directory: Directory,
     pub ledger: Ledger,
+    pub registry: Arc<Registry>,
+    /// Any of its programs has had claims or joint behaviors.
+    pub has_company: bool,
 }
 
 impl Shared {
     /// Gives a program its place.
     pub fn add_program(&mut self, loaded: Loaded) -> u32 {
+        self.has_company |= loaded.has_company;
         let (programs, earlier_plans) = self.added;
         self.added = (programs + 1, earlier_plans + loaded.program.code.plans.len() as u64);
         let place = self.programs.iter().position(|loaded| loaded.serial == 0).unwrap_or_else(|| {

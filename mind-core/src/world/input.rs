@@ -235,7 +235,7 @@ impl World {
         let (limits, bytes) = (&self.shared.settings.limits, ENTRY + weight(&mail.content));
         let Some(seat) = self.places[place as usize].as_mut().map(Arc::make_mut) else { return };
         let agent = &mut seat.agent;
-        let has_nothing_to_catch_up = seat.awake || agent.feelings().is_empty() && !agent.interest.may_meet(POLLED);
+        let has_nothing_to_catch_up = seat.awake || !agent.has_feelings() && !agent.interest.may_meet(POLLED);
         if !(has_nothing_to_catch_up && agent.mail.len() < limits.events && agent.take_room(bytes, limits)) {
             return self.deliver_with_care(place, mail);
         }

@@ -104,5 +104,7 @@ impl World {
             + self.alarms.len()
             + self.ids.len()
             + self.mail.len()
+            + self.company.size()
+            + self.shared.registry.size()
     }
 }

@@ -1,6 +1,7 @@
 //! The minds of one world, and the frame that moves them on. An agent to which nothing happened is not looked at.
 
 mod budget;
+mod company;
 mod errands;
 mod executor;
 mod input;
@@ -102,6 +103,7 @@ pub struct World {
     last_percept: u64,
     stop: Option<u64>,
     errands: errands::Errands,
+    company: company::Company,
     /// The answer that is being put together.
     frame: MindFrame,
     tally: Tally,
@@ -198,7 +200,10 @@ impl World {
         while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
             self.actions.remove(&action);
         }
-        self.think(spent);
+        let spent = self.think(spent);
+        if self.company.is_due() {
+            self.keep_company(spent);
+        }
     }
 
     fn move_clock(&mut self, time: u64) {

@@ -65,13 +65,17 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
         }
         Effect::Outcome(id, ending) => world.frame.outcomes.push(GoalOutcome { agent, id, ending }),
         Effect::Mail(mail) => post(world, mail),
+        Effect::Company => world.company.attend_to(name),
+        Effect::Parted(members, is_success) => world.company.part(members, is_success),
         Effect::Print(text) => world.frame.printed.push((name.as_str().to_owned(), text)),
         Effect::Problem(kind, message) => world.problem(kind, Some(agent), message),
         Effect::Trace(kind, fields) => world.frame.trace.push(world.trace_entry(name, kind, fields)),
-        Effect::Emotion(at) => {
+        Effect::Emotion(which) => {
             let Some(seat) = seat else { return };
-            let emotion = &world.shared.program(seat.agent.program).program.code.emotions[at];
-            let change = seat.agent.feelings()[at].describe(emotion, agent, world.shared.now);
+            let emotions = &world.shared.program(seat.agent.program).program.code.emotions;
+            let Some(change) = seat.agent.feelings().describe(emotions, &which, agent, world.shared.now) else {
+                return;
+            };
             let mut recent = world.frame.emotions.iter_mut().rev().take_while(|earlier| earlier.agent == agent);
             match recent.find(|earlier| earlier.name == change.name) {
                 Some(earlier) => *earlier = change,

@@ -30,6 +30,7 @@ impl Portrait {
             frame: world.frame,
             programs: world.programs.clone(),
             bodies: world.bodies.clone(),
+            registry: world.registry.clone(),
             ..Shared::default()
         };
         shared.settings.limits.query_steps = shared.settings.limits.query_steps.min(QUERY_STEPS);

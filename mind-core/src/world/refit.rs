@@ -62,7 +62,7 @@ pub fn refit(mind: &mut Mind) {
         }
     }
     for at in 0..mind.agent.claims().len() {
-        let channels = running::channels_used(mind, mind.agent.claims()[at].stack);
+        let channels = running::channels_of(mind, &mind.written(mind.agent.claims()[at].stack));
         let claim = &mut mind.agent.wishes().claims[at];
         // One that has given up its channels goes on without.
         claim.channels = if claim.channels == 0 { 0 } else { channels };

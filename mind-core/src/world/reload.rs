@@ -6,8 +6,10 @@ use super::World;
 use super::resync::dormant;
 use crate::audit::Audit;
 use crate::behaviors::rewriting;
+use crate::effect::Effect;
 use crate::emotions::{changes, moods};
 use crate::frame::ProblemKind;
+use crate::intentions::fading;
 use crate::patch::{Edit, Initial, Patch, Patches, Prints, fingerprint, frames, initial, sequel};
 use crate::shared::Loaded;
 
@@ -81,6 +83,8 @@ impl World {
                             );
                         }
                         initial::take_edit(mind, edit);
+                        fading::follow_program(mind);
+                        mind.emit(Effect::Company);
                         sequel::take_sequel(mind, sequel);
                         if *has_changed {
                             rewriting::end_all_rests(mind);

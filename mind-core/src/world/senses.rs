@@ -8,7 +8,7 @@ use triomphe::Arc;
 use super::input::check_literal;
 use super::warm::TOGETHER;
 use super::{Seat, World, warm};
-use crate::beliefs::{Belief, PERCEPT, Table, with_source};
+use crate::beliefs::{Belief, GAME_CLAIMS, PERCEPT, Table, with_source};
 use crate::cache::fetch;
 use crate::frame::{AgentId, Percept};
 use crate::intentions::{Note, Origin, believe, events};
@@ -89,6 +89,9 @@ fn target(world: &World, Percept { agent, term, .. }: &Percept) -> Target {
 fn take_other_percept(world: &mut World, &Percept { agent, ref term, holds }: &Percept) {
     let is_good = world.accepts(agent, check_literal("a percept", term, true));
     let Some(key) = term.key().filter(|_| is_good) else { return };
+    if agent.is_none() && key == GAME_CLAIMS {
+        world.company.note_game_claims();
+    }
     if agent.is_none() && holds {
         world.last_percept += 1;
         world.percepts.entry(term.clone()).or_insert(world.last_percept);

@@ -13,10 +13,10 @@ use crate::agent::{Agent, Mind};
 use crate::behaviors::objects::recall;
 use crate::behaviors::phases;
 use crate::beliefs::{Belief, PERCEPT, SELF};
-use crate::effect::Effect;
+
 use crate::emotions::{Feeling, changes, personalise};
 use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, ProblemKind, Spawn, TraceEntry};
-use crate::intentions::{Origin, Outcome, believe, events, mail, plans};
+use crate::intentions::{Origin, Outcome, believe, events, fading, mail, plans};
 
 /// For this long, and for this many, the name of an agent that has left is not taken for one outside the world.
 const DEPARTURE_TIME: u64 = 60_000;
@@ -92,6 +92,7 @@ impl World {
             self.places.push(None);
             self.places.len() as u32 - 1
         });
+        self.company.attend_to_all_of(&agent, self.shared.program(agent.program).has_joints, false);
         self.spawned += 1;
         self.ids.insert(agent.id, place);
         self.shared.names.insert(agent.name.clone(), place);
@@ -180,6 +181,7 @@ impl World {
         Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, close_up);
         let agent = seat.agent;
         self.shared.ledger.leave(&agent.usage);
+        self.company.attend_to_all_of(&agent, self.shared.program(agent.program).has_joints, true);
         for effect in std::mem::take(&mut self.workspace.out.effects) {
             output::carry_out(self, place, agent.id, &agent.name, effect);
         }
@@ -237,7 +239,7 @@ fn come_to_life(mind: &mut Mind, spawn: &Spawn) {
     for (at, (belief, _)) in code.beliefs.iter().enumerate().rev().filter(|(_, (belief, _))| is_fact(belief)) {
         if let Some(key) = belief.key() {
             let belief = computed.get(at).unwrap_or(belief);
-            if mind.loaded.has_needs {
+            if mind.loaded.recalls_objects {
                 recall::remember(mind, key, &belief.annotated(Term::Nil), true);
             }
             if plans::has_plans(mind, Trigger::Added, key) {
@@ -248,7 +250,8 @@ fn come_to_life(mind: &mut Mind, spawn: &Spawn) {
     spawn.beliefs.iter().for_each(|belief| believe::perceive(mind, belief, true, &SELF));
     changes::cross_thresholds(mind);
     changes::choose_rates(mind);
-    (0..mind.agent.feelings().len()).for_each(|at| mind.emit(Effect::Emotion(at)));
+    changes::show_all(mind);
+    fading::follow_program(mind);
     if !spawn.goals.is_empty() {
         mind.agent
             .more()

@@ -83,8 +83,8 @@ impl World {
         Some(self.shared.settings.limits.frame_steps).filter(|steps| *steps > 0).unwrap_or(u64::MAX)
     }
 
-    /// `spent` steps of the frame are gone already.
-    pub(super) fn think(&mut self, spent: u64) {
+    /// `spent` steps of the frame are gone already. It gives that count as it is afterwards.
+    pub(super) fn think(&mut self, spent: u64) -> u64 {
         let mut awake = std::mem::take(&mut self.awake);
         if awake.len() > 1 {
             awake.sort();
@@ -118,11 +118,12 @@ impl World {
         }
         awake.clear();
         self.awake = awake;
+        spent + work
     }
 
     /// They think in the next frame, before the others.
     #[cold]
-    fn put_off(&mut self, left: &[(u64, u32)]) {
+    pub(super) fn put_off(&mut self, left: &[(u64, u32)]) {
         self.next_turn = left.first().map_or(0, |(age, _)| *age);
         for &(age, place) in left {
             let Some(seat) = self.place_mut(place).filter(|seat| seat.age == age) else { continue };

@@ -66,7 +66,7 @@ impl Seat {
     fn warm_agent(&self) {
         self.agent.more.as_deref().map(fetch);
         fetch_start(self.agent.stacks.places(), 2);
-        fetch_start(self.agent.feelings(), 8);
+        fetch_start(&self.agent.feelings().all, 8);
     }
 
     #[inline]

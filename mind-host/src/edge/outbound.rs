@@ -118,7 +118,7 @@ impl Writer<'_> {
     }
 }
 
-pub fn emotion(EmotionChange { agent, name, level, rate, thresholds }: EmotionChange) -> proto::EmotionChange {
+pub fn emotion(EmotionChange { agent, name, level, rate, thresholds, .. }: EmotionChange) -> proto::EmotionChange {
     let threshold = |ThresholdState { belief, above, level, until, holds }| proto::Threshold {
         belief,
         above,
@@ -129,7 +129,10 @@ pub fn emotion(EmotionChange { agent, name, level, rate, thresholds }: EmotionCh
     proto::EmotionChange { agent, name, level, rate, thresholds: thresholds.into_iter().map(threshold).collect() }
 }
 
-fn packed_emotion(EmotionChange { agent, name, level, rate, thresholds }: EmotionChange, arrays: &mut packed::Writer) {
+fn packed_emotion(
+    EmotionChange { agent, name, level, rate, thresholds, .. }: EmotionChange,
+    arrays: &mut packed::Writer,
+) {
     arrays.emotion(agent, &name, level, rate, thresholds.len());
     for ThresholdState { belief, above, level, until, holds } in thresholds {
         arrays.threshold(&belief, above, holds, level, until);

@@ -132,6 +132,8 @@ fn a_packed_answer_unpacks_to_the_plain_one_and_has_its_digest() {
             level: it.random(),
             rate: it.random(),
             thresholds: some(3, it, threshold),
+            decay: None,
+            is_over: false,
         };
         let phase = |it: &mut Pcg64| PhaseChange { agent: any_id(it), behavior: any_name(it), phase: any_name(it) };
         let answer = MindFrame {

@@ -94,7 +94,7 @@ impl<'a> Walk<'a> {
                 self.watch(emotion.rates.iter().filter_map(|(_, condition)| condition.as_ref()));
                 self.add(As::Literal(Role::Believed), emotion.thresholds.iter().map(|(belief, ..)| belief));
             }
-            Item::Include { .. } => {}
+            Item::Include { .. } | Item::Remember(..) => {}
         }
     }
 

@@ -3,6 +3,7 @@
 mod behavior;
 mod body;
 mod draft;
+mod emotion;
 mod filter;
 mod later;
 mod link;
@@ -11,9 +12,9 @@ mod scope;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::parser::Parser;
-use crate::program::{Code, Emotion, Program, Threshold};
+use crate::program::{Code, Program};
 use crate::source::{Sources, Span, decode};
-use crate::syntax::{self, Item, Node};
+use crate::syntax::{Item, Node};
 use crate::term::{Op, Term};
 pub(crate) use draft::{Draft, draft};
 pub use later::Later;
@@ -196,41 +197,8 @@ impl Compiler<'_> {
             Item::Plan(plan) => self.plan(plan, None, scope),
             Item::Behavior(behavior) => self.behavior(behavior),
             Item::Emotion(emotion) => self.emotion(emotion),
+            Item::Remember(pattern, time) => self.code.fading.push((scope.term(pattern), *time)),
             Item::Include { .. } => {}
-        }
-    }
-
-    fn emotion(&mut self, emotion: &syntax::Emotion) {
-        let syntax::Emotion { name, span, start, .. } = emotion.clone();
-        if self.code.emotions.iter().any(|other| other.name == name) {
-            self.errors
-                .push(Diagnostic::error(span, format!("the emotion `{name}` is declared twice")).hint("join the two"));
-        }
-        let mut rates = Vec::new();
-        for (rate, condition) in &emotion.rates {
-            rates.push((*rate, condition.as_ref().map(|condition| self.condition(&mut Scope::default(), condition))));
-        }
-        let mut thresholds: Vec<Threshold> = Vec::new();
-        for (node, above, level, until) in &emotion.thresholds {
-            let belief = Scope::default().term(node);
-            let others = self.code.emotions.iter().flat_map(|other| &other.thresholds).chain(&thresholds);
-            if !belief.is_settled() || others.into_iter().any(|other| other.belief == belief) {
-                let error =
-                    Diagnostic::error(node.span, "a threshold needs a belief of its own, with no variable in it");
-                self.errors.push(error.hint("give it a new name, and join beliefs with a rule"));
-            }
-            thresholds.push(Threshold { belief, above: *above, level: *level, until: *until });
-        }
-        self.code.emotions.push(Emotion { name, start, rates, thresholds, span });
-    }
-
-    fn check_felt(&mut self) {
-        let names: Vec<&str> = self.code.emotions.iter().map(|emotion| emotion.name.as_str()).collect();
-        for felt in self.felt.iter().filter(|felt| self.custom.is_some() && !names.contains(&felt.name())) {
-            let error = Diagnostic::error(felt.span, format!("there is no emotion `{}`", felt.name()));
-            self.errors.push(
-                error.hint(format!("declare it: `emotion {} {{ ... }}`", felt.name())).suggest(felt.name(), &names),
-            );
         }
     }
 

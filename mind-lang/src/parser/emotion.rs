@@ -6,19 +6,29 @@ use crate::lexer::Token;
 use crate::syntax::Emotion;
 use crate::term::{Name, Op};
 
-const CLAUSES: &str =
-    "an emotion has `start 0.2.`, `rate 0.01 while C.` and thresholds such as `hungry above 0.6 until 0.3.`";
+const CLAUSES: &str = "an emotion has `start 0.2.`, `rate 0.01 while C.`, `halflife 30s.` and thresholds such as `hungry above 0.6 until 0.3.`";
 
 impl Parser<'_> {
     pub(super) fn emotion(&mut self) -> Parsed<Emotion> {
         self.advance();
         let span = self.span();
         let name = Name::new(self.word("the emotion's name")?);
-        let mut emotion = Emotion { name, span, start: 0.0, rates: Vec::new(), thresholds: Vec::new() };
+        let arguments = self.after("(", |parser| {
+            let variables = parser.separated(",", |parser| parser.named_variable("a variable, as in `anger(Who)`"))?;
+            parser.expect(")").map(|()| variables)
+        })?;
+        let arguments = arguments.unwrap_or_default();
+        let mut emotion =
+            Emotion { name, span, arguments, halflife: None, start: 0.0, rates: Vec::new(), thresholds: Vec::new() };
         self.clauses(Parser::is_at_declaration, |parser| {
             let threshold = matches!(parser.peek_at(1), Token::Word("above" | "below"));
             if !threshold && parser.eat("start") {
                 emotion.start = parser.level()?;
+            } else if !threshold
+                && matches!(parser.peek_at(1), Token::Number(_) | Token::Symbol("-"))
+                && parser.eat("halflife")
+            {
+                emotion.halflife = Some(parser.fixed_time()?);
             } else if !threshold && parser.eat("rate") {
                 emotion.rates.push((parser.signed_number()?, parser.after("while", Parser::formula)?));
             } else {
@@ -35,7 +45,7 @@ impl Parser<'_> {
         if belief.op() != Some(Op::Plain) || !above && !self.eat("below") {
             let error =
                 Diagnostic::error(belief.span.to(self.span()), "this is not a clause of an emotion").hint(CLAUSES);
-            return Err(error.suggest(belief.name(), ["start", "rate"]).into());
+            return Err(error.suggest(belief.name(), ["start", "rate", "halflife"]).into());
         }
         let level = self.level()?;
         let span = self.span();

@@ -89,12 +89,13 @@ impl<'a> Parser<'a> {
     fn item(&mut self) -> Parsed<Option<Item>> {
         let label = self.label()?;
         Ok(Some(match (self.peek(), self.peek_at(1)) {
-            (Token::Word("behavior" | "behaviour"), Token::Word(_) | Token::Quoted(_)) => {
+            (Token::Word("behavior" | "behaviour" | "joint"), Token::Word(_) | Token::Quoted(_)) => {
                 Item::Behavior(self.behavior(label)?)
             }
             (Token::Symbol("+" | "-" | "^"), _) => Item::Plan(self.plan(label)?),
             _ if label.is_some() => return Err(self.expected("a plan after the label")),
             (Token::Word("emotion"), Token::Word(_)) => Item::Emotion(self.emotion()?),
+            (Token::Word("remember"), Token::Word(_) | Token::Quoted(_) | Token::Symbol("~")) => self.remember()?,
             (Token::Symbol("{"), _) => return self.directive(),
             (Token::Symbol("!"), _) => {
                 self.advance();
@@ -105,7 +106,10 @@ impl<'a> Parser<'a> {
             }
             (Token::Word(word), Token::Word(_)) if !word.contains('.') && self.on_one_line() => {
                 let error = Diagnostic::error(self.span(), format!("`{word}` does not begin a declaration"));
-                return Err(error.hint("a belief ends with `.`").suggest(word, ["behavior", "emotion"]).into());
+                return Err(error
+                    .hint("a belief ends with `.`")
+                    .suggest(word, ["behavior", "joint", "emotion", "remember"])
+                    .into());
             }
             (Token::Word(_) | Token::Quoted(_) | Token::Variable(_) | Token::Symbol("~" | "::"), _) => self.belief()?,
             _ => return Err(self.expected("a belief, a goal, a plan or a behavior")),
@@ -122,6 +126,31 @@ impl<'a> Parser<'a> {
         self.refuse_body("a plan begins with `+`, `-` or `+!`, and a rule uses `:-`")?;
         self.full_stop(if body.is_some() { "the rule" } else { "the belief" })?;
         Ok(Item::Belief(head, body))
+    }
+
+    /// `remember enemy(_) for 5s.`
+    fn remember(&mut self) -> Parsed<Item> {
+        self.advance();
+        let pattern = self.literal()?;
+        if pattern.op() != Some(Op::Plain) || !pattern.annotations().is_empty() {
+            let error = Diagnostic::error(pattern.span, "this is not a pattern for beliefs");
+            return Err(error.hint("write one such as `enemy(_)`, with no annotations").into());
+        }
+        self.expect("for")?;
+        let time = self.fixed_time()?;
+        self.full_stop("`remember`")?;
+        Ok(Item::Remember(pattern, time.ceil() as u64))
+    }
+
+    /// A length of time that is written as a number.
+    fn fixed_time(&mut self) -> Parsed<f64> {
+        let span = self.span();
+        let time = self.signed_number()?;
+        if time >= 1.0 && time.is_finite() {
+            return Ok(time);
+        }
+        let error = Diagnostic::error(self.since(span), "this time must be at least 1 ms");
+        Err(error.hint("write one such as 500ms, 30s or 2min").into())
     }
 
     fn refuse_body(&self, hint: &str) -> Parsed<()> {
@@ -233,7 +262,7 @@ impl<'a> Parser<'a> {
                 (self.peek(), self.peek_at(1)),
                 (Token::Symbol("@" | "!"), _)
                     | (Token::Symbol("+" | "-"), Token::Symbol("!" | "?") | Token::Word(_))
-                    | (Token::Word("behavior" | "behaviour" | "emotion"), Token::Word(_))
+                    | (Token::Word("behavior" | "behaviour" | "joint" | "emotion" | "remember"), Token::Word(_))
             )
             && !matches!(self.peek_at(1), Token::Word(word) if word.contains('.') || matches!(*word, "above" | "below"))
     }

@@ -66,7 +66,7 @@ fn verdict(verdict: Verdict) -> proto::Verdict {
         Verdict::FailedBefore => proto::Verdict::FailedBefore,
         Verdict::CoolingDown => proto::Verdict::CoolingDown,
         Verdict::Sleeping => proto::Verdict::Sleeping,
-        Verdict::Outranked => proto::Verdict::Outranked,
+        Verdict::Outranked | Verdict::Outscored | Verdict::Waiting => proto::Verdict::Outranked,
         Verdict::AlreadyRunning => proto::Verdict::AlreadyRunning,
         Verdict::Applies => proto::Verdict::Applies,
         Verdict::Error => proto::Verdict::Error,

@@ -99,6 +99,7 @@ table! {
             Sense ".sense" 1..=2, Body, "(?Pattern[, -List])" "Asks the body and waits. Unifies with the first answer or fails; with a list, gives all answers.";
             Feel ".feel" 2..=2, Body, "(+Emotion, +Change)" "Moves an emotion's level, within 0 to 1.";
             Keep ".keep" 1..=1, Body, "(+Object)" "Keeps an object out of this behavior's cleanup.";
+            Together ".together" 0..=0, Body, "" "Waits until every member of this joint behavior has come to a `.together`.";
         }
         Goals "Goals and intentions" {
             Wait ".wait" 1..=3, Body, "(?What[, +Timeout[, -Elapsed]])" "Waits for a time in milliseconds, an event such as `{+b}`, or a condition. Fails on a timeout, unless Elapsed is given.";
@@ -278,6 +279,9 @@ table! {
             Floor "math.floor" 1..=1, Anywhere, "(+X)" "The whole number at or below.";
             Ceil "math.ceil" 1..=1, Anywhere, "(+X)" "The whole number at or above.";
             Log "math.log" 1..=1, Anywhere, "(+X)" "The natural logarithm.";
+            Exp "math.exp" 1..=1, Anywhere, "(+X)" "Euler's number to the power of X.";
+            Clamp "math.clamp" 3..=3, Anywhere, "(+X, +Least, +Most)" "X, or the bound that it lies beyond.";
+            Lerp "math.lerp" 3..=3, Anywhere, "(+From, +To, +Share)" "From at a share of 0, To at 1, and a straight line through them.";
             Sin "math.sin" 1..=1, Anywhere, "(+Radians)" "The sine.";
             Cos "math.cos" 1..=1, Anywhere, "(+Radians)" "The cosine.";
             Tan "math.tan" 1..=1, Anywhere, "(+Radians)" "The tangent.";

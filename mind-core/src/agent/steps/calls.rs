@@ -5,6 +5,7 @@ use mind_lang::ir::{Builtin, Group, Op, Place};
 
 use super::{goals, library, society};
 use crate::agent::Mind;
+use crate::behaviors::company::joints;
 use crate::behaviors::objects::tidying;
 use crate::beliefs::INTENTIONS;
 use crate::body::actions;
@@ -40,6 +41,7 @@ fn call_any(mind: &mut Mind, id: StackId, call: &Term, base: u32) -> Fallible {
         Builtin::Sense => wait::sense(mind, id, &args[0], args.get(1))?,
         Builtin::Feel => changes::feel(mind, &args[0], &args[1])?,
         Builtin::Keep => tidying::keep(mind, id, &args[0])?,
+        Builtin::Together => joints::together(mind, id)?,
         Builtin::Wait => wait::wait(mind, id, args)?,
         Builtin::Fail => {
             let mut fault = failed(call);

@@ -76,6 +76,17 @@ pub fn prioritise(mind: &mut Mind, root: StackId, priority: i32) {
     mind.agent.stacks[root].intention.priority = Some(priority);
     mind.agent.more().has_given_priority = true;
     switches::reconsider_switches(mind, root);
+    // Its requests have new places in their queues.
+    let asking = mind
+        .agent
+        .claims()
+        .iter()
+        .filter(|claim| claim.root == root && mind.agent.running(claim.stack).company.is_some());
+    asking
+        .map(|claim| claim.stack)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|id| crate::intentions::conditions::make_stale(mind, id));
 }
 
 pub(super) fn manage_goals(mind: &mut Mind, id: StackId, builtin: Builtin, args: &[Term]) -> Fallible {

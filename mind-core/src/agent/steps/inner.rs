@@ -4,8 +4,10 @@ use mind_lang::Term;
 use mind_lang::ir::{Key, Name};
 
 use crate::agent::Query;
+use crate::behaviors::company::claims;
 use crate::behaviors::objects::needs;
-use crate::beliefs::{DOING, EMOTION, PHASE, POLLED, UNAVAILABLE, USING};
+use crate::beliefs::{DOING, EMOTION, PHASE, POLLED, QUEUE, UNAVAILABLE, USING};
+use crate::emotions::Feeling;
 use crate::fault::Fallible;
 use crate::query::Answers;
 
@@ -23,17 +25,8 @@ pub fn inner_belief(query: &mut Query, key: Key, goal: &Term, base: u32) -> Fall
             .filter(|action| action.is_under_way())
             .map(|action| vec![action.term.clone()])
             .collect(),
-        EMOTION => {
-            let mut rows = Vec::new();
-            for (emotion, feeling) in loaded.program.code.emotions.iter().zip(agent.feelings()) {
-                let name = Term::Atom(emotion.name.clone());
-                if feeling.is_drifting(query.out.now) && (name == goal.args()[0] || !goal.args()[0].is_ground()) {
-                    query.read(POLLED);
-                }
-                rows.push(vec![name, Term::Number(feeling.level(query.out.now))]);
-            }
-            rows
-        }
+        EMOTION => levels(query, &goal.args()[0]),
+        QUEUE => claims::places_in_queues(agent, query.shared),
         PHASE => agent.phases(matches!(goal.args()[0], Term::Atom(_))),
         USING => needs::objects_in_use(agent, query.stack),
         UNAVAILABLE => agent.objects().into_iter().flat_map(|objects| objects.unavailable()).collect(),
@@ -44,4 +37,28 @@ pub fn inner_belief(query: &mut Query, key: Key, goal: &Term, base: u32) -> Fall
         &goal,
         rows.into_iter().map(|mut row| Term::literal(name.clone(), &mut row, Term::Nil).standalone()),
     ))
+}
+
+/// The rows of `emotion(Emotion, Level)` that may fit. Values that are named have a level even at rest.
+fn levels(query: &mut Query, wanted: &Term) -> Vec<Vec<Term>> {
+    let (feelings, now) = (query.agent.feelings(), query.out.now);
+    let emotions = &query.shared.program(query.agent.program).program.code.emotions;
+    let mut row = |name: Term, feeling: &Feeling| {
+        if feeling.is_drifting(now) {
+            query.read(POLLED);
+        }
+        vec![name, Term::Number(feeling.level(now))]
+    };
+    let fits = |at: usize| wanted.key().is_none_or(|key| key == emotions[at].name.key(emotions[at].arity));
+    if wanted.is_ground() {
+        let Some(at) = (0..feelings.all.len()).find(|at| wanted.is_literal() && fits(*at)) else { return Vec::new() };
+        let own = (emotions[at].arity > 0).then(|| feelings.get(&(at, wanted.clone()))).flatten();
+        return vec![row(wanted.clone(), own.unwrap_or(&feelings.all[at]))];
+    }
+    let name = |(at, about): (usize, Term)| if about.is_nil() { Term::Atom(emotions[at].name.clone()) } else { about };
+    feelings
+        .iter(emotions)
+        .filter(|(which, _)| fits(which.0))
+        .map(|(which, feeling)| row(name(which), feeling))
+        .collect()
 }

@@ -1,10 +1,14 @@
 //! Of objects that suit equally, the nearest is taken: by `distance(Object, D)`, which is believed or else asked for.
 
+use std::collections::BTreeMap;
+
 use mind_lang::Term;
 use serde::{Deserialize, Serialize};
 
+use super::inventory::MOST_COMPARED;
 use super::needs;
-use crate::behaviors::{Above, deadlines};
+use crate::behaviors::{Above, Running, deadlines};
+use crate::beliefs::DISTANCE;
 use crate::effect::{Effect, StackId};
 use crate::fault::Fallible;
 use crate::intentions::{Mind, conditions};
@@ -35,10 +39,17 @@ fn least<'t>(distances: impl IntoIterator<Item = &'t Term>) -> Option<f64> {
     distances.into_iter().filter_map(Term::as_number).filter(|it| !it.is_nan()).min_by(f64::total_cmp)
 }
 
-/// The nearest of some objects, or the first if no distance is known. `None` while the body has yet to answer.
-pub(super) fn nearest(mind: &mut Mind<impl Above>, id: StackId, objects: &[Term]) -> Fallible<Option<Term>> {
-    let mut distances = Vec::new();
-    if objects.len() > 1 {
+/// Each object's place from the nearest on. Those of no known distance come last, in their order. `None` while the body
+/// has yet to answer.
+pub fn places_by_distance(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    objects: &[Term],
+    survey: &mut Survey,
+) -> Fallible<Option<BTreeMap<Term, usize>>> {
+    let objects = &objects[..objects.len().min(MOST_COMPARED)];
+    let mut distances = vec![None; objects.len()];
+    if objects.len() > 1 && mind.agent.beliefs.table(DISTANCE).is_some() {
         distances = mind.query(id, |query| {
             query.trial(|query| {
                 let distance = Term::Var(query.allocate(1));
@@ -48,14 +59,32 @@ pub(super) fn nearest(mind: &mut Mind<impl Above>, id: StackId, objects: &[Term]
             })
         })?;
     }
-    if distances.iter().any(Option::is_none)
-        && body_tells_distances(mind)
-        && !survey_distances(mind, id, objects, &mut distances)
-    {
+    let must_ask = objects.len() > 1 && distances.iter().any(Option::is_none) && body_tells_distances(mind);
+    if must_ask && !survey_distances(mind, id, objects, &mut distances, survey) {
         return Ok(None);
     }
-    let known = distances.into_iter().zip(objects).filter_map(|(distance, object)| Some((distance?, object)));
-    Ok(known.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, object)| object).or(objects.first()).cloned())
+    let mut ranked: Vec<(f64, &Term)> = distances.into_iter().map(|it| it.unwrap_or(f64::NAN)).zip(objects).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    Ok(Some(ranked.into_iter().enumerate().rev().map(|(place, (_, object))| (object.clone(), place)).collect()))
+}
+
+/// As [`places_by_distance`], for a behavior's needs.
+pub(super) fn places_for_need(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    objects: &[Term],
+) -> Fallible<Option<BTreeMap<Term, usize>>> {
+    let mut survey = std::mem::take(&mut needs::acquiring(mind, id).survey);
+    let places = places_by_distance(mind, id, objects, &mut survey);
+    needs::acquiring(mind, id).survey = survey;
+    places
+}
+
+/// The nearest of some objects, or the first if no distance is known. `None` while the body has yet to answer.
+pub(super) fn nearest(mind: &mut Mind<impl Above>, id: StackId, objects: &[Term]) -> Fallible<Option<Term>> {
+    Ok(places_for_need(mind, id, objects)?
+        .and_then(|places| places.into_iter().min_by_key(|(_, place)| *place))
+        .map(|it| it.0))
 }
 
 fn body_tells_distances(mind: &Mind<impl Above>) -> bool {
@@ -64,8 +93,14 @@ fn body_tells_distances(mind: &Mind<impl Above>) -> bool {
 }
 
 /// Fills in what the body has said, and asks for the rest. Says whether there is no more to wait for.
-fn survey_distances(mind: &mut Mind<impl Above>, id: StackId, objects: &[Term], distances: &mut [Option<f64>]) -> bool {
-    let (mut survey, mut is_complete) = (std::mem::take(&mut needs::acquiring(mind, id).survey), true);
+fn survey_distances(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    objects: &[Term],
+    distances: &mut [Option<f64>],
+    survey: &mut Survey,
+) -> bool {
+    let mut is_complete = true;
     // No answer comes between two frames.
     let deadline = survey.deadline.get_or_insert(mind.shared.now.saturating_add(ANSWER_TIME));
     let is_late = !mind.out.is_between_frames && mind.now() >= *deadline;
@@ -80,14 +115,15 @@ fn survey_distances(mind: &mut Mind<impl Above>, id: StackId, objects: &[Term], 
             survey.asked.push(Question { object: object.clone(), open: Some(number), distance: None });
         }
     }
-    needs::acquiring(mind, id).survey = survey;
     is_complete || is_late || deadlines::is_due(mind, id, deadline)
 }
 
 /// The body's answer to a behavior's query.
 pub fn take_distance(mind: &mut Mind<impl Above>, id: StackId, number: u64, answers: &[Term]) {
-    let acquiring = mind.running(id).needs.used().and_then(|needs| needs.acquiring.as_mut());
-    let mut asked = acquiring.into_iter().flat_map(|acquiring| &mut acquiring.survey.asked);
+    let Running { needs, company, .. } = mind.running(id);
+    let for_needs = needs.used().and_then(|needs| needs.acquiring.as_mut()).map(|acquiring| &mut acquiring.survey);
+    let mut asked =
+        for_needs.into_iter().chain(company.as_mut().map(|it| &mut it.claims.survey)).flat_map(|it| &mut it.asked);
     let Some(question) = asked.find(|question| question.open == Some(number)) else { return };
     let fitting = answers.iter().filter(|answer| answer.is("distance", 2) && answer.args()[0] == question.object);
     (question.open, question.distance) = (None, least(fitting.map(|answer| &answer.args()[1])));

@@ -1,15 +1,19 @@
 //! Questions about objects. They are queries, so a program may define `is_a` and the rest by rules.
 
+use std::collections::BTreeSet;
+
 use mind_lang::Term;
-use mind_lang::ir::{Need, Way};
+use mind_lang::ir::{Key, Need, Way};
 
 use crate::behaviors::Above;
-use crate::fault::Fallible;
+use crate::beliefs::{CLAIMED, SLOTS};
+use crate::fault::{Fallible, wrong};
 use crate::intentions::Agent;
 use crate::query::Query;
+use crate::shared::bookings::Slot;
 
 /// So many objects that suit equally are compared for the nearest.
-const MOST_COMPARED: usize = 512;
+pub(super) const MOST_COMPARED: usize = 512;
 
 /// Which objects count.
 #[derive(Clone, Copy, PartialEq)]
@@ -157,8 +161,59 @@ pub(super) fn candidates(
         return Ok(Vec::new());
     }
     fitting(query, (need, base), (known, MOST_COMPARED), tried, |query, object| {
-        Ok(!says(query, "carrying", object)? && !says(query, "claimed", object)?)
+        Ok(!says(query, "carrying", object)? && !says(query, "claimed", object)? && has_room(query, object)?)
     })
+}
+
+fn has_room(query: &mut Query<Agent<impl Above>>, object: &Term) -> Fallible<bool> {
+    let registry = &query.shared.registry;
+    Ok(!registry.is_taken(object) || registry.has_room(&slot_of(query, object)?, &query.agent.name))
+}
+
+pub fn count_of_slots(count: &Term) -> Fallible<u32> {
+    count
+        .as_number()
+        .filter(|count| *count >= 0.0)
+        .map(|count| count as u32)
+        .ok_or_else(|| wrong("a number of slots", count))
+}
+
+/// Whether the agent has any belief or rule for a predicate, which is then read.
+fn knows_of(query: &mut Query<Agent<impl Above>>, key: Key) -> bool {
+    query.read(key);
+    query.beliefs.table(key).is_some()
+}
+
+pub(super) fn slot_of(query: &mut Query<Agent<impl Above>>, object: &Term) -> Fallible<Slot> {
+    let counts = match knows_of(query, SLOTS) {
+        true => query.trial(|query| {
+            let count = Term::Var(query.allocate(1));
+            query.collect(&count, &Term::structure("slots", [object.clone(), count.clone()]), 0)
+        })?,
+        false => Vec::new(),
+    };
+    Ok(Slot { thing: object.clone(), capacity: counts.first().map_or(Ok(1), count_of_slots)? })
+}
+
+/// Every object that would meet a need or a claim, whoever holds it, with what it advertises.
+pub fn shared_objects(
+    query: &mut Query<Agent<impl Above>>,
+    need: &Need,
+    base: u32,
+    except: &[Term],
+) -> Fallible<Vec<(Slot, Term)>> {
+    let (class, mut seen, mut found) =
+        (query.resolve(&need.class, base)?, BTreeSet::from_iter(except.iter().cloned()), Vec::new());
+    for (object, amount) in ranked(query, &class, need.way == Way::Offering, Scope::Remembered)? {
+        let is_new = seen.insert(object.clone());
+        if is_new
+            && !(knows_of(query, CLAIMED) && says(query, "claimed", &object)?)
+            && suits(query, need, base, &object)?
+        {
+            found.push((slot_of(query, &object)?, amount));
+        }
+    }
+    Ok(found)
 }
 
 /// The class of a need that is not met and cannot be, if the set has one.

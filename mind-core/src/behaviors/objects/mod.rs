@@ -4,5 +4,6 @@ pub(crate) mod distances;
 pub(crate) mod inventory;
 pub(crate) mod needs;
 pub(crate) mod recall;
+pub(crate) mod reserving;
 pub(crate) mod tidying;
 pub(crate) mod upkeep;

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::distances::Survey;
 use super::inventory::Scope;
-use super::{distances, inventory, recall, tidying};
+use super::reserving::{Lacking, Reserved};
+use super::{distances, inventory, recall, reserving, tidying};
 use crate::behaviors::work::{Job, Progress, Slot};
-use crate::behaviors::{Above, deadlines, instances, running, work};
+use crate::behaviors::{Above, Running, deadlines, instances, running, work};
 use crate::beliefs::USING;
 use crate::effect::StackId;
 use crate::fault::{Failure, Fallible, Fault, duration};
@@ -52,6 +53,8 @@ pub(crate) struct Acquiring {
     fetching: Option<usize>,
     #[serde(default)]
     pub survey: Survey,
+    #[serde(default)]
+    pub reserved: Reserved,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -132,13 +135,20 @@ impl Needs {
 }
 
 /// The rows of `using(Class, Object)`: of the behaviors above the asking stack, or if there are none, of all.
-pub fn objects_in_use(agent: &Agent<impl Above>, asker: Option<StackId>) -> Vec<Vec<Term>> {
+pub fn objects_in_use<'a>(agent: &'a Agent<impl Above>, asker: Option<StackId>) -> Vec<Vec<Term>> {
     let mut behaviors: Vec<StackId> = asker.into_iter().flat_map(|id| agent.behaviors_above(id)).collect();
     if behaviors.is_empty() {
         behaviors.extend(agent.claims().iter().rev().map(|claim| claim.stack));
     }
-    let chosen = behaviors.into_iter().flat_map(|id| &agent.running(id).needs.chosen);
-    chosen.map(|(class, object, _)| vec![class.clone(), object.clone()]).collect()
+    let in_use = |running: &'a Running| {
+        let needed = running.needs.chosen.iter().map(|(class, object, _)| (class, object));
+        needed.chain(running.company.iter().flat_map(|company| company.claims.in_use()))
+    };
+    behaviors
+        .into_iter()
+        .flat_map(|id| in_use(agent.running(id)))
+        .map(|(class, it)| vec![class.clone(), it.clone()])
+        .collect()
 }
 
 fn unavailable(class: Term) -> Fault {
@@ -194,7 +204,17 @@ pub fn acquire(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Progress> {
         None => None,
     };
     change_to_carried_set(mind, id)?;
-    let next = next_for_needs(mind, id)?;
+    let (mut next, mut lacking) = (next_for_needs(mind, id)?, None);
+    if let Next::Fetch(need, _) | Next::Search(need, ..) = next {
+        let tried = tried(mind, id);
+        let wanted = Lacking::of_set(mind, id, need, &tried)?;
+        match reserving::refused_need(mind, id, &wanted) {
+            Some(need) => next = search_for(mind, id, need)?,
+            // It hears when one is free.
+            None if matches!(next, Next::Search(..)) => drop(reserving::reserve(mind, id, wanted, &[])?),
+            None => lacking = Some(wanted),
+        }
+    }
     let search = acquiring(mind, id)
         .search
         .clone()
@@ -216,10 +236,12 @@ pub fn acquire(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Progress> {
     }
     match next {
         Next::Met(chosen) => prepare_and_wield(mind, id, chosen),
-        Next::Fetch(need, objects) => match distances::nearest(mind, id, &objects)? {
-            Some(object) => post_fetch(mind, id, object, Some(need)),
-            None => Ok(Progress::Waiting),
-        },
+        Next::Fetch(need, objects) => {
+            match lacking.map_or(Ok(None), |it| reserving::reserve(mind, id, it, &objects))? {
+                Some(object) => post_fetch(mind, id, object, Some(need)),
+                None => Ok(Progress::Waiting),
+            }
+        }
         Next::Unavailable(class) => Ok(next_set(mind, id, class)),
         Next::Search(_, class, _) if is_late => {
             recall::note_failed_search(mind, class.clone());
@@ -331,6 +353,7 @@ fn take_result(mind: &mut Mind<impl Above>, id: StackId, job: Job) -> Fallible<P
         _ if goal.is("fetch", 1) && !mind.query(id, |query| inventory::says(query, "carrying", object))? => {
             let until = mind.after(RETRY_FETCH);
             acquiring(mind, id).tried.push((object.clone(), until));
+            reserving::release(mind, id);
             recall::forget_object(mind, object);
         }
         _ => {}
@@ -345,6 +368,15 @@ fn tried(mind: &mut Mind<impl Above>, id: StackId) -> Vec<Term> {
     let objects = tried.iter().map(|(object, _)| object.clone()).collect();
     acquiring(mind, id).tried = tried;
     objects
+}
+
+fn search_for(mind: &mut Mind<impl Above>, id: StackId, number: usize) -> Fallible<Next> {
+    let (written, base) = (mind.written(id), mind.agent.stacks[id].base());
+    let need = &written.needs[acquiring(mind, id).set][number];
+    mind.query(id, |query| {
+        let time = need.search.as_ref().map(|time| duration(&query.resolve(time, base)?)).transpose()?;
+        Ok(Next::Search(number, query.resolve(&need.class, base)?.standalone(), time))
+    })
 }
 
 fn next_for_needs(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Next> {
@@ -416,10 +448,17 @@ fn prepare_and_wield(
         && !mind.shared.settings.plain_hrp
         && let Some((objects, is_for_below)) = next_to_prepare(mind, id)?
     {
-        let Some(object) = distances::nearest(mind, id, &objects)? else { return Ok(Progress::Waiting) };
+        let lacking = Lacking::any_of(mind, id, &objects)?;
+        if reserving::refused_need(mind, id, &lacking).is_some() {
+            let until = mind.after(RETRY_FETCH);
+            acquiring(mind, id).tried.extend(objects.into_iter().map(|object| (object, until)));
+            return Ok(Progress::Moved);
+        }
+        let Some(object) = reserving::reserve(mind, id, lacking, &objects)? else { return Ok(Progress::Waiting) };
         mind.running(id).needs.prepared.extend(is_for_below.then(|| object.clone()));
         return post_fetch(mind, id, object, None);
     }
+    reserving::release(mind, id);
     let wielded = acquiring(mind, id).wielded.clone();
     if let Some(object) = next_to_wield(mind, id, &wielded)? {
         acquiring(mind, id).wielded.push(object.clone());

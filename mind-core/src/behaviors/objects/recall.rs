@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::audit::{Audit, Sound, ensure};
 use crate::behaviors::Above;
 use crate::beliefs::{CARRYING, IS_A, OFFERS, PLACE, REMEMBERED, UNAVAILABLE};
+use crate::effect::Effect;
 use crate::intentions::{Mind, Timer};
 
 /// How long an object that is no longer perceived is remembered.
@@ -77,7 +78,7 @@ impl Objects {
         self.failed_searches.iter().any(|(known, _)| known == class)
     }
 
-    fn is_carried(&self, object: &Term) -> bool {
+    pub(super) fn is_carried(&self, object: &Term) -> bool {
         self.carried.iter().any(|(carried, _)| carried == object)
     }
 
@@ -123,6 +124,9 @@ fn update_memory(mind: &mut Mind<impl Above>, key: Key, fact: &Term, holds: bool
         let carried = &mut memory(mind).carried;
         carried.retain(|(other, _)| other != object);
         carried.extend(holds.then(|| (object.clone(), place)));
+        if mind.agent.behaviors().any(|running| !running.taken.is_empty()) {
+            mind.emit(Effect::Company);
+        }
         return;
     }
     // A new place or amount outdates the old one.
@@ -166,7 +170,7 @@ fn forget_if_used_up(mind: &mut Mind<impl Above>, object: &Term, is_released: bo
 }
 
 /// An object was not where it was remembered, or is no more.
-pub(super) fn forget_object(mind: &mut Mind<impl Above>, object: &Term) {
+pub fn forget_object(mind: &mut Mind<impl Above>, object: &Term) {
     memory(mind).facts.retain(|(fact, _)| fact.args()[0] != *object);
     [IS_A, OFFERS].into_iter().for_each(|key| mind.touch(key));
 }

@@ -10,7 +10,7 @@ use super::{inventory, needs, recall};
 use crate::behaviors::work::{Progress, Slot};
 use crate::behaviors::{Above, rules, running, standing, switching, work};
 use crate::body::{Claim, arbiter, switches};
-use crate::effect::StackId;
+use crate::effect::{Effect, StackId};
 use crate::fault::{Blame, Failure, Fallible};
 use crate::intentions::{Mind, Standing, Suspender, plans};
 
@@ -154,6 +154,7 @@ pub fn keep(mind: &mut Mind<impl Above>, id: StackId, object: &Term) -> Fallible
     }
     above.into_iter().for_each(|behavior| mind.running(behavior).taken.retain(|(_, taken)| taken != object));
     recall::memory(mind).let_off(object);
+    mind.emit(Effect::Company);
     Ok(())
 }
 
@@ -223,6 +224,7 @@ fn hand_over(mind: &mut Mind<impl Above>, id: StackId, heir: StackId, serial: u6
 }
 
 fn entrust(mind: &mut Mind<impl Above>, heir: StackId, serial: u64, object: Term) {
+    mind.emit(Effect::Company);
     let taken = &mut *mind.running(heir).taken;
     if taken.iter().all(|(_, other)| *other != object) {
         taken.insert(taken.partition_point(|(earlier, _)| *earlier < serial), (serial, object));

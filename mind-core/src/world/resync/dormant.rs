@@ -30,6 +30,7 @@ pub(super) fn lay_dormant(world: &mut World, place: u32, actions: RunningActions
     for action in seat.agent.actions().iter().filter(|action| action.is_under_way()) {
         world.actions.remove(&action.id);
     }
+    world.company.attend_to_all_of(&seat.agent, world.shared.program(seat.agent.program).has_joints, true);
     world.ids.remove(&seat.agent.id);
     world.shared.names.remove(&seat.agent.name);
     world.workspace.observer.forget(&seat.agent.name);

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{World, refit};
 use crate::agent::Mind;
 use crate::audit::HIGHEST_COUNT;
-use crate::effect::Effect;
+use crate::emotions::changes;
 use crate::frame::{ActionId, BodyFrame, Manifest, MindFrame};
 use crate::settings::Limits;
 use crate::shared::Body;
@@ -154,7 +154,7 @@ impl World {
 
 /// Tells the body all emotions now, and the phase once the agent has thought.
 fn show_everything(mind: &mut Mind) {
-    (0..mind.agent.feelings().len()).for_each(|at| mind.emit(Effect::Emotion(at)));
+    changes::show_all(mind);
     if mind.code().plans.iter().any(|plan| plan.behavior.is_some()) {
         mind.agent.behaviors_mut().shown = Some((Default::default(), mind_lang::ir::Phase::Init));
     }

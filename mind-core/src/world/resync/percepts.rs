@@ -18,6 +18,7 @@ pub(super) fn forget_percepts(world: &mut World, places: &[u32], percepts: &[Per
     let ceased = world.percepts.extract_if(.., |percept, _| !everywhere.contains(percept)).map(|(percept, _)| percept);
     // Those that name a source of their own do not look like percepts among the beliefs.
     let signed: Vec<Term> = ceased.filter(|percept| percept.annotations().items().any(is_source)).collect();
+    world.company.note_game_claims();
     forget_own_percepts(world, places, percepts, &signed);
 }
 

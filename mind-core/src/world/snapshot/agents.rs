@@ -91,7 +91,10 @@ impl Reader {
             if sequel.is_none() {
                 restart::start_afresh(&mut seat.agent, &outline, &world.shared);
             }
-            if sequel.as_ref().is_none_or(|sequel| !sequel.is_empty() || self.is_edited(&seat.agent, &outline)) {
+            if sequel
+                .as_ref()
+                .is_none_or(|sequel| !sequel.is_empty() || self.is_edited(&seat.agent, &outline, &world.shared))
+            {
                 changed.push((place, outline, sequel));
             }
             interest::note_interest(&mut seat.agent);
@@ -108,13 +111,16 @@ impl Reader {
         world.queries.retain(|_, (agent, ..)| world.ids.contains_key(agent));
         changed.into_iter().try_for_each(|(place, outline, sequel)| self.take_up(world, place, outline, sequel))?;
         dormant::keep_dormant(world, sleepers)?;
+        world.find_company(is_exact);
         Ok(is_exact)
     }
 
     /// Whether an edit changes an agent whose running plans are all the same.
-    fn is_edited(&self, agent: &Agent, outline: &Outline) -> bool {
+    fn is_edited(&self, agent: &Agent, outline: &Outline, shared: &Shared) -> bool {
+        let fades = !shared.program(agent.program).program.code.fading.is_empty();
         !self.programs[agent.program as usize].edit.is_empty()
             || self.has_other_emotions(agent)
+            || self.patches.contains_key(&agent.program) && (fades || !outline.fading.is_empty())
             || outline.included.iter().any(|program| self.patches.contains_key(program))
     }
 
@@ -211,11 +217,11 @@ impl Reader {
             ensure((*number as usize) < count, "a plan is missing")?;
         }
         let emotions = &shared.program(agent.program).program.code.emotions;
-        let feels = agent.feelings().iter().zip(emotions).all(|(feeling, emotion)| feeling.fits(emotion, shared.now));
-        ensure(
-            self.has_other_emotions(agent) || feels && agent.feelings().len() == emotions.len(),
-            "its emotions are not its program's",
+        self.audit.whole(
+            agent.feelings().about.iter().flat_map(|((_, about), own)| own.beliefs.iter().flatten().chain([about])),
         )?;
+        let feels = self.has_other_emotions(agent) || agent.feelings().fit(emotions, shared.now);
+        ensure(feels, "its emotions are not its program's")?;
         self.audit.whole(agent.actions().iter().map(|action| &action.term))?;
         audit_stacks::audit_intentions(agent, shared, &mut self.audit)?;
         audit_behaviors::audit_behaviors(agent, shared, &mut self.audit)?;

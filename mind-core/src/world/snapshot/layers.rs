@@ -114,6 +114,9 @@ pub struct Outline {
     pub borrowed: Vec<Term>,
     /// What `.at` is to raise, and when.
     pub reminders: Vec<(u64, Trigger, Term)>,
+    /// When each belief fades, with its source.
+    #[serde(default)]
+    pub fading: Vec<(u64, Term, Term)>,
     /// Plans that were added, each with its label and whether it goes before the program's.
     pub added_plans: Vec<(Term, Term, bool)>,
     pub removed_plans: Vec<Term>,

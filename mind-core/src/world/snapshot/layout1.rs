@@ -111,9 +111,15 @@ fn convert_agent(old: OldAgent) -> Agent {
     old.to_review.sort_unstable();
     let more = More {
         upper: Upper {
-            wishes: Wishes { actions: old.actions, claims: old.claims, last_acted: old.last_acted, has_switched },
+            wishes: Wishes {
+                actions: old.actions,
+                claims: old.claims,
+                last_acted: old.last_acted,
+                has_switched,
+                awaits_world: false,
+            },
             behaviors: Behaviors { records, shown: old.shown, ..Behaviors::default() },
-            feelings: Feelings { all: feelings, reads: old.rate_reads },
+            feelings: Feelings { all: feelings, reads: old.rate_reads, ..Feelings::default() },
         },
         timers: old.timers,
         watching: old.watching,

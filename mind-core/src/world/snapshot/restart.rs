@@ -10,9 +10,9 @@ use crate::behaviors::Behaviors;
 use crate::beliefs::SELF;
 use crate::body::Action;
 use crate::effect::Effect;
-use crate::emotions::{Feeling, changes, personalise};
+use crate::emotions::{Feeling, Mood, changes, personalise};
 use crate::frame::ProblemKind;
-use crate::intentions::{More, Own, OwnPlans, Timer, plans, restart};
+use crate::intentions::{More, Own, OwnPlans, Timer, fading, plans, restart};
 use crate::patch::{Sequel, initial, sequel};
 use crate::shared::{PlanRef, Shared};
 use crate::world::{World, output};
@@ -47,6 +47,9 @@ impl Reader {
             for (time, trigger, literal) in std::mem::take(&mut outline.reminders) {
                 agent.set_timer(time, Timer::Raise(trigger, literal));
             }
+            for (time, belief, source) in std::mem::take(&mut outline.fading) {
+                agent.set_timer(time, Timer::Fade(belief, source));
+            }
         }
 
         let edit = &self.programs[agent.program as usize].edit;
@@ -62,6 +65,7 @@ impl Reader {
             let goals = outline.goals.into_iter().filter(|top| top.id.is_some() || !edit.withdrawn.contains(&top.goal));
             goals.filter(|_| sequel.is_none()).for_each(|top| restart::restart_goal(mind, top));
             initial::take_edit(mind, edit);
+            fading::follow_program(mind);
             if let Some(sequel) = sequel {
                 sequel::take_sequel(mind, sequel);
                 initial::drop_withdrawn(mind, edit);
@@ -90,11 +94,17 @@ impl Reader {
         self.audit.whole(outline.goals.iter().map(|top| &top.goal))?;
         self.audit.whole(outline.reminders.iter().map(|(_, _, literal)| literal))?;
         self.audit.whole(outline.emotions.iter().flat_map(|mood| &mood.beliefs).chain(&outline.borrowed))?;
+        self.audit.whole(outline.emotions.iter().map(|mood| &mood.about))?;
+        self.audit.whole(outline.fading.iter().flat_map(|(_, belief, source)| [belief, source]))?;
         self.audit.spend(outline.included.len() as u64 * 100_000)?;
         ensure(outline.included.iter().all(|program| (*program as usize) < self.programs.len()), "a file is missing")?;
         let is_action = |(_, action, _): &(_, Term, _)| action.is_literal() && action.is_settled();
         ensure(outline.actions.iter().all(is_action), "an action is none")?;
-        ensure(outline.emotions.iter().all(|mood| (0.0..=1.0).contains(&mood.level)), "an emotion is out of range")
+        let is_mood = |mood: &Mood| {
+            (0.0..=1.0).contains(&mood.level)
+                && (mood.about.is_nil() || mood.about.is_settled() && !mood.about.args().is_empty())
+        };
+        ensure(outline.emotions.iter().all(is_mood), "an emotion is out of range")
     }
 
     fn own_plans(&mut self, outline: &mut Outline) -> Sound<Option<Box<OwnPlans>>> {

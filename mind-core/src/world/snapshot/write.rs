@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 use super::container::{Kind, Sections};
 use super::layers::{Exact, LAYOUT, Memories, Outline, Stable, Version};
 use crate::agent::Agent;
+use crate::behaviors::company::joints;
 use crate::beliefs::{Rows, Table};
 use crate::emotions::moods;
-use crate::intentions::{Own, Timer};
+use crate::intentions::{Own, Timer, fading};
 use crate::pack::pack;
 use crate::patch::Prints;
 use crate::shared::PlanRef;
@@ -84,6 +85,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         errands,
         frame,
         workspace: _,
+        company: _,
         executor: _,
         fits: _,
         ids: _,
@@ -190,10 +192,11 @@ fn outline(world: &World, agent: &Agent) -> Outline {
     included.dedup();
     Outline {
         emotions: moods(&world.shared.program(agent.program).program.code.emotions, agent.feelings(), world.shared.now),
-        goals: agent.top_goals(),
+        goals: agent.top_goals(|root| !joints::is_guest(agent, root)),
         actions: under_way.map(|action| (action.id, action.term.clone(), !action.is_running())).collect(),
         borrowed: agent.borrowed(),
         reminders: timers.filter_map(reminder).collect(),
+        fading: fading::due(agent).map(|((time, _), belief, source)| (time, belief.clone(), source.clone())).collect(),
         added_plans,
         removed_plans: agent.own_plans().map_or(Vec::new(), |own| own.removed.clone()),
         included,

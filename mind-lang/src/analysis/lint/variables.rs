@@ -126,7 +126,7 @@ impl<'a> Flow<'a> {
                 conditions.clone().for_each(|condition| self.apart(|flow| flow.condition(condition)));
                 return Scopes { shared: Vec::new(), parts: conditions.map(|condition| vec![condition]).collect() };
             }
-            Item::Include { .. } => Vec::new(),
+            Item::Include { .. } | Item::Remember(..) => Vec::new(),
         };
         Scopes { shared, parts: Vec::new() }
     }

@@ -1,0 +1,146 @@
+//! Settles what agents want of each other, within the frame: claims, and joint behaviors.
+//!
+//! Agents think, the world answers, and those who got an answer think again. All of that but the thinking is on one thread,
+//! in an order that follows from the agents' ages, so the number of threads changes nothing.
+
+mod claims;
+mod deadlock;
+mod joints;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mind_lang::Term;
+use mind_lang::ir::Name;
+
+use super::World;
+use crate::agent::Agent;
+use crate::effect::Members;
+
+/// How often the world answers in one frame. Whoever is answered last thinks in the next.
+const ROUNDS: usize = 32;
+
+/// It follows from the agents and the world's percepts, and nothing in it is due between two frames.
+#[derive(Clone, Default)]
+pub(super) struct Company {
+    /// The agents whose records may have changed.
+    changed: Vec<Name>,
+    /// Joint behaviors that a member has ended or left, each with whether that is success.
+    parted: Vec<(Members, bool)>,
+    has_new_game_claims: bool,
+    game_claims: BTreeMap<Term, u32>,
+    joints: joints::Joints,
+}
+
+impl Company {
+    pub fn attend_to(&mut self, name: &Name) {
+        if self.changed.last() != Some(name) {
+            self.changed.push(name.clone());
+        }
+    }
+
+    pub fn part(&mut self, members: Members, is_success: bool) {
+        self.parted.push((members, is_success));
+    }
+
+    /// For an agent that comes or goes.
+    pub fn attend_to_all_of(&mut self, agent: &Agent, has_joints: bool, leaves: bool) {
+        if has_joints || !agent.claims().is_empty() {
+            self.attend_to(&agent.name);
+        }
+        self.parted
+            .extend(crate::behaviors::company::joints::parting(agent).filter(|_| leaves).map(|all| (all, false)));
+    }
+
+    pub fn note_game_claims(&mut self) {
+        self.has_new_game_claims = true;
+    }
+
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        !self.changed.is_empty() || !self.parted.is_empty() || self.has_new_game_claims
+    }
+
+    #[cfg(test)]
+    pub fn size(&self) -> usize {
+        self.changed.len() + self.parted.len() + self.joints.size()
+    }
+}
+
+impl World {
+    fn agent_named(&self, name: &Name) -> Option<(u32, &Agent)> {
+        let place = *self.shared.names.get(name)?;
+        Some((place, &self.places[place as usize].as_ref()?.agent))
+    }
+
+    /// After the agents have thought, with `spent` steps.
+    #[inline(never)]
+    pub(super) fn keep_company(&mut self, mut spent: u64) {
+        for round in 1.. {
+            self.settle();
+            if self.awake.is_empty() {
+                break;
+            }
+            if round == ROUNDS || spent >= self.frame_steps() {
+                self.put_off_awake();
+                break;
+            }
+            let was_busy = self.busy;
+            spent = self.think(spent);
+            self.busy |= was_busy;
+        }
+        let mut seen = BTreeSet::new();
+        self.restless.retain(|agent| seen.insert(*agent));
+    }
+
+    fn put_off_awake(&mut self) {
+        let (awake, next_turn) = (std::mem::take(&mut self.awake), self.next_turn);
+        self.put_off(&awake);
+        self.next_turn = next_turn;
+    }
+
+    fn settle(&mut self) {
+        while self.company.is_due() {
+            joints::tell_of_partings(self);
+            if std::mem::take(&mut self.company.has_new_game_claims) {
+                claims::count_game_claims(self);
+            }
+            let (mut changed, mut seen) = (std::mem::take(&mut self.company.changed), BTreeSet::new());
+            changed.retain(|name| seen.insert(name.clone()));
+            for name in &changed {
+                claims::index(self, name);
+                joints::index(self, name);
+                let awaits =
+                    self.agent_named(name).filter(|(_, it)| it.upper().is_some_and(|own| own.wishes.awaits_world));
+                awaits
+                    .map(|(place, _)| place)
+                    .map(|place| self.with(place, |mind| mind.agent.wishes().awaits_world = false));
+            }
+            claims::grant(self);
+            joints::attend(self, &changed);
+            deadlock::break_one(self);
+        }
+    }
+
+    /// For a world that has just been read. Unless all its agents go on exactly, some may have let go of things.
+    pub(super) fn find_company(&mut self, is_exact: bool) {
+        self.shared.has_company = self.shared.programs.iter().any(|loaded| loaded.has_company);
+        let agents = self.places.iter().flatten().map(|seat| &seat.agent);
+        self.shared.has_company |= agents.flat_map(|agent| agent.behaviors()).any(|running| running.company.is_some());
+        claims::count_game_claims(self);
+        let names: Vec<Name> = self.places.iter().flatten().map(|seat| seat.agent.name.clone()).collect();
+        let earlier = std::mem::take(&mut self.awake);
+        for name in &names {
+            claims::index(self, name);
+            joints::index(self, name);
+        }
+        if is_exact {
+            claims::forget_news(self);
+        } else {
+            names.iter().for_each(|name| claims::retry(self, name));
+            self.company.changed.extend(names);
+            self.settle();
+        }
+        self.put_off_awake();
+        self.awake = earlier;
+    }
+}
