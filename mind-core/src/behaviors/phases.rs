@@ -316,9 +316,8 @@ fn leave(mind: &mut Mind<impl Above>, id: StackId) {
     let mut outcome = mind.running(id).ending.clone().unwrap_or(Outcome::Dropped);
     if mind.agent.running(id).company.is_some() {
         company::leave(mind, id, &mut outcome);
-    } else if mind.loaded.has_needs {
-        reserving::release(mind, id);
     }
+    reserving::release(mind, id);
     mind.note(Note::Leaving(id, &outcome));
     if let Some(running) = mind.agent.remove_behavior(id) {
         mind.agent.clear_timer(running.timer);

@@ -185,9 +185,7 @@ pub fn end_behavior(mind: &mut Mind<impl Above>, id: StackId, outcome: Outcome) 
         if running.company.is_some() {
             company::close(mind, id);
         }
-        if mind.loaded.has_needs {
-            reserving::release(mind, id);
-        }
+        reserving::release(mind, id);
     }
     conditions::make_stale(mind, id);
 }

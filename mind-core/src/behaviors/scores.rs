@@ -105,11 +105,7 @@ pub fn each_instance(
 
 /// Whether an instance's condition holds, with a score above 0.
 pub(super) fn still_holds(mind: &mut Mind<impl Above>, id: StackId, written: &Written, identity: &Identity) -> bool {
-    let mut holds = false;
-    each_instance(mind, id, written, identity.rule, &mut Rows::default(), |it| {
-        holds |= it.score > 0.0 && it.offered.identity == *identity
-    });
-    holds || mind.has_paused()
+    score_now(mind, id, written, identity).is_some_and(|score| score > 0.0) || mind.has_paused()
 }
 
 /// What a tier offers.
@@ -166,7 +162,7 @@ fn survey(
 }
 
 /// The first of those with the highest score.
-fn best(options: Vec<Scored>) -> Option<Scored> {
+fn best(options: impl IntoIterator<Item = Scored>) -> Option<Scored> {
     options.into_iter().reduce(|best, other| if other.score > best.score { other } else { best })
 }
 
@@ -227,7 +223,24 @@ pub(super) fn challenger(
     let worth = rules.instance_mut(stack)?.worth.get_or_insert_with(|| Box::new(Worth { score: 0.0, handicap: 1.0 }));
     worth.score = own_score.filter(|score| !score.is_nan()).unwrap_or(worth.score);
     let bar = worth.score * worth.handicap * (1.0 + written.scoring.inertia);
-    let winner = best(options).filter(|best| best.score > bar)?;
+    let own = worth.score;
+    // One that has waited had won before, and the running one only stood in for it.
+    let wins = |it: &Scored| it.score > if rules.has_kept_waiting(&it.offered.identity) { own } else { bar };
+    let winner = best(options.into_iter().filter(wins))?;
     rules.lot = Lot::Best;
     Some(winner.with_worth(1.0))
+}
+
+/// The best score that an instance has now.
+pub(super) fn score_now(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    written: &Written,
+    identity: &Identity,
+) -> Option<f64> {
+    let mut best = None;
+    each_instance(mind, id, written, identity.rule, &mut Rows::default(), |it| {
+        best = best.into_iter().chain((it.offered.identity == *identity).then_some(it.score)).reduce(f64::max);
+    });
+    best
 }

@@ -25,7 +25,10 @@ pub fn behavior_activity(mind: &Mind<impl Above>, id: StackId) -> String {
     let work = running.emergencies.work.as_ref().or(running.aside.as_ref()).or(running.main.as_ref());
     let job = work.and_then(|work| work.job.as_ref()).filter(|job| job.ended.is_none());
     let doing = match (job.map(|job| &job.goal), running.rules.current(), causes::why_halted(mind, id)) {
-        _ if phase == Phase::Switched => return "switched out".to_owned(),
+        _ if phase == Phase::Switched => {
+            return company::why_waiting(mind, id)
+                .map_or("switched out".to_owned(), |why| format!("switched out: {why}"));
+        }
         (Some(Some(goal)), ..) => format!("at `!{}`", shown(&goal.annotated(Term::Nil), 0, &[])),
         (Some(None), ..) => "running its block".to_owned(),
         (None, _, Some(why)) => format!("standing still, as {why}"),

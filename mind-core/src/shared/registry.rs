@@ -173,7 +173,8 @@ impl Registry {
     }
 
     pub fn has_room(&self, slot: &Slot, name: &Name) -> bool {
-        self.thing(&slot.thing).map_or(slot.capacity > 0, |it| it.is_held_by(name) || it.room(slot.capacity) > 0)
+        self.thing(&slot.thing)
+            .map_or(slot.capacity > 0, |it| it.room(slot.capacity) + i64::from(it.is_held_by(name)) > 0)
     }
 
     pub fn is_overfull(&self, thing: &Term) -> bool {
@@ -291,7 +292,7 @@ impl Registry {
         want.slots.iter().filter(move |slot| {
             let Some(thing) = self.thing(&slot.thing) else { return slot.capacity > 0 };
             let kept = if holds { 0 } else { thing.earmarks.range(..turn).count() };
-            thing.is_held_by(&turn.name) || thing.room(slot.capacity) > kept as i64
+            thing.room(slot.capacity) + i64::from(thing.is_held_by(&turn.name)) > kept as i64
         })
     }
 

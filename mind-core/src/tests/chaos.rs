@@ -23,6 +23,8 @@ pub struct Chaos {
     time: u64,
     agents: Vec<u64>,
     last_agent: u64,
+    /// How many agents live at a time.
+    pub crowd: usize,
     running: BTreeMap<u64, Running>,
     last_action: u64,
     /// The goals that were given and have no outcome yet.
@@ -65,6 +67,7 @@ impl Chaos {
             time: 0,
             agents,
             last_agent: 0,
+            crowd: 2,
             running,
             last_action: 0,
             goals,
@@ -85,7 +88,7 @@ impl Chaos {
     /// A frame in which anything may happen.
     pub fn stir(&mut self) {
         let mut frame = BodyFrame::default();
-        if self.agents.is_empty() || self.dice.chance(1) {
+        if self.agents.len() < self.crowd - 1 || self.dice.chance(1) {
             self.replace_agent(&mut frame);
         }
         let (agent, dice) = (self.dice.pick(&self.agents), &mut self.dice);
@@ -121,6 +124,14 @@ impl Chaos {
         frame.goals.extend(change.map(|change| (agent, change)));
         self.end_actions(&mut frame, false);
         self.step(frame, 100);
+    }
+
+    /// A frame with one percept for the whole world.
+    pub fn announce(&mut self, percept: &str, holds: bool) {
+        self.step(
+            BodyFrame { percepts: vec![Percept { agent: None, term: term(percept), holds }], ..BodyFrame::default() },
+            0,
+        );
     }
 
     /// A long step, in which objects vanish and actions fail.
@@ -188,7 +199,7 @@ impl Chaos {
     }
 
     fn replace_agent(&mut self, frame: &mut BodyFrame) {
-        if self.agents.len() == 2 {
+        if self.agents.len() == self.crowd {
             let gone = self.agents.remove(0);
             frame.despawns.push(gone);
             // A report may cross the despawn too.
@@ -317,6 +328,10 @@ impl Chaos {
             }
             Command::Flush => panic!("the core cancels each action by its id"),
         }
+    }
+
+    pub fn has_logged_lately(&self) -> bool {
+        self.trace.last().is_some_and(|entry| entry.tick + 200_000 > self.time)
     }
 
     pub fn is_acting(&self) -> bool {

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/tests/fixtures");
 /// Oldest first: the layout's number, and a letter once it has gained fields.
-const FIXTURES: [&str; 4] = ["1", "1b", "2", "2b"];
+const FIXTURES: [&str; 5] = ["1", "1b", "2", "2b", "2c"];
 const MIGRATE: &str = "docs/saves.md says what is due when the stored form changes";
 /// Each is one frame further behind, so that they stand in different phases.
 const KEEPERS: u64 = 16;

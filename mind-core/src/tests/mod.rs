@@ -4,10 +4,12 @@
 
 mod budget;
 mod chaos;
+mod company;
 mod corpus;
 mod crowds;
 mod dormant;
 mod explain;
+mod feelings;
 mod fixtures;
 mod frames;
 mod fuzz;
@@ -24,6 +26,7 @@ mod programs;
 mod reload;
 mod resync;
 mod saves;
+mod scores;
 mod selection;
 
 mod snapshots;

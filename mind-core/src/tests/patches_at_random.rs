@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::invariants::{Shown, assert_same, check_phases, run, runs};
-use super::programs::{Dice, EVENTS, GOALS, program};
+use super::programs::{Dice, EVENTS, FEELINGS, GOALS, program};
 use super::snapshots::{end_in_order, interrupted};
 use super::{Puppet, compile, fewer, loaded, seeded, thawed};
 use crate::{Report, RunningActions};
@@ -15,7 +15,10 @@ fn unused_plans(seed: u64) -> String {
     let rename = |text: String, (old, count): (&str, usize)| {
         (0..count).fold(text, |text, number| text.replace(&format!("{old}{number}"), &format!("un{old}{number}")))
     };
-    [("g", GOALS), ("e", EVENTS)].into_iter().fold(program(seed, false), rename).replace("+stop", "+halt")
+    [("g", GOALS), ("e", EVENTS)]
+        .into_iter()
+        .fold(program(seed, false).replace(FEELINGS, ""), rename)
+        .replace("+stop", "+halt")
 }
 
 /// Changes some steps and conditions, adds steps with new variables, and deletes rules and blocks.

@@ -48,11 +48,32 @@ struct Writer {
     dice: Dice,
     /// Everything ends by itself if the body does as it is told, so whatever is left waiting is a deadlock.
     finite: bool,
+    /// How many behaviors in a hundred have claims, roles or scores.
+    company: usize,
 }
 
 pub fn program(seed: u64, finite: bool) -> String {
-    let mut writer = Writer { dice: Dice::new(seed), finite };
+    write(seed, finite, [0, 0, 35][seed as usize % 3])
+}
+
+/// One in which most behaviors deal with other agents.
+pub fn sociable_program(seed: u64, finite: bool) -> String {
+    write(seed, finite, 70)
+}
+
+pub const FEELINGS: &str = "
+emotion fond(X) { halflife 1s. rate 0.4 while thing(X) & f1. likes(X) above 0.5 until 0.3. }
+remember f3 for 700ms.
+remember thing(_) for 1s.
+-f0 <- .feel(fond(a), 0.6).
+";
+
+fn write(seed: u64, finite: bool, company: usize) -> String {
+    let mut writer = Writer { dice: Dice::new(seed), finite, company };
     let mut text = "+stop <- .drop_all_desires.\n".to_owned();
+    if company > 0 {
+        text += FEELINGS;
+    }
     for event in 0..EVENTS {
         text += &writer.plan(&format!("+e{event}"), 0);
     }
@@ -109,10 +130,51 @@ impl Writer {
         format!("@[{}] {trigger}{context}{until} <- {}.\n", flags.join(", "), self.steps(first_goal))
     }
 
+    fn keeps_company(&mut self, share: usize) -> bool {
+        self.company > 0 && self.dice.chance(self.company * share / 100)
+    }
+
+    fn claims(&mut self) -> String {
+        let (dice, finite) = (&mut self.dice, self.finite);
+        let mut claim = || match dice.below(6) {
+            0..3 => format!(
+                "token(t{}, {}){}",
+                dice.below(3),
+                1 + dice.below(4) / 3,
+                dice.pick(&["", "", "", "[0]", "[1s]"])
+            ),
+            // Nobody may know of one.
+            _ => format!(
+                "{}{}",
+                dice.pick(&["seat", "seat", "can"]),
+                dice.pick(&["[3s]", "[1s]", ""][..3 - usize::from(finite)])
+            ),
+        };
+        let forms = [
+            claim(),
+            claim(),
+            format!("{} & seat[9s]", claim()),
+            format!("token(t3) & {}", claim()),
+            format!("{} | {}", claim(), claim()),
+        ];
+        format!(" claims {}.", forms[dice.below(5)])
+    }
+
     fn behavior(&mut self, goal: usize) -> String {
-        let dice = &mut self.dice;
+        let (is_joint, has_claims, has_scores) =
+            (self.keeps_company(40), self.keeps_company(80), self.keeps_company(60));
+        let claims = if has_claims { self.claims() } else { String::new() };
+        let (dice, keyword) = (&mut self.dice, if is_joint { "joint" } else { "behavior" });
         let mut text =
-            format!("behavior g{goal} {{\n    priority {}. slack {}.", dice.below(4) * 10, dice.below(2) * 10);
+            format!("{keyword} g{goal} {{\n    priority {}. slack {}.", dice.below(4) * 10, dice.below(2) * 10);
+        text += &claims;
+        if is_joint {
+            text += &format!(" role Lead. role Mate{}.", dice.maybe(50, |dice| format!(" : {}", dice.condition())));
+            text += dice.pick(&["", " gather 1s.", " gather 2s.", " role Third. gather 2s."]);
+        }
+        if has_scores {
+            text += dice.pick(&["", " inertia 0.", " weighted.", " inertia 0.5. weighted."]);
+        }
         text += &dice.maybe(35, |dice| {
             format!(" uses {}.", dice.pick(&["legs", "hands", "mouth", "legs, hands", "hands, mouth"]))
         });
@@ -142,6 +204,17 @@ impl Writer {
                 1 => ("true".to_owned(), ""),
                 _ => (self.dice.condition(), ""),
             };
+            let first = if is_joint && self.dice.chance(50) { format!("{first}.together; ") } else { first.to_owned() };
+            let scored = has_scores && self.dice.chance(80);
+            let score = || {
+                format!(
+                    "[score({} + .count(thing(_)) * {}){}",
+                    text.len() % 3,
+                    1 + text.len() % 2,
+                    flag.replace('[', ", ")
+                )
+            };
+            let flag = if scored { score() + if flag.is_empty() { "] " } else { "" } } else { flag.to_owned() };
             let last = if self.finite || self.dice.chance(25) { "; .done" } else { "" };
             let _ = writeln!(text, "        {flag}{condition} -> {first}{}{last}.", self.steps(goal + 1));
         }
@@ -158,7 +231,12 @@ impl Writer {
             "emergency : f3",
         ] {
             if self.dice.chance(22) {
-                let _ = writeln!(text, "    {block} {{ {} }}", self.steps(goal + 1));
+                let (role, first) =
+                    if is_joint { self.dice.pick(&[("", ""), (" Mate", ""), ("", ".together; ")]) } else { ("", "") };
+                let block = block
+                    .split_once(' ')
+                    .map_or(format!("{block}{role}"), |(phase, case)| format!("{phase}{role} {case}"));
+                let _ = writeln!(text, "    {block} {{ {first}{} }}", self.steps(goal + 1));
             }
         }
         text + "}\n"

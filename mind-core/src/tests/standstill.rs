@@ -21,7 +21,10 @@ fn could_act(view: &AgentView) -> Vec<String> {
         let why = behavior.switched_out.as_ref().map_or(&behavior.activity, |switch| &switch.reason);
         let earlier = behavior.rules.candidates.iter().take_while(|rule| rule.verdict != Verdict::Chosen);
         let mut ready = earlier.filter(|rule| matches!(rule.verdict, Verdict::Applies | Verdict::FailedBefore));
-        let is_kept_out = matches!(behavior.phase, "" | "switched");
+        // A queue is no fault, however long it is.
+        let waits_for_others =
+            behavior.company.iter().any(|line| line.contains("it waits for") || line.contains("queue"));
+        let is_kept_out = matches!(behavior.phase, "" | "switched") && !waits_for_others;
         let has_rule = behavior.phase == "execute" && ready.any(|rule| !rule.reason().contains("uninterruptible"));
         able.extend(((is_kept_out || has_rule) && !is_suspended(why)).then(|| format!("{}: {why}", behavior.goal)));
     }

@@ -75,7 +75,8 @@ fn state(mut world: World, time: u64) -> Vec<String> {
     while world.is_busy() {
         world.step(BodyFrame { time, ..BodyFrame::default() });
     }
-    let levels = world.agents().flat_map(|agent| agent.feelings()).map(|feeling| format!("{:.9}", feeling.level(time)));
+    let levels =
+        world.agents().flat_map(|agent| &agent.feelings().all).map(|feeling| format!("{:.9}", feeling.level(time)));
     levels.collect::<Vec<_>>().into_iter().chain(world.beliefs(1).iter().map(ToString::to_string)).collect()
 }
 

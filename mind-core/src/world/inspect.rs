@@ -81,6 +81,15 @@ impl World {
         self.places.iter_mut().flatten().map(|seat| &mut triomphe::Arc::make_mut(seat).agent)
     }
 
+    pub(crate) fn registry(&self) -> std::sync::Arc<crate::shared::registry::Registry> {
+        self.shared.registry.clone()
+    }
+
+    /// How many agents think in the next frame, whatever happens.
+    pub(crate) fn restless(&self) -> usize {
+        self.restless.len()
+    }
+
     pub(crate) fn settings(&self) -> &crate::settings::Settings {
         &self.shared.settings
     }

@@ -202,7 +202,7 @@ impl World {
         }
         let spent = self.think(spent);
         if self.company.is_due() {
-            self.keep_company(spent);
+            company::keep_company(self, spent);
         }
     }
 

@@ -12,7 +12,7 @@ use crate::body::{arbiter, switches};
 use crate::effect::{Effect, Members, StackId};
 use crate::fault::{Blame, Failure, Fallible, Fault, duration, wrong};
 use crate::intentions::{
-    Agent, Frame, Mind, Note, Outcome, Standing, State, Traits, Until, conditions, failure, stack, wait,
+    Agent, Frame, Mind, Note, Outcome, Standing, State, Traits, Trial, Until, conditions, failure, stack, wait,
 };
 use crate::query::Query;
 use crate::shared::{Channels, PlanRef};
@@ -304,6 +304,7 @@ pub fn join(mind: &mut Mind<impl Above>, invitation: &Invitation, role: usize, n
         expires: 0,
     };
     mind.note(Note::PlansConsidered(id));
+    mind.note(Note::PlanTried(id, Trial { plan: &frame.plan, applies: &Ok(true), is_taken: false }, 0));
     mind.agent.stacks[id].frames.push(frame);
     mind.agent.more().has_given_priority = true;
     mind.note(Note::PlanTaken(id, None));

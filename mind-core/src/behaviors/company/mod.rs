@@ -21,6 +21,8 @@ pub(crate) struct Company {
     /// That of the plan as it was when it began.
     key: Key,
     pub wait: Wait,
+    /// Another intention had the body when it would have asked, so it asks once the body is its own.
+    is_put_off: bool,
     pub claims: claims::Claims,
     pub joint: Option<joints::Joint>,
 }
@@ -31,6 +33,16 @@ pub(crate) enum Wait {
     /// The answer has yet to come.
     Asking,
     Queued,
+}
+
+/// Whether a behavior could have the body.
+#[derive(Clone, Copy, PartialEq)]
+enum Prospect {
+    Good,
+    /// Another intention has it, and will keep it.
+    Taken,
+    /// It must make way.
+    Yielding,
 }
 
 /// How far a behavior has come with its claims or its partners.
@@ -61,6 +73,10 @@ impl Running {
 }
 
 impl Company {
+    fn is_waiting(&self) -> bool {
+        self.claims.booking.request.is_some() || self.joint.as_ref().is_some_and(|joint| joint.gathering.is_some())
+    }
+
     pub fn audit(&self, audit: &mut Audit) -> Sound {
         self.claims.audit(audit)
     }
@@ -74,7 +90,8 @@ fn company<'m>(mind: &'m mut Mind<impl Above>, id: StackId) -> &'m mut Company {
 pub(super) fn begin(mind: &mut Mind<impl Above>, id: StackId) {
     let written = mind.written(id);
     let joint = written.roles.first().map(|role| joints::Joint::new(role.name.clone()));
-    let company = Company { key: written.company, wait: Wait::No, claims: Default::default(), joint };
+    let company =
+        Company { key: written.company, wait: Wait::No, is_put_off: false, claims: Default::default(), joint };
     mind.running(id).company = Some(Box::new(company));
 }
 
@@ -91,11 +108,19 @@ pub fn priority_of<U: Above>(mind: &Mind<U>, id: StackId) -> i32 {
     written.into_iter().fold(schedule::priority(mind, id), i32::max)
 }
 
-fn could_have_body(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> bool {
-    let (priority, claim) = (priority_of(mind, id), mind.claim(id).clone());
+/// While it waits for others it does not look at the body, so that what it does follows from changes alone.
+fn prospect(mind: &mut Mind<impl Above>, id: StackId, standing: Standing, is_away: bool) -> Prospect {
+    let (priority, claim, own) = (priority_of(mind, id), mind.claim(id).clone(), company(mind, id));
+    own.is_put_off &= !claim.held;
+    let (is_put_off, is_waiting) = (own.is_put_off, own.is_waiting());
     let stays =
         |holder| arbiter::rank(mind, holder) >= priority && switches::suspender_of(mind, holder) != Some(claim.root);
-    standing != Standing::Yielding && (claim.held || !arbiter::claimants(mind, claim.root, claim.channels).any(stays))
+    match standing {
+        Standing::Yielding => Prospect::Yielding,
+        _ if !is_away || claim.held || is_waiting => Prospect::Good,
+        _ if is_put_off || arbiter::claimants(mind, claim.root, claim.channels).any(stays) => Prospect::Taken,
+        _ => Prospect::Good,
+    }
 }
 
 /// Asks for what is due. Unless the behavior may go on with its phases, it says whether anything has moved.
@@ -109,7 +134,8 @@ pub(super) fn attend(mind: &mut Mind<impl Above>, id: StackId, standing: Standin
     if is_ending {
         return None;
     }
-    let is_welcome = if is_away { could_have_body(mind, id, standing) } else { standing != Standing::Yielding };
+    let prospect = prospect(mind, id, standing, is_away);
+    let is_welcome = prospect == Prospect::Good;
     if !is_welcome && joints::step_out(mind, id) {
         return Some(true);
     }
@@ -120,7 +146,11 @@ pub(super) fn attend(mind: &mut Mind<impl Above>, id: StackId, standing: Standin
     });
     let wait = match progress {
         Ok(Progress::Waits(wait)) => wait,
-        Ok(Progress::Met | Progress::Later) => Wait::No,
+        Ok(Progress::Met) => Wait::No,
+        Ok(Progress::Later) => {
+            company(mind, id).is_put_off |= prospect == Prospect::Taken;
+            Wait::No
+        }
         Err(fault) => {
             running::end_behavior(mind, id, Outcome::Failed(fault));
             return Some(true);

@@ -3,7 +3,7 @@
 use super::Wait;
 use crate::behaviors::instances::{Identity, Instance, Rules, Status};
 use crate::behaviors::running::Written;
-use crate::behaviors::{Above, instances, rules};
+use crate::behaviors::{Above, instances, rules, scores};
 use crate::effect::StackId;
 use crate::intentions::{Mind, Note, State, conditions};
 
@@ -15,6 +15,10 @@ impl Rules {
         self.instances.iter().filter_map(|own| {
             if let Status::Waiting { is_ready, .. } = own.status { Some((own, is_ready)) } else { None }
         })
+    }
+
+    pub fn has_kept_waiting(&self, identity: &Identity) -> bool {
+        self.waiting().any(|(own, _)| own.identity == *identity)
     }
 
     pub fn keeps_waiting(&self, identity: &Identity) -> bool {
@@ -86,16 +90,21 @@ fn give_up(mind: &mut Mind<impl Above>, id: StackId, stack: StackId) -> bool {
     true
 }
 
-/// One that is ready, and does not beat the running instance of its rule or tier, must not keep what it was granted.
+/// One that would not beat the running instance of its rule or tier must not be granted anything, or keep it.
 pub fn drop_losers(
     mind: &mut Mind<impl Above>,
     id: StackId,
     written: &Written,
     (current, stack): (&Identity, StackId),
 ) -> bool {
-    let (tier, mut waiting) = (&written.rules[current.rule].tier, mind.agent.running(id).rules.waiting());
+    let (rule, rules) = (&written.rules[current.rule], &mind.agent.running(id).rules);
+    let to_beat = rules.instance(stack).and_then(|own| own.worth.as_ref()).map(|worth| worth.score);
+    let rivals = rules.waiting().filter(|(own, _)| rule.tier.contains(&own.identity.rule));
+    let rivals: Vec<_> = rivals.map(|(own, is_ready)| (own.identity.clone(), own.stack, is_ready)).collect();
+    let mut has_hope = |identity: &Identity| {
+        to_beat.is_some_and(|bar| scores::score_now(mind, id, written, identity).is_none_or(|own| own > bar))
+    };
     let loser =
-        waiting.find(|(own, is_ready)| *is_ready && tier.contains(&own.identity.rule)).map(|(own, _)| own.stack);
-    drop(waiting);
+        rivals.into_iter().find(|(identity, _, is_ready)| *is_ready || !has_hope(identity)).map(|(_, stack, _)| stack);
     loser.filter(|_| !mind.has_paused() && !is_asking(mind, stack)).is_some_and(|loser| give_up(mind, id, loser))
 }

@@ -108,6 +108,7 @@ pub(super) fn reserve(
 }
 
 /// It is after no object for now. Those that it carries stay its own.
+#[inline]
 pub fn release(mind: &mut Mind<impl Above>, id: StackId) {
     let running = mind.running(id);
     let reserved =

@@ -56,7 +56,8 @@ fn check_whole(world: &World, view: &AgentView) {
         let choice = link.choice.as_ref().filter(|choice| choice.recorded).expect("its choice was recorded");
         let taken = choice.candidates.iter().position(|candidate| candidate.verdict == Verdict::Chosen).unwrap();
         assert_eq!(choice.candidates[taken].place.start(), link.place.start());
-        assert!(choice.candidates[taken + 1..].iter().all(|later| later.verdict == Verdict::Outranked));
+        let is_scored = choice.candidates[taken].reason().contains("it scores");
+        assert!(choice.candidates[taken + 1..].iter().all(|later| is_scored || later.verdict == Verdict::Outranked));
         for earlier in &choice.candidates[..taken] {
             assert!(!matches!(earlier.verdict, Verdict::Applies | Verdict::Outranked | Verdict::Unknown));
             assert_eq!(earlier.conjunct.is_some(), earlier.verdict == Verdict::ConditionFails);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mind_lang::Term;
 use mind_lang::ir::Name;
 
+use super::agent_named;
 use crate::agent::Agent;
 use crate::behaviors::company::claims;
 use crate::behaviors::objects::reserving;
@@ -53,7 +54,7 @@ pub(super) fn index(world: &mut World, name: &Name) {
 }
 
 fn take_away(world: &mut World, name: &Name, behaviors: Vec<StackId>) {
-    let Some((place, _)) = world.agent_named(name) else { return };
+    let Some((place, _)) = agent_named(world, name) else { return };
     world.with(place, |mind| {
         for id in behaviors {
             mind.agent.behavior(id).is_some().then(|| claims::lose(mind, id));
@@ -78,14 +79,14 @@ pub(super) fn grant(world: &mut World) {
     }
     if world.shared.registry.has_news() {
         for name in std::mem::take(&mut registry(world).moved) {
-            let follower = world.agent_named(&name).filter(|(_, agent)| agent.interest.may_meet(QUEUE));
+            let follower = agent_named(world, &name).filter(|(_, agent)| agent.interest.may_meet(QUEUE));
             follower.map(|(place, _)| place).map(|place| world.with(place, |mind| mind.touch(QUEUE)));
         }
     }
 }
 
 fn answer(world: &mut World, turn: &Turn) -> Option<()> {
-    let (place, registry) = (world.agent_named(&turn.name)?.0, &world.shared.registry);
+    let (place, registry) = (agent_named(world, &turn.name)?.0, &world.shared.registry);
     let waiting =
         registry.entries_of(&turn.name).iter().filter_map(|it| it.waiting.as_ref()).find(|it| it.turn == *turn)?;
     let granted = registry.choose(turn, &waiting.request);

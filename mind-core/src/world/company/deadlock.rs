@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mind_lang::Term;
 use mind_lang::ir::Name;
 
+use super::agent_named;
 use crate::behaviors::company::claims;
 use crate::effect::StackId;
 use crate::shared::bookings::{Purpose, Slot};
@@ -18,7 +19,7 @@ struct Stuck<'w> {
 }
 
 fn stuck<'w>(world: &'w World, name: &Name) -> Vec<Stuck<'w>> {
-    let (Some((_, agent)), entries) = (world.agent_named(name), world.shared.registry.entries_of(name)) else {
+    let (Some((_, agent)), entries) = (agent_named(world, name), world.shared.registry.entries_of(name)) else {
         return Vec::new();
     };
     let waiting =
@@ -51,9 +52,9 @@ pub(super) fn break_one(world: &mut World) {
         let count = knot.len();
         knot.retain(|Stuck { waiting, .. }| {
             let is_kept = |slot: &Slot| {
-                keepers
-                    .get(&slot.thing)
-                    .is_some_and(|all| all.len() >= slot.capacity as usize && !all.contains(&waiting.turn.name))
+                keepers.get(&slot.thing).is_some_and(|all| {
+                    all.len() - usize::from(all.contains(&waiting.turn.name)) >= slot.capacity as usize
+                })
             };
             waiting.request.sets.iter().all(|set| {
                 // Two wants of one class need two things.
@@ -74,8 +75,7 @@ pub(super) fn break_one(world: &mut World) {
         .iter()
         .filter_map(|it| Some((&it.waiting.turn, it.keeps.iter().find(|(thing, _)| wanted.contains(thing))?.1)));
     let Some((turn, holder)) = holders.max_by_key(|(turn, _)| *turn) else { return };
-    world
-        .agent_named(&turn.name)
+    agent_named(world, &turn.name)
         .map(|(place, _)| place)
         .map(|place| world.with(place, |mind| claims::break_deadlock(mind, holder)));
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mind_lang::ir::Name;
 
+use super::agent_named;
 use crate::agent::Mind;
 use crate::behaviors::company::joints::{self, Gathering, Invitation, Refusal};
 use crate::beliefs::Reads;
@@ -72,7 +73,7 @@ fn tell<T>(world: &mut World, name: &Name, work: impl FnOnce(&mut Mind) -> T) ->
 
 /// Whether a member still has its part in this joint behavior.
 fn is_in(world: &World, (name, stack): &(Name, StackId), members: &Members) -> bool {
-    world.agent_named(name).and_then(|(_, agent)| joints::formed(agent)) == Some((*stack, members))
+    agent_named(world, name).and_then(|(_, agent)| joints::formed(agent)) == Some((*stack, members))
 }
 
 pub(super) fn tell_of_partings(world: &mut World) {
@@ -108,14 +109,14 @@ pub(super) fn attend(world: &mut World, changed: &[Name]) {
 
 /// Ends a member whose partner is gone, and lets all go on once each has come to a `.together`.
 fn keep_in_step(world: &mut World, name: &Name) -> Option<()> {
-    let (id, members) = joints::formed(world.agent_named(name)?.1).map(|(id, members)| (id, members.clone()))?;
+    let (id, members) = joints::formed(agent_named(world, name)?.1).map(|(id, members)| (id, members.clone()))?;
     let present: Vec<&(Name, StackId)> = members.iter().filter(|member| is_in(world, member, &members)).collect();
-    let is_undecided = world.agent_named(name)?.1.running(id).ending.is_none();
+    let is_undecided = agent_named(world, name)?.1.running(id).ending.is_none();
     if is_undecided && (present.len() < members.len() || !members.contains(&(name.clone(), id))) {
         return tell(world, name, |mind| joints::hear_of_end(mind, id, false));
     }
     let arrivals = |(name, stack): &(Name, StackId)| {
-        Some(joints::arrivals(world.agent_named(name)?.1, *stack)).filter(|it| !it.is_empty())
+        Some(joints::arrivals(agent_named(world, name)?.1, *stack)).filter(|it| !it.is_empty())
     };
     for ((name, _), stacks) in
         present.iter().zip(present.iter().map(|member| arrivals(member)).collect::<Option<Vec<_>>>()?)
@@ -181,7 +182,7 @@ impl Casting {
 /// Every candidate is asked when the poster is new or has become free, and else only if one who has changed is willing.
 fn try_to_form(world: &mut World, (_, _, name, id): &Poster, changed: &[&Name]) -> Option<()> {
     let (id, has_changed) = (*id, changed.contains(&name));
-    let own = world.agent_named(name)?.1.behavior(id)?.joint()?.gathering.as_ref()?;
+    let own = agent_named(world, name)?.1.behavior(id)?.joint()?.gathering.as_ref()?;
     let (is_answered, was_busy) = (own.is_answered, own.was_busy);
     if was_busy && !has_changed {
         return None;
@@ -222,7 +223,7 @@ fn try_to_form(world: &mut World, (_, _, name, id): &Poster, changed: &[&Name]) 
 fn cast(world: &mut World, casting: &mut Casting) -> bool {
     let key = casting.invitation.goal.key();
     let is_after_it = |(_, _, name, id): &&Poster| {
-        world.agent_named(name).is_some_and(|(_, it)| it.stacks.has(*id) && it.goal_of(*id).key() == key)
+        agent_named(world, name).is_some_and(|(_, it)| it.stacks.has(*id) && it.goal_of(*id).key() == key)
     };
     let gatherings = world.company.joints.gatherings.iter().filter(|_| casting.invitation.cast.contains(&None));
     let (mut order, mut next_age) = (Vec::from_iter(gatherings.filter(is_after_it).map(|poster| poster.2.clone())), 0);

@@ -66,81 +66,79 @@ impl Company {
     }
 }
 
-impl World {
-    fn agent_named(&self, name: &Name) -> Option<(u32, &Agent)> {
-        let place = *self.shared.names.get(name)?;
-        Some((place, &self.places[place as usize].as_ref()?.agent))
-    }
+fn agent_named<'w>(world: &'w World, name: &Name) -> Option<(u32, &'w Agent)> {
+    let place = *world.shared.names.get(name)?;
+    Some((place, &world.places[place as usize].as_ref()?.agent))
+}
 
-    /// After the agents have thought, with `spent` steps.
-    #[inline(never)]
-    pub(super) fn keep_company(&mut self, mut spent: u64) {
-        for round in 1.. {
-            self.settle();
-            if self.awake.is_empty() {
-                break;
-            }
-            if round == ROUNDS || spent >= self.frame_steps() {
-                self.put_off_awake();
-                break;
-            }
-            let was_busy = self.busy;
-            spent = self.think(spent);
-            self.busy |= was_busy;
+/// After the agents have thought, with `spent` steps.
+#[inline(never)]
+pub(super) fn keep_company(world: &mut World, mut spent: u64) {
+    for round in 1.. {
+        settle(world);
+        if world.awake.is_empty() {
+            break;
         }
-        let mut seen = BTreeSet::new();
-        self.restless.retain(|agent| seen.insert(*agent));
+        if round == ROUNDS || spent >= world.frame_steps() {
+            put_off_awake(world);
+            break;
+        }
+        let was_busy = world.busy;
+        spent = world.think(spent);
+        world.busy |= was_busy;
     }
+    let mut seen = BTreeSet::new();
+    world.restless.retain(|agent| seen.insert(*agent));
+}
 
-    fn put_off_awake(&mut self) {
-        let (awake, next_turn) = (std::mem::take(&mut self.awake), self.next_turn);
-        self.put_off(&awake);
-        self.next_turn = next_turn;
-    }
+fn put_off_awake(world: &mut World) {
+    let (awake, next_turn) = (std::mem::take(&mut world.awake), world.next_turn);
+    world.put_off(&awake);
+    world.next_turn = next_turn;
+}
 
-    fn settle(&mut self) {
-        while self.company.is_due() {
-            joints::tell_of_partings(self);
-            if std::mem::take(&mut self.company.has_new_game_claims) {
-                claims::count_game_claims(self);
-            }
-            let (mut changed, mut seen) = (std::mem::take(&mut self.company.changed), BTreeSet::new());
-            changed.retain(|name| seen.insert(name.clone()));
-            for name in &changed {
-                claims::index(self, name);
-                joints::index(self, name);
-                let awaits =
-                    self.agent_named(name).filter(|(_, it)| it.upper().is_some_and(|own| own.wishes.awaits_world));
-                awaits
-                    .map(|(place, _)| place)
-                    .map(|place| self.with(place, |mind| mind.agent.wishes().awaits_world = false));
-            }
-            claims::grant(self);
-            joints::attend(self, &changed);
-            deadlock::break_one(self);
+fn settle(world: &mut World) {
+    while world.company.is_due() {
+        joints::tell_of_partings(world);
+        if std::mem::take(&mut world.company.has_new_game_claims) {
+            claims::count_game_claims(world);
         }
+        let (mut changed, mut seen) = (std::mem::take(&mut world.company.changed), BTreeSet::new());
+        changed.retain(|name| seen.insert(name.clone()));
+        for name in &changed {
+            claims::index(world, name);
+            joints::index(world, name);
+            let awaits =
+                agent_named(world, name).filter(|(_, it)| it.upper().is_some_and(|own| own.wishes.awaits_world));
+            awaits
+                .map(|(place, _)| place)
+                .map(|place| world.with(place, |mind| mind.agent.wishes().awaits_world = false));
+        }
+        claims::grant(world);
+        joints::attend(world, &changed);
+        deadlock::break_one(world);
     }
+}
 
-    /// For a world that has just been read. Unless all its agents go on exactly, some may have let go of things.
-    pub(super) fn find_company(&mut self, is_exact: bool) {
-        self.shared.has_company = self.shared.programs.iter().any(|loaded| loaded.has_company);
-        let agents = self.places.iter().flatten().map(|seat| &seat.agent);
-        self.shared.has_company |= agents.flat_map(|agent| agent.behaviors()).any(|running| running.company.is_some());
-        claims::count_game_claims(self);
-        let names: Vec<Name> = self.places.iter().flatten().map(|seat| seat.agent.name.clone()).collect();
-        let earlier = std::mem::take(&mut self.awake);
-        for name in &names {
-            claims::index(self, name);
-            joints::index(self, name);
-        }
-        if is_exact {
-            claims::forget_news(self);
-        } else {
-            names.iter().for_each(|name| claims::retry(self, name));
-            self.company.changed.extend(names);
-            self.settle();
-        }
-        self.put_off_awake();
-        self.awake = earlier;
+/// For a world that has just been read. Unless all its agents go on exactly, some may have let go of things.
+pub(super) fn find_company(world: &mut World, is_exact: bool) {
+    world.shared.has_company = world.shared.programs.iter().any(|loaded| loaded.has_company);
+    let agents = world.places.iter().flatten().map(|seat| &seat.agent);
+    world.shared.has_company |= agents.flat_map(|agent| agent.behaviors()).any(|running| running.company.is_some());
+    claims::count_game_claims(world);
+    let names: Vec<Name> = world.places.iter().flatten().map(|seat| seat.agent.name.clone()).collect();
+    let earlier = std::mem::take(&mut world.awake);
+    for name in &names {
+        claims::index(world, name);
+        joints::index(world, name);
     }
+    if is_exact {
+        claims::forget_news(world);
+    } else {
+        names.iter().for_each(|name| claims::retry(world, name));
+        world.company.changed.extend(names);
+        settle(world);
+    }
+    put_off_awake(world);
+    world.awake = earlier;
 }

@@ -20,7 +20,7 @@ use crate::patch::{Patches, Sequel, frames};
 use crate::shared::{Added, GONE, PlanRef, Shared};
 use crate::weight::out_of_memory;
 use crate::world::resync::dormant;
-use crate::world::{Seat, World};
+use crate::world::{Seat, World, company};
 
 /// Compiling a part of a plan takes about as long as looking at this many.
 const COMPILING: u64 = 64;
@@ -111,7 +111,7 @@ impl Reader {
         world.queries.retain(|_, (agent, ..)| world.ids.contains_key(agent));
         changed.into_iter().try_for_each(|(place, outline, sequel)| self.take_up(world, place, outline, sequel))?;
         dormant::keep_dormant(world, sleepers)?;
-        world.find_company(is_exact);
+        company::find_company(world, is_exact);
         Ok(is_exact)
     }
 

@@ -1,0 +1,1 @@
+behavior chop { needs axe. until done. execute { true -> work(tree). } }
