@@ -137,6 +137,8 @@ pub(crate) struct Behavior {
     pub roles: Vec<(Node, Option<Node>)>,
     pub gather: Option<Node>,
     pub scoring: Scoring,
+    /// Where it says `inertia`, `weighted` or `rescore`.
+    pub scoring_words: Vec<Span>,
     pub until: Option<Node>,
     pub maintain: Option<Node>,
     pub timeout: Option<Node>,

@@ -54,6 +54,19 @@ fn a_mind_is_checked_against_each_body_that_uses_it() {
 }
 
 #[test]
+fn a_claimed_class_is_one_of_the_world() {
+    let world = format!("{WORLD}\n[kinds.bench]\nis = [\"seat\"]\n");
+    let report = |claims: &str| {
+        let pet = format!("{PET}behavior rest {{ claims {claims}. execute {{ true -> .done. }} }}");
+        check(&[("world.toml", &world), ("pet.asl", &pet)], &["."]).1
+    };
+    let right = report("seat[2s] & token(turn, 2) | bench | offering(rest)");
+    assert!(right.ends_with("0 errors, 0 warnings\n"), "{right}");
+    let wrong = report("token(turn) & seet");
+    assert!(wrong.contains("the world has no class `seet`") && wrong.contains("did you mean `seat`?"), "{wrong}");
+}
+
+#[test]
 fn what_a_world_asks_of_its_minds_is_checked() {
     for (right, wrong, code, parts) in [
         ("\"play\"", "\"paly\"", 0, ["no plan for the goal `paly/0`", "world.toml:15", "did you mean `play/0`?"]),

@@ -1,7 +1,7 @@
 //! Every literal and call of a program, with the part that it plays there.
 
 use crate::program::Phase;
-use crate::syntax::{Behavior, Item, Kind, Node};
+use crate::syntax::{Behavior, Item, Kind, Node, Rule};
 use crate::term::{Change, Op, Trigger};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub(super) enum Role {
     Believed,
     /// A belief that a condition asks about.
     Read,
+    /// The pattern of a `remember`.
+    Remembered,
     /// The pattern of a `.sense`.
     Sensed,
     /// The content of a message.
@@ -94,7 +96,8 @@ impl<'a> Walk<'a> {
                 self.watch(emotion.rates.iter().filter_map(|(_, condition)| condition.as_ref()));
                 self.add(As::Literal(Role::Believed), emotion.thresholds.iter().map(|(belief, ..)| belief));
             }
-            Item::Include { .. } | Item::Remember(..) => {}
+            Item::Remember(pattern, _) => self.found.push(Mention { role: Role::Remembered, node: pattern }),
+            Item::Include { .. } => {}
         }
     }
 
@@ -117,10 +120,16 @@ impl<'a> Walk<'a> {
     fn behavior(&mut self, behavior: &'a Behavior) {
         self.heading(behavior.label.as_ref(), behavior.trigger.as_ref(), behavior.context.as_ref());
         self.watch(behavior.until.iter().chain(&behavior.maintain));
-        let narrowings = behavior.needs.iter().flatten().filter_map(|need| need.narrowing.as_ref());
+        let narrowings =
+            behavior.needs.iter().chain(&behavior.claims).flatten().filter_map(|need| need.narrowing.as_ref());
+        self.add(As::Condition, behavior.roles.iter().flat_map(|(_, condition)| condition));
         self.add(As::Condition, narrowings.map(|(_, condition)| condition));
         for rule in &behavior.rules {
-            self.watch([&rule.condition]);
+            // What drifts in a scored rule is looked at again by a timer.
+            match score(rule) {
+                Some(score) => self.pending.extend([(As::Condition, &rule.condition), (As::Value, score)]),
+                None => self.watch([&rule.condition]),
+            }
             self.add(As::Step, [&rule.body]);
         }
         for block in &behavior.blocks {
@@ -201,6 +210,10 @@ pub(super) fn is_formula(node: &Node) -> bool {
 /// The conditions of a label's `maintain` flags.
 pub(super) fn maintained(label: &Node) -> impl Iterator<Item = &Node> {
     label.annotations().iter().filter(|flag| flag.name() == "maintain").flat_map(Node::args)
+}
+
+pub(super) fn score(rule: &Rule) -> Option<&Node> {
+    rule.flags.iter().find(|flag| flag.name() == "score")?.args().first()
 }
 
 /// The nodes directly below one, from the left.

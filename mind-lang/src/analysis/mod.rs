@@ -8,7 +8,7 @@ mod outline;
 mod place;
 mod symbols;
 
-pub use lint::{Action, Surroundings};
+pub use lint::{Action, Partners, Surroundings};
 pub use outline::{Declaration, Declared};
 pub use place::Place;
 pub use symbols::{Symbol, Typing};
@@ -17,6 +17,8 @@ use crate::compile::{Draft, draft};
 use crate::diagnostic::Diagnostic;
 use crate::program::Program;
 use crate::source::Sources;
+use crate::syntax::Item;
+use crate::term::Trigger;
 use mention::Role;
 use outline::Lexed;
 
@@ -71,8 +73,31 @@ impl Analysis {
 
     /// The beliefs that it may tell other agents.
     pub fn told(&self) -> Vec<Signature> {
-        let mentions = mention::all(&self.draft.items).into_iter().filter(|mention| mention.role == Role::Sent);
+        self.mentioned(&[Role::Sent])
+    }
+
+    /// The beliefs that it has, adds or can answer for.
+    pub fn believed(&self) -> Vec<Signature> {
+        self.mentioned(&[Role::Believed, Role::Handled(Trigger::Test)])
+    }
+
+    /// The goals that it has plans for.
+    pub fn goals(&self) -> Vec<Signature> {
+        self.mentioned(&[Role::Handled(Trigger::Achieve)])
+    }
+
+    fn mentioned(&self, roles: &[Role]) -> Vec<Signature> {
+        let mentions = mention::all(&self.draft.items).into_iter().filter(|mention| roles.contains(&mention.role));
         mentions.map(|mention| (mention.node.name().to_owned(), mention.node.args().len())).collect()
+    }
+
+    /// Its joint behaviors, each with the path of the file that it is written in.
+    pub fn joints(&self) -> Vec<(Signature, &str)> {
+        let heads = self.draft.items.iter().filter_map(|item| match item {
+            Item::Behavior(own) if !own.roles.is_empty() => own.trigger.as_ref()?.args().first(),
+            _ => None,
+        });
+        heads.map(|head| ((head.name().to_owned(), head.args().len()), self.sources().name(head.span.file))).collect()
     }
 
     /// A file's declarations in written order, the broken ones too.

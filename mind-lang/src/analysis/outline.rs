@@ -16,14 +16,18 @@ pub enum Declared {
     Goal,
     /// A plan.
     Plan(Trigger),
-    /// A behavior.
+    /// A behavior, joint or not.
     Behavior,
+    /// A role of a joint behavior.
+    Role,
     /// A phase of a behavior.
     Phase,
     /// An emotion.
     Emotion,
     /// A threshold of an emotion.
     Threshold,
+    /// A `remember`.
+    Remember,
     /// An include or a namespace.
     Directive,
     /// Text that begins like none of these.
@@ -49,7 +53,7 @@ pub struct Declaration {
     pub label: Option<String>,
     /// For a sub-plan, the position of its parent in the file's outline.
     pub parent: Option<usize>,
-    /// Phases or thresholds.
+    /// Roles and phases, or thresholds.
     pub parts: Vec<Declaration>,
 }
 
@@ -154,7 +158,7 @@ impl<'a> Lexed<'a> {
         declaration.heading = self.span(head.min(end - 1)).to(self.span(body - 1));
         declaration.label = self.name(start + 1).filter(|_| head > start).map(str::to_owned);
         declaration.parts = match kind {
-            Declared::Behavior => self.phases(body, end),
+            Declared::Behavior => self.roles_and_phases(body, end),
             Declared::Emotion => self.thresholds(body, end),
             _ => Vec::new(),
         };
@@ -188,8 +192,9 @@ impl<'a> Lexed<'a> {
     fn opening(&self, head: usize) -> (Declared, usize) {
         let named = self.name(head + 1).is_some() && self.indent(head + 1).is_none();
         let (kind, length) = match (self.spelling(head), self.spelling(head + 1)) {
-            ("behavior" | "behaviour", _) if named => (Declared::Behavior, 1),
+            ("behavior" | "behaviour" | "joint", _) if named => (Declared::Behavior, 1),
             ("emotion", _) if named => (Declared::Emotion, 1),
+            ("remember", next) if named || next == "~" => (Declared::Remember, 1),
             ("+", "!") => (Declared::Plan(Trigger::Achieve), 2),
             ("-", "!") => (Declared::Plan(Trigger::Failed), 2),
             ("^", "!") => (Declared::Plan(Trigger::State), 2),
@@ -231,14 +236,14 @@ impl<'a> Lexed<'a> {
             || self.before(at, 1) == "not"
             || braces > 0;
         match self.opening(at).0 {
-            Declared::Behavior | Declared::Emotion => true,
+            Declared::Behavior | Declared::Emotion | Declared::Remember => true,
             Declared::Plan(Trigger::Achieve | Trigger::Failed) => self.before(at, 1) != "{",
             Declared::Plan(_) | Declared::Goal | Declared::Belief => !goes_on,
             _ => self.spelling(at) == "@" && self.before(at, 1) != "{",
         }
     }
 
-    fn phases(&self, open: usize, end: usize) -> Vec<Declaration> {
+    fn roles_and_phases(&self, open: usize, end: usize) -> Vec<Declaration> {
         let (mut phases, mut depth) = (Vec::<Declaration>::new(), 0);
         let mut is_open = false;
         for at in open..end {
@@ -247,6 +252,12 @@ impl<'a> Lexed<'a> {
             if begins && Phase::ALL.iter().any(|phase| phase.name() == word) {
                 phases.push(self.part(Declared::Phase, at, at, at + 1));
                 is_open = true;
+            }
+            if let (true, "role", Token::Variable(name)) = (begins && at + 1 < end, word, self.token(at + 1)) {
+                let is_past = |at: &usize| matches!(self.spelling(*at), "." | "{" | "}" | "role" | "execute");
+                let last = (at + 2..end).find(is_past).unwrap_or(end);
+                phases.push(Declaration { name: (*name).to_owned(), ..self.part(Declared::Role, at + 1, at, last) });
+                is_open = false;
             }
             depth += i32::from(word == "{") - i32::from(word == "}");
             if let Some(phase) = phases.last_mut().filter(|_| is_open) {

@@ -29,6 +29,8 @@ pub enum Place {
     Heading,
     /// A class of object, after `needs`.
     Need,
+    /// A class of object or a token, after `claims`.
+    Claim,
     /// A clause of an emotion.
     EmotionClause,
     /// A flag in a plan's label.
@@ -65,9 +67,11 @@ impl<'a> Lexed<'a> {
             back += 1 + usize::from(self.name(at.wrapping_sub(back + 1)).is_some());
         }
         match (self.before(at, back), place) {
-            ("!" | "!!", _) | ("to" | "from", Place::Heading) | ("behavior" | "behaviour", Place::Top) => Place::Goal,
+            ("!" | "!!", _) | ("to" | "from", Place::Heading) | ("behavior" | "behaviour" | "joint", Place::Top) => {
+                Place::Goal
+            }
             ("emotion", Place::Top) => Place::Emotion,
-            ("+" | "-", Place::Top | Place::Step | Place::Heading) => Place::Belief,
+            ("+" | "-", Place::Top | Place::Step | Place::Heading) | ("remember", Place::Top) => Place::Belief,
             _ => place,
         }
     }
@@ -107,6 +111,7 @@ impl<'a> Lexed<'a> {
             ("=" | "==" | "\\==" | "=..", Place::Step) => Place::Value,
             ("uses", Place::Clause) => Place::Channel,
             ("needs", Place::Clause) => Place::Need,
+            ("claims", Place::Clause) => Place::Claim,
             (word, Place::Clause) if Phase::ALL.iter().any(|phase| phase.name() == word) => Place::Heading,
             (_, Place::Clause) => Place::Value,
             _ => place,
@@ -120,7 +125,12 @@ impl<'a> Lexed<'a> {
             ("{", Declared::Behavior) if is_outermost => Place::Clause,
             ("{", Declared::Emotion) if is_outermost => Place::EmotionClause,
             ("{", Declared::Directive) => Place::Directive,
-            ("{", _) if before == "execute" => Place::Condition,
+            ("{", _)
+                if before == "execute"
+                    || place == Place::Heading && self.before(at, 2) == "execute" && before.is_empty() =>
+            {
+                Place::Condition
+            }
             ("{", _) => Place::Step,
             ("[", _) if is_outermost && (before == "@" || self.before(at, 2) == "@") => Place::PlanFlag,
             ("[", _) if is_outermost && is_in_label && declaration.label.is_some() => Place::PlanFlag,

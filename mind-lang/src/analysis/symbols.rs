@@ -29,6 +29,8 @@ pub struct Typing {
     pub place: Place,
     /// The variables of the declaration around it.
     pub variables: Vec<String>,
+    /// Those that are roles.
+    pub roles: Vec<String>,
 }
 
 impl Analysis {
@@ -73,7 +75,13 @@ impl Analysis {
         })
     }
 
-    /// The declarations that a name refers to: those of its arity, or else all of that name.
+    /// The roles of the joint behavior around a position.
+    fn roles_at(&self, position: Span) -> impl Iterator<Item = &Declaration> {
+        let parts = self.declaration_at(position.file, position.start).into_iter().flat_map(|whole| &whole.parts);
+        parts.filter(|part| part.kind == Declared::Role)
+    }
+
+    /// The declarations that a name refers to: those of its arity, or else all of that name. For a variable, its role.
     pub fn declarations_of(&self, symbol: &Symbol) -> Vec<&Declaration> {
         const GOAL: &[Declared] = &[Declared::Plan(Trigger::Achieve), Declared::Behavior];
         const BELIEF: &[Declared] =
@@ -86,7 +94,8 @@ impl Analysis {
             Some(Place::Condition | Place::Top | Place::EmotionClause) => &[BELIEF],
             Some(Place::Emotion) => &[EMOTION],
             Some(Place::Value) => &[BELIEF, GOAL, EMOTION],
-            _ => &[],
+            Some(_) => &[],
+            None => return self.roles_at(symbol.span).filter(|role| role.name == symbol.name).collect(),
         };
         let mut found = Vec::new();
         for kinds in choices {
@@ -136,7 +145,7 @@ impl Analysis {
         let tokens = |span: Span| lexed.first_from(span.start)..lexed.first_from(span.end);
         let (mut start, end) = (lexed.first_from(declaration.span.start), lexed.first_from(position.start));
         let (first, mut depth) = (start, 0);
-        // The clauses of a behavior or an emotion see its heading, and nothing of one another.
+        // The clauses of a behavior or an emotion see its heading and its roles, and nothing else of one another.
         for at in first..end {
             depth += i32::from(lexed.spelling(at) == "{") - i32::from(lexed.spelling(at) == "}");
             if lexed.spelling(at) == "."
@@ -146,7 +155,12 @@ impl Analysis {
             }
         }
         let is_over = depth <= 0 && start > first;
-        let mut parts = if is_over { Vec::new() } else { vec![start..end, tokens(declaration.heading)] };
+        let mut parts = Vec::new();
+        if !is_over {
+            parts.push(start..end);
+            parts.extend(self.roles_at(position).map(|role| tokens(role.name_span)));
+            parts.push(tokens(declaration.heading));
+        }
         while let Some(parent) = declaration.parent.and_then(|parent| self.outline(position.file).get(parent)) {
             parts.push(tokens(parent.heading));
             declaration = parent;
@@ -176,7 +190,8 @@ impl Analysis {
                 variables.extend((*name != "_").then(|| (*name).to_owned()));
             }
         }
-        Some(Typing { span, place: lexed.place(self.declaration_at(file, span.start), at), variables })
+        let roles = self.roles_at(span).map(|role| role.name.clone()).collect();
+        Some(Typing { span, place: lexed.place(self.declaration_at(file, span.start), at), variables, roles })
     }
 
     /// The beliefs that the program adds, asks about or has plans for.

@@ -104,7 +104,7 @@ impl Compiler<'_> {
     fn need(&mut self, scope: &mut Scope, need: &syntax::Need) -> Need {
         Need {
             way: need.way,
-            class: scope.term(&need.class),
+            class: self.term(scope, &need.class),
             narrowing: need
                 .narrowing
                 .as_ref()

@@ -68,6 +68,7 @@ impl<'a> Parser<'a> {
                 .into());
         }
         written.push(word);
+        behavior.scoring_words.extend(matches!(word, "inertia" | "weighted" | "rescore").then_some(span));
         match word {
             "execute" => {
                 return self.clauses(Parser::is_past_rules, |parser| {

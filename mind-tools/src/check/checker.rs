@@ -9,6 +9,7 @@ use mind_lang::analysis::{Action, Analysis, Signature, Surroundings};
 use mind_lang::ir::{Builtin, Diagnostic, Plan, Trigger, Way};
 
 use super::cast::WORLD_FILE;
+use super::partners::Member;
 use super::{Cast, Setup};
 use crate::files;
 use crate::manifest::{read_manifest, unplaced};
@@ -27,13 +28,16 @@ pub(crate) struct Checker<'a> {
     casts: BTreeMap<PathBuf, Result<Rc<Cast>, String>>,
     /// What the programs of each folder may tell one another.
     told: BTreeMap<PathBuf, Vec<Signature>>,
+    /// The programs of each folder that have joint behaviors.
+    pub(super) members: BTreeMap<PathBuf, Vec<Member>>,
     /// The text of each folder's programs that have includes.
     including: BTreeMap<PathBuf, Vec<(PathBuf, String)>>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(setup: &'a Setup, read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>) -> Checker<'a> {
-        Checker { setup, read, casts: BTreeMap::new(), told: BTreeMap::new(), including: BTreeMap::new() }
+        let (casts, told, members, including) = Default::default();
+        Checker { setup, read, casts, told, members, including }
     }
 
     pub fn analyse(&self, path: &Path) -> Analysis {
@@ -92,15 +96,16 @@ impl<'a> Checker<'a> {
             mistakes.extend(misfits.into_iter().map(|misfit| with_missing_mark(misfit, analysis)));
             mistakes.extend(cannot_handle(analysis, body).filter(|warning| !analysis.is_silenced(warning)));
         }
-        mistakes.extend(analysis.warnings(&self.surroundings(Path::new(analysis.program().name()), &bodies)));
+        mistakes.extend(analysis.warnings(&self.surroundings(analysis, &bodies)));
         mistakes.sort_by_key(|mistake| mistake.span);
         mistakes.dedup();
         mistakes
     }
 
-    fn surroundings(&mut self, program: &Path, bodies: &[Manifest]) -> Surroundings {
+    fn surroundings(&mut self, analysis: &Analysis, bodies: &[Manifest]) -> Surroundings {
+        let (program, partners) = (Path::new(analysis.program().name()), self.partners(analysis));
         if bodies.is_empty() {
-            return Surroundings::default();
+            return Surroundings { partners, ..Surroundings::default() };
         }
         let declares_percepts = bodies.iter().all(|body| !body.percepts.is_empty());
         let (world, folder) = (self.world_of(program).unwrap_or_default(), files::folder_of(program));
@@ -117,6 +122,7 @@ impl<'a> Checker<'a> {
             classes: world.classes.clone(),
             percepts: bodies.iter().filter(|_| declares_percepts).flat_map(|body| body.percepts.clone()).collect(),
             beliefs: given.chain(self.told.get(folder).into_iter().flatten().cloned()).collect(),
+            partners,
         }
     }
 

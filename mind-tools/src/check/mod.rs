@@ -2,6 +2,7 @@
 
 mod cast;
 mod checker;
+mod partners;
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};

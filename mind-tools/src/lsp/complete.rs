@@ -31,6 +31,7 @@ pub(super) fn at(cursor: &Cursor) -> Vec<CompletionItem> {
         Place::Belief | Place::Condition | Place::Top | Place::Value => offers.beliefs(),
         Place::Step | Place::Action => offers.actions(),
         Place::Channel => offers.channels(),
+        Place::Heading => offers.roles(),
         _ => {}
     }
     if matches!(place, Place::Step | Place::Condition | Place::Value) {
@@ -113,6 +114,12 @@ impl Offers<'_> {
     fn channels(&mut self) {
         for channel in self.cursor.bodies.iter().flat_map(|body| &body.actions).flat_map(|action| &action.channels) {
             self.add(&Name::new(channel).text(), Kind::ENUM_MEMBER, "channel".to_owned(), "");
+        }
+    }
+
+    fn roles(&mut self) {
+        for name in std::mem::take(&mut self.typing.roles) {
+            self.add(&name, Kind::VARIABLE, "role".to_owned(), "");
         }
     }
 

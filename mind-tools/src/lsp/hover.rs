@@ -14,7 +14,7 @@ const MOST_LINES: usize = 12;
 
 pub(super) fn at(cursor: &Cursor) -> Option<Hover> {
     let symbol = cursor.analysis.symbol_at(cursor.file, cursor.offset)?;
-    let place = symbol.place?;
+    let place = symbol.place.unwrap_or(Place::Value);
     let mut parts = standard(&symbol.name);
     let declarations = cursor.analysis.declarations_of(&symbol);
     // A program may use these words for names of its own.

@@ -21,6 +21,8 @@ fn symbol(declaration: &Declaration, lines: &Lines) -> Option<DocumentSymbol> {
         Declared::Plan(Trigger::Added | Trigger::Removed) => SymbolKind::EVENT,
         Declared::Plan(_) => SymbolKind::FUNCTION,
         Declared::Behavior => SymbolKind::CLASS,
+        Declared::Role => SymbolKind::VARIABLE,
+        Declared::Remember => SymbolKind::FIELD,
         Declared::Phase => SymbolKind::METHOD,
         Declared::Emotion => SymbolKind::ENUM,
         Declared::Directive => SymbolKind::MODULE,

@@ -31,6 +31,7 @@ pub(super) fn at(place: Place) -> &'static [Word] {
         Place::Clause => CLAUSES,
         Place::Heading => HEADINGS,
         Place::Need => NEEDS,
+        Place::Claim => CLAIMS,
         Place::EmotionClause => EMOTIONS,
         Place::PlanFlag => PLAN_FLAGS,
         Place::RuleFlag => RULE_FLAGS,
@@ -43,13 +44,21 @@ pub(super) fn at(place: Place) -> &'static [Word] {
 
 const TOP: &[Word] = words! {
     "behavior NAME [: Context] { ... }" "A plan for `+!NAME` whose body is prioritised rules inside a state machine of phases. Only `execute` is required. It succeeds by `until` or `.done`."
-    "emotion NAME { ... }" "A level from 0 to 1 that drifts at a rate, is moved by `.feel`, and keeps a belief for each threshold."
+    "joint NAME [: Context] { ... }" "A behavior with several members, one for each `role`. It begins once all roles are filled, and ends for all when it ends for one."
+    "emotion NAME[(Variable, ...)] { ... }" "A level from 0 to 1 that drifts at a rate, is moved by `.feel`, and keeps a belief for each threshold. With arguments, it has a level for each value of them."
+    "remember Pattern for Time." "A percept that matches is believed for this long after it was last perceived, and any other belief for this long after it was last added."
 };
 
 const CLAUSES: &[Word] = words! {
     "priority N." "A higher priority takes the body from a lower one. The default is 0."
     "uses CHANNEL, ... ." "Claims these channels alone, so that others can run beside it. Without this it claims the whole body."
     "needs CLASS[Time] & ... | ... ." "The objects to fetch and wield first: alternatives (`|`) of sets (`&`), each class with a time to search. They are put back afterwards."
+    "claims CLASS[Time] & ... | ... ." "The slots of objects and the tokens that it must hold before it begins: alternatives (`|`) of sets (`&`), each with a time to wait. It waits without the body, and the rule that led to it is passed over meanwhile."
+    "role Variable [: Condition]." "A member of a joint behavior, whose name the variable holds. The first is whoever posts the goal. The condition is asked of each candidate's own beliefs."
+    "gather Time." "A joint behavior fails with `no_partner` unless its roles are filled within this time. The default is 10s."
+    "inertia Share." "A scored rule must beat the running one's score by this share. The default is 0.1."
+    "weighted." "A new choice among scored rules is drawn in proportion to the scores."
+    "rescore Time." "A scored rule that reads a drifting level, the clock or chance is worked out again this often. The default is 500ms."
     "until Condition." "The behavior succeeds once this holds, whoever brought it about."
     "while Condition." "The behavior fails once this does not hold."
     "timeout Time." "The behavior fails after this long."
@@ -58,7 +67,7 @@ const CLAUSES: &[Word] = words! {
     "slack N." "It may go before a waiting behavior whose priority is up to N higher, if it needs what is already carried."
     "prepare none." "It fetches nothing ahead for the behaviors below it, or for waiting ones."
     "init { Steps }" "Runs first, after the needed objects have been fetched and wielded."
-    "execute { Condition -> Steps. ... }" "The rules. The first whose condition holds runs, for as long as it holds and no earlier one does."
+    "execute [Role] { Condition -> Steps. ... }" "The rules. The first whose condition holds runs, for as long as it holds and no earlier one does."
     "terminate [success|failure|dropped] { Steps }" "Runs on every way out, before what is in hand is stowed."
     "finish { Steps }" "Decides what to keep, with `.keep(Object)`."
     "cleanup { Steps }" "Runs last, before what was taken is put back."
@@ -82,9 +91,15 @@ const NEEDS: &[Word] = words! {
     "offering(Need)" "Takes the object that advertises most for this need."
 };
 
+const CLAIMS: &[Word] = words! {
+    "token(Term[, N])" "A right that at most N agents hold at a time. N is 1 if left out."
+    "offering(Need)" "Takes a slot of the free object that advertises most for this need."
+};
+
 const EMOTIONS: &[Word] = words! {
     "start Level." "The first level, from 0 to 1. The default is 0."
     "rate Change [while Condition]." "The change in each second. The first rate whose condition holds applies."
+    "halflife Time." "While no rate applies, the level comes half of the way back to `start` in this time."
     "while Condition" "The rate applies only while this holds."
     "above Level [until Level]." "The belief before it holds while the level is above this."
     "below Level [until Level]." "The belief before it holds while the level is below this."
@@ -106,6 +121,7 @@ const RULE_FLAGS: &[Word] = words! {
     "timeout(Time)" "The rule fails after this long."
     "cooldown(Time[, Variable, ...])" "After it has run, the rule is passed over for this long. With variables, only for the values that they had."
     "resume" "After a switch or an emergency, the rule goes on from the interrupted action, and repeats no finished step."
+    "score(Value)" "Of neighbouring scored rules, the instance with the highest score runs. A score that is not above 0 is no instance."
     "min(Value)" "Prefers the bindings with the least value."
     "max(Value)" "Prefers the bindings with the greatest value."
 };
@@ -130,7 +146,11 @@ const CONDITIONS: &[Word] = words! {
     "doing(Action)" "Holds while the body carries out the action."
     "emotion(Name, Level)" "Gives an emotion's level. In a condition that is watched, a threshold's belief is cheaper."
     "phase(Goal, Phase)" "Gives the phase that the behavior for a goal is in."
-    "using(Class, Object)" "Gives the object that was chosen for a class in `needs`."
+    "using(Class, Object)" "Gives the object that was chosen for a class in `needs` or `claims`."
+    "place_in_queue(Class, N)" "Holds while a behavior waits for a claim. N is 1 for the next to be served."
+    "slots(Object, N)" "Says how many agents may hold the object at a time. The default is 1."
+    "claimed(Object)" "An agent who believes this passes the object over."
+    "game_claims(Object, Who)" "A percept for the whole world, with which the game holds a slot of an object, or a token."
     "unavailable(Class)" "Holds while no object of the class can be had."
     "taken_from(Object, Place)" "Gives the place from which a behavior took an object."
 };

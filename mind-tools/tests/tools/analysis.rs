@@ -18,6 +18,13 @@ behavior cut(N) : ready {
     emergency +hit(Y) { dodge(Y) }
     switch_out to flee only : loud { shout }
 }
+emotion anger(Who) { halflife 2min. grudge(Who) above 0.5. }
+remember seen(_) for 5s.
+joint saw(Log) {
+    role Lead. role Mate : not grudge(Lead). claims token(saw(Log), 2)[3s] | bench. gather 9s. weighted.
+    execute Lead { [score(A)] emotion(anger(Mate), A) -> .together; work(Log). }
+    terminate Mate failure { shout }
+}
 "#;
 
 const PIECES: &[&str] = &[
@@ -50,6 +57,9 @@ const PIECES: &[&str] = &[
     "é",
     "behavior ",
     "emotion ",
+    "joint ",
+    "role ",
+    "remember ",
     "not ",
     "[]",
     ".wait",

@@ -8,4 +8,5 @@ mod limits;
 mod programs;
 mod reference;
 mod stories;
+mod together;
 mod warnings;

@@ -26,7 +26,7 @@ pub fn run(files: &[(&str, &str)]) -> Run {
 }
 
 #[track_caller]
-fn prints(source: &str, expected: &str) {
+pub fn prints(source: &str, expected: &str) {
     let Run { out, log, .. } = run(&[("a.asl", source)]);
     assert_eq!(out.replace("[a] ", "").lines().collect::<Vec<_>>().join("|"), expected, "{log}");
 }

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::{Linter, MOST_NAMES, Predicate, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion};
-use crate::analysis::mention::{Mention, Role, variable};
+use crate::analysis::mention::{Mention, Role};
 use crate::diagnostic::nearest;
 use crate::syntax::Node;
 use crate::term::Trigger;
 
-/// What the engine itself answers or raises.
-const BUILT_IN: [Predicate; 11] = [
+/// What the engine itself answers or raises, and what a game tells the whole world.
+const BUILT_IN: [Predicate; 13] = [
     ("true", 0),
     ("false", 0),
     ("doing", 1),
@@ -17,11 +17,17 @@ const BUILT_IN: [Predicate; 11] = [
     ("phase", 2),
     ("using", 2),
     ("unavailable", 1),
+    ("place_in_queue", 2),
+    ("game_claims", 2),
     ("taken_from", 2),
     ("goal_ended", 2),
     ("jag_sleeping", 0),
     ("jag_awaking", 0),
 ];
+
+/// What the engine itself asks about.
+const ABOUT_OBJECTS: [Predicate; 6] =
+    [("is_a", 2), ("offers", 3), ("place", 2), ("slots", 2), ("claimed", 1), ("carrying", 1)];
 
 impl<'a> Linter<'a> {
     pub(super) fn unknown_beliefs(&mut self, surroundings: &Surroundings) {
@@ -48,8 +54,12 @@ impl<'a> Linter<'a> {
                 {
                     &known
                 }
+                Role::Remembered if !percepts.is_empty() && known.binary_search(&wanted).is_err() => &known,
                 _ => continue,
             };
+            if borrowed(&surroundings.partners.beliefs).any(|own| own == wanted) && self.is_for_a_role(node.span) {
+                continue;
+            }
             if !reported.insert(wanted) || self.is_doubtful(node) {
                 continue;
             }
@@ -108,6 +118,31 @@ impl<'a> Linter<'a> {
         }
     }
 
+    /// A `remember` for what only rules give. Or, where any name may be a percept, for a slip of one that is in use.
+    pub(super) fn idle_remembering(&mut self, surroundings: &Surroundings) {
+        let is_belief = |mention: &&Mention| {
+            matches!(mention.role, Role::Believed | Role::Read | Role::Handled(Trigger::Added | Trigger::Removed))
+        };
+        let used: Vec<Predicate> = self.mentions.iter().filter(is_belief).map(|own| predicate(own.node)).collect();
+        for pattern in self.with_role(Role::Remembered).take(MOST_NAMES).collect::<Vec<_>>() {
+            let (wanted, Surroundings { percepts, beliefs, .. }) = (predicate(pattern), surroundings);
+            let is_given = borrowed(percepts.iter().chain(beliefs)).chain(ABOUT_OBJECTS).any(|own| own == wanted);
+            if is_given || self.is_doubtful(pattern) || self.is_awaited_from_others(pattern) {
+                continue;
+            }
+            let name = spelled(wanted);
+            if self.rules.get(&wanted).is_some_and(|rules| rules.len() == self.like(pattern, Role::Believed).len()) {
+                let message = format!("`{name}` follows from a rule, so it does not linger");
+                self.warn(pattern.span, |_| (message, "remember the beliefs that the rule asks about".into()));
+            } else if percepts.is_empty()
+                && self.namesakes(pattern).count() == self.like(pattern, Role::Remembered).len()
+                && let Some(hint) = suggestion(wanted, &used)
+            {
+                self.warn(pattern.span, |_| (format!("nothing in this program adds or asks about `{name}`"), hint));
+            }
+        }
+    }
+
     pub(super) fn unknown_emotions(&mut self) {
         let emotions = &self.analysis.program().code.emotions;
         let names: Vec<&str> = emotions.iter().map(|emotion| emotion.name.as_str()).collect();
@@ -116,16 +151,22 @@ impl<'a> Linter<'a> {
             return;
         }
         for emotion in self.with_role(Role::Read).filter(is_level).map(|node| &node.args()[0]).collect::<Vec<_>>() {
-            if variable(emotion).is_none()
-                && is_plain(emotion)
-                && !names.contains(&emotion.name())
-                && !self.is_doubtful(emotion)
-            {
-                self.warn(emotion.span, |_| {
-                    let near = nearest(emotion.name(), &names).map(|near| format!("did you mean `{near}`?"));
-                    let message = format!("there is no emotion `{}`, so this never holds", emotion.name());
+            if !is_plain(emotion) || self.is_doubtful(emotion) {
+                continue;
+            }
+            let name = emotion.name();
+            match emotions.iter().find(|own| own.name.is(name)).map(|own| own.arity) {
+                None => self.warn(emotion.span, |_| {
+                    let near = nearest(name, &names).map(|near| format!("did you mean `{near}`?"));
+                    let message = format!("there is no emotion `{name}`, so this never holds");
                     (message, near.unwrap_or_else(|| format!("there are: {}", names.join(", "))))
-                });
+                }),
+                Some(arity) if arity != emotion.args().len() => self.warn(emotion.span, |_| {
+                    let blanks = if arity == 0 { String::new() } else { format!("({})", vec!["_"; arity].join(", ")) };
+                    let message = format!("the emotion is `{name}/{arity}`, so this never holds");
+                    (message, format!("write it as in `emotion({name}{blanks}, Level)`"))
+                }),
+                Some(_) => {}
             }
         }
     }

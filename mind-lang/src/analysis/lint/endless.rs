@@ -3,9 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::calls::subgoal;
+use super::joints::has_unseen_part;
 use super::matching::{conjuncts, may_unify};
-use super::{Linter, MOST_COMPARED, event, is_plain};
-use crate::analysis::mention::{Role, descendants, maintained};
+use super::scores::always_applies;
+use super::{Linter, MOST_COMPARED, Surroundings, event, is_plain};
+use crate::analysis::mention::{Role, descendants, maintained, score};
 use crate::program::Phase;
 use crate::source::Span;
 use crate::syntax::{Behavior, Item, Node};
@@ -29,10 +31,11 @@ enum Waiting {
 }
 
 impl<'a> Linter<'a> {
-    pub(super) fn endless_behaviors(&mut self) {
+    pub(super) fn endless_behaviors(&mut self, surroundings: &Surroundings) {
         let calls = self.with_role(Role::Called).filter(|call| call.name() == ".succeed_goal");
         let ended: Vec<&Node> = calls.flat_map(Node::args).collect();
-        let endless: Vec<_> = self.behaviors().filter_map(|behavior| self.endless(behavior, &ended)).collect();
+        let known = self.behaviors().filter(|behavior| !has_unseen_part(behavior, surroundings));
+        let endless: Vec<_> = known.filter_map(|behavior| self.endless(behavior, &ended)).collect();
         if endless.is_empty() {
             return;
         }
@@ -100,8 +103,9 @@ impl<'a> Linter<'a> {
                     for (position, rule) in behavior.rules.iter().enumerate() {
                         let holds_on = rule.flags.iter().any(|flag| flag.name() == "sticky")
                             || position == 0 && conjuncts(Some(&rule.condition)).is_empty();
-                        let is_limited =
-                            behavior.until.is_some() || rule.flags.iter().any(|flag| flag.name() == "timeout");
+                        let is_limited = behavior.until.is_some() || rule.flags.iter().any(|flag| flag.name() == "timeout")
+                            // A better score ends it, or a partner does.
+                            || score(rule).is_some() || !behavior.roles.is_empty();
                         pending
                             .push((&rule.body, if holds_on && !is_limited { Waiting::Rule } else { Waiting::Nothing }));
                     }
@@ -145,5 +149,5 @@ fn tries_again(trigger: &Node, body: &Node) -> bool {
 
 /// Whether it fails when its work is done, in place of going on for ever.
 fn runs_out(behavior: &Behavior) -> bool {
-    !behavior.persistent && behavior.rules.iter().all(|rule| !conjuncts(Some(&rule.condition)).is_empty())
+    !behavior.persistent && !behavior.rules.iter().any(always_applies)
 }

@@ -40,7 +40,7 @@ fn fault(flag: &Node) -> Option<(String, String)> {
         };
         return Some((message, "write one such as `priority(10)`; `.prioritise` sets one while running".into()));
     }
-    if matches!(name, "sticky" | "uninterruptible" | "cooldown" | "timeout") {
+    if matches!(name, "sticky" | "uninterruptible" | "cooldown" | "timeout" | "score") {
         let hint = "a plan has priority(N), maintain(Condition), expires(Time), atomic, single and resume";
         return Some((format!("`{name}` is a flag of a behavior's rule, and does nothing here"), hint.into()));
     }

@@ -1,7 +1,9 @@
 //! Goals that no plan is for.
 
 use super::matching::may_unify;
-use super::{Linter, MOST_COMPARED, MOST_NAMES, functor, is_plain, predicate, spelled, suggestion};
+use super::{
+    Linter, MOST_COMPARED, MOST_NAMES, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion,
+};
 use crate::analysis::mention::{Role, descendants, variable};
 use crate::diagnostic::nearest;
 use crate::syntax::Node;
@@ -10,7 +12,7 @@ use crate::term::{Op, Trigger};
 const SERVED: Role = Role::Handled(Trigger::Achieve);
 
 impl<'a> Linter<'a> {
-    pub(super) fn goals_without_plans(&mut self) {
+    pub(super) fn goals_without_plans(&mut self, surroundings: &Surroundings) {
         if self.may_learn_plans() {
             return;
         }
@@ -19,7 +21,9 @@ impl<'a> Linter<'a> {
             let is_served = self.like(goal, SERVED).len() > MOST_COMPARED
                 || self.like(goal, SERVED).any(|head| may_unify(head, goal))
                 || open.iter().any(|head| may_serve(head, goal))
-                || self.is_in_library(goal);
+                || self.is_in_library(goal)
+                || borrowed(&surroundings.partners.goals).any(|own| own == predicate(goal))
+                    && self.is_for_a_role(goal.span);
             if is_served || self.is_doubtful(goal) || self.expects_no_plan(goal) {
                 continue;
             }

@@ -6,11 +6,14 @@ mod endless;
 mod flags;
 mod fragile;
 mod goals;
+mod joints;
+mod leads;
 mod matching;
 mod outranked;
 mod patterns;
 mod piling;
 mod polled;
+mod scores;
 mod unreachable;
 mod variables;
 
@@ -46,6 +49,19 @@ pub struct Surroundings {
     pub classes: Vec<String>,
     /// Beliefs that it may be given at spawn, or told by other agents.
     pub beliefs: Vec<Signature>,
+    /// The other programs that have one of its joint behaviors.
+    pub partners: Partners,
+}
+
+/// What the programs of a mind's partners have, all taken together.
+#[derive(Clone, Debug, Default)]
+pub struct Partners {
+    /// What their agents may believe.
+    pub beliefs: Vec<Signature>,
+    /// What they have plans for.
+    pub goals: Vec<Signature>,
+    /// The joint behaviors of which they have a text of their own.
+    pub joints: Vec<Signature>,
 }
 
 /// An action of a body.
@@ -92,15 +108,19 @@ pub(super) fn warnings(analysis: &Analysis, surroundings: &Surroundings) -> Vec<
     let mut linter = Linter::new(analysis);
     linter.variables();
     linter.flags();
+    linter.settings_without_scores();
     let polled = linter.polled_rules();
     linter.polled_conditions(&polled);
     linter.unreachable_plans(&polled);
     linter.unreachable_rules(&polled);
     if linter.has_whole_program() {
-        linter.goals_without_plans();
+        linter.goals_without_plans(surroundings);
         linter.unknown_suspenders();
-        linter.endless_behaviors();
+        linter.endless_behaviors(surroundings);
+        linter.joints(surroundings);
+        linter.together_outside_joints();
         linter.unknown_beliefs(surroundings);
+        linter.idle_remembering(surroundings);
         linter.unknown_emotions();
         linter.patterns(surroundings);
         linter.unknown_classes(surroundings);

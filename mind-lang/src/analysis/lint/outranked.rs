@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::calls::{Calls, Plan, is_action, spawned, steps, subgoal};
 use super::matching::conjuncts;
+use super::scores::always_applies;
 use super::{Linter, MOST_COMPARED, Predicate, Surroundings, predicate};
 use crate::analysis::mention::{Role, descendants, in_condition};
 use crate::syntax::{Behavior, Node};
@@ -110,7 +111,11 @@ impl<'a> Linter<'a> {
                     subgoal(last).map(|goal| (goal, written)).or(spawned(last).map(|goal| (goal, None)))?;
                 continue;
             };
-            let has_default = behavior.rules.iter().any(|rule| conjuncts(Some(&rule.condition)).is_empty());
+            // It waits without the body, and other agents can end it.
+            if !behavior.claims.is_empty() || !behavior.roles.is_empty() {
+                return None;
+            }
+            let has_default = behavior.rules.iter().any(always_applies);
             let lasting = behavior.rules.iter().filter(|rule| rule.flags.iter().all(|flag| flag.name() != "timeout"));
             let mut open: Vec<&Node> = lasting.flat_map(|rule| steps(&rule.body)).collect();
             let below = calls.below(open.iter().copied().filter_map(subgoal), |plan| !plan.has_end());

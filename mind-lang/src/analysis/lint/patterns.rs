@@ -5,7 +5,7 @@ use crate::analysis::mention::{Mention, Role};
 use crate::analysis::place::{Place, argument};
 use crate::diagnostic::nearest;
 use crate::program::Way;
-use crate::syntax::Node;
+use crate::syntax::{Need, Node};
 use crate::term::Trigger;
 
 const SERVED: Role = Role::Handled(Trigger::Achieve);
@@ -51,8 +51,9 @@ impl<'a> Linter<'a> {
         if classes.is_empty() || self.with_role(Role::Believed).any(|belief| predicate(belief) == ("is_a", 2)) {
             return;
         }
-        let needs = self.behaviors().flat_map(|behavior| behavior.needs.iter().flatten());
-        for class in needs.filter(|need| need.way != Way::Offering && is_plain(&need.class)).map(|need| &need.class) {
+        let needs = self.behaviors().flat_map(|behavior| behavior.needs.iter().chain(&behavior.claims).flatten());
+        let is_class = |need: &&Need| matches!(need.way, Way::Carried | Way::Seen) && is_plain(&need.class);
+        for class in needs.filter(is_class).map(|need| &need.class) {
             if !classes.iter().any(|known| known == class.name()) {
                 self.warn(class.span, |_| {
                     let near = nearest(class.name(), classes.iter().take(MOST_NAMES))

@@ -17,7 +17,7 @@ enum Cause {
 pub(super) struct Polled<'a> {
     /// The rules that do, each with what it reads in the end.
     rules: FxHashMap<Predicate<'a>, (Cause, &'a Node)>,
-    /// The emotions that have a rate.
+    /// The emotions that have a rate or a half-life.
     drifting: Vec<&'a str>,
 }
 
@@ -46,7 +46,7 @@ impl<'a> Linter<'a> {
         let mut polled = Polled { rules: FxHashMap::default(), drifting: Vec::new() };
         for item in self.items {
             if let Item::Emotion(emotion) = item
-                && emotion.rates.iter().any(|(rate, _)| *rate != 0.0)
+                && (emotion.halflife.is_some() || emotion.rates.iter().any(|(rate, _)| *rate != 0.0))
             {
                 polled.drifting.push(emotion.name.as_str());
             }

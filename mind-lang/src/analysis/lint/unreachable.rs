@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::calls::subgoal;
+use super::joints::is_for;
 use super::matching::{Cover, conjuncts, same};
 use super::polled::Polled;
+use super::scores::always_counts;
 use super::{Linter, MOST_COMPARED, event, is_plain, predicate, text};
-use crate::analysis::mention::descendants;
+use crate::analysis::mention::{descendants, score};
 use crate::source::Span;
 use crate::syntax::{Item, Node, Rule};
 use crate::term::Op;
@@ -14,12 +17,14 @@ struct Heading<'a> {
     label: Option<&'a Node>,
     trigger: &'a Node,
     context: Vec<&'a Node>,
+    /// An invitation finds it, whatever stands before it.
+    is_joint: bool,
 }
 
 impl<'a> Heading<'a> {
     fn of_plan(plan: &'a Node) -> Option<Heading<'a>> {
         let [label, trigger, context, ..] = plan.args() else { return None };
-        Some(Heading { label: label.present(), trigger, context: conjuncts(context.present()) })
+        Some(Heading { label: label.present(), trigger, context: conjuncts(context.present()), is_joint: false })
     }
 
     fn of_item(item: &'a Item) -> Option<Heading<'a>> {
@@ -29,6 +34,7 @@ impl<'a> Heading<'a> {
                 label: behavior.label.as_ref(),
                 trigger: behavior.trigger.as_ref()?,
                 context: conjuncts(behavior.context.as_ref()),
+                is_joint: !behavior.roles.is_empty(),
             }),
             _ => None,
         }
@@ -59,7 +65,7 @@ impl<'a> Linter<'a> {
             let competes = |first: &&Heading| first.trigger.span.file == span.file || span.file == 0;
             let first =
                 earlier.iter().rev().take(MOST_COMPARED).rev().filter(competes).find(|first| first.covers(&plan));
-            if let Some(first) = first {
+            if let Some(first) = first.filter(|_| !plan.is_joint) {
                 self.warn(span, |linter| {
                     let place = linter.place(first.trigger.span, span);
                     (
@@ -78,23 +84,36 @@ impl<'a> Linter<'a> {
     }
 
     pub(super) fn unreachable_rules(&mut self, polled: &Polled<'a>) {
+        // A rule that has led to a claim or a joint behavior is passed over while that waits.
+        let waiting =
+            self.leading_to(|unit| unit.is_joint() || unit.behavior.is_some_and(|own| !own.claims.is_empty()));
         for behavior in self.behaviors() {
             let mut shared = Cover::default();
             behavior.trigger.iter().chain(&behavior.context).flat_map(descendants).for_each(|node| shared.share(node));
+            behavior.roles.iter().for_each(|(role, _)| shared.share(role));
             let mut earlier: Vec<(&Rule, Vec<&Node>)> = Vec::new();
+            // How many of those stand before the tier of this rule.
+            let (mut before_tier, mut was_scored) = (0, false);
             for rule in &behavior.rules {
+                if !(std::mem::replace(&mut was_scored, score(rule).is_some()) && was_scored) {
+                    before_tier = earlier.len();
+                }
                 let condition = conjuncts(Some(&rule.condition));
                 // A second way to meet the same case is a fallback, if the first is written so that it can fail.
                 let hides = |(first, general): &&(&'a Rule, Vec<&'a Node>)| {
-                    shared.clone().condition(general, &condition)
+                    is_for(first.role.as_ref(), rule.role.as_ref())
+                        && shared.clone().condition(general, &condition)
                         && !(may_give_up(&first.body) && shared.clone().condition(&condition, general))
                 };
-                if let Some((first, _)) = earlier.iter().take(MOST_COMPARED).find(hides) {
+                if let Some((first, _)) = earlier.iter().take(before_tier.min(MOST_COMPARED)).find(hides) {
                     self.hidden_rule(rule.condition.span, first.condition.span);
                 }
                 self.contradiction(&condition);
                 let pauses = rule.flags.iter().any(|flag| matches!(flag.name(), "cooldown" | "timeout"));
-                if !pauses && takes_time(&rule.body) && polled.is_steady(&condition) {
+                let may_wait = waiting.is_entered_by(&rule.body)
+                    || descendants(&rule.body).filter_map(subgoal).any(|goal| self.is_doubtful(goal));
+                if !pauses && !may_wait && always_counts(rule) && takes_time(&rule.body) && polled.is_steady(&condition)
+                {
                     earlier.push((rule, condition));
                 }
             }

@@ -5,8 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Linter, MOST_NAMES, is_plain};
 use crate::analysis::mention::{children, descendants, is_formula, maintained, variable};
 use crate::diagnostic::nearest;
-use crate::syntax::{Behavior, Item, Node};
+use crate::program::Way;
+use crate::syntax::{Behavior, Item, Need, Node};
 use crate::term::{Change, Op};
+
+const EARLIER_ROLE: &str = "the condition of an earlier role";
 
 /// Follows bindings through one declaration.
 #[derive(Default)]
@@ -24,6 +27,8 @@ struct Flow<'a> {
 struct Scopes<'a> {
     shared: Vec<&'a Node>,
     parts: Vec<Vec<&'a Node>>,
+    /// Roles, or an emotion's arguments. They are shared too, and need not be used.
+    declared: Vec<&'a Node>,
 }
 
 impl<'a> Linter<'a> {
@@ -59,6 +64,7 @@ fn slip_for<'a>(name: &str, names: &[&'a str]) -> Option<&'a str> {
 
 fn unbound(name: &str, purpose: &str, names: &[&str]) -> (String, String) {
     let hint = match slip_for(name, names) {
+        _ if purpose == EARLIER_ROLE => "roles are filled in order, so ask this in the later one".to_owned(),
         Some(near) => format!("did you mean `{near}`?"),
         None if names.iter().filter(|other| **other == name).count() > 1 => {
             "bind it first; what `not`, `.findall`, a loop, an `until` or another rule binds stays in there".to_owned()
@@ -85,7 +91,7 @@ fn singleton(name: &str, item: &Item, names: &[&str]) -> (String, String) {
 
 impl<'a> Scopes<'a> {
     fn all(&self) -> impl Iterator<Item = &'a Node> {
-        self.shared.iter().chain(self.parts.iter().flatten()).copied().flat_map(descendants)
+        self.shared.iter().chain(&self.declared).chain(self.parts.iter().flatten()).copied().flat_map(descendants)
     }
 
     fn singletons(&self) -> Vec<&'a Node> {
@@ -95,7 +101,8 @@ impl<'a> Scopes<'a> {
             counts
         };
         let nodes = |part: &'_ [&'a Node]| part.iter().copied().flat_map(descendants).collect::<Vec<_>>();
-        let (everywhere, shared) = (count(&mut self.all()), count(&mut nodes(&self.shared).into_iter()));
+        let everywhere = count(&mut self.all());
+        let shared = count(&mut nodes(&self.shared).into_iter().chain(self.declared.iter().copied()));
         let mut once = nodes(&self.shared);
         once.retain(|node| variable(node).is_some_and(|name| everywhere[name] == 1));
         for part in self.parts.iter().map(|part| nodes(part)) {
@@ -123,12 +130,14 @@ impl<'a> Flow<'a> {
             Item::Behavior(behavior) => return self.behavior(behavior),
             Item::Emotion(emotion) => {
                 let conditions = emotion.rates.iter().filter_map(|(_, condition)| condition.as_ref());
+                emotion.arguments.iter().for_each(|argument| self.bind(argument));
                 conditions.clone().for_each(|condition| self.apart(|flow| flow.condition(condition)));
-                return Scopes { shared: Vec::new(), parts: conditions.map(|condition| vec![condition]).collect() };
+                let parts = conditions.map(|condition| vec![condition]).collect();
+                return Scopes { shared: Vec::new(), parts, declared: emotion.arguments.iter().collect() };
             }
             Item::Include { .. } | Item::Remember(..) => Vec::new(),
         };
-        Scopes { shared, parts: Vec::new() }
+        Scopes { shared, ..Scopes::default() }
     }
 
     /// Runs `inner`, and then takes back what it bound.
@@ -176,27 +185,16 @@ impl<'a> Flow<'a> {
         let Behavior { label, trigger, context, until, maintain, timeout, deadline, .. } = behavior;
         trigger.iter().for_each(|trigger| self.bind(trigger));
         context.iter().for_each(|context| self.condition(context));
-        let mut scopes = Scopes { shared: trigger.iter().chain(context).collect(), parts: Vec::new() };
+        let mut scopes = Scopes { shared: trigger.iter().chain(context).collect(), ..Scopes::default() };
         label.iter().for_each(|label| self.flags(label));
         scopes.shared.extend(label.iter().flat_map(valued_flags));
+        self.company(behavior, &mut scopes);
         for condition in until.iter().chain(maintain).chain(label.iter().flat_map(maintained)) {
             self.apart(|flow| flow.condition(condition));
             scopes.parts.push(vec![condition]);
         }
-        let needs = behavior.needs.iter().flatten();
-        for value in
-            timeout.iter().chain(deadline).chain(needs.clone().flat_map(|need| need.search.iter().chain([&need.class])))
-        {
-            self.need(value, "this setting");
-            scopes.parts.push(vec![value]);
-        }
-        for (object, condition) in needs.filter_map(|need| need.narrowing.as_ref()) {
-            self.apart(|flow| {
-                flow.bind(object);
-                flow.condition(condition);
-            });
-            scopes.parts.push(vec![object, condition]);
-        }
+        timeout.iter().chain(deadline).for_each(|time| self.setting(time, &mut scopes));
+        behavior.needs.iter().flatten().for_each(|need| self.object(need, &mut scopes));
         for rule in &behavior.rules {
             self.apart(|flow| {
                 flow.condition(&rule.condition);
@@ -214,6 +212,53 @@ impl<'a> Flow<'a> {
             scopes.parts.push(block.case.iter().chain(&block.context).chain([&block.body]).collect());
         }
         scopes
+    }
+
+    /// Claims are made before anybody is asked, and then the roles are filled in order.
+    fn company(&mut self, behavior: &'a Behavior, scopes: &mut Scopes<'a>) {
+        scopes.declared.extend(behavior.roles.iter().map(|(role, _)| role));
+        scopes.declared.iter().take(1).for_each(|poster| self.bind(poster));
+        behavior.gather.iter().for_each(|time| self.setting(time, scopes));
+        behavior.claims.iter().flatten().for_each(|claim| self.object(claim, scopes));
+        let roles: FxHashSet<&str> = scopes.declared.iter().copied().filter_map(variable).collect();
+        for (role, condition) in &behavior.roles {
+            self.bind(role);
+            let Some(condition) = condition else { continue };
+            for other in descendants(condition).filter(|node| variable(node).is_some_and(|name| roles.contains(name))) {
+                self.need(other, EARLIER_ROLE);
+            }
+            self.apart(|flow| flow.condition(condition));
+            scopes.parts.push(vec![condition]);
+        }
+    }
+
+    fn setting(&mut self, value: &'a Node, scopes: &mut Scopes<'a>) {
+        self.need(value, "this setting");
+        scopes.parts.push(vec![value]);
+    }
+
+    fn object(&mut self, need: &'a Need, scopes: &mut Scopes<'a>) {
+        if need.way == Way::Token {
+            self.need_whole(&need.class, "a token");
+        }
+        need.search.iter().chain([&need.class]).for_each(|value| self.setting(value, scopes));
+        if let Some((object, condition)) = &need.narrowing {
+            self.apart(|flow| {
+                flow.bind(object);
+                flow.condition(condition);
+            });
+            scopes.parts.push(vec![object, condition]);
+        }
+    }
+
+    /// Not even `_` will do in it.
+    fn need_whole(&mut self, node: &'a Node, purpose: &'static str) {
+        self.need(node, purpose);
+        let mut pending = vec![node];
+        while let Some(node) = pending.pop() {
+            self.unbound.extend((variable(node) == Some("_")).then_some((node, purpose)));
+            pending.extend(node.args().iter().filter(|_| is_plain(node)));
+        }
     }
 
     fn step(&mut self, node: &'a Node) {
@@ -269,6 +314,10 @@ impl<'a> Flow<'a> {
                 self.unify(result);
             }
             (".print" | ".println", args) => args.iter().for_each(|arg| self.need(arg, "printing")),
+            (".feel", [emotion, change]) if is_plain(emotion) => {
+                self.need_whole(emotion, "a feeling");
+                self.need(change, "this argument");
+            }
             (".start", [action]) => self.action(action),
             (".wait", [what, ..]) if variable(what).is_some() || is_formula(what) => {
                 if is_formula(what) {
