@@ -177,6 +177,17 @@ fn completion_offers_what_fits_the_place() {
         ("behavior b { execute { [‸", &["sticky", "cooldown", "resume"], &["single"]),
         ("behavior b(A) { execute { p(B) -> q. smell(C, _) -> bark(‸", &["A", "C"], &["B"]),
         ("emotion joy { ‸", &["rate", "start"], &["execute"]),
+        ("emotion joy(Who) { ‸", &["halflife"], &["execute"]),
+        ("emotion joy(Who) { halflife 1s. rate 1 while ‸", &["Who", "friend"], &["rate"]),
+        ("jo‸", &["joint", "remember"], &["role"]),
+        ("remember ‸", &["smell", "met"], &["bark", "behavior"]),
+        ("joint b { ‸", &["role", "gather", "claims", "inertia", "weighted", "rescore"], &["bark"]),
+        ("joint b { claims ‸", &["token", "offering"], &["seen", "execute"]),
+        ("joint b { role A. role B : ‸", &["friend", "A", "B", "place_in_queue"], &["bark"]),
+        ("joint b(C) { role A. role B. execute ‸", &["A", "B"], &["C", "bark"]),
+        ("joint b { role A. role B. execute A { [‸", &["score"], &["bark"]),
+        ("joint b { role A. role B. execute A { ‸", &["friend", "B"], &["bark"]),
+        ("joint b { role A. role B : met(C). terminate A { ‸", &["bark", ".together", "B"], &["friend", "C"]),
     ] {
         let offered = offered(marked);
         let has = |label: &&str| offered.iter().any(|own| own == label);
@@ -213,10 +224,65 @@ fn the_outline_keeps_what_is_broken() {
     assert_eq!(outline.as_array().unwrap().iter().map(line).collect::<Vec<_>>(), expected);
 }
 
+const PACK: &str = r#"emotion anger(Who) { halflife 9s. grudge(Who) above 0.5. }
+remember smell(_, dog) for 5s.
++!play <- !chase(ball); .feel(anger(rex), 1).
+joint chase(Toy) {
+    role Lead.
+    // Any dog that likes him.
+    role Mate : not grudge(Lead).
+    claims token(Toy).
+    execute Lead { [score(1)] true -> .together; bark(Mate). }
+    execute Mate { true -> .together; .done. }
+    terminate Mate failure { bark(Lead) }
+}
+"#;
+
+#[test]
+fn joint_behaviors_and_their_kin_are_outlined_found_and_explained() {
+    let mut editor = editor(PACK);
+    assert_eq!(editor.diagnostics("dog.asl"), [""; 0]);
+    let outline = editor.ask_at("documentSymbol", "dog.asl", 0, 0);
+    let names = |symbols: &Value| Vec::from_iter(symbols.as_array().unwrap().iter().map(|it| it["name"].clone()));
+    assert_eq!(names(&outline), ["emotion anger(Who)", "remember smell(_, dog) for 5s", "+!play", "joint chase(Toy)"]);
+    assert_eq!(
+        names(&outline[3]["children"]),
+        ["role Lead", "role Mate", "execute Lead", "execute Mate", "terminate Mate failure"]
+    );
+    for (marked, expected) in [
+        ("!ch‸ase", "dog 3:6"),
+        (".feel(an‸ger", "dog 0:8"),
+        ("not gr‸udge", "dog 0:34"),
+        ("grudge(W‸ho", "dog 0:14"),
+        ("bark(Ma‸te", "dog 6:9"),
+        ("execute Le‸ad", "dog 4:9"),
+        ("token(T‸oy", "dog 3:12"),
+    ] {
+        assert_eq!(definitions(&mut editor, "dog.asl", marked), [expected], "{marked}");
+    }
+    for (marked, expected) in [
+        ("jo‸int", "several members"),
+        ("ro‸le", "whoever posts the goal"),
+        ("bark(Ma‸te", "role Mate : not grudge(Lead)\n```\nAny dog that likes him."),
+        ("cl‸aims", "waits without the body"),
+        ("to‸ken", "at most N agents"),
+        ("sc‸ore", "the highest score runs"),
+        (".tog‸ether", "every member"),
+        ("fai‸lure", "after the behavior failed"),
+        ("half‸life", "back to `start`"),
+        ("rem‸ember", "last perceived"),
+        ("remember sm‸ell", "A percept of the body `dog`."),
+    ] {
+        let hover = editor.ask("hover", "dog.asl", marked);
+        assert!(hover["contents"]["value"].as_str().is_some_and(|text| text.contains(expected)), "{marked}: {hover}");
+    }
+}
+
 #[test]
 fn no_state_of_typing_and_no_position_makes_it_fail() {
     let mut editor = editor("");
-    let texts = (0..DOG.len()).step_by(7).filter_map(|end| DOG.get(..end)).map(str::to_owned);
+    let starts = |text: &'static str| (0..text.len()).step_by(7).filter_map(|end| text.get(..end));
+    let texts = starts(DOG).chain(starts(PACK)).map(str::to_owned);
     let odd = ["\0\0", "@", "{ include(\".\") }", &"(".repeat(100_000), &"{".repeat(1000), "+!a <- \"🐕"];
     for text in texts.chain(odd.map(str::to_owned)) {
         editor.change("dog.asl", &text);

@@ -37,6 +37,15 @@ BEHAVIOR = """behavior cut(N) : ready {
 }
 until(dusk).
 """
+JOINT = """joint saw(Log) {
+    role Lead. role Mate : role(sawyer).
+    claims token(saw(Log), 2)[5s].
+    weighted.
+    execute Sawyer { [score(S)] score(S) -> .together. }
+    terminate Mate failure { shout }
+}
+joint(knee).
+"""
 
 
 @pytest.mark.parametrize(
@@ -69,6 +78,21 @@ until(dusk).
         (BEHAVIOR, "finish", "meta.name"),
         (BEHAVIOR, "switch_out", "keyword.control.phase"),
         (BEHAVIOR, "to", "keyword.control"),
+        (JOINT, "joint", "storage.type"),
+        (JOINT, "joint", "meta.name"),
+        (JOINT, "role", "keyword.control.setting"),
+        (JOINT, "role", "meta.name"),
+        (JOINT, "claims", "keyword.control.setting"),
+        (JOINT, "weighted", "keyword.control.setting"),
+        (JOINT, "token", "support.function"),
+        (JOINT, "Sawyer", "variable.other"),
+        (JOINT, "score", "storage.modifier"),
+        (JOINT, "score", "meta.name"),
+        (JOINT, "failure", "keyword.control"),
+        ("emotion anger(Who) { halflife 2min. }", "Who", "variable.other"),
+        ("emotion anger(Who) { halflife 2min. }", "halflife", "keyword.control"),
+        ("remember enemy(_) for 5s.", "remember", "storage.type"),
+        ("+!a <- remember(bob).", "remember", "meta.name"),
     ],
 )
 def test_a_piece_has_its_scope(scopes, text, piece, scope):

@@ -22,6 +22,8 @@ behavior rest {
 }
 /* two
 lines */ @[atomic] +priority : not 'Old Oak' <- if (emotion(fear, _)) { .print("// hi") }.
+remember joint(_) for 5s.
+joint saw { role A. role B. execute A { [score(S)] role(S) -> remember(S). } }
 """
 
 
@@ -48,17 +50,17 @@ def of_kind(tokens, wanted):
 
 def test_a_program_opens_with_keywords_only_in_their_places(output):
     tokens = found(output, "program")
-    keywords = "emotion start above behavior until execute sticky atomic not"
+    keywords = "emotion start above behavior until execute sticky atomic not remember joint role role execute score"
     assert of_kind(tokens, "keyword") == keywords.split()
-    assert of_kind(tokens, "goal") == ["fear", "rest", "!nap"]
+    assert of_kind(tokens, "goal") == ["fear", "rest", "!nap", "saw"]
     assert of_kind(tokens, "comment") == ["// zzz", "/* two", "lines */"]
     assert of_kind(tokens, "string") == ["'Old Oak'", '"// hi"']
-    assert of_kind(tokens, "number") == ["0.1", "0.5", "30s"]
+    assert of_kind(tokens, "number") == ["0.1", "0.5", "30s", "5s"]
     assert of_kind(tokens, "internal") == [".print"]
 
 
 def test_an_edit_changes_the_colours_of_later_lines(output):
-    assert of_kind(found(output, "commented"), "keyword") == ["atomic", "not"]
+    assert of_kind(found(output, "commented"), "keyword")[:3] == ["atomic", "not", "remember"]
 
 
 def test_a_story_opens_highlighted(output):

@@ -5,9 +5,10 @@ extends "highlighter.gd"
 const CONTROL: PackedStringArray = ["if", "elif", "else", "for", "while"]
 const ANYWHERE: PackedStringArray = ["not", "div", "mod", "true", "false"]
 const DIRECTIVES := "begin namespace include end"
-const FLAGS := "priority maintain single expires resume atomic sticky uninterruptible timeout cooldown min max"
+const FLAGS := "priority maintain single expires resume atomic sticky uninterruptible timeout cooldown score min max"
 const IN_BEHAVIOR := (
 	"priority uses needs until while timeout deadline persistent slack prepare none seen offering"
+	+ " claims token role gather inertia weighted rescore"
 	+ " execute init terminate finish cleanup switch_out switched switch_in emergency"
 	+ " only to from success failure dropped"
 )
@@ -15,7 +16,8 @@ const IN_BEHAVIOR := (
 const DECLARATIONS: Dictionary[String, String] = {
 	"behavior": IN_BEHAVIOR,
 	"behaviour": IN_BEHAVIOR,
-	"emotion": "start rate while above below until",
+	"joint": IN_BEHAVIOR,
+	"emotion": "start rate halflife while above below until",
 }
 
 
@@ -110,6 +112,8 @@ func _kind_of_word(token: RegExMatch, context: Context) -> String:
 	var word := token.get_string()
 	if context.braces == 0 and word in DECLARATIONS and _name.search(token.subject, token.get_end()):
 		context.declaration = word
+		return "keyword"
+	if context.braces == 0 and word == "remember" and _name.search(token.subject, token.get_end()):
 		return "keyword"
 	if context.braces == 0 and context.declaration and context.previous == context.declaration:
 		return "goal"
