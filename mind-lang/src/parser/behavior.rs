@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
             "claims" => behavior.claims = self.separated("|", |parser| parser.object_set(Parser::claim))?,
             "role" => behavior
                 .roles
-                .push((self.named_variable("a variable, as in `role Mate`")?, self.after(":", Parser::formula)?)),
+                .push((self.named_variable("a variable such as `Mate`")?, self.after(":", Parser::formula)?)),
             "gather" => behavior.gather = Some(self.sum()?),
             "inertia" => behavior.scoring.inertia = self.share()?,
             "weighted" => behavior.scoring.weighted = true,

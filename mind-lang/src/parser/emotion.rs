@@ -14,7 +14,7 @@ impl Parser<'_> {
         let span = self.span();
         let name = Name::new(self.word("the emotion's name")?);
         let arguments = self.after("(", |parser| {
-            let variables = parser.separated(",", |parser| parser.named_variable("a variable, as in `anger(Who)`"))?;
+            let variables = parser.separated(",", |parser| parser.named_variable("a variable such as `Who`"))?;
             parser.expect(")").map(|()| variables)
         })?;
         let arguments = arguments.unwrap_or_default();

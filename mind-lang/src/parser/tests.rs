@@ -42,6 +42,14 @@ mistakes! {
     include_cycle: "{ include(\"./dog.asl\") }\n",
     unclosed_blocks: "behavior a {\n    execute {\n        true -> wag.\n    terminate { bark }\n}\nemotion e { start 1.\n+food <- eat.\n",
     mistakes_in_a_behavior: "behavior a {\n    priorty 3.\n    execute { a => b. }\n    terminate sucess { a }\n}\nemotion e { start 2. }\n",
+    wrong_claims: "behavior a {\n    claims seen(tree).\n    execute { true -> b. }\n}\nbehavior b {\n    claims token(x, 2, 3).\n    execute { true -> b. }\n}\nbehavior c {\n    claims token(x, math.abs(1, 2))[soon].\n    execute { true -> b. }\n}\n",
+    wrong_roles: "behavior a { role A. execute { true -> b. } }\nbehavior b { gather 5s. execute { true -> b. } }\njoint c { role A. execute { true -> b. } }\njoint d { role A : keen. role B. execute { true -> b. } }\njoint e { role mate. execute { true -> b. } }\njoint f { role A. role A. execute { true -> b. } }\n",
+    unknown_roles: "joint a {\n    role Lead. role Mate.\n    execute Mtae { true -> b. }\n    terminate _ { b }\n}\njoint b { role Lead. role Mate. execute Mtae { true -> b. } init Cook { b } }\nbehavior c { execute Lead { true -> b. } }\n",
+    wrong_settings_of_a_joint: "joint a { role A. role B. gather soon. execute { .together -> b. } }\njoint b { role A. role B. execute { true -> b. } execute { true -> c. } }\n",
+    wrong_scores: "behavior a { inertia -1. execute { true -> b. } }\nbehavior b { rescore 0. execute { true -> b. } }\nbehavior c { execute { [score(1), min(D)] p(D) -> b. [scroe(1)] q -> b. } }\n",
+    wrong_arguments_of_emotions: "emotion a(bob) { start 0. }\nemotion b(X, X) { start 0. }\nemotion c(Who) { halflife 0s. }\nemotion d(Who) { halflife 1s. }\n+hit <- .feel(d, 0.5).\n",
+    wrong_thresholds: "emotion a { cross(Who) above 0.5. }\nemotion b(Who) { grudge above 0.5. sore(Who, Why) above 0.6. }\nemotion c(Who) { distrusts(Who) below 0.3. }\n",
+    wrong_remembering: "remember enemy(_)[source(bob)] for 5s.\nremember enemy(_) 5s.\nremember enemy(_) for 0.\nremember enemy(_) for long.\nremeber enemy(_) for 5s.\njiont a { }\n",
     units_of_time: "+!nap <- .wait(3w).\n",
     long_numbers: "friend(568105584918935295).\n+!a <- X = -9007199254740993.0.\n",
     unclosed_atom: r"folder('C:\').",
@@ -116,6 +124,7 @@ fn names() -> impl Strategy<Value = String> {
 
 const PIECES: &str = r##"a b X _ 1 2.5 3s "s" 'q' .print .findall .puts "#{X}" math.abs my.f ns :: ~ ! !! ? + - ^ @ : <- <: :- -> . ; ,
     ( ( ) ) [ ] { { } } | & |&| ||| not = == \== =.. * ** mod if elif else for while begin end include namespace dg ebdg
+    joint role claims token score remember halflife weighted
     behavior execute needs until emotion rate above true é “ /* " '"##;
 
 fn terms() -> impl Strategy<Value = Term> {
@@ -140,7 +149,7 @@ proptest! {
 
     #[test]
     fn any_tokens_compile_or_get_a_located_error(
-        start in prop::sample::select(vec!["", "+!g <- ", "a :- ", "a({ ", "behavior b { ", "{ begin "]),
+        start in prop::sample::select(vec!["", "+!g <- ", "a :- ", "a({ ", "behavior b { ", "joint b { role A. role B ", "{ begin "]),
         pieces in prop::collection::vec(prop::sample::select(PIECES.split(' ').collect::<Vec<_>>()), 0..25),
     ) {
         let source = format!("{start}{}.", pieces.join(" "));
