@@ -1,4 +1,4 @@
-//! Every story of the language and of the tutorial passes, and a story that fails says why.
+//! Every story of the language, the tutorial and the cookbook passes, and a story that fails says why.
 
 use std::fs;
 use std::io::{self, Write};
@@ -201,5 +201,21 @@ fn each_step_of_the_tutorial_passes_and_is_shown_as_it_is() {
         let (kind, text) = (file.extension().unwrap().to_str().unwrap(), fs::read_to_string(&file).unwrap());
         let shown = text.split_once("body gardener.body\n").map_or(&*text, |(_, rest)| rest.trim_start());
         assert!(kind == "body" || page.contains(&format!("```{kind}\n{shown}```")), "{} differs", file.display());
+    }
+}
+
+#[test]
+fn each_recipe_of_the_cookbook_passes_and_is_shown_as_it_is() {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    let (passed, report) = test(docs.join("cookbook"));
+    assert!(passed && report.ends_with("9 passed, 0 failed\n") && !report.contains("warning"), "{report}");
+    let page = fs::read_to_string(docs.join("cookbook.md")).unwrap();
+    let recipes: Vec<_> = page.split("\n## ").skip(1).collect();
+    assert_eq!((recipes.len(), page.matches("```asl").count()), (9, 9));
+    for recipe in recipes {
+        let (name, _) = recipe.split_once("[Story](cookbook/").unwrap().1.split_once(".story").unwrap();
+        let read = |kind| fs::read_to_string(docs.join(format!("cookbook/{name}.{kind}"))).unwrap();
+        assert!(read("story").starts_with(&format!("mind {name}.asl\n")), "{name}.story runs another program");
+        assert!(recipe.contains(&format!("```asl\n{}```", read("asl"))), "{name}.asl differs");
     }
 }
