@@ -1,27 +1,44 @@
 //! What a mind shows: its emotions, and what it is busy with.
 
+use std::f64::consts::LN_2;
+
 use mindwire_proto::packed::{Error, Reader};
 
 use crate::proto;
 
-/// One emotion of an agent. The mind sends it only when it jumps or turns; in between it drifts.
+/// A level that decays is at rest once it is this near.
+const AT_REST: f64 = 0.001;
+
+/// One emotion of an agent. The mind sends it only when it jumps or turns; in between it drifts or decays.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Emotion {
-    /// Its name in the program.
+    /// Its name in the program, with its arguments if it has any: `anger(bob)`.
     pub name: String,
-    /// Change per second of world time.
+    /// Change per second of world time. It is 0 during a decay.
     pub rate: f64,
+    /// In place of a rate.
+    pub decay: Option<Decay>,
     /// This agent's thresholds.
     pub thresholds: Vec<Threshold>,
     level: f64,
     since_ms: u64,
 }
 
+/// How a level falls or rises toward where it rests.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decay {
+    /// The distance halves in so many milliseconds of world time.
+    pub halflife_ms: f64,
+    /// The level at which it rests.
+    pub rest: f64,
+}
+
 /// A level of an emotion at which the agent comes to believe something.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Threshold {
-    /// The belief that it keeps, such as `hungry`.
+    /// The belief that it keeps, such as `hungry` or `grudge(bob)`.
     pub belief: String,
     /// Whether the belief holds above the level or below it.
     pub above: bool,
@@ -46,7 +63,25 @@ pub struct Phase {
 impl Emotion {
     /// Its level, from 0 to 1, at this world time.
     pub fn level_at(&self, time_ms: u64) -> f64 {
-        (self.level + self.rate * time_ms.saturating_sub(self.since_ms) as f64 / 1000.0).clamp(0.0, 1.0)
+        let passed = time_ms.saturating_sub(self.since_ms) as f64;
+        let level = match self.decay {
+            Some(Decay { halflife_ms, rest }) if passed > 0.0 => {
+                let distance = (self.level - rest) * libm::exp2(-passed / halflife_ms);
+                if distance.abs() < AT_REST { rest } else { rest + distance }
+            }
+            _ => self.level + self.rate * passed / 1000.0,
+        };
+        level.clamp(0.0, 1.0)
+    }
+
+    /// Its change per second as it passes this level, whether it drifts or decays.
+    pub fn rate_at_level(&self, level: f64) -> f64 {
+        self.decay.map_or(self.rate, |Decay { halflife_ms, rest }| (rest - level) * LN_2 * 1000.0 / halflife_ms)
+    }
+
+    /// Such a one is known only while it is not at rest.
+    pub(crate) fn has_arguments(&self) -> bool {
+        self.name.ends_with(')')
     }
 
     /// With the time at which it had that level.
@@ -58,18 +93,19 @@ impl Emotion {
             until_level: until,
             holds,
         };
-        let Emotion { name, rate, thresholds, level, since_ms } = self.clone();
+        let Emotion { name, rate, decay, thresholds, level, since_ms } = self.clone();
         let thresholds = thresholds.into_iter().map(threshold).collect();
-        (proto::EmotionChange { agent: 0, name, level, rate, thresholds }, since_ms)
+        let decay = decay.map(|Decay { halflife_ms, rest }| proto::Decay { halflife_ms, rest });
+        (proto::EmotionChange { agent: 0, name, level, rate, thresholds, decay, over: false }, since_ms)
     }
 
     pub(crate) fn named(name: &str) -> Emotion {
-        Emotion { name: name.into(), rate: 0.0, thresholds: Vec::new(), level: 0.0, since_ms: 0 }
+        Emotion { name: name.into(), rate: 0.0, decay: None, thresholds: Vec::new(), level: 0.0, since_ms: 0 }
     }
 
     /// Takes a packed change, from after its name. Its thresholds are nearly always the same, and are not made anew.
     pub(crate) fn read(&mut self, reader: &mut Reader, since_ms: u64) -> Result<(), Error> {
-        (self.level, self.rate, self.since_ms) = (reader.number()?, reader.number()?, since_ms);
+        (self.level, self.rate, self.decay, self.since_ms) = (reader.number()?, reader.number()?, None, since_ms);
         let count = reader.code()? as usize;
         self.thresholds.truncate(count);
         for index in 0..count {
@@ -95,6 +131,8 @@ impl Emotion {
             holds,
         };
         let thresholds = change.thresholds.into_iter().map(threshold).collect();
-        Emotion { name: change.name, rate: change.rate, thresholds, level: change.level, since_ms }
+        let decay = change.decay.filter(|decay| decay.halflife_ms > 0.0);
+        let decay = decay.map(|proto::Decay { halflife_ms, rest }| Decay { halflife_ms, rest });
+        Emotion { name: change.name, rate: change.rate, decay, thresholds, level: change.level, since_ms }
     }
 }

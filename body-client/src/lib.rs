@@ -39,7 +39,7 @@ mod world;
 pub use body::{Body, Progress};
 pub use connection::{Bell, Connection};
 pub use error::{Error, RefusalKind, SaveError};
-pub use face::{Emotion, Phase, Threshold};
+pub use face::{Decay, Emotion, Phase, Threshold};
 pub use layer::{Audience, Layer, Senses};
 pub use manifest::{ActionKind, Manifest, Spawn};
 #[cfg(feature = "in-process")]

@@ -21,15 +21,15 @@
  * @typedef {{place?: Place, verdict: string, reason: string, conjunct?: Place, bindings: Binding[]}} Candidate
  * @typedef {{stack: string, intention: string, name: string, goal: string, place?: Place, phase: string,
  *   interrupted: string, ending: string, activity: string, switchedOut?: Switch, rules?: Choice, objects: Thing[],
- *   success?: Candidate}} Behavior
+ *   success?: Candidate, company: string[]}} Behavior
  * @typedef {{suspender: string, intention: string, reason: string, chain: Frame[]}} Switch
  * @typedef {{role: string, need: string, alternative: number, item: string, carried: boolean, inHand: boolean,
  *   takenFrom: string}} Thing
  * @typedef {{name: string, holders: ChannelUser[], waiters: ChannelUser[]}} Channel
  * @typedef {{title: string, behavior: boolean, intention: string, priority: number}} ChannelUser
  * @typedef {{belief: string, above: boolean, level: number, untilLevel: number, holds: boolean}} Threshold
- * @typedef {{name: string, level: number, rate: number, thresholds: Threshold[],
- *   points: {timeMs: number, level: number}[]}} Emotion
+ * @typedef {{name: string, level: number, rate: number, decay?: {halflifeMs: number, rest: number},
+ *   thresholds: Threshold[], points: {timeMs: number, level: number}[]}} Emotion
  * @typedef {{belief: string, sources: string[], rule: boolean}} Belief
  * @typedef {{id: string, kind: string, lanes: string[], text: string, tick: number, timeMs: number, ongoing: boolean,
  *   endTick: number, endTimeMs: number, outcome: string}} Entry

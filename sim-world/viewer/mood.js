@@ -49,6 +49,9 @@ const COLOURS = {
 /** A feeling takes over the face from this strength, which it has only once its threshold is crossed. */
 const SHOWN_FROM = 0.6;
 
+/** `anger(bob)` shows as `anger` does. @type {(emotion: string) => Feeling | undefined} */
+const feelingOf = (emotion) => entry(BY_EMOTION, emotion.split("(")[0]);
+
 /** @type {(emotion: Emotion) => number} */
 function strength({ level, thresholds }) {
   const rising = thresholds.filter((threshold) => threshold.above);
@@ -61,7 +64,7 @@ function strength({ level, thresholds }) {
 export function moodOf(agent) {
   const mood = { afraid: 0, angry: 0, happy: 0, sad: 0, hungry: 0, tired: 0 };
   for (const emotion of agent.emotions) {
-    const feeling = entry(BY_EMOTION, emotion.name);
+    const feeling = feelingOf(emotion.name);
     if (feeling) mood[feeling] = Math.max(mood[feeling], strength(emotion));
   }
   for (const action of agent.actions) {
@@ -80,6 +83,6 @@ export function expressionOf(mood) {
 
 /** @type {(emotion: string) => string} */
 export function colourOf(emotion) {
-  const feeling = entry(BY_EMOTION, emotion);
+  const feeling = feelingOf(emotion);
   return feeling ? COLOURS[feeling] : "#4fa99b";
 }

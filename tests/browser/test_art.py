@@ -101,6 +101,8 @@ def test_each_emotion_has_its_face_once_its_threshold_holds(studio, name):
     assert_all_differ(emotions, studio(f"{emotions}.map((it) => body({name!r}, ({feeling})(it, true)))"))
     below = f"art.model({{ id: 1, look: look({name!r}), ...({feeling})('fear', false) }}).expression"
     assert studio(below) == "calm"
+    about = f"art.model({{ id: 1, look: look({name!r}), ...({feeling})('anger(bob)', true) }}).expression"
+    assert studio(about) == "angry"
 
 
 def test_each_hand_and_the_bag_show_what_is_in_them(studio):

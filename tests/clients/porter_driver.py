@@ -42,6 +42,13 @@ def show(line):
     print(line.pop("tick"), line.pop("agent"), line.pop("kind"), *(f"{name}={value}" for name, value in line.items()))
 
 
+def show_face(agent):
+    """Each emotion's level, and then the thresholds that hold."""
+    levels = [f"{name}={emotion.level:.3f}" for name, emotion in agent.emotions.items()]
+    held = [it.belief for emotion in agent.emotions.values() for it in emotion.thresholds if it.holds]
+    print("face", *levels, *held)
+
+
 def run(world, ticks):
     for _ in ticks:
         world.lockstep(TICK)
@@ -53,7 +60,7 @@ def obey(world, body, command, rest):
     pat = world.agents.get("pat")
     match command:
         case "spawn":
-            world.spawn("pat", "porter", body)
+            world.spawn("pat", rest or "porter", body)
         case "despawn":
             world.despawn(pat)
         case "goal":
@@ -64,6 +71,10 @@ def obey(world, body, command, rest):
             body.sees.append(rest)
         case "blind":
             body.sees.clear()
+        case "world":
+            world.perceive([rest] if rest else [])
+        case "face":
+            show_face(pat)
         case "event":
             pat.event(rest)
         case "send":

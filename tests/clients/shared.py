@@ -25,6 +25,7 @@ __all__ = ["test_a_save_crosses_between_bindings_and_places", "test_the_body_con
 HERE = Path(__file__).parent
 MODEL = [sys.executable, HERE / "porter_driver.py"]
 PLACE = "{place}"
+TOLD = ("message ", "face", "refused")
 
 
 def drive(driver, place, commands):
@@ -32,7 +33,7 @@ def drive(driver, place, commands):
     command = [str(place if word == PLACE else word) for word in [*driver, *([] if PLACE in driver else [PLACE])]]
     done = subprocess.run(command, input=commands, text=True, capture_output=True, timeout=PATIENCE)
     assert done.returncode == 0, done.stdout + done.stderr
-    return [line for line in done.stdout.splitlines() if line[:1].isdigit() or line.startswith(("message ", "refused"))]
+    return [line for line in done.stdout.splitlines() if line[:1].isdigit() or line.startswith(TOLD)]
 
 
 def case(name, folder):
@@ -40,7 +41,7 @@ def case(name, folder):
     return commands.replace("FOLDER", str(folder)), printed.splitlines()
 
 
-@pytest.mark.parametrize("name", ["day", "saves"])
+@pytest.mark.parametrize("name", ["day", "saves", "together"])
 def test_the_shared_cases(driver, server, tmp_path, name):
     commands, printed = case(name, tmp_path)
     assert drive(driver, MINDS, commands) == printed

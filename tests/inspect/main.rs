@@ -15,3 +15,4 @@ mod language;
 mod operator;
 mod questions;
 mod scenarios;
+mod together;

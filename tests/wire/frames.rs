@@ -146,8 +146,14 @@ async fn emotions_follow_a_spawn_with_its_personality_and_then_only_changes() {
     let answer = body.exchange(BodyFrame { spawns, ..Default::default() }).await;
     let frightened =
         proto::Threshold { belief: "frightened".into(), above: true, level: 0.125, until_level: 0.125, holds: true };
-    let fear =
-        proto::EmotionChange { agent: 2, name: "fear".into(), level: 0.2, rate: -0.1, thresholds: vec![frightened] };
+    let fear = proto::EmotionChange {
+        agent: 2,
+        name: "fear".into(),
+        level: 0.2,
+        rate: -0.1,
+        thresholds: vec![frightened],
+        ..Default::default()
+    };
     assert_eq!(answer.emotions, [fear]);
     assert_eq!(body.exchange(BodyFrame { time_ms: 50, ..Default::default() }).await.emotions, []);
 }

@@ -118,6 +118,8 @@ impl<T> Layer<T> {
         if self.has_history() {
             self.agents.retain(|_, agent| {
                 agent.phase = None;
+                // The minds will tell of those that they have, and not that the others are over.
+                agent.emotions.retain(|emotion| !emotion.has_arguments());
                 true
             });
         }
@@ -225,6 +227,9 @@ impl<T> Layer<T> {
 
     fn show_emotion(&mut self, change: proto::EmotionChange, time_ms: u64) {
         let Some(agent) = self.agents.get_mut(AgentId(change.agent)) else { return };
+        if change.over {
+            return agent.emotions.retain(|known| known.name != change.name);
+        }
         let emotion = Emotion::from_wire(change, time_ms);
         match agent.emotions.iter_mut().find(|known| known.name == emotion.name) {
             Some(known) => *known = emotion,

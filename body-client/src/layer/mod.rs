@@ -158,7 +158,7 @@ impl<T> Layer<T> {
         self.actions.running(agent).map(|(action, _)| action)
     }
 
-    /// The agent's emotions, once its mind has told them.
+    /// The agent's emotions, once its mind has told them. One with arguments is there only while it is not at rest.
     pub fn emotions(&self, agent: AgentId) -> &[Emotion] {
         self.agents.get(agent).map_or(&[], |agent| &agent.emotions)
     }

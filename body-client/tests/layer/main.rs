@@ -2,6 +2,7 @@
 
 mod actions;
 mod dormant;
+mod emotions;
 mod exactly_once;
 mod game;
 mod goals;

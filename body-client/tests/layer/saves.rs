@@ -26,7 +26,14 @@ fn busy() -> Kennel {
     let thresholds = vec![threshold];
     world.answer(proto::MindFrame {
         queries: vec![proto::SenseQuery { id: 4, agent: 1, pattern: Some(wire(&term("far(X)"))) }],
-        emotions: vec![proto::EmotionChange { agent: 1, name: "fear".into(), level: 0.75, rate: -0.25, thresholds }],
+        emotions: vec![proto::EmotionChange {
+            agent: 1,
+            name: "fear".into(),
+            level: 0.75,
+            rate: -0.25,
+            thresholds,
+            ..Default::default()
+        }],
         phases: vec![proto::PhaseChange { agent: 1, behavior: "hunt".into(), phase: "execute".into() }],
         problems: vec![proto::Problem { kind: proto::ProblemKind::SpawnRefused.into(), agent: 3, message: "".into() }],
         ..Default::default()

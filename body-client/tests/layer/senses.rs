@@ -107,7 +107,7 @@ fn an_emotion_drifts_from_the_time_of_the_frame_that_was_answered() {
     let mut world = Kennel::new();
     world.layer.take_frame(&mut world.game, 1, 1000);
     world.layer.take_frame(&mut world.game, 2, 2000);
-    let fear = proto::EmotionChange { agent: 1, name: "fear".into(), level: 0.5, rate: -0.25, thresholds: vec![] };
+    let fear = proto::EmotionChange { agent: 1, name: "fear".into(), level: 0.5, rate: -0.25, ..Default::default() };
     let phase = proto::PhaseChange { agent: 1, behavior: "flee".into(), phase: "init".into() };
     world.answer(proto::MindFrame { emotions: vec![fear], phases: vec![phase], ..Default::default() });
     assert_eq!([1000, 2000, 9000].map(|time| world.layer.emotions(REX)[0].level_at(time)), [0.5, 0.25, 0.0]);

@@ -280,10 +280,11 @@ typedef uint64_t MwAgent;
 
 // One emotion, as it stands now.
 typedef struct MwEmotion {
+  // With its arguments, if it has any: "anger(bob)". Such a one is listed only while it is not at rest.
   const char *name;
   // From 0 to 1.
   double level;
-  // Its change in each second.
+  // Its change in each second, at this moment.
   double rate;
 } MwEmotion;
 
@@ -294,7 +295,7 @@ typedef struct MwFace {
   const char *phase;
   const struct MwEmotion *emotions;
   size_t emotion_count;
-  // The thresholds that hold, such as "hungry".
+  // The thresholds that hold, such as "hungry" or "grudge(bob)".
   const char *const *feelings;
   size_t feeling_count;
 } MwFace;

@@ -10,10 +10,11 @@ use crate::status::{MwStatus, guard};
 /// One emotion, as it stands now.
 #[repr(C)]
 pub struct MwEmotion {
+    /// With its arguments, if it has any: "anger(bob)". Such a one is listed only while it is not at rest.
     pub name: *const c_char,
     /// From 0 to 1.
     pub level: f64,
-    /// Its change in each second.
+    /// Its change in each second, at this moment.
     pub rate: f64,
 }
 
@@ -25,7 +26,7 @@ pub struct MwFace {
     pub phase: *const c_char,
     pub emotions: *const MwEmotion,
     pub emotion_count: usize,
-    /// The thresholds that hold, such as "hungry".
+    /// The thresholds that hold, such as "hungry" or "grudge(bob)".
     pub feelings: *const *const c_char,
     pub feeling_count: usize,
 }
@@ -52,7 +53,7 @@ pub unsafe extern "C" fn mw_face(world: MwWorld, agent: MwAgent, face: *mut MwFa
             emotions.clear();
             feelings.clear();
             for (emotion, level) in open.world.emotions(agent) {
-                emotions.push(MwEmotion { name: lent.text(&emotion.name), level, rate: emotion.rate });
+                emotions.push(MwEmotion { name: lent.text(&emotion.name), level, rate: emotion.rate_at_level(level) });
                 feelings.extend(emotion.thresholds.iter().filter(|it| it.holds).map(|it| lent.text(&it.belief)));
             }
             let shown = open.world.phase(agent).map(|shown| (lent.text(&shown.behavior), lent.text(&shown.phase)));

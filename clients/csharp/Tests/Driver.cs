@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
+using System.Linq;
 using System.Threading.Tasks;
 
 namespace Mindwire.Tests
@@ -24,12 +25,14 @@ namespace Mindwire.Tests
             world.MessageReceived += it => Console.WriteLine($"message {it.Sender} {it.Receiver} {it.Content}");
             var commands = new Dictionary<string, Action<string>>
             {
-                ["spawn"] = _ => world.Spawn("pat", "porter", body),
+                ["spawn"] = mind => world.Spawn("pat", mind.Length > 0 ? mind : "porter", body),
                 ["despawn"] = _ => world.Find("pat")!.Despawn(),
                 ["goal"] = term => world.Find("pat")!.AddGoal(Term.Parse(term)),
                 ["drop"] = term => world.Find("pat")!.DropGoals(Term.Parse(term)),
                 ["see"] = term => seen.Add(Term.Parse(term)),
                 ["blind"] = _ => seen.Clear(),
+                ["world"] = term => world.Perceive("claims", Term.Parse($"[{term}]").Args.ToArray()),
+                ["face"] = _ => ShowFace(world.Find("pat")!),
                 ["event"] = term => world.Find("pat")!.Raise(Term.Parse(term)),
                 ["send"] = term => world.Find("pat")!.Send("player", "tell", Term.Parse(term)),
                 ["ticks"] = count => Tick(world, long.Parse(count, CultureInfo.InvariantCulture)),
@@ -45,8 +48,15 @@ namespace Mindwire.Tests
             while (Console.ReadLine()?.Trim().Split(' ', 2) is string[] words)
             {
                 if (words[0].Length > 0)
-                    commands[words[0]](words[words.Length - 1]);
+                    commands[words[0]](words.Length > 1 ? words[1] : "");
             }
+        }
+
+        private static void ShowFace(Agent agent)
+        {
+            var levels = agent.Emotions.Select(it => FormattableString.Invariant($" {it}={agent.Emotion(it):F3}"));
+            var held = new[] { "grudge(bob)", "grudge('Old Ann')" }.Where(agent.Feels).Select(belief => $" {belief}");
+            Console.WriteLine("face" + string.Concat(levels.Concat(held)));
         }
 
         private static void Tick(MindWorld world, long count)

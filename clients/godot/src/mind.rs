@@ -136,11 +136,11 @@ impl Mind {
         spawn.goals = filled(&self.goals).iter().filter_map(|goal| stage.term(goal)).collect();
     }
 
-    /// It warns once of a name that a mind with emotions does not have.
+    /// It warns once of a name that a mind with emotions does not have. One with arguments may only be at rest.
     fn shown<T: Default>(&self, sort: &str, name: &str, find: impl FnOnce(&World, AgentId) -> Option<T>) -> T {
         let (found, has_emotions) =
             self.ask(|world, agent| (find(world, agent), world.emotions(agent).next().is_some()));
-        if found.is_none() && has_emotions && !self.has_warned.replace(true) {
+        if found.is_none() && has_emotions && !name.ends_with(')') && !self.has_warned.replace(true) {
             godot::global::push_warning(&[
                 format!("Mindwire: the mind `{}` has no {sort} `{name}`", self.mind).to_variant()
             ]);
@@ -234,7 +234,8 @@ impl Mind {
         stage.inspect(|stage| stage.respawn(&this));
     }
 
-    /// The level of an emotion now, from 0 to 1. It is 0 until the first tick after a spawn or a load.
+    /// The level of an emotion now, from 0 to 1. It is 0 until the first tick after a spawn or a load. One with
+    /// arguments is named like `anger(bob)`, and is 0 while it is at rest.
     #[func]
     fn emotion(&self, name: String) -> f64 {
         self.shown("emotion", &name, |world, agent| {
@@ -242,7 +243,7 @@ impl Mind {
         })
     }
 
-    /// Whether an emotion's threshold holds, such as `hungry`.
+    /// Whether an emotion's threshold holds, such as `hungry` or `grudge(bob)`.
     #[func]
     fn feels(&self, belief: String) -> bool {
         self.shown("threshold", &belief, |world, agent| {
@@ -250,7 +251,7 @@ impl Mind {
         })
     }
 
-    /// The level of each emotion, by its name.
+    /// The level of each emotion, by its name. One with arguments is there only while it is not at rest.
     #[func]
     fn get_emotions(&self) -> VarDictionary {
         let mut levels = VarDictionary::new();

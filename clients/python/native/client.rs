@@ -191,7 +191,9 @@ impl Client {
         let world = self.world();
         let emotions = world.emotions(AgentId(agent));
         emotions
-            .map(|(it, level)| (it.name.clone(), level, it.rate, it.thresholds.iter().map(threshold).collect()))
+            .map(|(it, level)| {
+                (it.name.clone(), level, it.rate_at_level(level), it.thresholds.iter().map(threshold).collect())
+            })
             .collect()
     }
 

@@ -1,7 +1,7 @@
 //! The core's answer for the wire. A term that the body could not parse is held back, with a problem.
 
 use mind_core::{
-    AgentId, Command, EmotionChange, Ending, GoalOutcome, Message, MindFrame, PhaseChange, Problem, ProblemKind,
+    AgentId, Command, Decay, EmotionChange, Ending, GoalOutcome, Message, MindFrame, PhaseChange, Problem, ProblemKind,
     SenseQuery, ThresholdState, TraceEntry,
 };
 use mind_lang::{Term, View};
@@ -17,7 +17,7 @@ pub fn frame(number: u64, mut frame: MindFrame, edge: &mut Edge, packs: bool) ->
     proto::MindFrame {
         number,
         packed_commands: pack(&mut frame.commands, packs, |it, arrays| writer.packed_command(it, arrays)),
-        packed_emotions: pack(&mut frame.emotions, packs, packed_emotion),
+        packed_emotions: pack_emotions(&mut frame.emotions, packs),
         packed_phases: pack(&mut frame.phases, packs, |it, arrays| arrays.phase(it.agent, &it.behavior, &it.phase)),
         commands: frame.commands.into_iter().filter_map(|(agent, command)| writer.command(agent, command)).collect(),
         queries: frame.queries.into_iter().filter_map(|query| writer.query(query)).collect(),
@@ -44,6 +44,17 @@ fn pack<T>(
     let mut arrays = packed::Writer::default();
     std::mem::take(list).into_iter().for_each(|item| write(item, &mut arrays));
     arrays.take()
+}
+
+/// The arrays have no room for a decay or an end. Plain items are read first, so only what follows the last is packed.
+fn pack_emotions(list: &mut Vec<EmotionChange>, packs: bool) -> Option<Box<proto::Packed>> {
+    let Some(last) = list.iter().rposition(|change| change.decay.is_some() || change.is_over) else {
+        return pack(list, packs, packed_emotion);
+    };
+    let mut rest = list.split_off(last + 1);
+    let packed = pack(&mut rest, packs, packed_emotion);
+    list.append(&mut rest);
+    packed
 }
 
 struct Writer<'a> {
@@ -118,7 +129,8 @@ impl Writer<'_> {
     }
 }
 
-pub fn emotion(EmotionChange { agent, name, level, rate, thresholds, .. }: EmotionChange) -> proto::EmotionChange {
+pub fn emotion(change: EmotionChange) -> proto::EmotionChange {
+    let EmotionChange { agent, name, level, rate, thresholds, decay, is_over } = change;
     let threshold = |ThresholdState { belief, above, level, until, holds }| proto::Threshold {
         belief,
         above,
@@ -126,7 +138,9 @@ pub fn emotion(EmotionChange { agent, name, level, rate, thresholds, .. }: Emoti
         until_level: until,
         holds,
     };
-    proto::EmotionChange { agent, name, level, rate, thresholds: thresholds.into_iter().map(threshold).collect() }
+    let thresholds = thresholds.into_iter().map(threshold).collect();
+    let decay = decay.map(|Decay { halflife, rest }| proto::Decay { halflife_ms: halflife, rest });
+    proto::EmotionChange { agent, name, level, rate, thresholds, decay, over: is_over }
 }
 
 fn packed_emotion(

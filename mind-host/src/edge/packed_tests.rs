@@ -1,6 +1,6 @@
 //! Packed lists against plain ones, and against mutations. `FUZZ_SEEDS=100000` makes a longer run.
 
-use mind_core::{BodyFrame, Command, EmotionChange, MindFrame, PhaseChange, ThresholdState};
+use mind_core::{BodyFrame, Command, Decay, EmotionChange, MindFrame, PhaseChange, ThresholdState};
 use mindwire_proto::packed::{Writer, unpack_answer, unpack_frame};
 use mindwire_proto::v1::{self as proto, RefusalKind, attach_request::Payload, term::Value};
 use prost::Message;
@@ -132,8 +132,8 @@ fn a_packed_answer_unpacks_to_the_plain_one_and_has_its_digest() {
             level: it.random(),
             rate: it.random(),
             thresholds: some(3, it, threshold),
-            decay: None,
-            is_over: false,
+            decay: it.random_ratio(1, 30).then(|| Decay { halflife: it.random(), rest: it.random() }),
+            is_over: it.random_ratio(1, 30),
         };
         let phase = |it: &mut Pcg64| PhaseChange { agent: any_id(it), behavior: any_name(it), phase: any_name(it) };
         let answer = MindFrame {
@@ -157,6 +157,24 @@ fn a_packed_answer_unpacks_to_the_plain_one_and_has_its_digest() {
         assert_eq!(packed, plain, "seed {seed}");
     }
     assert!(packed_lists > 400, "{packed_lists}");
+}
+
+#[test]
+fn only_what_follows_the_last_decay_or_end_is_packed() {
+    let name = "anger(bob)".to_owned();
+    let plain =
+        EmotionChange { agent: 1, name, level: 0.5, rate: 0.0, thresholds: vec![], decay: None, is_over: false };
+    let decaying = EmotionChange { decay: Some(Decay { halflife: 500.0, rest: 0.25 }), ..plain.clone() };
+    let over = EmotionChange { is_over: true, ..plain.clone() };
+    for (after, sent_plain, sent_packed) in [(7, 10, 0), (8, 3, 8)] {
+        let emotions = [vec![decaying.clone(), plain.clone(), over.clone()], vec![plain.clone(); after]].concat();
+        let answer =
+            Edge::default().exchange(Default::default(), true, |_| MindFrame { emotions, ..Default::default() });
+        assert_eq!(answer.emotions[0].decay, Some(proto::Decay { halflife_ms: 500.0, rest: 0.25 }));
+        assert!(answer.emotions[2].over);
+        assert_eq!(answer.emotions.len(), sent_plain);
+        assert_eq!(answer.packed_emotions.map_or(0, |packed| packed.ids.len()), sent_packed);
+    }
 }
 
 fn mutate(packed: &mut proto::Packed, random: &mut Pcg64) {

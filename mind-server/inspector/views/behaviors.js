@@ -1,4 +1,4 @@
-// A card for each behavior: its phase, what it makes way for, its rules and its objects.
+// A card for each behavior: its phase, what it makes way for, its company, its rules and its objects.
 
 import { h } from "../vdom.js";
 import { code, nothing, phasePill, placeLink, prose, tag } from "./bits.js";
@@ -23,7 +23,7 @@ export function behaviors({ app, mind }) {
 
 /** @param {App} app @param {Behavior} behavior @param {boolean} isNewest */
 function card(app, behavior, isNewest) {
-  const { name, goal, place, phase, ending, activity, switchedOut, rules, objects, success } = behavior;
+  const { name, goal, place, phase, ending, activity, switchedOut, rules, objects, success, company } = behavior;
   const open = unfolded.get(name) ?? (isNewest && !switchedOut);
   const onclick = (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -43,11 +43,15 @@ function card(app, behavior, isNewest) {
     ),
     diagram(app, behavior),
     switchedOut ? makingWay(app, switchedOut) : h("p.activity", { title: activity }, prose(activity)),
+    company.length > 0 && h("ul.company", { "aria-label": "Claims and partners" }, company.map(sentence)),
     h("dl.things", {}, success && [h("dt", {}, "Until"), h("dd", {}, candidateList(app, [success]))], things(objects)),
     !!rules?.candidates.length &&
       h("details.rules", { open }, h("summary", { onclick }, "Rules, as of now"), candidateList(app, rules.candidates)),
   );
 }
+
+/** @param {string} words */
+const sentence = (words) => h("li", {}, prose(`${words[0].toUpperCase()}${words.slice(1)}.`));
 
 /** @param {App} app @param {Switch} why */
 function makingWay(app, { suspender, reason, chain: frames }) {

@@ -16,6 +16,8 @@ const SIGNS = new Map([
   ["VERDICT_FAILED_BEFORE", ["!", "fails"]],
   ["VERDICT_ERROR", ["!", "fails"]],
   ["VERDICT_OUTRANKED", ["–", "later"]],
+  ["VERDICT_OUTSCORED", ["<", "later"]],
+  ["VERDICT_WAITING", ["…", "kept"]],
   ["VERDICT_UNKNOWN", ["?", "later"]],
 ]);
 

@@ -16,8 +16,11 @@ const COLOURS = [
 ];
 
 /** @param {Emotion} emotion @param {Axis} axis */
-export function emotionLane({ name, level, rate, thresholds, points }, { from, to, share }) {
-  const colour = COLOURS.find(([names]) => names.test(name))?.[1] ?? "#4fa99b";
+export function emotionLane({ name, level, rate, decay, thresholds, points }, { from, to, share }) {
+  const colour = COLOURS.find(([names]) => names.test(name.split("(")[0]))?.[1] ?? "#4fa99b";
+  const course = decay
+    ? `goes half the way to ${decay.rest} in each ${decay.halflifeMs / 1000} s`
+    : `changes by ${rate} a second`;
   // The points just out of view are kept, since the line runs to them.
   const near = points.filter(
     (_, at) => (points[at + 1]?.timeMs ?? to) >= from && (points[at - 1]?.timeMs ?? from) <= to,
@@ -27,7 +30,7 @@ export function emotionLane({ name, level, rate, thresholds, points }, { from, t
   return h(
     "div.lane.feeling",
     { key: name, role: "group", "aria-label": name, vars: { colour } },
-    h("span.label", { title: `${name} changes by ${rate} a second` }, name, " ", h("b", {}, level.toFixed(2))),
+    h("span.label", { title: `${name} ${course}` }, name, " ", h("b", {}, level.toFixed(2))),
     h(
       "div.track",
       {},

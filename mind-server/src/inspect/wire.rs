@@ -66,7 +66,9 @@ fn verdict(verdict: Verdict) -> proto::Verdict {
         Verdict::FailedBefore => proto::Verdict::FailedBefore,
         Verdict::CoolingDown => proto::Verdict::CoolingDown,
         Verdict::Sleeping => proto::Verdict::Sleeping,
-        Verdict::Outranked | Verdict::Outscored | Verdict::Waiting => proto::Verdict::Outranked,
+        Verdict::Outranked => proto::Verdict::Outranked,
+        Verdict::Outscored => proto::Verdict::Outscored,
+        Verdict::Waiting => proto::Verdict::Waiting,
         Verdict::AlreadyRunning => proto::Verdict::AlreadyRunning,
         Verdict::Applies => proto::Verdict::Applies,
         Verdict::Error => proto::Verdict::Error,
@@ -96,9 +98,9 @@ fn channel(ChannelView { name, holders, waiters }: ChannelView) -> proto::Channe
 }
 
 fn emotion(EmotionView { now, points }: EmotionView) -> proto::EmotionState {
-    let proto::EmotionChange { name, level, rate, thresholds, .. } = mind_host::edge::emotion(now);
+    let proto::EmotionChange { name, level, rate, thresholds, decay, .. } = mind_host::edge::emotion(now);
     let points = points.into_iter().map(|(time_ms, level)| proto::EmotionPoint { time_ms, level }).collect();
-    proto::EmotionState { name, level, rate, thresholds, points }
+    proto::EmotionState { name, level, rate, thresholds, points, decay }
 }
 
 /// Converts whatever has places. It hashes each program once.
@@ -207,6 +209,7 @@ impl Wire {
             rules: Some(self.choice(&view.rules)),
             objects: view.objects.into_iter().map(object).collect(),
             success: view.success.map(|success| self.candidate(&success)),
+            company: view.company,
         }
     }
 

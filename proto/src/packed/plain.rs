@@ -34,7 +34,7 @@ pub fn unpack_answer(answer: &mut proto::MindFrame) -> Result<(), String> {
     unpack("packed_emotions", &mut answer.packed_emotions, &mut answer.emotions, |reader, agent| {
         let (name, level, rate) = (reader.symbol()?.into(), reader.number()?, reader.number()?);
         let thresholds = (0..reader.code()?).map(|_| threshold(reader)).collect::<Result<_, _>>()?;
-        Ok(proto::EmotionChange { agent, name, level, rate, thresholds })
+        Ok(proto::EmotionChange { agent, name, level, rate, thresholds, decay: None, over: false })
     })?;
     unpack("packed_phases", &mut answer.packed_phases, &mut answer.phases, |reader, agent| {
         Ok(proto::PhaseChange { agent, behavior: reader.symbol()?.into(), phase: reader.symbol()?.into() })

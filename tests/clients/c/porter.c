@@ -113,14 +113,28 @@ static void load(const char* path) {
   finish();
 }
 
+static void show_face(void) {
+  MwFace face;
+  must(mw_face(world, pat, &face));
+  printf("face");
+  for (size_t at = 0; at < face.emotion_count; at++) {
+    printf(" %s=%.3f", face.emotions[at].name, face.emotions[at].level);
+  }
+  for (size_t at = 0; at < face.feeling_count; at++) printf(" %s", face.feelings[at]);
+  puts("");
+}
+
 static void obey(const char* command, const char* rest) {
   MwTerm term = {.text = rest};
-  if (!strcmp(command, "spawn")) must(mw_spawn(world, &(MwSpawn){.name = "pat", .mind = "porter", .body = "p"}, &pat));
+  MwSpawn spawn = {.name = "pat", .mind = *rest ? rest : "porter", .body = "p"};
+  if (!strcmp(command, "spawn")) must(mw_spawn(world, &spawn, &pat));
   if (!strcmp(command, "despawn")) must(mw_despawn(world, pat)), pat = 0;
   if (!strcmp(command, "goal")) must(mw_add_goal(world, pat, &term, NULL, NULL));
   if (!strcmp(command, "drop")) must(mw_drop_goals(world, pat, &term));
   if (!strcmp(command, "see") && seen_count < MOST) strcpy(seen[seen_count++], rest);
   if (!strcmp(command, "blind")) seen_count = 0;
+  if (!strcmp(command, "world")) must(mw_perceive(world, MW_EVERYONE, "claims", &term, *rest ? 1 : 0));
+  if (!strcmp(command, "face")) show_face();
   if (!strcmp(command, "event")) must(mw_raise(world, pat, &term));
   if (!strcmp(command, "send")) must(mw_send(world, pat, "player", "tell", &term));
   if (!strcmp(command, "save")) save_file = rest, must(mw_save(world, false)), finish();

@@ -35,7 +35,7 @@ func _initialize() -> void:
 func _obey(command: String, rest: String) -> void:
 	match command:
 		"spawn":
-			_spawn()
+			_spawn(rest if rest else "porter")
 		"despawn":
 			porter.free()
 		"goal":
@@ -46,6 +46,10 @@ func _obey(command: String, rest: String) -> void:
 			porter.sees.append(rest)
 		"blind":
 			porter.sees = []
+		"world":
+			world.perceive("claims", [rest] if rest else [])
+		"face":
+			_show_face()
 		"event":
 			mind.event(rest)
 		"send":
@@ -65,13 +69,20 @@ func _obey(command: String, rest: String) -> void:
 			push_error("there is no command `%s`" % command)
 
 
-func _spawn() -> void:
+func _spawn(kind: String) -> void:
 	porter = Porter.new()
 	porter.name = "Pat"
 	mind = Mind.new()
-	mind.mind = "porter"
+	mind.mind = kind
 	porter.add_child(mind)
 	root.add_child(porter)
+
+
+func _show_face() -> void:
+	var words := ["face"]
+	for emotion: String in mind.get_emotions():
+		words.append("%s=%.3f" % [emotion, mind.emotion(emotion)])
+	print(" ".join(words + ["grudge(bob)", "grudge('Old Ann')"].filter(mind.feels)))
 
 
 func _tick() -> void:

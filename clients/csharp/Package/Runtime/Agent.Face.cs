@@ -17,7 +17,10 @@ namespace Mindwire
         /// <summary>The phase of <see cref="Behavior"/>, such as <c>execute</c>.</summary>
         public string? Phase => phase = Utf8.ReadAgain(Face().Phase, phase);
 
-        /// <summary>The names of its emotions, once the mind has answered its spawn.</summary>
+        /// <summary>
+        /// The names of its emotions, once the mind has answered its spawn. One with arguments, such as
+        /// <c>anger(bob)</c>, is there only while it is not at rest.
+        /// </summary>
         public IReadOnlyCollection<string> Emotions
         {
             get
@@ -43,7 +46,7 @@ namespace Mindwire
             return WhileOpen(0.0);
         }
 
-        /// <summary>Whether an emotion's threshold holds, such as <c>hungry</c>.</summary>
+        /// <summary>Whether an emotion's threshold holds, such as <c>hungry</c> or <c>grudge(bob)</c>.</summary>
         public bool Feels(string belief)
         {
             Require.NotNull(belief, nameof(belief));

@@ -31,7 +31,7 @@ class Agent:
 
     @property
     def emotions(self) -> dict[str, Emotion]:
-        """Its emotions by name, as they stand now."""
+        """Its emotions by name, as they stand now. One like `anger(bob)` is there only while it is not at rest."""
         return {
             name: Emotion(level, rate, tuple(Threshold(*it) for it in thresholds))
             for name, level, rate, thresholds in self._client.emotions(self._id)

@@ -28,7 +28,7 @@ class Threshold:
 
 @dataclass(frozen=True)
 class Emotion:
-    """A level from 0 to 1, which drifts by `rate` in each second."""
+    """A level from 0 to 1, which at this moment changes by `rate` in each second."""
 
     level: float
     rate: float

@@ -69,6 +69,8 @@ func _behavior(behavior: Dictionary) -> void:
 	_add(1, "%s %s  %s" % [_code(behavior.goal), phase, _link(behavior)])
 	if behavior.has("switchedOut"):
 		_add(2, _sentence(behavior.switchedOut.reason))
+	for sentence: String in behavior.get("company", []):
+		_add(2, _sentence(sentence))
 
 
 func _action(action: Dictionary) -> void:

@@ -22,10 +22,12 @@ VERDICT_COOLING_DOWN: Verdict
 VERDICT_ERROR: Verdict
 VERDICT_FAILED_BEFORE: Verdict
 VERDICT_OUTRANKED: Verdict
+VERDICT_OUTSCORED: Verdict
 VERDICT_SLEEPING: Verdict
 VERDICT_TRIGGER_DIFFERS: Verdict
 VERDICT_UNKNOWN: Verdict
 VERDICT_UNSPECIFIED: Verdict
+VERDICT_WAITING: Verdict
 
 class ActionState(_message.Message):
     __slots__ = ["action", "chain", "channels", "id", "stack", "stage", "waits_for"]
@@ -66,8 +68,9 @@ class AgentSummary(_message.Message):
     def __init__(self, name: _Optional[str] = ..., id: _Optional[int] = ..., mind: _Optional[str] = ..., body: _Optional[str] = ..., behavior: _Optional[str] = ..., phase: _Optional[str] = ..., actions: _Optional[_Iterable[str]] = ..., warning: _Optional[str] = ...) -> None: ...
 
 class BehaviorState(_message.Message):
-    __slots__ = ["activity", "ending", "goal", "intention", "interrupted", "name", "objects", "phase", "place", "rules", "stack", "success", "switched_out"]
+    __slots__ = ["activity", "company", "ending", "goal", "intention", "interrupted", "name", "objects", "phase", "place", "rules", "stack", "success", "switched_out"]
     ACTIVITY_FIELD_NUMBER: _ClassVar[int]
+    COMPANY_FIELD_NUMBER: _ClassVar[int]
     ENDING_FIELD_NUMBER: _ClassVar[int]
     GOAL_FIELD_NUMBER: _ClassVar[int]
     INTENTION_FIELD_NUMBER: _ClassVar[int]
@@ -81,6 +84,7 @@ class BehaviorState(_message.Message):
     SUCCESS_FIELD_NUMBER: _ClassVar[int]
     SWITCHED_OUT_FIELD_NUMBER: _ClassVar[int]
     activity: str
+    company: _containers.RepeatedScalarFieldContainer[str]
     ending: str
     goal: str
     intention: int
@@ -93,7 +97,7 @@ class BehaviorState(_message.Message):
     stack: int
     success: Candidate
     switched_out: Switch
-    def __init__(self, stack: _Optional[int] = ..., intention: _Optional[int] = ..., name: _Optional[str] = ..., goal: _Optional[str] = ..., place: _Optional[_Union[SourcePlace, _Mapping]] = ..., phase: _Optional[str] = ..., interrupted: _Optional[str] = ..., ending: _Optional[str] = ..., activity: _Optional[str] = ..., switched_out: _Optional[_Union[Switch, _Mapping]] = ..., rules: _Optional[_Union[Choice, _Mapping]] = ..., objects: _Optional[_Iterable[_Union[ObjectState, _Mapping]]] = ..., success: _Optional[_Union[Candidate, _Mapping]] = ...) -> None: ...
+    def __init__(self, stack: _Optional[int] = ..., intention: _Optional[int] = ..., name: _Optional[str] = ..., goal: _Optional[str] = ..., place: _Optional[_Union[SourcePlace, _Mapping]] = ..., phase: _Optional[str] = ..., interrupted: _Optional[str] = ..., ending: _Optional[str] = ..., activity: _Optional[str] = ..., switched_out: _Optional[_Union[Switch, _Mapping]] = ..., rules: _Optional[_Union[Choice, _Mapping]] = ..., objects: _Optional[_Iterable[_Union[ObjectState, _Mapping]]] = ..., success: _Optional[_Union[Candidate, _Mapping]] = ..., company: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class BeliefState(_message.Message):
     __slots__ = ["belief", "rule", "sources"]
@@ -214,18 +218,20 @@ class EmotionPoint(_message.Message):
     def __init__(self, time_ms: _Optional[int] = ..., level: _Optional[float] = ...) -> None: ...
 
 class EmotionState(_message.Message):
-    __slots__ = ["level", "name", "points", "rate", "thresholds"]
+    __slots__ = ["decay", "level", "name", "points", "rate", "thresholds"]
+    DECAY_FIELD_NUMBER: _ClassVar[int]
     LEVEL_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     POINTS_FIELD_NUMBER: _ClassVar[int]
     RATE_FIELD_NUMBER: _ClassVar[int]
     THRESHOLDS_FIELD_NUMBER: _ClassVar[int]
+    decay: _messages_pb2.Decay
     level: float
     name: str
     points: _containers.RepeatedCompositeFieldContainer[EmotionPoint]
     rate: float
     thresholds: _containers.RepeatedCompositeFieldContainer[_messages_pb2.Threshold]
-    def __init__(self, name: _Optional[str] = ..., level: _Optional[float] = ..., rate: _Optional[float] = ..., thresholds: _Optional[_Iterable[_Union[_messages_pb2.Threshold, _Mapping]]] = ..., points: _Optional[_Iterable[_Union[EmotionPoint, _Mapping]]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., level: _Optional[float] = ..., rate: _Optional[float] = ..., thresholds: _Optional[_Iterable[_Union[_messages_pb2.Threshold, _Mapping]]] = ..., points: _Optional[_Iterable[_Union[EmotionPoint, _Mapping]]] = ..., decay: _Optional[_Union[_messages_pb2.Decay, _Mapping]] = ...) -> None: ...
 
 class ExplainEntryRequest(_message.Message):
     __slots__ = ["agent", "entry", "world"]

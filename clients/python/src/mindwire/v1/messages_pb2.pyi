@@ -156,19 +156,31 @@ class Command(_message.Message):
     start: StartAction
     def __init__(self, agent: _Optional[int] = ..., start: _Optional[_Union[StartAction, _Mapping]] = ..., cancel: _Optional[int] = ..., flush: _Optional[_Union[Flush, _Mapping]] = ...) -> None: ...
 
+class Decay(_message.Message):
+    __slots__ = ["halflife_ms", "rest"]
+    HALFLIFE_MS_FIELD_NUMBER: _ClassVar[int]
+    REST_FIELD_NUMBER: _ClassVar[int]
+    halflife_ms: float
+    rest: float
+    def __init__(self, halflife_ms: _Optional[float] = ..., rest: _Optional[float] = ...) -> None: ...
+
 class EmotionChange(_message.Message):
-    __slots__ = ["agent", "level", "name", "rate", "thresholds"]
+    __slots__ = ["agent", "decay", "level", "name", "over", "rate", "thresholds"]
     AGENT_FIELD_NUMBER: _ClassVar[int]
+    DECAY_FIELD_NUMBER: _ClassVar[int]
     LEVEL_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    OVER_FIELD_NUMBER: _ClassVar[int]
     RATE_FIELD_NUMBER: _ClassVar[int]
     THRESHOLDS_FIELD_NUMBER: _ClassVar[int]
     agent: int
+    decay: Decay
     level: float
     name: str
+    over: bool
     rate: float
     thresholds: _containers.RepeatedCompositeFieldContainer[Threshold]
-    def __init__(self, agent: _Optional[int] = ..., name: _Optional[str] = ..., level: _Optional[float] = ..., rate: _Optional[float] = ..., thresholds: _Optional[_Iterable[_Union[Threshold, _Mapping]]] = ...) -> None: ...
+    def __init__(self, agent: _Optional[int] = ..., name: _Optional[str] = ..., level: _Optional[float] = ..., rate: _Optional[float] = ..., thresholds: _Optional[_Iterable[_Union[Threshold, _Mapping]]] = ..., decay: _Optional[_Union[Decay, _Mapping]] = ..., over: bool = ...) -> None: ...
 
 class Flush(_message.Message):
     __slots__ = []
