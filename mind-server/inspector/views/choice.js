@@ -56,6 +56,8 @@ export function asOf({ recorded, tick, timeMs }) {
 function candidate(app, { place, verdict, reason, conjunct, bindings: values }) {
   const [sign, tone] = SIGNS.get(verdict) ?? ["‖", "kept"];
   const isObvious = reason === `\`${conjunct?.text}\` does not hold`;
+  // The sign and the bindings say the rest of why it was taken.
+  const words = tone === "chosen" ? reason.match(/it scores .*/)?.[0] : reason;
   const target = conjunct ?? place;
   const show = target && {
     disabled: !target.program,
@@ -70,7 +72,7 @@ function candidate(app, { place, verdict, reason, conjunct, bindings: values }) 
       "div",
       {},
       show && button("excerpt", show, excerpt(app, place ?? target, conjunct)),
-      tone !== "chosen" && h("p.reason", { class: isObvious ? "unseen" : "" }, prose(reason)),
+      words && h("p.reason", { class: isObvious ? "unseen" : "" }, prose(words)),
       bindings(values.filter(({ name, value }) => tone === "chosen" || !reason.includes(`${name} = ${value}`))),
     ),
   );
