@@ -16,11 +16,13 @@ def test_a_guest_queues_asks_for_a_partner_and_meanwhile_takes_the_best_score(ho
     address = host(INN).address
     page = inspect(address, world="w", agent="eve")
     expect(company(page, "dine")).to_have_text(["It is number 2 in the queue for seat: stool is held by ann."])
-    expect(company(page, "chat")).to_contain_text(["ann has declined Mate", "bob has declined Mate"])
+    declined = re.compile("(ann|bob) has declined Mate, as the role's condition")
+    expect(company(page, "chat")).to_have_text([declined, declined])
     rules = page.behavior("live").locator(".candidate")
     expect(rules.locator(".sign")).to_have_text(["…", "…", "▶", "<"])
     for rule, score in [(rules.nth(2), "0.4"), (rules.nth(3), "0.1")]:
         expect(rule.locator(".reason")).to_contain_text(score)
+    expect(page.why).to_contain_text("it scores 0.4")
 
     inspect(address, world="w", agent="bob").operate("Add", "belief", "chatty")
     expect(company(page, "chat")).to_have_text(["Its members are eve as Host and bob as Mate."])

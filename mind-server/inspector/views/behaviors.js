@@ -15,9 +15,13 @@ const ROLES = { needed: "Needs", prepared: "Prepared", to_put_back: "To put back
 /** Whether the user wants a behavior's rules shown. Until they say, the newest one's are. @type {Map<string, boolean>} */
 const unfolded = new Map();
 
+/** Its activity then only repeats its company. @param {Behavior} behavior */
+const waitsForOthers = ({ activity, company }) => company.some((words) => activity.includes(words));
+
 /** @param {Scope} scope */
 export function behaviors({ app, mind }) {
-  const cards = mind.behaviors.map((behavior) => card(app, behavior, behavior === mind.behaviors.at(-1)));
+  const newest = mind.behaviors.filter((behavior) => !waitsForOthers(behavior)).at(-1);
+  const cards = mind.behaviors.map((behavior) => card(app, behavior, behavior === newest));
   return h("div.scrolls", { tabindex: 0 }, cards.length ? cards : nothing("No behavior is running."));
 }
 
@@ -41,9 +45,10 @@ function card(app, behavior, isNewest) {
       ending && tag(ending, ending === "success" ? "good" : "bad"),
       placeLink(app, place),
     ),
-    diagram(app, behavior),
-    switchedOut ? makingWay(app, switchedOut) : h("p.activity", { title: activity }, prose(activity)),
     company.length > 0 && h("ul.company", { "aria-label": "Claims and partners" }, company.map(sentence)),
+    diagram(app, behavior),
+    switchedOut && makingWay(app, switchedOut),
+    !switchedOut && !waitsForOthers(behavior) && h("p.activity", { title: activity }, prose(activity)),
     h("dl.things", {}, success && [h("dt", {}, "Until"), h("dd", {}, candidateList(app, [success]))], things(objects)),
     !!rules?.candidates.length &&
       h("details.rules", { open }, h("summary", { onclick }, "Rules, as of now"), candidateList(app, rules.candidates)),

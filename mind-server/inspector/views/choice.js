@@ -24,6 +24,9 @@ const SIGNS = new Map([
 /** A conjunct further than this below the heading is in some rule that the condition calls. */
 const MOST_LINES = 6;
 
+/** Of why a rule was taken, this is all that its sign and bindings do not say. @param {string} reason */
+const scoreIn = (reason) => reason.match(/it scores .*/)?.[0];
+
 /** All candidates, in order. @param {App} app @param {Candidate[]} candidates */
 export const candidateList = (app, candidates) =>
   h(
@@ -37,7 +40,9 @@ export function passedOver(app, choice, what) {
   const at = choice.candidates.findIndex(({ verdict }) => verdict === "VERDICT_CHOSEN");
   const earlier = at < 0 ? choice.candidates : choice.candidates.slice(0, at);
   const later = at < 0 ? [] : choice.candidates.slice(at + 1);
+  const score = scoreIn(choice.candidates[at]?.reason ?? "");
   return [
+    score && h("p.reason", {}, prose(score)),
     earlier.length > 0 &&
       h("div.passed", {}, h("p.caption", {}, "Why not ", asOf(choice)), candidateList(app, earlier)),
     later.length > 0 &&
@@ -56,8 +61,7 @@ export function asOf({ recorded, tick, timeMs }) {
 function candidate(app, { place, verdict, reason, conjunct, bindings: values }) {
   const [sign, tone] = SIGNS.get(verdict) ?? ["‖", "kept"];
   const isObvious = reason === `\`${conjunct?.text}\` does not hold`;
-  // The sign and the bindings say the rest of why it was taken.
-  const words = tone === "chosen" ? reason.match(/it scores .*/)?.[0] : reason;
+  const words = tone === "chosen" ? scoreIn(reason) : reason;
   const target = conjunct ?? place;
   const show = target && {
     disabled: !target.program,

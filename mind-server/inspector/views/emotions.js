@@ -30,7 +30,7 @@ export function emotionLane({ name, level, rate, decay, thresholds, points }, { 
   return h(
     "div.lane.feeling",
     { key: name, role: "group", "aria-label": name, vars: { colour } },
-    h("span.label", { title: `${name} ${course}` }, name, " ", h("b", {}, level.toFixed(2))),
+    h("span.label", { title: `${name} ${course}` }, h("span", {}, name), " ", h("b", {}, level.toFixed(2))),
     h(
       "div.track",
       {},
