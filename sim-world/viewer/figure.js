@@ -8,7 +8,7 @@ import { expressionOf, FEELINGS, moodOf } from "./mood.js";
 // biome-ignore format: a list of words
 export const POSES = /** @type {const} */ ([
   "walk", "run", "flee", "eat", "sniff", "look", "sit", "sleep", "wag", "bark", "growl", "cower", "work", "reach",
-  "chop", "dig", "water", "sharpen", "fight", "throw", "block", "talk", "whistle", "wave", "cheer", "rage",
+  "chop", "dig", "water", "sharpen", "fight", "throw", "block", "talk", "whistle", "wave", "cheer", "rage", "sneak",
 ]);
 /** @typedef {(typeof POSES)[number]} Pose */
 

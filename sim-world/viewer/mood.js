@@ -75,6 +75,19 @@ export function moodOf(agent) {
   return mood;
 }
 
+/**
+ * Whether some or all of the thresholds of a `suspicion`, of anybody, are crossed.
+ * @type {(agent: Agent) => "unsure" | "sure" | undefined}
+ */
+export function alarmOf({ emotions }) {
+  const crossed = emotions
+    .filter(({ name }) => name.split("(")[0] === "suspicion")
+    .map(({ thresholds }) => thresholds.filter(({ above }) => above).map(({ holds }) => holds))
+    .filter((marks) => marks.includes(true));
+  if (crossed.length === 0) return undefined;
+  return crossed.some((marks) => !marks.includes(false)) ? "sure" : "unsure";
+}
+
 /** @type {(mood: Mood) => Feeling | "calm"} */
 export function expressionOf(mood) {
   const strongest = FEELINGS.reduce((best, feeling) => (mood[feeling] > mood[best] ? feeling : best));

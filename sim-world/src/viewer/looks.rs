@@ -5,6 +5,7 @@
 pub const BODIES: &[&str] = &[
     "dog", "wolf", "person", "gardener", "lumberjack", "warrior", "cook", "bandit",
     "shiba", "retriever", "dalmatian", "husky", "beagle", "dachshund", "collie", "terrier", "corgi",
+    "guard", "thief", "noble",
 ];
 
 /// For kinds of object.
@@ -12,6 +13,7 @@ pub const BODIES: &[&str] = &[
 pub const OBJECTS: &[&str] = &[
     "food", "bone", "apple", "bread", "carrot", "ball", "stick", "stone", "log", "seeds", "key", "book", "lantern",
     "axe", "sword", "shield", "saw", "hammer", "whetstone", "spade", "hoe", "rake", "broom", "shears",
+    "spear", "jewel", "mark", "smoke",
     "watering_can", "bucket", "basket", "crate", "spoon", "fork", "knife", "plate", "bowl", "cup",
     "tree", "pine", "stump", "plant", "flower", "weed", "grindstone", "chair", "chest",
 ];
@@ -20,6 +22,7 @@ pub const OBJECTS: &[&str] = &[
 #[rustfmt::skip]
 pub const SCENERY: &[&str] = &[
     "tree", "pine", "bush", "hedge", "rock", "wall", "fence", "pond", "kennel", "house", "shed", "kitchen", "fort",
+    "manor", "vault", "paving", "fountain", "statue", "lamppost", "thicket", "tent",
     "table", "cupboard", "bed", "well", "campfire", "woodpile", "garden", "flowerbed", "forest", "meadow",
     "yard", "path",
 ];
@@ -29,7 +32,7 @@ pub const SCENERY: &[&str] = &[
 pub const POSES: &[&str] = &[
     "walk", "run", "flee", "eat", "sniff", "look", "sit", "sleep", "wag", "bark", "growl", "cower",
     "work", "reach", "chop", "dig", "water", "sharpen", "fight", "throw", "block", "talk", "whistle", "wave",
-    "cheer", "rage",
+    "cheer", "rage", "sneak",
 ];
 
 /// States of an object that change its drawing.

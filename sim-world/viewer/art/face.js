@@ -1,5 +1,6 @@
 // Eyes, brows and the little signs round a head, which dogs and people share.
 
+import { alarmOf } from "../mood.js";
 import { CREAM, GOLD, INK, isDark, PAPER, RED, WATER } from "./colour.js";
 import { sketch } from "./pen.js";
 
@@ -59,18 +60,26 @@ function drawEye(pen, figure, side, ink) {
 }
 
 /**
- * Sweat, temper, hearts, notes and snores, for a head at the origin.
+ * Doubt, sweat, temper, hearts, notes and snores, for a head at the origin.
  * @type {(pen: Pen, figure: Figure) => void}
  */
 export function drawSigns(pen, figure) {
   const rise = (figure.clock * 0.7) % 1;
   const drifting = { x: 42 + rise * 14, y: -18 - rise * 26, alpha: Math.min(1, 3 - 3 * rise) };
+  const alarm = alarmOf(figure.agent);
   if (figure.pose("sleep") > 0.5) {
     pen.at(drifting, () => pen.limb("M-7 -8H7L-7 8H7", PAPER, 2));
   } else if (figure.pose("whistle") > 0.5) {
     pen.at(drifting, () => {
       pen.line("M5 6V-16Q8 -9 14 -8");
       pen.oval(0, 7, 5.5, 4.5, GOLD, -0.3);
+    });
+  } else if (alarm) {
+    // It reads the same whichever way the head is turned.
+    pen.at({ x: -50, y: -34 + 2 * figure.wave(6), flip: figure.flip < 0 ? -1 : 1 }, () => {
+      const colour = alarm === "sure" ? RED : GOLD;
+      pen.limb(alarm === "sure" ? "M0 -28V-2" : "M-9 -20C-9 -34 12 -32 9 -18Q7 -12 0 -9V-2", colour, 6);
+      pen.oval(0, 12, 4.5, 4.5, colour);
     });
   } else if (figure.expression === "afraid") {
     pen.at({ x: -38 - rise * 6, y: -26 + rise * 8, turn: 0.7 }, () => pen.shape("M0 -11Q12 7 0 8Q-12 7 0 -11", WATER));

@@ -2,6 +2,7 @@
 
 import { cycle, entry } from "../maths.js";
 import { darker, GOLD, PAPER, RED, STEEL, tintOf } from "./colour.js";
+import { HOUSEHOLD } from "./manor.js";
 
 /** @import {Agent} from "../types.js" */
 /** @import {Pen} from "./pen.js" */
@@ -65,6 +66,7 @@ export const TRADES = {
       pen.box(-25, -41, 50, 17, PAPER);
     },
   },
+  ...HOUSEHOLD,
   bandit: {
     shirts: ["#5a5266", "#66503f"],
     mask: true,

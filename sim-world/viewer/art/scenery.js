@@ -4,13 +4,14 @@ import { entry } from "../maths.js";
 import { BUILDINGS } from "./buildings.js";
 import { WOOD } from "./colour.js";
 import { block, FIXTURES } from "./fixtures.js";
+import { GROUNDS } from "./manor.js";
 import { bare, NATURE } from "./nature.js";
 import { Site } from "./site.js";
 
 /** @import {Layout} from "../types.js" */
 /** @import {Plan} from "./site.js" */
 
-export const SCENERY = { ...NATURE, ...BUILDINGS, ...FIXTURES };
+export const SCENERY = { ...NATURE, ...BUILDINGS, ...FIXTURES, ...GROUNDS };
 
 /** For any look that has no drawing. @param {Site} site */
 function plain(site) {

@@ -36,6 +36,7 @@ const STANCES = {
   run: () => ({ lean: 0.16 }),
   flee: (figure) => ({ lean: 0.18, main: -2.2 + 0.3 * figure.wave(14), off: 2.3 + 0.3 * figure.wave(14) }),
   eat: (figure) => ({ main: 1.6 + 0.4 * figure.wave(5), tool: 0.6 - 0.5 * figure.wave(5), off: 1 }),
+  sneak: () => ({ lean: 0.3, crouch: 0.4, main: 1.2, off: 1.5 }),
   sniff: () => ({ lean: 0.25 }),
   look: (figure) => ({ off: 2.5, lean: 0.06 * figure.wave(3) }),
   sit: () => ({ crouch: 1, main: 0.7, off: 0.7 }),

@@ -25,6 +25,11 @@ export const TOOLS = {
     pen.shape(blunt ? "M-6 -12V-68L3 -72L6 -56L2 -51L6 -45V-12Z" : "M-6 -12V-68L0 -80L6 -68V-12Z", metal(states));
     pen.limb("M-13 -11H13", tint, 4);
   },
+  spear(pen, { states, tint = WOOD }) {
+    pen.limb("M0 34V-72", tint, 4);
+    pen.shape("M0 -104Q14 -80 0 -70Q-14 -80 0 -104Z", metal(states));
+    pen.limb("M-5 -67H5", RED, 3);
+  },
   saw(pen, { states, tint = WOOD }) {
     pen.shape("M-8 -8V-68H4L9 -61L5 -56L11 -50L7 -44L13 -38L9 -32L15 -26L11 -20L16 -8Z", metal(states));
     pen.box(-9, -12, 24, 22, tint, 7);
