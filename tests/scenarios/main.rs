@@ -5,6 +5,7 @@ mod common;
 mod crowd;
 mod dog_world;
 mod files;
+mod heist;
 mod mishaps;
 mod mistakes;
 mod paper;

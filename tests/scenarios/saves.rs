@@ -119,6 +119,11 @@ async fn the_paper_s_scenarios_go_on_the_same() {
 }
 
 #[tokio::test]
+async fn the_heist_goes_on_the_same_amid_turns_and_searches() {
+    goes_on_the_same(&folder("heist"), 900, 30).await;
+}
+
+#[tokio::test]
 async fn dog_world_goes_on_the_same_while_food_comes_and_goes() {
     goes_on_the_same(&folder("dog-world"), 1000, 40).await;
 }
