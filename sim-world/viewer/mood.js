@@ -72,6 +72,7 @@ export function moodOf(agent) {
     // What a character does says more than what it feels.
     if (feeling) mood[feeling] = 1.1;
   }
+  if (alarmOf(agent) === "sure") mood.angry = Math.max(mood.angry, 1);
   return mood;
 }
 
