@@ -4,6 +4,7 @@
 #[rustfmt::skip]
 pub const BODIES: &[&str] = &[
     "dog", "wolf", "person", "gardener", "lumberjack", "warrior", "cook", "bandit",
+    "innkeeper", "waitress", "gambler",
     "shiba", "retriever", "dalmatian", "husky", "beagle", "dachshund", "collie", "terrier", "corgi",
     "guard", "thief", "noble",
 ];
@@ -15,6 +16,7 @@ pub const OBJECTS: &[&str] = &[
     "axe", "sword", "shield", "saw", "hammer", "whetstone", "spade", "hoe", "rake", "broom", "shears",
     "spear", "jewel", "mark", "smoke",
     "watering_can", "bucket", "basket", "crate", "spoon", "fork", "knife", "plate", "bowl", "cup",
+    "mug", "stool", "barrel", "cauldron", "bell",
     "tree", "pine", "stump", "plant", "flower", "weed", "grindstone", "chair", "chest",
 ];
 
@@ -24,6 +26,8 @@ pub const SCENERY: &[&str] = &[
     "tree", "pine", "bush", "hedge", "rock", "wall", "fence", "pond", "kennel", "house", "shed", "kitchen", "fort",
     "manor", "vault", "paving", "fountain", "statue", "lamppost", "thicket", "tent",
     "table", "cupboard", "bed", "well", "campfire", "woodpile", "garden", "flowerbed", "forest", "meadow",
+    "floorboards", "flagstones", "rug", "timbers", "low_timbers", "counter", "hearth", "shelves", "dice_table",
+    "signpost",
     "yard", "path",
 ];
 

@@ -3,6 +3,7 @@
 import { entry } from "../maths.js";
 import { BARK, darker, GOLD, RED, STONE, tintOf, WOOD } from "./colour.js";
 import { GOODS } from "./goods.js";
+import { INN_OBJECTS } from "./inn.js";
 import { SPOILS } from "./manor.js";
 import { PLANTS } from "./plants.js";
 import { TOOLS } from "./tools.js";
@@ -36,7 +37,7 @@ function parcel(pen, { tint = "#dcc08b" }) {
   pen.line("M0 -29V-1M-18 -15H18M0 -30C-16 -46 -16 -28 0 -30C16 -46 16 -28 0 -30", RED, 2.8);
 }
 
-export const OBJECTS = { ...TOOLS, ...GOODS, ...PLANTS, ...FURNITURE, ...SPOILS };
+export const OBJECTS = { ...TOOLS, ...GOODS, ...PLANTS, ...FURNITURE, ...SPOILS, ...INN_OBJECTS };
 
 /** @type {(pen: Pen, item: Item) => void} */
 function draw(pen, { look, states }) {

@@ -67,6 +67,30 @@ export const TRADES = {
     },
   },
   ...HOUSEHOLD,
+  innkeeper: {
+    shirts: ["#efe2c4"],
+    beard: true,
+    front: (pen) => pen.shape("M-9 -54V-40H15V-54M-12 -40H18L25 4H-19Z", "#8a5a38"),
+  },
+  waitress: {
+    shirts: ["#4f9a8f", "#b8615f"],
+    front: (pen) => pen.shape("M-24 -24H26V-19H17L21 4H-15L-11 -19H-24Z", PAPER),
+    hat(pen) {
+      pen.shape("M-30 -22L-50 -24L-42 -6Z", PAPER);
+      pen.shape("M-35 -12Q-36 -42 0 -41Q24 -41 30 -26Q0 -32 -35 -12Z", PAPER);
+    },
+  },
+  gambler: {
+    shirts: ["#7d4a86", "#35555f"],
+    front: (pen) => pen.shape("M-6 -56L4 -26L14 -56Z", GOLD),
+    hat(pen, shirt) {
+      pen.shape("M-14 -36Q-30 -70 -54 -62Q-44 -42 -22 -30Z", RED);
+      pen.oval(0, -24, 46, 9, darker(shirt, 0.45), 0.08);
+      pen.shape("M-24 -27L-19 -53Q2 -58 22 -50L25 -23Z", darker(shirt, 0.45), () =>
+        pen.line("M-26 -33L27 -29", GOLD, 6),
+      );
+    },
+  },
   bandit: {
     shirts: ["#5a5266", "#66503f"],
     mask: true,

@@ -4,6 +4,7 @@ import { entry } from "../maths.js";
 import { BUILDINGS } from "./buildings.js";
 import { WOOD } from "./colour.js";
 import { block, FIXTURES } from "./fixtures.js";
+import { INN_SCENERY } from "./inn.js";
 import { GROUNDS } from "./manor.js";
 import { bare, NATURE } from "./nature.js";
 import { Site } from "./site.js";
@@ -11,7 +12,7 @@ import { Site } from "./site.js";
 /** @import {Layout} from "../types.js" */
 /** @import {Plan} from "./site.js" */
 
-export const SCENERY = { ...NATURE, ...BUILDINGS, ...FIXTURES, ...GROUNDS };
+export const SCENERY = { ...NATURE, ...BUILDINGS, ...FIXTURES, ...GROUNDS, ...INN_SCENERY };
 
 /** For any look that has no drawing. @param {Site} site */
 function plain(site) {
