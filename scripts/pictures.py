@@ -29,14 +29,17 @@ class Shot:
     scale: float
     # JavaScript that gives the character to select, once the moment has come.
     star: str
+    # Metres that any two characters must be apart.
+    apart: float = 2.2
 
 
 SHOTS = [
     Shot("dog-world", 33, "doing('flee') && doing('wag') && doing('eat') && doing('bark', 'rex')"),
     Shot("village", 20.8, "cast.light === 1 && cast.scene.time > 25 && doing('water') && doing('chop')"),
+    Shot("tavern", 25, "cast.light === 1 && doing('eat') && doing('talk') && doing('throw')", apart=0),
 ]
 
-CATCH = """async (scale) => {
+CATCH = """async ([scale, least]) => {
     const { app } = await import("/main.js");
     const { clamp } = await import("/maths.js");
     const frame = () => new Promise(requestAnimationFrame);
@@ -50,7 +53,7 @@ CATCH = """async (scale) => {
     for (const start = Date.now(); Date.now() - start < 240_000; await frame()) {
         const figures = [...cast.figures.values()];
         const gap = ({ agent: a }, { agent: b }) => Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]);
-        const apart = figures.every((a) => figures.every((b) => a === b || gap(a, b) > 2.2));
+        const apart = figures.every((a) => figures.every((b) => a === b || gap(a, b) > least));
         const spans = [0, 1].map((axis) => figures.map(({ agent }) => agent.at[axis]).sort((a, b) => a - b));
         const fits = spans.every((span, axis) => span.at(-1) - span[0] < view[axis] - 6);
         const doing = (pose, name) =>
@@ -104,7 +107,7 @@ def take(browser: Browser, mindwire: str, shot: Shot) -> None:
         browser.new_page(viewport={"width": 1280, "height": 760}, device_scale_factor=1.5) as page,
     ):
         page.goto(viewer)
-        page.evaluate(CATCH % shot.star, shot.scale)
+        page.evaluate(CATCH % shot.star, [shot.scale, shot.apart])
         keep(page, shot.scenario)
 
 

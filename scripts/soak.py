@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs `village` for a long time, and checks that nobody is stuck, no tool is lost and memory is flat."""
+"""Runs `village` or `tavern` for a long time, and checks that nobody is stuck and memory is flat."""
 
 import argparse
 import json
@@ -8,20 +8,26 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-# From scenarios/village/world.toml: a day of 240 s at 20 ticks a second, beginning at 8 o'clock.
-DAY = 4800
 FOUR_AT_NIGHT = 4000
 TOOLS = ("axe", "whetstone", "can", "hoe")
 GARDENER = ({"water", "weed"}, {"eat"}, {"sleep"})
 LUMBERJACK = ({"chop"}, {"stack"}, {"eat"}, {"sleep"})
 DOG = ({"gobble"}, {"sleep"})
-# In any two days, each character does something from each of its sets.
-DUTIES = {"mia": GARDENER, "kit": GARDENER, "ulf": LUMBERJACK, "bo": LUMBERJACK, "rex": DOG, "pip": DOG}
+VILLAGE_DUTIES = {"mia": GARDENER, "kit": GARDENER, "ulf": LUMBERJACK, "bo": LUMBERJACK, "rex": DOG, "pip": DOG}
+TAVERN_DUTIES = {
+    "otto": ({"pour"}, {"ring"}, {"open_up"}, {"sleep"}),
+    "greta": ({"cook"}, {"sleep"}),
+    "wren": ({"let_go"}, {"sleep"}),
+    **dict.fromkeys(("ada", "bram", "cleo", "dirk", "edda", "hugo", "finn"), ({"enjoy"}, {"talk"}, {"sleep"})),
+}
+# Ticks from sitting down to the last bite.
+LONGEST_MEAL = 2400
 # Resident memory may grow by this much after the first quarter of the run.
 GROWTH_KIB = 1024
 # glibc keeps freed memory for each thread, and a busy machine gets more threads. That would pass for a leak.
@@ -31,21 +37,18 @@ ENVIRONMENT = {**os.environ, "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glib
 class Watch:
     """Follows one run's trace."""
 
+    # In ticks.
+    day: int
+    # In any two days, each character does something from each of its sets.
+    duties: Mapping[str, tuple[set[str], ...]]
+
     def __init__(self) -> None:
         self.faults: list[str] = []
         self.done: dict[tuple[str, str], list[int]] = defaultdict(list)
-        self.carried: dict[str, str] = {}
         self.running: set[int] = set()
-        self.next_night = FOUR_AT_NIGHT
         self.actions = 0
 
-    def see(self, line: str) -> int:
-        """Takes one line of the trace, and gives its tick."""
-        entry = json.loads(line)
-        tick: int = entry["tick"]
-        if tick > self.next_night:
-            self.next_night += DAY
-            self.faults += [f"tick {tick}: {who} took {tool} to bed" for tool, who in self.carried.items()]
+    def see(self, entry: dict[str, Any]) -> None:
         if entry["kind"] == "start":
             self.actions += 1
             self.running.add(entry["id"])
@@ -53,27 +56,85 @@ class Watch:
             self.running.remove(entry["id"])
             verb, _, target = entry["action"].rstrip(")").partition("(")
             if entry["kind"] == "succeeded" or verb == "sleep":
-                self.deed(tick, entry["agent"], verb, target)
-        return tick
+                self.deed(entry["tick"], entry["agent"], verb, target)
 
     def deed(self, tick: int, who: str, verb: str, target: str) -> None:
         self.done[who, verb].append(tick)
+
+    def finish(self, ticks: int, summary: str) -> None:
+        for who, duties in self.duties.items():
+            for verbs in duties:
+                times = [0, *sorted(tick for verb in verbs for tick in self.done[who, verb]), ticks]
+                gap, since = max((b - a, a) for a, b in pairwise(times))
+                if gap > 2 * self.day:
+                    self.faults.append(f"tick {since}: {who} did not {' or '.join(sorted(verbs))} for {gap} ticks")
+        if self.running:
+            self.faults.append(f"actions {sorted(self.running)} never ended")
+
+
+class Village(Watch):
+    """No tool is lost."""
+
+    # From its world.toml: 240 s at 20 ticks a second, beginning at 8 o'clock.
+    day = 4800
+    duties = VILLAGE_DUTIES
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.carried: dict[str, str] = {}
+        self.next_night = FOUR_AT_NIGHT
+
+    def see(self, entry: dict[str, Any]) -> None:
+        if (tick := entry["tick"]) > self.next_night:
+            self.next_night += self.day
+            self.faults += [f"tick {tick}: {who} took {tool} to bed" for tool, who in self.carried.items()]
+        super().see(entry)
+
+    def deed(self, tick: int, who: str, verb: str, target: str) -> None:
+        super().deed(tick, who, verb, target)
         if verb == "pick_up" and target.startswith(TOOLS):
             self.carried[target] = who
         elif verb == "put_down":
             self.carried.pop(target, None)
 
     def finish(self, ticks: int, summary: str) -> None:
-        for who, duties in DUTIES.items():
-            for verbs in duties:
-                times = [0, *sorted(tick for verb in verbs for tick in self.done[who, verb]), ticks]
-                gap, since = max((b - a, a) for a, b in pairwise(times))
-                if gap > 2 * DAY:
-                    self.faults.append(f"tick {since}: {who} did not {' or '.join(sorted(verbs))} for {gap} ticks")
+        super().finish(ticks, summary)
         strays = summary.partition("objects out of place:")[2].strip().rstrip(")").partition("(")[2].split(", ")
         self.faults += [f"{it} is out of place" for it in strays if it.startswith(TOOLS) and it not in self.carried]
-        if self.running:
-            self.faults.append(f"actions {sorted(self.running)} never ended")
+
+
+class Tavern(Watch):
+    """Every guest who sits down is served."""
+
+    day = 7200
+    duties = TAVERN_DUTIES
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.seated_since: dict[str, int] = {}
+
+    def see(self, entry: dict[str, Any]) -> None:
+        if entry["kind"] == "start" and entry["action"].startswith("sit("):
+            self.seated_since.setdefault(entry["agent"], entry["tick"])
+        super().see(entry)
+
+    def deed(self, tick: int, who: str, verb: str, target: str) -> None:
+        super().deed(tick, who, verb, target)
+        if verb == "enjoy":
+            self.leave(tick, who)
+
+    def leave(self, tick: int, who: str) -> None:
+        since = self.seated_since.pop(who)
+        if tick - since > LONGEST_MEAL:
+            self.faults.append(f"tick {since}: {who} sat for {tick - since} ticks")
+
+    def finish(self, ticks: int, summary: str) -> None:
+        super().finish(ticks, summary)
+        for who in list(self.seated_since):
+            self.leave(ticks, who)
+
+
+WATCHES: dict[str, type[Watch]] = {"village": Village, "tavern": Tavern}
 
 
 def resident_kib(pid: int) -> int:
@@ -85,17 +146,19 @@ def follow(trace: Iterable[str], watch: Watch, pid: int, ticks: int) -> list[int
     """Reads the trace as it is written, and gives the memory in use at each twentieth of the run but the last."""
     memory: list[int] = []
     for line in trace:
-        if watch.see(line) >= (len(memory) + 1) * ticks // 20 and len(memory) < 19:
+        entry = json.loads(line)
+        watch.see(entry)
+        if entry["tick"] >= (len(memory) + 1) * ticks // 20 and len(memory) < 19:
             memory.append(resident_kib(pid))
     return memory
 
 
-def soak(program: str, seed: int, ticks: int) -> bool:
-    watch = Watch()
+def soak(program: str, scenario: str, seed: int, ticks: int, mishaps: float) -> bool:
+    watch = WATCHES[scenario]()
     reader, writer = os.pipe()
-    command = [program, "run", str(ROOT / "scenarios/village"), "--headless", "--trace", f"/dev/fd/{writer}"]
+    command = [program, "run", str(ROOT / "scenarios" / scenario), "--headless", "--trace", f"/dev/fd/{writer}"]
     with tempfile.TemporaryFile("w+") as log:
-        flags = ["--seed", str(seed), "--ticks", str(ticks)]
+        flags = ["--seed", str(seed), "--ticks", str(ticks), *(["--mishaps", str(mishaps)] if mishaps else [])]
         with subprocess.Popen(
             command + flags, stdout=subprocess.PIPE, stderr=log, text=True, pass_fds=[writer], env=ENVIRONMENT
         ) as run:
@@ -104,7 +167,8 @@ def soak(program: str, seed: int, ticks: int) -> bool:
                 memory = follow(trace, watch, run.pid, ticks)
             summary = run.communicate()[0]
         log.seek(0)
-        watch.faults += [line.rstrip() for line in log if run.returncode or "WARN" in line or "ERROR" in line]
+        levels = ["ERROR"] if mishaps else ["WARN", "ERROR"]
+        watch.faults += [line.rstrip() for line in log if run.returncode or any(level in line for level in levels)]
     watch.finish(ticks, summary)
     settled = [kib for kib in memory[4:] if kib] or [0]
     if run.returncode or f"ticks taken: {ticks}\n" not in summary or not settled[0]:
@@ -126,11 +190,13 @@ def release_build(program: str) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default=os.environ.get("MINDWIRE"), help="default: a release build, made now")
+    parser.add_argument("--scenario", choices=WATCHES, default="village")
+    parser.add_argument("--mishaps", type=float, default=0, help="the share of lasting actions that fail")
     parser.add_argument("--ticks", type=int, default=200_000)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     args = parser.parse_args()
     program = args.program or release_build("mindwire")
-    passed = [soak(program, seed, args.ticks) for seed in args.seeds]
+    passed = [soak(program, args.scenario, seed, args.ticks, args.mishaps) for seed in args.seeds]
     return 0 if all(passed) else 1
 
 

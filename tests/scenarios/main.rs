@@ -13,4 +13,5 @@ mod play;
 mod save_files;
 mod saves;
 mod tap;
+mod tavern;
 mod village;

@@ -1,0 +1,20 @@
+// What a guest and the waitress do together. Both programs include this.
+
+joint order(Fare) {
+    role Guest.
+    role Server : waitress & not carrying(_).
+    gather 2min.
+
+    execute Guest  { true -> wave ||| .together; say(Fare); talk(Server); .together; .done. }
+    execute Server { true -> move_to(Guest); .together; listen(Guest); .together; .done. }
+    terminate Server success { +order(Guest, Fare, system.time) }
+}
+
+// The taker is an argument, so nobody else is asked.
+joint hand_over(Thing, Taker) {
+    role Giver.
+    role Taker.
+
+    execute Giver { true -> turn_to(Taker); .together; let_go(Thing); .together; idle. }
+    execute Taker { true -> turn_to(Giver); .together; .together; take(Thing); .done. }
+}
