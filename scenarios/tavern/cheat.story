@@ -1,4 +1,4 @@
-# Finn swaps the dice. Cleo accuses him, and her grudge outlasts the rumour.
+# Finn swaps the dice. Cleo accuses him, and he makes off. Her grudge outlasts the rumour.
 mind guest.asl
 body guest.body
 agent finn
@@ -22,6 +22,8 @@ cleo: event loaded_dice(finn)
 cleo: do say("Cheat!")
 cleo: do accuse(finn)
 cleo: believes grudge(finn) & rumour(finn, 1)
+finn: despawn
+cleo: expect start move_to(at(_, _))
 wait 65s
 cleo: believes grudge(finn) & not rumour(finn, _)
 wait 135s

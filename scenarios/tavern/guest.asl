@@ -28,10 +28,10 @@ behavior live {
         [sticky] open & wants(_) -> !take_a_seat.
         not open & home(House)   -> move_to(House); sleep.
 
-        [score(1), cooldown(4s)]    gossip(_, _)        -> !chat.
-        [score(B), cooldown(10s)]   emotion(boredom, B) -> !dice.
-        [score(0.4), cooldown(20s)] true                -> !chat.
-        [score(0.3)]                true                -> !warm_up.
+        [score(1), cooldown(4s), sticky] gossip(_, _)        -> !chat.
+        [score(B), cooldown(10s)]        emotion(boredom, B) -> !dice.
+        [score(0.4), cooldown(20s)]      true                -> !chat.
+        [score(0.3)]                     true                -> !warm_up.
     }
 }
 

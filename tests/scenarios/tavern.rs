@@ -44,7 +44,7 @@ fn assert_all_are_served(play: &Play, end: u64) {
     for guest in GUESTS {
         let meals: Vec<&Deed> = play.all(guest, "enjoy").into_iter().filter(|deed| deed.succeeded()).collect();
         for (from, to) in stays(play, guest, end) {
-            let had = meals.iter().filter(|meal| (from..=to).contains(&meal.to)).count();
+            let had = meals.iter().filter(|meal| (from + 1..=to).contains(&meal.to)).count();
             assert!(to - from < LONGEST_MEAL && (had == 1 || to == end), "{guest} had {had} from {from} to {to}");
             all.push(from..to);
         }
