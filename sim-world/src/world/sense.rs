@@ -48,12 +48,10 @@ impl Cell {
     }
 }
 
-/// Who has which portable object, worked out once for all agents.
+/// Which portable objects have run out, worked out once for all agents.
 #[derive(Default)]
 pub(crate) struct Stock {
-    /// Object and claimant.
-    claimed: Vec<(Id, Id)>,
-    /// Classes with no free object, and who has those that there are.
+    /// Classes with no free object, and who has those that there are, in order.
     exhausted: Vec<(ClassId, Vec<Id>)>,
 }
 
@@ -95,13 +93,14 @@ impl World {
         stock.exhausted = (0..self.model.classes.len()).filter(is_portable).map(|class| (class, Vec::new())).collect();
         for thing in self.things().filter(|thing| self.kind(thing).portable && !thing.is_flying()) {
             let claimant = self.claimant(thing);
-            stock.claimed.extend(claimant.map(|claimant| (thing.id, claimant)));
+
             stock.exhausted.retain_mut(|(class, claimants)| {
                 let member = self.kind(thing).is(*class);
                 claimants.extend(claimant.filter(|_| member));
                 !member || claimant.is_some()
             });
         }
+        stock.exhausted.iter_mut().for_each(|(_, claimants)| claimants.sort_unstable());
         stock
     }
 
@@ -151,11 +150,12 @@ impl World {
             if seen || thing.carrier().is_some() {
                 self.describe(thing, figure, row);
             }
+            if seen && self.is_claimed_against(me, thing) {
+                row.extend([Cell::BuiltIn("claimed"), Cell::Thing(thing.id)]);
+            }
         }
         if self.kind(me).hands() > 0 {
-            let others = stock.claimed.iter().filter(|(_, claimant)| *claimant != me.id);
-            row.extend(others.flat_map(|(object, _)| [Cell::BuiltIn("claimed"), Cell::Thing(*object)]));
-            let lacking = stock.exhausted.iter().filter(|(_, claimants)| !claimants.contains(&me.id));
+            let lacking = stock.exhausted.iter().filter(|(_, claimants)| claimants.binary_search(&me.id).is_err());
             row.extend(lacking.flat_map(|(class, _)| [Cell::BuiltIn("unavailable"), Cell::Class(*class)]));
         }
     }
@@ -173,6 +173,10 @@ impl World {
             self.kind(me).is(percept.by) && name.is_none_or(|name| self.model.words[percept.term.name] == name)
         };
         let mut row = Vec::new();
+        if let (Some("claimed"), [_]) = (name, pattern.args()) {
+            let claimed = self.things().filter(|thing| self.is_claimed_against(me, thing));
+            row.extend(claimed.flat_map(|thing| [Cell::BuiltIn("claimed"), Cell::Thing(thing.id)]));
+        }
         for percept in self.model.percepts.iter().filter(fits) {
             let mut subjects: Vec<Option<Id>> = if percept.sense == Sense::Common {
                 self.subjects(percept.of).collect()
@@ -193,6 +197,11 @@ impl World {
             self.perceive_common(&mut row);
         }
         self.terms(&row).collect()
+    }
+
+    fn is_claimed_against(&self, me: &Thing, thing: &Thing) -> bool {
+        let is_up_for_taking = self.kind(me).hands() > 0 && self.kind(thing).portable && !thing.is_flying();
+        is_up_for_taking && self.claimant(thing).is_some_and(|claimant| claimant != me.id)
     }
 
     /// To the thing that is named, wherever it is, or else to each in sight.

@@ -64,11 +64,11 @@ fn others_know_of_a_claim_from_setting_out_to_putting_back() {
     let mut yard = yard("[1, 1]", TOOLS);
     yard.start("ann", "move_to(axe1)");
     yard.tick();
-    assert_eq!(yard.perceived("bob", "claimed"), ["claimed(axe1)"]);
+    assert_eq!(yard.asked("bob", "claimed(X)"), ["claimed(axe1)"]);
     assert_eq!(yard.perceived("bob", "unavailable"), ["unavailable(axe)"]);
     assert_eq!(yard.ending("ann"), "done");
     yard.wait(0.2);
-    assert_eq!(yard.perceived("bob", "claimed"), ["claimed(axe1)"]);
+    assert_eq!(yard.asked("bob", "claimed(X)"), ["claimed(axe1)"]);
     yard.does("ann", "pick_up(axe1); pick_up(saw1)");
     yard.wait(5.0);
     assert_eq!(yard.perceived("bob", "unavailable"), ["unavailable(axe)", "unavailable(tool)", "unavailable(saw)"]);
@@ -78,11 +78,21 @@ fn others_know_of_a_claim_from_setting_out_to_putting_back() {
 }
 
 #[test]
+fn only_those_who_see_an_object_are_told_of_its_claim() {
+    for (place, told) in [("[10, 12]", &["claimed(axe1)"][..]), ("[1, 1]", &[])] {
+        let mut yard = yard(place, TOOLS);
+        yard.start("ann", "move_to(axe1)");
+        yard.tick();
+        assert_eq!(yard.perceived("bob", "claimed"), told);
+    }
+}
+
+#[test]
 fn a_claim_lapses_when_nothing_follows_the_walk() {
     let mut yard = yard("[1, 1]", TOOLS);
     yard.does("ann", "move_to(axe1)");
     yard.wait(1.0);
-    assert_eq!(yard.perceived("bob", "claimed"), NONE);
+    assert_eq!(yard.asked("bob", "claimed(X)"), NONE);
 }
 
 #[test]
