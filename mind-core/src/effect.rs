@@ -95,6 +95,8 @@ pub(crate) enum Effect {
     Emotion(Which),
     /// Its claims or its joint behaviors need the world's attention in this frame.
     Company,
+    /// It would start an action, but for what other agents may yet bring about in this frame.
+    Held,
     /// It has decided how a joint behavior of these members ends, or has left it. Whether that is success.
     Parted(Members, bool),
     /// The foremost behavior and its phase.

@@ -63,7 +63,10 @@ fn assert_nobody_is_stuck(play: &Play, end: u64) {
         let (done, sleeps) = (play.all(agent, duty), play.all(agent, "sleep"));
         for morning in (MORNING..end).step_by(DAY as usize) {
             let (day, night) = (morning.saturating_sub(DAY)..morning, morning - (MORNING - MIDNIGHT)..morning);
-            assert!(done.iter().any(|deed| deed.succeeded() && day.contains(&deed.to)), "{agent}: no {duty} in {day:?}");
+            assert!(
+                done.iter().any(|deed| deed.succeeded() && day.contains(&deed.to)),
+                "{agent}: no {duty} in {day:?}"
+            );
             assert!(sleeps.iter().any(|deed| night.contains(&deed.from)), "{agent}: no sleep in {night:?}");
         }
     }

@@ -71,6 +71,14 @@ impl Probe<'_> {
             }
     }
 
+    /// From its first position to its last, apart from the open ones.
+    pub(super) fn span(&self) -> Option<(Position, Position)> {
+        match self.known? {
+            Bucket::One(position) => Some((*position, *position)),
+            Bucket::Many(positions) => Some((*positions.first()?, *positions.last()?)),
+        }
+    }
+
     /// The first position at or after this one.
     #[inline]
     pub(super) fn next(&self, from: Position) -> Option<Position> {

@@ -97,6 +97,15 @@ impl Table {
         }
     }
 
+    /// Each belief that the probe does not rule out, in a ring that begins where the seed says.
+    pub fn tour<'t>(&'t self, probe: Probe<'t>, seed: u64) -> impl Iterator<Item = &'t Belief> {
+        let start = probe.span().map_or(0, |(first, last)| first + (seed % (last.abs_diff(first) + 1)) as Position);
+        let from = move |from| {
+            std::iter::successors(self.next(from, Some(probe)), move |(at, _)| self.next(at + 1, Some(probe)))
+        };
+        from(start).chain(from(Position::MIN).take_while(move |(at, _)| *at < start)).map(|(_, belief)| belief)
+    }
+
     /// The position of exactly this clause.
     #[inline]
     pub fn find(&self, clause: &Term) -> Option<Position> {

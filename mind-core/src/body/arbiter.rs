@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::actions::{Action, Stage};
 use super::{Above, actions, deadlock, switches, turns};
-use crate::effect::{After, StackId, Ticket};
+use crate::effect::{After, Effect, StackId, Ticket};
 use crate::intentions::{Mind, Standing, Then, conditions, schedule, stack, unwind, wait};
 use crate::shared::Channels;
 
@@ -116,7 +116,7 @@ fn give_out(mind: &mut Mind<impl Above>) -> bool {
 
 fn meet_wishes(mind: &mut Mind<impl Above>) -> bool {
     if let Some(wish) = sole_wish(mind) {
-        return drop_if_moot(mind, &wish) || grant(mind, &wish);
+        return !is_held(mind) && (drop_if_moot(mind, &wish) || grant(mind, &wish));
     }
     let (mut promised, mut waiting): (Channels, Vec<Wish>) = (0, Vec::new());
     // Whoever comes later for the same as one that was refused fares no better, so a long queue costs one look.
@@ -135,6 +135,7 @@ fn meet_wishes(mind: &mut Mind<impl Above>) -> bool {
             refused.push(kind);
         }
         let moved = match ruling {
+            Ruling::Granted if !wish.is_claim && is_held(mind) => return false,
             Ruling::Granted => drop_if_moot(mind, &wish) || grant(mind, &wish),
             Ruling::Switch(holders)
                 if !holders.iter().any(|holder| switches::makes_way_for(mind, wish.root, *holder)) =>
@@ -157,6 +158,13 @@ fn meet_wishes(mind: &mut Mind<impl Above>) -> bool {
     }
     let changed = mind.agent.more.as_ref().is_some_and(|more| !more.changed.is_empty());
     changed || !waiting.is_empty() && deadlock::break_deadlock(mind, &waiting)
+}
+
+/// A claim that is granted, or a partner who comes or goes, would make it cancel in this frame what it starts now.
+#[inline]
+fn is_held(mind: &mut Mind<impl Above>) -> bool {
+    let is_held = mind.loaded.has_company && !mind.shared.is_settled;
+    is_held.then(|| mind.emit(Effect::Held)).is_some()
 }
 
 /// The one action that is wanted, if it may act and nobody else holds or wants any of the body.

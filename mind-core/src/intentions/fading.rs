@@ -88,10 +88,16 @@ pub(super) fn renew(mind: &mut Mind<impl Above>, belief: &Term, source: &Term, l
     }
 }
 
-/// Its timer has come.
+/// Its timer has come. While another source vouches for the belief, nothing has happened that a plan should hear of.
 pub fn fade(mind: &mut Mind<impl Above>, belief: &Term, source: &Term) {
     index(mind).remove(&subject(belief, source));
-    believe::settle(mind, belief, false, source);
+    let bare = belief.annotated(Term::Nil);
+    let held = belief.key().and_then(|key| mind.agent.beliefs.table(key)).and_then(|it| it.get(it.find(&bare)?));
+    let is_other = |note: &Term| is_source(note) && note.args()[0] != *source;
+    match belief.key().filter(|_| held.is_some_and(|held| held.annotations().items().any(is_other))) {
+        Some(key) => _ = mind.agent.beliefs.withdraw(key, belief, source).then(|| mind.touch_belief(key, &bare)),
+        None => believe::settle(mind, belief, false, source),
+    }
 }
 
 /// For a new agent or a new program: what is believed already begins to fade, or no longer does.

@@ -58,6 +58,11 @@ pub(crate) enum Purpose {
 }
 
 impl Request {
+    /// Whether it may have left objects out, and should be made anew if it is refused.
+    pub fn may_be_partial(&self) -> bool {
+        self.sets.iter().flatten().any(|want| want.slots.len() > ENOUGH)
+    }
+
     pub fn slots(&self) -> impl Iterator<Item = &Slot> {
         self.sets.iter().flatten().flat_map(|want| &want.slots)
     }
@@ -82,6 +87,9 @@ impl Booking {
         ensure(is_small, "a behavior claims too much at once")
     }
 }
+
+/// Of very many objects, a claim lists no more once so many are free beyond what its set needs.
+pub(crate) const ENOUGH: usize = 8;
 
 /// In one set.
 pub(crate) const MOST_WANTS: usize = 64;

@@ -50,6 +50,8 @@ pub(crate) struct Shared {
     pub registry: Arc<Registry>,
     /// Any of its programs has had claims or joint behaviors.
     pub has_company: bool,
+    /// Claims and joint behaviors are settled for now, so those who have any may start actions.
+    pub is_settled: bool,
 }
 
 impl Shared {

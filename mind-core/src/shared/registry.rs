@@ -11,6 +11,7 @@ use mind_lang::ir::Name;
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::bookings::{Booking, Patience, Purpose, Request, Slot, Want};
 use crate::effect::StackId;
@@ -42,6 +43,9 @@ impl Hash for Hashed {
 struct Thing {
     /// One for each booking that holds it, with the capacity that this believes. An agent's bookings share a slot.
     holders: Vec<(Name, u32)>,
+    /// How many agents those are, and how many bookings believe each capacity, the least first.
+    agents: u32,
+    capacities: SmallVec<[(u32, u32); 1]>,
     /// The slots that the game has claimed.
     game: u32,
     waiters: BTreeSet<Turn>,
@@ -127,8 +131,28 @@ impl Thing {
 
     /// How many slots are left for one who believes this capacity. Below 0 it is held too often.
     fn room(&self, capacity: u32) -> i64 {
-        let least = self.holders.iter().map(|(_, own)| *own).fold(capacity, u32::min);
-        i64::from(least) - i64::from(self.game) - self.agents().count() as i64
+        let least = self.capacities.first().map_or(capacity, |(least, _)| capacity.min(*least));
+        i64::from(least) - i64::from(self.game) - i64::from(self.agents)
+    }
+
+    fn add_holder(&mut self, name: &Name, capacity: u32) {
+        self.agents += u32::from(!self.is_held_by(name));
+        let holder = (name.clone(), capacity);
+        self.holders.insert(self.holders.partition_point(|other| *other < holder), holder);
+        match self.capacities.binary_search_by_key(&capacity, |(own, _)| *own) {
+            Ok(at) => self.capacities[at].1 += 1,
+            Err(at) => self.capacities.insert(at, (capacity, 1)),
+        }
+    }
+
+    fn remove_holder(&mut self, name: &Name, capacity: u32) {
+        let Ok(at) = self.holders.binary_search(&(name.clone(), capacity)) else { return };
+        self.holders.remove(at);
+        self.agents -= u32::from(!self.is_held_by(name));
+        self.capacities.retain_mut(|(own, count)| {
+            *count -= u32::from(*own == capacity);
+            *count > 0
+        });
     }
 
     fn is_unused(&self) -> bool {
@@ -196,17 +220,12 @@ impl Registry {
                 Some(at) => drop(gone.swap_remove(at)),
                 None => {
                     has_gained = true;
-                    self.change(&slot.thing, |thing| {
-                        let holder = (name.clone(), slot.capacity);
-                        thing.holders.insert(thing.holders.partition_point(|other| *other < holder), holder);
-                    });
+                    self.change(&slot.thing, |thing| thing.add_holder(name, slot.capacity));
                 }
             }
         }
         for Slot { thing, capacity } in gone {
-            self.change(&thing, |own| {
-                _ = own.holders.binary_search(&(name.clone(), capacity)).map(|at| own.holders.remove(at))
-            });
+            self.change(&thing, |own| own.remove_holder(name, capacity));
             self.offer(&thing, Bound::Unbounded);
         }
         let [old, new] =

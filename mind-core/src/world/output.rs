@@ -66,6 +66,7 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
         Effect::Outcome(id, ending) => world.frame.outcomes.push(GoalOutcome { agent, id, ending }),
         Effect::Mail(mail) => post(world, mail),
         Effect::Company => world.company.attend_to(name),
+        Effect::Held => world.company.hold(place),
         Effect::Parted(members, is_success) => world.company.part(members, is_success),
         Effect::Print(text) => world.frame.printed.push((name.as_str().to_owned(), text)),
         Effect::Problem(kind, message) => world.problem(kind, Some(agent), message),

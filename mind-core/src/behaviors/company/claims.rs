@@ -14,10 +14,10 @@ use crate::behaviors::{Above, deadlines, running};
 use crate::beliefs::{QUEUE, USING};
 use crate::effect::{Effect, StackId};
 use crate::fault::{Failure, Fallible, Fault, duration, over_limit, wrong};
-use crate::intentions::{Agent, Mind, Outcome, State, conditions};
+use crate::intentions::{Agent, Cause, Complaint, Mind, Outcome, State, conditions};
 use crate::query::Query;
 use crate::shared::Shared;
-use crate::shared::bookings::{Booking, MOST_WANTS, Purpose, Request, Slot, Want};
+use crate::shared::bookings::{Booking, ENOUGH, MOST_WANTS, Purpose, Request, Slot, Want};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Claims {
@@ -82,13 +82,14 @@ pub(super) fn let_tokens_go(mind: &mut Mind<impl Above>, id: StackId) {
     }
 }
 
-/// An object that it only remembered may be the reason.
-pub(super) fn forget_if_failed(mind: &mut Mind<impl Above>, id: StackId) {
-    if matches!(mind.agent.running(id).ending, Some(Outcome::Failed(_))) {
-        let held = claims(mind, id).booking.held.clone();
-        held.iter()
-            .filter(|(_, slot)| !is_token(&slot.thing))
-            .for_each(|(_, slot)| recall::forget_object(mind, &slot.thing));
+/// For a behavior that is about to be removed.
+pub(super) fn note_use(mind: &mut Mind<impl Above>, id: StackId) {
+    let running = mind.agent.running(id);
+    if running.phase.is_some() && matches!(running.ending, Some(Outcome::Failed(_) | Outcome::Succeeded)) {
+        let (has_failed, held) =
+            (!matches!(running.ending, Some(Outcome::Succeeded)), claims(mind, id).booking.held.clone());
+        let objects = held.iter().map(|(_, slot)| &slot.thing).filter(|thing| !is_token(thing));
+        objects.for_each(|object| recall::note_use(mind, object, has_failed));
     }
 }
 
@@ -130,6 +131,7 @@ fn request(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Option<Request>
     let (written, base, now) = (mind.written(id), mind.agent.stacks[id].base(), mind.now());
     let own = claims(mind, id);
     let (since, has_waited, owed) = (*own.since.get_or_insert(now), own.has_waited, own.owed.clone());
+    let refused = own.booking.request.clone();
     let tokens = [written.claims.iter().flatten().filter(|need| need.way == Way::Token).collect()];
     let sets: Vec<Vec<&Need>> =
         if owed.is_empty() { written.claims.iter().map(Vec::from_iter).collect() } else { tokens.into() };
@@ -144,13 +146,20 @@ fn request(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Option<Request>
             .query(id, |query| times.map(|time| duration(&query.resolve(time, base)?)).collect::<Fallible<Vec<_>>>())?;
         let (limit, mut wants) = (times.into_iter().min(), owed.clone());
         for need in set.iter().filter(|_| owed.is_empty()) {
-            let Some(want) = want(mind, id, need)? else { return Ok(None) };
+            let Some(want) = want(mind, id, need, set.len())? else { return Ok(None) };
             wants.push(want);
         }
-        if limit.is_some_and(|limit| deadlines::is_due(mind, id, since.saturating_add(limit))) && has_waited {
-            let is_taken =
-                |want: &&Want| !want.slots.iter().any(|slot| mind.shared.registry.has_room(slot, &mind.agent.name));
-            lacking = wants.iter().find(is_taken).or(wants.first()).map_or(Term::Nil, |want| want.class.clone());
+        let is_taken =
+            |want: &&Want| !want.slots.iter().any(|slot| mind.shared.registry.has_room(slot, &mind.agent.name));
+        let taken = wants.iter().find(is_taken);
+        // Others have just taken all that it had listed, and it has found more.
+        let has_more =
+            taken.is_none() && refused.as_ref().is_some_and(|it| it.may_be_partial() && !it.sets.contains(&wants));
+        if limit.is_some_and(|limit| deadlines::is_due(mind, id, since.saturating_add(limit)))
+            && has_waited
+            && !has_more
+        {
+            lacking = taken.or(wants.first()).map_or(Term::Nil, |want| want.class.clone());
             continue;
         }
         request.is_timed &= limit.is_some();
@@ -169,8 +178,8 @@ fn token(query: &mut Query<Agent<impl Above>>, need: &Need, base: u32) -> Fallib
     Ok(Want { class: thing.clone(), slots: vec![Slot { thing, capacity }] })
 }
 
-/// What the agent holds already goes first, then what advertises most, and then the nearest.
-fn want(mind: &mut Mind<impl Above>, id: StackId, need: &Need) -> Fallible<Option<Want>> {
+/// What the agent holds already goes first, then what advertises most, and then the nearest. What has let it down goes last.
+fn want(mind: &mut Mind<impl Above>, id: StackId, need: &Need, in_set: usize) -> Fallible<Option<Want>> {
     let base = mind.agent.stacks[id].base();
     if need.way == Way::Token {
         return mind.query(id, |query| token(query, need, base)).map(Some);
@@ -179,7 +188,8 @@ fn want(mind: &mut Mind<impl Above>, id: StackId, need: &Need) -> Fallible<Optio
     if !class.is_ground() {
         return Err(wrong("a class to claim", &class));
     }
-    let known = mind.track(id, |query| inventory::shared_objects(query, need, base, &[]))?;
+    let enough = in_set + if distances::body_tells_distances(mind) { inventory::MOST_COMPARED } else { ENOUGH };
+    let known = mind.track(id, |query| inventory::objects_to_claim(query, need, base, enough))?;
     let (registry, name) = (&*mind.shared.registry, mind.agent.name.clone());
     let free = known.iter().map(|(slot, _)| slot).filter(|slot| registry.has_room(slot, &name));
     let free: Vec<Term> = free.map(|slot| slot.thing.clone()).collect();
@@ -189,7 +199,8 @@ fn want(mind: &mut Mind<impl Above>, id: StackId, need: &Need) -> Fallible<Optio
     let (Some(places), mut known) = (places?, known) else { return Ok(None) };
     known.sort_by_cached_key(|(slot, amount)| {
         let place = places.get(&slot.thing).copied().unwrap_or(usize::MAX);
-        (!registry.is_held_by(&slot.thing, &name), Reverse(amount.clone()), place)
+        let letdown = mind.agent.objects().and_then(|memory| memory.letdown(&slot.thing, mind.now()));
+        (!registry.is_held_by(&slot.thing, &name), letdown, Reverse(amount.clone()), place)
     });
     Ok(Some(Want { class, slots: known.into_iter().map(|(slot, _)| slot).collect() }))
 }
@@ -224,6 +235,13 @@ pub fn lose(mind: &mut Mind<impl Above>, id: StackId) {
 
 pub fn break_deadlock(mind: &mut Mind<impl Above>, id: StackId) {
     let message = "it holds what another agent waits for, who holds what this one waits for";
+    let complaint = Complaint {
+        cause: Cause::Past,
+        message: format!("a deadlock was broken by failing this behavior: {message}"),
+        hint: "claim all of it at once, as in `claims fork & knife.`, or give the inner claim a time".to_owned(),
+    };
+    let written = mind.written(id);
+    mind.warn((written.0.code(), written.0.span), id, complaint);
     running::end_behavior(mind, id, Outcome::Failed(Failure::because("deadlock", Term::word("deadlock"), message)));
 }
 

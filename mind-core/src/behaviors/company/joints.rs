@@ -407,3 +407,12 @@ pub fn arrivals(agent: &Agent<impl Above>, id: StackId) -> Vec<StackId> {
     let has_come = |id: &StackId| matches!(&agent.stacks[*id].state, State::Waiting(wait) if matches!(wait.until, Until::Together));
     agent.stacks.tree(id).into_iter().filter(has_come).collect()
 }
+
+/// Every member has come to one. Its rule must not start again after an interruption, or it would fall out of step.
+pub fn go_on_together(mind: &mut Mind<impl Above>, joint: StackId, id: StackId) {
+    let lineage: Vec<StackId> = mind.agent.stacks.lineage(id).map(|it| it.id).take_while(|it| *it != joint).collect();
+    for stack in lineage {
+        mind.agent.stacks[stack].frames.iter_mut().for_each(|frame| frame.traits.resume = true);
+    }
+    wait::end_wait(mind, id, Ok(()));
+}

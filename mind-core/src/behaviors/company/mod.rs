@@ -195,7 +195,7 @@ pub(super) fn leave(mind: &mut Mind<impl Above>, id: StackId, outcome: &mut Outc
         // The goal is the poster's, whose plans deal with its failure.
         (fault.unhandled, fault.is_foreseen) = (true, true);
     }
-    claims::forget_if_failed(mind, id);
+    claims::note_use(mind, id);
     joints::tell_of_end(mind, id);
     mind.emit(Effect::Company);
 }

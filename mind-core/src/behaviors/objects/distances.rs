@@ -47,7 +47,6 @@ pub fn places_by_distance(
     objects: &[Term],
     survey: &mut Survey,
 ) -> Fallible<Option<BTreeMap<Term, usize>>> {
-    let objects = &objects[..objects.len().min(MOST_COMPARED)];
     let mut distances = vec![None; objects.len()];
     if objects.len() > 1 && mind.agent.beliefs.table(DISTANCE).is_some() {
         distances = mind.query(id, |query| {
@@ -87,7 +86,7 @@ pub(super) fn nearest(mind: &mut Mind<impl Above>, id: StackId, objects: &[Term]
         .map(|it| it.0))
 }
 
-fn body_tells_distances(mind: &Mind<impl Above>) -> bool {
+pub fn body_tells_distances(mind: &Mind<impl Above>) -> bool {
     let mut percepts = mind.agent.body.iter().flat_map(|body| &mind.shared.bodies[*body as usize].manifest.percepts);
     percepts.any(|(name, arity)| name == "distance" && *arity == 2)
 }
@@ -105,7 +104,9 @@ fn survey_distances(
     let deadline = survey.deadline.get_or_insert(mind.shared.now.saturating_add(ANSWER_TIME));
     let is_late = !mind.out.is_between_frames && mind.now() >= *deadline;
     let deadline = (*deadline).max(mind.shared.now);
-    for (object, distance) in objects.iter().zip(distances).filter(|(_, distance)| distance.is_none()) {
+    for (object, distance) in
+        objects.iter().zip(distances).filter(|(_, distance)| distance.is_none()).take(MOST_COMPARED)
+    {
         let question = survey.asked.iter().find(|question| question.object == *object);
         is_complete &= question.is_some_and(|question| question.open.is_none());
         *distance = question.and_then(|question| question.distance);

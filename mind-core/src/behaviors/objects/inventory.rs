@@ -6,14 +6,15 @@ use mind_lang::Term;
 use mind_lang::ir::{Key, Need, Way};
 
 use crate::behaviors::Above;
-use crate::beliefs::{CLAIMED, SLOTS};
+use crate::beliefs::{CLAIMED, DISTANCE, IS_A, SLOTS};
 use crate::fault::{Fallible, wrong};
 use crate::intentions::Agent;
 use crate::query::Query;
 use crate::shared::bookings::Slot;
 
 /// So many objects that suit equally are compared for the nearest.
-pub(super) const MOST_COMPARED: usize = 512;
+pub const MOST_COMPARED: usize = 512;
+const GREAT_MANY: usize = 64;
 
 /// Which objects count.
 #[derive(Clone, Copy, PartialEq)]
@@ -195,25 +196,72 @@ pub(super) fn slot_of(query: &mut Query<Agent<impl Above>>, object: &Term) -> Fa
     Ok(Slot { thing: object.clone(), capacity: counts.first().map_or(Ok(1), count_of_slots)? })
 }
 
-/// Every object that would meet a need or a claim, whoever holds it, with what it advertises.
+/// Every object that would meet a need, whoever holds it, with what it advertises.
 pub fn shared_objects(
     query: &mut Query<Agent<impl Above>>,
     need: &Need,
     base: u32,
     except: &[Term],
 ) -> Fallible<Vec<(Slot, Term)>> {
-    let (class, mut seen, mut found) =
-        (query.resolve(&need.class, base)?, BTreeSet::from_iter(except.iter().cloned()), Vec::new());
-    for (object, amount) in ranked(query, &class, need.way == Way::Offering, Scope::Remembered)? {
-        let is_new = seen.insert(object.clone());
-        if is_new
+    let class = query.resolve(&need.class, base)?;
+    let objects = ranked(query, &class, need.way == Way::Offering, Scope::Remembered)?;
+    as_slots(query, (need, base), except, objects.into_iter(), usize::MAX)
+}
+
+/// Those that suit, each once, until `enough` of them have room.
+fn as_slots(
+    query: &mut Query<Agent<impl Above>>,
+    (need, base): (&Need, u32),
+    except: &[Term],
+    objects: impl Iterator<Item = (Term, Term)>,
+    mut enough: usize,
+) -> Fallible<Vec<(Slot, Term)>> {
+    let (mut seen, mut found) = (BTreeSet::from_iter(except.iter().cloned()), Vec::new());
+    for (object, amount) in objects {
+        if seen.insert(object.clone())
             && !(knows_of(query, CLAIMED) && says(query, "claimed", &object)?)
             && suits(query, need, base, &object)?
         {
-            found.push((slot_of(query, &object)?, amount));
+            let slot = slot_of(query, &object)?;
+            enough -= usize::from(query.shared.registry.has_room(&slot, &query.agent.name));
+            found.push((slot, amount));
+        }
+        if enough == 0 {
+            break;
         }
     }
     Ok(found)
+}
+
+/// As [`shared_objects`], for a claim. Where a great many suit equally, it gives those that the agent holds or believes a
+/// distance of, and of the rest no more than have `enough` room. Each agent begins those at a place of its own, so
+/// a claim costs the same in a town of any size.
+pub fn objects_to_claim(
+    query: &mut Query<Agent<impl Above>>,
+    need: &Need,
+    base: u32,
+    enough: usize,
+) -> Fallible<Vec<(Slot, Term)>> {
+    let (class, beliefs, agent) = (query.resolve(&need.class, base)?, query.beliefs, query.agent);
+    let facts = beliefs.table(IS_A).filter(|_| need.way != Way::Offering && !beliefs.has_rules_for(&[IS_A, DISTANCE]));
+    let facts = facts.and_then(|table| Some((table, table.probe(1, class.fingerprint().0)?)));
+    let Some((table, probe)) = facts.filter(|(_, probe)| probe.len() > GREAT_MANY.max(enough)) else {
+        return shared_objects(query, need, base, &[]);
+    };
+    query.read(IS_A);
+    let held = query.shared.registry.entries_of(&agent.name).iter().flat_map(|it| &it.held).map(|slot| &slot.thing);
+    let near = beliefs.table(DISTANCE).into_iter().flat_map(|table| table.iter()).map(|it| &it.head().args()[0]);
+    let mut first = Vec::new();
+    for object in held.chain(near).filter(|object| object.is_ground()) {
+        let fact = Term::structure("is_a", [object.clone(), class.clone()]);
+        first.extend(query.trial(|query| query.holds(&fact, 0))?.then(|| object.clone()));
+    }
+    let (enough, now) = (enough + first.len(), query.out.now);
+    let believed = table.tour(probe, Key::of_text(agent.name.as_str()).mix(1).0).map(|belief| belief.head().args());
+    let rest = believed.chain(agent.objects().into_iter().flat_map(|memory| memory.recall("is_a", now)));
+    let rest = rest.filter(|row| row[0].is_ground() && (row[1] == class || matches!(row[1], Term::Var(_))));
+    let objects = first.into_iter().chain(rest.map(|row| row[0].clone()));
+    as_slots(query, (need, base), &[], objects.map(|object| (object, Term::Nil)), enough)
 }
 
 /// The class of a need that is not met and cannot be, if the set has one.

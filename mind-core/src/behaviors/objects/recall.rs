@@ -15,6 +15,9 @@ use crate::intentions::{Mind, Timer};
 /// How long an object that is no longer perceived is remembered.
 const MEMORY_TIME: u64 = 600_000;
 const MEMORY_SIZE: usize = 512;
+/// How long an object with which a behavior has failed is claimed last. A rule that has failed rests up to half of that.
+const LETDOWN_TIME: u64 = 120_000;
+const MOST_LETDOWNS: usize = 8;
 /// How long a class counts as unavailable after a search for it has failed.
 const UNAVAILABLE_TIME: u64 = 30_000;
 
@@ -32,6 +35,9 @@ pub(crate) struct Objects {
     /// What has left the agent in the frame of this number, other than by being put down.
     #[serde(skip)]
     released: (u64, Vec<Term>),
+    /// The last few claimed objects with which a behavior has failed, and when.
+    #[serde(default)]
+    letdowns: Vec<(Term, u64)>,
 }
 
 impl Objects {
@@ -61,7 +67,14 @@ impl Objects {
         let are_facts = self.facts.iter().all(|(fact, since)| is_fact(fact) && fact.args().len() >= 2 && *since <= now);
         ensure(are_facts && self.facts.len() <= MEMORY_SIZE, "what it remembers of an object is unsound")?;
         let carried = self.carried.iter().flat_map(|(object, place)| [object].into_iter().chain(place));
-        audit.whole(self.facts.iter().map(|(fact, _)| fact).chain(carried).chain(&self.owed))
+        audit.whole(
+            self.facts
+                .iter()
+                .map(|(fact, _)| fact)
+                .chain(carried)
+                .chain(&self.owed)
+                .chain(self.letdowns.iter().map(|it| &it.0)),
+        )
     }
 
     /// The rows of `taken_from(Object, Place)`.
@@ -72,6 +85,12 @@ impl Objects {
     /// The rows of `unavailable(Class)` that come from failed searches.
     pub fn unavailable(&self) -> impl Iterator<Item = Vec<Term>> {
         self.failed_searches.iter().map(|(class, _)| vec![class.clone()])
+    }
+
+    /// When a behavior has failed with it, if that was lately.
+    pub fn letdown(&self, object: &Term, now: u64) -> Option<u64> {
+        let lately = self.letdowns.iter().filter(|(_, time)| now.saturating_sub(*time) < LETDOWN_TIME);
+        lately.filter(|(known, _)| known == object).map(|(_, time)| *time).next()
     }
 
     pub(super) fn was_searched_in_vain(&self, class: &Term) -> bool {
@@ -173,6 +192,17 @@ fn forget_if_used_up(mind: &mut Mind<impl Above>, object: &Term, is_released: bo
 pub fn forget_object(mind: &mut Mind<impl Above>, object: &Term) {
     memory(mind).facts.retain(|(fact, _)| fact.args()[0] != *object);
     [IS_A, OFFERS].into_iter().for_each(|key| mind.touch(key));
+}
+
+/// A behavior that had claimed an object has ended. If it has failed, the object may be out of reach, or gone.
+pub fn note_use(mind: &mut Mind<impl Above>, object: &Term, has_failed: bool) {
+    let (now, letdowns) = (mind.now(), &mut memory(mind).letdowns);
+    letdowns.retain(|(known, _)| known != object);
+    if has_failed {
+        letdowns.drain(..letdowns.len().saturating_sub(MOST_LETDOWNS - 1));
+        letdowns.push((object.clone(), now));
+        forget_object(mind, object);
+    }
 }
 
 pub(super) fn note_failed_search(mind: &mut Mind<impl Above>, class: Term) {

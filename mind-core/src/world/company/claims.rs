@@ -95,7 +95,7 @@ fn answer(world: &mut World, turn: &Turn) -> Option<()> {
     if granted.is_none() {
         registry.test_patience(turn, &waiting.request, &mut booking.patience);
     }
-    if granted.is_some() || !booking.is_queued {
+    if granted.is_some() || !booking.is_queued || turn.purpose == Purpose::Claims && waiting.request.may_be_partial() {
         world.with(place, |mind| match turn.purpose {
             Purpose::Claims => claims::take_answer(mind, turn.stack, granted),
             Purpose::Needs => reserving::take_answer(mind, turn.stack, granted),

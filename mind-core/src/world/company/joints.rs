@@ -1,15 +1,16 @@
 //! Fills the roles of joint behaviors, and passes word between their members.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Excluded, Unbounded};
 
-use mind_lang::ir::Name;
+use mind_lang::ir::{Key, Name};
 
 use super::agent_named;
 use crate::agent::Mind;
 use crate::behaviors::company::joints::{self, Gathering, Invitation, Refusal};
 use crate::beliefs::Reads;
 use crate::effect::{Members, StackId};
-use crate::intentions::{conditions, failure, wait};
+use crate::intentions::{conditions, failure};
 use crate::world::{World, output};
 
 /// So many refusals are kept for the inspector.
@@ -22,17 +23,26 @@ type Poster = (u64, u64, Name, StackId);
 
 #[derive(Clone, Default)]
 pub(super) struct Joints {
-    /// The agents whose programs have a joint behavior, by age.
+    /// The agents whose programs have a joint behavior and who are in none, by age.
     candidates: BTreeMap<u64, Name>,
+    /// Those who are in one.
+    engaged: BTreeMap<u64, Name>,
     /// The age of each, and what it gathers for.
-    known: BTreeMap<Name, (u64, Vec<Poster>)>,
-    gatherings: BTreeSet<Poster>,
+    known: BTreeMap<Name, (u64, Vec<(Key, Poster)>)>,
+    /// Each with the agents whom it names, if its last try had a name for every role.
+    gatherings: BTreeMap<Poster, Option<Vec<Name>>>,
+    /// The same by their goals.
+    by_goal: BTreeSet<(Key, Poster)>,
 }
 
 impl Joints {
+    fn is_free(&self, name: &Name) -> bool {
+        self.known.get(name).is_some_and(|(age, _)| self.candidates.contains_key(age))
+    }
+
     #[cfg(test)]
     pub fn size(&self) -> usize {
-        self.candidates.len() + self.known.len() + self.gatherings.len()
+        self.candidates.len() + self.engaged.len() + self.known.len() + self.gatherings.len() + self.by_goal.len()
     }
 }
 
@@ -43,16 +53,24 @@ pub(super) fn index(world: &mut World, name: &Name) {
     let joints = &mut world.company.joints;
     if let Some((age, posters)) = joints.known.remove(name) {
         joints.candidates.remove(&age);
-        posters.iter().for_each(|poster| _ = joints.gatherings.remove(poster));
+        joints.engaged.remove(&age);
+        for poster in &posters {
+            joints.gatherings.remove(&poster.1);
+            joints.by_goal.remove(poster);
+        }
     }
     let Some(seat) = world.shared.names.get(name).and_then(|place| world.places[*place as usize].as_ref()) else {
         return;
     };
     let gatherings = seat.agent.behaviors().filter_map(|it| Some((it.joint()?.gathering.as_ref()?.since, it.stack)));
-    let posters: Vec<Poster> = gatherings.map(|(since, stack)| (since, seat.age, name.clone(), stack)).collect();
+    let goal = |stack| seat.agent.goal_of(stack).key().unwrap_or(Key(0));
+    let posters =
+        Vec::from_iter(gatherings.map(|(since, stack)| (goal(stack), (since, seat.age, name.clone(), stack))));
     if world.shared.program(seat.agent.program).has_joints || !posters.is_empty() {
-        joints.candidates.insert(seat.age, name.clone());
-        joints.gatherings.extend(posters.iter().cloned());
+        let list = if joints::formed(&seat.agent).is_some() { &mut joints.engaged } else { &mut joints.candidates };
+        list.insert(seat.age, name.clone());
+        joints.gatherings.extend(posters.iter().map(|(_, poster)| (poster.clone(), None)));
+        joints.by_goal.extend(posters.iter().cloned());
         joints.known.insert(name.clone(), (seat.age, posters));
     }
 }
@@ -102,8 +120,16 @@ pub(super) fn attend(world: &mut World, changed: &[Name]) {
         let gathers = world.company.joints.known.get(name).is_some_and(|(_, posters)| !posters.is_empty());
         ask(world, name, |mind| mind.agent.behaviors_mut().courted = gathers.then(Box::default));
     }
-    for poster in world.company.joints.gatherings.clone() {
-        try_to_form(world, &poster, &changed);
+    let all = BTreeSet::from_iter(changed.iter().copied());
+    let free: Vec<&Name> = changed.into_iter().filter(|name| world.company.joints.is_free(name)).collect();
+    let is_concerned = |poster: &Poster, named: &Option<Vec<Name>>| match named {
+        Some(named) => named.iter().any(|name| all.contains(name)),
+        None => !free.is_empty() || all.contains(&poster.2),
+    };
+    let concerned = world.company.joints.gatherings.iter().filter(|(poster, named)| is_concerned(poster, named));
+    for (poster, named) in concerned.map(|(poster, named)| (poster.clone(), named.clone())).collect::<Vec<_>>() {
+        let named = named.as_ref().map(|named| Vec::from_iter(named.iter().filter(|name| all.contains(name))));
+        try_to_form(world, &poster, all.contains(&poster.2), named.as_ref().unwrap_or(&free));
     }
 }
 
@@ -118,10 +144,10 @@ fn keep_in_step(world: &mut World, name: &Name) -> Option<()> {
     let arrivals = |(name, stack): &(Name, StackId)| {
         Some(joints::arrivals(agent_named(world, name)?.1, *stack)).filter(|it| !it.is_empty())
     };
-    for ((name, _), stacks) in
+    for ((name, joint), stacks) in
         present.iter().zip(present.iter().map(|member| arrivals(member)).collect::<Option<Vec<_>>>()?)
     {
-        tell(world, name, |mind| stacks.into_iter().for_each(|stack| wait::end_wait(mind, stack, Ok(()))));
+        tell(world, name, |mind| stacks.into_iter().for_each(|stack| joints::go_on_together(mind, *joint, stack)));
     }
     Some(())
 }
@@ -145,10 +171,13 @@ impl Casting {
         let answer =
             ask(world, name, |mind| joints::consider(mind, &self.invitation, role)).unwrap_or(Err(Refusal::Absent));
         self.invitation.cast[role] = before;
-        let is_news =
-            self.refusals.len() < MOST_REFUSALS && self.refusals.iter().all(|it| (&it.0, it.1) != (name, role));
-        self.refusals.extend(answer.err().filter(|_| is_news).map(|refusal| (name.clone(), role, refusal)));
-        answer.ok()
+        answer.inspect_err(|refusal| self.note_refusal(name, role, *refusal)).ok()
+    }
+
+    fn note_refusal(&mut self, name: &Name, role: usize, refusal: Refusal) {
+        if self.refusals.len() < MOST_REFUSALS && self.refusals.iter().all(|it| (&it.0, it.1) != (name, role)) {
+            self.refusals.push((name.clone(), role, refusal));
+        }
     }
 
     /// Fills the roles from this one on.
@@ -180,8 +209,8 @@ impl Casting {
 }
 
 /// Every candidate is asked when the poster is new or has become free, and else only if one who has changed is willing.
-fn try_to_form(world: &mut World, (_, _, name, id): &Poster, changed: &[&Name]) -> Option<()> {
-    let (id, has_changed) = (*id, changed.contains(&name));
+fn try_to_form(world: &mut World, poster: &Poster, has_changed: bool, changed: &[&Name]) -> Option<()> {
+    let (name, id) = (&poster.2, poster.3);
     let own = agent_named(world, name)?.1.behavior(id)?.joint()?.gathering.as_ref()?;
     let (is_answered, was_busy) = (own.is_answered, own.was_busy);
     if was_busy && !has_changed {
@@ -194,6 +223,13 @@ fn try_to_form(world: &mut World, (_, _, name, id): &Poster, changed: &[&Name]) 
     let (is_busy, mut refusals) = (invitation.is_none(), None);
     if let Some(invitation) = invitation {
         let roles = invitation.cast.len();
+        world
+            .company
+            .joints
+            .gatherings
+            .get_mut(poster)
+            .into_iter()
+            .for_each(|named| *named = invitation.cast.iter().cloned().collect());
         let questions = MOST_QUESTIONS + roles * world.company.joints.candidates.len();
         let mut casting = Casting { invitation, plans: vec![0; roles], questions, refusals: Vec::new() };
         let mut is_willing = |other: &&Name| {
@@ -221,20 +257,28 @@ fn try_to_form(world: &mut World, (_, _, name, id): &Poster, changed: &[&Name]) 
 
 /// Those who gather for the same themselves are asked first, and then the oldest.
 fn cast(world: &mut World, casting: &mut Casting) -> bool {
-    let key = casting.invitation.goal.key();
-    let is_after_it = |(_, _, name, id): &&Poster| {
-        agent_named(world, name).is_some_and(|(_, it)| it.stacks.has(*id) && it.goal_of(*id).key() == key)
-    };
-    let gatherings = world.company.joints.gatherings.iter().filter(|_| casting.invitation.cast.contains(&None));
-    let (mut order, mut next_age) = (Vec::from_iter(gatherings.filter(is_after_it).map(|poster| poster.2.clone())), 0);
-    casting.fill(world, 1, &mut |world, at| {
+    let key = casting.invitation.goal.key().unwrap_or(Key(0));
+    let (mut order, mut next_age) = (Vec::new(), 0);
+    let mut last = Some((key, (0, 0, Name::default(), StackId::default())));
+    let is_filled = casting.fill(world, 1, &mut |world, at| {
+        let joints = &world.company.joints;
         if at == order.len() {
-            let (age, name) = world.company.joints.candidates.range(next_age..).next()?;
+            let later = last.take().and_then(|last| joints.by_goal.range((Excluded(last), Unbounded)).next());
+            last = later.filter(|(goal, _)| *goal == key).cloned();
+            order.extend(last.as_ref().map(|(_, poster)| poster.2.clone()));
+        }
+        if at == order.len() {
+            let (age, name) = joints.candidates.range(next_age..).next()?;
             next_age = age + 1;
             order.push(name.clone());
         }
         order.get(at).cloned()
-    })
+    });
+    if let Some(role) = casting.invitation.cast.iter().position(Option::is_none) {
+        let others = world.company.joints.engaged.values().take(MOST_REFUSALS);
+        others.for_each(|name| casting.note_refusal(name, role, Refusal::InAnother));
+    }
+    is_filled
 }
 
 fn form(world: &mut World, (name, id): (&Name, StackId), Casting { invitation, plans, .. }: &Casting) -> Option<()> {
@@ -248,6 +292,7 @@ fn form(world: &mut World, (name, id): (&Name, StackId), Casting { invitation, p
     }
     for (name, stack) in &members {
         tell(world, name, |mind| joints::form(mind, *stack, &members));
+        index(world, name);
         world.company.attend_to(name);
     }
     Some(())

@@ -1,7 +1,8 @@
 //! Settles what agents want of each other, within the frame: claims, and joint behaviors.
 //!
 //! Agents think, the world answers, and those who got an answer think again. All of that but the thinking is on one thread,
-//! in an order that follows from the agents' ages, so the number of threads changes nothing.
+//! in an order that follows from the agents' ages, so the number of threads changes nothing. Agents with claims or joint
+//! behaviors start their actions last.
 
 mod claims;
 mod deadlock;
@@ -26,6 +27,8 @@ pub(super) struct Company {
     changed: Vec<Name>,
     /// Joint behaviors that a member has ended or left, each with whether that is success.
     parted: Vec<(Members, bool)>,
+    /// The places of the agents who would start an action.
+    held: Vec<u32>,
     has_new_game_claims: bool,
     game_claims: BTreeMap<Term, u32>,
     joints: joints::Joints,
@@ -36,6 +39,10 @@ impl Company {
         if self.changed.last() != Some(name) {
             self.changed.push(name.clone());
         }
+    }
+
+    pub fn hold(&mut self, place: u32) {
+        self.held.push(place);
     }
 
     pub fn part(&mut self, members: Members, is_success: bool) {
@@ -57,12 +64,17 @@ impl Company {
 
     #[inline]
     pub fn is_due(&self) -> bool {
+        self.has_news() || !self.held.is_empty()
+    }
+
+    #[inline]
+    fn has_news(&self) -> bool {
         !self.changed.is_empty() || !self.parted.is_empty() || self.has_new_game_claims
     }
 
     #[cfg(test)]
     pub fn size(&self) -> usize {
-        self.changed.len() + self.parted.len() + self.joints.size()
+        self.changed.len() + self.parted.len() + self.held.len() + self.joints.size()
     }
 }
 
@@ -76,17 +88,29 @@ fn agent_named<'w>(world: &'w World, name: &Name) -> Option<(u32, &'w Agent)> {
 pub(super) fn keep_company(world: &mut World, mut spent: u64) {
     for round in 1.. {
         settle(world);
+        let is_last = round == ROUNDS || spent >= world.frame_steps();
+        if is_last {
+            put_off_awake(world);
+        }
+        world.shared.is_settled = world.awake.is_empty();
+        if world.shared.is_settled {
+            std::mem::take(&mut world.company.held).into_iter().for_each(|place| _ = world.with(place, |_| ()));
+        }
         if world.awake.is_empty() {
             break;
         }
-        if round == ROUNDS || spent >= world.frame_steps() {
+        let (was_busy, next_turn) = (world.busy, std::mem::take(&mut world.next_turn));
+        // What has been thought out is carried out, whatever is left of the budget.
+        spent = if world.shared.is_settled { spent.saturating_add(world.think(0)) } else { world.think(spent) };
+        world.busy |= was_busy;
+        world.next_turn = if next_turn == 0 { world.next_turn } else { next_turn };
+        if is_last {
+            settle(world);
             put_off_awake(world);
             break;
         }
-        let was_busy = world.busy;
-        spent = world.think(spent);
-        world.busy |= was_busy;
     }
+    world.shared.is_settled = false;
     let mut seen = BTreeSet::new();
     world.restless.retain(|agent| seen.insert(*agent));
 }
@@ -98,7 +122,7 @@ fn put_off_awake(world: &mut World) {
 }
 
 fn settle(world: &mut World) {
-    while world.company.is_due() {
+    while world.company.has_news() {
         joints::tell_of_partings(world);
         if std::mem::take(&mut world.company.has_new_game_claims) {
             claims::count_game_claims(world);

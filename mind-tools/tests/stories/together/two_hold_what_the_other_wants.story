@@ -10,3 +10,4 @@ ann: sense +go
 bob: sense +go
 bob: expect outcome hold(knife, fork) failure(deadlock)
 ann: expect start play(knife)
+bob: expect warning "a deadlock was broken"

@@ -1,0 +1,2 @@
+remember rumour for 10s.
+-rumour <-  +forgotten.
