@@ -32,6 +32,8 @@ pub struct Bench {
     /// A folder with the mind-server and sim-world of an earlier build, for `system` to compare with
     #[arg(long, env = "MINDWIRE_BASELINE", value_name = "DIR")]
     pub baseline: Option<PathBuf>,
+    #[command(flatten)]
+    pub claims: crate::claims::Options,
     #[arg(skip)]
     built: OnceLock<PathBuf>,
 }

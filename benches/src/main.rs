@@ -3,6 +3,8 @@
 //! Invariant: both sides of a ratio are measured in one run, in turns, and by the same rule.
 
 mod bench;
+mod claims;
+mod lockstep;
 mod page;
 mod process;
 mod reacting;
@@ -35,6 +37,7 @@ const SECTIONS: &[Section] = &[
     Section { name: "memory", title: "Memory", run: reasoning::memory },
     Section { name: "reacting", title: "Reacting: CPU time for each agent and tick", run: reacting::run },
     Section { name: "idle", title: "Idle agents", run: reacting::idle },
+    Section { name: "claims", title: "Claims", run: claims::run },
     Section { name: "wire", title: "The wire", run: wire::run },
     Section { name: "system", title: "Whole system", run: system::run },
 ];
@@ -46,11 +49,14 @@ struct Args {
     #[arg(value_name = "SECTION", value_parser = PossibleValuesParser::new(SECTIONS.iter().map(|section| section.name)))]
     sections: Vec<String>,
     /// Also puts the sections that ran into docs/benchmarks.md
-    #[arg(long, conflicts_with_all = ["quick", "reasoning"])]
+    #[arg(long, conflicts_with_all = ["quick", "reasoning", "people", "slots", "shapes"])]
     write: bool,
     /// Plays one side of `reacting` on stdin and stdout
     #[arg(long, hide = true)]
     play: Option<reacting::player::Kind>,
+    /// Plays one world of `claims` on stdin and stdout
+    #[arg(long, hide = true)]
+    live: Option<claims::shape::Shape>,
     /// Is the server that `wire` compares with
     #[arg(long, hide = true)]
     bare_tonic: bool,
@@ -69,6 +75,10 @@ fn run(args: &Args) -> Result<ExitCode> {
     anyhow::ensure!(!cfg!(debug_assertions), "this is a debug build: use `cargo run --release --bin mindwire-bench`");
     if let Some(kind) = args.play {
         return reacting::player::play(kind, io::stdin().lock(), io::stdout()).map(|()| ExitCode::SUCCESS);
+    }
+    if let Some(shape) = args.live {
+        let size = args.bench.claims.size();
+        return claims::game::play(shape, size, io::stdin().lock(), io::stdout()).map(|()| ExitCode::SUCCESS);
     }
     if args.bare_tonic {
         return wire::bare::serve().map(|()| ExitCode::SUCCESS);

@@ -94,17 +94,28 @@ impl Running {
 
     /// The next line of its stdout.
     pub fn line(&mut self) -> Result<String> {
-        match self.lines.recv_timeout(PATIENCE) {
-            Ok(line) => Ok(line),
-            Err(RecvTimeoutError::Timeout) => bail!("{} said nothing for {PATIENCE:?}", self.name),
+        self.line_within(PATIENCE)?.with_context(|| format!("{} said nothing for {PATIENCE:?}", self.name))
+    }
+
+    /// As [`Running::line`], or `None` after `limit`.
+    pub fn line_within(&mut self, limit: Duration) -> Result<Option<String>> {
+        match self.lines.recv_timeout(limit) {
+            Ok(line) => Ok(Some(line)),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => bail!("{} ended with {}", self.name, self.child.wait()?),
         }
     }
 
-    /// Writes a line to its stdin, and gives the line that it answers with.
-    pub fn ask(&mut self, line: &str) -> Result<String> {
+    /// Writes a line to its stdin.
+    pub fn tell(&mut self, line: &str) -> Result<()> {
         // If it has ended, `line` tells how.
         _ = writeln!(self.child.stdin.as_ref().context("no stdin")?, "{line}");
+        Ok(())
+    }
+
+    /// Writes a line to its stdin, and gives the line that it answers with.
+    pub fn ask(&mut self, line: &str) -> Result<String> {
+        self.tell(line)?;
         self.line()
     }
 
