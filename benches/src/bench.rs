@@ -23,6 +23,9 @@ pub struct Bench {
     /// BehaviorTree.CPP 4: the prefix that it is installed under
     #[arg(long, env = "MINDWIRE_BTCPP", value_name = "DIR")]
     pub btcpp: Option<PathBuf>,
+    /// The release build of benches/big-brain
+    #[arg(long, env = "MINDWIRE_BIG_BRAIN", value_name = "PROGRAM")]
+    pub big_brain: Option<PathBuf>,
     /// A folder of other programs for `reasoning`, laid out like benches/reasoning
     #[arg(long, env = "MINDWIRE_REASONING", value_name = "DIR")]
     pub reasoning: Option<PathBuf>,

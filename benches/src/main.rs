@@ -37,6 +37,7 @@ const SECTIONS: &[Section] = &[
     Section { name: "memory", title: "Memory", run: reasoning::memory },
     Section { name: "reacting", title: "Reacting: CPU time for each agent and tick", run: reacting::run },
     Section { name: "idle", title: "Idle agents", run: reacting::idle },
+    Section { name: "scores", title: "Scores", run: reacting::scores::run },
     Section { name: "claims", title: "Claims", run: claims::run },
     Section { name: "wire", title: "The wire", run: wire::run },
     Section { name: "system", title: "Whole system", run: system::run },
@@ -51,7 +52,7 @@ struct Args {
     /// Also puts the sections that ran into docs/benchmarks.md
     #[arg(long, conflicts_with_all = ["quick", "reasoning", "people", "slots", "shapes"])]
     write: bool,
-    /// Plays one side of `reacting` on stdin and stdout
+    /// Plays one side of `reacting` or `scores` on stdin and stdout
     #[arg(long, hide = true)]
     play: Option<reacting::player::Kind>,
     /// Plays one world of `claims` on stdin and stdout

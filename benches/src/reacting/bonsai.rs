@@ -2,7 +2,8 @@
 
 use bonsai_bt::{Action, ActionArgs, BT, Behavior, Event, Failure, RUNNING, Select, Sequence, Success, UpdateArgs};
 
-use super::structure::{Actions, CHOOSERS, Change, GUARDS, Side, child, guard};
+use super::side::{Actions, Change, Side};
+use super::structure::{CHOOSERS, GUARDS, child, guard};
 
 #[derive(Clone, Copy)]
 enum Leaf {

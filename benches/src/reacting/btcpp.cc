@@ -1,4 +1,4 @@
-// The structure of structure.rs as a BehaviorTree.CPP tree. It answers the lines that player.rs describes.
+// The structure of structure.rs as a BehaviorTree.CPP tree. It answers the lines that side.rs describes.
 
 #include <behaviortree_cpp/bt_factory.h>
 

@@ -1,16 +1,50 @@
-//! The structure as Mindwire behaviors, with a body in lockstep.
+//! Mindwire's side: agents with a body in lockstep, and the structure as their behaviors.
 
 use anyhow::{Context, Result, bail};
 use mind_core::{ActionKind, BodyFrame, Command, Percept, Report};
 use mind_lang::Term;
 
-use super::structure::{Actions, CHOOSERS, Change, GUARDS, Side, child, guard};
+use super::side::{Actions, Change, Side};
+use super::structure::{CHOOSERS, GUARDS, child, guard};
 use crate::lockstep::{self, ARRIVALS, Lockstep};
 
-pub struct Minds {
-    world: Lockstep,
+/// A program whose actions are `act(N)`, and how it perceives an agent's facts.
+pub trait Mind {
+    fn source(&self) -> String;
+    /// The name and arity of each percept.
+    fn declared(&self) -> Vec<(String, usize)>;
+    fn held(&self, bits: u64) -> impl Iterator<Item = Term>;
+    /// The percepts that go and come when `fact` has flipped, and left these bits.
+    fn flipped(&self, bits: u64, fact: u32) -> impl IntoIterator<Item = (Term, bool)>;
+}
+
+/// The structure, with a percept for each fact.
+pub struct Choosers {
     facts: Vec<Term>,
-    agents: Vec<u64>,
+}
+
+impl Choosers {
+    pub fn new(facts: u32) -> Choosers {
+        Choosers { facts: (0..facts).map(|fact| Term::atom(&format!("fact{fact}"))).collect() }
+    }
+}
+
+impl Mind for Choosers {
+    fn source(&self) -> String {
+        source(self.facts.len() as u32)
+    }
+
+    fn declared(&self) -> Vec<(String, usize)> {
+        self.facts.iter().map(|fact| (fact.to_string(), 0)).collect()
+    }
+
+    fn held(&self, bits: u64) -> impl Iterator<Item = Term> {
+        self.facts.iter().enumerate().filter(move |(fact, _)| bits >> fact & 1 == 1).map(|(_, term)| term.clone())
+    }
+
+    fn flipped(&self, bits: u64, fact: u32) -> impl IntoIterator<Item = (Term, bool)> {
+        [(self.facts[fact as usize].clone(), bits >> fact & 1 == 1)]
+    }
 }
 
 fn source(facts: u32) -> String {
@@ -28,13 +62,16 @@ fn source(facts: u32) -> String {
     text
 }
 
-impl Minds {
-    pub fn new(facts: u32, agents: Vec<u64>, actions: &mut Actions) -> Result<Minds> {
-        let names: Vec<String> = (0..facts).map(|fact| format!("fact{fact}")).collect();
-        let percepts = names.iter().map(|name| (name.clone(), 0)).collect();
-        let world = Lockstep::new(&source(facts), vec![lockstep::action("act", 1, ActionKind::Open)], percepts)?;
-        let facts = names.iter().map(|name| Term::atom(name)).collect();
-        let mut minds = Minds { world, facts, agents };
+pub struct Minds<M> {
+    world: Lockstep,
+    mind: M,
+    agents: Vec<u64>,
+}
+
+impl<M: Mind> Minds<M> {
+    pub fn new(mind: M, agents: Vec<u64>, actions: &mut Actions) -> Result<Minds<M>> {
+        let act = lockstep::action("act", 1, ActionKind::Open);
+        let mut minds = Minds { world: Lockstep::new(&mind.source(), vec![act], mind.declared())?, mind, agents };
         for first in (0..minds.agents.len()).step_by(ARRIVALS) {
             let frame = minds.arrival(first);
             minds.exchange(frame, actions)?;
@@ -46,8 +83,7 @@ impl Minds {
         let mut frame = BodyFrame::default();
         for (id, bits) in (first as u64 + 1..).zip(&self.agents[first..]).take(ARRIVALS) {
             frame.spawns.push(lockstep::spawn(id));
-            let held = self.facts.iter().enumerate().filter(|(fact, _)| bits >> fact & 1 == 1);
-            frame.percepts.extend(held.map(|(_, term)| Percept { agent: Some(id), term: term.clone(), holds: true }));
+            frame.percepts.extend(self.mind.held(*bits).map(|term| Percept { agent: Some(id), term, holds: true }));
         }
         frame
     }
@@ -80,16 +116,16 @@ impl Minds {
     }
 }
 
-impl Side for Minds {
+impl<M: Mind> Side for Minds<M> {
     fn tick(&mut self, changes: &[Change], actions: &mut Actions) -> Result<()> {
         self.world.tick += 1;
-        let percepts = changes.iter().map(|&Change { agent, fact }| {
+        let mut percepts = Vec::with_capacity(changes.len());
+        for &Change { agent, fact } in changes {
             let bits = &mut self.agents[agent as usize];
             *bits ^= 1 << fact;
-            let (term, holds) = (self.facts[fact as usize].clone(), *bits >> fact & 1 == 1);
-            Percept { agent: Some(u64::from(agent) + 1), term, holds }
-        });
-        let frame = BodyFrame { percepts: percepts.collect(), ..BodyFrame::default() };
-        self.exchange(frame, actions)
+            let percept = |(term, holds)| Percept { agent: Some(u64::from(agent) + 1), term, holds };
+            percepts.extend(self.mind.flipped(*bits, fact).into_iter().map(percept));
+        }
+        self.exchange(BodyFrame { percepts, ..BodyFrame::default() }, actions)
     }
 }

@@ -1,11 +1,14 @@
-//! One decision structure on Mindwire, two behavior tree libraries and plain Rust; and what idle agents cost.
+//! One decision structure on Mindwire, two behavior tree libraries and plain Rust; what idle agents cost; and scores.
 
 mod bonsai;
 mod btcpp;
 mod contest;
 mod minds;
 mod native;
+mod needs;
 pub mod player;
+pub mod scores;
+mod side;
 mod stream;
 mod structure;
 

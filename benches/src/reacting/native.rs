@@ -1,32 +1,45 @@
-//! The limit: an `if` chain, run only for the agents that changed.
+//! The limit: plain Rust, run only for the agents that changed.
 
-use super::structure::{Actions, Change, Side, child, guard};
+use super::side::{Actions, Change, Side};
+use super::structure::{child, guard};
 
-pub struct Native {
-    facts: u32,
-    agents: Vec<u64>,
+pub trait Decide {
+    /// The action of an agent with these facts.
+    fn decide(&self, bits: u64) -> u32;
 }
 
-impl Native {
-    pub fn new(facts: u32, agents: Vec<u64>, actions: &mut Actions) -> Native {
-        (0..).zip(&agents).for_each(|(agent, bits)| actions.start(agent, decide(facts, *bits)));
-        Native { facts, agents }
+/// The structure as an `if` chain.
+pub struct Chain {
+    pub facts: u32,
+}
+
+impl Decide for Chain {
+    fn decide(&self, bits: u64) -> u32 {
+        (0..3).fold(0, |node, _| {
+            let holds = |rule| bits >> guard(self.facts, node, rule) & 1 == 1;
+            child(node, (0..3).find(|rule| holds(*rule)).unwrap_or(3))
+        })
     }
 }
 
-fn decide(facts: u32, bits: u64) -> u32 {
-    (0..3).fold(0, |node, _| {
-        let holds = |rule| bits >> guard(facts, node, rule) & 1 == 1;
-        child(node, (0..3).find(|rule| holds(*rule)).unwrap_or(3))
-    })
+pub struct Native<D> {
+    decider: D,
+    agents: Vec<u64>,
 }
 
-impl Side for Native {
+impl<D: Decide> Native<D> {
+    pub fn new(decider: D, agents: Vec<u64>, actions: &mut Actions) -> Native<D> {
+        (0..).zip(&agents).for_each(|(agent, bits)| actions.start(agent, decider.decide(*bits)));
+        Native { decider, agents }
+    }
+}
+
+impl<D: Decide> Side for Native<D> {
     fn tick(&mut self, changes: &[Change], actions: &mut Actions) -> anyhow::Result<()> {
         for change in changes {
             let bits = &mut self.agents[change.agent as usize];
             *bits ^= 1 << change.fact;
-            actions.keep(change.agent, decide(self.facts, *bits));
+            actions.keep(change.agent, self.decider.decide(*bits));
         }
         Ok(())
     }

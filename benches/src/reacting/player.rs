@@ -1,68 +1,43 @@
-//! One side in a process of its own, so that its memory and its heap are its own.
-//!
-//! It prints `ready`, and then answers lines of numbers. btcpp.cc does the same.
-//!
-//! | Line | Answer |
-//! |---|---|
-//! | the number of facts, then each agent's facts as bits | as for a round |
-//! | a round: the changes in each tick, then agent and fact for each change | CPU ns, checksum, actions started |
+//! The sides that this program plays itself.
 
 use std::io::{BufRead, Write};
 
-use anyhow::{Context, Result, ensure};
-use cpu_time::ProcessTime;
+use anyhow::{Result, ensure};
 
 use super::bonsai::Bonsai;
-use super::minds::Minds;
-use super::native::Native;
-use super::structure::{Actions, Change, READINGS, Side};
+use super::minds::{Choosers, Minds};
+use super::native::{Chain, Native};
+use super::needs::FACTS;
+use super::scores::{Highest, Scored};
+use super::side::{Compared, serve};
+use super::structure::READINGS;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Kind {
     Mindwire,
     Bonsai,
     Native,
+    /// Mindwire in `scores`
+    Scored,
+    /// Plain Rust in `scores`
+    Highest,
 }
 
-pub fn play(kind: Kind, input: impl BufRead, mut output: impl Write) -> Result<()> {
-    writeln!(output, "ready")?;
-    let mut lines = input.lines();
-    let (facts, agents) = numbers::<u64>(&lines.next().context("there is no input")??)?;
-    ensure!(READINGS.contains(&facts), "there cannot be {facts} facts");
-    let crowd = agents.len();
-    let mut actions = Actions::new(crowd);
-    let mut side: Box<dyn Side> = match kind {
-        Kind::Mindwire => Box::new(Minds::new(facts, agents, &mut actions)?),
-        Kind::Bonsai => Box::new(Bonsai::new(facts, agents)),
-        Kind::Native => Box::new(Native::new(facts, agents, &mut actions)),
+pub fn play(kind: Kind, input: impl BufRead, output: impl Write) -> Result<()> {
+    let (compared, readings) = match kind {
+        Kind::Mindwire | Kind::Bonsai | Kind::Native => (Compared::EachTick, &READINGS[..]),
+        Kind::Scored | Kind::Highest => (Compared::EachRound, &[FACTS][..]),
     };
-    let mut round = |ticks: &mut dyn Iterator<Item = &[Change]>| -> Result<()> {
-        let start = ProcessTime::now();
-        for changes in ticks {
-            side.tick(changes, &mut actions)?;
-            actions.end_tick();
-        }
-        let cpu = start.elapsed().as_nanos();
-        Ok(writeln!(output, "{cpu} {} {}", actions.checksum, actions.starts)?)
-    };
-    round(&mut [&[][..]].into_iter())?;
-    for line in lines {
-        let (each_tick, pairs) = numbers::<u32>(&line?)?;
-        let changes: Vec<Change> = pairs.chunks_exact(2).map(|pair| Change { agent: pair[0], fact: pair[1] }).collect();
-        let is_known = |change: &Change| (change.agent as usize) < crowd && change.fact < facts;
-        ensure!(
-            each_tick > 0 && changes.iter().all(is_known),
-            "a round has no changes, or one for an unknown agent or fact"
-        );
-        round(&mut changes.chunks(each_tick as usize))?;
-    }
-    Ok(())
-}
-
-/// A line's first number, and the others.
-fn numbers<T: std::str::FromStr<Err = std::num::ParseIntError>>(line: &str) -> Result<(u32, Vec<T>)> {
-    let mut words = line.split(' ');
-    Ok((words.next().unwrap_or_default().parse()?, words.map(str::parse).collect::<Result<_, _>>()?))
+    serve(input, output, compared, |facts, agents, actions| {
+        ensure!(readings.contains(&facts), "there cannot be {facts} facts");
+        Ok(match kind {
+            Kind::Mindwire => Box::new(Minds::new(Choosers::new(facts), agents, actions)?),
+            Kind::Bonsai => Box::new(Bonsai::new(facts, agents)),
+            Kind::Native => Box::new(Native::new(Chain { facts }, agents, actions)),
+            Kind::Scored => Box::new(Minds::new(Scored::new(), agents, actions)?),
+            Kind::Highest => Box::new(Native::new(Highest, agents, actions)),
+        })
+    })
 }
 
 #[cfg(test)]
@@ -89,6 +64,15 @@ mod tests {
             assert_eq!(answers(Kind::Bonsai, &lines), native);
             assert_eq!(answers(Kind::Mindwire, &lines), native);
         }
+    }
+
+    #[test]
+    fn the_highest_score_runs() {
+        let mut stream = Stream::new(FACTS, 120);
+        let lines = [stream.crowd(), stream.round(120, 120, 1), stream.round(12, 120, 50)];
+        let native = answers(Kind::Highest, &lines);
+        assert!(native[0].ends_with(" 120") && !native[1].ends_with(" 120"), "{native:?}");
+        assert_eq!(answers(Kind::Scored, &lines), native);
     }
 
     #[test]
