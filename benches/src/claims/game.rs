@@ -17,8 +17,11 @@ use rand_pcg::Pcg64Mcg;
 use super::shape::{Shape, Size};
 use crate::lockstep::{self, ARRIVALS, Lockstep};
 
-/// Each action's name and arity, and the least and most ticks that it takes. The others last until they are cancelled.
-const ACTIONS: [(&str, usize, Option<(u64, u64)>); 7] = [
+/// The least and the most ticks that an action takes. `None` is until it is cancelled.
+type Ticks = Option<(u64, u64)>;
+
+/// Each with its arity.
+const ACTIONS: [(&str, usize, Ticks); 7] = [
     ("stroll", 0, Some((1, 100))),
     ("move_to", 1, Some((10, 50))),
     ("use", 1, Some((20, 100))),
@@ -86,7 +89,7 @@ fn subject(action: &Term) -> Result<usize> {
 
 impl Game {
     fn new(shape: Shape, size: Size) -> Result<Game> {
-        let kind = |ticks: Option<_>| if ticks.is_some() { ActionKind::Fixed } else { ActionKind::Open };
+        let kind = |ticks: Ticks| if ticks.is_some() { ActionKind::Fixed } else { ActionKind::Open };
         let actions = ACTIONS.map(|(name, arity, ticks)| lockstep::action(name, arity, kind(ticks)));
         let mut game = Game {
             minds: Lockstep::new(&shape.source()?, actions.into(), Vec::new())?,
