@@ -127,8 +127,9 @@ function drawFlames(pen, clock) {
 /** @param {Site} site */
 function hearth(site) {
   const [half, colour] = [clamp(site.rx, 90, 200), site.tint ?? STONE];
-  site.lamp([0, site.ry], 520);
-  site.stand([0, site.ry], { half: half + 20, height: 310 }, (pen, clock) => {
+  const front = Math.min(site.ry, 100);
+  site.lamp([0, front], 520);
+  site.stand([0, front], { half: half + 20, height: 310 }, (pen, clock) => {
     for (const [wide, top, bottom] of [
       [half * 0.62, -300, -150],
       [half, -155, 0],
@@ -152,7 +153,7 @@ function hearth(site) {
 /** @param {Site} site */
 function shelves(site) {
   const half = clamp(site.rx, 30, 400);
-  site.stand([0, site.ry], { half: half + 10, height: 205 }, (pen) => {
+  site.stand([0, Math.min(site.ry, 100)], { half: half + 10, height: 205 }, (pen) => {
     pen.box(-half, -195, 2 * half, 195, site.tint ?? darker(WOOD, 0.4));
     for (const [row, y] of [-136, -76, -14].entries()) {
       for (let x = 24 - half, nth = row; x < half - 16; x += 35, nth++) {
