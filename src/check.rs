@@ -79,5 +79,13 @@ fn agent(spawn: Spawn) -> mind_core::Spawn {
     let terms =
         |terms: Vec<Term>| terms.iter().filter_map(|term| mind_lang::parse_term(&term.to_string()).ok()).collect();
     let Spawn { name, mind, body, personality, beliefs, goals, .. } = spawn;
-    mind_core::Spawn { id: 0, name, mind, body, personality, beliefs: terms(beliefs), goals: terms(goals) }
+    mind_core::Spawn {
+        name,
+        mind,
+        body,
+        personality,
+        beliefs: terms(beliefs),
+        goals: terms(goals),
+        ..Default::default()
+    }
 }

@@ -94,6 +94,9 @@ pub struct WorldFlags {
     /// Run behaviors as plain HRP: the control for SF-HRP
     #[arg(long, env = "MINDWIRE_PLAIN_HRP", value_parser = BoolishValueParser::new())]
     plain_hrp: bool,
+    /// In real time: start no action before its mind has heard that the last one has ended
+    #[arg(long, env = "MINDWIRE_NO_ANTICIPATION", value_parser = BoolishValueParser::new())]
+    no_anticipation: bool,
     /// Where to serve the viewer: HOST:PORT, or a port on loopback [default: 127.0.0.1:7700, or else a free port]
     #[arg(long, env = "MINDWIRE_VIEWER", value_name = "ADDR")]
     viewer: Option<String>,
@@ -181,6 +184,7 @@ fn host_name(text: &str) -> Result<String, &'static str> {
 pub async fn run(mut scenario: Scenario, mut options: Options, flags: WorldFlags) -> Result<ExitCode> {
     let interrupt = Interrupt::listen()?;
     (options.seed, options.ticks, options.plain_hrp) = (flags.seed, flags.ticks, flags.plain_hrp);
+    options.anticipate = !flags.no_anticipation;
     ensure!(flags.headless || flags.speed.is_none(), "--speed needs --headless: the viewer has a speed of its own");
     ensure!(flags.headless || flags.timings.is_none(), "--timings needs --headless: only that run is timed");
     (options.speed, options.lockstep, options.mishaps) = (flags.speed, flags.lockstep, flags.mishaps);

@@ -40,7 +40,7 @@ pub use body::{Body, Progress};
 pub use connection::{Bell, Connection};
 pub use error::{Error, RefusalKind, SaveError};
 pub use face::{Decay, Emotion, Phase, Threshold};
-pub use layer::{Audience, Layer, Senses};
+pub use layer::{Audience, Layer, Reply, RequestId, Senses};
 pub use manifest::{ActionKind, Manifest, Spawn};
 #[cfg(feature = "in-process")]
 pub use mind_host::{Files, InProcess, LoadError, Loader, Minds, Recorder, WorldSettings};
@@ -48,7 +48,7 @@ pub use mindwire_proto::v1 as proto;
 pub use mindwire_term::{ParseTermError, Term};
 pub use notice::{Ending, Message, Notice, Outcome, Problem, ProblemKind, TraceEntry};
 pub use options::{Opening, Options};
-pub use world::{Attachment, Event, Pace, World};
+pub use world::{Attachment, Event, Pace, Pursuit, World};
 
 /// An agent of a [`Layer`]: 1, 2, 3 and so on, in the order of their spawns. Never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]

@@ -1,7 +1,13 @@
 //! What a game declares: its kinds of body, and the agents that it spawns.
 
+use prost::Message;
+
+use crate::seal::Seal;
 use crate::term::OnTheWire;
-use crate::{AgentId, Term, proto};
+use crate::{AgentId, SaveError, Term, proto};
+
+/// It has one section: a `Spawn` of the protocol, with a name, a mind, a body and `parked`.
+const PARKED: Seal = Seal { magic: *b"MWPARKED", version: 1 };
 
 /// What a kind of body can do and perceive.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +61,17 @@ impl Manifest {
     pub fn percept(mut self, name: impl Into<String>, arity: usize) -> Manifest {
         self.percepts.push((name.into(), arity));
         self
+    }
+
+    /// The text of a `.body` file, by which `mindwire check` and stories know this body.
+    pub fn to_body_file(&self) -> String {
+        let spelled = |name: &str| Term::Atom(name.into()).to_string();
+        let action = |ActionSpec { name, arity, kind, channels }: &ActionSpec| {
+            let channels = channels.iter().fold(String::new(), |all, channel| all + " " + &spelled(channel));
+            format!("action {}/{arity} {}{channels}\n", spelled(name), format!("{kind:?}").to_lowercase())
+        };
+        let percepts = self.percepts.iter().map(|(name, arity)| format!("percept {}/{arity}\n", spelled(name)));
+        self.actions.iter().map(action).chain(percepts).collect()
     }
 
     pub(crate) fn spec(&self, action: &Term) -> Option<&ActionSpec> {
@@ -117,13 +134,26 @@ pub struct Spawn {
     pub beliefs: Vec<Term>,
     /// Goals after its program's.
     pub goals: Vec<Term>,
+    parked: Vec<u8>,
 }
 
 impl Spawn {
     /// An agent just as its program describes it.
     pub fn new(name: impl Into<String>, mind: impl Into<String>, body: impl Into<String>) -> Spawn {
         let (name, mind, body) = (name.into(), mind.into(), body.into());
-        Spawn { name, mind, body, personality: Vec::new(), beliefs: Vec::new(), goals: Vec::new() }
+        Spawn { name, mind, body, personality: Vec::new(), beliefs: Vec::new(), goals: Vec::new(), parked: Vec::new() }
+    }
+
+    /// The agent that was [parked](crate::Layer::park), with the name, the mind and the kind of body that it had. Only
+    /// `body` may be changed. It can be spawned in any world, also under edited programs.
+    pub fn unpark(parked: &[u8]) -> Result<Spawn, SaveError> {
+        let [spawn] = PARKED.open(parked)?;
+        proto::Spawn::decode(spawn).map(Spawn::from_wire).map_err(|error| SaveError::Damaged(error.to_string()))
+    }
+
+    pub(crate) fn seal(&self, parked: Vec<u8>) -> Vec<u8> {
+        let spawn = Spawn { parked, ..Spawn::new(&self.name, &self.mind, &self.body) };
+        PARKED.wrap(&[&spawn.to_wire(AgentId(0)).encode_to_vec()])
     }
 
     pub(crate) fn from_wire(spawn: proto::Spawn) -> Spawn {
@@ -131,6 +161,7 @@ impl Spawn {
             personality: spawn.personality.into_iter().map(|it| (it.name, it.value)).collect(),
             beliefs: Term::all_from_wire(spawn.beliefs),
             goals: Term::all_from_wire(spawn.goals),
+            parked: spawn.parked,
             ..Spawn::new(spawn.name, spawn.mind, spawn.body)
         }
     }
@@ -145,6 +176,7 @@ impl Spawn {
             personality: self.personality.iter().map(one_trait).collect(),
             beliefs: self.beliefs.iter().map(Term::to_wire).collect(),
             goals: self.goals.iter().map(Term::to_wire).collect(),
+            parked: self.parked.clone(),
         }
     }
 }

@@ -38,6 +38,8 @@ pub struct Options {
     pub max_kept_bytes: usize,
     /// Offers the packed encoding for long lists, which is faster and changes no decision. On unless set.
     pub packed: bool,
+    /// In real time, starts the action that a mind has foreseen in the tick in which the last one succeeds. On unless set.
+    pub anticipate: bool,
     /// Dials again once a server has answered no ping for this long. Unless it is set, only a cut network is noticed,
     /// and a server that stands in a debugger is waited for.
     pub redial_after: Option<Duration>,
@@ -79,6 +81,7 @@ impl Options {
             max_backlog: 1_000_000,
             max_kept_bytes: 256 << 20,
             packed: true,
+            anticipate: true,
             redial_after: None,
             headers: Vec::new(),
             #[cfg(feature = "in-process")]

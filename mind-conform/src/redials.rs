@@ -80,6 +80,7 @@ impl Run {
             agents: self.referee.agents.living.len() as u64,
             packed: self.referee.hello.packed,
             transient: false,
+            ..Default::default()
         })))
         .await
     }

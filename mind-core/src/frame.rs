@@ -49,7 +49,8 @@ pub enum ActionKind {
 
 /// Everything that happened in the world since the last frame.
 ///
-/// Applied in this order: despawns, spawns, percepts, events, reports, answers, goals, messages.
+/// Applied in this order: taken, despawns, spawns, percepts, events, possessions, reports, answers, goals, messages,
+/// questions, parks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BodyFrame {
     /// The world's tick, for traces.
@@ -83,6 +84,68 @@ pub struct BodyFrame {
     /// Further kinds of body, which come before all else. One that the world has already is ignored.
     #[serde(default)]
     pub bodies: Vec<Manifest>,
+    /// Asks for [`MindFrame::guesses`]. A frame without it voids all guesses.
+    #[serde(default)]
+    pub anticipate: bool,
+    /// The steps of guesses that the body has carried out, each by its agent and its first action.
+    #[serde(default)]
+    pub taken: Vec<(AgentId, ActionId)>,
+    /// Agents whose bodies the game takes (`true`) or gives back.
+    #[serde(default)]
+    pub possessions: Vec<(AgentId, bool)>,
+    /// Agents that leave, and whose minds come back in [`MindFrame::parked`].
+    #[serde(default)]
+    pub parks: Vec<AgentId>,
+    /// Each gets one [`Reply`].
+    #[serde(default)]
+    pub questions: Vec<Question>,
+    /// The items are applied, but no time passes, no mail is delivered and nobody thinks.
+    #[serde(default)]
+    pub still: bool,
+}
+
+/// Asks what an agent believes. It changes nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// Names it in its reply.
+    pub id: u64,
+    /// Who is asked.
+    pub agent: AgentId,
+    /// Source text, as in a plan's context.
+    pub condition: String,
+}
+
+/// The answer to a [`Question`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    /// That of the question.
+    pub id: u64,
+    /// The condition's variables, but for those that begin with `_`.
+    pub variables: Vec<String>,
+    /// For each solution a list of their values, or why there is no answer.
+    pub solutions: Result<Vec<Term>, String>,
+}
+
+/// What a mind would start next if an action succeeded and nothing else changed. The protocol's `Guess` has the rules.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Guess {
+    /// Whose it is.
+    pub agent: AgentId,
+    /// In order. With none, its last guess is called off.
+    pub steps: Vec<GuessStep>,
+    /// The name and arity of each predicate whose change voids it. `None` is every one.
+    pub depends_on: Option<Vec<(String, usize)>>,
+    /// The world time from which it is void.
+    pub until: u64,
+}
+
+/// One hand-over of a [`Guess`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GuessStep {
+    /// The action whose success it follows.
+    pub after: ActionId,
+    /// What starts then.
+    pub starts: Vec<(ActionId, Term)>,
 }
 
 /// A new agent.
@@ -104,6 +167,9 @@ pub struct Spawn {
     pub beliefs: Vec<Term>,
     /// Goals after its program's.
     pub goals: Vec<Term>,
+    /// A mind from [`MindFrame::parked`] to go on from, in place of `personality`, `beliefs` and `goals`.
+    #[serde(default)]
+    pub parked: Vec<u8>,
 }
 
 /// A lasting percept that comes or goes.
@@ -184,6 +250,15 @@ pub struct MindFrame {
     pub printed: Vec<(String, String)>,
     /// What the minds did, if [`Settings::trace`](Settings::trace) is on.
     pub trace: Vec<TraceEntry>,
+    /// After [`BodyFrame::anticipate`]. Each replaces its agent's last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guesses: Vec<Guess>,
+    /// One for each of [`BodyFrame::parks`], in a versioned format. Empty if there was no such agent.
+    #[serde(skip)]
+    pub parked: Vec<(AgentId, Vec<u8>)>,
+    /// One for each of [`BodyFrame::questions`].
+    #[serde(skip)]
+    pub replies: Vec<Reply>,
 }
 
 /// An order to a body.

@@ -34,6 +34,7 @@ mod query;
 mod rare;
 mod settings;
 mod shared;
+mod shift;
 #[cfg(test)]
 mod tests;
 mod weight;

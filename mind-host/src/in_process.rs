@@ -159,6 +159,8 @@ impl InProcess {
             exact: hello.opening() == Opening::LoadExact,
             agents,
             packed: hello.packed,
+            anticipation: hello.anticipation,
+            controls: true,
             ..Welcome::default()
         })
     }

@@ -44,6 +44,7 @@ pub async fn attend(
     answers: &mpsc::Sender<Vec<u8>>,
 ) -> Result<(), Refusal> {
     let (world, packs, transient) = (hello.world_id.clone(), hello.packed, hello.transient);
+    let anticipation = hello.anticipation;
     let welcome = |epoch, exact, last_frame, agents| {
         edge::encode(Payload::Welcome(proto::Welcome {
             protocol_version: PROTOCOL_VERSION,
@@ -55,6 +56,8 @@ pub async fn attend(
             agents,
             packed: packs,
             transient,
+            anticipation,
+            controls: true,
         }))
     };
     let attended = async {

@@ -21,6 +21,7 @@ async fn a_stream_opened_before_hello_gets_its_headers_and_then_a_welcome() {
         limits,
         minds: vec!["dog".into(), "typo".into()],
         epoch: 1,
+        controls: true,
         ..Default::default()
     };
     assert_eq!(body.next().await, Payload::Welcome(welcome));

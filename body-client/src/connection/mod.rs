@@ -129,6 +129,27 @@ impl Connection {
         self.send_in_real_time(layer, body, tick, time_ms)
     }
 
+    /// For a game in real time that has nothing to do until its next tick: waits for one answer, and carries it out. If minds
+    /// then wait for what takes no time, it sends a further frame of the last tick, as lockstep does.
+    ///
+    /// So a near server costs no idle tick even where no guess holds. The future may be dropped at any point.
+    pub async fn between_ticks<B: Performer>(
+        &mut self,
+        layer: &mut Layer<B::State>,
+        body: &mut B,
+        tick: u64,
+        time_ms: u64,
+    ) -> Result<(), Error> {
+        if self.session.is_idle() {
+            return std::future::pending().await;
+        }
+        let event = self.line()?.receive().await;
+        self.receive(layer, body, event)?;
+        self.session.reply_at_once(layer, body, tick, time_ms);
+        self.send();
+        Ok(())
+    }
+
     /// Asks for the minds as bytes. Call [`take_save`](Connection::take_save) after each tick until it has them: in
     /// lockstep that is the next tick. Saving changes nothing that the minds do in lockstep.
     pub fn request_save(&mut self) {

@@ -58,7 +58,7 @@ impl<T> Actions<T> {
         term: Term,
         spec: Option<&ActionSpec>,
     ) {
-        self.ledger.highest_id = self.ledger.highest_id.max(id);
+        self.note_id(id);
         body.ordered(agent, id, &term);
         let Some(spec) = spec else {
             let action = Action::new(id, term, ActionKind::Atomic, Arc::default());
@@ -67,6 +67,16 @@ impl<T> Actions<T> {
         let queue = self.queues.get_or_insert_with(agent, Queue::new);
         queue.push(Action::new(id, term, spec.kind, spec.channels.clone()));
         self.ledger.begin_ready(body, agent, queue);
+    }
+
+    pub fn note_id(&mut self, id: u64) {
+        self.ledger.highest_id = self.ledger.highest_id.max(id);
+    }
+
+    /// For a start that has crossed a possession. The game hears nothing of it.
+    pub fn turn_down(&mut self, agent: AgentId, id: u64) {
+        self.note_id(id);
+        self.ledger.report(agent, id, ActionStatus::Cancelled, None);
     }
 
     /// A cancel that crossed the action's final report finds nothing, and does nothing.
@@ -163,8 +173,16 @@ impl<T> Actions<T> {
         self.ledger.reports.len()
     }
 
-    pub fn has_final_report(&self) -> bool {
-        self.ledger.reports.iter().any(|(_, report)| report.status() != ActionStatus::Started)
+    /// Of the reports that wait, from this one on.
+    pub fn final_reports(&self, from: usize) -> impl Iterator<Item = (AgentId, &proto::ActionReport)> {
+        let reports = self.ledger.reports.iter().skip(from).map(|(agent, report)| (*agent, report));
+        reports.filter(|(_, report)| report.status() != ActionStatus::Started)
+    }
+
+    /// The atomic actions that have begun and not ended.
+    pub fn atomic(&self, agent: AgentId) -> impl Iterator<Item = (u64, &T)> {
+        let atomic = self.queues.get(agent).into_iter().flatten().filter(|it| it.order.kind == ActionKind::Atomic);
+        atomic.filter_map(|action| Some((action.order.id, action.state.as_ref()?)))
     }
 }
 

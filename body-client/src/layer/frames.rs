@@ -13,10 +13,22 @@ use crate::{AgentId, Emotion, Ending, GoalId, Message, Notice, Phase, Problem, P
 /// A crowd that shares a fault has it all at once. The game is told of each; the log needs only a taste.
 const PROBLEMS_LOGGED: usize = 20;
 
+/// What a frame is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Framing {
+    Plain,
+    /// It follows guesses, and asks for more.
+    Anticipating,
+    /// It has all that waits, but nobody thinks.
+    Still,
+    /// It has only questions.
+    Questions,
+}
+
 impl<T> Layer<T> {
     /// Asks the body for its senses, and makes the next frame of all that changed since the last.
     pub fn take_frame(&mut self, body: &mut impl Performer<State = T>, tick: u64, time_ms: u64) -> proto::BodyFrame {
-        plain(self.take_packed_frame(body, tick, time_ms))
+        plain(self.take_packed_frame(body, tick, time_ms, Framing::Plain))
     }
 
     pub(crate) fn take_packed_frame(
@@ -24,8 +36,37 @@ impl<T> Layer<T> {
         body: &mut impl Performer<State = T>,
         tick: u64,
         time_ms: u64,
+        framing: Framing,
     ) -> proto::BodyFrame {
+        // A guess that was taken needs its own time, and thought.
+        let has_taken = !self.stream.guesses.taken.is_empty();
+        let framing = if framing == Framing::Still && has_taken { Framing::Anticipating } else { framing };
+        let items =
+            if framing == Framing::Questions { Default::default() } else { self.take_items(body, time_ms, framing) };
+        let (stream, changes) = (&mut self.stream, &mut self.senses.changes);
+        let (anticipate, still) =
+            (framing == Framing::Anticipating, matches!(framing, Framing::Still | Framing::Questions));
+        stream.frames_sent += 1;
+        changes.pass(stream.frames_sent, anticipate || still && changes.is_on());
+        let (number, unanswered, questions) =
+            (stream.frames_sent, stream.in_flight.len() as u32, self.controls.take_questions());
+        // The minds' clock stands still with them.
+        stream.time_ms = if still && stream.frames_sent > 1 { stream.time_ms } else { time_ms };
+        stream.in_flight.push_back(stream.time_ms);
+        proto::BodyFrame { number, tick, time_ms: stream.time_ms, unanswered, anticipate, still, questions, ..items }
+    }
+
+    pub(crate) fn sense(&mut self, body: &mut impl Performer<State = T>, time_ms: u64) {
+        self.senses.set_time(time_ms);
         body.perceive(&mut self.senses);
+    }
+
+    fn take_items(&mut self, body: &mut impl Performer<State = T>, time_ms: u64, framing: Framing) -> proto::BodyFrame {
+        self.sense(body, time_ms);
+        while framing == Framing::Anticipating && self.follow_guesses(body, time_ms) && self.has_unsensed_report() {
+            self.sense(body, time_ms);
+        }
+        let mut taken = self.spend_guesses();
         for &agent in &self.stream.refused {
             self.goals.end_all_of(body, agent, &Ending::Failed("spawn_refused".into()));
         }
@@ -38,8 +79,12 @@ impl<T> Layer<T> {
         let (forget, forget_all) = self.take_forgets();
 
         let (stream, departed) = (&mut self.stream, mem::take(&mut self.departed));
-        let has_mind = |agent: AgentId| !departed.contains(&agent) && !stream.refused.contains(&agent);
-        if !departed.is_empty() || !stream.refused.is_empty() {
+        let (mut possessions, controls) = (mem::take(&mut self.controls.possessions), &self.controls);
+        let has_mind =
+            |agent| !departed.contains(&agent) && !stream.refused.contains(&agent) && !controls.has_left(agent);
+        taken.retain(|step| has_mind(AgentId(step.agent)));
+        possessions.retain(|possession| has_mind(AgentId(possession.agent)));
+        if !departed.is_empty() || !stream.refused.is_empty() || controls.any_leaving() {
             sensed.retain(|agent| has_mind(AgentId(agent)));
         }
         goals.retain(|goal| has_mind(AgentId(goal.agent)));
@@ -56,21 +101,15 @@ impl<T> Layer<T> {
         let newcomers = self.agents.starting_at(AgentId(stream.announced + 1));
         let spawns = newcomers.map(|(id, agent)| agent.spawn.to_wire(id)).collect();
         stream.announced = self.last_agent;
-        stream.frames_sent += 1;
-        let unanswered = stream.in_flight.len() as u32;
-        stream.in_flight.push_back(time_ms);
-
-        let (number, messages) = (stream.frames_sent, mem::take(&mut self.messages));
         proto::BodyFrame {
-            number,
-            tick,
-            time_ms,
             despawns,
             spawns,
             answers,
             goals,
-            messages,
-            unanswered,
+            messages: mem::take(&mut self.messages),
+            taken,
+            possessions,
+            parks: self.controls.take_parks(),
             forget,
             forget_all,
             bodies: mem::take(&mut self.new_manifests),
@@ -106,9 +145,12 @@ impl<T> Layer<T> {
         self.show_packed_phases(frame.packed_phases)?;
         frame.commands.into_iter().for_each(|command| self.obey(body, command));
         self.obey_packed(body, frame.packed_commands)?;
+        frame.guesses.into_iter().for_each(|guess| self.hear_guess(guess, frame.number, time_ms));
         frame.queries.into_iter().for_each(|query| self.answer(body, query));
         frame.outcomes.into_iter().for_each(|outcome| self.end_goal(body, outcome));
         frame.messages.into_iter().for_each(|message| body.hear(Notice::Message(Message::from_wire(message))));
+        frame.replies.into_iter().for_each(|reply| self.hear_reply(reply));
+        frame.parked.into_iter().for_each(|parked| self.hear_parked(body, parked));
         Ok(())
     }
 
@@ -125,7 +167,8 @@ impl<T> Layer<T> {
         }
         self.actions.resync(body);
         self.goals.resync(|agent| self.agents.has(agent));
-        self.senses.take();
+        self.senses.resync();
+        self.controls.resync();
         self.departed.clear();
         self.forgets.veterans = self.forgets.veterans.max(self.stream.announced);
         self.stream = Stream { afresh: true, ..Stream::default() };
@@ -133,7 +176,7 @@ impl<T> Layer<T> {
 
     /// Whether an intention waits for something that the next frame will carry.
     pub(crate) fn has_reply(&self) -> bool {
-        self.actions.has_final_report() || !self.stream.answers.is_empty()
+        self.actions.final_reports(0).next().is_some() || !self.stream.answers.is_empty()
     }
 
     /// Whether any minds have been told of this layer's world.
@@ -172,6 +215,12 @@ impl<T> Layer<T> {
     pub(super) fn start(&mut self, body: &mut impl Performer<State = T>, agent: AgentId, id: u64, action: Term) {
         // The command may have crossed the agent's despawn.
         let Some(known) = self.agents.get(agent) else { return };
+        if self.controls.is_leaving(agent) {
+            return self.actions.note_id(id);
+        }
+        if self.controls.possessed.contains(&agent) {
+            return self.actions.turn_down(agent, id);
+        }
         let spec = known.manifest.and_then(|index| self.manifests[index].spec(&action));
         self.actions.start(body, agent, id, action, spec);
     }

@@ -93,6 +93,11 @@ impl Goals {
         mem::take(&mut self.changes)
     }
 
+    /// The agents for whom changes wait.
+    pub fn changing(&self) -> impl Iterator<Item = AgentId> {
+        self.changes.iter().map(|change| AgentId(change.agent))
+    }
+
     pub fn backlog(&self) -> usize {
         self.changes.len()
     }

@@ -2,9 +2,12 @@
 
 mod actions;
 mod answers;
+mod changes;
+mod controls;
 mod dormant;
 mod frames;
 mod goals;
+mod guesses;
 mod keys;
 mod percepts;
 mod roster;
@@ -19,10 +22,14 @@ use std::collections::{BTreeSet, VecDeque};
 use crate::performer::Performer;
 use crate::{AgentId, Emotion, Ending, GoalId, Manifest, Message, Outcome, Phase, Spawn, Term, proto};
 use actions::Actions;
+use controls::Controls;
 use dormant::Forgets;
 use goals::Goals;
+use guesses::Guesses;
 use roster::Roster;
 
+pub use controls::{Reply, RequestId};
+pub(crate) use frames::Framing;
 pub(crate) use sensed::plain;
 pub use senses::{Audience, Senses};
 
@@ -43,6 +50,7 @@ pub struct Layer<T> {
     departed: BTreeSet<AgentId>,
     messages: Vec<proto::Message>,
     forgets: Forgets,
+    controls: Controls,
     stream: Stream,
 }
 
@@ -57,6 +65,8 @@ struct Agent {
 #[derive(Default)]
 struct Stream {
     frames_sent: u64,
+    /// That of the last frame.
+    time_ms: u64,
     /// The world time of each unanswered frame.
     in_flight: VecDeque<u64>,
     /// Agents up to this id have been sent.
@@ -64,6 +74,7 @@ struct Stream {
     /// Agents whose spawn was refused: they have no mind to tell anything to.
     refused: BTreeSet<AgentId>,
     answers: Vec<(AgentId, proto::SenseAnswer)>,
+    guesses: Guesses,
     /// The next frame carries the state of the world, and not its changes.
     afresh: bool,
     /// It comes from a save, and has made no frame since.
@@ -84,6 +95,7 @@ impl<T> Layer<T> {
             departed: BTreeSet::new(),
             messages: Vec::new(),
             forgets: Forgets::default(),
+            controls: Controls::default(),
             stream: Stream::default(),
         }
     }
@@ -111,6 +123,8 @@ impl<T> Layer<T> {
             self.actions.end_all_of(body, agent);
             self.goals.end_all_of(body, agent, &Ending::Dropped);
             self.senses.close(agent);
+            self.controls.possessed.remove(&agent);
+            self.stream.guesses.by_agent.remove(agent);
             self.departed.insert(agent);
         }
     }

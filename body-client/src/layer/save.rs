@@ -22,7 +22,7 @@ impl<T> Layer<T> {
         T: Serialize,
     {
         let stream = &self.stream;
-        if !stream.in_flight.is_empty() {
+        if !stream.in_flight.is_empty() || self.controls.is_waiting() {
             return Err(SaveError::Unanswered);
         }
         let answer =
@@ -33,10 +33,12 @@ impl<T> Layer<T> {
             refused: stream.refused.iter().map(|agent| agent.0).collect(),
             announced: stream.announced,
             last_agent: self.last_agent,
+            possessed: self.controls.possessed.iter().map(|agent| agent.0).collect(),
             ..saved::Layer::default()
         };
         saved.pending.despawns = self.departed.iter().map(|agent| agent.0).collect();
         saved.pending.messages.clone_from(&self.messages);
+        saved.pending.possessions.clone_from(&self.controls.possessions);
         (saved.pending.forget, saved.pending.forget_all) =
             (Vec::from_iter(self.forgets.names.clone()), self.forgets.all);
         self.senses.save(&mut saved);
@@ -66,6 +68,8 @@ impl<T> Layer<T> {
         layer.last_agent = saved.last_agent;
         layer.departed = saved.pending.despawns.into_iter().map(AgentId).collect();
         layer.messages = saved.pending.messages;
+        layer.controls.possessions = saved.pending.possessions;
+        layer.controls.possessed = saved.possessed.into_iter().map(AgentId).collect();
         (layer.forgets.names, layer.forgets.all) =
             (saved.pending.forget.into_iter().collect(), saved.pending.forget_all);
         layer.stream.announced = saved.announced;

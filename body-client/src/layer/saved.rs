@@ -15,7 +15,7 @@ pub(super) struct Layer {
     pub actions: Vec<Action>,
     #[prost(message, repeated, tag = "4")]
     pub goals: Vec<Goal>,
-    /// The despawns, percepts, events, goals, messages and names to forget that wait for the next frame.
+    /// The despawns, percepts, events, goals, possessions, messages and names to forget that wait for the next frame.
     #[prost(message, required, tag = "5")]
     pub pending: proto::BodyFrame,
     #[prost(message, repeated, tag = "6")]
@@ -32,6 +32,8 @@ pub(super) struct Layer {
     pub last_goal: u64,
     #[prost(uint64, tag = "12")]
     pub last_action: u64,
+    #[prost(uint64, repeated, tag = "13")]
+    pub possessed: Vec<u64>,
 }
 
 #[derive(Message)]

@@ -5,6 +5,7 @@ use std::mem;
 
 use smallvec::SmallVec;
 
+use super::changes::{Changes, EVERYONE};
 use super::keys::Keys;
 use super::percepts::Percepts;
 use super::roster::Roster;
@@ -28,8 +29,6 @@ impl From<AgentId> for Audience {
     }
 }
 
-const EVERYONE: AgentId = AgentId(0);
-
 impl Audience {
     /// `None` for the id 0, which no agent has.
     fn key(self) -> Option<AgentId> {
@@ -44,6 +43,18 @@ pub struct Senses {
     unsent: Sensed,
     /// The last list that was given, kept for its memory.
     given: Keys,
+    pub(super) changes: Changes,
+    rounds: Rounds,
+}
+
+/// When the game has last sensed, for senses with a period.
+#[derive(Debug, Default)]
+struct Rounds {
+    /// The time of the next round, and the newest agent.
+    coming: (u64, u64),
+    /// The same for this round, and for the one before. With none, everybody is due.
+    present: Option<(u64, u64)>,
+    last: Option<(u64, u64)>,
 }
 
 #[derive(Debug)]
@@ -55,7 +66,8 @@ struct Sense {
 
 impl Senses {
     pub(super) fn new() -> Senses {
-        let mut senses = Senses { perceived: Roster::default(), unsent: Sensed::default(), given: Keys::default() };
+        let (perceived, unsent, given, changes, rounds) = Default::default();
+        let mut senses = Senses { perceived, unsent, given, changes, rounds };
         senses.open(EVERYONE);
         senses
     }
@@ -79,6 +91,7 @@ impl Senses {
             mem::take(&mut senses[index].percepts).replaced(percepts, &self.given, |percept, removed| {
                 if !holds(&*senses, percept) {
                     self.unsent.percept(who.0, percept, removed);
+                    self.changes.note_percept(who, percept);
                 }
             });
     }
@@ -92,6 +105,7 @@ impl Senses {
         senses[index].percepts.add(percept, |percept| {
             if is_news {
                 self.unsent.percept(who.0, percept, false);
+                self.changes.note_percept(who, percept);
             }
         });
     }
@@ -103,6 +117,7 @@ impl Senses {
         let index = find_or_add(senses, None);
         if senses[index].percepts.remove(percept) && !others_hold(senses, index, percept) {
             self.unsent.percept(who.0, percept, true);
+            self.changes.note_percept(who, percept);
         }
     }
 
@@ -111,7 +126,37 @@ impl Senses {
         let Some(who) = who.into().key() else { return };
         if self.perceived.has(who) {
             self.unsent.event(who.0, &event);
+            self.changes.note_percept(who, &event);
         }
+    }
+
+    /// Whether a sense that is to look every so many seconds has its turn now. Agents take theirs in different ticks, and
+    /// each has one when it is new, and after a load. A sense that is not [set](Senses::set) keeps what it perceived.
+    pub fn is_due(&self, agent: AgentId, every: f64) -> bool {
+        let (Some((before, newest)), Some((now, _))) = (self.rounds.last, self.rounds.present) else { return true };
+        // The golden ratio spreads any run of ids evenly.
+        let phase = agent.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) as f64 / u64::MAX as f64;
+        let turn = |time_ms: u64| (time_ms as f64 / 1000.0 / every + phase).floor();
+        agent.0 > newest || every.is_nan() || every <= 0.0 || turn(before) != turn(now)
+    }
+
+    pub(crate) fn set_time(&mut self, time_ms: u64) {
+        self.rounds.coming.0 = time_ms;
+    }
+
+    /// The game is about to say what agents perceive.
+    pub(crate) fn begin_round(&mut self) {
+        self.rounds.last = self.rounds.present.replace(self.rounds.coming);
+    }
+
+    /// Whether every agent has been sensed for.
+    pub(crate) fn have_had_a_round(&self) -> bool {
+        self.rounds.present.is_some_and(|(_, newest)| newest >= self.rounds.coming.1)
+    }
+
+    pub(super) fn resync(&mut self) {
+        self.take();
+        (self.changes, self.rounds.present) = Default::default();
     }
 
     /// All that an agent perceives: its own percepts, and then the world's.
@@ -125,10 +170,12 @@ impl Senses {
 
     pub(super) fn open(&mut self, agent: AgentId) {
         self.perceived.get_or_insert_with(agent, SmallVec::new).clear();
+        self.rounds.coming.1 = self.rounds.coming.1.max(agent.0);
     }
 
     pub(super) fn close(&mut self, agent: AgentId) {
         self.perceived.remove(agent);
+        self.changes.forget(agent);
     }
 
     pub(super) fn backlog(&self) -> usize {

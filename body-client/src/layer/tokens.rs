@@ -56,6 +56,7 @@ impl<B: Body> Performer for B {
     }
 
     fn perceive(&mut self, senses: &mut Senses) {
+        senses.begin_round();
         self.sense(senses);
     }
 

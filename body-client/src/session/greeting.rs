@@ -47,6 +47,7 @@ impl Session {
             last_action: layer.last_action(),
             packed: options.packed,
             transient: options.transient,
+            anticipation: options.anticipate,
         }
     }
 
@@ -59,6 +60,7 @@ impl Session {
         let asked = self.asks;
         (self.epoch, self.packs) = (welcome.epoch, self.options.packed && welcome.packed);
         self.says_farewell = self.options.transient && welcome.transient;
+        (self.anticipates, self.has_controls) = (self.options.anticipate && welcome.anticipation, welcome.controls);
         self.frames_in_flight = welcome.limits.map_or(0, |limits| limits.frames_in_flight).max(1);
         match (asked, welcome.exact) {
             (Asks::Recover | Asks::LoadExact, true) => self.send_again_after(welcome.last_frame)?,

@@ -10,6 +10,7 @@ use std::mem;
 
 use prost::bytes::Bytes;
 
+use crate::layer::Framing;
 use crate::performer::Performer;
 use crate::proto::{self, AttachResponse, attach_response::Payload};
 use crate::{Error, Layer, Notice, Opening, Options, RefusalKind};
@@ -47,6 +48,9 @@ pub struct Session {
     packs: bool,
     /// Whether it has accepted a transient world.
     says_farewell: bool,
+    /// Whether it has accepted anticipation, and whether it knows possessions, parks and questions.
+    anticipates: bool,
+    has_controls: bool,
     /// That of the last frame.
     tick: u64,
     outbox: VecDeque<Bytes>,
@@ -79,6 +83,10 @@ struct Exchange {
     mark: Vec<u8>,
     /// Kept here so that a lockstep tick can be carried on, across streams too.
     frames_this_tick: u32,
+    /// The same for the further frames of a tick in real time.
+    replies_this_tick: u32,
+    /// A frame has had what the server does not know.
+    was_misunderstood: bool,
     save: Save,
 }
 
@@ -110,6 +118,8 @@ impl Session {
             frames_in_flight: 1,
             packs: false,
             says_farewell: false,
+            anticipates: false,
+            has_controls: false,
             tick: 0,
             outbox: VecDeque::new(),
             wants_save: false,
@@ -193,7 +203,7 @@ impl Session {
             Turn::Wait => {}
             Turn::Done => self.end_tick(),
             Turn::Frame => {
-                self.send_frame(layer, body, tick, time_ms);
+                self.send_frame(layer, body, (tick, time_ms), Framing::Plain);
                 self.exchange.frames_this_tick += 1;
             }
         }
@@ -201,7 +211,7 @@ impl Session {
     }
 
     pub(crate) fn end_tick(&mut self) {
-        self.exchange.frames_this_tick = 0;
+        (self.exchange.frames_this_tick, self.exchange.replies_this_tick) = (0, 0);
     }
 
     pub(crate) fn turn<T>(&self, layer: &Layer<T>) -> Turn {
@@ -223,6 +233,11 @@ impl Session {
         self.is_attached() && self.unanswered() < u64::from(self.frames_in_flight) && !is_saving
     }
 
+    /// Whether a frame in real time would follow guesses now. A game that saves must stay as its frame says.
+    pub(crate) fn follows_guesses(&self) -> bool {
+        self.anticipates && self.has_room() && !self.wants_save
+    }
+
     /// Whether minds are there, and have answered every frame.
     pub(crate) fn is_idle(&self) -> bool {
         self.is_attached() && self.unanswered() == 0
@@ -238,10 +253,10 @@ impl Session {
     ) -> Result<(), Break> {
         self.end_tick();
         if self.has_room() && !self.holds_for_save() {
-            self.send_frame(layer, body, tick, time_ms);
+            self.send_frame(layer, body, (tick, time_ms), self.real_time_framing());
             return Ok(());
         }
-        body.perceive(layer.senses());
+        layer.sense(body, time_ms);
         if layer.backlog() <= self.options.max_backlog {
             return Ok(());
         }
@@ -256,6 +271,19 @@ impl Session {
         }
         self.handle_lost();
         Err(Break::Redial(format!("more than {} changes have queued up for it", self.options.max_backlog)))
+    }
+
+    fn real_time_framing(&self) -> Framing {
+        if self.follows_guesses() { Framing::Anticipating } else { Framing::Plain }
+    }
+
+    /// Between two ticks in real time: sends a further frame, if minds wait for it and have answered all others.
+    pub fn reply_at_once<B: Performer>(&mut self, layer: &mut Layer<B::State>, body: &mut B, tick: u64, time_ms: u64) {
+        let is_spent = self.exchange.replies_this_tick + 1 >= self.options.frames_per_tick;
+        if self.is_idle() && layer.has_reply() && !self.wants_save && !is_spent {
+            self.exchange.replies_this_tick += 1;
+            self.send_frame(layer, body, (tick, time_ms), self.real_time_framing());
+        }
     }
 
     /// From now on frames ask for a save, until one is taken.
@@ -300,13 +328,17 @@ impl Session {
         &mut self,
         layer: &mut Layer<B::State>,
         body: &mut B,
-        tick: u64,
-        time_ms: u64,
+        (tick, time_ms): (u64, u64),
+        framing: Framing,
     ) {
-        let frame = proto::BodyFrame { save: self.wants_save, ..layer.take_packed_frame(body, tick, time_ms) };
+        let save = self.wants_save && framing == Framing::Plain;
+        let frame = proto::BodyFrame { save, ..layer.take_packed_frame(body, tick, time_ms, framing) };
+        let unparks = || frame.spawns.iter().any(|spawn| !spawn.parked.is_empty());
+        let controls = frame.possessions.len() + frame.parks.len() + frame.questions.len();
+        self.exchange.was_misunderstood |= !self.has_controls && (controls > 0 || unparks());
         let envelope = encoding::frame(frame, self.packs);
         self.tick = tick;
-        self.exchange.save = if self.wants_save { Save::Awaited } else { Save::None };
+        self.exchange.save = if save { Save::Awaited } else { Save::None };
         self.exchange.kept.push(envelope.clone());
         self.outbox.push_back(envelope);
     }
@@ -320,6 +352,10 @@ impl Session {
         let (exchange, number) = (&mut self.exchange, answer.number);
         if (1..=exchange.answered).contains(&number) {
             return Ok(());
+        }
+        if exchange.was_misunderstood {
+            let message = "it is too old to possess, park, unpark or ask an agent".into();
+            return Err(Break::Final(Error::Refused { kind: RefusalKind::UnsupportedVersion, message }));
         }
         if number != exchange.answered + 1 || number > exchange.kept.last() {
             return Err(broken_rule(format!("it answered frame {number}, which was not the next to answer")));

@@ -1,5 +1,6 @@
 //! The client for a game that runs its actions by itself. Every binding for another language stands on it.
 
+mod controls;
 mod event;
 mod orders;
 mod save;
@@ -14,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{AgentId, Audience, Bell, Connection, Emotion, Ending, Error, GoalId, Layer, Manifest, Message};
 use crate::{Options, Phase, Spawn, Term, connection};
+pub use controls::Pursuit;
 pub use event::{Attachment, Event, Pace};
 use orders::Orders;
 pub(crate) use save::Save;
@@ -106,7 +108,7 @@ impl World {
 
     /// Adds an agent. `None` means that a living one has its name.
     pub fn spawn(&mut self, spawn: Spawn) -> Option<AgentId> {
-        if self.names.contains_key(&spawn.name) {
+        if self.find(&spawn.name).is_some() {
             return None;
         }
         let (name, agent) = (spawn.name.clone(), self.layer.spawn(spawn));
@@ -130,7 +132,7 @@ impl World {
 
     /// The living agent of this name.
     pub fn find(&self, name: &str) -> Option<AgentId> {
-        self.names.get(name).copied()
+        self.names.get(name).copied().filter(|agent| self.layer.name(*agent).is_some())
     }
 
     /// `None` if there is no such agent.

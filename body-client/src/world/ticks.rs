@@ -1,6 +1,7 @@
 //! Takes a tick, a save or a load as far as it can go without the game, and without waiting.
 
 use super::{Attachment, Event, Pace, World};
+use crate::layer::Framing;
 use crate::session::Turn;
 use crate::{Connection, Error, Opening};
 
@@ -9,6 +10,9 @@ pub(super) struct Progress {
     pub work: Option<Work>,
     /// The game has been told to sense, so a frame is due at the next poll.
     pub is_sensing: bool,
+    /// Guesses have been taken since, and the game has been told to start them.
+    pub has_guessed: bool,
+    pub has_sensed_for_request: bool,
     /// A tick in real time has had its frame.
     pub has_sent: bool,
     /// A lockstep tick is not over, though the game may have turned to something else.
@@ -46,6 +50,7 @@ impl World {
 
     pub(super) fn begin(&mut self, work: Work) {
         (self.progress.work, self.progress.is_sensing, self.progress.has_sent) = (Some(work), false, false);
+        self.progress.has_guessed = false;
         if work != Work::Load {
             self.release_orders();
         }
@@ -62,27 +67,28 @@ impl World {
             match self.go_on(work) {
                 Ok(Some(event)) => return Ok(event),
                 Ok(None) => {}
-                Err(error) => {
-                    self.discard_orders();
-                    self.abandon_load();
-                    self.failure = Some(error);
-                }
+                Err(error) => self.fail(error),
             }
         }
     }
 
     /// With `None` something has changed, and there may be events.
     fn go_on(&mut self, work: Work) -> Result<Option<Event>, Error> {
-        if std::mem::take(&mut self.progress.is_sensing) {
-            return self.send_frame(work).map(|()| None);
+        if std::mem::take(&mut self.progress.has_guessed) && self.layer.has_unsensed_report() {
+            return Ok(Some(self.ask_to_sense()));
+        }
+        if self.progress.is_sensing {
+            self.progress.has_guessed = work == Work::Tick(Pace::RealTime) && self.follow_guesses();
+            self.progress.is_sensing = self.progress.has_guessed;
+            return if self.progress.has_guessed { Ok(None) } else { self.send_frame(work).map(|()| None) };
         }
         self.end_overdue();
         if !self.tasks.queue.is_empty() || self.go_on_loading() {
             return Ok(None);
         }
         let is_loading = self.saving.is_loading();
-        if self.connection.is_none() && !is_loading && work != Work::Load {
-            self.connection = Some(Connection::open_with(self.options.clone(), &self.layer, self.bell.clone(), None)?);
+        if work != Work::Load {
+            self.dial()?;
         }
         if work != Work::Load && self.receive(work)? {
             return Ok(None);
@@ -104,13 +110,40 @@ impl World {
             Turn::Frame => {
                 self.progress.is_sensing = true;
                 self.saving.is_asking = can_send && (self.saving.is_wanted || work == Work::Save);
-                Event::Sense { is_saving: self.saving.is_asking }
+                self.ask_to_sense()
             }
             Turn::Done => {
                 self.finish(work);
                 Event::Done
             }
         }))
+    }
+
+    pub(super) fn ask_to_sense(&mut self) -> Event {
+        self.layer.senses.set_time(self.tasks.time_ms);
+        self.layer.senses.begin_round();
+        Event::Sense { is_saving: self.saving.is_asking }
+    }
+
+    fn follow_guesses(&mut self) -> bool {
+        let Some(connection) = &mut self.connection else { return false };
+        connection.session.ask_for_save(self.saving.is_asking);
+        let time_ms = self.tasks.time_ms;
+        connection.session.follows_guesses() && self.layer.follow_guesses(&mut self.tasks, time_ms)
+    }
+
+    /// Nothing is dialled while a load opens the game.
+    pub(super) fn dial(&mut self) -> Result<(), Error> {
+        if self.connection.is_none() && !self.saving.is_loading() {
+            self.connection = Some(Connection::open_with(self.options.clone(), &self.layer, self.bell.clone(), None)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn fail(&mut self, error: Error) {
+        self.discard_orders();
+        self.abandon_load();
+        self.failure = Some(error);
     }
 
     pub(super) fn finish(&mut self, work: Work) {
@@ -131,7 +164,7 @@ impl World {
         match work {
             Work::Tick(Pace::RealTime) => connection.send_in_real_time(layer, tasks, tick, time_ms)?,
             Work::Tick(Pace::Lockstep) => _ = connection.session.lockstep(layer, tasks, tick, time_ms),
-            Work::Save | Work::Load => connection.session.send_frame(layer, tasks, tick, time_ms),
+            Work::Save | Work::Load => connection.session.send_frame(layer, tasks, (tick, time_ms), Framing::Plain),
         }
         connection.send();
         if can_send {
@@ -141,7 +174,7 @@ impl World {
     }
 
     /// Takes one envelope, so that the game hears of it before the next. Says whether there was one.
-    fn receive(&mut self, work: Work) -> Result<bool, Error> {
+    pub(super) fn receive(&mut self, work: Work) -> Result<bool, Error> {
         let Some(connection) = &mut self.connection else { return Ok(false) };
         if !connection.receive_one(&mut self.layer, &mut self.tasks)? {
             return Ok(false);

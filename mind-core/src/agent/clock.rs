@@ -58,6 +58,17 @@ pub fn live_through_step(mind: &mut Mind, last_frame: u64) -> u64 {
     budget - left
 }
 
+/// For an agent that has been out of its world since this time, perhaps with something left to think about.
+pub fn live_since(mind: &mut Mind, time: u64) {
+    let began = mind.agent.more.as_ref().and_then(|more| more.behind).unwrap_or(time);
+    if began < mind.shared.now {
+        (mind.out.now, mind.out.is_between_frames) = (began, true);
+        thinking::think_now(mind);
+        mind.out.is_between_frames = false;
+        live_through_step(mind, began);
+    }
+}
+
 /// A timer that was set for no delay at all waits for whatever comes next, as it waits for the next frame.
 fn next_moment(mind: &mut Mind, polling_time: u64) -> Option<u64> {
     let (now, poll) = (mind.now(), interest::is_polled(mind).then(|| mind.after(polling_time)));

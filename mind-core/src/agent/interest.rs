@@ -1,7 +1,7 @@
 //! What can wake an agent: the predicates that its conditions have read, and for some, every frame.
 
 use super::{Agent, Mind, Upper};
-use crate::beliefs::{EVERYTHING, Interest, POLLED};
+use crate::beliefs::{EVERYTHING, Interest, POLLED, Reads};
 use crate::intentions::More;
 
 /// Whether it must think in every frame.
@@ -10,6 +10,15 @@ pub fn is_polled(mind: &Mind) -> bool {
         more.upper.feelings.reads.has(POLLED) || more.watching.iter().any(|id| mind.agent.stacks[*id].reads.has(POLLED))
     };
     mind.agent.interest.may_meet(POLLED) && mind.agent.more.as_deref().is_some_and(reads_it)
+}
+
+/// Adds the predicates that its conditions have read.
+pub fn add_reads(agent: &Agent, all: &mut Reads) {
+    all.extend(&agent.feelings().reads);
+    for stack in agent.more.iter().flat_map(|more| &more.watching).filter_map(|id| agent.stacks.get(*id)) {
+        all.extend(&stack.reads);
+        agent.behavior_of(stack).into_iter().flat_map(|running| running.rules.reads()).for_each(|own| all.extend(own));
+    }
 }
 
 /// Narrows its interest to what it reads now. Between frames that follows from its state, so no snapshot holds it.

@@ -2,6 +2,7 @@
 
 pub(crate) mod clock;
 mod collections;
+pub(crate) mod cutscene;
 mod inbox;
 pub(crate) mod interest;
 mod routing;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::behaviors::Behaviors;
 use crate::body::Wishes;
 use crate::emotions::Feelings;
+use crate::shift::Shift;
 
 pub(crate) type Agent = crate::intentions::Agent<Upper>;
 pub(crate) type Mind<'a> = crate::intentions::Mind<'a, Upper>;
@@ -26,4 +28,10 @@ pub(crate) struct Upper {
     pub wishes: Wishes,
     pub behaviors: Behaviors,
     pub feelings: Feelings,
+}
+
+pub(crate) fn shift_times(agent: &mut Agent, shift: Shift) {
+    agent.shift_intentions(shift);
+    agent.wishes().shift(shift);
+    agent.behaviors_mut().shift(shift);
 }

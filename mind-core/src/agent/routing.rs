@@ -120,6 +120,10 @@ impl crate::body::Above for Upper {
         running.ending.is_some() || running.is_pressed()
     }
 
+    fn has_company(mind: &Mind) -> bool {
+        mind.loaded.has_joints || mind.agent.behaviors().any(|running| running.company.is_some())
+    }
+
     fn give_up_claim(mind: &mut Mind, id: StackId, fault: Fault) {
         running::give_up_claim(mind, id, fault);
     }

@@ -9,7 +9,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Step, Trigger};
 
 use super::steps::{goals, perform};
-use super::{Mind, Upper, collections, inbox, interest, watchdog};
+use super::{Mind, Upper, collections, cutscene, inbox, interest, watchdog};
 use crate::behaviors::company::joints;
 use crate::behaviors::objects::recall;
 use crate::behaviors::{progress, review, running};
@@ -140,6 +140,9 @@ fn settle(mind: &mut Mind) -> bool {
     const SLEEPING: Term = Term::word("jag_sleeping");
     if !mind.out.put_off.is_empty() {
         believe::keep_up_with_conditions(mind);
+        return true;
+    }
+    if mind.agent.possession().is_some() && cutscene::wait_for_release(mind) {
         return true;
     }
     let falls_asleep = mind.loaded.heeds_sleep && !std::mem::replace(&mut mind.agent.more().asleep, true);

@@ -87,6 +87,7 @@ impl Running {
                 suspender.audit(audit)?;
             }
         }
+        audit.standalone(self.rules.leaders.iter().map(|leader| &leader.identity.values))?;
         ensure(self.rules.failed.iter().all(|failed| failed.rule < written.rules.len()), "a rule does not exist")
     }
 

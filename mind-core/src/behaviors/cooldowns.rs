@@ -15,6 +15,7 @@ use crate::fault::Fallible;
 use crate::intentions::{Agent, Mind};
 use crate::query::Query;
 use crate::shared::Shared;
+use crate::shift::Shift;
 
 /// A rule's key, and the values that it cools by.
 type Subject = (Key, Term);
@@ -39,6 +40,10 @@ impl From<Cooldowns> for Vec<(Subject, u64)> {
 impl Cooldowns {
     pub fn audit(&self, audit: &mut Audit) -> Sound {
         audit.whole(self.0.keys().map(|(_, values)| values))
+    }
+
+    pub(super) fn shift(&mut self, shift: Shift) {
+        self.0.values_mut().for_each(|time| shift.moment(time));
     }
 
     /// Follows rules to their keys in a new version of the program.

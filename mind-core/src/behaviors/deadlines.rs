@@ -35,6 +35,9 @@ impl Work {
 /// Whether a time has come. If not, the behavior is reviewed when it has.
 pub(super) fn is_due(mind: &mut Mind<impl Above>, id: StackId, time: u64) -> bool {
     let (now, timer) = (mind.now(), mind.running(id).timer);
+    if time > now {
+        mind.out.holds_until = mind.out.holds_until.min(time);
+    }
     if time > now && timer.is_none_or(|(set, _)| set <= now || set > time) {
         mind.agent.clear_timer(timer);
         mind.running(id).timer = Some(mind.agent.set_timer(time, Timer::Review(id)));

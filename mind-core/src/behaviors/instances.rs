@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::choice::Offered;
 use super::rests::Failed;
 use super::running::Written;
-use super::scores::{Lot, Worth};
+use super::scores::{Leader, Lot, Worth};
 use super::{Above, choice, cooldowns, deadlines, progress, rests, running};
 use crate::beliefs::Reads;
 use crate::body::actions;
 use crate::effect::StackId;
 use crate::intentions::{Mind, Note, Outcome, Stacks, Suspender, conditions, failure, stack, unwind};
 use crate::rare::{Rare, push_tightly};
+use crate::shift::Shift;
 
 /// A rule, with the bindings that its body uses.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -81,6 +82,8 @@ pub(crate) struct Rules {
     pub has_waited: bool,
     #[serde(default)]
     pub lot: Lot,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leaders: Vec<Leader>,
     pub failed: Rare<Vec<Failed>>,
     pub sleeping: Rare<Vec<(Identity, Reads)>>,
     /// One whose lasting actions took no time, what it read, and that time. It keeps its place until either changes.
@@ -145,6 +148,7 @@ impl Rules {
         self.failed.used().into_iter().for_each(|all| all.retain_mut(|failed| follow(&mut failed.rule)));
         self.sleeping.used().into_iter().for_each(|all| all.retain_mut(|(identity, _)| follow(&mut identity.rule)));
         self.spent.take_if(|spent| !follow(&mut spent.0.rule));
+        self.leaders.clear();
         let mut orphans = Vec::new();
         for instance in &mut self.instances {
             // An orphan gets a number that no rule has, and is never looked up again.
@@ -159,17 +163,26 @@ impl Rules {
         orphans
     }
 
+    /// An instance's `timeout` stands still by its `since`.
+    pub(super) fn shift(&mut self, shift: Shift) {
+        let own =
+            self.instances.iter_mut().flat_map(|it| it.timeout.iter_mut().chain(&mut it.since).chain([&mut it.began]));
+        let rests = self.failed.used().into_iter().flatten().map(|failed| &mut failed.until);
+        let others = self.spent.iter_mut().map(|spent| &mut spent.2).chain(&mut self.forget_failures);
+        own.chain(rests).chain(others).for_each(|time| shift.moment(time));
+    }
+
     /// Lets every instance have the body, to close.
     pub fn release_all(&mut self) {
         self.instances.iter_mut().for_each(|instance| (instance.status, instance.since) = (Status::Dropped, None));
     }
 
-    /// What the instances read that sleep, or may yet.
+    /// What the leaders read, and the instances that sleep, or may yet.
     #[inline]
     pub fn reads(&self) -> impl Iterator<Item = &Reads> {
         let brief = self.instances.iter().filter(|instance| !instance.has_lasted);
         let ended = self.sleeping.iter().map(|(_, reads)| reads).chain(self.spent.iter().map(|spent| &spent.1));
-        brief.filter_map(|instance| instance.reads.as_ref()).chain(ended)
+        brief.filter_map(|instance| instance.reads.as_ref()).chain(ended).chain(self.leaders.iter().map(|it| &it.reads))
     }
 
     /// For the end of a frame.
@@ -183,6 +196,7 @@ impl Rules {
         for instance in &mut self.instances {
             instance.reads.take_if(|reads| reads.meets(changed));
         }
+        self.leaders.retain(|leader| !leader.reads.meets(changed));
         let wake =
             |sleeping: &mut Vec<(_, Reads)>| sleeping.extract_if(.., |(_, reads)| reads.meets(changed)).count() > 0;
         self.spent.take_if(|spent| spent.1.meets(changed)).is_some() | self.sleeping.used().is_some_and(wake)

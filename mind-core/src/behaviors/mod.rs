@@ -21,7 +21,7 @@ pub(crate) mod running;
 pub(crate) mod scores;
 pub(crate) mod standing;
 pub(crate) mod switching;
-mod work;
+pub(crate) mod work;
 
 use mind_lang::ir::{Name, Phase};
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,7 @@ use crate::body::Claim;
 use crate::effect::StackId;
 use crate::intentions::{Agent, Mind, Stack, Stacks};
 use crate::rare::push_tightly;
+use crate::shift::Shift;
 pub(crate) use cooldowns::Cooldowns;
 pub(crate) use instances::Status;
 pub(crate) use objects::recall::Objects;
@@ -66,6 +67,12 @@ impl Behaviors {
     #[inline]
     pub fn disturb(&mut self, record: u32, changed: &Reads) -> bool {
         self.records[record as usize].rules.disturb(changed)
+    }
+
+    pub fn shift(&mut self, shift: Shift) {
+        self.records.iter_mut().for_each(|running| running.shift(shift));
+        self.objects.iter_mut().for_each(|objects| objects.shift(shift));
+        self.cooldowns.iter_mut().for_each(|cooldowns| cooldowns.shift(shift));
     }
 
     /// Adds what can disturb a behavior's instances, once a frame is over. Says whether there is any.

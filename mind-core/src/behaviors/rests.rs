@@ -28,7 +28,7 @@ pub(crate) struct Failed {
     #[serde(default)]
     failures: u32,
     #[serde(default)]
-    until: u64,
+    pub until: u64,
     /// Its rest is over, and it competes as any other.
     #[serde(default)]
     is_back: bool,

@@ -10,8 +10,8 @@ use crate::shared::Shared;
 
 pub fn review_intention(mind: &mut Mind<impl Above>, root: StackId) {
     mind.out.steps += 1;
-    let Some(top) = mind.agent.stacks.get_mut(root) else { return };
-    top.standing = Standing::of_intention(top);
+    let Some(top) = mind.agent.stacks.get(root) else { return };
+    mind.agent.stacks[root].standing = mind.agent.standing_of_intention(top);
     let mut visits = std::mem::take(&mut mind.spares.visits);
     let records = mind.agent.more.as_mut().map_or(&mut [][..], |more| &mut more.upper.behaviors_mut().records);
     let has_conditions = survey(&mut mind.agent.stacks, records, mind.shared, root, &mut visits);

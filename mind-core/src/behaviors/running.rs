@@ -20,6 +20,7 @@ use crate::intentions::{
 };
 use crate::rare::{Rare, push_tightly};
 use crate::shared::{Channels, PlanHandle, Shared, WHOLE_BODY};
+use crate::shift::Shift;
 
 /// A behavior under way. What every review looks at comes first, to share a few cache lines.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -60,6 +61,16 @@ impl Running {
     pub fn work_of(&self, child: StackId) -> Option<&Work> {
         let mut works = [&self.main, &self.aside, &self.emergencies.work].into_iter().flatten();
         works.find(|work| work.job.as_ref().is_some_and(|job| job.stack == child))
+    }
+
+    pub(super) fn shift(&mut self, shift: Shift) {
+        self.timeout.iter_mut().for_each(|time| shift.limit(time));
+        self.timer.iter_mut().for_each(|(time, _)| shift.moment(time));
+        let emergency = self.emergencies.used().and_then(|emergencies| emergencies.work.as_mut());
+        self.main.iter_mut().chain(&mut self.aside).chain(emergency).for_each(|work| work.shift(shift));
+        self.rules.shift(shift);
+        self.needs.used().into_iter().flat_map(|needs| &mut needs.acquiring).for_each(|it| it.shift(shift));
+        self.company.iter_mut().for_each(|company| company.shift(shift));
     }
 
     /// Whether it is in terminate or later.
@@ -134,7 +145,7 @@ pub(super) fn open_behavior(mind: &mut Mind<impl Above>, id: StackId) -> Fallibl
     let (timeout, deadline) = (time(&written.timeout)?, time(&written.deadline)?);
 
     let channels = channels_of(mind, &written);
-    let (ticket, timeout) = (mind.agent.next_serial(), timeout.map(|timeout| mind.after(timeout)));
+    let (ticket, timeout) = (mind.agent.next_serial(), timeout.map(|timeout| mind.limit_after(timeout)));
     mind.agent.add_behavior(id, Running { stack: id, timeout, deadline, ..Running::default() });
     let stack = &mut mind.agent.stacks[id];
     stack.state = State::Behaving;

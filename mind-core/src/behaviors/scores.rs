@@ -12,7 +12,7 @@ use super::choice::Offered;
 use super::instances::Identity;
 use super::running::Written;
 use super::{Above, choice, cooldowns, deadlines};
-use crate::beliefs::POLLED;
+use crate::beliefs::{POLLED, Reads};
 use crate::effect::StackId;
 use crate::fault::{Fallible, duration, number};
 use crate::intentions::{Agent, Mind, Note, Task, conditions, failure};
@@ -35,6 +35,16 @@ pub(crate) enum Lot {
     Drawn(u32),
     /// A challenger has won, so there is no draw.
     Best,
+}
+
+/// The instance of a rule that had the highest score, for as long as nothing changes that this was worked out from.
+/// A rule whose leader cannot win is not solved again.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Leader {
+    pub identity: Identity,
+    /// 0 if no instance has more.
+    score: f64,
+    pub reads: Reads,
 }
 
 /// An instance whose condition holds.
@@ -71,6 +81,7 @@ fn solve(
 }
 
 /// Gives `each` every instance of a rule, whatever its score. What drifts is looked at again by a timer, not in every frame.
+/// Gives the rule's leader, if that lasts.
 pub fn each_instance(
     mind: &mut Mind<impl Above>,
     id: StackId,
@@ -78,29 +89,64 @@ pub fn each_instance(
     number: usize,
     rows: &mut Rows,
     mut each: impl FnMut(Scored),
-) {
+) -> Option<Leader> {
     let (rule, base) = (&written.rules[number], mind.agent.stacks[id].base());
     rows.0.clear();
     let (result, mut reads) =
         mind.try_noting_reads(Task::Review(id), id, |query| solve(query, number, rule, base, rows));
-    if reads.remove(POLLED) {
+    let drifts = reads.remove(POLLED);
+    if drifts {
         let period = written.scoring.rescore;
         let turn = Key::of_text(mind.agent.name.as_str()).mix(0).0 % period;
         deadlines::is_due(mind, id, mind.after(period - mind.now().wrapping_add(turn) % period));
     }
     mind.track_reads(id, &reads);
+    let lasts = !drifts && rule.cooldown.is_none() && mind.out.passed_over.is_none();
     failure::warn_of_condition(mind, written.0.code(), rule.condition.span);
-    match result {
-        Err(fault) if fault.is_pause() => return conditions::make_stale(mind, id),
-        Err(fault) => return failure::report_at(mind, written.0.code(), rule.condition.span, &fault),
-        Ok(()) => {}
+    if let Err(fault) = result {
+        match fault.is_pause() {
+            true => conditions::make_stale(mind, id),
+            false => failure::report_at(mind, written.0.code(), rule.condition.span, &fault),
+        }
+        return None;
     }
+    let mut leader = Leader { identity: Identity { rule: number, values: Term::Nil }, score: 0.0, reads };
     for [values, score, timeout, cooldown, cools_until] in rows.0.as_chunks_mut().0 {
         let time = |time: &Term| time.as_number().map(|time| time as u64);
-        let (identity, reads) = (Identity { rule: number, values: std::mem::take(values) }, reads.clone());
+        let identity = Identity { rule: number, values: std::mem::take(values) };
+        let (score, reads) = (score.as_number().unwrap_or(f64::NAN), leader.reads.clone());
+        if score > leader.score {
+            (leader.identity, leader.score) = (identity.clone(), score);
+        }
         let offered = Offered { identity, timeout: time(timeout), cooldown: time(cooldown), reads, worth: None };
-        each(Scored { offered, score: score.as_number().unwrap_or(f64::NAN), cools_until: time(cools_until) });
+        each(Scored { offered, score, cools_until: time(cools_until) });
     }
+    lasts.then_some(leader)
+}
+
+fn keep_leader(mind: &mut Mind<impl Above>, id: StackId, leader: Option<Leader>) {
+    let Some(leader) = leader else { return };
+    let leaders = &mut mind.running(id).rules.leaders;
+    if leaders.iter().all(|known| known.identity.rule != leader.identity.rule) {
+        leaders.push(leader);
+    }
+}
+
+/// The score of a rule's leader if that is known and suits, as if the rule had been solved.
+fn recall_leader(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    rule: usize,
+    suits: impl FnOnce(&Leader) -> bool,
+) -> Option<f64> {
+    let leader = mind.agent.running(id).rules.leaders.iter().find(|it| it.identity.rule == rule);
+    let (score, reads) = leader.filter(|leader| suits(leader)).map(|leader| (leader.score, leader.reads.clone()))?;
+    mind.track_reads(id, &reads);
+    Some(score)
+}
+
+fn recall_score(mind: &mut Mind<impl Above>, id: StackId, identity: &Identity) -> Option<f64> {
+    recall_leader(mind, id, identity.rule, |leader| leader.score > 0.0 && leader.identity == *identity)
 }
 
 /// Whether an instance's condition holds, with a score above 0.
@@ -127,13 +173,26 @@ fn survey(
     own: Option<&Identity>,
 ) -> Field {
     let (mut field, mut rows) = (Field::default(), Rows::default());
-    field.options.reserve(tier.len());
+    field.own_score = own.and_then(|own| recall_score(mind, id, own));
+    let mut to_beat = field.own_score.unwrap_or(0.0);
     for number in tier {
         if !mind.agent.running(id).plays(&written.rules[number].role) {
             continue;
         }
         let first = field.options.len();
-        each_instance(mind, id, written, number, &mut rows, |it| field.options.push(it));
+        let mut weigh =
+            |mind: &mut Mind<_>| each_instance(mind, id, written, number, &mut rows, |it| field.options.push(it));
+        let is_own = own.is_some_and(|own| own.rule == number) && field.own_score.is_none();
+        if recall_leader(mind, id, number, |leader| leader.score <= to_beat && !is_own).is_none() {
+            let leader = weigh(mind);
+            keep_leader(mind, id, leader);
+        } else if mind.out.watched {
+            let steps = mind.out.steps;
+            mind.without_pausing(weigh);
+            mind.out.steps = steps;
+        } else {
+            continue;
+        }
         if mind.has_paused() {
             return Field::default();
         }
@@ -151,6 +210,9 @@ fn survey(
             !counts || is_asleep || it.cools_until.is_some() || rules.rests(identity)
         };
         field.options.extract_if(first.., is_out).for_each(drop);
+        if own.is_none() && !written.scoring.weighted {
+            to_beat = field.options[first..].iter().map(|it| it.score).fold(to_beat, f64::max);
+        }
         cools_until.map(|until| deadlines::is_due(mind, id, until));
         field.is_dormant |= sleeps || cools_until.is_some();
         mind.note(match highest.filter(|score| field.options.len() > first || score.is_nan() || *score <= 0.0) {
@@ -238,9 +300,13 @@ pub(super) fn score_now(
     written: &Written,
     identity: &Identity,
 ) -> Option<f64> {
-    let mut best = None;
-    each_instance(mind, id, written, identity.rule, &mut Rows::default(), |it| {
+    let mut best = recall_score(mind, id, identity);
+    if best.is_some() {
+        return best;
+    }
+    let leader = each_instance(mind, id, written, identity.rule, &mut Rows::default(), |it| {
         best = best.into_iter().chain((it.offered.identity == *identity).then_some(it.score)).reduce(f64::max);
     });
+    keep_leader(mind, id, leader);
     best
 }

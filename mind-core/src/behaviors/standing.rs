@@ -59,7 +59,9 @@ impl Running {
 }
 
 pub fn standing_of(agent: &Agent<impl Above>, stack: &Stack) -> Standing {
-    let Some(parent) = stack.parent.map(|parent| &agent.stacks[parent]) else { return Standing::of_intention(stack) };
+    let Some(parent) = stack.parent.map(|parent| &agent.stacks[parent]) else {
+        return agent.standing_of_intention(stack);
+    };
     of_child(standing_of(agent, parent), agent.behavior_of(parent), stack.id)
 }
 

@@ -72,7 +72,7 @@ pub fn describe_intention(mind: &mut Mind<impl Above>, root: StackId) -> Arc<Sus
 
 /// Gives up the work that is begun anew after an interruption: a plain rule, or a library goal. Written blocks,
 /// whatever has reached a behavior, and rules under `resume` go on from where they were. Says whether there was any.
-pub(super) fn set_work_aside(mind: &mut Mind<impl Above>, id: StackId) -> bool {
+pub fn set_work_aside(mind: &mut Mind<impl Above>, id: StackId) -> bool {
     let mut moved = instances::displace_plain_instance(mind, id);
     let (now, rules) = (mind.now(), &mut mind.running(id).rules);
     rules

@@ -12,6 +12,7 @@ use crate::fault::{Fallible, Fault};
 use crate::intentions::{Mind, Note, Outcome, State, failure, schedule, stack, unwind};
 use crate::rare::Blank;
 use crate::rare::Rare;
+use crate::shift::Shift;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Work {
@@ -77,6 +78,13 @@ impl Work {
     #[inline]
     pub fn is_over(&self) -> bool {
         matches!(self.stage, Stage::Over | Stage::Cut) && self.job.is_none()
+    }
+
+    pub(super) fn shift(&mut self, shift: Shift) {
+        match &mut self.deadline {
+            Some(deadline) => [deadline, &mut self.began].into_iter().for_each(|time| shift.limit(time)),
+            None => shift.moment(&mut self.began),
+        }
     }
 
     /// Whether its time ran out before it was over.
@@ -175,7 +183,7 @@ pub(super) fn trouble(mind: &mut Mind<impl Above>, id: StackId, slot: Slot, faul
 }
 
 /// Drops what a phase is doing, and skips the rest. Says whether that is news.
-pub(super) fn cut_short(mind: &mut Mind<impl Above>, id: StackId, slot: Slot) -> bool {
+pub fn cut_short(mind: &mut Mind<impl Above>, id: StackId, slot: Slot) -> bool {
     let work = work_in(mind, id, slot);
     let news = std::mem::replace(&mut work.stage, Stage::Cut) != Stage::Cut;
     if let Some(job) = work.job.as_ref().map(|job| job.stack) {

@@ -20,6 +20,7 @@ use notes::Notes;
 pub(crate) use reads::{Changes, EVERYTHING, INTENTIONS, Interest, POLLED, Reads, narrowed};
 pub(crate) use table::{Position, Rows, SMALL, Table};
 use tables::Tables;
+pub(crate) use tables::Witness;
 
 const SOURCE: Key = Name::short_key("source", 1);
 pub(crate) const SELF: Term = Term::word("self");
@@ -181,6 +182,10 @@ impl Beliefs {
             keyed.insert(spot, key, table);
         }
         Some(Beliefs { tables: keyed, len, weight, may_have_rules })
+    }
+
+    pub fn call_witness(&mut self) -> Witness {
+        self.tables.witness.insert(Witness::default()).clone()
     }
 
     /// About their bytes.

@@ -123,6 +123,11 @@ impl Interest {
         reads.iter().for_each(|key| self.insert(key));
     }
 
+    /// Whether every predicate was put in.
+    pub fn is_full(&self) -> bool {
+        self.0 == [u64::MAX; 2]
+    }
+
     /// False only if a change to this predicate meets none of those that were put in.
     #[inline]
     pub fn may_meet(&self, key: Key) -> bool {

@@ -3,9 +3,12 @@
 //! A key alone tells where its table lies, so that place can be fetched ahead. The usual hash map does not give it away,
 //! and in a large world waits for memory twice in each search. This is linear probing in Robin Hood order.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use mind_lang::ir::Key;
 use serde::{Deserialize, Serialize};
 
+use super::reads::{EVERYTHING, Reads};
 use super::table::Table;
 use crate::cache::fetch_start;
 
@@ -17,6 +20,24 @@ pub(super) struct Tables {
     /// None, or a power of two of them.
     places: Box<[Option<(Key, Table)>]>,
     len: usize,
+    #[serde(skip)]
+    pub witness: Option<Witness>,
+}
+
+/// Notes each predicate that is looked up, however that is done.
+#[derive(Clone, Default)]
+pub(crate) struct Witness(Arc<Mutex<Reads>>);
+
+impl Witness {
+    #[cold]
+    #[inline(never)]
+    fn note(&self, key: Key) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(key);
+    }
+
+    pub fn reads(&self) -> Reads {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
 }
 
 /// Where a table is, or would go. It holds until a table is added or removed.
@@ -37,6 +58,7 @@ impl Tables {
 
     #[inline(always)]
     pub fn search(&self, key: Key) -> (Spot, Option<&Table>) {
+        self.witness.as_ref().inspect(|witness| witness.note(key));
         let (mut at, mut distance) = (self.wrap(key.0 as usize), 0);
         loop {
             match self.places.get(at) {
@@ -84,10 +106,11 @@ impl Tables {
     #[cold]
     fn grow(&mut self) {
         let places = vec![None; (2 * self.places.len()).max(2)].into();
-        let old = std::mem::replace(self, Tables { places, len: 0 });
+        let old = std::mem::replace(self, Tables { places, len: 0, witness: None });
         for (key, table) in old.places.into_iter().flatten() {
             self.insert(self.search(key).0, key, table);
         }
+        self.witness = old.witness;
     }
 
     /// For a spot where a table was found.
@@ -107,6 +130,7 @@ impl Tables {
 
     /// In no order that a decision may depend on.
     pub fn iter(&self) -> impl Iterator<Item = &Table> {
+        self.witness.as_ref().inspect(|witness| witness.note(EVERYTHING));
         self.places.iter().flatten().map(|(_, table)| table)
     }
 }

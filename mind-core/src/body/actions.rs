@@ -172,6 +172,22 @@ pub fn abandon(mind: &mut Mind<impl Above>, ticket: Ticket) {
     cancel(mind, ticket, After::Forget);
 }
 
+/// Cancels what is running, to be issued again.
+pub fn interrupt_all(mind: &mut Mind<impl Above>) {
+    let running = mind.agent.actions().iter().filter(|action| action.is_running());
+    let after = |action: &Action| if mind.agent.stacks.has(action.root) { After::Reissue } else { After::Forget };
+    let running: Vec<_> = running.map(|action| (action.ticket, after(action))).collect();
+    running.into_iter().for_each(|(ticket, after)| cancel(mind, ticket, after));
+}
+
+/// The body has stopped without a word whatever it was asked to cancel.
+pub fn confirm_cancels(mind: &mut Mind<impl Above>) {
+    let cancelled = mind.agent.actions().iter().filter(|action| action.is_under_way() && !action.is_running());
+    for ticket in cancelled.map(|action| action.ticket).collect::<Vec<_>>() {
+        reported(mind, ticket, Report::Cancelled);
+    }
+}
+
 /// `.stop`
 pub fn stop_actions(mind: &mut Mind<impl Above>, pattern: &Term) {
     let pattern = pattern.standalone();

@@ -163,7 +163,7 @@ fn meet_wishes(mind: &mut Mind<impl Above>) -> bool {
 /// A claim that is granted, or a partner who comes or goes, would make it cancel in this frame what it starts now.
 #[inline]
 fn is_held(mind: &mut Mind<impl Above>) -> bool {
-    let is_held = mind.loaded.has_company && !mind.shared.is_settled;
+    let is_held = mind.loaded.has_company && !mind.shared.is_settled && Above::has_company(mind);
     is_held.then(|| mind.emit(Effect::Held)).is_some()
 }
 
@@ -356,6 +356,12 @@ fn keep_waiting(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
     if !wish.blocks {
         return actions::stop_blocking(mind, wish.stack, wish.ticket);
     }
+    let has_lapsed = stand_back(mind, wish);
+    begin_waiting(mind, wish) || has_lapsed
+}
+
+/// Notes which contexts must still hold when a wish is met. Says whether an atomic plan has lapsed.
+fn stand_back(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
     if !wish.has_waited {
         // A context that the plan's own steps have made false already is no reason to drop it.
         let frames = &mind.agent.stacks[wish.stack].frames;
@@ -364,8 +370,24 @@ fn keep_waiting(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
         waited(mind, wish).map(|waited| waited.replace(holding));
     }
     let holder = mind.agent.atomic.and_then(|id| mind.agent.stacks.get(id));
-    let has_lapsed = holder.is_some_and(|holder| holder.root == wish.root) && mind.agent.atomic.take().is_some();
-    begin_waiting(mind, wish) || has_lapsed
+    holder.is_some_and(|holder| holder.root == wish.root) && mind.agent.atomic.take().is_some()
+}
+
+/// Has every wish wait, while the game has the body. Says whether a stack can think on.
+pub fn hold_wishes(mind: &mut Mind<impl Above>) -> bool {
+    let of_action = |(at, action): (usize, &Action)| {
+        let Stage::Wanted(waited) = &action.stage else { return None };
+        let has_waited = waited.is_some() || !action.blocking;
+        Some(Wish { has_waited, ..Wish::new(at, action.ticket, action.stack, action.root, 0, 0) })
+    };
+    let of_claim = |(at, claim): (usize, &Claim)| Wish {
+        is_claim: true,
+        has_waited: claim.waited.is_some() || claim.held,
+        ..Wish::new(at, claim.ticket, claim.stack, claim.root, 0, 0)
+    };
+    let (actions, claims) = (mind.agent.actions().iter().enumerate(), mind.agent.claims().iter().enumerate());
+    let wishes: Vec<Wish> = actions.filter_map(of_action).chain(claims.map(of_claim)).collect();
+    wishes.iter().fold(false, |has_lapsed, wish| stand_back(mind, wish) | has_lapsed)
 }
 
 fn begin_waiting(mind: &mut Mind<impl Above>, wish: &Wish) -> bool {
@@ -396,7 +418,7 @@ pub fn awaited_since(mind: &Mind<impl Above>, root: StackId) -> Option<u64> {
     others.filter_map(|(.., since)| since).min()
 }
 
-fn context_holds(mind: &mut Mind<impl Above>, id: StackId, depth: usize) -> bool {
+pub fn context_holds(mind: &mut Mind<impl Above>, id: StackId, depth: usize) -> bool {
     let frame = &mind.agent.stacks[id].frames[depth];
     let (plan, base, part) = (frame.plan.open(mind.shared), frame.base, frame.part);
     let context = plan.context.as_ref().filter(|_| !part);

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::effect::StackId;
 use crate::fault::Fault;
 use crate::intentions::{Agent, Mind, Suspender};
+use crate::shift::Shift;
 pub(crate) use actions::{Action, Stage};
 pub(crate) use arbiter::Claim;
 
@@ -33,6 +34,19 @@ pub(crate) struct Wishes {
     pub awaits_world: bool,
 }
 
+impl Wishes {
+    pub fn shift(&mut self, shift: Shift) {
+        let waits = self.actions.iter_mut().flat_map(|it| &mut it.since);
+        waits.chain(self.claims.iter_mut().flat_map(|it| &mut it.since)).for_each(|time| shift.limit(time));
+        shift.limit(&mut self.last_acted);
+        for action in &mut self.actions {
+            if let Stage::Cancelling(_, (time, _), _) = &mut action.stage {
+                shift.moment(time);
+            }
+        }
+    }
+}
+
 /// Where the wishes are kept, and what the arbiter has behaviors do.
 pub(crate) trait Above: crate::intentions::Above {
     fn wishes(&self) -> &Wishes;
@@ -45,6 +59,8 @@ pub(crate) trait Above: crate::intentions::Above {
     fn hurry_others(mind: &mut Mind<Self>, waiter: StackId) -> bool;
     /// Whether a stack's behavior does not simply wait if another gets the body first.
     fn is_pressed(mind: &Mind<Self>, id: StackId) -> bool;
+    /// Whether what others do in this frame can change what the agent does.
+    fn has_company(mind: &Mind<Self>) -> bool;
     /// Fails a behavior whose claim is part of a deadlock.
     fn give_up_claim(mind: &mut Mind<Self>, id: StackId, fault: Fault);
 }

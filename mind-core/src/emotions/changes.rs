@@ -82,7 +82,11 @@ pub fn feel(mind: &mut Mind<impl Above>, name: &Term, change: &Term) -> Fallible
     }
     let (now, is_new) = (mind.now(), mind.agent.feelings().get(&which).is_none());
     let feeling = feeling_for(mind, &which)?;
+    let was_drifting = feeling.is_drifting(now);
     feeling.jump(now, feeling.level(now) + change);
+    if was_drifting {
+        mind.out.holds_until = 0;
+    }
     if is_new {
         let mut reads = mind.agent.feelings().reads.clone();
         mind.without_pausing(|mind| choose_rate(mind, &which, &mut reads));

@@ -50,6 +50,11 @@ impl Feelings {
         if which.1.is_nil() { self.all.get_mut(which.0) } else { self.about.get_mut(which) }
     }
 
+    /// The levels go on from where they were at the first time, as if that had been the second.
+    pub fn rewind(&mut self, from: u64, to: u64) {
+        self.all.iter_mut().chain(self.about.values_mut()).for_each(|feeling| feeling.jump(to, feeling.level(from)));
+    }
+
     /// For the body.
     pub fn describe(&self, emotions: &[Emotion], which: &Which, agent: AgentId, now: u64) -> Option<EmotionChange> {
         let (own, emotion) = (self.get(which), emotions.get(which.0)?);

@@ -50,6 +50,7 @@ fn gathering_lines(mind: &Mind<impl Above>, id: StackId, gathering: &Gathering) 
         let why = match refusal {
             Refusal::Absent => "no agent has that name".to_owned(),
             Refusal::NoSuchJoint => "its program has no such joint behavior".to_owned(),
+            Refusal::Possessed => "the game has its body".to_owned(),
             Refusal::InAnother => "it is in another joint behavior".to_owned(),
             Refusal::Busy(priority) => format!("what has its body has the priority {priority}"),
             Refusal::Condition => "the role's condition does not hold for it".to_owned(),
@@ -94,8 +95,11 @@ pub(super) fn describe_company(mind: &Mind<impl Above>, id: StackId) -> Vec<Stri
     lines.dedup();
     if let Some(joint) = running.joint().filter(|joint| joint.is_formed()) {
         let written = mind.written(id);
-        let cast =
-            written.roles.iter().zip(&joint.members).map(|(role, (name, _))| format!("`{name}` as `{}`", role.name));
+        let cast = written
+            .roles
+            .iter()
+            .zip(&joint.members)
+            .map(|(role, (name, _))| format!("`{name}` as `{}`", role.name.as_str()));
         let waits = if joints::arrivals(mind.agent, id).is_empty() {
             ""
         } else {

@@ -91,12 +91,6 @@ impl Standing {
     pub fn may_act(self) -> bool {
         matches!(self, Standing::Active | Standing::Spare)
     }
-
-    #[inline]
-    pub fn of_intention(root: &Stack) -> Standing {
-        let yields = root.intention.suspender.is_some() || root.is_suspended();
-        if yields { Standing::Yielding } else { Standing::Active }
-    }
 }
 
 /// A stack that a review looks at, with what it has found there.

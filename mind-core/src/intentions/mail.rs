@@ -124,9 +124,12 @@ pub fn forget_asker(mind: &mut Mind<impl Above>, name: &Name, number: Option<u64
     }
 }
 
-/// The agent leaves. Whoever waits for an answer or an outcome from it is told.
-pub fn bounce_mail(mind: &mut Mind<impl Above>) {
-    for mail in std::mem::take(&mut mind.agent.mail).iter().flat_map(Mail::bounce) {
+/// The agent leaves. Whoever waits for an answer from it is told, and so is the sender of any other mail that it does not keep.
+pub fn bounce_mail(mind: &mut Mind<impl Above>, keeps_mail: bool) {
+    let is_kept = |mail: &Mail| keeps_mail && (mail.number.is_none() || mail.is_reply());
+    let (kept, bounced): (Vec<Mail>, _) = std::mem::take(&mut mind.agent.mail).into_iter().partition(is_kept);
+    mind.agent.mail = kept.into();
+    for mail in bounced.iter().flat_map(Mail::bounce) {
         send(mind, mail.to, mail.performative, mail.content, mail.number);
     }
     let mut askers = mind.agent.more.as_mut().map(|more| std::mem::take(&mut *more.askers)).unwrap_or_default();
@@ -141,6 +144,20 @@ pub fn bounce_mail(mind: &mut Mind<impl Above>) {
     }
     for (asker, number) in askers {
         send(mind, asker, LEFT, Term::Nil, Some(number));
+    }
+}
+
+/// The agent leaves for a while, so the replies that it has not had will not reach it.
+pub fn give_up_asks(mind: &mut Mind<impl Above>) {
+    for id in mind.agent.stacks.ids() {
+        let Some(Until::Reply { number, gathered, .. }) = wait::waiting_for(mind, id) else { continue };
+        if gathered.is_some() {
+            wait::time_out(mind, id);
+        } else if mind.agent.mail.iter().all(|mail| mail.number != Some(*number)) {
+            let fault =
+                Failure::because("receiver_not_found", Term::word("left"), "it was parked before the answer came");
+            wait::end_wait(mind, id, Err(fault));
+        }
     }
 }
 

@@ -23,6 +23,7 @@ mod mind;
 mod note;
 mod pause;
 pub(crate) mod plans;
+pub(crate) mod possession;
 pub(crate) mod restart;
 pub(crate) mod schedule;
 pub(crate) mod select;

@@ -7,13 +7,14 @@ use mind_lang::ir::{Builtin, Key, Name};
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use super::above::Above;
+use super::above::{Above, Standing};
 use super::events::Event;
 use super::fading::Fading;
 use super::first_goals::FirstGoals;
 use super::pause::Pause;
 use super::plans::OwnPlans;
-use super::stack::Stacks;
+use super::possession::Possession;
+use super::stack::{Stack, Stacks, State};
 use super::timers::{Timer, TimerId, Timers};
 use super::warnings::Warning;
 use crate::beliefs::{Beliefs, Changes, EVERYTHING, Interest};
@@ -23,6 +24,7 @@ use crate::frame::AgentId;
 use crate::query::{Answers, Asker, Query, Store};
 use crate::rare::Rare;
 use crate::shared::{PlanRef, Usage};
+use crate::shift::Shift;
 
 /// What is skipped here stands in a snapshot's stable layer, or follows from the rest.
 ///
@@ -144,6 +146,8 @@ pub(crate) struct More<U> {
     pub askers: Rare<Vec<(Name, u64)>>,
     pub first_goals: Option<Box<FirstGoals>>,
     pub pause: Option<Box<Pause>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub possession: Option<Box<Possession>>,
     #[serde(skip)]
     pub fading: Option<Box<Fading>>,
 }
@@ -156,6 +160,19 @@ impl<U: Above> Agent<U> {
 
     pub fn pause(&self) -> Option<&Pause> {
         self.more.as_ref()?.pause.as_deref()
+    }
+
+    #[inline]
+    pub fn possession(&self) -> Option<&Possession> {
+        self.more.as_ref()?.possession.as_deref()
+    }
+
+    #[inline]
+    pub fn standing_of_intention(&self, root: &Stack) -> Standing {
+        if self.possession().is_some() {
+            return Standing::Frozen;
+        }
+        if root.intention.suspender.is_some() || root.is_suspended() { Standing::Yielding } else { Standing::Active }
     }
 
     /// Has a query that has paused begin anew.
@@ -191,6 +208,28 @@ impl<U: Above> Agent<U> {
 
     pub fn next_timer(&self) -> Option<u64> {
         self.more.as_ref()?.timers.next_time()
+    }
+
+    /// Moves the times of its intentions. A paused query has been forgotten, unless only limits move.
+    pub fn shift_intentions(&mut self, shift: Shift) {
+        for stack in self.stacks.iter_mut() {
+            if let State::Waiting(wait) = &mut stack.state {
+                wait.shift(shift);
+            }
+            stack.frames.iter_mut().for_each(|frame| shift.moment(&mut frame.expires));
+            if let Some(intention) = stack.intention.used() {
+                match intention.suspender {
+                    Some(_) => shift.limit(&mut intention.switched_at),
+                    None => intention.switched_at = 0,
+                }
+            }
+        }
+        let more = self.more();
+        more.timers.shift(shift);
+        more.fading = None;
+        more.warnings.used().into_iter().flatten().for_each(|warning| warning.shift(shift));
+        let possessed = more.possession.iter_mut().map(|possession| &mut possession.since);
+        more.behind.iter_mut().chain(possessed).for_each(|time| shift.moment(time));
     }
 }
 

@@ -7,6 +7,7 @@ use mind_lang::ir::Trigger;
 use serde::{Deserialize, Serialize};
 
 use crate::effect::{StackId, Ticket};
+use crate::shift::Shift;
 
 /// A timer's time and serial number.
 pub(crate) type TimerId = (u64, u64);
@@ -92,6 +93,17 @@ impl Timers {
         self.shrinking(|later| later.retain(|_, timer| keeps(timer)));
         if self.first.as_ref().is_some_and(|(_, timer)| !keeps(timer)) {
             self.pop_first();
+        }
+    }
+
+    pub(super) fn shift(&mut self, shift: Shift) {
+        let Timers { first, later } = std::mem::take(self);
+        for ((mut time, serial), timer) in first.into_iter().chain(later) {
+            match timer {
+                Timer::Wait(_) | Timer::Deadline(..) | Timer::Watchdog => shift.limit(&mut time),
+                _ => shift.moment(&mut time),
+            }
+            self.insert((time, serial), timer);
         }
     }
 

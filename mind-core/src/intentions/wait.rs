@@ -14,6 +14,7 @@ use super::{conditions, failure, goal_states, mail, schedule, stack};
 use crate::beliefs::{SELF, with_source};
 use crate::effect::{Effect, StackId};
 use crate::fault::{Blame, Failure, Fallible, duration, literal, wrong};
+use crate::shift::Shift;
 use crate::weight::weight;
 
 /// How long a wait lasts before it is looked into, and how often after that.
@@ -33,6 +34,11 @@ impl Wait {
     /// When it ends at the latest.
     pub fn deadline(&self) -> Option<u64> {
         self.timer.map(|(time, _)| time)
+    }
+
+    pub(super) fn shift(&mut self, shift: Shift) {
+        self.timer.iter_mut().for_each(|(time, _)| shift.limit(time));
+        self.elapsed.iter_mut().map(|(time, _)| time).chain([&mut self.since]).for_each(|time| shift.moment(time));
     }
 }
 
@@ -64,7 +70,7 @@ pub(crate) enum Until {
 }
 
 pub fn block(mind: &mut Mind<impl Above>, id: StackId, until: Until, timeout: Option<u64>, elapsed: Option<Term>) {
-    let timer = timeout.map(|delay| mind.agent.set_timer(mind.after(delay), Timer::Wait(id)));
+    let timer = timeout.map(|delay| mind.agent.set_timer(mind.limit_after(delay), Timer::Wait(id)));
     if let Until::Event(..) = until {
         mind.agent.more().listening.push(id);
     }
@@ -180,6 +186,7 @@ pub fn end_wait(mind: &mut Mind<impl Above>, id: StackId, result: Fallible) {
     let result = result.and_then(|()| match wait.elapsed {
         Some((began, place)) => {
             let elapsed = Term::Number(mind.now().saturating_sub(began) as f64);
+            mind.out.holds_until = 0;
             mind.query(id, |query| query.accept(&place, &elapsed)).map(drop)
         }
         None => Ok(()),

@@ -13,6 +13,7 @@ use super::state::Agent;
 use crate::effect::{Effect, StackId};
 use crate::frame::ProblemKind;
 use crate::shared::Shared;
+use crate::shift::Shift;
 
 /// A warning is not told again for this long, and six times as long after each repetition.
 const QUIET_TIME: u64 = 10_000;
@@ -28,6 +29,12 @@ pub(crate) struct Warning {
     raised: u64,
     repetitions: u32,
     quiet_until: u64,
+}
+
+impl Warning {
+    pub(super) fn shift(&mut self, shift: Shift) {
+        [&mut self.raised, &mut self.quiet_until].into_iter().for_each(|time| shift.moment(time));
+    }
 }
 
 /// What keeps a warning's flag up.

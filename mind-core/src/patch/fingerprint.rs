@@ -9,10 +9,22 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::initial::Initial;
 use crate::pack::pack;
+use crate::shared::Loaded;
 
-pub fn fingerprint(code: &Code) -> u64 {
+fn outline(code: &Code) -> impl Serialize {
     let parts = (Initial::of(code), each(&code.plans, |own| plan(own, own.parent)), each(&code.emotions, emotion));
-    hash(&extended(parts, !code.fading.is_empty(), &code.fading)).0
+    extended(parts, !code.fading.is_empty(), &code.fading)
+}
+
+pub fn fingerprint(loaded: &Loaded) -> u64 {
+    *loaded.fingerprint.get_or_init(|| hash(&outline(&loaded.program.code)).0)
+}
+
+/// Every term that is written in a program, with its parts.
+pub fn terms_of(code: &Code) -> Vec<Term> {
+    let mut table = TermTable::default();
+    table.writing(|| pack(&outline(code)));
+    TermTable::terms(table.into_rows()).unwrap_or_default()
 }
 
 /// Of a plan wherever it stands, and of a sub-plan together with its parent.

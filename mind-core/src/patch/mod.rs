@@ -10,7 +10,7 @@ mod pairs;
 mod prints;
 pub(crate) mod sequel;
 
-pub(crate) use fingerprint::fingerprint;
+pub(crate) use fingerprint::{fingerprint, terms_of};
 pub(crate) use initial::{Edit, Initial};
 pub(crate) use pairs::{Patch, Patches};
 pub(crate) use prints::Prints;

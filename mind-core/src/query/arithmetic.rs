@@ -102,7 +102,7 @@ impl<A: Asker> Query<'_, A> {
             Function::E => std::f64::consts::E,
             Function::Random => self.random() * args.first().map_or(Ok(1.0), number)?,
             Function::Time => {
-                self.read(POLLED);
+                self.read_moment();
                 self.out.now as f64
             }
             Function::Length | Function::Count => lists::length(self, &args[0])?

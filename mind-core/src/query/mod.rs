@@ -215,6 +215,12 @@ impl<'q, A: Asker> Query<'q, A> {
         }
     }
 
+    /// The answer depends on the time, or on other agents.
+    pub fn read_moment(&mut self) {
+        self.read(crate::beliefs::POLLED);
+        self.out.holds_until = 0;
+    }
+
     #[inline]
     pub fn mark(&self) -> Mark {
         Mark { trail: self.out.trail.len() as u32, slots: self.vars.len() as u32 }

@@ -56,6 +56,9 @@ pub(crate) struct Scratch {
     pub breaks: bool,
     /// A query has drawn a random number, or asked the host or the world.
     pub unrepeatable: bool,
+    /// What has been decided since this was set would be decided alike at any time before it. 0 if that depends on the
+    /// very time, or on anything outside the agent.
+    pub holds_until: u64,
 }
 
 impl Default for Perceived {

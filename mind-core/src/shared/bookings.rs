@@ -6,6 +6,7 @@ use mind_lang::Term;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{Audit, Sound, ensure};
+use crate::shift::Shift;
 
 /// An object or a token, and how many agents may hold it, as the one who asks believes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -69,6 +70,12 @@ impl Request {
 }
 
 impl Booking {
+    pub fn shift(&mut self, shift: Shift) {
+        if let (Some(request), Shift::Back(_)) = (&mut self.request, shift) {
+            shift.moment(&mut std::sync::Arc::make_mut(request).since);
+        }
+    }
+
     /// Says whether that is news.
     pub fn ask(&mut self, request: Option<Request>) -> bool {
         let is_news = self.request.as_deref() != request.as_ref();

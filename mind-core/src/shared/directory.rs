@@ -80,6 +80,24 @@ impl Directory {
         Ok(self.providers(service).map(|provider| news(agent, provider, service)).collect())
     }
 
+    /// What one agent provides and subscribes to.
+    pub fn part_of(&self, agent: &Name) -> Directory {
+        let own = |entries: &Entries| {
+            BTreeSet::from_iter(under(&entries.by_agent, agent).map(|service| (service.clone(), agent.clone()))).into()
+        };
+        Directory { providers: own(&self.providers), subscribers: own(&self.subscribers) }
+    }
+
+    /// Takes an agent's part back, as far as there is room. Gives the news.
+    pub fn take_back(&mut self, agent: &Name, part: &Directory) -> Vec<Mail> {
+        let provided = under(&part.providers.by_agent, agent).flat_map(|service| self.provide(agent, service, true));
+        let mut news: Vec<Mail> = provided.flatten().collect();
+        news.extend(
+            under(&part.subscribers.by_agent, agent).flat_map(|service| self.subscribe(agent, service)).flatten(),
+        );
+        news
+    }
+
     /// An agent leaves. Gives the news for those who subscribe to its services.
     pub fn forget(&mut self, agent: &Name) -> Vec<Mail> {
         let services = |entries: &Entries| under(&entries.by_agent, agent).cloned().collect::<Vec<_>>();

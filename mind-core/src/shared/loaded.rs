@@ -1,6 +1,6 @@
 //! A program as a world holds it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mind_lang::ir::{Key, Name, Phase, Step, Trigger, trigger_key};
 use mind_lang::{Program, Term};
@@ -19,6 +19,8 @@ pub(crate) struct Loaded {
     /// The kind of mind that it is a version of.
     pub kind: String,
     pub program: Arc<Program>,
+    /// Once it has been asked for.
+    pub fingerprint: Arc<OnceLock<u64>>,
     /// Its initial beliefs, which agents share until they change them.
     pub beliefs: Beliefs,
     /// Built-in beliefs whose names the program uses for its own.

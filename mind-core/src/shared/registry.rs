@@ -1,9 +1,9 @@
 //! Who holds each object and token, and who waits for it. It is an index over the agents' [`Booking`]s, so no snapshot has it.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::hash::{Hash, Hasher};
-use std::ops::Bound;
+
 use std::sync::Arc;
 
 use mind_lang::Term;
@@ -48,7 +48,8 @@ struct Thing {
     capacities: SmallVec<[(u32, u32); 1]>,
     /// The slots that the game has claimed.
     game: u32,
-    waiters: BTreeSet<Turn>,
+    /// Sorted, so that a place is found without counting.
+    waiters: VecDeque<Turn>,
     /// The waiters who count their place here.
     counters: BTreeSet<Turn>,
     earmarks: BTreeSet<Turn>,
@@ -78,8 +79,8 @@ pub(crate) struct Registry {
     entries: FxHashMap<Name, Vec<Entry>>,
     /// The requests to be tried, each with the thing whose release is the reason.
     due: BTreeSet<(Turn, Option<Term>)>,
-    /// Those whose place in a queue has changed.
-    pub moved: BTreeSet<Name>,
+    /// The queues that have changed for somebody who counts, each from which turn on.
+    moved: BTreeMap<Term, Turn>,
     /// Those who wait for a claim while they hold something.
     pub entangled: BTreeSet<Name>,
 }
@@ -207,7 +208,10 @@ impl Registry {
 
     /// From 1, for a want of a request that is in the queue.
     pub fn place_in_queue(&self, turn: &Turn, want: &Want) -> usize {
-        1 + want.line().and_then(|line| self.thing(line)).map_or(0, |thing| thing.waiters.range(..turn).count())
+        1 + want
+            .line()
+            .and_then(|line| self.thing(line))
+            .map_or(0, |thing| thing.waiters.partition_point(|it| it < turn))
     }
 
     /// Takes an agent's bookings as they are now. With none, the agent is forgotten.
@@ -226,15 +230,17 @@ impl Registry {
         }
         for Slot { thing, capacity } in gone {
             self.change(&thing, |own| own.remove_holder(name, capacity));
-            self.offer(&thing, Bound::Unbounded);
+            self.offer(&thing, None);
         }
         let [old, new] =
             [&before, &entries].map(|all| Vec::from_iter(all.iter().filter_map(|entry| entry.waiting.as_ref())));
         old.iter().filter(|waiting| !new.contains(waiting)).for_each(|waiting| self.list(waiting, false));
         new.iter().filter(|waiting| !old.contains(waiting)).for_each(|waiting| self.list(waiting, true));
-        // What it has gained may be what another of its behaviors waits for.
+        // What it has gained may be what another of its behaviors waits for. One that is back has missed its turns.
         self.due.extend(
-            new.iter().filter(|it| has_gained && old.contains(it) || !it.is_queued).map(|it| (it.turn.clone(), None)),
+            new.iter()
+                .filter(|it| has_gained && old.contains(it) || !it.is_queued || before.is_empty())
+                .map(|it| (it.turn.clone(), None)),
         );
         let holds = entries.iter().any(|entry| !entry.held.is_empty());
         match holds && new.iter().any(|it| it.turn.purpose == Purpose::Claims && !it.request.is_timed) {
@@ -254,25 +260,31 @@ impl Registry {
             let line = want.line().filter(|_| *counts);
             for slot in &want.slots {
                 self.change(&slot.thing, |thing| {
-                    put(&mut thing.waiters);
+                    match thing.waiters.binary_search(turn) {
+                        Err(at) if is_in => thing.waiters.insert(at, turn.clone()),
+                        Ok(at) if !is_in => drop(thing.waiters.remove(at)),
+                        _ => {}
+                    }
                     if line == Some(&slot.thing) {
                         put(&mut thing.counters);
                     }
-                    moved.extend(thing.counters.range(turn..).map(|later| later.name.clone()));
+                    if thing.counters.last() >= Some(turn) && moved.get(&slot.thing).is_none_or(|from| turn < from) {
+                        moved.insert(slot.thing.clone(), turn.clone());
+                    }
                 });
             }
         }
         self.moved = moved;
         for thing in earmarks {
             self.change(thing, |own| put(&mut own.earmarks));
-            (!is_in).then(|| self.offer(thing, Bound::Unbounded));
+            (!is_in).then(|| self.offer(thing, None));
         }
     }
 
     /// Has the next who waits for a thing tried, if it may have room.
-    fn offer(&mut self, thing: &Term, after: Bound<&Turn>) {
+    fn offer(&mut self, thing: &Term, after: Option<&Turn>) {
         let waiters = self.thing(thing).filter(|own| own.room(u32::MAX) > 0).map(|own| &own.waiters);
-        let next = waiters.and_then(|waiters| waiters.range((after, Bound::Unbounded)).next()).cloned();
+        let next = waiters.and_then(|waiters| waiters.get(waiters.partition_point(|it| Some(it) <= after))).cloned();
         self.due.extend(next.map(|turn| (turn, Some(thing.clone()))));
     }
 
@@ -286,6 +298,13 @@ impl Registry {
         !self.due.is_empty() || !self.moved.is_empty()
     }
 
+    /// Those whose place in a queue has changed. One may be there more than once.
+    pub fn take_moved(&mut self) -> Vec<Name> {
+        let moved = std::mem::take(&mut self.moved);
+        let queues = moved.iter().filter_map(|(thing, from)| Some(self.thing(thing)?.counters.range(from..)));
+        queues.flatten().map(|turn| turn.name.clone()).collect()
+    }
+
     pub fn forget_news(&mut self) {
         (self.due, self.moved) = Default::default();
     }
@@ -296,12 +315,12 @@ impl Registry {
     }
 
     pub fn pass_on(&mut self, turn: &Turn, thing: &Term) {
-        self.offer(thing, Bound::Excluded(turn));
+        self.offer(thing, Some(turn));
     }
 
     pub fn set_game_claims(&mut self, thing: &Term, count: u32) {
         self.change(thing, |own| own.game = count);
-        self.offer(thing, Bound::Unbounded);
+        self.offer(thing, None);
     }
 
     /// The slots of a want that a request could have now. One who holds something is kept from no earmarked thing,

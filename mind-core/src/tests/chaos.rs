@@ -1,5 +1,7 @@
 //! A body that does random things within the protocol, and checks the mind's side of it as it goes.
 
+mod controls;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use mind_lang::Term;
@@ -20,13 +22,14 @@ struct Running {
 pub struct Chaos {
     pub world: World,
     dice: Dice,
-    time: u64,
+    pub time: u64,
     agents: Vec<u64>,
     last_agent: u64,
     /// How many agents live at a time.
     pub crowd: usize,
     running: BTreeMap<u64, Running>,
-    last_action: u64,
+    given_ids: BTreeSet<u64>,
+    pub controls: controls::Controls,
     /// The goals that were given and have no outcome yet.
     goals: BTreeSet<u64>,
     last_goal: u64,
@@ -69,7 +72,8 @@ impl Chaos {
             last_agent: 0,
             crowd: 2,
             running,
-            last_action: 0,
+            given_ids: BTreeSet::new(),
+            controls: Default::default(),
             goals,
             last_goal: 0,
             percepts: BTreeSet::new(),
@@ -270,8 +274,10 @@ impl Chaos {
         assert_eq!(self.world.bookkeeping(), 0);
     }
 
-    fn step(&mut self, frame: BodyFrame, delay: u64) {
+    fn step(&mut self, mut frame: BodyFrame, delay: u64) {
         self.time += delay;
+        self.follow_guesses(&mut frame);
+        let still = frame.still;
         for Percept { agent, term, holds } in &frame.percepts {
             // A percept has no count, so whoever takes it back takes it from that agent.
             self.percepts.retain(|(whose, other)| other != term || whose != agent && (*holds || agent.is_some()));
@@ -282,7 +288,7 @@ impl Chaos {
                 self.given.insert(*id, (*agent, change.clone()));
             }
         }
-        let MindFrame { commands, outcomes, problems, trace, .. } =
+        let MindFrame { commands, outcomes, problems, trace, guesses, parked, .. } =
             self.world.step(BodyFrame { tick: self.time, time: self.time, ..frame });
         self.log.extend(trace.iter().map(|entry| {
             let values: Vec<&str> = entry.fields.iter().map(|(_, value)| value.as_str()).collect();
@@ -293,16 +299,18 @@ impl Chaos {
             self.log.extend(self.commands.last().cloned());
             self.obey(agent, command);
         }
+        self.controls.hear(guesses, parked, self.time);
         for outcome in outcomes {
             assert!(self.goals.remove(&outcome.id), "goal {} has a second outcome", outcome.id);
         }
         for problem in problems {
             assert_eq!(problem.kind, ProblemKind::Fault, "{}", problem.message);
+            assert!(!problem.message.contains("ahead of time"), "{}\n{}", problem.message, self.stacks());
         }
         let is_behind = |agent: &mut crate::agent::Agent| agent.more.as_ref().is_some_and(|more| more.behind.is_some());
         let is_hurried = self.world.settings().limits != Default::default();
         assert!(
-            is_hurried || !self.world.is_busy() || self.world.agents().any(is_behind),
+            is_hurried || still || !self.world.is_busy() || self.world.agents().any(is_behind),
             "a mind goes round without end at {}\n{}",
             self.time,
             self.stacks()
@@ -313,8 +321,8 @@ impl Chaos {
     fn obey(&mut self, agent: u64, command: Command) {
         match command {
             Command::Start(id, action) => {
-                assert!(id > self.last_action || self.stopped.remove(&id), "the id {id} is used again");
-                self.last_action = self.last_action.max(id);
+                assert!(self.given_ids.insert(id) || self.stopped.remove(&id), "the id {id} is used again");
+                assert!(!self.controls.possessed.contains(&agent), "{action} starts in a cutscene");
                 for other in self.running.values().filter(|other| other.agent == agent && !other.cancelled) {
                     let shared = spec(&action).1.iter().any(|channel| spec(&other.action).1.contains(channel));
                     assert!(!shared, "{action} starts on a channel of {}", other.action);

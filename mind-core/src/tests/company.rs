@@ -16,7 +16,7 @@ const FRAMES: usize = 250;
 const SEATS: [&str; 3] = ["is_a(stool, seat)", "is_a(bench, seat)", "slots(bench, 2)"];
 
 /// What must hold between any two frames.
-fn check(world: &mut World) {
+pub fn check(world: &mut World) {
     let (registry, is_busy) = (world.registry(), world.is_busy());
     let agents: Vec<_> = world.agents().map(|agent| agent.clone()).collect();
     let (mut holders, mut reserved) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, BTreeSet<_>>::new());
@@ -64,7 +64,7 @@ fn check(world: &mut World) {
     }
 }
 
-fn run(source: &str, seed: u64, mut before_each: impl FnMut(&mut Chaos, usize)) -> Chaos {
+pub fn run(source: &str, seed: u64, mut before_each: impl FnMut(&mut Chaos, usize)) -> Chaos {
     let (mut chaos, mut dice) = (Chaos::new(source, seed, true), Dice::new(seed / 3));
     chaos.crowd = 5;
     SEATS.iter().for_each(|seat| chaos.announce(seat, true));
@@ -83,7 +83,7 @@ fn run(source: &str, seed: u64, mut before_each: impl FnMut(&mut Chaos, usize)) 
     chaos
 }
 
-fn wind_up(mut chaos: Chaos) {
+pub fn wind_up(mut chaos: Chaos) {
     assert!(chaos.calm_down(true), "something outlives its intention:\n{}", chaos.stacks());
     check(&mut chaos.world);
     assert_eq!(chaos.world.registry().size(), 0, "a claim outlives its behavior");

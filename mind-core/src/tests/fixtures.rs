@@ -17,7 +17,7 @@ const MIGRATE: &str = "docs/saves.md says what is due when the stored form chang
 const KEEPERS: u64 = 16;
 const SAVED_AFTER: u64 = KEEPERS + 1;
 
-fn fixture(name: &str) -> Vec<u8> {
+pub fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{FOLDER}/{name}")).unwrap()
 }
 

@@ -8,13 +8,14 @@ use std::path::Path;
 use regex_lite::Regex;
 
 /// Each module may import only those before it.
-const MODULES: [&str; 21] = [
+const MODULES: [&str; 22] = [
     "frame",
     "settings",
     "words",
     "fault",
     "audit",
     "rare",
+    "shift",
     "cache",
     "weight",
     "pack",
@@ -40,6 +41,7 @@ fn sources(folder: &Path, path: &[String]) -> Vec<(Vec<String>, String)> {
         match &path[0][..] {
             "tests" | "lib" => {}
             _ if entry.is_dir() => found.extend(sources(&entry, &path)),
+            _ if entry.extension().is_some_and(|it| it != "rs") => {}
             _ => {
                 let text = std::fs::read_to_string(entry).unwrap();
                 found.push((

@@ -74,3 +74,35 @@ fn the_curves_give_their_values() {
     );
     assert!(puppet.believes("math.clamp(5, 0, 1) == 1 & math.clamp(-5, 0, 1) == 0 & math.clamp(0.5, 0, 1) == 0.5"));
 }
+
+#[test]
+fn the_highest_score_runs_whichever_beliefs_have_changed_and_whatever_ran_meanwhile() {
+    let source = "!live. behavior live { inertia 0. persistent. execute { alarm -> wander.
+        [score(S)] a(S) -> move_to(a). [score(S)] b(S) -> move_to(b). [score(S)] o(O, S) -> move_to(O). } }";
+    let (mut puppet, mut dice) = (Puppet::new(source), Dice::new(9));
+    let (mut levels, mut has_alarm) = ([None::<usize>; 4], false);
+    for _ in 0..1500 {
+        let (which, mut percepts) = (dice.below(5), Vec::new());
+        let mut sense = |text: String, holds| percepts.push(Percept { agent: Some(1), term: term(&text), holds });
+        if let Some(start) = ["a(", "b(", "o(c, ", "o(d, "].get(which) {
+            let new = (dice.below(6) > 0).then(|| 4 * (1 + dice.below(20)) + which);
+            std::mem::replace(&mut levels[which], new).inspect(|old| sense(format!("{start}{old})"), false));
+            new.inspect(|new| sense(format!("{start}{new})"), true));
+        } else {
+            has_alarm = !has_alarm;
+            sense("alarm".to_owned(), has_alarm);
+        }
+        puppet.frame(BodyFrame { percepts, ..BodyFrame::default() });
+        let cancels = puppet
+            .last
+            .commands
+            .iter()
+            .filter_map(|(_, it)| if let Command::Cancel(id) = it { Some(*id) } else { None });
+        puppet
+            .frame(BodyFrame { reports: cancels.map(|id| (id, Report::Cancelled)).collect(), ..BodyFrame::default() });
+        let best =
+            levels.iter().flatten().max().map(|level| format!("doing(move_to({}))", ["a", "b", "c", "d"][level % 4]));
+        let doing = if has_alarm { "doing(wander)".to_owned() } else { best.unwrap_or("not doing(_)".to_owned()) };
+        assert!(puppet.believes(&doing), "{doing} with {levels:?}");
+    }
+}

@@ -9,9 +9,9 @@ use triomphe::Arc;
 
 use super::resync::dormant;
 use super::warm::TOGETHER;
-use super::{World, senses, warm};
-use crate::agent::Mind;
+use super::{World, guesses, senses, warm};
 use crate::agent::steps::goals;
+use crate::agent::{Mind, cutscene};
 use crate::behaviors::objects::distances;
 use crate::beliefs::POLLED;
 use crate::body::actions;
@@ -56,13 +56,23 @@ impl World {
     /// A world with no body gets many frames with nothing in them.
     #[inline]
     pub(super) fn apply(&mut self, frame: &mut BodyFrame) {
-        let BodyFrame { spawns, percepts, events, reports, answers, goals, .. } = frame;
-        if spawns.len() | percepts.len() | events.len() | reports.len() | answers.len() | goals.len() > 0 {
+        let BodyFrame { spawns, percepts, events, reports, answers, goals, possessions, .. } = frame;
+        if spawns.len()
+            | percepts.len()
+            | events.len()
+            | reports.len()
+            | answers.len()
+            | goals.len()
+            | possessions.len()
+            > 0
+        {
             self.apply_items(frame);
         } else if !self.frame.commands.is_empty() {
             self.drop_needless_cancels();
         }
-        self.deliver_mail();
+        if !frame.still {
+            self.deliver_mail();
+        }
         if !frame.messages.is_empty() {
             frame.messages.drain(..).for_each(|message| self.message(message));
         }
@@ -76,6 +86,10 @@ impl World {
         frame.spawns.iter().for_each(|spawn| self.spawn(spawn));
         senses::take_percepts(self, &frame.percepts);
         senses::take_sense_events(self, &mut frame.events);
+        for &(agent, is_taken) in &frame.possessions {
+            let change = if is_taken { cutscene::possess } else { cutscene::release };
+            self.place_of(agent, "a possession").and_then(|place| self.with(place, change));
+        }
         for reports in frame.reports.chunks_mut(TOGETHER) {
             if warm::is_large(self) {
                 let ended = reports.iter().filter(|(_, report)| *report != Report::Started);
@@ -133,7 +147,7 @@ impl World {
         }
     }
 
-    fn report(&mut self, action: ActionId, mut report: Report) {
+    pub(super) fn report(&mut self, action: ActionId, mut report: Report) {
         let owner =
             if report == Report::Started { self.actions.get(&action).copied() } else { self.actions.remove(&action) };
         let Some(owner) = owner else {
@@ -219,7 +233,11 @@ impl World {
             let is_there =
                 |place: &u32| self.places[*place as usize].as_ref().is_some_and(|it| it.agent.name == mail.to);
             if let Some(place) = mail.place.filter(is_there).or_else(|| self.shared.names.get(&mail.to).copied()) {
-                self.deliver(place, mail);
+                if self.guessing.is_on() && guesses::holds_off(self, place) {
+                    self.mail.push(mail);
+                } else {
+                    self.deliver(place, mail);
+                }
             } else if let Some(mail) = dormant::hold_for_dormant(self, mail) {
                 self.mail.extend(mail.bounce());
             }
@@ -235,7 +253,8 @@ impl World {
         let (limits, bytes) = (&self.shared.settings.limits, ENTRY + weight(&mail.content));
         let Some(seat) = self.places[place as usize].as_mut().map(Arc::make_mut) else { return };
         let agent = &mut seat.agent;
-        let has_nothing_to_catch_up = seat.awake || !agent.has_feelings() && !agent.interest.may_meet(POLLED);
+        let has_nothing_to_catch_up =
+            seat.forecast.is_none() && (seat.awake || !agent.has_feelings() && !agent.interest.may_meet(POLLED));
         if !(has_nothing_to_catch_up && agent.mail.len() < limits.events && agent.take_room(bytes, limits)) {
             return self.deliver_with_care(place, mail);
         }

@@ -101,6 +101,8 @@ impl World {
             self.restless.push((seat.age, place));
             Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, |mind| {
                 mind.agent.stacks.ids().into_iter().for_each(|id| crate::intentions::conditions::make_stale(mind, id));
+                let records = mind.agent.more.iter_mut().flat_map(|more| &mut more.upper.behaviors.records);
+                records.for_each(|running| running.rules.leaders.clear());
             });
         }
     }
@@ -114,6 +116,7 @@ impl World {
             + self.ids.len()
             + self.mail.len()
             + self.company.size()
+            + self.guessing.size()
             + self.shared.registry.size()
     }
 }

@@ -4,11 +4,14 @@ mod budget;
 mod company;
 mod errands;
 mod executor;
+mod guesses;
 mod input;
 mod inspect;
 mod operate;
 mod output;
+mod parking;
 mod portrait;
+mod questions;
 mod refit;
 mod reload;
 mod resync;
@@ -104,6 +107,7 @@ pub struct World {
     stop: Option<u64>,
     errands: errands::Errands,
     company: company::Company,
+    guessing: guesses::Guessing,
     /// The answer that is being put together.
     frame: MindFrame,
     tally: Tally,
@@ -113,6 +117,8 @@ pub struct World {
 #[repr(C)]
 struct Seat {
     awake: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    forecast: Option<Box<guesses::Forecast>>,
     agent: Agent,
     /// Agents think, and their mail is delivered, oldest first.
     age: u64,
@@ -169,7 +175,7 @@ impl World {
     #[inline]
     pub fn pass_time(&mut self, frame: &mut BodyFrame) -> Option<MindFrame> {
         self.run(frame);
-        let MindFrame { commands, queries, outcomes, messages, emotions, phases, problems, printed, trace } =
+        let MindFrame { commands, queries, outcomes, messages, emotions, phases, problems, printed, trace, .. } =
             &self.frame;
         let orders = commands.len() | queries.len() | outcomes.len() | messages.len();
         let news = emotions.len() | phases.len() | problems.len() | printed.len() | trace.len();
@@ -179,19 +185,17 @@ impl World {
     fn run(&mut self, frame: &mut BodyFrame) {
         (self.tick, self.workspace.observer.tick) = (frame.tick, frame.tick);
         (self.tally, self.workspace.out.told) = Default::default();
+        if frame.still {
+            return self.stand_still(frame);
+        }
         self.shared.received = self.shared.frame.saturating_sub(u64::from(frame.unanswered));
         self.shared.frame += 1;
         let last_frame = self.shared.now;
         budget::look_after_memory(self);
         self.move_clock(frame.time);
+        guesses::begin_frame(self, frame);
         let spent = self.live_through_step(last_frame);
-        self.take_body_back(frame);
-        if !frame.despawns.is_empty() {
-            self.take_despawns(&frame.despawns);
-        }
-        if !self.dormant.is_empty() {
-            dormant::attend_to_dormant(self, frame);
-        }
+        self.take_comings_and_goings(frame);
         self.wake_due();
         self.run_errands();
         self.take_up_reloads();
@@ -200,10 +204,44 @@ impl World {
         while let Some((_, action)) = self.orphans.pop_front_if(|(time, _)| *time <= self.shared.now) {
             self.actions.remove(&action);
         }
+        self.serve_requests(frame);
         let spent = self.think(spent);
         if self.company.is_due() {
             company::keep_company(self, spent);
         }
+        if self.guessing.is_on() {
+            guesses::make_guesses(self);
+        }
+    }
+
+    /// Whoever the frame's items wake thinks in the next.
+    #[cold]
+    fn stand_still(&mut self, frame: &mut BodyFrame) {
+        if self.resync.is_some() {
+            guesses::forget_all(self);
+            self.move_clock(frame.time);
+        }
+        self.take_comings_and_goings(frame);
+        self.apply(frame);
+        self.serve_requests(frame);
+        company::settle_unthought(self);
+    }
+
+    #[inline]
+    fn take_comings_and_goings(&mut self, frame: &mut BodyFrame) {
+        self.take_body_back(frame);
+        if !frame.despawns.is_empty() {
+            self.take_despawns(&frame.despawns);
+        }
+        if !self.dormant.is_empty() || frame.spawns.iter().any(|spawn| !spawn.parked.is_empty()) {
+            dormant::attend_to_dormant(self, frame);
+        }
+    }
+
+    #[inline]
+    fn serve_requests(&mut self, frame: &BodyFrame) {
+        frame.questions.iter().for_each(|question| questions::reply(self, question));
+        frame.parks.iter().for_each(|agent| parking::park(self, *agent));
     }
 
     fn move_clock(&mut self, time: u64) {
@@ -300,6 +338,9 @@ impl World {
 
     /// Works on an agent, which then thinks in this frame.
     fn with<T>(&mut self, place: u32, work: impl FnOnce(&mut Mind) -> T) -> Option<T> {
+        if self.places[place as usize].as_ref()?.forecast.is_some() {
+            guesses::disturb(self, place);
+        }
         let seat = Arc::make_mut(self.places[place as usize].as_mut()?);
         let is_first = !std::mem::replace(&mut seat.awake, true);
         if is_first {

@@ -4,8 +4,8 @@ use mind_lang::Term;
 use mind_lang::ir::{Name, Trigger};
 use serde::{Deserialize, Serialize};
 
-use super::World;
 use super::input::check_literal;
+use super::{World, guesses};
 use crate::agent::Mind;
 use crate::agent::steps::goals;
 use crate::beliefs::SELF;
@@ -48,7 +48,7 @@ impl World {
     }
 
     pub(super) fn apply_operations(&mut self) {
-        if self.operations.is_empty() {
+        if self.operations.is_empty() || guesses::any_holds_off(self) {
             return;
         }
         for (name, operation) in std::mem::take(&mut self.operations) {

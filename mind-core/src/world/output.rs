@@ -1,11 +1,12 @@
 //! Turns an agent's effects into the mind's frame. Ids are given here, so they do not depend on who thought when.
 
+use mind_lang::Term;
 use mind_lang::ir::Name;
 use triomphe::Arc;
 
-use super::World;
 use super::resync::dormant;
-use crate::effect::{Effect, Mail};
+use super::{World, guesses};
+use crate::effect::{Effect, Mail, Ticket};
 use crate::frame::{AgentId, Command, GoalOutcome, Message, PhaseChange, SenseQuery};
 
 pub(super) fn carry_out_effects(world: &mut World, place: u32) {
@@ -35,6 +36,24 @@ pub(super) fn post(world: &mut World, mail: Mail) {
     world.frame.messages.push(Message { from, to, performative, content: mail.content });
 }
 
+#[inline]
+fn start(world: &mut World, place: u32, agent: AgentId, ticket: Ticket, term: Term) {
+    let id = guesses::take_expected(world, &term).unwrap_or_else(|| {
+        world.last_action += 1;
+        world.frame.commands.push((agent, Command::Start(world.last_action, term)));
+        world.last_action
+    });
+    world.tally.started += 1;
+    world.actions.insert(id, Some((place, ticket)));
+    let mut actions = world.place_mut(place).into_iter().flat_map(|seat| &mut seat.agent.wishes().actions);
+    if let Some(action) = actions.find(|action| action.ticket == ticket) {
+        action.id = id;
+    }
+    if world.guessing.is_on() {
+        guesses::renew(world, place);
+    }
+}
+
 pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Name, effect: Effect) {
     let seat = world.places[place as usize].as_mut().map(Arc::make_mut);
     match effect {
@@ -43,16 +62,7 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
         Effect::Problem(kind, message) if world.errands.made(agent) => {
             world.problem(kind, None, format!("[{}] {message}", name.as_str()));
         }
-        Effect::Start(ticket, term) => {
-            world.last_action += 1;
-            world.tally.started += 1;
-            world.actions.insert(world.last_action, Some((place, ticket)));
-            let mut actions = seat.into_iter().flat_map(|seat| &mut seat.agent.wishes().actions);
-            if let Some(action) = actions.find(|action| action.ticket == ticket) {
-                action.id = world.last_action;
-            }
-            world.frame.commands.push((agent, Command::Start(world.last_action, term)));
-        }
+        Effect::Start(ticket, term) => start(world, place, agent, ticket, term),
         Effect::Cancel(ticket) => {
             let action = seat.and_then(|seat| seat.agent.actions().iter().find(|action| action.ticket == ticket));
             world.frame.commands.extend(action.map(|action| (agent, Command::Cancel(action.id))));

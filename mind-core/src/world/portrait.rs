@@ -20,6 +20,8 @@ pub struct Portrait {
     workspace: Workspace,
     setbacks: Vec<Arc<Entry>>,
     last_ignored: Option<Arc<Entry>>,
+    /// What it has told its body to expect.
+    pub(super) guess: Option<String>,
 }
 
 impl Portrait {
@@ -43,7 +45,7 @@ impl Portrait {
         let mut workspace = Workspace::default();
         workspace.observer.tick = tick;
         workspace.observer.notebooks.insert(agent.name.clone(), copy);
-        Portrait { agent: agent.clone(), shared, workspace, setbacks, last_ignored }
+        Portrait { agent: agent.clone(), shared, workspace, setbacks, last_ignored, guess: None }
     }
 
     /// What the agent does, and why.
@@ -83,6 +85,11 @@ impl Portrait {
                 setbacks: self.setbacks,
             };
             view.summary = view.in_short(self.last_ignored.as_deref());
+            if mind.agent.possession().is_some() {
+                view.summary
+                    .insert(0, format!("The game has possessed {}, who waits for the release.", view.agent.name));
+            }
+            view.summary.extend(self.guess);
             mind.out.put_off.clear();
             view
         })

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::World;
 use super::resync::dormant;
+use super::{World, guesses};
 use crate::audit::Audit;
 use crate::behaviors::rewriting;
 use crate::effect::Effect;
@@ -15,7 +15,7 @@ use crate::shared::Loaded;
 
 impl World {
     pub(super) fn take_up_reloads(&mut self) {
-        if !self.reloaded.is_empty() {
+        if !self.reloaded.is_empty() && !guesses::any_holds_off(self) {
             std::mem::take(&mut self.reloaded).into_iter().for_each(|program| self.reload(program));
             self.free_old_programs();
         }
@@ -53,7 +53,7 @@ impl World {
             edits.entry(old).or_insert_with(|| {
                 (
                     Edit::between(&Initial::of(code(old)), code(program)),
-                    fingerprint(code(old)) != fingerprint(code(program)),
+                    fingerprint(shared.program(old)) != fingerprint(shared.program(program)),
                 )
             });
         }

@@ -7,7 +7,7 @@ use triomphe::Arc;
 
 use super::input::check_literal;
 use super::warm::TOGETHER;
-use super::{Seat, World, warm};
+use super::{Seat, World, guesses, warm};
 use crate::beliefs::{Belief, GAME_CLAIMS, PERCEPT, Table, with_source};
 use crate::cache::fetch;
 use crate::frame::{AgentId, Percept};
@@ -113,9 +113,12 @@ fn sleeps_through(world: &World, seat: &Seat, trigger: Trigger, key: Key) -> boo
 
 #[inline(always)]
 fn perceive(world: &mut World, place: u32, key: Key, term: &Term, holds: bool) {
-    if !perceive_asleep(world, place, key, term, holds) {
-        perceive_awake(world, place, term, holds);
-    }
+    let give = |world: &mut World| {
+        if !perceive_asleep(world, place, key, term, holds) {
+            perceive_awake(world, place, term, holds);
+        }
+    };
+    if world.guessing.is_on() { guesses::sense(world, place, key, give) } else { give(world) }
 }
 
 #[inline(never)]
@@ -161,6 +164,7 @@ fn take_sense_event(world: &mut World, agent: Option<AgentId>, mut event: Term) 
     let mut is_signed = false;
     for place in world.audience(agent, "a sense event") {
         if seat_at(world, place).is_none_or(|seat| sleeps_through(world, seat, Trigger::Added, key)) {
+            world.guessing.is_on().then(|| guesses::sense(world, place, key, |_| ()));
             continue;
         }
         match (std::mem::replace(&mut is_signed, true), event.annotations()) {
@@ -169,11 +173,14 @@ fn take_sense_event(world: &mut World, agent: Option<AgentId>, mut event: Term) 
             (false, _) => event = with_source(&event, &PERCEPT),
         }
         let event = if agent.is_some() { std::mem::take(&mut event) } else { event.clone() };
-        world.with(place, |mind| {
-            mind.note(Note::SenseEvent(&event));
-            if events::heeds(mind, Trigger::Added, key) {
-                events::raise_or_report(mind, Trigger::Added, event, Origin::Nobody);
-            }
-        });
+        let give = |world: &mut World| {
+            world.with(place, |mind| {
+                mind.note(Note::SenseEvent(&event));
+                if events::heeds(mind, Trigger::Added, key) {
+                    events::raise_or_report(mind, Trigger::Added, event, Origin::Nobody);
+                }
+            });
+        };
+        if world.guessing.is_on() { guesses::sense(world, place, key, give) } else { give(world) }
     }
 }

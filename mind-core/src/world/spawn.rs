@@ -8,7 +8,7 @@ use triomphe::Arc;
 
 use super::input::check_literal;
 use super::resync::dormant;
-use super::{Seat, World, budget, output};
+use super::{Seat, World, budget, guesses, output};
 use crate::agent::{Agent, Mind};
 use crate::behaviors::objects::recall;
 use crate::behaviors::phases;
@@ -58,9 +58,11 @@ impl World {
     }
 
     pub(super) fn spawn(&mut self, spawn: &Spawn) {
-        if let Err(why) = self.try_spawn(spawn, None) {
-            self.problem(ProblemKind::SpawnRefused, Some(spawn.id), format!("`{}` was not spawned: {why}", spawn.name));
-        }
+        self.try_spawn(spawn, None).unwrap_or_else(|why| self.refuse(spawn, &why));
+    }
+
+    pub(super) fn refuse(&mut self, spawn: &Spawn, why: &str) {
+        self.problem(ProblemKind::SpawnRefused, Some(spawn.id), format!("`{}` was not spawned: {why}", spawn.name));
     }
 
     pub(super) fn try_spawn(&mut self, spawn: &Spawn, program: Option<u32>) -> Result<(), String> {
@@ -96,7 +98,8 @@ impl World {
         self.spawned += 1;
         self.ids.insert(agent.id, place);
         self.shared.names.insert(agent.name.clone(), place);
-        self.places[place as usize] = Some(Arc::new(Seat { agent, age: self.spawned, awake: true, alarm: None }));
+        self.places[place as usize] =
+            Some(Arc::new(Seat { agent, age: self.spawned, awake: true, alarm: None, forecast: None }));
         self.awake.push((self.spawned, place));
         self.watch_if_due(place);
         place
@@ -104,24 +107,10 @@ impl World {
 
     /// `program` is given for an agent whose file is not one of the world's kinds of mind.
     fn make_agent(&mut self, spawn: &Spawn, program: Option<u32>) -> Result<Agent, String> {
-        let (shared, name) = (&self.shared, Name::new(&spawn.name));
-        if spawn.name.is_empty() || shared.names.contains_key(&name) {
-            return Err("an agent needs a name that no living agent has".to_owned());
-        }
-        if self.ids.contains_key(&spawn.id) {
-            return Err(format!("the agent id {} is in use", spawn.id));
-        }
-        budget::check_room_for(self, &name)?;
+        let (name, body) = self.check_newcomer(spawn)?;
         spawn.beliefs.iter().try_for_each(|belief| check_literal("a belief", belief, true))?;
         spawn.goals.iter().try_for_each(|goal| check_literal("a goal", goal, false))?;
-        let program = program
-            .or_else(|| self.minds.get(&spawn.mind).copied())
-            .ok_or_else(|| unknown("mind", &spawn.mind, self.minds.keys()))?;
-        let kinds = shared.bodies.iter().map(|body| &body.manifest.kind);
-        let body = match kinds.clone().position(|kind| *kind == spawn.body) {
-            None if !spawn.body.is_empty() => return Err(unknown("body", &spawn.body, kinds)),
-            body => body.map(|body| body as u32),
-        };
+        let program = program.map_or_else(|| self.mind_named(&spawn.mind), Ok)?;
         let personality: Box<[_]> = spawn.personality.iter().map(|(key, value)| (Name::new(key), *value)).collect();
         let feelings = self.fit(program, body, &personality)?;
         let (shared, loaded) = (&self.shared, &self.shared.programs[program as usize]);
@@ -132,6 +121,27 @@ impl World {
             agent.feelings_mut().all = feelings;
         }
         Ok(agent)
+    }
+
+    /// Its name and its body, if it may come.
+    pub(super) fn check_newcomer(&self, spawn: &Spawn) -> Result<(Name, Option<u32>), String> {
+        let (shared, name) = (&self.shared, Name::new(&spawn.name));
+        if spawn.name.is_empty() || shared.names.contains_key(&name) {
+            return Err("an agent needs a name that no living agent has".to_owned());
+        }
+        if self.ids.contains_key(&spawn.id) {
+            return Err(format!("the agent id {} is in use", spawn.id));
+        }
+        budget::check_room_for(self, &name)?;
+        let kinds = shared.bodies.iter().map(|body| &body.manifest.kind);
+        match kinds.clone().position(|kind| *kind == spawn.body) {
+            None if !spawn.body.is_empty() => Err(unknown("body", &spawn.body, kinds)),
+            body => Ok((name, body.map(|body| body as u32))),
+        }
+    }
+
+    pub(super) fn mind_named(&self, mind: &str) -> Result<u32, String> {
+        self.minds.get(mind).copied().ok_or_else(|| unknown("mind", mind, self.minds.keys()))
     }
 
     /// The emotions that an agent begins with, if a program fits its body and personality.
@@ -175,26 +185,32 @@ impl World {
 
     /// Frees an agent, and runs none of its blocks.
     pub(super) fn despawn(&mut self, id: AgentId) {
-        let Some(place) = self.place_of(id, "a despawn") else { return };
+        if let Some(place) = self.place_of(id, "a despawn") {
+            self.remove(place, close_up);
+        }
+    }
+
+    /// Takes an agent out of the world, after it has taken its leave.
+    pub(super) fn remove(&mut self, place: u32, take_leave: fn(&mut Mind)) -> Option<Agent> {
         self.set_alarm(place, None);
-        let Some(mut seat) = self.places[place as usize].take().map(Arc::unwrap_or_clone) else { return };
-        Mind::with(&mut seat.agent, &self.shared, &mut self.workspace, close_up);
-        let agent = seat.agent;
+        guesses::remove(self, place);
+        let mut agent = self.places[place as usize].take().map(Arc::unwrap_or_clone)?.agent;
+        let under_way: Vec<ActionId> = agent.actions().iter().filter(|it| it.is_under_way()).map(|it| it.id).collect();
+        Mind::with(&mut agent, &self.shared, &mut self.workspace, take_leave);
         self.shared.ledger.leave(&agent.usage);
         self.company.attend_to_all_of(&agent, self.shared.program(agent.program).has_joints, true);
         for effect in std::mem::take(&mut self.workspace.out.effects) {
             output::carry_out(self, place, agent.id, &agent.name, effect);
         }
-        for action in agent.actions().iter().filter(|action| action.is_under_way()) {
-            self.orphan(action.id);
-        }
-        self.queries.retain(|_, (asker, ..)| *asker != id);
-        self.ids.remove(&id);
+        under_way.into_iter().for_each(|action| self.orphan(action));
+        self.queries.retain(|_, (asker, ..)| *asker != agent.id);
+        self.ids.remove(&agent.id);
         self.shared.names.remove(&agent.name);
         self.workspace.observer.forget(&agent.name);
         self.note_departure(&agent.name);
-        self.errands.forget(id);
+        self.errands.forget(agent.id);
         self.free.push(place);
+        Some(agent)
     }
 
     pub(super) fn note_departure(&mut self, name: &Name) {
@@ -269,7 +285,7 @@ fn come_to_life(mind: &mut Mind, spawn: &Spawn) {
 /// Closes phases in the trace, and tells whoever gave a goal.
 pub(super) fn close_up(mind: &mut Mind) {
     phases::close_phases(mind);
-    mail::bounce_mail(mind);
+    mail::bounce_mail(mind, false);
     events::drop_events(mind, |_, _| true);
     for id in mind.agent.stacks.ids() {
         let origin = std::mem::take(&mut mind.agent.stacks[id].intention.origin);

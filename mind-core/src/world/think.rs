@@ -137,6 +137,17 @@ impl World {
         self.stop.is_some_and(|stop| stop <= self.shared.now)
     }
 
+    /// Lets one agent think at the very start of a frame.
+    pub(super) fn think_alone(&mut self, place: u32) {
+        let Some(at) = self.awake.iter().rposition(|(_, own)| *own == place) else { return };
+        let ((age, _), restless, now) = (self.awake.remove(at), self.restless.len(), self.shared.now);
+        self.think_here(age, place);
+        // It has nothing to live through before this frame's time.
+        if let Some(seat) = (self.restless.len() > restless).then(|| self.place_mut(place)).flatten() {
+            seat.agent.more().behind = Some(now);
+        }
+    }
+
     #[inline]
     fn think_here(&mut self, age: u64, place: u32) {
         let stopped = self.is_stopped();

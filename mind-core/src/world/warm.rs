@@ -85,7 +85,10 @@ impl Seat {
     fn warm_stacks(&self) {
         for stack in self.agent.stacks.iter().take(32).filter(|stack| !stack.dormant || stack.watching) {
             stack.frames.last().filter(|_| !stack.dormant).map(fetch);
-            self.agent.behavior_of(stack).inspect(|running| fetch_start(&running.rules.instances[..], 5));
+            if let Some(running) = self.agent.behavior_of(stack) {
+                fetch_start(&running.rules.instances[..], 5);
+                fetch_start(&running.rules.leaders[..], 16);
+            }
         }
     }
 }

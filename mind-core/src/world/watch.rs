@@ -5,8 +5,8 @@ use std::sync::Arc;
 use mind_lang::Program;
 use mind_lang::ir::Name;
 
-use super::World;
 use super::portrait::Portrait;
+use super::{World, guesses};
 use crate::agent::{Agent, Mind};
 use crate::explain::{BeliefList, Breakpoint, Entry, Excerpt, Hit, Moment, Roster, Site, Summary, observer};
 
@@ -35,7 +35,9 @@ impl World {
     }
 
     pub fn portrait(&self, agent: &str) -> Option<Portrait> {
-        Some(Portrait::new(self.named(agent)?, &self.shared, &self.workspace.observer, self.tick))
+        let mut portrait = Portrait::new(self.named(agent)?, &self.shared, &self.workspace.observer, self.tick);
+        portrait.guess = self.shared.names.get(&Name::new(agent)).and_then(|place| guesses::in_words(self, *place));
+        Some(portrait)
     }
 
     pub fn belief_list(&self, agent: &str) -> Option<BeliefList> {

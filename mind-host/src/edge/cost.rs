@@ -40,6 +40,8 @@ impl Cost {
             "SenseAnswer" => (size_of::<proto::SenseAnswer>(), PROBLEM),
             "GoalChange" => (size_of::<proto::GoalChange>(), 2 * PROBLEM),
             "Message" => (size_of::<proto::Message>(), PROBLEM),
+            "Possession" | "TakenStep" => (size_of::<proto::TakenStep>(), 2 * PROBLEM),
+            "Question" => (size_of::<proto::Question>(), 4 * PROBLEM),
             "Manifest" if owner == "BodyFrame" => (size_of::<proto::Manifest>(), 2 * PROBLEM),
             "Manifest" => (0, MANIFEST),
             _ if owner == "Manifest" => (0, MANIFEST_COPIES * 128),

@@ -23,6 +23,7 @@ pub fn decisions(answer: &MindFrame) -> Vec<u8> {
     encode_repeated(3, &answer.queries, &mut decisions);
     encode_repeated(4, &answer.outcomes, &mut decisions);
     encode_repeated(5, &answer.messages, &mut decisions);
+    encode_repeated(17, &answer.guesses, &mut decisions);
     decisions
 }
 

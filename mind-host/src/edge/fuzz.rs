@@ -48,6 +48,7 @@ fn frames() -> Vec<proto::BodyFrame> {
         personality: vec![proto::Trait { name: "fear.frightened".into(), value: 0.7 }],
         beliefs: term("likes([a, \"b\", 3])[since(1)]").into_iter().collect(),
         goals: term("go(home)").into_iter().collect(),
+        parked: Vec::new(),
     };
     let percept = |agent, removed| proto::Percept { agent, term: term("see(cat, 2)"), removed };
     let goal = |change| proto::GoalChange { agent: 1, change: Some(change) };
@@ -82,6 +83,14 @@ fn frames() -> Vec<proto::BodyFrame> {
             ],
             ..frame(600)
         },
+        proto::BodyFrame {
+            anticipate: true,
+            taken: vec![proto::TakenStep { agent: 1, action: 2 }],
+            possessions: [false, true].map(|released| proto::Possession { agent: 1, released }).into(),
+            questions: vec![proto::Question { id: 1, agent: 1, condition: "likes(L) & not see(_, 2)".into() }],
+            ..frame(700)
+        },
+        proto::BodyFrame { parks: vec![1], still: true, ..frame(700) },
         proto::BodyFrame { despawns: vec![2, 3], spawns: vec![spawn(4)], save: true, ..frame(9000) },
     ]
 }

@@ -44,6 +44,12 @@ pub fn frame(frame: proto::BodyFrame, term_depth: usize) -> (BodyFrame, Skipped)
         forget: frame.forget,
         forget_all: frame.forget_all,
         bodies: reader.each("bodies", frame.bodies, Reader::body),
+        anticipate: frame.anticipate,
+        taken: frame.taken.into_iter().map(|step| (step.agent, step.action)).collect(),
+        possessions: frame.possessions.into_iter().map(|it| (it.agent, !it.released)).collect(),
+        parks: frame.parks,
+        questions: frame.questions.into_iter().map(question).collect(),
+        still: frame.still,
     };
     (converted, reader.skipped)
 }
@@ -140,8 +146,8 @@ impl Reader {
             (_, Err(flaw)) => format!("in its goals, {flaw}"),
             (Ok(beliefs), Ok(goals)) => {
                 let personality = spawn.personality.into_iter().map(|one| (one.name, one.value)).collect();
-                let proto::Spawn { agent: id, name, mind, body, .. } = spawn;
-                return Some(Spawn { id, name, mind, body, personality, beliefs, goals });
+                let proto::Spawn { agent: id, name, mind, body, parked, .. } = spawn;
+                return Some(Spawn { id, name, mind, body, personality, beliefs, goals, parked });
             }
         };
         self.problem(ProblemKind::SpawnRefused, spawn.agent, format!("cannot spawn `{}`: {cause}", spawn.name));
@@ -227,6 +233,10 @@ impl Reader {
         let message = || format!("frame {}, {}[{}]: {cause}", self.frame, self.field, self.index);
         self.skipped.problems.add(kind, audience(agent), message);
     }
+}
+
+fn question(proto::Question { id, agent, condition }: proto::Question) -> mind_core::Question {
+    mind_core::Question { id, agent, condition }
 }
 
 fn audience(agent: u64) -> Option<u64> {

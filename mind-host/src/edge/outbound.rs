@@ -1,15 +1,15 @@
 //! The core's answer for the wire. A term that the body could not parse is held back, with a problem.
 
 use mind_core::{
-    AgentId, Command, Decay, EmotionChange, Ending, GoalOutcome, Message, MindFrame, PhaseChange, Problem, ProblemKind,
-    SenseQuery, ThresholdState, TraceEntry,
+    AgentId, Command, Decay, EmotionChange, Ending, GoalOutcome, Guess, GuessStep, Message, MindFrame, PhaseChange,
+    Problem, ProblemKind, Reply, SenseQuery, ThresholdState, TraceEntry,
 };
 use mind_lang::{Term, View};
 use mindwire_proto::packed::{self, WORTH_PACKING};
 use mindwire_proto::v1::{self as proto, GoalEnding, command::Order};
 
 use super::packed::{is_sendable, write};
-use super::term::{to_wire, within};
+use super::term::{Flaw, to_wire, within};
 use super::{Edge, Unsent};
 
 pub fn frame(number: u64, mut frame: MindFrame, edge: &mut Edge, packs: bool) -> proto::MindFrame {
@@ -27,6 +27,9 @@ pub fn frame(number: u64, mut frame: MindFrame, edge: &mut Edge, packs: bool) ->
         phases: frame.phases.into_iter().map(phase).collect(),
         printed: frame.printed.into_iter().map(|(agent, text)| proto::Printed { agent, text }).collect(),
         trace: frame.trace.into_iter().map(trace).collect(),
+        guesses: frame.guesses.into_iter().map(|guess| writer.guess(guess)).collect(),
+        parked: frame.parked.into_iter().map(|(agent, mind)| proto::ParkedMind { agent, mind }).collect(),
+        replies: frame.replies.into_iter().map(|reply| writer.reply(reply)).collect(),
         problems: writer.problems,
         ..Default::default()
     }
@@ -89,6 +92,39 @@ impl Writer<'_> {
         Some(proto::Command { agent, order: Some(order) })
     }
 
+    /// It ends before an action that cannot be sent.
+    fn guess(&self, Guess { agent, steps, depends_on, until }: Guess) -> proto::Guess {
+        let start = |(id, action): &(u64, Term)| {
+            Some(proto::StartAction { id: *id, action: Some(self.sendable(action).ok()?) })
+        };
+        let step = |GuessStep { after, starts }| {
+            Some(proto::GuessStep { after, starts: starts.iter().map(start).collect::<Option<_>>()? })
+        };
+        let predicate = |(name, arity): (String, usize)| proto::PerceptSpec { name, arity: arity as u32 };
+        proto::Guess {
+            agent,
+            steps: steps.into_iter().map_while(step).collect(),
+            depends_on_all: depends_on.is_none(),
+            depends_on: depends_on.into_iter().flatten().map(predicate).collect(),
+            until_ms: until,
+        }
+    }
+
+    fn reply(&self, Reply { id, variables, solutions }: Reply) -> proto::Reply {
+        let send = |values: &Term| self.sendable(values).map_err(|flaw| format!("a solution cannot be sent: {flaw}"));
+        match solutions.and_then(|all| all.iter().map(send).collect()) {
+            Ok(solutions) => proto::Reply { id, variables, solutions, error: String::new() },
+            Err(mut error) => {
+                super::shorten(&mut error, 4096);
+                proto::Reply { id, error, ..Default::default() }
+            }
+        }
+    }
+
+    fn sendable(&self, term: &Term) -> Result<proto::Term, Flaw> {
+        within(Ok(term.clone()), self.edge.term_depth as usize).and_then(|term| to_wire(&term))
+    }
+
     fn query(&mut self, SenseQuery { id, agent, pattern }: SenseQuery) -> Option<proto::SenseQuery> {
         let Some(pattern) = self.term(agent, "sense query", &pattern) else {
             self.edge.unsent_queries.push(Unsent { agent, id });
@@ -115,7 +151,7 @@ impl Writer<'_> {
     }
 
     fn term(&mut self, agent: AgentId, what: &str, term: &Term) -> Option<proto::Term> {
-        let flaw = match within(Ok(term.clone()), self.edge.term_depth as usize).and_then(|term| to_wire(&term)) {
+        let flaw = match self.sendable(term) {
             Ok(term) => return Some(term),
             Err(flaw) => flaw,
         };

@@ -20,6 +20,8 @@ pub struct Game {
     layer: Layer<u32>,
     pub yard: Yard,
     pub is_lockstep: bool,
+    /// Otherwise noises are rare, so that guesses last.
+    pub is_noisy: bool,
     pub tick: u64,
     has_acted: bool,
     pub stream: Option<Stream>,
@@ -38,6 +40,8 @@ pub struct Yard {
     tick: u64,
     /// Tick, id and action.
     pub started: Vec<(u64, u64, String)>,
+    /// The agent and the number of each job that was noted.
+    pub jobs: Vec<(u64, u64)>,
     pub problems: Vec<String>,
     pub recoveries: u32,
 }
@@ -68,7 +72,12 @@ impl Body for Yard {
 
     fn notice(&mut self, notice: Notice) {
         match notice {
-            Notice::Started { id, action, .. } => self.started.push((self.tick, id, action.to_string())),
+            Notice::Started { agent, id, action } => {
+                let job =
+                    action.args().iter().find(|it| it.name() == Some("job")).and_then(|it| it.args()[0].as_number());
+                self.jobs.extend(job.map(|job| (agent.0, job as u64)));
+                self.started.push((self.tick, id, action.to_string()));
+            }
             Notice::Problem(problem) => self.problems.push(problem.message),
             Notice::Recovered => self.recoveries += 1,
             _ => {}
@@ -96,6 +105,7 @@ impl Game {
             layer,
             yard,
             is_lockstep,
+            is_noisy: true,
             tick,
             has_acted,
             stream,
@@ -146,7 +156,7 @@ impl Game {
         if !std::mem::replace(&mut self.has_acted, true) {
             self.yard.tick = self.tick;
             self.layer.act(&mut self.yard);
-            if self.tick % 4 == 1 {
+            if self.tick % if self.is_noisy { 4 } else { 14 } == 1 {
                 self.layer.senses().event(AgentId(1), format!("noise({})", self.tick).parse().unwrap());
             }
         }

@@ -54,6 +54,8 @@ struct Seen {
     orders_refused: u32,
     orders_during_replay: u32,
     reloads: u32,
+    guesses_taken: u32,
+    guesses_that_crossed: u32,
 }
 
 impl Schedule {
@@ -68,6 +70,7 @@ impl Schedule {
             }
         });
         game.is_lockstep = kind == Kind::Lockstep || random.random_bool(0.5);
+        game.is_noisy = game.is_lockstep || random.random_bool(0.5);
         Schedule { kind, random, cluster, game, zombies: Vec::new(), orders: Vec::new(), seen }
     }
 
@@ -179,7 +182,40 @@ impl Schedule {
         assert_eq!(world.reloads(&minds(self.cluster.version)), []);
         self.seen.reloads += self.cluster.version;
         let ids: Vec<u64> = self.game.yard.started.iter().map(|(_, id, _)| *id).collect();
-        assert!(ids.iter().copied().eq(1..=ids.len() as u64), "{ids:?}");
+        assert_eq!(BTreeSet::from_iter(&ids).len(), ids.len(), "an action has run twice");
+        assert!(
+            self.game.answers.values().any(|it| !it.guesses.is_empty()) || ids.iter().copied().eq(1..=ids.len() as u64)
+        );
+        self.check_guesses();
+    }
+
+    /// By what went over the wire alone.
+    fn check_guesses(&mut self) {
+        let Game { frames, answers, yard, .. } = &self.game;
+        for (frame, step) in frames.values().flat_map(|frame| frame.taken.iter().map(move |step| (frame, step))) {
+            let has_it = |guess: &&proto::Guess| guess.steps.iter().any(|it| it.starts[0].id == step.action);
+            let (made, guess) =
+                answers.iter().find_map(|(number, it)| Some((*number, it.guesses.iter().find(has_it)?))).unwrap();
+            assert!(frames[&made].time_ms < frame.time_ms && frame.time_ms < guess.until_ms);
+            let matters = |term: &proto::Term| {
+                let is_it = |it: &proto::PerceptSpec| term.value == Some(proto::term::Value::Name(it.name.clone()));
+                guess.depends_on_all || guess.depends_on.iter().any(is_it)
+            };
+            for since in frames.range(made + 1..=frame.number).map(|(_, since)| since) {
+                let sensed = since.events.iter().map(|it| (it.agent, &it.term));
+                let mut sensed = sensed.chain(since.percepts.iter().map(|it| (it.agent, &it.term)));
+                assert!(!sensed.any(|(agent, term)| agent == step.agent && term.iter().any(matters)));
+            }
+            let calls_it_off = |it: &proto::Guess| it.agent == step.agent && it.steps.is_empty();
+            let unheard = answers.range(made + 1..frame.number).any(|(_, it)| it.guesses.iter().any(calls_it_off));
+            self.seen.guesses_that_crossed += u32::from(unheard);
+            self.seen.guesses_taken += 1;
+        }
+        // A guess that ran although its mind had changed would leave a job out, or do one twice.
+        for agent in [1, 2] {
+            let jobs = yard.jobs.iter().filter(|(own, _)| *own == agent).map(|(_, job)| *job);
+            assert!(Vec::from_iter(jobs).is_sorted_by(|one, next| one < next), "{:?}", yard.jobs);
+        }
     }
 
     async fn check_orders(&mut self) {
@@ -243,6 +279,7 @@ fn operators_goals_and_reloads_are_taken_once_whatever_breaks() {
     let Seen { kills_at_commit, faults_with_frames_in_flight, orders_taken, orders_refused, .. } = seen;
     let counts = [kills_at_commit, faults_with_frames_in_flight, orders_taken, orders_refused];
     assert!(!counts.contains(&0) && seen.orders_during_replay > 0 && seen.reloads > 0);
+    assert!(seen.guesses_taken > 0 && seen.guesses_that_crossed > 0);
 }
 
 #[test]
@@ -253,7 +290,8 @@ fn a_body_that_keeps_no_frames_is_resynced_and_its_minds_go_on() {
         schedule.game.play_ticks(&schedule.cluster.servers[0], 8).await;
         let yard = &schedule.game.yard;
         assert!(yard.started.len() > before && yard.problems.is_empty(), "{:?}", yard.problems);
-        assert!(yard.started.is_sorted_by(|one, next| one.1 < next.1), "an action's id came again");
+        let ids = BTreeSet::from_iter(yard.started.iter().map(|(_, id, _)| id));
+        assert_eq!(ids.len(), yard.started.len(), "an action's id came again");
     });
     assert!(seen.resyncs > 0);
 }

@@ -10,7 +10,7 @@ use crate::lines::{Parsed, Piece, lines};
 use crate::manifest::{self, unplaced};
 
 const HEADER: [&str; 8] = ["mind", "agent", "action", "percept", "body", "personality", "belief", "seed"];
-const LINES: [&str; 15] = [
+const LINES: [&str; 19] = [
     "sense",
     "event",
     "goal",
@@ -26,6 +26,10 @@ const LINES: [&str; 15] = [
     "message",
     "answer",
     "despawn",
+    "possess",
+    "release",
+    "park",
+    "unpark",
 ];
 /// A day of world time is 864,000 frames.
 const LONGEST_WAIT: f64 = 86_400_000.0;
@@ -79,6 +83,10 @@ pub(super) enum What {
     Message(String, String, Term),
     Answer(Term, Vec<Term>),
     Despawn,
+    /// Or releases.
+    Possess(bool),
+    Park,
+    Unpark,
 }
 
 pub(super) enum Expected {
@@ -271,11 +279,14 @@ fn what(word: Piece, rest: Piece) -> Parsed<What> {
             What::Message(from.name()?, performative.text.to_owned(), content.term()?)
         }
         "answer" => What::Answer(before.term()?, with.map_or(Ok(Vec::new()), |with| some(with, ground))?),
-        "quiet" | "despawn" if !rest.is_empty() => {
+        "quiet" | "despawn" | "possess" | "release" | "park" | "unpark" if !rest.is_empty() => {
             return Err(rest.error(format!("`{}` stands alone", word.text), "a comment begins with `#`"));
         }
         "quiet" => What::Quiet,
         "despawn" => What::Despawn,
+        "possess" | "release" => What::Possess(word.text == "possess"),
+        "park" => What::Park,
+        "unpark" => What::Unpark,
         _ => {
             let error = word
                 .error(format!("a story has no `{}`", word.text), format!("its lines begin with {}", LINES.join(", ")));

@@ -78,6 +78,11 @@ impl Stage {
         let percepts = |senses: &Senses| {
             senses.iter().map(|(term, holds)| Percept { agent: audience, term: term.clone(), holds: *holds }).collect()
         };
+        let is_for_it =
+            !matches!(line.what, What::Unpark | What::Wait(_) | What::Expect(_) | What::Quiet | What::Sense(_));
+        if self.roles[*at].parked.is_some() && line.who != Who::All && is_for_it {
+            return Err(format!("{} is parked; write `unpark` first", self.names[*at]));
+        }
         let mut frame = BodyFrame::default();
         match &line.what {
             What::Sense(senses) => frame.percepts = percepts(senses),
@@ -120,6 +125,13 @@ impl Stage {
                 self.roles[*at].running.clear();
                 frame.despawns.push(agent);
             }
+            What::Possess(is_taken) => frame.possessions.push((agent, *is_taken)),
+            What::Park => {
+                self.roles[*at].running.clear();
+                self.roles[*at].queries.clear();
+                frame.parks.push(agent);
+            }
+            What::Unpark => frame = self.unpark(*at)?,
             What::Wait(time) => return self.wait(*time),
             What::Expect(expected) => return self.expect(*at, expected),
             What::Believes(condition) => {

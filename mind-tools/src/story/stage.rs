@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use mind_core::{
-    ActionId, AgentId, BodyFrame, Command, Ending, MindFrame, ProblemKind, Report, SenseQuery, Settings, World,
+    ActionId, AgentId, BodyFrame, Command, Ending, MindFrame, Percept, ProblemKind, Report, SenseQuery, Settings,
+    Spawn, World,
 };
 use mind_lang::Term;
 
@@ -26,6 +27,10 @@ pub(super) struct Role {
     /// `send(...)`, `outcome(...)` and `print(...)` that it has not yet expected.
     pub said: Vec<Term>,
     pub queries: Vec<SenseQuery>,
+    pub parked: Option<Vec<u8>>,
+    /// What it alone perceives, also while it is parked.
+    percepts: Vec<Term>,
+    spawn: Spawn,
 }
 
 /// A warning or a fault.
@@ -60,7 +65,11 @@ impl Stage {
                 );
             }
         }
-        let (roles, names) = story.cast.iter().map(|agent| (Role::default(), agent.name.clone())).unzip();
+        let (roles, names) = story
+            .cast
+            .iter()
+            .map(|agent| (Role { spawn: agent.clone(), ..Role::default() }, agent.name.clone()))
+            .unzip();
         let mut stage = Stage { world, roles, names, goals: Vec::new(), warnings: Vec::new(), time: 0 };
         stage
             .settle(BodyFrame { spawns: story.cast.clone(), ..BodyFrame::default() })
@@ -69,9 +78,26 @@ impl Stage {
     }
 
     /// Moves time on by one frame.
-    pub fn frame(&mut self, frame: BodyFrame) -> Result<(), String> {
+    pub fn frame(&mut self, mut frame: BodyFrame) -> Result<(), String> {
         self.time += FRAME_TIME;
+        frame.percepts.retain(|Percept { agent, term, holds }| {
+            let is_meant = |at: &usize| agent.map_or(!holds, |agent| agent == *at as u64 + 1);
+            for at in (0..self.roles.len()).filter(is_meant) {
+                self.roles[at].percepts.retain(|known| known != term);
+                self.roles[at].percepts.extend(holds.then(|| term.clone()));
+            }
+            agent.is_none_or(|agent| self.roles[agent as usize - 1].parked.is_none())
+        });
         self.settle(frame)
+    }
+
+    /// The frame that brings an agent back, with what it perceives now.
+    pub fn unpark(&mut self, at: usize) -> Result<BodyFrame, String> {
+        let role = &mut self.roles[at];
+        let parked = role.parked.take().ok_or_else(|| format!("{} is not parked", self.names[at]))?;
+        let percept = |term: &Term| Percept { agent: Some(role.spawn.id), term: term.clone(), holds: true };
+        let percepts = role.percepts.iter().map(percept).collect();
+        Ok(BodyFrame { spawns: vec![Spawn { parked, ..role.spawn.clone() }], percepts, ..BodyFrame::default() })
     }
 
     pub fn wait(&mut self, time: u64) -> Result<(), String> {
@@ -124,6 +150,9 @@ impl Stage {
                 role.commands.push_back(Term::structure("cancel", [action]));
                 reports.push((id, Report::Cancelled));
             }
+        }
+        for (agent, mind) in answer.parked {
+            self.role(agent).parked = Some(mind);
         }
         for query in answer.queries {
             self.role(query.agent).queries.push(query);

@@ -91,6 +91,7 @@ impl Run {
         let mut line = body_client::Options::new(&options.mind_url, world_id);
         (line.seed, line.plain_hrp, line.trace) = (birth.seed, birth.plain_hrp, options.trace_minds && traces);
         (line.token, line.ca_cert, line.transient) = (options.token.take(), options.ca_cert.take(), transient);
+        line.anticipate = options.anticipate;
         line.opening = match &loaded_minds {
             Some(minds) => Opening::Load(minds.clone()),
             None if options.resume => Opening::Resume,

@@ -30,6 +30,8 @@ pub struct Options {
     pub ticks: Option<u64>,
     /// Runs behaviors as plain HRP.
     pub plain_hrp: bool,
+    /// In real time, starts the actions that minds have foreseen. On unless set.
+    pub anticipate: bool,
     /// The share of lasting actions, from 0 to 1, that fails with `mishap`. Unless set it is the save's, or none.
     pub mishaps: Option<f64>,
     /// Where to serve the viewer; the world then runs in real time. Without it, it runs in lockstep.
@@ -66,6 +68,7 @@ impl Options {
             seed: 1,
             ticks: None,
             plain_hrp: false,
+            anticipate: true,
             mishaps: None,
             viewer: None,
             viewer_hosts: Vec::new(),

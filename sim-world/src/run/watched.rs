@@ -27,9 +27,10 @@ impl Run {
                 return Ok(());
             }
             // The page is served while the minds think, or stand at a breakpoint.
+            let (tick, time) = self.now();
             let event = tokio::select! {
                 biased;
-                exchanged = self.exchange(), if awaits_minds => exchanged.map(|()| Event::Look)?,
+                exchanged = self.attend(lockstep, tick, time), if awaits_minds || !lockstep => exchanged.map(|()| Event::Look)?,
                 event = viewer.next() => event,
             };
             match event {
@@ -52,6 +53,20 @@ impl Run {
             }
             self.game.trace.flush().map_err(RunError::Trace)?;
             self.show(&mut viewer);
+        }
+    }
+
+    /// Cancel-safe.
+    async fn attend(&mut self, lockstep: bool, tick: u64, time: u64) -> Result<(), RunError> {
+        if lockstep {
+            return self.exchange().await;
+        }
+        // The page is shown the answers with the next tick.
+        loop {
+            if std::env::var_os("TEMP_NO_PUMP").is_some() {
+                std::future::pending::<()>().await;
+            }
+            self.connection.between_ticks(&mut self.layer, &mut self.game, tick, time).await?;
         }
     }
 

@@ -220,7 +220,8 @@ fn set_own_timer(mind: &mut Mind, delay: u64, timer: Timer) -> Fallible {
     if let Timer::Raise(_, term) | Timer::Deadline(_, term) = &timer {
         mind.afford(ENTRY + weight(term))?;
     }
-    mind.agent.set_timer(mind.after(delay), timer);
+    let time = if matches!(timer, Timer::Deadline(..)) { mind.limit_after(delay) } else { mind.after(delay) };
+    mind.agent.set_timer(time, timer);
     Ok(())
 }
 

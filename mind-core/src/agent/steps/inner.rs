@@ -6,7 +6,7 @@ use mind_lang::ir::{Key, Name};
 use crate::agent::Query;
 use crate::behaviors::company::claims;
 use crate::behaviors::objects::needs;
-use crate::beliefs::{DOING, EMOTION, PHASE, POLLED, QUEUE, UNAVAILABLE, USING};
+use crate::beliefs::{DOING, EMOTION, PHASE, QUEUE, UNAVAILABLE, USING};
 use crate::emotions::Feeling;
 use crate::fault::Fallible;
 use crate::query::Answers;
@@ -45,7 +45,7 @@ fn levels(query: &mut Query, wanted: &Term) -> Vec<Vec<Term>> {
     let emotions = &query.shared.program(query.agent.program).program.code.emotions;
     let mut row = |name: Term, feeling: &Feeling| {
         if feeling.is_drifting(now) {
-            query.read(POLLED);
+            query.read_moment();
         }
         vec![name, Term::Number(feeling.level(now))]
     };

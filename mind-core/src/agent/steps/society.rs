@@ -4,7 +4,6 @@ use mind_lang::Term;
 use mind_lang::ir::{Builtin, Name};
 
 use crate::agent::{Mind, Query};
-use crate::beliefs::POLLED;
 use crate::effect::{Effect, Errand, StackId};
 use crate::fault::{Fallible, duration, list, number, wrong};
 use crate::intentions::{Until, mail, wait};
@@ -35,7 +34,7 @@ pub fn about_agents(query: &mut Query, builtin: Builtin, args: &[Term]) -> Falli
         Builtin::DfSearch => Term::list(shared.directory.providers(&name(&args[0])?).cloned().map(Term::Atom)),
         _ => return Err(misplaced(builtin)),
     };
-    query.read(POLLED);
+    query.read_moment();
     query.out.unrepeatable = true;
     query.spend(names.shape().size as usize)?;
     query.answer(place, &names)

@@ -18,6 +18,7 @@ use crate::intentions::{Agent, Cause, Complaint, Mind, Outcome, State, condition
 use crate::query::Query;
 use crate::shared::Shared;
 use crate::shared::bookings::{Booking, ENOUGH, MOST_WANTS, Purpose, Request, Slot, Want};
+use crate::shift::Shift;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Claims {
@@ -46,6 +47,12 @@ impl Claims {
 
     pub fn has_tokens(&self) -> bool {
         self.booking.held.iter().any(|(_, slot)| is_token(&slot.thing))
+    }
+
+    pub(super) fn shift(&mut self, shift: Shift) {
+        self.since.iter_mut().for_each(|time| shift.limit(time));
+        self.survey.shift(shift);
+        self.booking.shift(shift);
     }
 
     /// Each class, and what it has of that.
@@ -128,6 +135,7 @@ fn unavailable(class: Term) -> Fault {
 
 /// The sets whose time has not run out. `None` while the body has yet to tell distances.
 fn request(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Option<Request>> {
+    mind.out.holds_until = 0;
     let (written, base, now) = (mind.written(id), mind.agent.stacks[id].base(), mind.now());
     let own = claims(mind, id);
     let (since, has_waited, owed) = (*own.since.get_or_insert(now), own.has_waited, own.owed.clone());

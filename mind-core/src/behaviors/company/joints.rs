@@ -50,6 +50,7 @@ pub(crate) enum Refusal {
     /// What has its body has this priority.
     Busy(i32),
     Condition,
+    Possessed,
 }
 
 /// What candidates are asked.
@@ -118,7 +119,7 @@ pub fn take_lead(mind: &mut Mind<impl Above>, id: StackId) -> Fallible {
     let (written, base, name) = (mind.written(id), mind.agent.stacks[id].base(), mind.agent.name.clone());
     let Some(role) = written.roles.first() else { return Ok(()) };
     let fits = mind.query(id, |query| cast_role(query, base + role.slot, &name))?;
-    let message = || format!("the role `{}` is that of whoever posts the goal, but names another", role.name);
+    let message = || format!("the role `{}` is that of whoever posts the goal, but names another", role.name.as_str());
     fits.then_some(()).ok_or_else(|| Failure::new(Blame::Mistake, "wrong_arguments", message()))
 }
 
@@ -138,7 +139,7 @@ pub fn invitation(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Invitati
             cast.push(match query.resolve(&Term::Var(role.slot), base)? {
                 Term::Var(_) => None,
                 Term::Atom(name) => Some(name),
-                other => return Err(wrong(&format!("an agent's name for the role `{}`", role.name), &other)),
+                other => return Err(wrong(&format!("an agent's name for the role `{}`", role.name.as_str()), &other)),
             });
         }
         let goal = query.resolve(&written.0.head.annotated(Term::Nil), base)?;
@@ -196,11 +197,15 @@ fn users(mind: &Mind<impl Above>, channels: Channels) -> Vec<StackId> {
     let claims = mind.agent.claims().iter().filter(|claim| claim.held || claim.wanted).map(|it| (it.root, it.channels));
     let actions = mind.agent.actions().iter().map(|action| (action.root, action.channels));
     let users = claims.chain(actions).filter(|(root, own)| own & channels != 0 && mind.agent.stacks.has(*root));
-    users.map(|(root, _)| root).filter(|root| Standing::of_intention(&mind.agent.stacks[*root]).may_act()).collect()
+    users
+        .map(|(root, _)| root)
+        .filter(|root| mind.agent.standing_of_intention(&mind.agent.stacks[*root]).may_act())
+        .collect()
 }
 
 fn is_free(mind: &Mind<impl Above>, channels: Channels, priority: i32, own: Option<StackId>) -> Result<(), Refusal> {
     formed(mind.agent).map_or(Ok(()), |_| Err(Refusal::InAnother))?;
+    mind.agent.possession().map_or(Ok(()), |_| Err(Refusal::Possessed))?;
     let ranks =
         users(mind, channels).into_iter().filter(|root| Some(*root) != own).map(|root| arbiter::rank(mind, root));
     ranks.max().filter(|rank| *rank > priority).map_or(Ok(()), |rank| Err(Refusal::Busy(rank)))

@@ -15,6 +15,7 @@ use crate::audit::{Audit, Sound};
 use crate::body::{arbiter, switches};
 use crate::effect::{Effect, StackId};
 use crate::intentions::{Agent, Mind, Outcome, Standing, Then, conditions, schedule, stack, unwind};
+use crate::shift::Shift;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Company {
@@ -77,6 +78,11 @@ impl Company {
         self.claims.booking.request.is_some() || self.joint.as_ref().is_some_and(|joint| joint.gathering.is_some())
     }
 
+    pub(super) fn shift(&mut self, shift: Shift) {
+        self.claims.shift(shift);
+        self.joint.iter_mut().flat_map(|joint| &mut joint.gathering).for_each(|it| shift.limit(&mut it.since));
+    }
+
     pub fn audit(&self, audit: &mut Audit) -> Sound {
         self.claims.audit(audit)
     }
@@ -117,6 +123,7 @@ fn prospect(mind: &mut Mind<impl Above>, id: StackId, standing: Standing, is_awa
         |holder| arbiter::rank(mind, holder) >= priority && switches::suspender_of(mind, holder) != Some(claim.root);
     match standing {
         Standing::Yielding => Prospect::Yielding,
+        _ if mind.agent.possession().is_some() => Prospect::Yielding,
         _ if !is_away || claim.held || is_waiting => Prospect::Good,
         _ if is_put_off || arbiter::claimants(mind, claim.root, claim.channels).any(stays) => Prospect::Taken,
         _ => Prospect::Good,

@@ -1,11 +1,14 @@
 //! A rule that has led to a behavior which waits is passed over meanwhile.
 
+use std::cmp::Reverse;
+
 use super::Wait;
 use crate::behaviors::instances::{Identity, Instance, Rules, Status};
 use crate::behaviors::running::Written;
 use crate::behaviors::{Above, instances, rules, scores};
 use crate::effect::StackId;
-use crate::intentions::{Mind, Note, State, conditions};
+use crate::intentions::{Agent, Mind, Note, State, conditions};
+use crate::shared::Shared;
 
 /// So many bindings of one rule wait at a time.
 const MOST_WAITING: usize = 4;
@@ -42,6 +45,19 @@ fn wait_of(mind: &Mind<impl Above>, id: StackId) -> Wait {
     let is_still = waits().all(|(wait, state)| wait != Wait::No || matches!(state, State::Waiting(_)));
     let has = |wanted| waits().any(|(wait, _)| wait == wanted);
     [Wait::Asking, Wait::Queued].into_iter().find(|wait| is_still && has(*wait)).unwrap_or(Wait::No)
+}
+
+/// Of the behaviors that one agent waits in, it would rather go on with the lesser: by its rule's tier, and then its score.
+pub type Preference = (usize, Reverse<u64>);
+
+pub fn preference(agent: &Agent<impl Above>, shared: &Shared, id: StackId) -> Preference {
+    let of_rule = agent.stacks.lineage(id).find_map(|stack| {
+        let above = &agent.stacks[stack.parent?];
+        let instance = agent.behavior_of(above)?.rules.instance(stack.id)?;
+        let score = instance.worth.as_ref().map_or(0, |worth| worth.score.to_bits());
+        Some((Written::of(above, shared).rules.get(instance.identity.rule)?.tier.start, Reverse(score)))
+    });
+    of_rule.unwrap_or_default()
 }
 
 pub fn is_asking(mind: &Mind<impl Above>, id: StackId) -> bool {

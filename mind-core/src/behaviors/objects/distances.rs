@@ -12,6 +12,7 @@ use crate::beliefs::DISTANCE;
 use crate::effect::{Effect, StackId};
 use crate::fault::Fallible;
 use crate::intentions::{Mind, conditions};
+use crate::shift::Shift;
 
 /// How long the body has to answer.
 const ANSWER_TIME: u64 = 2_000;
@@ -21,6 +22,12 @@ const ANSWER_TIME: u64 = 2_000;
 pub(crate) struct Survey {
     asked: Vec<Question>,
     deadline: Option<u64>,
+}
+
+impl Survey {
+    pub fn shift(&mut self, shift: Shift) {
+        self.deadline.iter_mut().for_each(|time| shift.moment(time));
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -167,6 +167,7 @@ pub(super) fn candidates(
 }
 
 fn has_room(query: &mut Query<Agent<impl Above>>, object: &Term) -> Fallible<bool> {
+    query.out.holds_until = 0;
     let registry = &query.shared.registry;
     Ok(!registry.is_taken(object) || registry.has_room(&slot_of(query, object)?, &query.agent.name))
 }
@@ -216,6 +217,7 @@ fn as_slots(
     objects: impl Iterator<Item = (Term, Term)>,
     mut enough: usize,
 ) -> Fallible<Vec<(Slot, Term)>> {
+    query.out.holds_until = 0;
     let (mut seen, mut found) = (BTreeSet::from_iter(except.iter().cloned()), Vec::new());
     for (object, amount) in objects {
         if seen.insert(object.clone())

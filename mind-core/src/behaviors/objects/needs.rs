@@ -15,6 +15,7 @@ use crate::effect::StackId;
 use crate::fault::{Failure, Fallible, Fault, duration};
 use crate::intentions::{Agent, Mind, Outcome, unwind};
 use crate::rare::Blank;
+use crate::shift::Shift;
 
 /// An object that could not be fetched is passed over for this long.
 const RETRY_FETCH: u64 = 20_000;
@@ -95,6 +96,15 @@ impl Blank for Needs {
             && acquiring.is_none()
             && in_hand.is_empty()
             && !is_put_off
+    }
+}
+
+impl Acquiring {
+    pub fn shift(&mut self, shift: Shift) {
+        let search = self.search.iter_mut().flat_map(|it| it.deadline.iter_mut().chain([&mut it.not_before]));
+        search.chain(self.tried.iter_mut().map(|(_, until)| until)).for_each(|time| shift.moment(time));
+        self.survey.shift(shift);
+        self.reserved.shift(shift);
     }
 }
 

@@ -11,6 +11,7 @@ use crate::behaviors::Above;
 use crate::beliefs::{CARRYING, IS_A, OFFERS, PLACE, REMEMBERED, UNAVAILABLE};
 use crate::effect::Effect;
 use crate::intentions::{Mind, Timer};
+use crate::shift::Shift;
 
 /// How long an object that is no longer perceived is remembered.
 const MEMORY_TIME: u64 = 600_000;
@@ -45,6 +46,16 @@ impl Objects {
     pub fn start_over(&mut self, borrowed: Vec<Term>) {
         self.failed_searches.clear();
         borrowed.into_iter().for_each(|object| self.owe(object));
+    }
+
+    pub fn shift(&mut self, shift: Shift) {
+        let noted = self.facts.iter_mut().chain(&mut self.failed_searches).chain(&mut self.letdowns);
+        noted.for_each(|(_, time)| shift.moment(time));
+    }
+
+    /// When it next forgets something by itself.
+    pub fn next_lapse(&self, now: u64) -> Option<u64> {
+        self.facts.iter().map(|(_, since)| since.saturating_add(MEMORY_TIME)).filter(|time| *time > now).min()
     }
 
     pub(super) fn owe(&mut self, object: Term) {

@@ -11,6 +11,7 @@ use crate::effect::{Effect, StackId};
 use crate::fault::Fallible;
 use crate::intentions::{Agent, Mind, conditions};
 use crate::shared::bookings::{Booking, MOST_WANTS, Request, Slot, Want};
+use crate::shift::Shift;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Reserved {
@@ -19,6 +20,13 @@ pub(crate) struct Reserved {
     asked: Option<Key>,
     /// When it first asked.
     since: Option<u64>,
+}
+
+impl Reserved {
+    pub(super) fn shift(&mut self, shift: Shift) {
+        self.since.iter_mut().for_each(|time| shift.moment(time));
+        self.booking.shift(shift);
+    }
 }
 
 /// What a set still lacks, of which objects are known. Each has the number of its need.

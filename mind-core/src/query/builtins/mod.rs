@@ -53,7 +53,7 @@ pub fn call(query: &mut Query<impl Asker>, call: &Term, base: u32) -> Fallible<A
 
 fn call_custom(query: &mut Query<impl Asker>, call: &Term, base: u32) -> Fallible<Answers> {
     let name = call.name().map(|name| name.as_str()).unwrap_or_default();
-    query.out.unrepeatable = true;
+    (query.out.unrepeatable, query.out.holds_until) = (true, 0);
     let action = call.name().and_then(|name| query.shared.internal_actions.get(name));
     let action = action.ok_or_else(|| mistake(format!("there is no internal action `{name}`")))?;
     let args = query.resolve(&Term::list(call.args().to_vec()), base)?;

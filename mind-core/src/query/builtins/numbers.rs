@@ -55,7 +55,7 @@ pub(super) fn about_numbers(query: &mut Query<impl Asker>, builtin: Builtin, arg
         Builtin::NanoTime => [now.saturating_mul(1_000_000); 4],
         _ => return Err(misplaced(builtin)),
     };
-    query.read(POLLED);
+    query.read_moment();
     let values = parts.into_iter().take(args.len()).map(|part| Term::Number(part as f64));
     query.answer(&Term::list(args.to_vec()), &Term::list(values))
 }

@@ -78,7 +78,7 @@ pub(super) fn grant(world: &mut World) {
         reason.inspect(|thing| registry(world).pass_on(&turn, thing));
     }
     if world.shared.registry.has_news() {
-        for name in std::mem::take(&mut registry(world).moved) {
+        for name in registry(world).take_moved() {
             let follower = agent_named(world, &name).filter(|(_, agent)| agent.interest.may_meet(QUEUE));
             follower.map(|(place, _)| place).map(|place| world.with(place, |mind| mind.touch(QUEUE)));
         }

@@ -1,5 +1,6 @@
 //! Fills the roles of joint behaviors, and passes word between their members.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Unbounded};
 
@@ -8,6 +9,7 @@ use mind_lang::ir::{Key, Name};
 use super::agent_named;
 use crate::agent::Mind;
 use crate::behaviors::company::joints::{self, Gathering, Invitation, Refusal};
+use crate::behaviors::company::waiting::{Preference, preference};
 use crate::beliefs::Reads;
 use crate::effect::{Members, StackId};
 use crate::intentions::{conditions, failure};
@@ -18,8 +20,8 @@ const MOST_REFUSALS: usize = 8;
 /// One try at filling the roles asks so many questions, beside one of each candidate for each role.
 const MOST_QUESTIONS: usize = 10_000;
 
-/// When it began, and its poster's age, name and stack.
-type Poster = (u64, u64, Name, StackId);
+/// Since when its poster has gathered for anything, the poster's age and name, how much it likes this one, and its stack.
+type Poster = (u64, u64, Name, Preference, StackId);
 
 #[derive(Clone, Default)]
 pub(super) struct Joints {
@@ -64,8 +66,10 @@ pub(super) fn index(world: &mut World, name: &Name) {
     };
     let gatherings = seat.agent.behaviors().filter_map(|it| Some((it.joint()?.gathering.as_ref()?.since, it.stack)));
     let goal = |stack| seat.agent.goal_of(stack).key().unwrap_or(Key(0));
-    let posters =
-        Vec::from_iter(gatherings.map(|(since, stack)| (goal(stack), (since, seat.age, name.clone(), stack))));
+    let gatherings = Vec::from_iter(gatherings);
+    let since = gatherings.iter().map(|(since, _)| *since).min().unwrap_or_default();
+    let poster = |stack| (since, seat.age, name.clone(), preference(&seat.agent, &world.shared, stack), stack);
+    let posters = Vec::from_iter(gatherings.into_iter().map(|(_, stack)| (goal(stack), poster(stack))));
     if world.shared.program(seat.agent.program).has_joints || !posters.is_empty() {
         let list = if joints::formed(&seat.agent).is_some() { &mut joints.engaged } else { &mut joints.candidates };
         list.insert(seat.age, name.clone());
@@ -137,8 +141,9 @@ pub(super) fn attend(world: &mut World, changed: &[Name]) {
 fn keep_in_step(world: &mut World, name: &Name) -> Option<()> {
     let (id, members) = joints::formed(agent_named(world, name)?.1).map(|(id, members)| (id, members.clone()))?;
     let present: Vec<&(Name, StackId)> = members.iter().filter(|member| is_in(world, member, &members)).collect();
-    let is_undecided = agent_named(world, name)?.1.running(id).ending.is_none();
-    if is_undecided && (present.len() < members.len() || !members.contains(&(name.clone(), id))) {
+    let is_undecided = |name, id| agent_named(world, name).is_some_and(|(_, it)| it.running(id).ending.is_none());
+    let staying = present.iter().filter(|(name, stack)| is_undecided(name, *stack)).count();
+    if is_undecided(name, id) && (staying < members.len() || !members.contains(&(name.clone(), id))) {
         return tell(world, name, |mind| joints::hear_of_end(mind, id, false));
     }
     let arrivals = |(name, stack): &(Name, StackId)| {
@@ -210,7 +215,7 @@ impl Casting {
 
 /// Every candidate is asked when the poster is new or has become free, and else only if one who has changed is willing.
 fn try_to_form(world: &mut World, poster: &Poster, has_changed: bool, changed: &[&Name]) -> Option<()> {
-    let (name, id) = (&poster.2, poster.3);
+    let (name, id) = (&poster.2, poster.4);
     let own = agent_named(world, name)?.1.behavior(id)?.joint()?.gathering.as_ref()?;
     let (is_answered, was_busy) = (own.is_answered, own.was_busy);
     if was_busy && !has_changed {
@@ -259,7 +264,7 @@ fn try_to_form(world: &mut World, poster: &Poster, has_changed: bool, changed: &
 fn cast(world: &mut World, casting: &mut Casting) -> bool {
     let key = casting.invitation.goal.key().unwrap_or(Key(0));
     let (mut order, mut next_age) = (Vec::new(), 0);
-    let mut last = Some((key, (0, 0, Name::default(), StackId::default())));
+    let mut last = Some((key, (0, 0, Name::default(), (0, Reverse(u64::MAX)), StackId::default())));
     let is_filled = casting.fill(world, 1, &mut |world, at| {
         let joints = &world.company.joints;
         if at == order.len() {

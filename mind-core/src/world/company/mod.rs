@@ -115,6 +115,12 @@ pub(super) fn keep_company(world: &mut World, mut spent: u64) {
     world.restless.retain(|agent| seen.insert(*agent));
 }
 
+/// For a frame in which nobody thinks.
+pub(super) fn settle_unthought(world: &mut World) {
+    settle(world);
+    put_off_awake(world);
+}
+
 fn put_off_awake(world: &mut World) {
     let (awake, next_turn) = (std::mem::take(&mut world.awake), world.next_turn);
     world.put_off(&awake);

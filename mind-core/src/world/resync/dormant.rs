@@ -10,7 +10,7 @@ use crate::effect::{Effect, Mail};
 use crate::frame::{BodyFrame, Spawn};
 use crate::intentions::{State, Until};
 use crate::weight::{ENTRY, weight};
-use crate::world::{Seat, World, output, refit, resync, spawn};
+use crate::world::{Seat, World, output, parking, refit, resync, spawn};
 
 #[derive(Clone)]
 pub(in crate::world) struct Dormant {
@@ -65,7 +65,16 @@ pub(in crate::world) fn attend_to_dormant(world: &mut World, frame: &mut BodyFra
     forgotten.iter().for_each(|name| forget_dormant(world, name));
 
     let mut woken = Vec::new();
-    frame.spawns.retain(|spawn| wake(world, spawn).map(|it| woken.push(it)).is_none());
+    frame.spawns.retain(|spawn| {
+        if spawn.parked.is_empty() {
+            return wake(world, spawn).map(|it| woken.push(it)).is_none();
+        }
+        match parking::unpark(world, spawn) {
+            Ok(place) => woken.push((place, RunningActions::Stopped)),
+            Err(why) => world.refuse(spawn, &why),
+        }
+        false
+    });
     if woken.is_empty() {
         return;
     }
@@ -73,6 +82,7 @@ pub(in crate::world) fn attend_to_dormant(world: &mut World, frame: &mut BodyFra
     actions::restart_actions(world, frame, woken);
     percepts::forget_own_percepts(world, &places, &frame.percepts, &[]);
     goals::match_goals(world, &places, &mut frame.goals);
+    resync::release_unlisted(world, &places, &frame.possessions);
     for place in places {
         world.show_world(place);
         world.with(place, |mind| {

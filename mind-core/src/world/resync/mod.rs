@@ -9,13 +9,15 @@ mod percepts;
 
 pub(super) use dormant::Dormant;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{World, refit};
-use crate::agent::Mind;
+use crate::agent::{Mind, cutscene};
 use crate::audit::HIGHEST_COUNT;
 use crate::emotions::changes;
-use crate::frame::{ActionId, BodyFrame, Manifest, MindFrame};
+use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, MindFrame};
 use crate::settings::Limits;
 use crate::shared::Body;
 
@@ -131,6 +133,7 @@ impl World {
         actions::restart_actions(self, frame, places.iter().map(|place| (*place, resync.actions)));
         percepts::forget_percepts(self, &places, &frame.percepts);
         goals::match_goals(self, &places, &mut frame.goals);
+        release_unlisted(self, &places, &frame.possessions);
         actions::ask_again(self);
         for place in places {
             self.with(place, |mind| {
@@ -148,6 +151,17 @@ impl World {
                 self.place_mut(place).into_iter().for_each(|seat| seat.agent.body = body);
                 self.with(place, refit::refit);
             }
+        }
+    }
+}
+
+/// Of these agents, those stay possessed that the frame says so of.
+fn release_unlisted(world: &mut World, places: &[u32], possessions: &[(AgentId, bool)]) {
+    let listed: BTreeSet<AgentId> = possessions.iter().map(|(agent, _)| *agent).collect();
+    for &place in places {
+        let agent = world.places[place as usize].as_ref().map(|seat| &seat.agent);
+        if agent.is_some_and(|agent| agent.possession().is_some() && !listed.contains(&agent.id)) {
+            world.with(place, cutscene::release);
         }
     }
 }

@@ -153,10 +153,10 @@ impl Reader {
         let predicates = beliefs.iter().map(|number| self.predicates.get(*number as usize)?.clone());
         let beliefs =
             predicates.collect::<Option<Vec<_>>>().and_then(Beliefs::from_tables).ok_or("beliefs are missing")?;
-        if self.kind == Kind::Save && beliefs.len() > shared.settings.limits.beliefs {
+        if self.kind != Kind::Checkpoint && beliefs.len() > shared.settings.limits.beliefs {
             return Err(format!("this passes the limit of {} beliefs for one agent", shared.settings.limits.beliefs));
         }
-        if self.kind == Kind::Save && beliefs.weight() / 2 > shared.settings.limits.memory {
+        if self.kind != Kind::Checkpoint && beliefs.weight() / 2 > shared.settings.limits.memory {
             return Err(out_of_memory(shared.settings.limits.memory).message);
         }
         self.audit.spend(beliefs.len() as u64)?;
@@ -189,7 +189,7 @@ impl Reader {
         }
         let mut sequel = Sequel::default();
         // A paused query is not audited, and its agent may be about to get other plans.
-        if self.kind == Kind::Save || !self.patches.is_empty() {
+        if self.kind != Kind::Checkpoint || !self.patches.is_empty() {
             agent.forget_pause();
         }
         if agent.programs().any(|program| self.patches.contains_key(&program)) {

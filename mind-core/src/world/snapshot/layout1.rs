@@ -94,7 +94,8 @@ struct OldStack {
 pub(super) fn convert(old: Exact<OldSeat>) -> Exact<Seat> {
     let Exact { places, free, spawned, awake, restless, restarted, busy, askers, stop, errands, answer, next_turn } =
         old;
-    let seat = |OldSeat { awake, agent, age, alarm }| Seat { awake, agent: convert_agent(agent), age, alarm };
+    let seat =
+        |OldSeat { awake, agent, age, alarm }| Seat { awake, agent: convert_agent(agent), age, alarm, forecast: None };
     let places = places.into_iter().map(|place| place.map(seat)).collect();
     Exact { places, free, spawned, awake, restless, restarted, busy, askers, stop, errands, answer, next_turn }
 }

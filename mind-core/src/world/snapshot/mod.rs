@@ -52,6 +52,16 @@ impl Snapshot {
     }
 }
 
+/// A world that has one dormant agent, as bytes.
+pub(super) fn write_parked(alone: &World) -> Vec<u8> {
+    container::seal(Kind::Parked, &write::sections(alone, Kind::Parked, &[]))
+}
+
+/// That world, under the reader's programs. Nothing in it is trusted.
+pub(super) fn read_parked(reader: &World, bytes: &[u8]) -> Result<World, String> {
+    read::read(reader, Kind::Parked, bytes, reader.shared.settings.limits.memory).map(|restored| restored.world)
+}
+
 #[doc(hidden)]
 impl World {
     /// Takes little time, so that the bytes can be made on another thread.

@@ -47,13 +47,13 @@ impl Version {
         (loaded.serial != 0).then(|| Version {
             mind: loaded.kind.clone(),
             namespace: loaded.namespace.clone(),
-            path: if kind == Kind::Save { file_name(path) } else { path }.to_owned(),
+            path: if kind != Kind::Checkpoint { file_name(path) } else { path }.to_owned(),
             serial: loaded.serial,
             earlier_plans: loaded.earlier_plans,
-            fingerprint: fingerprint(code),
+            fingerprint: fingerprint(loaded),
             initial: Initial::of(code),
             prints: Some(Prints::of(code, used)),
-            sources: if kind == Kind::Save { BTreeMap::new() } else { sources(loaded) },
+            sources: if kind != Kind::Checkpoint { BTreeMap::new() } else { sources(loaded) },
         })
     }
 }
@@ -68,7 +68,7 @@ pub(super) fn find_programs(
 ) -> Sound<(Vec<Found>, Patches)> {
     let files = versions.iter().flatten().filter(|version| version.namespace.is_some()).count();
     ensure(files <= MAX_LOADED, "it names too many files")?;
-    let (mut found, mut patches, mut fingerprints) = (Vec::new(), Patches::new(), BTreeMap::new());
+    let (mut found, mut patches) = (Vec::new(), Patches::new());
     for version in versions {
         let Some(version) = version else {
             world.shared.programs.push(Loaded::default());
@@ -78,14 +78,10 @@ pub(super) fn find_programs(
         let is_numbered = (1..=world.shared.added.0).contains(&version.serial) && version.earlier_plans < HIGHEST_COUNT;
         ensure(is_numbered && (version.mind.is_empty() || version.namespace.is_none()), "a program is unsound")?;
         audit.whole(version.initial.beliefs.iter().chain(&version.initial.goals))?;
-        let own = if kind == Kind::Save { None } else { recompile(reader, &version) };
+        let own = if kind != Kind::Checkpoint { None } else { recompile(reader, &version) };
         let stand_in = own.or_else(|| stand_in(reader, &version));
-        let mut print_of = |loaded: &Loaded| {
-            let address = Arc::as_ptr(&loaded.program);
-            *fingerprints.entry(address).or_insert_with(|| fingerprint(&loaded.program.code))
-        };
         let likeness = match &stand_in {
-            Some(loaded) if print_of(loaded) == version.fingerprint => Likeness::Same,
+            Some(loaded) if fingerprint(loaded) == version.fingerprint => Likeness::Same,
             Some(_) => Likeness::Edited,
             None => Likeness::Missing,
         };
@@ -144,7 +140,7 @@ fn stand_in(world: &World, version: &Version) -> Option<Loaded> {
     let compiled = namesakes
         .into_iter()
         .filter_map(|(path, (asker, bytes))| compile_as(world, version, &later(asker), path, bytes));
-    compiled.min_by_key(|loaded| fingerprint(&loaded.program.code) != version.fingerprint)
+    compiled.min_by_key(|loaded| fingerprint(loaded) != version.fingerprint)
 }
 
 fn compile_as(world: &World, version: &Version, later: &Later, path: &str, bytes: &[u8]) -> Option<Loaded> {

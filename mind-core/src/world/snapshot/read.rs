@@ -16,7 +16,7 @@ use crate::settings::Settings;
 use crate::shared::{Body, Shared};
 use crate::world::errands::Errands;
 use crate::world::input::check_literal;
-use crate::world::{Seat, World};
+use crate::world::{Seat, World, guesses};
 
 /// How many parts of terms, beliefs and the like a save may stand for: some for any, and more for each of its bytes.
 const WORK: (u64, u64) = (16 << 20, 1024);
@@ -65,7 +65,11 @@ impl Exact<Seat> {
 pub(super) fn read(world: &World, kind: Kind, bytes: &[u8], most_bytes: u64) -> Sound<Restored> {
     let refused = |why: String| format!("the {} cannot be used: {why}", kind.name());
     let [terms, stable, exact, extra] = container::open(kind, bytes, most_bytes).map_err(refused)?;
-    let budget = if kind == Kind::Save { WORK.0 + WORK.1 * bytes.len() as u64 } else { u64::MAX };
+    let budget = match kind {
+        Kind::Save => WORK.0 + WORK.1 * bytes.len() as u64,
+        Kind::Parked => WORK.0 / 16 + WORK.1 * bytes.len() as u64,
+        Kind::Checkpoint => u64::MAX,
+    };
     let build = || {
         let mut terms = TermTable::terms(unpack(&terms)?)?;
         let (stable, exact) = TermTable::reading(&mut terms, || -> Sound<_> {
@@ -93,7 +97,7 @@ fn build(
     let (has_stacks, agents) = (exact.is_some(), std::mem::take(&mut stable.agents));
     let mut exact = exact.unwrap_or_else(|| Exact::blank(agents.len()));
     exact.audit(agents.len(), &mut audit)?;
-    if kind == Kind::Save {
+    if kind != Kind::Checkpoint {
         let Settings { trace, limits, .. } = reader.shared.settings.clone();
         if agents.len() > limits.agents {
             return Err(format!("it passes the limit of {} agents in a world", limits.agents));
@@ -118,6 +122,9 @@ fn build(
     let is_exact =
         Reader::new(kind, has_stacks, found, patches, predicates, audit)?.settle(&mut world, agents, places)?;
     audit_ledgers(&world)?;
+    if kind != Kind::Checkpoint || !is_exact {
+        guesses::forget_all(&mut world);
+    }
     Ok((world, is_exact))
 }
 

@@ -86,6 +86,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         frame,
         workspace: _,
         company: _,
+        guessing: _,
         executor: _,
         fits: _,
         ids: _,
