@@ -86,6 +86,7 @@ gossip(Who, Mouths) :- rumour(Who, Mouths) & Mouths < 3.
 
 joint dice : .findall(Who, shuns(Who), Shunned) {
     claims dice_table.
+    gather 30s.
     role Caster.
     role Rival : at_leisure & not shuns(Caster) & not .member(Rival, Shunned).
 

@@ -56,8 +56,11 @@ fn shows_it_all(flags: &[&str]) {
 
     assert_eq!(most_attackers(&play), 2);
     assert!(GUARDS.iter().filter(|guard| play.count(guard, "strike(fox)") > 0).count() > 2, "they take turns");
-    let strikes = by_guards(&play, "strike");
-    let waits = |deed: &&Deed| strikes.iter().filter(|strike| strike.overlaps(deed)).count() == 2;
+    let blows = [by_guards(&play, "strike"), by_guards(&play, "fall_back")].concat();
+    let waits = |deed: &&Deed| {
+        let others = blows.iter().filter(|blow| blow.overlaps(deed) && blow.agent != deed.agent);
+        BTreeSet::from_iter(others.map(|blow| &blow.agent)).len() >= 2
+    };
     assert!(by_guards(&play, "menace").iter().any(waits));
 
     let gone = play.first("fox", "vanish").to;

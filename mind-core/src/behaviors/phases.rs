@@ -180,7 +180,7 @@ fn await_turn(mind: &mut Mind<impl Above>, id: StackId, standing: Standing) -> b
         let Claim { root, channels, .. } = *mind.claim(id);
         // It never began, so it takes the body from nobody just to end, unless it has something to say.
         let is_free = admitted || standing.may_act() && arbiter::claimants(mind, root, channels).next().is_none();
-        let has_last_words = mind.written(id).has_block[Phase::Terminate as usize];
+        let has_last_words = work::has_terminate_block(mind, id);
         let is_stand_in = mind.agent.running(id).joint().is_some_and(|joint| joint.is_stand_in);
         if matches!(mind.agent.stacks[id].state, State::Unwinding(_)) || is_stand_in || !is_free && !has_last_words {
             leave(mind, id);

@@ -242,6 +242,15 @@ fn choose_block<'b>(
     Ok(None)
 }
 
+/// Whether a `terminate` block is written for the way in which a behavior ends, whatever its context.
+pub(super) fn has_terminate_block(mind: &Mind<impl Above>, id: StackId) -> bool {
+    let (written, running) = (mind.written(id), mind.agent.running(id));
+    let ending = running.ending.as_ref().map(Outcome::term);
+    let fits = |case: &Term| case.name().is_none() || case.name() == ending.as_ref().and_then(Term::name);
+    let is_for_it = |block: &Block| running.plays(&block.role) && block.case.as_ref().is_none_or(fits);
+    written.blocks.iter().any(|block| block.phase == Phase::Terminate && is_for_it(block))
+}
+
 /// A block's slots, if its pattern fits one of the standalone cases and its context holds. A bare name fits any
 /// arguments, except in an emergency's event.
 pub(super) fn block_slots(

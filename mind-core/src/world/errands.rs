@@ -9,8 +9,8 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use super::{World, budget};
-use crate::agent::Mind;
 use crate::agent::steps::society;
+use crate::agent::{Mind, cutscene};
 use crate::audit::HIGHEST_COUNT;
 use crate::beliefs::SELF;
 use crate::effect::{Errand, StackId};
@@ -189,6 +189,7 @@ impl World {
         copy.stacks.ids().into_iter().for_each(|id| copy.stacks[id].intention.origin = Origin::Nobody);
         let root = copy.stacks.get(stack).map(|stack| stack.root);
         let place = self.admit(copy);
+        self.with(place, cutscene::release);
         self.with(place, |mind| root.into_iter().for_each(|root| unwind::drop_stack(mind, root)));
         Ok(())
     }

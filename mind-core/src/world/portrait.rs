@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::agent::{Agent, Mind, Workspace};
+use crate::agent::{Agent, Mind, Workspace, shift_times};
 use crate::effect::StackId;
 use crate::explain::{
     AgentView, Detail, Entry, MAX_DETAILS, MAX_ITEMS, Notebook, Observer, QUERY_STEPS, Summary, action_views,
@@ -11,6 +11,7 @@ use crate::explain::{
 };
 use crate::intentions::event_title;
 use crate::shared::Shared;
+use crate::shift::Shift;
 
 /// A copy of one agent.
 pub struct Portrait {
@@ -45,7 +46,13 @@ impl Portrait {
         let mut workspace = Workspace::default();
         workspace.observer.tick = tick;
         workspace.observer.notebooks.insert(agent.name.clone(), copy);
-        Portrait { agent: agent.clone(), shared, workspace, setbacks, last_ignored, guess: None }
+        let mut agent = agent.clone();
+        // Its time limits are shown as they would be after a release.
+        agent
+            .possession()
+            .map(|it| it.since)
+            .inspect(|since| shift_times(&mut agent, Shift::StartLimits(*since, world.now)));
+        Portrait { agent, shared, workspace, setbacks, last_ignored, guess: None }
     }
 
     /// What the agent does, and why.
