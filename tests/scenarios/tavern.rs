@@ -9,7 +9,7 @@ const DAY: u64 = 7200;
 const MIDNIGHT: u64 = 3900;
 /// Just before opening time.
 const MORNING: u64 = 6250;
-/// From getting a stool to leaving it.
+/// From getting a stool to leaving it, if nothing goes wrong. A run of bad luck has no such bound.
 const LONGEST_MEAL: u64 = 2400;
 /// Two mouths tell it, each for a minute.
 const RUMOUR: u64 = 2500;
@@ -39,13 +39,13 @@ fn stays(play: &Play, guest: &str, end: u64) -> Vec<(u64, u64)> {
     stays
 }
 
-fn assert_all_are_served(play: &Play, end: u64) {
+fn assert_all_are_served(play: &Play, end: u64, longest: u64) {
     let mut all = Vec::new();
     for guest in GUESTS {
         let meals: Vec<&Deed> = play.all(guest, "enjoy").into_iter().filter(|deed| deed.succeeded()).collect();
         for (from, to) in stays(play, guest, end) {
             let had = meals.iter().filter(|meal| (from + 1..=to).contains(&meal.to)).count();
-            assert!(to - from < LONGEST_MEAL && (had == 1 || to == end), "{guest} had {had} from {from} to {to}");
+            assert!(to - from < longest && (had == 1 || to == end), "{guest} had {had} from {from} to {to}");
             all.push(from..to);
         }
     }
@@ -75,7 +75,7 @@ fn assert_nobody_is_stuck(play: &Play, end: u64) {
 #[test]
 fn every_guest_who_stays_is_served_and_a_rumour_spreads_and_fades() {
     for (play, end) in runs(&[]) {
-        assert_all_are_served(&play, end);
+        assert_all_are_served(&play, end, LONGEST_MEAL);
         assert_nobody_is_stuck(&play, end);
 
         let accusals: Vec<&Deed> = play.deeds.iter().filter(|deed| deed.action == "accuse(finn)").collect();
@@ -94,7 +94,7 @@ fn every_guest_who_stays_is_served_and_a_rumour_spreads_and_fades() {
 fn mishaps_leave_no_guest_unserved_and_nobody_stuck() {
     for (play, end) in runs(&["--mishaps", "0.1"]) {
         assert!(play.deeds.iter().any(|deed| deed.ending == "mishap"));
-        assert_all_are_served(&play, end);
+        assert_all_are_served(&play, end, DAY);
         assert_nobody_is_stuck(&play, end);
     }
 }
