@@ -146,6 +146,11 @@ impl<T> Layer<T> {
         self.controls.replies.remove(&request)
     }
 
+    pub(crate) fn abandon_question(&mut self, request: RequestId) {
+        self.controls.requests.retain(|id, it| *id != request || it.condition.is_none());
+        self.controls.replies.retain(|id, reply| *id != request || matches!(reply, Reply::Parked(_)));
+    }
+
     /// For a request that has had no reply: whether it has been sent, and whether it needs all else that waits to go with it.
     pub(crate) fn state_of(&self, request: RequestId) -> Option<(bool, bool)> {
         let Request { agent, condition, is_sent } = self.controls.requests.get(&request)?;

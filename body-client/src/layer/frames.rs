@@ -41,6 +41,11 @@ impl<T> Layer<T> {
         // A guess that was taken needs its own time, and thought.
         let has_taken = !self.stream.guesses.taken.is_empty();
         let framing = if framing == Framing::Still && has_taken { Framing::Anticipating } else { framing };
+        self.stream.owes_thought = match framing {
+            Framing::Still => self.waits_for_frame(),
+            Framing::Questions => self.stream.owes_thought,
+            Framing::Plain | Framing::Anticipating => false,
+        };
         let items =
             if framing == Framing::Questions { Default::default() } else { self.take_items(body, time_ms, framing) };
         let (stream, changes) = (&mut self.stream, &mut self.senses.changes);
@@ -177,6 +182,11 @@ impl<T> Layer<T> {
     /// Whether an intention waits for something that the next frame will carry.
     pub(crate) fn has_reply(&self) -> bool {
         self.actions.final_reports(0).next().is_some() || !self.stream.answers.is_empty()
+    }
+
+    /// Whether an intention would go on if there were a further frame.
+    pub(crate) fn waits_for_frame(&self) -> bool {
+        self.stream.owes_thought || self.has_reply()
     }
 
     /// Whether any minds have been told of this layer's world.

@@ -75,6 +75,8 @@ struct Stream {
     refused: BTreeSet<AgentId>,
     answers: Vec<(AgentId, proto::SenseAnswer)>,
     guesses: Guesses,
+    /// A frame in which nobody thinks has carried what an intention waits for, and no other has followed.
+    owes_thought: bool,
     /// The next frame carries the state of the world, and not its changes.
     afresh: bool,
     /// It comes from a save, and has made no frame since.

@@ -218,7 +218,7 @@ impl Session {
         let frames = self.exchange.frames_this_tick;
         if self.unanswered() > 0 {
             Turn::Wait
-        } else if frames > 0 && !(layer.has_reply() && frames < self.options.frames_per_tick) {
+        } else if frames > 0 && !(layer.waits_for_frame() && frames < self.options.frames_per_tick) {
             Turn::Done
         } else if self.is_attached() {
             Turn::Frame
@@ -280,7 +280,7 @@ impl Session {
     /// Between two ticks in real time: sends a further frame, if minds wait for it and have answered all others.
     pub fn reply_at_once<B: Performer>(&mut self, layer: &mut Layer<B::State>, body: &mut B, tick: u64, time_ms: u64) {
         let is_spent = self.exchange.replies_this_tick + 1 >= self.options.frames_per_tick;
-        if self.is_idle() && layer.has_reply() && !self.wants_save && !is_spent {
+        if self.is_idle() && layer.waits_for_frame() && !self.wants_save && !is_spent {
             self.exchange.replies_this_tick += 1;
             self.send_frame(layer, body, (tick, time_ms), self.real_time_framing());
         }

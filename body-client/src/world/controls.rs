@@ -1,14 +1,15 @@
 //! Possessing, parking and asking. A request can be seen through at any point, also in the middle of a tick.
 
+use super::tasks::Queued;
 use super::ticks::Work;
-use super::{Pace, World};
+use super::{Event, Pace, World};
 use crate::layer::Framing;
-use crate::{AgentId, Error, Outcome, Reply, RequestId, Term};
+use crate::{AgentId, Error, Notice, Outcome, Reply, RequestId, Term};
 
 /// How far [`World::pursue`] has come.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pursuit {
-    /// Say what agents perceive now, as at [`Event::Sense`](super::Event::Sense), and pursue it again.
+    /// Say what agents perceive now, as at [`Event::Sense`](Event::Sense), and pursue it again.
     Sense,
     /// Wait for the [bell](World::bell), and pursue it again.
     Waiting,
@@ -17,7 +18,7 @@ pub enum Pursuit {
 }
 
 impl World {
-    /// As [`Layer::possess`](crate::Layer::possess). The agent's actions are [stopped](super::Event::Stop).
+    /// As [`Layer::possess`](crate::Layer::possess). The agent's actions are [stopped](Event::Stop).
     pub fn possess(&mut self, agent: AgentId) {
         self.at_once(|world| {
             if world.layer.name(agent).is_some() && !world.layer.is_possessed(agent) {
@@ -41,7 +42,7 @@ impl World {
         self.layer.is_possessed(agent)
     }
 
-    /// As [`Layer::park`](crate::Layer::park). The agent's actions are [stopped](super::Event::Stop). Either
+    /// As [`Layer::park`](crate::Layer::park). The agent's actions are [stopped](Event::Stop). Either
     /// [`pursue`](World::pursue) the request, or [take its reply](World::take_reply) after a later tick.
     pub fn park(&mut self, agent: AgentId) -> Option<RequestId> {
         let mut request = None;
@@ -61,6 +62,7 @@ impl World {
     /// The reply to a request, if it has come.
     pub fn take_reply(&mut self, request: RequestId) -> Option<Reply> {
         let reply = self.layer.take_reply(request)?;
+        self.progress.sensing_for.take_if(|sensed_for| *sensed_for == request);
         if let Reply::Parked(parked) = &reply
             && let Ok(spawn) = crate::Spawn::unpark(parked)
             && let Some(agent) = self.names.get(&spawn.name).copied().filter(|agent| self.layer.name(*agent).is_none())
@@ -69,6 +71,21 @@ impl World {
             self.tasks.names.iter_mut().for_each(|names| _ = names.remove(&agent));
         }
         Some(reply)
+    }
+
+    /// Gives up an [`ask`](World::ask), so that its reply is not kept. A park cannot be given up.
+    pub fn abandon_question(&mut self, request: RequestId) {
+        self.progress.sensing_for.take_if(|sensed_for| *sensed_for == request);
+        self.layer.abandon_question(request);
+    }
+
+    /// Takes a [`Notice::Trouble`] ahead of the next poll, to tell why a [pursuit](World::pursue) waits.
+    pub fn take_trouble(&mut self) -> Option<String> {
+        let is_trouble = |it: &Queued| matches!(it, Queued::Ready(Event::Notice(Notice::Trouble(_))));
+        match self.tasks.queue.remove(self.tasks.queue.iter().position(is_trouble)?)? {
+            Queued::Ready(Event::Notice(Notice::Trouble(trouble))) => Some(trouble),
+            _ => None,
+        }
     }
 
     /// Takes a request as far as it can go without the game, and without waiting. It needs no tick: no world time
@@ -92,7 +109,7 @@ impl World {
         self.layer.next_action(agent)
     }
 
-    /// As [`Senses::is_due`](crate::Senses::is_due), at an [`Event::Sense`](super::Event::Sense).
+    /// As [`Senses::is_due`](crate::Senses::is_due), at an [`Event::Sense`](Event::Sense).
     pub fn is_due(&self, agent: AgentId, every: f64) -> bool {
         self.layer.senses.is_due(agent, every)
     }
@@ -120,12 +137,12 @@ impl World {
         }
         // A report goes with what its action has changed, and a spawn with what its agent perceives.
         let is_behind = takes_all && (self.layer.has_reply() || !self.layer.senses.have_had_a_round());
-        let is_in_round = self.progress.is_sensing && !self.progress.has_guessed;
-        if is_behind && !is_in_round && !std::mem::replace(&mut self.progress.has_sensed_for_request, true) {
+        let is_in_round = self.progress.is_sensing && !self.progress.has_started;
+        if is_behind && !is_in_round && self.progress.sensing_for.is_none() {
+            self.progress.sensing_for = Some(request);
             self.ask_to_sense();
             return Ok(Some(Pursuit::Sense));
         }
-        self.progress.has_sensed_for_request = false;
         let (now, framing) =
             ((self.tasks.tick, self.tasks.time_ms), if takes_all { Framing::Still } else { Framing::Questions });
         if let Some(connection) = &mut self.connection {

@@ -73,6 +73,7 @@ impl World {
     fn start(&mut self, agent: AgentId, id: u64) -> Option<Event> {
         let (order, task) = self.layer.actions.begun(agent, id)?;
         task.is_with_game = true;
+        self.progress.has_started |= self.progress.is_sensing;
         let action = order.term.clone();
         Some(Event::Start { agent, id, index: self.layer.manifest(agent)?.index_of(&action)?, action })
     }

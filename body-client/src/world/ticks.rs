@@ -3,16 +3,17 @@
 use super::{Attachment, Event, Pace, World};
 use crate::layer::Framing;
 use crate::session::Turn;
-use crate::{Connection, Error, Opening};
+use crate::{Connection, Error, Opening, RequestId};
 
 #[derive(Default)]
 pub(super) struct Progress {
     pub work: Option<Work>,
     /// The game has been told to sense, so a frame is due at the next poll.
     pub is_sensing: bool,
-    /// Guesses have been taken since, and the game has been told to start them.
-    pub has_guessed: bool,
-    pub has_sensed_for_request: bool,
+    /// The game has been told to start actions since: guesses, or those that came while a sense pursued a request.
+    pub has_started: bool,
+    /// The game has been told to sense for this request. Those that its senses make meanwhile cause no further round.
+    pub sensing_for: Option<RequestId>,
     /// A tick in real time has had its frame.
     pub has_sent: bool,
     /// A lockstep tick is not over, though the game may have turned to something else.
@@ -50,7 +51,7 @@ impl World {
 
     pub(super) fn begin(&mut self, work: Work) {
         (self.progress.work, self.progress.is_sensing, self.progress.has_sent) = (Some(work), false, false);
-        self.progress.has_guessed = false;
+        (self.progress.has_started, self.progress.sensing_for) = (false, None);
         if work != Work::Load {
             self.release_orders();
         }
@@ -74,13 +75,13 @@ impl World {
 
     /// With `None` something has changed, and there may be events.
     fn go_on(&mut self, work: Work) -> Result<Option<Event>, Error> {
-        if std::mem::take(&mut self.progress.has_guessed) && self.layer.has_unsensed_report() {
+        if std::mem::take(&mut self.progress.has_started) && self.layer.has_unsensed_report() {
             return Ok(Some(self.ask_to_sense()));
         }
         if self.progress.is_sensing {
-            self.progress.has_guessed = work == Work::Tick(Pace::RealTime) && self.follow_guesses();
-            self.progress.is_sensing = self.progress.has_guessed;
-            return if self.progress.has_guessed { Ok(None) } else { self.send_frame(work).map(|()| None) };
+            self.progress.has_started = work == Work::Tick(Pace::RealTime) && self.follow_guesses();
+            self.progress.is_sensing = self.progress.has_started;
+            return if self.progress.has_started { Ok(None) } else { self.send_frame(work).map(|()| None) };
         }
         self.end_overdue();
         if !self.tasks.queue.is_empty() || self.go_on_loading() {
