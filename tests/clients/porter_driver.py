@@ -49,6 +49,13 @@ def show_face(agent):
     print("face", *levels, *held)
 
 
+def show_solutions(solutions):
+    """How many there are, and then a line for each, with its variables in the order of their names."""
+    print("found", len(solutions))
+    for solution in solutions:
+        print("found", *(f"{name}={value}" for name, value in sorted(solution.items())))
+
+
 def run(world, ticks):
     for _ in ticks:
         world.lockstep(TICK)
@@ -85,6 +92,16 @@ def obey(world, body, command, rest):
             Path(rest).write_bytes(world.save())
         case "load":
             world.load(Path(rest).read_bytes())
+        case "possess":
+            pat.possess()
+        case "release":
+            pat.release()
+        case "park":
+            Path(rest).write_bytes(world.park(pat))
+        case "unpark":
+            world.unpark(Path(rest).read_bytes(), body)
+        case "ask":
+            show_solutions(pat.ask(rest))
         case "forever":
             with suppress(Refused):
                 run(world, iter(int, 1))

@@ -11,6 +11,7 @@ porter_driver.py is the model. A binding's test file imports the tests here, and
 
 It needs the fixtures of tests/clients/conftest.py, and `need_python_package` in its suite. A driver whose arguments are
 not last has PLACE among them. cases/X.txt has the commands of one case, and after a line `---` what the driver prints.
+The commands are those of `obey` in porter_driver.py.
 """
 
 import subprocess
@@ -25,7 +26,7 @@ __all__ = ["test_a_save_crosses_between_bindings_and_places", "test_the_body_con
 HERE = Path(__file__).parent
 MODEL = [sys.executable, HERE / "porter_driver.py"]
 PLACE = "{place}"
-TOLD = ("message ", "face", "refused")
+TOLD = ("message ", "face", "found", "refused")
 
 
 def drive(driver, place, commands):
@@ -41,16 +42,17 @@ def case(name, folder):
     return commands.replace("FOLDER", str(folder)), printed.splitlines()
 
 
-@pytest.mark.parametrize("name", ["day", "saves", "together"])
+@pytest.mark.parametrize("name", ["day", "saves", "together", "controls"])
 def test_the_shared_cases(driver, server, tmp_path, name):
     commands, printed = case(name, tmp_path)
     assert drive(driver, MINDS, commands) == printed
     assert drive(driver, server.url, commands) == printed
 
 
-def test_a_save_crosses_between_bindings_and_places(driver, server, tmp_path):
-    saving, _ = case("saving", tmp_path)
-    loading, printed = case("loading", tmp_path)
+@pytest.mark.parametrize(("first", "second"), [("saving", "loading"), ("parking", "unparking")])
+def test_a_save_crosses_between_bindings_and_places(driver, server, tmp_path, first, second):
+    saving, _ = case(first, tmp_path)
+    loading, printed = case(second, tmp_path)
     for (saver, saved_in), (loader, loaded_in) in [
         ((driver, MINDS), (MODEL, server.url)),
         ((MODEL, server.url), (driver, MINDS)),

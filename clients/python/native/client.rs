@@ -4,19 +4,23 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use body_client::{AgentId, Audience, Connection, Event, GoalId, Message, Outcome, Pace, Spawn, Term, World};
+use body_client::{AgentId, Audience, Connection, Event, GoalId, Message, Outcome, Pace, RequestId};
+use body_client::{Spawn, Term, World};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 
-use crate::events::{Told, told};
+use crate::events::{Told, pursued, told};
 use crate::settings::{Body, Settings, manifest};
 use crate::term::PyTerm;
 use crate::values::{Literal, Reader};
-use crate::{Error, failure};
+use crate::{Error, Refused, failure};
 
 /// A threshold's belief, whether that holds above it, its two levels, and whether it holds.
 type Threshold = (String, bool, f64, f64, bool);
+
+/// An agent, its body, the names of its senses, what each last gave, and their periods if any has one.
+type Sensor<'py> = (u64, Bound<'py, PyAny>, Bound<'py, PyTuple>, Bound<'py, PyList>, Option<Vec<f64>>);
 
 #[pyclass(frozen)]
 pub struct Client {
@@ -42,9 +46,21 @@ fn audience(agent: u64) -> Audience {
     if agent == 0 { Audience::Everyone } else { AgentId(agent).into() }
 }
 
+fn gone() -> PyErr {
+    Error::new_err("its agent is no longer in the world")
+}
+
 impl Client {
     fn world(&self) -> MutexGuard<'_, World> {
         self.world.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn admit(&self, spawn: Spawn) -> PyResult<u64> {
+        let name = spawn.name.clone();
+        let agent = self.world().spawn(spawn);
+        agent
+            .map(|agent| agent.0)
+            .ok_or_else(|| PyValueError::new_err(format!("there is already an agent named {name}")))
     }
 }
 
@@ -84,14 +100,51 @@ impl Client {
         let mut spawn = Spawn::new(name, mind, body);
         (spawn.personality, spawn.beliefs) =
             (personality, Literal::facts(beliefs)?.iter().map(Literal::term).collect());
-        let agent = self.world().spawn(spawn);
-        agent
-            .map(|agent| agent.0)
-            .ok_or_else(|| PyValueError::new_err(format!("there is already an agent named {name}")))
+        self.admit(spawn)
     }
 
     fn despawn(&self, agent: u64) {
         self.world().despawn(AgentId(agent));
+    }
+
+    fn possess(&self, agent: u64) {
+        self.world().possess(AgentId(agent));
+    }
+
+    fn release(&self, agent: u64) {
+        self.world().release(AgentId(agent));
+    }
+
+    fn is_possessed(&self, agent: u64) -> bool {
+        self.world().is_possessed(AgentId(agent))
+    }
+
+    fn park(&self, agent: u64) -> PyResult<u64> {
+        Ok(self.world().park(AgentId(agent)).ok_or_else(gone)?.0)
+    }
+
+    fn unpark(&self, parked: &[u8], body: String) -> PyResult<(u64, String)> {
+        let refusal = |error| Refused::new_err(("bad_save", format!("these bytes are no parked agent: {error}")));
+        let mut spawn = Spawn::unpark(parked).map_err(refusal)?;
+        spawn.body = body;
+        let name = spawn.name.clone();
+        Ok((self.admit(spawn)?, name))
+    }
+
+    fn ask(&self, agent: u64, condition: &str) -> PyResult<u64> {
+        Ok(self.world().ask(AgentId(agent), condition).ok_or_else(gone)?.0)
+    }
+
+    fn abandon_question(&self, request: u64) {
+        self.world().abandon_question(RequestId(request));
+    }
+
+    fn pursue<'py>(&self, py: Python<'py>, request: u64) -> PyResult<Told<'py>> {
+        pursued(py, py.detach(|| self.world().pursue(RequestId(request))).map_err(failure)?)
+    }
+
+    fn take_trouble(&self) -> Option<String> {
+        self.world().take_trouble()
     }
 
     fn forget(&self, name: &str) {
@@ -108,19 +161,24 @@ impl Client {
         Ok(())
     }
 
-    /// Calls the senses of each (agent, body, names of methods, what each last gave).
+    /// Calls the senses of each [`Sensor`] that are due.
     ///
     /// A body's senses count as one, so that a percept which passes from one to another does not flicker.
     fn sense(&self, sensors: &Bound<'_, PyList>) -> PyResult<()> {
         for sensor in sensors {
-            let (agent, body, senses, last): (u64, Bound<'_, PyAny>, Bound<'_, PyTuple>, Bound<'_, PyList>) =
-                sensor.extract()?;
+            let (agent, body, senses, last, periods): Sensor<'_> = sensor.extract()?;
             let (mut percepts, mut has_news) = (Vec::new(), false);
             for (place, sense) in senses.iter_borrowed().enumerate() {
                 if self.world().name(AgentId(agent)).is_none() {
                     break;
                 }
-                let mut sensed = body.call_method0(sense.cast::<PyString>()?)?;
+                let every = periods.as_ref().and_then(|periods| periods.get(place));
+                let is_due = every.is_none_or(|every| self.world().is_due(AgentId(agent), *every));
+                let mut sensed = if is_due {
+                    body.call_method0(sense.cast::<PyString>()?)?
+                } else {
+                    sensors.py().None().into_bound(sensors.py())
+                };
                 has_news |= !sensed.is_none();
                 if senses.len() > 1 {
                     if !sensed.is_none() {
@@ -160,7 +218,7 @@ impl Client {
     ) -> PyResult<(u64, Bound<'py, PyTerm>)> {
         let (py, goal) = (goal.py(), Literal::of(goal)?);
         let id = self.world().add_goal(AgentId(agent), goal.term(), priority);
-        Ok((id.ok_or_else(|| Error::new_err("its agent is no longer in the world"))?.0, goal.into_object(py)?))
+        Ok((id.ok_or_else(gone)?.0, goal.into_object(py)?))
     }
 
     fn goals(&self, agent: u64) -> PyResult<Vec<(u64, PyTerm)>> {
@@ -184,6 +242,10 @@ impl Client {
 
     fn actions(&self, agent: u64) -> PyResult<Vec<PyTerm>> {
         self.world().actions(AgentId(agent)).map(|action| PyTerm::copy_of(action, &[])).collect()
+    }
+
+    fn next_action(&self, agent: u64) -> PyResult<Option<PyTerm>> {
+        self.world().next_action(AgentId(agent)).map(|action| PyTerm::copy_of(action, &[])).transpose()
     }
 
     fn emotions(&self, agent: u64) -> Vec<(String, f64, f64, Vec<Threshold>)> {

@@ -28,5 +28,7 @@ mod _native {
     #[pymodule_export]
     use crate::client::{Bell, Client};
     #[pymodule_export]
+    use crate::settings::body_file;
+    #[pymodule_export]
     use crate::term::{PyTerm, bindings, is_variable, source_of};
 }

@@ -21,6 +21,7 @@ pub struct Settings {
     seed: u64,
     plain_hrp: bool,
     trace: bool,
+    anticipate: bool,
     reload: bool,
     record: Option<PathBuf>,
     frame_steps: u64,
@@ -48,6 +49,7 @@ impl Settings {
         };
         (options.seed, options.plain_hrp, options.trace) = (self.seed, self.plain_hrp, self.trace);
         (options.token, options.ca_cert, options.redial_after) = (self.token, self.ca_cert, Some(World::REDIAL_AFTER));
+        options.anticipate = self.anticipate;
         options.opening = if self.resume { Opening::Resume } else { Opening::NewGame };
         Ok(options)
     }
@@ -55,6 +57,11 @@ impl Settings {
 
 /// A kind's name, and for each action its name, its arity, `atomic`, `fixed` or `open`, and its channels.
 pub type Body = (String, Vec<(String, usize, String, Vec<String>)>);
+
+#[pyfunction]
+pub fn body_file(body: Body) -> String {
+    manifest(body).to_body_file()
+}
 
 pub fn manifest((kind, actions): Body) -> Manifest {
     actions.into_iter().fold(Manifest::new(kind), |manifest, (name, arity, kind, channels)| {

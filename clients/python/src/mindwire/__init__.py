@@ -5,7 +5,7 @@ world, and nothing here may be called from another.
 """
 
 from ._agent import Agent
-from ._body import action, query, sense
+from ._body import action, body_file, query, sense
 from ._clock import tick, wait
 from ._errors import Error, Failed, Refused, TermError
 from ._goal import Goal
@@ -30,6 +30,7 @@ __all__ = [
     "Var",
     "World",
     "action",
+    "body_file",
     "match",
     "query",
     "sense",

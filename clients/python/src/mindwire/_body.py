@@ -1,10 +1,13 @@
 """What a class declares with `@action`, `@sense` and `@query`, and the manifest that follows from it."""
 
 import inspect
+import math
+import numbers
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, overload
 
+from . import _native
 from ._term import Term
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -18,6 +21,12 @@ class _Action:
     name: str | None
     channels: tuple[str, ...]
     is_open: bool
+
+
+@dataclass(frozen=True)
+class _Sense:
+    # 0 is before each frame.
+    every: float
 
 
 @overload
@@ -37,12 +46,24 @@ def action(*channels: Any, open: bool = False, name: str | None = None) -> Any:
     return lambda method: _marked(method, _Action(name, tuple(dict.fromkeys(channels)), open))
 
 
-def sense(method: Sense) -> Sense:
+@overload
+def sense(method: Sense, /) -> Sense: ...
+@overload
+def sense(*, every: float | None = None) -> Callable[[Sense], Sense]: ...
+def sense(method: Any = None, /, *, every: float | None = None) -> Any:
     """Makes a method an automatic sense. Before each frame it returns or yields all that the sense has now.
 
     The mind is sent only what came and went. Returning None says that nothing has changed.
+    With `every` it is called once in so many seconds of world time, and agents take their turns in different ticks.
     """
-    return _marked(method, "sense")
+    if isinstance(method, numbers.Real):
+        raise TypeError(f"a sense's period has a name: write @sense(every={method})")
+    if isinstance(every, bool) or not isinstance(every, numbers.Real | None):
+        raise TypeError(f"every is a number of seconds, as in @sense(every=0.25), not {every!r}")
+    if every is not None and not 0 < every < math.inf:
+        raise ValueError(f"every is a number of seconds above 0, and {every} is not")
+    mark = _Sense(float(every or 0))
+    return (lambda method: _marked(method, mark)) if method is None else _marked(method, mark)
 
 
 def query(method: Query) -> Query:
@@ -53,7 +74,12 @@ def query(method: Query) -> Query:
     return _marked(method, "query")
 
 
-def _marked(method: Method, mark: _Action | str) -> Method:
+def body_file(body: type) -> str:
+    """Gives the text of a `.body` file, by which `mindwire check` and stories know this class's actions."""
+    return _native.body_file(Kind(body).manifest())
+
+
+def _marked(method: Method, mark: _Action | _Sense | str) -> Method:
     if not inspect.isfunction(method):
         raise TypeError(f"only a method can be an action, sense or query, and {method!r} is none")
     setattr(method, _MARK, mark)
@@ -79,7 +105,8 @@ class Kind:
             raise TypeError(f"a world's bodies are classes, and {body!r} is none")
         self.name = body.__name__.lower()
         self.abilities: list[Ability] = []
-        self.senses: list[str] = []
+        # Each with its period.
+        self.senses: dict[str, float] = {}
         self.queries: list[str] = []
         members = [member for base in reversed(body.__mro__) for member in vars(base).items()]
         marks = {name: getattr(it, _MARK) for name, it in members if inspect.isfunction(it) and hasattr(it, _MARK)}
@@ -87,9 +114,12 @@ class Kind:
             if isinstance(mark, _Action):
                 self._add_action(body, name, mark)
             elif inspect.iscoroutinefunction(getattr(body, name)) or inspect.isasyncgenfunction(getattr(body, name)):
-                raise TypeError(f"{body.__name__}.{name} is a {mark}, which answers at once: leave out `async`")
+                what = "sense" if isinstance(mark, _Sense) else mark
+                raise TypeError(f"{body.__name__}.{name} is a {what}, which answers at once: leave out `async`")
+            elif isinstance(mark, _Sense):
+                self.senses[name] = mark.every
             else:
-                (self.senses if mark == "sense" else self.queries).append(name)
+                self.queries.append(name)
 
     def _add_action(self, body: type, method: str, mark: _Action) -> None:
         function, place = getattr(body, method), f"{body.__name__}.{method}"

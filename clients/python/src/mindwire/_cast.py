@@ -8,10 +8,11 @@ from typing import Any
 from ._actions import Actions
 from ._agent import Agent
 from ._body import Kind
-from ._errors import log
+from ._errors import Error, log
 from ._goal import Outcome
 from ._native import Client
 from ._news import Message
+from ._runner import Runner, Work
 from ._term import Term, Value
 
 MAX_UNREAD_MESSAGES = 100_000
@@ -27,17 +28,16 @@ Trace = Callable[[dict[str, Any]], object]
 class Cast:
     """Each method whose name begins with `on_` takes the client's event of that name."""
 
-    def __init__(self, client: Client, kinds: dict[type, Kind], trace: Trace | None) -> None:
-        self._client, self._kinds, self._trace = client, kinds, trace
+    def __init__(self, client: Client, runner: Runner, kinds: dict[type, Kind], trace: Trace | None) -> None:
+        self._client, self.runner, self._kinds, self._trace = client, runner, kinds, trace
         self.agents: dict[str, Agent] = {}
         self.actions = Actions(client)
         self.messages: deque[Message] = deque(maxlen=MAX_UNREAD_MESSAGES)
         self.save = b""
-        self.trouble = ""
         # Until then, minds that attach are no news.
         self.was_attached = False
         self._by_id: dict[int, Agent] = {}
-        self._sensors: dict[int, tuple[int, object, tuple[str, ...], list[object]]] = {}
+        self._sensors: dict[int, tuple[int, object, tuple[str, ...], list[object], list[float] | None]] = {}
         self._problems = 0
         self.on_cancel, self.on_stop = self.actions.cancel, self.actions.stop
         self._handlers = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
@@ -59,15 +59,25 @@ class Cast:
     def spawn(
         self, name: str, mind: str, body: object, traits: Mapping[str, float], beliefs: Iterable[Term | str]
     ) -> Agent:
-        kind = _NO_BODY if body is None else self._kind_of(body)
+        kind = self._kind_of(body)
         id = self._client.spawn(name, mind, "" if body is None else kind.name, list(traits.items()), beliefs)
-        agent = self.agents[name] = self._by_id[id] = Agent(self._client, id, name, body, kind)
+        return self._admit(id, name, body, kind)
+
+    def unpark(self, parked: bytes, body: object) -> Agent:
+        kind = self._kind_of(body)
+        return self._admit(*self._client.unpark(parked, "" if body is None else kind.name), body, kind)
+
+    def _admit(self, id: int, name: str, body: object, kind: Kind) -> Agent:
+        agent = self.agents[name] = self._by_id[id] = Agent(self._client, self, id, name, body, kind)
         if kind.senses:
-            self._sensors[id] = (id, body, tuple(kind.senses), [None] * len(kind.senses))
+            periods = list(kind.senses.values()) if any(kind.senses.values()) else None
+            self._sensors[id] = (id, body, tuple(kind.senses), [None] * len(kind.senses), periods)
         agent._take_loaded_goals()
         return agent
 
     def _kind_of(self, body: object) -> Kind:
+        if body is None:
+            return _NO_BODY
         if isinstance(body, type):
             raise TypeError(f"a body is an object, not a class: write {body.__name__}(...)")
         for base in type(body).__mro__:
@@ -77,16 +87,71 @@ class Cast:
 
     def despawn(self, agent: Agent) -> None:
         if self.agents.get(agent.name) is agent:
-            del self.agents[agent.name], self._by_id[agent._id]
-            self._sensors.pop(agent._id, None)
             self._client.despawn(agent._id)
+            self._remove(agent)
+
+    def park(self, agent: Agent) -> Work[bytes]:
+        if not isinstance(agent, Agent):
+            raise TypeError(f"park takes an Agent, not {type(agent).__name__}")
+        if agent._cast is not self:
+            raise ValueError(f"{agent.name} is an agent of another world")
+        if agent._parking is None:
+            agent._check_alive()
+            agent._parking = self._client.park(agent._id)
+        try:
+            self.stop_actions(agent)
+            parked: bytes = yield from self._pursue(agent._parking, f"{agent.name} cannot be parked")
+        except Error:
+            agent._parking = None
+            raise
+        finally:
+            self._remove(agent)
+        agent._parking = None
+        return parked
+
+    def ask(self, agent: Agent, condition: Term | str) -> Work[list[dict[str, Value]]]:
+        if not isinstance(condition, Term | str):
+            raise TypeError(f"a condition is a str or a Term, not {type(condition).__name__}")
+        agent._check_alive()
+        request = self._client.ask(agent._id, str(condition))
+        try:
+            solutions: list[dict[str, Value]] = yield from self._pursue(
+                request, f"cannot ask {agent.name} `{condition}`"
+            )
+            return solutions
+        finally:
+            self._client.abandon_question(request)
+
+    def _pursue(self, request: int, refusal: str) -> Work[Any]:
+        while True:
+            match self._client.pursue(request):
+                case "done", (reply,):
+                    return reply
+                case "refused", (cause,):
+                    raise Error(f"{refusal}: {cause}")
+                case "sense", _:
+                    self.on_sense()
+                case _:
+                    while trouble := self._client.take_trouble():
+                        self.on_trouble(trouble)
+                    yield
+
+    def _remove(self, agent: Agent) -> None:
+        if self._by_id.pop(agent._id, None):
+            self._sensors.pop(agent._id, None)
+            # Its name is free as soon as its mind has come.
+            if self.agents.get(agent.name) is agent:
+                del self.agents[agent.name]
             self.dismiss(agent)
+
+    def stop_actions(self, agent: Agent) -> None:
+        for id in list(agent._running):
+            self.actions.stop(id)
 
     def dismiss(self, agent: Agent) -> None:
         """The game sees its actions and goals end at once, and not at the next poll."""
         agent._is_alive = False
-        for id in list(agent._running):
-            self.actions.stop(id)
+        self.stop_actions(agent)
         while agent._goals:
             agent._goals.popitem()[1]._end("dropped")
 
@@ -97,8 +162,8 @@ class Cast:
         self._client.sense(list(self._sensors.values()))
 
     def on_query(self, id: int, pattern: Term | None) -> None:
-        agent = self._by_id[id]
-        if pattern is None or pattern.name not in agent._kind.queries:
+        agent = self._by_id.get(id)
+        if agent is None or pattern is None or pattern.name not in agent._kind.queries:
             return
         try:
             self._client.answer(getattr(agent._body, pattern.name)(pattern))
@@ -133,7 +198,7 @@ class Cast:
 
     def on_trouble(self, trouble: str) -> None:
         log.warning("%s", trouble)
-        self.trouble = trouble
+        self.runner.trouble = trouble
 
     def on_attached(self, is_exact: bool, remembers: bool) -> None:
         if is_exact:
@@ -142,7 +207,7 @@ class Cast:
             log.warning(
                 "the world has resynced, %s", "with its memories" if remembers else "and its minds start afresh"
             )
-        self.was_attached, self.trouble = True, ""
+        self.was_attached, self.runner.trouble = True, ""
 
     def on_reloaded(self, mind: str) -> None:
         log.info("reloaded the mind `%s`", mind)

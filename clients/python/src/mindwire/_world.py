@@ -1,13 +1,10 @@
 """What a game holds: its agents, and the calls that move them on."""
 
 import asyncio
-import math
 import numbers
 import os
-import time
-from collections.abc import Generator, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from types import MappingProxyType
 
@@ -18,14 +15,12 @@ from ._clock import checked_seconds
 from ._errors import Error
 from ._native import Client
 from ._news import Message
+from ._runner import Runner, Work
 from ._term import Term
 
 # How long closing waits for the server to take the last frames, in seconds.
 _FAREWELL = 1
 _EVERYBODY = 0
-
-# It yields when the minds must be waited for. So a plain loop and asyncio share every line, and either may give up.
-_Work = Generator[None, None, None]
 
 
 def _count(name: str, given: int) -> int:
@@ -51,6 +46,7 @@ class World:
         seed: The same programs, seed and frames give the same answers.
         plain_hrp: Run behaviors as plain HRP, the control for SF-HRP.
         trace: Gets a dict for each thing that a body or a mind does.
+        anticipate: In real time, start the action that a mind has foreseen in the tick in which the last one succeeds.
         reload: Take up each program that is saved in the folder `minds`.
         record: A file or a folder to record the minds in this process, for `mindwire replay`.
         frame_steps: The steps that all minds in this process may take in one frame.
@@ -70,6 +66,7 @@ class World:
         seed: int = 1,
         plain_hrp: bool = False,
         trace: Trace | None = None,
+        anticipate: bool = True,
         reload: bool = False,
         record: str | os.PathLike[str] | None = None,
         frame_steps: int | None = None,
@@ -101,20 +98,17 @@ class World:
             "seed": _count("seed", seed),
             "plain_hrp": bool(plain_hrp),
             "trace": trace is not None,
+            "anticipate": bool(anticipate),
             "reload": bool(reload),
             "record": record,
             "frame_steps": _count("frame_steps", frame_steps or 0),
             "threads": _count("threads", threads),
         }
         self._client = Client(settings, [kind.manifest() for kind in kinds.values()])
-        self._cast = Cast(self._client, kinds, trace)
-        self._bell = self._client.bell()
+        self._runner = Runner(self._client, self._url)
+        self._cast = Cast(self._client, self._runner, kinds, trace)
         self._inspector: str | None = None
-        # asyncio's own threads may all be busy with the game's work. This one starts when it is first needed.
-        self._waiter = ThreadPoolExecutor(1, "mindwire")
         self._is_closed = False
-        self._is_running = False
-        self._turn = asyncio.Lock()
 
     @property
     def time(self) -> float:
@@ -151,6 +145,27 @@ class World:
         """Removes an agent. Its actions are cancelled at once, and its goals are dropped."""
         self._cast.despawn(agent)
 
+    def park(self, agent: Agent, timeout: float | None = 30) -> bytes:
+        """Removes an agent as `despawn` does, and gives its mind for `unpark`. It needs no tick.
+
+        After a `TimeoutError` the agent is gone all the same, and the next call for it goes on waiting for its mind.
+        """
+        return self._runner.block_on(self._cast.park(agent), timeout)
+
+    async def park_async(self, agent: Agent, timeout: float | None = 30) -> bytes:
+        """`park` for asyncio."""
+        return await self._runner.wait_for(self._cast.park(agent), timeout)
+
+    def unpark(self, parked: bytes, body: object) -> Agent:
+        """Adds the agent that `park` gave, in any world, with its name and its mind. With None it has no body.
+
+        Other bytes raise `Refused`. If the minds refuse it, it stands idle, as after `spawn`.
+        """
+        if not isinstance(parked, bytes | bytearray | memoryview):
+            raise TypeError(f"a parked agent is bytes, not {type(parked).__name__}")
+        self._client.check()
+        return self._cast.unpark(bytes(parked), body)
+
     def forget(self, name: str) -> None:
         """Discards a dormant mind: one that the server remembers from before a resume or a load, and no spawn took.
 
@@ -186,9 +201,8 @@ class World:
         A server's answers take effect in a later tick. It does nothing while another task awaits this world.
         """
         seconds = checked_seconds(seconds)
-        self._check_outside()
-        if not self._turn.locked():
-            self._go_on(self._tick(seconds, is_lockstep=False))
+        self._runner.check_outside()
+        self._runner.begin(self._tick(seconds, is_lockstep=False))
 
     def lockstep(self, seconds: float, timeout: float | None = None) -> None:
         """A tick that waits for the minds, and for a server. Runs that use only this repeat exactly.
@@ -245,7 +259,7 @@ class World:
 
     async def __aexit__(self, *exception: object) -> None:
         self._end()
-        await asyncio.get_running_loop().run_in_executor(self._waiter, self._client.say_goodbye, _FAREWELL)
+        await asyncio.get_running_loop().run_in_executor(self._runner.waiter, self._client.say_goodbye, _FAREWELL)
 
     def _end(self) -> None:
         self._is_closed = True
@@ -256,7 +270,7 @@ class World:
         with suppress(Error):
             self._cast.run()
 
-    def _tick(self, seconds: float, *, is_lockstep: bool) -> _Work:
+    def _tick(self, seconds: float, *, is_lockstep: bool) -> Work[None]:
         if self._client.tick(seconds, is_lockstep):
             self._cast.actions.set_clock(seconds)
             self._cast.actions.advance()
@@ -268,7 +282,7 @@ class World:
             if not self._is_closed:
                 raise
 
-    def _save(self) -> _Work:
+    def _save(self) -> Work[None]:
         self._client.save()
         while not self._cast.run():
             yield
@@ -277,7 +291,7 @@ class World:
         save, self._cast.save = self._cast.save, b""
         return save
 
-    def _load(self, save: bytes) -> _Work:
+    def _load(self, save: bytes) -> Work[None]:
         if not isinstance(save, bytes | bytearray | memoryview):
             raise TypeError(f"a save is bytes, not {type(save).__name__}")
         was_attached, self._cast.was_attached = self._cast.was_attached, False
@@ -289,43 +303,10 @@ class World:
             self._client.abandon_load()
             self._cast.was_attached |= was_attached
 
-    def _check_outside(self) -> None:
-        if self._is_running:
-            raise RuntimeError("a world cannot be stepped, saved or loaded from its own actions and senses")
+    def _block_on(self, work: Work[None], timeout: float | None) -> None:
+        self._runner.check_outside()
+        self._runner.block_on(work, timeout)
 
-    def _go_on(self, work: _Work) -> bool:
-        """Says whether the minds must be waited for."""
-        self._client.check()
-        self._is_running = True
-        try:
-            return next(work, False) is None
-        finally:
-            self._is_running = False
-
-    def _block_on(self, work: _Work, timeout: float | None) -> None:
-        self._check_outside()
-        if self._turn.locked():
-            raise RuntimeError("another task awaits this world, so use the call that ends in _async")
-        start = time.monotonic()
-        with closing(work):
-            while self._go_on(work):
-                self._bell.wait(self._patience(start, timeout))
-
-    async def _await(self, work: _Work, timeout: float | None) -> None:
-        self._check_outside()
-        start = time.monotonic()
-        async with self._turn:
-            # Minds in the process never make it wait, and other tasks need their turn.
-            await asyncio.sleep(0)
-            with closing(work):
-                while self._go_on(work):
-                    patience = self._patience(start, timeout)
-                    await asyncio.get_running_loop().run_in_executor(self._waiter, self._bell.wait, patience)
-
-    def _patience(self, start: float, timeout: float | None) -> float:
-        """How long to wait for the bell."""
-        left = math.inf if timeout is None else start + timeout - time.monotonic()
-        if left <= 0:
-            cause = f": {self._cast.trouble}" if self._cast.trouble else ""
-            raise TimeoutError(f"the mind server at {self._url} has not answered within {timeout} s{cause}")
-        return left
+    async def _await(self, work: Work[None], timeout: float | None) -> None:
+        self._runner.check_outside()
+        await self._runner.wait_for(work, timeout)

@@ -101,8 +101,9 @@ class AttachResponse(_message.Message):
     def __init__(self, welcome: _Optional[_Union[Welcome, _Mapping]] = ..., frame: _Optional[_Union[MindFrame, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., part: _Optional[_Union[Part, _Mapping]] = ...) -> None: ...
 
 class BodyFrame(_message.Message):
-    __slots__ = ["answers", "bodies", "despawns", "events", "farewell", "forget", "forget_all", "goals", "messages", "number", "packed_events", "packed_percepts", "packed_reports", "percepts", "reports", "save", "spawns", "tick", "time_ms", "unanswered"]
+    __slots__ = ["answers", "anticipate", "bodies", "despawns", "events", "farewell", "forget", "forget_all", "goals", "messages", "number", "packed_events", "packed_percepts", "packed_reports", "parks", "percepts", "possessions", "questions", "reports", "save", "spawns", "still", "taken", "tick", "time_ms", "unanswered"]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    ANTICIPATE_FIELD_NUMBER: _ClassVar[int]
     BODIES_FIELD_NUMBER: _ClassVar[int]
     DESPAWNS_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
@@ -115,14 +116,20 @@ class BodyFrame(_message.Message):
     PACKED_EVENTS_FIELD_NUMBER: _ClassVar[int]
     PACKED_PERCEPTS_FIELD_NUMBER: _ClassVar[int]
     PACKED_REPORTS_FIELD_NUMBER: _ClassVar[int]
+    PARKS_FIELD_NUMBER: _ClassVar[int]
     PERCEPTS_FIELD_NUMBER: _ClassVar[int]
+    POSSESSIONS_FIELD_NUMBER: _ClassVar[int]
+    QUESTIONS_FIELD_NUMBER: _ClassVar[int]
     REPORTS_FIELD_NUMBER: _ClassVar[int]
     SAVE_FIELD_NUMBER: _ClassVar[int]
     SPAWNS_FIELD_NUMBER: _ClassVar[int]
+    STILL_FIELD_NUMBER: _ClassVar[int]
+    TAKEN_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
     TIME_MS_FIELD_NUMBER: _ClassVar[int]
     UNANSWERED_FIELD_NUMBER: _ClassVar[int]
     answers: _containers.RepeatedCompositeFieldContainer[SenseAnswer]
+    anticipate: bool
     bodies: _containers.RepeatedCompositeFieldContainer[Manifest]
     despawns: _containers.RepeatedScalarFieldContainer[int]
     events: _containers.RepeatedCompositeFieldContainer[SenseEvent]
@@ -135,14 +142,19 @@ class BodyFrame(_message.Message):
     packed_events: Packed
     packed_percepts: Packed
     packed_reports: Packed
+    parks: _containers.RepeatedScalarFieldContainer[int]
     percepts: _containers.RepeatedCompositeFieldContainer[Percept]
+    possessions: _containers.RepeatedCompositeFieldContainer[Possession]
+    questions: _containers.RepeatedCompositeFieldContainer[Question]
     reports: _containers.RepeatedCompositeFieldContainer[ActionReport]
     save: bool
     spawns: _containers.RepeatedCompositeFieldContainer[Spawn]
+    still: bool
+    taken: _containers.RepeatedCompositeFieldContainer[TakenStep]
     tick: int
     time_ms: int
     unanswered: int
-    def __init__(self, number: _Optional[int] = ..., tick: _Optional[int] = ..., time_ms: _Optional[int] = ..., despawns: _Optional[_Iterable[int]] = ..., spawns: _Optional[_Iterable[_Union[Spawn, _Mapping]]] = ..., percepts: _Optional[_Iterable[_Union[Percept, _Mapping]]] = ..., events: _Optional[_Iterable[_Union[SenseEvent, _Mapping]]] = ..., reports: _Optional[_Iterable[_Union[ActionReport, _Mapping]]] = ..., answers: _Optional[_Iterable[_Union[SenseAnswer, _Mapping]]] = ..., goals: _Optional[_Iterable[_Union[GoalChange, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., unanswered: _Optional[int] = ..., save: bool = ..., farewell: bool = ..., packed_percepts: _Optional[_Union[Packed, _Mapping]] = ..., packed_events: _Optional[_Union[Packed, _Mapping]] = ..., packed_reports: _Optional[_Union[Packed, _Mapping]] = ..., forget: _Optional[_Iterable[str]] = ..., forget_all: bool = ..., bodies: _Optional[_Iterable[_Union[Manifest, _Mapping]]] = ...) -> None: ...
+    def __init__(self, number: _Optional[int] = ..., tick: _Optional[int] = ..., time_ms: _Optional[int] = ..., despawns: _Optional[_Iterable[int]] = ..., spawns: _Optional[_Iterable[_Union[Spawn, _Mapping]]] = ..., percepts: _Optional[_Iterable[_Union[Percept, _Mapping]]] = ..., events: _Optional[_Iterable[_Union[SenseEvent, _Mapping]]] = ..., reports: _Optional[_Iterable[_Union[ActionReport, _Mapping]]] = ..., answers: _Optional[_Iterable[_Union[SenseAnswer, _Mapping]]] = ..., goals: _Optional[_Iterable[_Union[GoalChange, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., unanswered: _Optional[int] = ..., save: bool = ..., farewell: bool = ..., packed_percepts: _Optional[_Union[Packed, _Mapping]] = ..., packed_events: _Optional[_Union[Packed, _Mapping]] = ..., packed_reports: _Optional[_Union[Packed, _Mapping]] = ..., forget: _Optional[_Iterable[str]] = ..., forget_all: bool = ..., bodies: _Optional[_Iterable[_Union[Manifest, _Mapping]]] = ..., anticipate: bool = ..., taken: _Optional[_Iterable[_Union[TakenStep, _Mapping]]] = ..., possessions: _Optional[_Iterable[_Union[Possession, _Mapping]]] = ..., parks: _Optional[_Iterable[int]] = ..., questions: _Optional[_Iterable[_Union[Question, _Mapping]]] = ..., still: bool = ...) -> None: ...
 
 class Command(_message.Message):
     __slots__ = ["agent", "cancel", "flush", "start"]
@@ -212,8 +224,31 @@ class GoalOutcome(_message.Message):
     reason: Term
     def __init__(self, agent: _Optional[int] = ..., id: _Optional[int] = ..., ending: _Optional[_Union[GoalEnding, str]] = ..., reason: _Optional[_Union[Term, _Mapping]] = ...) -> None: ...
 
+class Guess(_message.Message):
+    __slots__ = ["agent", "depends_on", "depends_on_all", "steps", "until_ms"]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    DEPENDS_ON_ALL_FIELD_NUMBER: _ClassVar[int]
+    DEPENDS_ON_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_MS_FIELD_NUMBER: _ClassVar[int]
+    agent: int
+    depends_on: _containers.RepeatedCompositeFieldContainer[PerceptSpec]
+    depends_on_all: bool
+    steps: _containers.RepeatedCompositeFieldContainer[GuessStep]
+    until_ms: int
+    def __init__(self, agent: _Optional[int] = ..., steps: _Optional[_Iterable[_Union[GuessStep, _Mapping]]] = ..., depends_on: _Optional[_Iterable[_Union[PerceptSpec, _Mapping]]] = ..., depends_on_all: bool = ..., until_ms: _Optional[int] = ...) -> None: ...
+
+class GuessStep(_message.Message):
+    __slots__ = ["after", "starts"]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    STARTS_FIELD_NUMBER: _ClassVar[int]
+    after: int
+    starts: _containers.RepeatedCompositeFieldContainer[StartAction]
+    def __init__(self, after: _Optional[int] = ..., starts: _Optional[_Iterable[_Union[StartAction, _Mapping]]] = ...) -> None: ...
+
 class Hello(_message.Message):
-    __slots__ = ["bodies", "dial", "epoch", "instance", "last_action", "opening", "packed", "part_bytes", "plain_hrp", "protocol_version", "recovery", "save", "seed", "token", "trace", "transient", "world_id"]
+    __slots__ = ["anticipation", "bodies", "dial", "epoch", "instance", "last_action", "opening", "packed", "part_bytes", "plain_hrp", "protocol_version", "recovery", "save", "seed", "token", "trace", "transient", "world_id"]
+    ANTICIPATION_FIELD_NUMBER: _ClassVar[int]
     BODIES_FIELD_NUMBER: _ClassVar[int]
     DIAL_FIELD_NUMBER: _ClassVar[int]
     EPOCH_FIELD_NUMBER: _ClassVar[int]
@@ -231,6 +266,7 @@ class Hello(_message.Message):
     TRACE_FIELD_NUMBER: _ClassVar[int]
     TRANSIENT_FIELD_NUMBER: _ClassVar[int]
     WORLD_ID_FIELD_NUMBER: _ClassVar[int]
+    anticipation: bool
     bodies: _containers.RepeatedCompositeFieldContainer[Manifest]
     dial: int
     epoch: int
@@ -248,7 +284,7 @@ class Hello(_message.Message):
     trace: bool
     transient: bool
     world_id: str
-    def __init__(self, protocol_version: _Optional[int] = ..., world_id: _Optional[str] = ..., seed: _Optional[int] = ..., bodies: _Optional[_Iterable[_Union[Manifest, _Mapping]]] = ..., plain_hrp: bool = ..., trace: bool = ..., token: _Optional[str] = ..., part_bytes: _Optional[int] = ..., opening: _Optional[_Union[Opening, str]] = ..., instance: _Optional[int] = ..., epoch: _Optional[int] = ..., recovery: _Optional[_Union[Recovery, _Mapping]] = ..., save: _Optional[bytes] = ..., last_action: _Optional[int] = ..., dial: _Optional[int] = ..., packed: bool = ..., transient: bool = ...) -> None: ...
+    def __init__(self, protocol_version: _Optional[int] = ..., world_id: _Optional[str] = ..., seed: _Optional[int] = ..., bodies: _Optional[_Iterable[_Union[Manifest, _Mapping]]] = ..., plain_hrp: bool = ..., trace: bool = ..., token: _Optional[str] = ..., part_bytes: _Optional[int] = ..., opening: _Optional[_Union[Opening, str]] = ..., instance: _Optional[int] = ..., epoch: _Optional[int] = ..., recovery: _Optional[_Union[Recovery, _Mapping]] = ..., save: _Optional[bytes] = ..., last_action: _Optional[int] = ..., dial: _Optional[int] = ..., packed: bool = ..., transient: bool = ..., anticipation: bool = ...) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ["frame_bytes", "frames_in_flight", "part_bytes", "term_depth"]
@@ -285,10 +321,11 @@ class Message(_message.Message):
     def __init__(self, sender: _Optional[str] = ..., receiver: _Optional[str] = ..., performative: _Optional[str] = ..., content: _Optional[_Union[Term, _Mapping]] = ...) -> None: ...
 
 class MindFrame(_message.Message):
-    __slots__ = ["commands", "durable_through", "emotions", "mark", "messages", "number", "outcomes", "packed_commands", "packed_emotions", "packed_phases", "phases", "printed", "problems", "queries", "save", "trace"]
+    __slots__ = ["commands", "durable_through", "emotions", "guesses", "mark", "messages", "number", "outcomes", "packed_commands", "packed_emotions", "packed_phases", "parked", "phases", "printed", "problems", "queries", "replies", "save", "trace"]
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
     DURABLE_THROUGH_FIELD_NUMBER: _ClassVar[int]
     EMOTIONS_FIELD_NUMBER: _ClassVar[int]
+    GUESSES_FIELD_NUMBER: _ClassVar[int]
     MARK_FIELD_NUMBER: _ClassVar[int]
     MESSAGES_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
@@ -296,15 +333,18 @@ class MindFrame(_message.Message):
     PACKED_COMMANDS_FIELD_NUMBER: _ClassVar[int]
     PACKED_EMOTIONS_FIELD_NUMBER: _ClassVar[int]
     PACKED_PHASES_FIELD_NUMBER: _ClassVar[int]
+    PARKED_FIELD_NUMBER: _ClassVar[int]
     PHASES_FIELD_NUMBER: _ClassVar[int]
     PRINTED_FIELD_NUMBER: _ClassVar[int]
     PROBLEMS_FIELD_NUMBER: _ClassVar[int]
     QUERIES_FIELD_NUMBER: _ClassVar[int]
+    REPLIES_FIELD_NUMBER: _ClassVar[int]
     SAVE_FIELD_NUMBER: _ClassVar[int]
     TRACE_FIELD_NUMBER: _ClassVar[int]
     commands: _containers.RepeatedCompositeFieldContainer[Command]
     durable_through: int
     emotions: _containers.RepeatedCompositeFieldContainer[EmotionChange]
+    guesses: _containers.RepeatedCompositeFieldContainer[Guess]
     mark: bytes
     messages: _containers.RepeatedCompositeFieldContainer[Message]
     number: int
@@ -312,13 +352,15 @@ class MindFrame(_message.Message):
     packed_commands: Packed
     packed_emotions: Packed
     packed_phases: Packed
+    parked: _containers.RepeatedCompositeFieldContainer[ParkedMind]
     phases: _containers.RepeatedCompositeFieldContainer[PhaseChange]
     printed: _containers.RepeatedCompositeFieldContainer[Printed]
     problems: _containers.RepeatedCompositeFieldContainer[Problem]
     queries: _containers.RepeatedCompositeFieldContainer[SenseQuery]
+    replies: _containers.RepeatedCompositeFieldContainer[Reply]
     save: bytes
     trace: _containers.RepeatedCompositeFieldContainer[TraceEntry]
-    def __init__(self, number: _Optional[int] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., queries: _Optional[_Iterable[_Union[SenseQuery, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[GoalOutcome, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., emotions: _Optional[_Iterable[_Union[EmotionChange, _Mapping]]] = ..., phases: _Optional[_Iterable[_Union[PhaseChange, _Mapping]]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., printed: _Optional[_Iterable[_Union[Printed, _Mapping]]] = ..., trace: _Optional[_Iterable[_Union[TraceEntry, _Mapping]]] = ..., durable_through: _Optional[int] = ..., mark: _Optional[bytes] = ..., save: _Optional[bytes] = ..., packed_commands: _Optional[_Union[Packed, _Mapping]] = ..., packed_emotions: _Optional[_Union[Packed, _Mapping]] = ..., packed_phases: _Optional[_Union[Packed, _Mapping]] = ...) -> None: ...
+    def __init__(self, number: _Optional[int] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., queries: _Optional[_Iterable[_Union[SenseQuery, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[GoalOutcome, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., emotions: _Optional[_Iterable[_Union[EmotionChange, _Mapping]]] = ..., phases: _Optional[_Iterable[_Union[PhaseChange, _Mapping]]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., printed: _Optional[_Iterable[_Union[Printed, _Mapping]]] = ..., trace: _Optional[_Iterable[_Union[TraceEntry, _Mapping]]] = ..., durable_through: _Optional[int] = ..., mark: _Optional[bytes] = ..., save: _Optional[bytes] = ..., packed_commands: _Optional[_Union[Packed, _Mapping]] = ..., packed_emotions: _Optional[_Union[Packed, _Mapping]] = ..., packed_phases: _Optional[_Union[Packed, _Mapping]] = ..., guesses: _Optional[_Iterable[_Union[Guess, _Mapping]]] = ..., parked: _Optional[_Iterable[_Union[ParkedMind, _Mapping]]] = ..., replies: _Optional[_Iterable[_Union[Reply, _Mapping]]] = ...) -> None: ...
 
 class Packed(_message.Message):
     __slots__ = ["codes", "ids", "numbers", "symbol_bytes", "symbols"]
@@ -333,6 +375,14 @@ class Packed(_message.Message):
     symbol_bytes: _containers.RepeatedScalarFieldContainer[int]
     symbols: str
     def __init__(self, symbols: _Optional[str] = ..., symbol_bytes: _Optional[_Iterable[int]] = ..., ids: _Optional[_Iterable[int]] = ..., codes: _Optional[_Iterable[int]] = ..., numbers: _Optional[_Iterable[float]] = ...) -> None: ...
+
+class ParkedMind(_message.Message):
+    __slots__ = ["agent", "mind"]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    MIND_FIELD_NUMBER: _ClassVar[int]
+    agent: int
+    mind: bytes
+    def __init__(self, agent: _Optional[int] = ..., mind: _Optional[bytes] = ...) -> None: ...
 
 class Part(_message.Message):
     __slots__ = ["data", "token", "total_bytes"]
@@ -372,6 +422,14 @@ class PhaseChange(_message.Message):
     phase: str
     def __init__(self, agent: _Optional[int] = ..., behavior: _Optional[str] = ..., phase: _Optional[str] = ...) -> None: ...
 
+class Possession(_message.Message):
+    __slots__ = ["agent", "released"]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    RELEASED_FIELD_NUMBER: _ClassVar[int]
+    agent: int
+    released: bool
+    def __init__(self, agent: _Optional[int] = ..., released: bool = ...) -> None: ...
+
 class Printed(_message.Message):
     __slots__ = ["agent", "text"]
     AGENT_FIELD_NUMBER: _ClassVar[int]
@@ -404,6 +462,16 @@ class Problem(_message.Message):
     message: str
     def __init__(self, kind: _Optional[_Union[ProblemKind, str]] = ..., agent: _Optional[int] = ..., message: _Optional[str] = ...) -> None: ...
 
+class Question(_message.Message):
+    __slots__ = ["agent", "condition", "id"]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    CONDITION_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    agent: int
+    condition: str
+    id: int
+    def __init__(self, id: _Optional[int] = ..., agent: _Optional[int] = ..., condition: _Optional[str] = ...) -> None: ...
+
 class Recovery(_message.Message):
     __slots__ = ["answered", "first_kept", "mark"]
     ANSWERED_FIELD_NUMBER: _ClassVar[int]
@@ -421,6 +489,18 @@ class Refusal(_message.Message):
     kind: RefusalKind
     message: str
     def __init__(self, kind: _Optional[_Union[RefusalKind, str]] = ..., message: _Optional[str] = ...) -> None: ...
+
+class Reply(_message.Message):
+    __slots__ = ["error", "id", "solutions", "variables"]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    SOLUTIONS_FIELD_NUMBER: _ClassVar[int]
+    VARIABLES_FIELD_NUMBER: _ClassVar[int]
+    error: str
+    id: int
+    solutions: _containers.RepeatedCompositeFieldContainer[Term]
+    variables: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[int] = ..., variables: _Optional[_Iterable[str]] = ..., solutions: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., error: _Optional[str] = ...) -> None: ...
 
 class SenseAnswer(_message.Message):
     __slots__ = ["matches", "query"]
@@ -449,13 +529,14 @@ class SenseQuery(_message.Message):
     def __init__(self, id: _Optional[int] = ..., agent: _Optional[int] = ..., pattern: _Optional[_Union[Term, _Mapping]] = ...) -> None: ...
 
 class Spawn(_message.Message):
-    __slots__ = ["agent", "beliefs", "body", "goals", "mind", "name", "personality"]
+    __slots__ = ["agent", "beliefs", "body", "goals", "mind", "name", "parked", "personality"]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     BELIEFS_FIELD_NUMBER: _ClassVar[int]
     BODY_FIELD_NUMBER: _ClassVar[int]
     GOALS_FIELD_NUMBER: _ClassVar[int]
     MIND_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    PARKED_FIELD_NUMBER: _ClassVar[int]
     PERSONALITY_FIELD_NUMBER: _ClassVar[int]
     agent: int
     beliefs: _containers.RepeatedCompositeFieldContainer[Term]
@@ -463,8 +544,9 @@ class Spawn(_message.Message):
     goals: _containers.RepeatedCompositeFieldContainer[Term]
     mind: str
     name: str
+    parked: bytes
     personality: _containers.RepeatedCompositeFieldContainer[Trait]
-    def __init__(self, agent: _Optional[int] = ..., name: _Optional[str] = ..., mind: _Optional[str] = ..., body: _Optional[str] = ..., personality: _Optional[_Iterable[_Union[Trait, _Mapping]]] = ..., beliefs: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., goals: _Optional[_Iterable[_Union[Term, _Mapping]]] = ...) -> None: ...
+    def __init__(self, agent: _Optional[int] = ..., name: _Optional[str] = ..., mind: _Optional[str] = ..., body: _Optional[str] = ..., personality: _Optional[_Iterable[_Union[Trait, _Mapping]]] = ..., beliefs: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., goals: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., parked: _Optional[bytes] = ...) -> None: ...
 
 class StartAction(_message.Message):
     __slots__ = ["action", "id"]
@@ -473,6 +555,14 @@ class StartAction(_message.Message):
     action: Term
     id: int
     def __init__(self, id: _Optional[int] = ..., action: _Optional[_Union[Term, _Mapping]] = ...) -> None: ...
+
+class TakenStep(_message.Message):
+    __slots__ = ["action", "agent"]
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    action: int
+    agent: int
+    def __init__(self, agent: _Optional[int] = ..., action: _Optional[int] = ...) -> None: ...
 
 class Term(_message.Message):
     __slots__ = ["annotations", "args", "list", "name", "number", "text", "variable"]
@@ -535,8 +625,10 @@ class Trait(_message.Message):
     def __init__(self, name: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
 
 class Welcome(_message.Message):
-    __slots__ = ["agents", "epoch", "exact", "last_frame", "limits", "minds", "packed", "protocol_version", "transient"]
+    __slots__ = ["agents", "anticipation", "controls", "epoch", "exact", "last_frame", "limits", "minds", "packed", "protocol_version", "transient"]
     AGENTS_FIELD_NUMBER: _ClassVar[int]
+    ANTICIPATION_FIELD_NUMBER: _ClassVar[int]
+    CONTROLS_FIELD_NUMBER: _ClassVar[int]
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     EXACT_FIELD_NUMBER: _ClassVar[int]
     LAST_FRAME_FIELD_NUMBER: _ClassVar[int]
@@ -546,6 +638,8 @@ class Welcome(_message.Message):
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     TRANSIENT_FIELD_NUMBER: _ClassVar[int]
     agents: int
+    anticipation: bool
+    controls: bool
     epoch: int
     exact: bool
     last_frame: int
@@ -554,7 +648,7 @@ class Welcome(_message.Message):
     packed: bool
     protocol_version: int
     transient: bool
-    def __init__(self, protocol_version: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., minds: _Optional[_Iterable[str]] = ..., epoch: _Optional[int] = ..., exact: bool = ..., last_frame: _Optional[int] = ..., agents: _Optional[int] = ..., packed: bool = ..., transient: bool = ...) -> None: ...
+    def __init__(self, protocol_version: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., minds: _Optional[_Iterable[str]] = ..., epoch: _Optional[int] = ..., exact: bool = ..., last_frame: _Optional[int] = ..., agents: _Optional[int] = ..., packed: bool = ..., transient: bool = ..., anticipation: bool = ..., controls: bool = ...) -> None: ...
 
 class Opening(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []
