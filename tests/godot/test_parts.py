@@ -58,12 +58,17 @@ def test_distance_is_sensed_of_a_hidden_thing_and_nearest_first(case):
     assert nearest == "apple"
 
 
-def test_of_two_who_set_out_together_one_gets_the_tool(case):
+def test_of_two_who_need_one_tool_only_one_sets_out(case):
     played = case("race")
-    handled = [line for line in played.trace if line["kind"] == "succeeded" and line["action"] in (CUT[1], CUT[-1])]
-    assert [line["action"] for line in handled[:2]] == ["pick_up(axe)", "put_down(axe)"]
-    assert handled[0]["agent"] == handled[1]["agent"]
-    assert [reason for _, reason in played.failures("ann") + played.failures("bob")] == ["taken"]
+    assert played.actions("start") == CUT
+    assert (played.outcomes(), played.outcomes("bob")) == (["succeeded"], ["failed"])
+    assert played.actions("start", "bob") == ["wander"]
+
+
+def test_of_two_who_go_for_one_tool_by_plain_plans_one_finds_it_taken(case):
+    played = case("scramble")
+    assert sorted(played.outcomes() + played.outcomes("bob")) == ["failed", "succeeded"]
+    assert [reason for _, reason in played.failures() + played.failures("bob")] == ["taken"]
 
 
 def test_a_claimed_tool_is_unavailable_until_it_is_back(case):

@@ -56,6 +56,12 @@ func case_race() -> void:
 		await _finish(goal)
 
 
+func case_scramble() -> void:
+	var goals := [_order("Ann", "grab(axe)"), _order("Bob", "grab(axe)")]
+	for goal: MindGoal in goals:
+		await _finish(goal)
+
+
 func case_claim() -> void:
 	await _face_shed()
 	var first := _order("Ann", "cut")

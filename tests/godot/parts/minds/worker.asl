@@ -13,6 +13,7 @@ behavior lunch {
 +!go(Where) <- move_to(Where).
 +!flee(Whom) <- run_from(Whom).
 +!take(Object) <- pick_up(Object).
++!grab(Object) <- move_to(Object); pick_up(Object).
 +!hold(Object) <- pick_up(Object); wield(Object).
 +!look <- look_around.
 +!measure(Object) <- .sense(distance(Object, D)); .print(Object, " ", D).
