@@ -89,6 +89,21 @@ fn a_guess_runs_through_atomic_actions_and_names_what_it_has_read() {
 }
 
 #[test]
+fn a_predicate_has_the_name_that_the_body_gives_it() {
+    let source = "!go. +!go <- move_to(a); if ('Old Oak'(_) | ~safe | bag::coins(3)) { wag } else { wander }.";
+    let mut names = Puppet::new(source).guess().unwrap().depends_on.unwrap();
+    names.sort();
+    assert_eq!(names, [("Old Oak", 1), ("bag::coins", 1), ("~safe", 0)].map(|(name, arity)| (name.to_owned(), arity)));
+}
+
+#[test]
+fn no_guess_is_made_while_the_world_runs_an_errand_for_it() {
+    let mut puppet = Puppet::new(&format!("{ERRAND} +bell <- .df_register(porter); +rain."));
+    assert_eq!(puppet.real_time(BodyFrame { events: vec![(Some(1), term("bell"))], ..BodyFrame::default() }), None);
+    assert_eq!(foreseen(&puppet.guess().unwrap()), "say(here); move_to(home)");
+}
+
+#[test]
 fn only_a_change_that_it_depends_on_makes_it_guess_anew() {
     let (mut puppet, percept) = (Puppet::new(ERRAND), |text| Percept { agent: Some(1), term: term(text), holds: true });
     puppet.guess().unwrap();

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use mind_lang::Term;
-use mind_lang::ir::Key;
+use mind_lang::ir::{Key, Name};
+use mind_lang::{Term, View};
 use rustc_hash::FxHashSet;
 
 use super::{Forecast, REST, forecast, keep};
@@ -29,8 +29,9 @@ pub(in crate::world) fn make_guesses(world: &mut World) {
         world.guessing.due = due;
         return;
     }
-    let addressed: FxHashSet<u32> =
+    let mut addressed: FxHashSet<u32> =
         world.mail.iter().filter_map(|mail| world.shared.names.get(&mail.to)).copied().collect();
+    addressed.extend(world.errands.pending.iter().filter_map(|(agent, ..)| world.ids.get(agent)));
     let restless: FxHashSet<u32> = world.restless.iter().map(|(_, place)| *place).collect();
     let mut workspace = Workspace::default();
     for place in due {
@@ -69,12 +70,18 @@ fn make_guess(world: &mut World, place: u32, is_restless: bool, workspace: &mut 
             agent: agent.id,
             steps: steps.clone().into(),
             depends_on: depends_on
-                .map(|all| all.into_iter().map(|(name, arity)| (name.as_str().to_owned(), arity)).collect()),
+                .map(|all| all.into_iter().map(|(name, arity)| (as_the_body_has_it(name), arity)).collect()),
             until: until.saturating_sub(world.ahead),
         });
     }
     keep(world, place, Forecast { steps, depends_on: keys, until, made: world.shared.frame, ..Forecast::default() });
     Some(())
+}
+
+/// Without the quotes that a name may have in a program.
+fn as_the_body_has_it(name: Name) -> String {
+    let atom = Term::Atom(name);
+    if let View::Atom(name) = atom.view() { name.to_owned() } else { atom.to_string() }
 }
 
 struct Foresight {
