@@ -63,9 +63,6 @@ impl Run {
         }
         // The page is shown the answers with the next tick.
         loop {
-            if std::env::var_os("TEMP_NO_PUMP").is_some() {
-                std::future::pending::<()>().await;
-            }
             self.connection.between_ticks(&mut self.layer, &mut self.game, tick, time).await?;
         }
     }
