@@ -16,9 +16,9 @@
 #include <stdint.h>
 
 // Rises when a struct or a function of this header changes so that programs must be compiled again.
-#define MW_ABI_VERSION 1
+#define MW_ABI_VERSION 2
 
-// As the time that a poll may wait: until a server answers.
+// As the time that a poll or a pursuit may wait: until a server answers.
 #define MW_FOREVER 4294967295
 
 // How a call went. After anything but `MW_STATUS_OK`, `mw_last_error` says why.
@@ -28,7 +28,7 @@ enum MwStatus
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   MW_STATUS_OK,
-  // The world or the agent is 0, was never made, or is gone.
+  // The world, the agent or the request is 0, was never made, or is gone.
   MW_STATUS_BAD_HANDLE,
   // A null pointer, text that is not UTF-8, a bad term or the like. Nothing has changed.
   MW_STATUS_BAD_ARGUMENT,
@@ -49,6 +49,31 @@ typedef uint32_t MwStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How far a request has come, with the fields that its reply has. The last three end it.
+enum MwReplyKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // No reply has come yet. The request stands, so try again, now or later.
+  MW_REPLY_KIND_WAITING,
+  // Only from `mw_pursue`: do as at `MW_EVENT_KIND_SENSE`, and pursue it again.
+  MW_REPLY_KIND_SENSE,
+  // The agent is gone, and `bytes` is its mind. The next poll tells that its goals are dropped.
+  MW_REPLY_KIND_PARKED,
+  // `solutions` has one for each way in which the condition holds.
+  MW_REPLY_KIND_SOLUTIONS,
+  // `text` says why there is neither, such as a mistake in the condition. The world goes on.
+  MW_REPLY_KIND_REFUSED,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MwReplyKind MwReplyKind;
+#else
+typedef uint32_t MwReplyKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What an event asks or tells, with the fields that it has. Skip a kind that you do not know.
 enum MwEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -64,12 +89,13 @@ enum MwEventKind
   MW_EVENT_KIND_START,
   // Wind the action `id` of `agent` down, and report it within 3 s of world time. It keeps its channels meanwhile.
   MW_EVENT_KIND_CANCEL,
-  // The action `id` of `agent` is over, and wants no report: after a despawn, a load or a resync, or a cancel that was not
-  // answered.
+  // The action `id` of `agent` is over, and wants no report: after a despawn, a possession, a park, a load or a resync,
+  // or a cancel that was not answered.
   MW_EVENT_KIND_STOP,
   // `agent` asks for what matches `term`. Call `mw_answer` before the next poll, or else its percepts are the answer.
   MW_EVENT_KIND_QUERY,
-  // A frame is about to be made, so call `mw_perceive`. `code` is 1 if the frame asks for a save.
+  // A frame is about to be made, so call `mw_perceive`. `code` is 1 if the frame asks for a save. A tick may have
+  // several, in real time too.
   MW_EVENT_KIND_SENSE,
   // The goal `id` of `agent` has ended, with the `MwOutcome` in `code`. If it failed, `term` is the reason.
   MW_EVENT_KIND_GOAL_ENDED,
@@ -275,7 +301,8 @@ typedef struct MwSpawn {
   size_t goal_count;
 } MwSpawn;
 
-// An agent of one world, from `mw_spawn` until `mw_despawn`. None is 0, and none comes again.
+// An agent of one world, from `mw_spawn` or `mw_unpark` until `mw_despawn` or the reply to `mw_park`. None is 0, and
+// none comes again.
 typedef uint64_t MwAgent;
 
 // One emotion, as it stands now.
@@ -299,6 +326,39 @@ typedef struct MwFace {
   const char *const *feelings;
   size_t feeling_count;
 } MwFace;
+
+// Who a parked mind is, as in its `MwSpawn`.
+typedef struct MwParked {
+  const char *name;
+  const char *mind;
+  // Empty for none.
+  const char *body;
+} MwParked;
+
+// A park or an ask of one world, until its reply has been given. None is 0, and none comes again.
+typedef uint64_t MwRequest;
+
+// A variable of a condition, and its value.
+typedef struct MwBinding {
+  const char *name;
+  const struct MwTerm *value;
+} MwBinding;
+
+// One way in which a condition holds.
+typedef struct MwSolution {
+  const struct MwBinding *bindings;
+  size_t binding_count;
+} MwSolution;
+
+// The reply to a request. The fields that its kind does not name are 0.
+typedef struct MwReply {
+  MwReplyKind kind;
+  const char *text;
+  const uint8_t *bytes;
+  const struct MwSolution *solutions;
+  // Of `bytes` or `solutions`.
+  size_t count;
+} MwReply;
 
 // A name and its value.
 typedef struct MwPair {
@@ -372,6 +432,8 @@ typedef struct MwOptions {
   size_t max_kept_bytes;
   // With `url`: the most changes that queue up in real time, before they are dropped for a resync. 1,000,000 by default.
   size_t max_backlog;
+  // In real time, starts the action that a mind has foreseen in the tick in which the last one succeeds. On by default.
+  bool anticipate;
 } MwOptions;
 
 // One action of a body.
@@ -423,6 +485,13 @@ MwStatus mw_forget(MwWorld world, const char *name);
 // Says all that one sense of an agent, or of `MW_EVERYONE`, perceives now. Only the difference is sent.
 MwStatus mw_perceive(MwWorld world, MwAgent agent, const char *sense, const struct MwTerm *percepts, size_t count);
 
+// Says, when the game is told to sense, whether it is the turn of an agent's sense that looks every so many seconds. If not,
+// leave out its `mw_perceive`. Agents take their turns in different ticks, and a new one has its first at once.
+MwStatus mw_is_due(MwWorld world,
+                   MwAgent agent,
+                   double every,
+                   bool *is_due);
+
 // Lets an agent, or `MW_EVERYONE`, sense something once. That fires plans, and leaves no belief.
 MwStatus mw_raise(MwWorld world, MwAgent agent, const struct MwTerm *event);
 
@@ -450,6 +519,58 @@ MwStatus mw_prioritise(MwWorld world, uint64_t id, int32_t priority);
 
 // What an agent's mind shows. Its pointers last until the next `mw_face` of this world.
 MwStatus mw_face(MwWorld world, MwAgent agent, struct MwFace *face);
+
+// What an agent will start next if its running action succeeds and nothing else changes, for blending animations. It is
+// null if its mind has made no guess, as in lockstep, and lasts until the next `mw_next_action` of this world.
+MwStatus mw_next_action(MwWorld world, MwAgent agent, const struct MwTerm **action);
+
+// Brings a parked agent back under its name, in any world. `body` is a kind of body, or null for the one that it had. If
+// its minds refuse it, a problem says why, and it stands idle.
+MwStatus mw_unpark(MwWorld world,
+                   const uint8_t *parked,
+                   size_t bytes,
+                   const char *body,
+                   MwAgent *agent);
+
+// Says who a parked mind is. The pointers last until this thread's next `mw_read_parked`.
+MwStatus mw_read_parked(const uint8_t *parked, size_t bytes, struct MwParked *who);
+
+// Gives the game an agent's body at once. Its mind still perceives, but starts nothing, and its time limits stand still.
+// Its actions stop: the next poll tells of each, so stop them yourself if the game is paused.
+MwStatus mw_possess(MwWorld world,
+                    MwAgent agent);
+
+// Gives a body back to its mind, which goes on where it was. If it is not possessed, nothing changes.
+MwStatus mw_release(MwWorld world, MwAgent agent);
+
+// Says whether the game has an agent's body.
+MwStatus mw_is_possessed(MwWorld world, MwAgent agent, bool *is_possessed);
+
+// Begins to take an agent out of the world. Its actions stop: the next poll tells of each, so stop them yourself if the
+// game is paused. Get its mind with `mw_pursue` or `mw_take_reply`. Until then, parking it again gives the same request.
+MwStatus mw_park(MwWorld world,
+                 MwAgent agent,
+                 MwRequest *request);
+
+// Asks for the solutions of a condition, such as "grudge(Who) & not near(Who)", among what an agent believes. That
+// changes nothing. Get them with `mw_pursue` or `mw_take_reply`.
+MwStatus mw_ask(MwWorld world, MwAgent agent, const char *condition, MwRequest *request);
+
+// Sees a request through with no tick, and waits this long at most for a server. It may be called between two polls, and
+// leaves events for the next. The reply's pointers last until the next `mw_pursue` or `mw_take_reply` of this world.
+MwStatus mw_pursue(MwWorld world,
+                   MwRequest request,
+                   uint32_t wait_ms,
+                   struct MwReply *reply);
+
+// For a game that must not wait for a server: a request travels with the next tick, and this gives its reply if that has
+// come. The pointers last as those of `mw_pursue` do.
+MwStatus mw_take_reply(MwWorld world,
+                       MwRequest request,
+                       struct MwReply *reply);
+
+// Gives up an ask, whose reply is then not kept. A park cannot be given up.
+MwStatus mw_abandon_ask(MwWorld world, MwRequest request);
 
 // Why this thread's last call that failed did so. It is never null, and lasts until another fails there.
 const char *mw_last_error(void);
@@ -525,6 +646,10 @@ MwStatus mw_close(MwWorld world, uint32_t patience_ms);
 
 // Adds a kind of body, at any time before a spawn names it. If there is one of that name, nothing changes.
 MwStatus mw_add_body(MwWorld world, const struct MwBody *body);
+
+// Gives a kind of body as the text of a .body file, by which `mindwire check` and stories know it. It lasts until this
+// thread's next `mw_print_body`.
+MwStatus mw_print_body(const struct MwBody *body, const char **text);
 
 // Serves the inspector over minds in the process, on loopback, at this port or with 0 at any. It gives the URL, which
 // lasts until the world is closed. A library that was built without the inspector fails.

@@ -2,12 +2,13 @@
 
 use std::ffi::c_char;
 
-use body_client::{GoalId, Message, Spawn};
+use body_client::{GoalId, Message, Spawn, World};
 
 use crate::foreign::{Out, given, list, optional_text, text};
 use crate::handles::{MwAgent, MwWorld, audience, living, with};
-use crate::status::{MwStatus, bad_argument};
+use crate::status::{Done, MwStatus, bad_argument};
 use crate::terms::{MwTerm, fact, facts, term, terms};
+use crate::ticks::duration;
 
 /// Overrides one number of a program's emotions, such as "fear.start".
 #[repr(C)]
@@ -47,11 +48,14 @@ pub unsafe extern "C" fn mw_spawn(world: MwWorld, spawn: *const MwSpawn, agent: 
         }
         spawn.beliefs = facts("beliefs", own.beliefs, own.belief_count)?;
         spawn.goals = terms("goals", own.goals, own.goal_count)?;
-        agent.give(
-            world.spawn(spawn).ok_or_else(|| bad_argument(format!("there is already an agent named `{name}`")))?.0,
-        );
+        agent.give(admit(world, spawn)?);
         Ok(())
     })
+}
+
+pub fn admit(world: &mut World, spawn: Spawn) -> Done<MwAgent> {
+    let name = spawn.name.clone();
+    Ok(world.spawn(spawn).ok_or_else(|| bad_argument(format!("there is already an agent named `{name}`")))?.0)
 }
 
 /// Removes an agent. The next polls tell that its actions are stopped and its goals dropped.
@@ -82,7 +86,18 @@ pub unsafe extern "C" fn mw_perceive(
     count: usize,
 ) -> MwStatus {
     with(world, |world| unsafe {
-        world.perceive(audience(world, agent)?, text("sense", sense)?, &facts("percepts", percepts, count)?);
+        let who = audience(world, agent)?;
+        world.perceive(who, text("sense", sense)?, &facts("percepts", percepts, count)?);
+        Ok(())
+    })
+}
+
+/// Says, when the game is told to sense, whether it is the turn of an agent's sense that looks every so many seconds. If not,
+/// leave out its `mw_perceive`. Agents take their turns in different ticks, and a new one has its first at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mw_is_due(world: MwWorld, agent: MwAgent, every: f64, is_due: *mut bool) -> MwStatus {
+    with(world, |world| {
+        unsafe { Out::needed("is_due", is_due) }?.give(world.is_due(living(world, agent)?, duration(every)?));
         Ok(())
     })
 }
@@ -91,7 +106,8 @@ pub unsafe extern "C" fn mw_perceive(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mw_raise(world: MwWorld, agent: MwAgent, event: *const MwTerm) -> MwStatus {
     with(world, |world| {
-        world.event(audience(world, agent)?, fact("event", unsafe { term("event", event) }?)?);
+        let who = audience(world, agent)?;
+        world.event(who, fact("event", unsafe { term("event", event) }?)?);
         Ok(())
     })
 }
@@ -106,9 +122,12 @@ pub unsafe extern "C" fn mw_send(
     content: *const MwTerm,
 ) -> MwStatus {
     with(world, |world| unsafe {
-        let receiver = world.name(living(world, agent)?).unwrap_or_default().into();
+        let receiver = world.name(living(world, agent)?).map(String::from);
         let (sender, performative) = (text("sender", sender)?.into(), text("performative", performative)?.into());
-        world.send(Message { sender, receiver, performative, content: term("content", content)? });
+        let content = term("content", content)?;
+        if let Some(receiver) = receiver {
+            world.send(Message { sender, receiver, performative, content });
+        }
         Ok(())
     })
 }
@@ -126,7 +145,8 @@ pub unsafe extern "C" fn mw_add_goal(
     id: *mut u64,
 ) -> MwStatus {
     with(world, |world| unsafe {
-        let added = world.add_goal(living(world, agent)?, term("goal", goal)?, priority.as_ref().copied());
+        let agent = living(world, agent)?;
+        let added = world.add_goal(agent, term("goal", goal)?, priority.as_ref().copied());
         Out::optional(id).give(added.map_or(0, |id| id.0));
         Ok(())
     })
@@ -145,7 +165,8 @@ pub extern "C" fn mw_drop_goal(world: MwWorld, id: u64) -> MwStatus {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mw_drop_goals(world: MwWorld, agent: MwAgent, pattern: *const MwTerm) -> MwStatus {
     with(world, |world| {
-        world.drop_goals_matching(living(world, agent)?, unsafe { term("pattern", pattern) }?);
+        let agent = living(world, agent)?;
+        world.drop_goals_matching(agent, unsafe { term("pattern", pattern) }?);
         Ok(())
     })
 }

@@ -22,12 +22,13 @@ pub enum MwEventKind {
     Start,
     /// Wind the action `id` of `agent` down, and report it within 3 s of world time. It keeps its channels meanwhile.
     Cancel,
-    /// The action `id` of `agent` is over, and wants no report: after a despawn, a load or a resync, or a cancel that was not
-    /// answered.
+    /// The action `id` of `agent` is over, and wants no report: after a despawn, a possession, a park, a load or a resync,
+    /// or a cancel that was not answered.
     Stop,
     /// `agent` asks for what matches `term`. Call `mw_answer` before the next poll, or else its percepts are the answer.
     Query,
-    /// A frame is about to be made, so call `mw_perceive`. `code` is 1 if the frame asks for a save.
+    /// A frame is about to be made, so call `mw_perceive`. `code` is 1 if the frame asks for a save. A tick may have
+    /// several, in real time too.
     Sense,
     /// The goal `id` of `agent` has ended, with the `MwOutcome` in `code`. If it failed, `term` is the reason.
     GoalEnded,

@@ -4,8 +4,9 @@ use std::ffi::c_char;
 use std::ptr::null;
 
 use crate::foreign::{Lent, Out};
-use crate::handles::{self, MwAgent, MwWorld, living};
+use crate::handles::{self, MwAgent, MwWorld, living, with};
 use crate::status::{MwStatus, guard};
+use crate::terms::{MwTerm, lend};
 
 /// One emotion, as it stands now.
 #[repr(C)]
@@ -47,7 +48,7 @@ unsafe impl Send for Faces {}
 pub unsafe extern "C" fn mw_face(world: MwWorld, agent: MwAgent, face: *mut MwFace) -> MwStatus {
     guard(|| {
         handles::visit(world, |open| {
-            let (face, agent) = (unsafe { Out::needed("face", face) }?, living(&open.world, agent)?);
+            let (face, agent) = (unsafe { Out::needed("face", face) }?, living(open, agent)?);
             let Faces { lent, emotions, feelings } = &mut open.faces;
             lent.clear();
             emotions.clear();
@@ -68,5 +69,17 @@ pub unsafe extern "C" fn mw_face(world: MwWorld, agent: MwAgent, face: *mut MwFa
             });
             Ok(())
         })
+    })
+}
+
+/// What an agent will start next if its running action succeeds and nothing else changes, for blending animations. It is
+/// null if its mind has made no guess, as in lockstep, and lasts until the next `mw_next_action` of this world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mw_next_action(world: MwWorld, agent: MwAgent, action: *mut *const MwTerm) -> MwStatus {
+    with(world, |open| {
+        let (action, agent) = (unsafe { Out::needed("action", action) }?, living(open, agent)?);
+        open.next_action.clear();
+        action.give(open.world.next_action(agent).map_or(null(), |next| lend(next, &mut open.next_action)));
+        Ok(())
     })
 }

@@ -1,6 +1,7 @@
 //! The open worlds, by numbers that are never used twice.
 
 use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
@@ -8,11 +9,14 @@ use body_client::{AgentId, Audience, World};
 
 use crate::face::Faces;
 use crate::foreign::Lent;
-use crate::status::{Done, MwStatus, guard};
+use crate::replies::LentReply;
+use crate::requests::Requests;
+use crate::status::{Done, Failure, MwStatus, guard};
 
 /// A world, from `mw_open` until `mw_close`. None is 0.
 pub type MwWorld = u64;
-/// An agent of one world, from `mw_spawn` until `mw_despawn`. None is 0, and none comes again.
+/// An agent of one world, from `mw_spawn` or `mw_unpark` until `mw_despawn` or the reply to `mw_park`. None is 0, and
+/// none comes again.
 pub type MwAgent = u64;
 
 /// In place of an agent: all of them, those yet to be spawned included.
@@ -23,8 +27,25 @@ pub struct Open {
     /// What the last event points to.
     pub event: Lent,
     pub faces: Faces,
+    pub next_action: Lent,
+    pub requests: Requests,
+    pub reply: LentReply,
     /// The inspector's URL.
     pub inspector: Option<std::ffi::CString>,
+}
+
+impl Deref for Open {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        &self.world
+    }
+}
+
+impl DerefMut for Open {
+    fn deref_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
 }
 
 static WORLDS: RwLock<BTreeMap<MwWorld, Arc<Mutex<Open>>>> = RwLock::new(BTreeMap::new());
@@ -32,7 +53,8 @@ static WORLDS: RwLock<BTreeMap<MwWorld, Arc<Mutex<Open>>>> = RwLock::new(BTreeMa
 static NEXT: AtomicU64 = AtomicU64::new(0x4d57 << 32);
 
 pub fn add(world: World) -> MwWorld {
-    let open = Open { world, event: Lent::default(), faces: Faces::default(), inspector: None };
+    let (event, faces, next_action, requests, reply) = Default::default();
+    let open = Open { world, event, faces, next_action, requests, reply, inspector: None };
     let handle = NEXT.fetch_add(1, Ordering::Relaxed);
     WORLDS.write().unwrap_or_else(PoisonError::into_inner).insert(handle, Arc::new(open.into()));
     handle
@@ -62,16 +84,20 @@ pub fn visit<T>(handle: MwWorld, work: impl FnOnce(&mut Open) -> Done<T>) -> Don
 }
 
 /// The whole of a function that works on a world.
-pub fn with(handle: MwWorld, work: impl FnOnce(&mut World) -> Done) -> MwStatus {
-    guard(|| visit(handle, |open| work(&mut open.world)))
+pub fn with(handle: MwWorld, work: impl FnOnce(&mut Open) -> Done) -> MwStatus {
+    guard(|| visit(handle, work))
 }
 
-pub fn living(world: &World, agent: MwAgent) -> Done<AgentId> {
-    let gone =
-        || MwStatus::BadHandle.because(format!("there is no agent {agent}: it was never spawned, or is despawned"));
-    world.name(AgentId(agent)).map(|_| AgentId(agent)).ok_or_else(gone)
+/// One whose mind has been parked counts until the game has had that reply. The world ignores what it is told.
+pub fn living(open: &Open, agent: MwAgent) -> Done<AgentId> {
+    let id = AgentId(agent);
+    if open.name(id).is_some() || open.requests.parks.contains_key(&id) { Ok(id) } else { Err(no_agent(agent)) }
 }
 
-pub fn audience(world: &World, agent: MwAgent) -> Done<Audience> {
+pub fn no_agent(agent: MwAgent) -> Failure {
+    MwStatus::BadHandle.because(format!("there is no agent {agent}: it was never spawned, or is despawned or parked"))
+}
+
+pub fn audience(world: &Open, agent: MwAgent) -> Done<Audience> {
     if agent == MW_EVERYONE { Ok(Audience::Everyone) } else { living(world, agent).map(Audience::Agent) }
 }

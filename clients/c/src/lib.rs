@@ -12,13 +12,17 @@ mod events;
 mod face;
 mod foreign;
 mod handles;
+mod parked;
+mod possession;
+mod replies;
+mod requests;
 mod status;
 mod terms;
 mod ticks;
 mod worlds;
 
 /// Rises when a struct or a function of this header changes so that programs must be compiled again.
-pub const MW_ABI_VERSION: u32 = 1;
+pub const MW_ABI_VERSION: u32 = 2;
 
 /// The library's `MW_ABI_VERSION`, for a program that loads it at run time.
 #[unsafe(no_mangle)]

@@ -11,7 +11,7 @@ use body_client::Error;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MwStatus {
     Ok,
-    /// The world or the agent is 0, was never made, or is gone.
+    /// The world, the agent or the request is 0, was never made, or is gone.
     BadHandle,
     /// A null pointer, text that is not UTF-8, a bad term or the like. Nothing has changed.
     BadArgument,

@@ -7,10 +7,10 @@ use body_client::{AgentId, Event, Outcome, Pace};
 use crate::events::{MwEvent, MwOutcome, lend_event};
 use crate::foreign::{Out, list};
 use crate::handles::{self, MwAgent, MwWorld, with};
-use crate::status::{MwStatus, bad_argument, guard};
+use crate::status::{Done, MwStatus, bad_argument, guard};
 use crate::terms::{MwTerm, fact, facts, term};
 
-/// As the time that a poll may wait: until a server answers.
+/// As the time that a poll or a pursuit may wait: until a server answers.
 pub const MW_FOREVER: u32 = 0xffff_ffff;
 
 /// Whether a tick waits for the minds.
@@ -35,6 +35,17 @@ pub struct MwState {
     pub is_attached: bool,
 }
 
+pub fn duration(seconds: f64) -> Done<f64> {
+    if !(0.0..f64::INFINITY).contains(&seconds) {
+        return Err(bad_argument(format!("time is in seconds from 0 up, and {seconds} is not")));
+    }
+    Ok(seconds)
+}
+
+pub fn patience(wait_ms: u32) -> Duration {
+    if wait_ms == MW_FOREVER { Duration::MAX } else { Duration::from_millis(wait_ms.into()) }
+}
+
 /// Begins a tick of so many seconds, at an `MwPace`. Move your running actions on, and then poll until
 /// `MW_EVENT_KIND_DONE`.
 ///
@@ -44,9 +55,7 @@ pub unsafe extern "C" fn mw_tick(world: MwWorld, seconds: f64, pace: u32, is_new
     with(world, |world| {
         let known = [Pace::RealTime, Pace::Lockstep].get(pace as usize);
         let pace = *known.ok_or_else(|| bad_argument(format!("{pace} is no MwPace")))?;
-        if !(0.0..f64::INFINITY).contains(&seconds) {
-            return Err(bad_argument(format!("time is in seconds from 0 up, and {seconds} is not")));
-        }
+        let seconds = duration(seconds)?;
         world.check()?;
         unsafe { Out::optional(is_new) }.give(world.tick(seconds, pace));
         Ok(())
@@ -59,14 +68,13 @@ pub unsafe extern "C" fn mw_tick(world: MwWorld, seconds: f64, pace: u32, is_new
 pub unsafe extern "C" fn mw_poll(world: MwWorld, wait_ms: u32, event: *mut MwEvent) -> MwStatus {
     guard(|| {
         let (event, mut began) = (unsafe { Out::needed("event", event) }?, None);
-        let patience = if wait_ms == MW_FOREVER { Duration::MAX } else { Duration::from_millis(wait_ms.into()) };
         loop {
             let mut wait = None;
             let found = handles::visit(world, |open| {
                 open.event.clear();
                 let polled = open.world.poll()?;
                 if polled == Event::Waiting {
-                    let left = patience.saturating_sub(began.get_or_insert_with(Instant::now).elapsed());
+                    let left = patience(wait_ms).saturating_sub(began.get_or_insert_with(Instant::now).elapsed());
                     wait = (!left.is_zero()).then(|| (open.world.bell(), left));
                 }
                 Ok(lend_event(polled, &mut open.event))

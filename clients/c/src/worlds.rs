@@ -1,5 +1,6 @@
 //! Opens and closes worlds, and tells them of bodies.
 
+use std::cell::RefCell;
 use std::ffi::c_char;
 use std::ptr::null;
 use std::sync::PoisonError;
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use body_client::{ActionKind, InProcess, Manifest, Minds, Opening, Options, Recorder, World, WorldSettings};
 
-use crate::foreign::{MwPair, Out, given, list, optional_text, pairs, text};
+use crate::foreign::{Lent, MwPair, Out, given, list, optional_text, pairs, text};
 use crate::handles::{self, MwWorld, with};
 use crate::status::{Done, MwStatus, bad_argument, guard};
 
@@ -52,6 +53,8 @@ pub struct MwOptions {
     pub max_kept_bytes: usize,
     /// With `url`: the most changes that queue up in real time, before they are dropped for a resync. 1,000,000 by default.
     pub max_backlog: usize,
+    /// In real time, starts the action that a mind has foreseen in the tick in which the last one succeeds. On by default.
+    pub anticipate: bool,
 }
 
 /// How an action ends.
@@ -99,7 +102,7 @@ pub struct MwBody {
 /// The options that a world has unless you change them.
 #[unsafe(no_mangle)]
 pub extern "C" fn mw_default_options() -> MwOptions {
-    let Options { seed, max_kept_bytes, max_backlog, .. } = Options::new("", "");
+    let Options { seed, max_kept_bytes, max_backlog, anticipate, .. } = Options::new("", "");
     MwOptions {
         minds: null(),
         sources: null(),
@@ -121,6 +124,7 @@ pub extern "C" fn mw_default_options() -> MwOptions {
         redial_after_ms: World::REDIAL_AFTER.as_millis() as u64,
         max_kept_bytes,
         max_backlog,
+        anticipate,
     }
 }
 
@@ -152,6 +156,7 @@ unsafe fn read_options(own: &MwOptions) -> Done<Options> {
     };
     (options.seed, options.plain_hrp, options.trace) = (own.seed, own.plain_hrp, own.trace);
     (options.max_kept_bytes, options.max_backlog) = (own.max_kept_bytes, own.max_backlog);
+    options.anticipate = own.anticipate;
     options.opening = if own.resume { Opening::Resume } else { Opening::NewGame };
     options.redial_after = (own.redial_after_ms > 0).then(|| Duration::from_millis(own.redial_after_ms));
     options.token = unsafe { optional_text("token", own.token) }?.map(String::from);
@@ -190,6 +195,24 @@ pub extern "C" fn mw_close(world: MwWorld, patience_ms: u32) -> MwStatus {
 pub unsafe extern "C" fn mw_add_body(world: MwWorld, body: *const MwBody) -> MwStatus {
     with(world, |world| {
         world.add_body(unsafe { manifest(given("body", body)?) }?);
+        Ok(())
+    })
+}
+
+thread_local! {
+    static PRINTED: RefCell<Lent> = RefCell::default();
+}
+
+/// Gives a kind of body as the text of a .body file, by which `mindwire check` and stories know it. It lasts until this
+/// thread's next `mw_print_body`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mw_print_body(body: *const MwBody, text: *mut *const c_char) -> MwStatus {
+    guard(|| {
+        let (text, manifest) = unsafe { (Out::needed("text", text)?, manifest(given("body", body)?)?) };
+        PRINTED.with_borrow_mut(|lent| {
+            lent.clear();
+            text.give(lent.text(&manifest.to_body_file()));
+        });
         Ok(())
     })
 }

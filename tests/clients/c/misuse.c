@@ -24,6 +24,10 @@ static void use_no_world(MwWorld world) {
   MwState state;
   MwAgent agent;
   const char* url;
+  bool holds;
+  MwRequest request;
+  MwReply reply;
+  const MwTerm* next;
   MwStatus all[] = {
       mw_add_body(world, &(MwBody){.kind = "dog"}),
       mw_spawn(world, &(MwSpawn){.name = "rex", .mind = "dog"}, &agent),
@@ -37,6 +41,17 @@ static void use_no_world(MwWorld world) {
       mw_drop_goals(world, 1, SOURCE("nap")),
       mw_prioritise(world, 1, 1),
       mw_face(world, 1, &face),
+      mw_next_action(world, 1, &next),
+      mw_is_due(world, 1, 0.25, &holds),
+      mw_possess(world, 1),
+      mw_release(world, 1),
+      mw_is_possessed(world, 1, &holds),
+      mw_park(world, 1, &request),
+      mw_unpark(world, NULL, 0, NULL, &agent),
+      mw_ask(world, 1, "true", &request),
+      mw_pursue(world, 1, 0, &reply),
+      mw_take_reply(world, 1, &reply),
+      mw_abandon_ask(world, 1),
       mw_tick(world, 0.1, MW_PACE_LOCKSTEP, NULL),
       mw_poll(world, 0, &event),
       mw_report(world, 1, 1, MW_OUTCOME_SUCCEEDED, NULL),
@@ -49,6 +64,83 @@ static void use_no_world(MwWorld world) {
       mw_close(world, 0),
   };
   for (size_t at = 0; at < sizeof all / sizeof *all; at++) EXPECT(BAD_HANDLE, "there is no world", all[at]);
+}
+
+static void control_no_agent(MwWorld world, MwAgent agent) {
+  bool holds;
+  MwRequest request;
+  const MwTerm* next;
+  MwStatus all[] = {
+      mw_next_action(world, agent, &next),
+      mw_is_due(world, agent, 0.25, &holds),
+      mw_possess(world, agent),
+      mw_release(world, agent),
+      mw_is_possessed(world, agent, &holds),
+      mw_park(world, agent, &request),
+      mw_ask(world, agent, "true", &request),
+  };
+  for (size_t at = 0; at < sizeof all / sizeof *all; at++) EXPECT(BAD_HANDLE, "there is no agent", all[at]);
+}
+
+static void use_no_request(MwWorld world, MwRequest request) {
+  MwReply reply;
+  EXPECT(BAD_HANDLE, "there is no request", mw_pursue(world, request, MW_FOREVER, &reply));
+  EXPECT(BAD_HANDLE, "there is no request", mw_take_reply(world, request, &reply));
+  EXPECT(BAD_HANDLE, "there is no request", mw_abandon_ask(world, request));
+}
+
+static void control_badly(MwWorld world, MwAgent rex) {
+  bool holds;
+  const char* text;
+  MwRequest request;
+  MwParked who;
+  EXPECT(BAD_ARGUMENT, "`action` is null", mw_next_action(world, rex, NULL));
+  EXPECT(BAD_ARGUMENT, "`is_due` is null", mw_is_due(world, rex, 1, NULL));
+  EXPECT(BAD_ARGUMENT, "from 0 up", mw_is_due(world, rex, NAN, &holds));
+  EXPECT(BAD_ARGUMENT, "`is_possessed` is null", mw_is_possessed(world, rex, NULL));
+  EXPECT(BAD_ARGUMENT, "`request` is null", mw_park(world, rex, NULL));
+  EXPECT(BAD_ARGUMENT, "`request` is null", mw_ask(world, rex, "true", NULL));
+  EXPECT(BAD_ARGUMENT, "`condition` is null", mw_ask(world, rex, NULL, &request));
+  EXPECT(BAD_ARGUMENT, "`parked` is null", mw_unpark(world, NULL, 9, NULL, &rex));
+  EXPECT(BAD_ARGUMENT, "cut short", mw_unpark(world, NULL, 0, NULL, &rex));
+  EXPECT(BAD_ARGUMENT, "as a parked mind", mw_read_parked((const uint8_t*)"nonsense", 8, &who));
+  EXPECT(BAD_ARGUMENT, "`who` is null", mw_read_parked(NULL, 0, NULL));
+  EXPECT(BAD_ARGUMENT, "`body` is null", mw_print_body(NULL, &text));
+  EXPECT(BAD_ARGUMENT, "`text` is null", mw_print_body(&(MwBody){.kind = "dog"}, NULL));
+  OK(mw_ask(world, rex, "true", &request));
+  EXPECT(BAD_ARGUMENT, "`reply` is null", mw_pursue(world, request, 0, NULL));
+  EXPECT(BAD_ARGUMENT, "`reply` is null", mw_take_reply(world, request, NULL));
+  OK(mw_abandon_ask(world, request));
+  use_no_request(world, request);
+  use_no_request(world, 0);
+}
+
+// Its mind leaves in the middle of a tick, and its handle lasts until the reply is taken.
+static void use_a_parked_agent(MwWorld world) {
+  MwAgent pip, back;
+  MwRequest request, again;
+  MwEvent event;
+  MwReply reply;
+  OK(mw_spawn(world, &(MwSpawn){.name = "pip", .mind = "dog"}, &pip));
+  OK(mw_park(world, pip, &request));
+  EXPECT(BAD_ARGUMENT, "cannot be given up", mw_abandon_ask(world, request));
+  OK(mw_take_reply(world, request, &reply));
+  failures += reply.kind != MW_REPLY_KIND_WAITING;
+  OK(mw_tick(world, 0.1, MW_PACE_LOCKSTEP, NULL));
+  while (mw_poll(world, 0, &event) == MW_STATUS_OK && event.kind != MW_EVENT_KIND_DONE) continue;
+  OK(mw_perceive(world, pip, "nose", SOURCE("smell(bone)"), 1));
+  OK(mw_send(world, pip, "player", "tell", SOURCE("hi")));
+  OK(mw_park(world, pip, &again));
+  OK(mw_take_reply(world, again, &reply));
+  failures += reply.kind != MW_REPLY_KIND_PARKED;
+  use_no_request(world, request);
+  control_no_agent(world, pip);
+  EXPECT(BAD_ARGUMENT, "cut short", mw_unpark(world, reply.bytes, reply.count - 1, NULL, &back));
+  EXPECT(BAD_ARGUMENT, "`agent` is null", mw_unpark(world, reply.bytes, reply.count, NULL, NULL));
+  OK(mw_unpark(world, reply.bytes, reply.count, NULL, &back));
+  EXPECT(BAD_ARGUMENT, "already an agent named `pip`", mw_unpark(world, reply.bytes, reply.count, NULL, &back));
+  // Left open, for `mw_close` to free.
+  OK(mw_park(world, back, &request));
 }
 
 static void give_bad_terms(MwWorld world, MwAgent rex) {
@@ -99,7 +191,11 @@ int main(void) {
   EXPECT(BAD_ARGUMENT, "no MwOutcome", mw_report(world, rex, 1, 7, NULL));
   give_bad_terms(world, rex);
   load_nonsense(world);
+  control_badly(world, rex);
+  use_a_parked_agent(world);
   OK(mw_despawn(world, rex));
+  control_no_agent(world, rex);
+  control_no_agent(world, 0);
   EXPECT(BAD_HANDLE, "there is no agent", mw_despawn(world, rex));
   EXPECT(BAD_HANDLE, "there is no agent", mw_add_goal(world, 0, SOURCE("nap"), NULL, NULL));
   OK(mw_close(world, 0));

@@ -14,6 +14,7 @@ static MwAgent pat;
 static char seen[MOST][LINE];
 static size_t seen_count;
 static const char* save_file;
+static uint8_t stored[1 << 20];
 // A walk and an opening, by their places in the manifest.
 static struct {
   uint64_t id;
@@ -39,8 +40,28 @@ static void forget(uint64_t id) {
   }
 }
 
+static void sense(void) {
+  MwTerm terms[MOST] = {{0}};
+  for (size_t at = 0; at < seen_count; at++) terms[at].text = seen[at];
+  if (pat != 0) must(mw_perceive(world, pat, "sight", terms, seen_count));
+}
+
+static void write_file(const char* path, const uint8_t* bytes, size_t count) {
+  FILE* file = fopen(path, "wb");
+  if (file == NULL || fwrite(bytes, 1, count, file) != count || fclose(file) != 0) exit(1);
+}
+
+// Fills `stored`, and gives the count.
+static size_t read_file(const char* path) {
+  FILE* file = fopen(path, "rb");
+  if (file == NULL) exit(1);
+  size_t count = fread(stored, 1, sizeof stored, file);
+  fclose(file);
+  return count;
+}
+
 static void handle(const MwEvent* event) {
-  MwTerm terms[MOST] = {{.text = "key(brass)"}, {.text = "key(iron)"}};
+  MwTerm keys[] = {{.text = "key(brass)"}, {.text = "key(iron)"}};
   switch (event->kind) {
     case MW_EVENT_KIND_START:
       if (event->code > OPEN) {
@@ -58,11 +79,10 @@ static void handle(const MwEvent* event) {
       forget(event->id);
       break;
     case MW_EVENT_KIND_QUERY:
-      if (strcmp(event->term->text, "key") == 0) must(mw_answer(world, terms, 2));
+      if (strcmp(event->term->text, "key") == 0) must(mw_answer(world, keys, 2));
       break;
     case MW_EVENT_KIND_SENSE:
-      for (size_t at = 0; at < seen_count; at++) terms[at].text = seen[at];
-      if (pat != 0) must(mw_perceive(world, pat, "sight", terms, seen_count));
+      sense();
       break;
     case MW_EVENT_KIND_MESSAGE:
       printf("message %s %s %s\n", event->name, event->receiver, source(event->term));
@@ -72,11 +92,9 @@ static void handle(const MwEvent* event) {
       for (size_t at = 0; at < event->count; at++) printf(" %s=%s", event->fields[at].name, event->fields[at].value);
       puts("");
       break;
-    case MW_EVENT_KIND_SAVED: {
-      FILE* file = fopen(save_file, "wb");
-      if (file == NULL || fwrite(event->bytes, 1, event->count, file) != event->count || fclose(file) != 0) exit(1);
+    case MW_EVENT_KIND_SAVED:
+      write_file(save_file, event->bytes, event->count);
       break;
-    }
     case MW_EVENT_KIND_NOT_LOADED:
       fprintf(stderr, "%s\n", event->text);
       exit(1);
@@ -104,13 +122,44 @@ static void tick(void) {
   finish();
 }
 
-static void load(const char* path) {
-  static uint8_t save[1 << 20];
-  FILE* file = fopen(path, "rb");
-  if (file == NULL) exit(1);
-  must(mw_load(world, save, fread(save, 1, sizeof save, file), false));
-  fclose(file);
-  finish();
+static MwReply pursue(MwRequest request) {
+  MwReply reply;
+  do {
+    must(mw_pursue(world, request, MW_FOREVER, &reply));
+    if (reply.kind == MW_REPLY_KIND_SENSE) sense();
+  } while (reply.kind == MW_REPLY_KIND_SENSE);
+  if (reply.kind != MW_REPLY_KIND_REFUSED) return reply;
+  fprintf(stderr, "%s\n", reply.text);
+  exit(1);
+}
+
+static void park(const char* path) {
+  MwRequest request;
+  must(mw_park(world, pat, &request));
+  MwReply reply = pursue(request);
+  write_file(path, reply.bytes, reply.count);
+  pat = 0;
+}
+
+static int by_name(const void* one, const void* other) {
+  return strcmp(((const MwBinding*)one)->name, ((const MwBinding*)other)->name);
+}
+
+static void ask(const char* condition) {
+  MwRequest request;
+  must(mw_ask(world, pat, condition, &request));
+  MwReply reply = pursue(request);
+  printf("found %zu\n", reply.count);
+  for (size_t solution = 0; solution < reply.count; solution++) {
+    MwBinding bindings[MOST];
+    size_t count = reply.solutions[solution].binding_count;
+    if (count > MOST) exit(1);
+    memcpy(bindings, reply.solutions[solution].bindings, count * sizeof *bindings);
+    qsort(bindings, count, sizeof *bindings, by_name);
+    printf("found");
+    for (size_t at = 0; at < count; at++) printf(" %s=%s", bindings[at].name, source(bindings[at].value));
+    puts("");
+  }
 }
 
 static void show_face(void) {
@@ -138,7 +187,12 @@ static void obey(const char* command, const char* rest) {
   if (!strcmp(command, "event")) must(mw_raise(world, pat, &term));
   if (!strcmp(command, "send")) must(mw_send(world, pat, "player", "tell", &term));
   if (!strcmp(command, "save")) save_file = rest, must(mw_save(world, false)), finish();
-  if (!strcmp(command, "load")) load(rest);
+  if (!strcmp(command, "load")) must(mw_load(world, stored, read_file(rest), false)), finish();
+  if (!strcmp(command, "possess")) must(mw_possess(world, pat));
+  if (!strcmp(command, "release")) must(mw_release(world, pat));
+  if (!strcmp(command, "park")) park(rest);
+  if (!strcmp(command, "unpark")) must(mw_unpark(world, stored, read_file(rest), "p", &pat));
+  if (!strcmp(command, "ask")) ask(rest);
   for (int left = strcmp(command, "ticks") ? 0 : atoi(rest); left > 0 || !strcmp(command, "forever"); left--) tick();
 }
 

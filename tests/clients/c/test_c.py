@@ -6,8 +6,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, ROOT
+from harness import MINDS, PATIENCE, ROOT
 from shared import *  # noqa: F403
+from shared import case, drive
 
 HERE = Path(__file__).parent
 INCLUDE = f"-I{ROOT}/clients/c/include"
@@ -55,6 +56,11 @@ def test_the_example_links_statically_as_the_manual_says(build):
 
 def test_misuse_gets_errors_and_harms_no_memory(build):
     assert run(*VALGRIND, build(HERE / "misuse.c")) == ""
+
+
+def test_possessing_parking_and_asking_are_clean_under_valgrind(driver, tmp_path):
+    commands, printed = case("controls", tmp_path)
+    assert drive([*VALGRIND, *driver], MINDS, commands) == printed
 
 
 def test_the_header_is_good_cpp_under_an_engines_macros():
