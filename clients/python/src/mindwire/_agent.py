@@ -7,6 +7,7 @@ from ._errors import Error
 from ._goal import Goal
 from ._native import Client
 from ._news import Emotion, Phase, Threshold
+from ._runner import Request
 from ._term import Term, Value
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Agent:
         self._running: dict[int, object] = {}
         self._is_alive = True
         # The request for its mind, until the game has had that.
-        self._parking: int | None = None
+        self._parking: Request | None = None
 
     @property
     def actions(self) -> tuple[Term, ...]:

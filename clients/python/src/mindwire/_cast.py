@@ -12,7 +12,7 @@ from ._errors import Error, log
 from ._goal import Outcome
 from ._native import Client
 from ._news import Message
-from ._runner import Runner, Work
+from ._runner import Request, Runner, Work
 from ._term import Term, Value
 
 MAX_UNREAD_MESSAGES = 100_000
@@ -97,13 +97,10 @@ class Cast:
             raise ValueError(f"{agent.name} is an agent of another world")
         if agent._parking is None:
             agent._check_alive()
-            agent._parking = self._client.park(agent._id)
+        request = agent._parking = agent._parking or Request(self._client.park(agent._id))
         try:
             self.stop_actions(agent)
-            parked: bytes = yield from self._pursue(agent._parking, f"{agent.name} cannot be parked")
-        except Error:
-            agent._parking = None
-            raise
+            parked: bytes = yield from self._pursue(request, f"{agent.name} cannot be parked")
         finally:
             self._remove(agent)
         agent._parking = None
@@ -113,28 +110,32 @@ class Cast:
         if not isinstance(condition, Term | str):
             raise TypeError(f"a condition is a str or a Term, not {type(condition).__name__}")
         agent._check_alive()
-        request = self._client.ask(agent._id, str(condition))
+        request = Request(self._client.ask(agent._id, str(condition)))
         try:
             solutions: list[dict[str, Value]] = yield from self._pursue(
                 request, f"cannot ask {agent.name} `{condition}`"
             )
             return solutions
         finally:
-            self._client.abandon_question(request)
+            self._client.abandon_question(request.id)
 
-    def _pursue(self, request: int, refusal: str) -> Work[Any]:
-        while True:
-            match self._client.pursue(request):
+    def _pursue(self, request: Request, refusal: str) -> Work[Any]:
+        # A sense that is called for a park may see the same park through.
+        while request.reply is None:
+            match self._client.pursue(request.id):
                 case "done", (reply,):
-                    return reply
+                    request.reply = reply
                 case "refused", (cause,):
-                    raise Error(f"{refusal}: {cause}")
+                    request.reply = Error(f"{refusal}: {cause}")
                 case "sense", _:
                     self.on_sense()
                 case _:
                     while trouble := self._client.take_trouble():
                         self.on_trouble(trouble)
                     yield
+        if isinstance(request.reply, Error):
+            raise request.reply
+        return request.reply
 
     def _remove(self, agent: Agent) -> None:
         if self._by_id.pop(agent._id, None):

@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import dataclass
 from typing import TypeVar
 
 from ._native import Client
@@ -13,6 +14,14 @@ from ._native import Client
 T = TypeVar("T")
 # It yields when the minds must be waited for. So a plain loop and asyncio share every line, and either may give up.
 Work = Generator[None, None, T]
+
+
+@dataclass
+class Request:
+    """A park or a question, with its reply or its refusal once that has come."""
+
+    id: int
+    reply: object = None
 
 
 class Runner:
