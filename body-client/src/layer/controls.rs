@@ -71,8 +71,10 @@ impl Controls {
         self.requests.values_mut().for_each(|request| request.is_sent = false);
     }
 
-    pub fn take_questions(&mut self) -> Vec<proto::Question> {
-        let unsent = self.requests.iter_mut().filter(|(_, it)| !it.is_sent && it.condition.is_some());
+    /// One for an agent above `announced` waits for the frame with its spawn.
+    pub fn take_questions(&mut self, announced: u64) -> Vec<proto::Question> {
+        let is_due = |it: &Request| !it.is_sent && it.condition.is_some() && it.agent.0 <= announced;
+        let unsent = self.requests.iter_mut().filter(|(_, it)| is_due(it));
         let question = |(id, request): (&RequestId, &mut Request)| {
             request.is_sent = true;
             proto::Question {

@@ -54,7 +54,7 @@ impl<T> Layer<T> {
         stream.frames_sent += 1;
         changes.pass(stream.frames_sent, anticipate || still && changes.is_on());
         let (number, unanswered, questions) =
-            (stream.frames_sent, stream.in_flight.len() as u32, self.controls.take_questions());
+            (stream.frames_sent, stream.in_flight.len() as u32, self.controls.take_questions(stream.announced));
         // The minds' clock stands still with them.
         stream.time_ms = if still && stream.frames_sent > 1 { stream.time_ms } else { time_ms };
         stream.in_flight.push_back(stream.time_ms);
