@@ -15,7 +15,7 @@ pub struct Args {
     /// Where the body finds its mind, over gRPC or WebSocket: HOST:PORT, or a port on loopback. Port 0 takes a free one
     #[arg(long, env = "MINDWIRE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:50051")]
     listen: String,
-    /// An action that the body can do, such as 'move_to(3, 4)'. May be repeated [default: guessed from its percepts]
+    /// An action that the body can do, such as 'move_to(3, 4)'. May be repeated [default: made up from its percepts]
     #[arg(long, env = "MINDWIRE_ACTION", value_name = "TERM", value_parser = action)]
     action: Vec<Term>,
     /// How long to wait for a body

@@ -7,9 +7,9 @@ use mindwire_proto::v1::{self as proto, ActionKind, ActionStatus, command::Order
 use tokio::time::Instant;
 
 use crate::actions::State;
-use crate::guesses::{self, Guess};
 use crate::rules::Rule;
 use crate::run::Run;
+use crate::samples::{self, Sample};
 use crate::stream::Over;
 
 /// How long the body may take to spawn an agent that can act.
@@ -28,7 +28,7 @@ const NEED_A_CANCEL: [Rule; 3] = [Rule::CancelThenStart, Rule::Flush, Rule::Open
 impl Run {
     pub async fn try_actions(&mut self) -> Result<(), Over> {
         let (start, can_act) = (Instant::now(), self.referee.hello.bodies.iter().any(|it| !it.actions.is_empty()));
-        while can_act && self.guesses().is_empty() && start.elapsed() < SPAWN_WITHIN {
+        while can_act && self.samples().is_empty() && start.elapsed() < SPAWN_WITHIN {
             self.step().await?;
         }
         if let Some(id) = self.start_lasting().await? {
@@ -67,41 +67,42 @@ impl Run {
         self.referee.report.is_kept(Rule::CancelAnswered)
     }
 
-    pub fn guesses(&self) -> Vec<Guess> {
-        guesses::actions(&self.referee, &self.given)
+    pub fn samples(&self) -> Vec<Sample> {
+        samples::actions(&self.referee, &self.given)
     }
 
-    fn state(&self, id: u64) -> State {
+    pub fn state(&self, id: u64) -> State {
         self.referee.actions.all[&id].state
     }
 
-    fn is_running(&self, id: u64) -> bool {
+    pub fn is_running(&self, id: u64) -> bool {
         matches!(self.state(id), State::Running)
     }
 
     /// A mind never starts an action whose channels are taken.
-    fn is_free(&self, guess: &Guess) -> bool {
+    pub fn is_free(&self, sample: &Sample) -> bool {
         let busy = self.referee.actions.all.values().filter(|it| matches!(it.state, State::Running | State::GivenUp));
-        let mut own = busy.map(|action| &action.guess).filter(|other| other.agent == guess.agent);
-        self.referee.agents.living.contains_key(&guess.agent)
-            && !own.any(|other| other.spec == guess.spec || other.channels.iter().any(|it| guess.channels.contains(it)))
+        let mut own = busy.map(|action| &action.sample).filter(|other| other.agent == sample.agent);
+        self.referee.agents.can_act(sample.agent)
+            && !own
+                .any(|other| other.spec == sample.spec || other.channels.iter().any(|it| sample.channels.contains(it)))
     }
 
     /// Gives an action that the body has begun and not ended. Open ones are best, since only a cancel ends them.
     pub async fn start_lasting(&mut self) -> Result<Option<u64>, Over> {
-        let mut guesses = self.guesses();
-        guesses.retain(|guess| guess.kind != ActionKind::Atomic);
-        let has_lasted = |guess: &Guess| {
+        let mut samples = self.samples();
+        samples.retain(|sample| sample.kind != ActionKind::Atomic);
+        let has_lasted = |sample: &Sample| {
             let mut cancelled = self.referee.actions.all.values().filter(|action| action.cancelled_in.is_some());
-            cancelled.any(|action| action.guess.text == guess.text)
+            cancelled.any(|action| action.sample.text == sample.text)
         };
-        guesses.sort_by_key(|guess| (!has_lasted(guess), guess.kind != ActionKind::Open));
+        samples.sort_by_key(|sample| (!has_lasted(sample), sample.kind != ActionKind::Open));
         let mut tried = BTreeSet::new();
-        for guess in guesses {
-            if tried.len() < SEARCH && self.is_free(&guess) && tried.insert((guess.agent, guess.text.clone())) {
-                let id = self.start(&guess);
+        for sample in samples {
+            if tried.len() < SEARCH && self.is_free(&sample) && tried.insert((sample.agent, sample.text.clone())) {
+                let id = self.start(&sample);
                 self.deliver(1).await?;
-                if self.is_running(id) {
+                if self.is_running(id) && self.referee.actions.all[&id].cancelled_in.is_none() {
                     return Ok(Some(id));
                 }
             }
@@ -113,9 +114,9 @@ impl Run {
     async fn try_cancel_then_start(&mut self) -> Result<(), Over> {
         for is_last_try in [false, true] {
             let Some(first) = self.start_lasting().await? else { break };
-            let guess = self.referee.actions.all[&first].guess.clone();
+            let sample = self.referee.actions.all[&first].sample.clone();
             self.cancel(first, Rule::CancelThenStart);
-            let second = self.start(&guess);
+            let second = self.start(&sample);
             self.deliver(1).await?;
             let State::Ended(status @ (ActionStatus::Failed | ActionStatus::Cancelled), then) = self.state(second)
             else {
@@ -123,8 +124,11 @@ impl Run {
                 return self.settle().await;
             };
             self.settle().await?;
-            if is_last_try {
-                let (frame, text) = (then.number, &guess.text);
+            // The game ends the actions of an agent that it possesses.
+            let (agent, started) =
+                (self.referee.agents.living.get(&sample.agent), self.referee.actions.all[&second].started);
+            if is_last_try && agent.is_some_and(|agent| agent.changed_hands_in <= started.number) {
+                let (frame, text) = (then.number, &sample.text);
                 let ending = if status == ActionStatus::Failed { "failed" } else { "was cancelled" };
                 let how =
                     format!("frame {frame}: action {second}, `{text}`, {ending} at once after the cancel of {first}");
@@ -136,10 +140,10 @@ impl Run {
 
     async fn try_flush(&mut self) -> Result<(), Over> {
         let Some(first) = self.start_lasting().await? else { return Ok(()) };
-        let agent = self.referee.actions.all[&first].guess.agent;
-        let lasting = self.guesses().into_iter().filter(|guess| guess.kind != ActionKind::Atomic);
-        let beside = lasting.filter(|guess| guess.agent == agent).find(|guess| self.is_free(guess));
-        let second = beside.map(|guess| self.start(&guess));
+        let agent = self.referee.actions.all[&first].sample.agent;
+        let lasting = self.samples().into_iter().filter(|sample| sample.kind != ActionKind::Atomic);
+        let beside = lasting.filter(|sample| sample.agent == agent).find(|sample| self.is_free(sample));
+        let second = beside.map(|sample| self.start(&sample));
         self.deliver(1).await?;
         if self.referee.agents.living.contains_key(&agent) {
             self.order(agent, Order::Flush(proto::Flush {}));
@@ -152,13 +156,13 @@ impl Run {
 
     /// Lets each action run for a while, with other arguments for as long as it fails.
     async fn sweep(&mut self) -> Result<(), Over> {
-        let (mut untried, start) = (self.guesses(), Instant::now());
+        let (mut untried, start) = (self.samples(), Instant::now());
         untried
-            .retain(|guess| guess.kind == ActionKind::Atomic || !self.referee.report.is_broken(Rule::CancelAnswered));
-        untried.sort_by_key(|guess| guess.kind != ActionKind::Atomic);
+            .retain(|sample| sample.kind == ActionKind::Atomic || !self.referee.report.is_broken(Rule::CancelAnswered));
+        untried.sort_by_key(|sample| sample.kind != ActionKind::Atomic);
         let mut watched: Vec<(u64, Instant)> = Vec::new();
         while start.elapsed() < SWEEP + self.options.patience {
-            while let Some(index) = untried.iter().position(|guess| self.is_next(guess, &watched)) {
+            while let Some(index) = untried.iter().position(|sample| self.is_next(sample, &watched)) {
                 watched.push((self.start(&untried.remove(index)), Instant::now()));
             }
             if watched.is_empty() && self.referee.actions.owes_nothing() {
@@ -168,7 +172,7 @@ impl Run {
             let done: Vec<_> = watched.extract_if(.., |(id, since)| self.has_had_its_time(*id, *since)).collect();
             for (id, _) in done {
                 if !matches!(self.state(id), State::Ended(ActionStatus::Failed, _)) {
-                    untried.retain(|guess| guess.spec != self.referee.actions.all[&id].guess.spec);
+                    untried.retain(|sample| sample.spec != self.referee.actions.all[&id].sample.spec);
                 }
                 if self.is_running(id) {
                     self.cancel(id, Rule::CancelAnswered);
@@ -186,11 +190,11 @@ impl Run {
         let (action, now) = (&self.referee.actions.all[&id], self.referee.now);
         let in_real_time = since.elapsed() >= DWELL && now.number - action.started.number >= DWELL_FRAMES;
         let has_dwelt = in_real_time || now.time_ms - action.started.time_ms >= DWELL_MS;
-        !self.is_running(id) || has_dwelt && action.guess.kind != ActionKind::Atomic
+        !self.is_running(id) || has_dwelt && action.sample.kind != ActionKind::Atomic
     }
 
-    fn is_next(&self, guess: &Guess, watched: &[(u64, Instant)]) -> bool {
-        self.is_free(guess) && !watched.iter().any(|(id, _)| self.referee.actions.all[id].guess.spec == guess.spec)
+    fn is_next(&self, sample: &Sample, watched: &[(u64, Instant)]) -> bool {
+        self.is_free(sample) && !watched.iter().any(|(id, _)| self.referee.actions.all[id].sample.spec == sample.spec)
     }
 
     /// In real time a cancel often crosses the final report.
@@ -199,7 +203,7 @@ impl Run {
         self.deliver(2).await?;
         let living = &self.referee.agents.living;
         let mut ended = self.referee.actions.all.iter().filter(|(_, action)| matches!(action.state, State::Ended(..)));
-        let ended = ended.rfind(|(_, action)| living.contains_key(&action.guess.agent)).map(|(id, _)| *id);
+        let ended = ended.rfind(|(_, action)| living.contains_key(&action.sample.agent)).map(|(id, _)| *id);
         let Some(id) = ended.filter(|_| !self.referee.report.is_broken(Rule::OneFinalReport)) else { return Ok(()) };
         self.cancel(id, Rule::LateCancelIgnored);
         self.referee.provocation = Some((Rule::LateCancelIgnored, "a cancel for an action that had ended"));

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mindwire_proto::v1::{self as proto, ActionKind, ActionStatus, BodyFrame};
 
-use crate::guesses::Guess;
 use crate::report::Report;
 use crate::rules::Rule;
+use crate::samples::Sample;
 
 /// The protocol's limit for a cancel. It sets none for a query, which gets the same.
 pub const OWED_WITHIN_MS: u64 = 5000;
@@ -22,12 +22,15 @@ pub struct Moment {
     pub time_ms: u64,
     /// The last answer that the body had when it made this frame.
     pub received: u64,
+    pub anticipates: bool,
+    pub is_still: bool,
 }
 
 pub struct Action {
-    pub guess: Guess,
-    /// The frame whose answer started it.
+    pub sample: Sample,
+    /// The frame whose answer started it, or which took it from a guess.
     pub started: Moment,
+    is_guessed: bool,
     /// The answer that cancelled it.
     pub cancelled_in: Option<u64>,
     /// Whether any report has named it.
@@ -53,10 +56,19 @@ pub enum Debt {
 
 struct Due {
     rule: Rule,
-    /// The answer that asked for it.
+    cause: Cause,
+    /// The answer that asked for it, or the frame that took its step.
     asked_in: u64,
     /// The first frame that was made after that answer had come.
     since: Option<Moment>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Start,
+    Step,
+    Cancel,
+    Query,
 }
 
 enum Query {
@@ -75,11 +87,22 @@ pub struct Actions {
 pub const DESPAWNED: State = State::Void(Rule::DespawnedAgents, "its agent has left");
 
 impl Actions {
-    pub fn start(&mut self, id: u64, guess: Guess, started: Moment) {
-        if guess.kind == ActionKind::Atomic {
-            self.dues.insert(Debt::Report(id), Due { rule: Rule::AtomicAtOnce, asked_in: started.number, since: None });
-        }
-        self.all.insert(id, Action { guess, started, cancelled_in: None, was_heard_of: false, state: State::Running });
+    pub fn start(&mut self, id: u64, sample: Sample, started: Moment) {
+        let due = Due { rule: Rule::AtomicAtOnce, cause: Cause::Start, asked_in: started.number, since: None };
+        self.begin(id, sample, started, due);
+    }
+
+    /// The body has started it by itself, just before this frame.
+    pub fn start_guessed(&mut self, id: u64, sample: Sample, now: Moment) {
+        let due = Due { rule: Rule::GuessedActions, cause: Cause::Step, asked_in: now.number, since: Some(now) };
+        self.begin(id, sample, now, due);
+    }
+
+    /// The report is due only if the action is atomic.
+    fn begin(&mut self, id: u64, sample: Sample, started: Moment, due: Due) {
+        let (is_guessed, state) = (due.cause == Cause::Step, State::Running);
+        self.dues.extend((sample.kind == ActionKind::Atomic).then_some((Debt::Report(id), due)));
+        self.all.insert(id, Action { sample, started, is_guessed, cancelled_in: None, was_heard_of: false, state });
     }
 
     /// If no report follows, that breaks `rule`.
@@ -87,14 +110,22 @@ impl Actions {
         let Some(action) = self.all.get_mut(&id) else { return };
         action.cancelled_in = Some(asked_in);
         if matches!(action.state, State::Running) {
-            self.dues.insert(Debt::Report(id), Due { rule, asked_in, since: None });
+            self.dues.insert(Debt::Report(id), Due { rule, cause: Cause::Cancel, asked_in, since: None });
         }
     }
 
     /// If no answer follows, that breaks `rule`.
     pub fn ask(&mut self, id: u64, agent: u64, asked_in: u64, rule: Rule) {
         self.queries.insert(id, Query::Open { agent });
-        self.dues.insert(Debt::Answer(id), Due { rule, asked_in, since: None });
+        self.dues.insert(Debt::Answer(id), Due { rule, cause: Cause::Query, asked_in, since: None });
+    }
+
+    /// The agent of an open query.
+    pub fn asker(&self, id: u64) -> Option<u64> {
+        match self.queries.get(&id)? {
+            Query::Open { agent } => Some(*agent),
+            _ => None,
+        }
     }
 
     pub fn void(&mut self, id: u64, state: State) {
@@ -130,17 +161,20 @@ impl Actions {
     }
 
     pub fn see(&mut self, frame: &BodyFrame, now: Moment, report: &mut Report) {
-        if !frame.despawns.is_empty() {
-            self.despawn(&frame.despawns.iter().copied().collect(), report);
-        }
+        self.despawn(&frame.despawns, report);
         frame.reports.iter().for_each(|item| self.hear_report(item, now, report));
         frame.answers.iter().for_each(|answer| self.hear_answer(answer, now, report));
+        self.despawn(&frame.parks, report);
         self.collect_debts(now, report);
     }
 
-    fn despawn(&mut self, agents: &BTreeSet<u64>, report: &mut Report) {
+    fn despawn(&mut self, agents: &[u64], report: &mut Report) {
+        if agents.is_empty() {
+            return;
+        }
+        let agents: BTreeSet<_> = agents.iter().copied().collect();
         for (id, action) in &mut self.all {
-            if agents.contains(&action.guess.agent) && matches!(action.state, State::Running) {
+            if agents.contains(&action.sample.agent) && matches!(action.state, State::Running) {
                 action.state = DESPAWNED;
                 self.dues.remove(&Debt::Report(*id));
                 report.keeps(Rule::DespawnedAgents);
@@ -162,7 +196,7 @@ impl Actions {
         };
         report.keeps(Rule::NoUnknownAction);
         action.was_heard_of = true;
-        let heard = format!("frame {number}: {} for action {id}, `{}`", word(status), action.guess.text);
+        let heard = format!("frame {number}: {} for action {id}, `{}`", word(status), action.sample.text);
         match action.state {
             State::GivenUp => {}
             State::Void(rule, why) => report.breaks(rule, format!("{heard}, though {why}")),
@@ -204,22 +238,20 @@ impl Actions {
 
     fn collect_debts(&mut self, now: Moment, report: &mut Report) {
         let overdue: Vec<_> = self.dues.extract_if(.., |_, due| due.is_over(now)).collect();
-        for (debt, Due { rule, asked_in, since }) in overdue {
+        for (debt, Due { rule, cause, asked_in, since }) in overdue {
             let lack = match debt {
                 Debt::Answer(id) => format!("query {id} has no answer"),
-                Debt::Report(id) => format!("action {id}, `{}`, has no final report", self.all[&id].guess.text),
+                Debt::Report(id) => format!("action {id}, `{}`, has no final report", self.all[&id].sample.text),
             };
-            let order = match (debt, rule) {
-                (Debt::Answer(_), _) => "query",
-                (_, Rule::AtomicAtOnce) => "start",
-                (_, Rule::Flush) => "flush",
-                _ => "cancel",
+            let order = match cause {
+                Cause::Query => "query in answer",
+                Cause::Start => "start in answer",
+                Cause::Step => "step in frame",
+                Cause::Cancel if rule == Rule::Flush => "flush in answer",
+                Cause::Cancel => "cancel in answer",
             };
             let waited = now.time_ms - since.unwrap_or(now).time_ms;
-            report.breaks(
-                rule,
-                format!("frame {}: {lack}, {waited} ms after the {order} in answer {asked_in}", now.number),
-            );
+            report.breaks(rule, format!("frame {}: {lack}, {waited} ms after the {order} {asked_in}", now.number));
             self.give_up(debt);
         }
     }
@@ -233,25 +265,26 @@ impl Actions {
 
 impl Due {
     fn is_over(&mut self, now: Moment) -> bool {
-        if now.received < self.asked_in {
+        if self.since.is_none() && now.received < self.asked_in {
             return false;
         }
         let since = self.since.get_or_insert(now);
         let (time, frames) = (now.time_ms - since.time_ms, now.number - since.number);
-        match self.rule {
-            Rule::AtomicAtOnce => time >= AT_ONCE_MS && frames >= AT_ONCE_FRAMES,
-            _ => time >= OWED_WITHIN_MS,
+        match self.cause {
+            Cause::Start | Cause::Step => time >= AT_ONCE_MS && frames >= AT_ONCE_FRAMES,
+            Cause::Cancel | Cause::Query => time >= OWED_WITHIN_MS,
         }
     }
 }
 
 fn judge_ending(action: &Action, status: ActionStatus, now: Moment, heard: &str, report: &mut Report) {
-    match (action.guess.kind, status) {
+    match (action.sample.kind, status) {
         // One that succeeds as it is cancelled counts as done.
         (ActionKind::Open, ActionStatus::Succeeded) if action.cancelled_in.is_none() => {
             report.breaks(Rule::OpenNeverSucceeds, format!("{heard}, which the manifest calls open"));
         }
         (ActionKind::Open, ActionStatus::Cancelled) => report.keeps(Rule::OpenNeverSucceeds),
+        (ActionKind::Atomic, _) if action.is_guessed => {}
         (ActionKind::Atomic, _) if (now.tick, now.time_ms) == (action.started.tick, action.started.time_ms) => {
             report.keeps(Rule::AtomicSameTick);
         }

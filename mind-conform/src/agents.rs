@@ -26,11 +26,14 @@ pub struct Agents {
     before: Option<Box<Agents>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Agent {
     pub name: String,
     /// The kind of its body.
     pub body: String,
+    pub is_possessed: bool,
+    /// The last frame that possessed or released it, or 0.
+    pub changed_hands_in: u64,
 }
 
 struct Held {
@@ -54,12 +57,9 @@ impl Agents {
         let number = frame.number;
         for &id in &frame.despawns {
             self.check_living(id, number, "a despawn", report);
-            self.departed.extend(self.living.remove(&id).map(|agent| (id, (agent, number))));
+            self.depart(id, number);
         }
-        if !frame.despawns.is_empty() {
-            self.percepts.retain(|(agent, _), _| !self.departed.contains_key(agent));
-            self.goals.retain(|(agent, _)| !self.departed.contains_key(agent));
-        }
+        self.forget_departed(&frame.despawns);
         self.spawn(frame, bodies, report);
         for percept in &frame.percepts {
             if percept.agent == WORLD || self.check_living(percept.agent, number, "a percept", report) {
@@ -73,6 +73,34 @@ impl Agents {
             self.check_living(goal.agent, number, "a goal", report);
             self.change_goal(goal);
         }
+        for possession in &frame.possessions {
+            self.check_living(possession.agent, number, "a possession", report);
+            if let Some(agent) = self.living.get_mut(&possession.agent) {
+                (agent.is_possessed, agent.changed_hands_in) = (!possession.released, number);
+            }
+        }
+    }
+
+    /// After all else in the frame. A park that names nobody is no fault, and gets an empty mind.
+    pub fn park(&mut self, frame: &BodyFrame) {
+        frame.parks.iter().for_each(|id| self.depart(*id, frame.number));
+        self.forget_departed(&frame.parks);
+    }
+
+    fn depart(&mut self, id: u64, number: u64) {
+        self.departed.extend(self.living.remove(&id).map(|agent| (id, (agent, number))));
+    }
+
+    fn forget_departed(&mut self, just_left: &[u64]) {
+        if !just_left.is_empty() {
+            self.percepts.retain(|(agent, _), _| !self.departed.contains_key(agent));
+            self.goals.retain(|(agent, _)| !self.departed.contains_key(agent));
+        }
+    }
+
+    /// Whether a mind may start actions for it.
+    pub fn can_act(&self, id: u64) -> bool {
+        self.living.get(&id).is_some_and(|agent| !agent.is_possessed)
     }
 
     fn spawn(&mut self, frame: &BodyFrame, bodies: &[proto::Manifest], report: &mut Report) {
@@ -97,7 +125,7 @@ impl Agents {
             report.judge(Rule::Spawns, fault.map(|fault| format!("{spawn} {fault}")));
             // Even a faulty one lives, so that one mistake breaks one rule.
             if *id != WORLD {
-                self.living.insert(*id, Agent { name: name.clone(), body: body.clone() });
+                self.living.insert(*id, Agent { name: name.clone(), body: body.clone(), ..Agent::default() });
             }
         }
     }

@@ -1,104 +1,180 @@
-//! Actions and queries that a body may take, made up from its manifest and percepts.
+//! The guesses that the body has been given, and the steps of them that it takes.
+//!
+//! A change in the very frame of a step voids nothing here, since it may have come after the step.
 
-use std::collections::BTreeSet;
+use mindwire_proto::v1::{self as proto, ActionStatus, BodyFrame};
 
-use mind_host::edge;
-use mindwire_proto::v1::{self as proto, ActionKind, ActionSpec, term::Value};
+use crate::actions::{Actions, Moment};
+use crate::agents::Agents;
+use crate::changes::{Changes, Predicate};
+use crate::report::Report;
+use crate::rules::Rule;
+use crate::samples::Sample;
 
-use crate::referee::Referee;
-
-/// How many agents of each kind act. More would find nothing new.
-const ACTORS: usize = 4;
-/// How many sets of arguments are tried for one action.
-const TRIES: usize = 5;
-const PATTERNS: usize = 32;
-const PERCEPTS_READ: usize = 200;
-/// A manifest may claim any arity, and a term must be built for it.
-const LARGEST_ARITY: u32 = 64;
-
-/// An action for an agent.
-#[derive(Clone)]
 pub struct Guess {
     pub agent: u64,
-    pub term: proto::Term,
-    pub text: String,
-    pub kind: ActionKind,
-    pub channels: Vec<String>,
-    /// Which action of which manifest it is.
-    pub spec: (usize, usize),
+    /// With none, the last guess is called off.
+    pub steps: Vec<Step>,
+    /// `None` is every predicate.
+    pub depends_on: Option<Vec<Predicate>>,
+    pub until_ms: u64,
 }
 
-/// The likeliest first: every action's first try comes before any second. `given` are the user's own.
-pub fn actions(referee: &Referee, given: &[proto::Term]) -> Vec<Guess> {
-    let mut ranked = Vec::new();
-    for (kind, manifest) in referee.hello.bodies.iter().enumerate() {
-        let actors = referee.agents.living.iter().filter(|(_, agent)| agent.body == manifest.kind);
-        let actors: Vec<_> = actors.map(|(id, _)| *id).take(ACTORS).collect();
-        for (index, spec) in manifest.actions.iter().enumerate().filter(|(_, spec)| spec.arity <= LARGEST_ARITY) {
-            let own: Vec<_> = given.iter().filter(|term| fits(term, spec)).cloned().collect();
-            let is_guessed = own.is_empty() && spec.arity > 0;
-            for (attempt, &agent) in actors.iter().cycle().skip(index).take(TRIES.max(own.len())).enumerate() {
-                let terms = if own.is_empty() { &guessed(referee, agent, spec) } else { &own };
-                let term = terms[attempt % terms.len()].clone();
-                let text = edge::source(Some(&term)).unwrap_or_default();
-                let channels = spec.channels.clone();
-                let guess = Guess { agent, term, text, kind: spec.kind(), channels, spec: (kind, index) };
-                ranked.push(((attempt, is_guessed), guess));
+pub struct Step {
+    pub after: u64,
+    /// The id of the one action that it starts.
+    pub id: u64,
+    pub sample: Sample,
+}
+
+struct Given {
+    guess: Guess,
+    /// The frame that it answers.
+    answers: Moment,
+    /// The answer that replaced it or called it off, and which it did.
+    ended_by: Option<(u64, &'static str)>,
+}
+
+#[derive(Default)]
+pub struct Guesses {
+    /// Whether the last Welcome has accepted anticipation.
+    pub is_agreed: bool,
+    /// Whether a frame has asked for guesses by that right, on any stream.
+    pub are_wanted: bool,
+    pub changes: Changes,
+    given: Vec<Given>,
+    /// The last frame that was not still.
+    last_moving: Moment,
+}
+
+impl Guess {
+    pub fn to_wire(&self) -> proto::Guess {
+        let step = |Step { after, id, sample }: &Step| proto::GuessStep {
+            after: *after,
+            starts: vec![proto::StartAction { id: *id, action: Some(sample.term.clone()) }],
+        };
+        let predicates = self.depends_on.iter().flatten().cloned();
+        proto::Guess {
+            agent: self.agent,
+            steps: self.steps.iter().map(step).collect(),
+            depends_on: predicates.map(|(name, arity)| proto::PerceptSpec { name, arity }).collect(),
+            depends_on_all: self.depends_on.is_none(),
+            until_ms: self.until_ms,
+        }
+    }
+}
+
+impl Guesses {
+    pub fn give(&mut self, guess: Guess, answers: Moment) {
+        let how = if guess.steps.is_empty() { "called it off" } else { "replaced it" };
+        if let Some(last) = self.given.iter_mut().rfind(|given| given.guess.agent == guess.agent) {
+            last.ended_by = Some((answers.number, how));
+        }
+        self.given.push(Given { guess, answers, ended_by: None });
+    }
+
+    pub fn demand_resync(&mut self) {
+        *self = Guesses { is_agreed: self.is_agreed, are_wanted: self.are_wanted, ..Guesses::default() };
+    }
+
+    /// Before `actions` has seen the frame.
+    pub fn see(&mut self, frame: &BodyFrame, now: Moment, agents: &Agents, actions: &mut Actions, report: &mut Report) {
+        if frame.anticipate || !frame.taken.is_empty() {
+            let field = if frame.anticipate { "anticipate" } else { "taken" };
+            let fault = || format!("frame {}: it has `{field}`, and the Welcome had no `anticipation`", now.number);
+            report.judge(Rule::AnticipationAgreed, (!self.is_agreed).then(fault));
+            self.are_wanted |= self.is_agreed;
+        }
+        if !self.is_agreed || !self.are_wanted {
+            return;
+        }
+        // A game that waits for a reply takes in answers, and may do so between a step and its frame.
+        let has_waited =
+            now.number > self.last_moving.number + 1 || !frame.questions.is_empty() || !frame.parks.is_empty();
+        let then = if has_waited { Moment { received: self.last_moving.received, ..now } } else { now };
+        frame.taken.iter().for_each(|taken| self.hear_step(taken, frame, then, actions, report));
+        frame.reports.iter().for_each(|item| self.hear_report(item, then, actions, report));
+        self.changes.see(frame, agents, actions);
+        if !now.is_still {
+            self.last_moving = now;
+        }
+    }
+
+    /// The guess that has a step which starts this action, and the step's place in it.
+    fn find(&self, id: u64) -> Option<(&Given, usize)> {
+        self.given.iter().find_map(|given| Some((given, given.guess.steps.iter().position(|step| step.id == id)?)))
+    }
+
+    fn hear_step(
+        &self,
+        &proto::TakenStep { agent, action: id }: &proto::TakenStep,
+        frame: &BodyFrame,
+        now: Moment,
+        actions: &mut Actions,
+        report: &mut Report,
+    ) {
+        let mut breaks = |rule, why: &str| {
+            report.breaks(rule, format!("frame {}: agent {agent} took the step to action {id}{why}", now.number));
+        };
+        let Some((given, index)) = self.find(id).filter(|(given, _)| given.guess.agent == agent) else {
+            return breaks(Rule::StepsInOrder, ", which none of its guesses has");
+        };
+        if actions.all.contains_key(&id) {
+            return breaks(Rule::StepsInOrder, " a second time");
+        }
+        let Step { after, sample, .. } = &given.guess.steps[index];
+        let is_success = |item: &proto::ActionReport| item.action == *after && item.status() == ActionStatus::Succeeded;
+        let fault = if index > 0 && !actions.all.contains_key(after) {
+            Some((Rule::StepsInOrder, format!("it had not taken the one to {after}")))
+        } else if !frame.reports.iter().any(is_success) {
+            Some((Rule::StepWithSuccess, format!("this frame has no success of action {after}")))
+        } else {
+            self.hindrance(given, now)
+        };
+        // Even a faulty step has begun, so that one mistake breaks one rule.
+        actions.start_guessed(id, sample.clone(), now);
+        match fault {
+            Some((rule, why)) => breaks(rule, &format!(", `{}`, though {why}", sample.text)),
+            None => [Rule::StepsInOrder, Rule::StepWithSuccess].into_iter().for_each(|rule| report.keeps(rule)),
+        }
+    }
+
+    fn hear_report(&self, item: &proto::ActionReport, now: Moment, actions: &mut Actions, report: &mut Report) {
+        let id = item.action;
+        if let Some((given, index)) = self.find(id).filter(|_| !actions.all.contains_key(&id)) {
+            let sample = &given.guess.steps[index].sample;
+            let how = format!("frame {}: a report on the guessed action {id}, `{}`", now.number, sample.text);
+            report.breaks(Rule::GuessedActions, format!("{how}, whose step is not in `taken`"));
+            actions.start_guessed(id, sample.clone(), now);
+        }
+        // A rule against a step is kept when the body has had the chance to take one, and has not.
+        let is_passed_up = |step: &Step| step.after == id && !actions.all.contains_key(&step.id);
+        for given in self.given.iter().filter(|given| given.guess.steps.first().is_some_and(is_passed_up)) {
+            if let Some((rule, _)) = self.hindrance(given, now).filter(|_| item.status() == ActionStatus::Succeeded) {
+                report.keeps(rule);
             }
         }
     }
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, guess)| guess).collect()
-}
 
-pub fn fits(term: &proto::Term, spec: &ActionSpec) -> bool {
-    matches!(&term.value, Some(Value::Name(name)) if *name == spec.name) && term.args.len() == spec.arity as usize
-}
-
-/// Things that the agent perceives, and plain numbers. Never empty.
-fn guessed(referee: &Referee, agent: u64, spec: &ActionSpec) -> Vec<proto::Term> {
-    let arity = spec.arity as usize;
-    let percepts =
-        || referee.agents.percepts_of(agent).take(PERCEPTS_READ).filter(|it| edge::source(Some(it)).is_some());
-    let things = percepts().filter_map(|percept| percept.args.first()).map(|thing| vec![thing.clone(); arity]);
-    let alike = percepts().filter(|percept| percept.args.len() == arity).map(|percept| percept.args.clone());
-    let others = referee.agents.living.iter().filter(|(id, other)| **id != agent && !other.name.is_empty()).take(1);
-    let others = others.map(|(_, other)| vec![structure(&other.name, Vec::new()); arity]);
-    let mut tries: Vec<Vec<proto::Term>> = Vec::new();
-    for args in alike.chain(things).chain(others) {
-        if !tries.contains(&args) {
-            tries.push(args);
+    /// Why no step of a guess may be taken in this frame, and the rule that says so.
+    fn hindrance(&self, Given { guess, answers, ended_by }: &Given, now: Moment) -> Option<(Rule, String)> {
+        let (time, answered) = (now.time_ms, answers.number);
+        let matters = |predicate: &Predicate| guess.depends_on.as_ref().is_none_or(|all| all.contains(predicate));
+        let mut sensed = self.changes.sensed_after(guess.agent, answered).filter(|(predicate, _)| matters(predicate));
+        if now.is_still {
+            Some((Rule::GuessInTime, "this frame is still".into()))
+        } else if time <= answers.time_ms {
+            Some((Rule::GuessInTime, format!("its time is still {time} ms, as in the answered frame {answered}")))
+        } else if time >= guess.until_ms {
+            Some((Rule::GuessInTime, format!("its time is {time} ms, and until_ms is {}", guess.until_ms)))
+        } else if let Some((answer, how)) = ended_by.filter(|(answer, _)| *answer <= now.received) {
+            Some((Rule::GuessReplaced, format!("it has had answer {answer}, which {how}")))
+        } else if let Some(((name, arity), frame)) = sensed.next() {
+            let why = format!("the guess in answer {answered} depends on `{name}/{arity}`, which is in frame {frame}");
+            Some((Rule::GuessPercepts, why))
+        } else {
+            let (frame, what) = self.changes.other_after(guess.agent, answered)?;
+            Some((Rule::GuessVoid, format!("the guess is from answer {answered}, and frame {frame} has {what}")))
         }
     }
-    let number = proto::Term { value: Some(Value::Number(5.0)), ..Default::default() };
-    tries.insert(tries.len().min(1), vec![number; arity]);
-    tries.into_iter().map(|args| structure(&spec.name, args)).collect()
-}
-
-/// Queries for what the agent perceives or may perceive, and last one that has no answer.
-pub fn patterns(referee: &Referee, agent: u64) -> Vec<proto::Term> {
-    let seen = referee.agents.percepts_of(agent).take(PERCEPTS_READ).filter_map(|percept| match &percept.value {
-        Some(Value::Name(name)) => Some((name, percept.args.len() as u32)),
-        _ => None,
-    });
-    let body = referee.agents.living.get(&agent).map(|agent| &agent.body);
-    let manifest = referee.hello.bodies.iter().filter(|manifest| Some(&manifest.kind) == body);
-    let declared = manifest.flat_map(|manifest| &manifest.percepts).map(|spec| (&spec.name, spec.arity));
-    let kinds: BTreeSet<_> =
-        seen.chain(declared).filter(|(name, arity)| !name.is_empty() && *arity <= LARGEST_ARITY).collect();
-    let pattern = |(name, arity): (&String, u32)| structure(name, (0..arity).map(variable).collect());
-    kinds.into_iter().take(PATTERNS).map(pattern).chain([nothing()]).collect()
-}
-
-/// A query that no body has an answer to.
-pub fn nothing() -> proto::Term {
-    structure("unheard_of", vec![variable(0)])
-}
-
-fn structure(name: &str, args: Vec<proto::Term>) -> proto::Term {
-    proto::Term { value: Some(Value::Name(name.into())), args, ..Default::default() }
-}
-
-fn variable(number: u32) -> proto::Term {
-    proto::Term { value: Some(Value::Variable(number)), ..Default::default() }
 }

@@ -2,18 +2,22 @@
 //!
 //! Invariant: no mind runs here, and no world is kept. Of `mind-server` it takes only the port and the streams.
 //!
-//! The `referee` judges every frame, and knows nothing of why an answer was given. The trials, in `acting` and
-//! `streams`, choose answers that put the body where each rule applies.
+//! The `referee` judges every frame, and knows nothing of why an answer was given. The trials, in `acting`,
+//! `streams`, `guessing` and `redials`, choose answers that put the body where each rule applies.
 
 mod acting;
 mod actions;
 mod agents;
+mod changes;
+mod controls;
 mod guesses;
+mod guessing;
 mod redials;
 mod referee;
 mod report;
 mod rules;
 mod run;
+mod samples;
 mod stream;
 mod streams;
 
@@ -36,7 +40,7 @@ use stream::Stream;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Actions with arguments that the body takes. For the others, arguments are guessed from its percepts.
+    /// Actions with arguments that the body takes. For the others, arguments are made up from its percepts.
     pub actions: Vec<Term>,
     /// How long to wait for a body. 2 minutes unless set.
     pub wait: Duration,

@@ -69,6 +69,9 @@ impl Run {
         self.referee.limits = self.stream.as_mut().ok_or(Over::Left)?.limits_for(&hello);
         self.epoch = self.epoch.max(hello.epoch).saturating_add(1);
         self.last_action = self.last_action.max(hello.last_action.min(u64::MAX / 2));
+        // A body that has waited for its Welcome, and resyncs, finds a server that knows no anticipation.
+        let is_older = self.referee.guesses.are_wanted && hello.opening() == Opening::Recover && last_frame.is_none();
+        self.referee.guesses.is_agreed = hello.anticipation && !is_older;
         self.referee.hello = hello;
         self.send(edge::encode(Payload::Welcome(proto::Welcome {
             protocol_version: PROTOCOL_VERSION,
@@ -80,7 +83,8 @@ impl Run {
             agents: self.referee.agents.living.len() as u64,
             packed: self.referee.hello.packed,
             transient: false,
-            ..Default::default()
+            anticipation: self.referee.guesses.is_agreed,
+            controls: true,
         })))
         .await
     }
@@ -195,7 +199,7 @@ impl Run {
             self.report().not_offered(&[Rule::Resync], "It dials again for a new game, so its minds forget all.");
         }
         self.welcome(hello, None).await?;
-        self.referee.start_over(goes_on);
+        self.start_over(goes_on);
         self.receive().await?;
         self.deliver(AFTERMATH).await
     }

@@ -7,6 +7,7 @@ use mindwire_proto::v1::{self as proto, BodyFrame, ProblemKind, RefusalKind};
 
 use crate::actions::{Actions, Moment};
 use crate::agents::{Agents, WORLD};
+use crate::guesses::Guesses;
 use crate::report::Report;
 use crate::rules::Rule;
 use crate::stream::{Over, fatal};
@@ -18,6 +19,7 @@ pub struct Referee {
     pub limits: proto::Limits,
     pub agents: Agents,
     pub actions: Actions,
+    pub guesses: Guesses,
     /// The last frame.
     pub now: Moment,
     /// The frames that have had no answer, oldest first.
@@ -53,6 +55,7 @@ impl Referee {
             false => self.agents = Agents::default(),
         }
         self.actions.demand_resync();
+        self.guesses.demand_resync();
         (self.now, self.resyncing) = (Moment::default(), is_resync);
         self.pending.clear();
     }
@@ -69,7 +72,14 @@ impl Referee {
         let fault = (time < earlier).then(|| format!("frame {number}: its time is {time} ms, after {earlier} ms"));
         self.report.judge(Rule::TimeForward, fault);
 
-        self.now = Moment { number, tick: frame.tick, time_ms: time.max(earlier), received: self.received(frame) };
+        self.now = Moment {
+            number,
+            tick: frame.tick,
+            time_ms: time.max(earlier),
+            received: self.received(frame),
+            anticipates: frame.anticipate,
+            is_still: frame.still,
+        };
         self.pending.push_back(self.now);
         if let (count, limit) = (self.pending.len(), self.limits.frames_in_flight as usize)
             && count > limit
@@ -83,12 +93,14 @@ impl Referee {
                 self.hello.bodies.push(body.clone());
             }
         }
+        self.guesses.see(frame, self.now, &self.agents, &mut self.actions, &mut self.report);
         self.agents.see(frame, &self.hello.bodies, &mut self.report);
         self.actions.see(frame, self.now, &mut self.report);
         if std::mem::take(&mut self.resyncing) {
             let fault = self.agents.left_out_of_resync().map(|lack| format!("frame 1 of the resync: {lack}"));
             self.report.judge(Rule::Resync, fault);
         }
+        self.agents.park(frame);
         Ok(())
     }
 

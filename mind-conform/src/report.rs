@@ -37,6 +37,12 @@ impl Report {
         matches!(self.verdicts.get(&rule), Some(Verdict::Broken { .. }))
     }
 
+    /// How often these rules have been broken.
+    pub(super) fn breaches(&self, rules: &[Rule]) -> usize {
+        let verdicts = rules.iter().filter_map(|rule| self.verdicts.get(rule));
+        verdicts.map(|verdict| if let Verdict::Broken { times, .. } = verdict { *times } else { 0 }).sum()
+    }
+
     pub(super) fn is_kept(&self, rule: Rule) -> bool {
         matches!(self.verdicts.get(&rule), Some(Verdict::Kept))
     }

@@ -2,6 +2,7 @@
 //!
 //! Between steps the body's last frame has no answer yet. A trial writes orders into that answer, and steps on.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::time::Duration;
 
@@ -11,13 +12,13 @@ use tokio::sync::mpsc;
 use tokio::time::Instant;
 
 use crate::actions::{DESPAWNED, Moment, OWED_WITHIN_MS};
-use crate::guesses::{self, Guess};
+use crate::guesses::Guess;
 use crate::referee::Referee;
 use crate::rules::Rule;
+use crate::samples::{self, Sample};
 use crate::stream::{Over, Stream, fatal};
 use crate::{Options, Report};
 
-const NO_SAVE: &[u8] = b"mindwire conform has no minds to save";
 pub const FAREWELL: &str = "mindwire conform has ended its check";
 
 pub struct Run {
@@ -33,7 +34,8 @@ pub struct Run {
     pub last_query: u64,
     /// The answer to the oldest frame that has none.
     orders: proto::MindFrame,
-    wants_save: Vec<u64>,
+    /// By frame, the save, the parked minds and the replies that its answer will have.
+    replies: BTreeMap<u64, proto::MindFrame>,
     /// While it is there, nothing is durable, and all that is said is kept for a recovery.
     pub log: Option<Log>,
 }
@@ -57,7 +59,7 @@ impl Run {
             last_action: 0,
             last_query: 0,
             orders: Default::default(),
-            wants_save: Vec::new(),
+            replies: BTreeMap::new(),
             log: None,
         }
     }
@@ -74,7 +76,7 @@ impl Run {
             Err(over) => return Ok(self.end(over).await),
         };
         let specs = || hello.bodies.iter().flat_map(|manifest| &manifest.actions);
-        if let Some(index) = self.given.iter().position(|term| !specs().any(|spec| guesses::fits(term, spec))) {
+        if let Some(index) = self.given.iter().position(|term| !specs().any(|spec| samples::fits(term, spec))) {
             let known: Vec<_> = specs().map(|spec| format!("{}/{}", spec.name, spec.arity)).collect();
             let (action, known) = (&self.options.actions[index], known.join(", "));
             return Err(io::Error::other(format!("--action `{action}` is none of the body's actions: {known}")));
@@ -93,6 +95,7 @@ impl Run {
         self.hold().await?;
         self.try_actions().await?;
         self.try_stream().await?;
+        self.try_guesses().await?;
         self.try_redials().await
     }
 
@@ -157,22 +160,40 @@ impl Run {
     pub async fn receive_within(&mut self, time: Duration) -> Result<(), Over> {
         let frame = self.frame_within(time).await?;
         self.referee.see(&frame)?;
-        self.wants_save.extend(frame.save.then_some(frame.number));
+        self.replies.extend(self.replies_to(&frame).map(|replies| (frame.number, replies)));
+        self.cancel_for_possessions(&frame);
         if let Some(log) = &mut self.log {
             log.frames.push(frame);
         }
         Ok(())
     }
 
-    /// Sees to it that a frame awaits its answer.
+    /// Sees to it that a frame awaits its answer. Nobody thinks in a still frame, so no trial gets to answer one.
     pub async fn receive(&mut self) -> Result<(), Over> {
-        if self.referee.pending.is_empty() { self.receive_within(self.options.patience).await } else { Ok(()) }
+        let start = Instant::now();
+        loop {
+            match self.referee.pending.front() {
+                None => self.receive_within(self.options.patience).await?,
+                Some(frame) if !frame.is_still => return Ok(()),
+                Some(_) if start.elapsed() > self.options.patience => return Err(Over::Silent),
+                Some(_) => {
+                    let answer = self.answer();
+                    self.send(answer).await?;
+                }
+            }
+        }
+    }
+
+    /// After a Welcome that is not exact.
+    pub fn start_over(&mut self, is_resync: bool) {
+        (self.orders, self.replies) = Default::default();
+        self.referee.start_over(is_resync);
     }
 
     /// The envelope with the orders so far, which counts as sent.
     pub fn answer(&mut self) -> Vec<u8> {
         let number = self.referee.pending.pop_front().expect("a frame awaits its answer").number;
-        let is_saving = self.wants_save.extract_if(.., |frame| *frame == number).count() > 0;
+        let proto::MindFrame { save, parked, replies, .. } = self.replies.remove(&number).unwrap_or_default();
         let mut packed = mindwire_proto::packed::Writer::default();
         // A body that has offered to read both forms gets them in turn.
         if self.referee.hello.packed && number.is_multiple_of(2) {
@@ -184,7 +205,9 @@ impl Run {
             outcomes: std::mem::take(&mut self.referee.agents.outcomes),
             durable_through: if self.log.is_some() { 0 } else { number },
             mark: mark(number),
-            save: if is_saving { NO_SAVE.into() } else { Vec::new() },
+            save,
+            parked,
+            replies,
             ..std::mem::take(&mut self.orders)
         }));
         if let Some(log) = &mut self.log {
@@ -233,12 +256,12 @@ impl Run {
         self.referee.pending[0]
     }
 
-    pub fn start(&mut self, guess: &Guess) -> u64 {
+    pub fn start(&mut self, sample: &Sample) -> u64 {
         self.last_action += 1;
         let id = self.last_action;
-        self.order(guess.agent, Order::Start(proto::StartAction { id, action: Some(guess.term.clone()) }));
-        self.referee.actions.start(id, guess.clone(), self.answering());
-        if !self.referee.agents.living.contains_key(&guess.agent) {
+        self.order(sample.agent, Order::Start(proto::StartAction { id, action: Some(sample.term.clone()) }));
+        self.referee.actions.start(id, sample.clone(), self.answering());
+        if !self.referee.agents.living.contains_key(&sample.agent) {
             self.referee.actions.void(id, DESPAWNED);
         }
         id
@@ -246,7 +269,7 @@ impl Run {
 
     /// If no report follows, that breaks `rule`.
     pub fn cancel(&mut self, id: u64, rule: Rule) {
-        let agent = self.referee.actions.all[&id].guess.agent;
+        let agent = self.referee.actions.all[&id].sample.agent;
         if self.referee.agents.living.contains_key(&agent) {
             self.order(agent, Order::Cancel(id));
             self.referee.actions.cancel(id, self.answering().number, rule);
@@ -255,6 +278,11 @@ impl Run {
 
     pub fn order(&mut self, agent: u64, order: Order) {
         self.orders.commands.push(proto::Command { agent, order: Some(order) });
+    }
+
+    pub fn give(&mut self, guess: Guess) {
+        self.orders.guesses.push(guess.to_wire());
+        self.referee.guesses.give(guess, self.answering());
     }
 
     /// If no answer follows, that breaks `rule`.

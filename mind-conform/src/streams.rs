@@ -5,9 +5,9 @@ use std::time::Duration;
 use mindwire_proto::parts::HELLO_PART_BYTES;
 use prost::encoding::bytes;
 
-use crate::guesses::{self, Guess};
 use crate::rules::Rule;
 use crate::run::Run;
+use crate::samples::{self, Sample};
 use crate::stream::Over;
 
 /// A body that sends nothing for this long is taken to be waiting for its answer.
@@ -42,7 +42,7 @@ impl Run {
             self.report().not_exercised(&[Rule::QueryAnsweredOnce], "No agent has a body.");
             return Ok(());
         };
-        for pattern in guesses::patterns(&self.referee, agent) {
+        for pattern in samples::patterns(&self.referee, agent) {
             self.ask(agent, pattern, Rule::QueryAnsweredOnce);
         }
         self.settle().await
@@ -60,21 +60,21 @@ impl Run {
     }
 
     async fn try_slow_answers(&mut self) -> Result<(), Over> {
-        let guesses = self.guesses();
+        let samples = self.samples();
         self.hold().await?;
         self.report().keeps(Rule::Unanswered);
         self.report().keeps(Rule::FramesInFlight);
-        self.cross_a_despawn(&guesses);
+        self.cross_a_despawn(&samples);
         self.deliver(self.referee.pending.len() as u64).await
     }
 
     /// An agent that has left in a later frame than the one being answered is, to a mind, still there.
-    fn cross_a_despawn(&mut self, guesses: &[Guess]) {
+    fn cross_a_despawn(&mut self, samples: &[Sample]) {
         let answering = self.answering().number;
         let has_left =
-            |guess: &&Guess| self.referee.agents.departed.get(&guess.agent).is_some_and(|it| it.1 > answering);
-        if let Some(guess) = guesses.iter().find(has_left) {
-            self.start(guess);
+            |sample: &&Sample| self.referee.agents.departed.get(&sample.agent).is_some_and(|it| it.1 > answering);
+        if let Some(sample) = samples.iter().find(has_left) {
+            self.start(sample);
             self.report().keeps(Rule::DespawnedAgents);
         }
     }
@@ -97,7 +97,7 @@ impl Run {
             return Ok(());
         }
         if let Some(agent) = self.witness().filter(|_| self.referee.report.is_kept(Rule::QueryAnsweredOnce)) {
-            self.ask(agent, guesses::nothing(), Rule::PartsJoined);
+            self.ask(agent, samples::nothing(), Rule::PartsJoined);
         }
         let answer = self.answer();
         self.referee.provocation = Some((Rule::PartsJoined, "an answer in parts"));
@@ -127,7 +127,7 @@ impl Run {
         let can_ask = report.is_kept(Rule::QueryAnsweredOnce) && !report.is_broken(Rule::PartsJoined);
         if let Some(agent) = self.witness().filter(|_| can_ask && !report.is_kept(Rule::PartsSent)) {
             self.last_query = LONG_IDS;
-            let patterns = guesses::patterns(&self.referee, agent);
+            let patterns = samples::patterns(&self.referee, agent);
             let ids: Vec<_> = patterns.iter().map(|it| self.ask(agent, it.clone(), Rule::QueryAnsweredOnce)).collect();
             self.settle().await?;
             let sizes = ids.into_iter().map(|id| self.referee.actions.answer_bytes(id));

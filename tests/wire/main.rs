@@ -8,6 +8,7 @@ mod comebacks;
 mod commands;
 mod conform;
 mod connection;
+mod controls;
 mod dialling;
 mod embedding;
 mod endpoint;

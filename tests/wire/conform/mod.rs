@@ -1,18 +1,29 @@
 //! `mindwire conform`, against sim-world and against bodies that are wrong on purpose.
 
+mod follower;
+mod kennel;
 mod puppet;
 
 use std::time::Duration;
 
+use body_client::{Error, Pace, RefusalKind, Reply};
 use mind_conform::{Options, Report, check};
 
-use crate::common::{Process, command, run};
+use crate::common::{DEADLINE, Process, command, run};
 use crate::line::{CARRIERS, Carrier};
 use crate::server::soon;
+use kennel::Kennel;
 use puppet::{Fault, Manner, Puppet};
 
-const FULL: Manner =
-    Manner { fault: Fault::None, real_time: false, redials: true, parts: true, leaves_after: None, silent_after: None };
+const FULL: Manner = Manner {
+    fault: Fault::None,
+    real_time: false,
+    redials: true,
+    parts: true,
+    anticipates: false,
+    leaves_after: None,
+    silent_after: None,
+};
 
 /// Each fault, with the one rule that it breaks and a part of the evidence.
 const FAULTS: &[(Fault, &str, &str)] = &[
@@ -55,12 +66,51 @@ const FAULTS: &[(Fault, &str, &str)] = &[
     (Fault::RedialsWhenSuperseded, "superseded", "it said Hello again"),
 ];
 
+/// The same, for a body that anticipates.
+const FAULTS_IN_GUESSES: &[(Fault, &str, &str)] = &[
+    (Fault::AsksUnoffered, "anticipation-agreed", "frame 1: it has `anticipate`"),
+    (Fault::AsksThoughDeclined, "anticipation-agreed", "the Welcome had no `anticipation`"),
+    (Fault::InventsAStep, "steps-in-order", "the step to action 4040, which none of its guesses has"),
+    (Fault::ListsAStepTwice, "steps-in-order", "a second time"),
+    (Fault::ListsStepsBackwards, "steps-in-order", "`wag`, though it had not taken the one to"),
+    (Fault::StepsAFrameLate, "step-with-success", "`bark`, though this frame has no success of action"),
+    (Fault::StepsAfterACancel, "step-with-success", "`wag`, though this frame has no success of action"),
+    (Fault::HidesItsSteps, "guessed-actions", "`bark`, whose step is not in `taken`"),
+    (Fault::OnlyListsItsSteps, "guessed-actions", "`bark`, has no final report, 300 ms after the step in frame"),
+    (Fault::StepsWithinTheTick, "guess-in-time", "its time is still 0 ms"),
+    (Fault::IgnoresUntil, "guess-in-time", "and until_ms is"),
+    (Fault::IgnoresCallOff, "guess-replaced", "which called it off"),
+    (Fault::KeepsItsFirstGuess, "guess-replaced", "which replaced it"),
+    (Fault::IgnoresDependsOn, "guess-percepts", "depends on `flea/0`"),
+    (Fault::IgnoresDependsOnAll, "guess-percepts", "depends on `flea/0`"),
+    (Fault::StepsAfterOtherReports, "guess-void", "has a final report"),
+    (Fault::StepsAfterAnswers, "guess-void", "has an answer to a query"),
+];
+
+const RULES_OF_GUESSES: [&str; 8] = [
+    "anticipation-agreed",
+    "steps-in-order",
+    "step-with-success",
+    "guessed-actions",
+    "guess-in-time",
+    "guess-replaced",
+    "guess-percepts",
+    "guess-void",
+];
+
+/// No trial is cut short because the machine is busy.
+fn patient() -> Options {
+    let mut options = Options::default();
+    options.patience = DEADLINE / 3;
+    options
+}
+
 /// A check spends most of its time waiting to see what a body does not do, so many run at once.
 fn check_all(bodies: impl IntoIterator<Item = (Manner, Carrier)>) -> Vec<Report> {
     let one = |(manner, carrier): (Manner, Carrier)| async move {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         tokio::spawn(Puppet::play(manner, carrier, format!("http://{}", listener.local_addr().unwrap())));
-        let mut options = Options::default();
+        let mut options = patient();
         if manner.silent_after.is_some() || [Fault::NoHello, Fault::SkipsParts].contains(&manner.fault) {
             options.patience = Duration::from_secs(3);
         }
@@ -82,7 +132,27 @@ fn a_sound_body_keeps_every_rule_in_lockstep_and_in_real_time() {
     let bodies = [FULL, Manner { real_time: true, ..FULL }].map(|manner| CARRIERS.map(|carrier| (manner, carrier)));
     for (report, kept) in check_all(bodies.concat()).iter().zip([31, 31, 30, 30]) {
         assert_eq!((report.broken().count(), rules(&report.to_string(), "kept").len()), (0, kept), "{report}");
+        assert_eq!(rules(&report.to_string(), "not exercised"), RULES_OF_GUESSES, "{report}");
     }
+}
+
+#[test]
+fn a_sound_body_that_anticipates_keeps_the_rules_of_guesses_too() {
+    for report in check_all(CARRIERS.map(|carrier| (Manner { real_time: true, anticipates: true, ..FULL }, carrier))) {
+        assert_eq!((report.broken().count(), rules(&report.to_string(), "kept").len()), (0, 38), "{report}");
+    }
+}
+
+/// Gives the reports.
+fn assert_each_breaks_its_own(faults: &[(Fault, &str, &str)], manner: impl Fn(Fault) -> Manner) -> Vec<Report> {
+    let reports = check_all(faults.iter().map(|(fault, ..)| manner(*fault)).zip(CARRIERS.into_iter().cycle()));
+    let is_right = |(report, (_, rule, evidence)): &(&Report, &(Fault, &str, &str))| {
+        report.broken().eq([*rule]) && report.to_string().contains(evidence)
+    };
+    let wrong = reports.iter().zip(faults).filter(|pair| !is_right(pair));
+    let wrong: Vec<_> = wrong.map(|(report, (fault, ..))| format!("{fault:?}:\n{report}")).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+    reports
 }
 
 #[test]
@@ -94,18 +164,51 @@ fn each_fault_breaks_its_own_rule_and_no_other() {
         redials: fault != Fault::TakesUnknownForAnswer,
         ..FULL
     };
-    let reports = check_all(FAULTS.iter().map(|(fault, ..)| manner(*fault)).zip(CARRIERS.into_iter().cycle()));
-    let is_right = |(report, (_, rule, evidence)): &(&Report, &(Fault, &str, &str))| {
-        report.broken().eq([*rule]) && report.to_string().contains(evidence)
-    };
-    let wrong = reports.iter().zip(FAULTS).filter(|pair| !is_right(pair));
-    let wrong: Vec<_> = wrong.map(|(report, (fault, ..))| format!("{fault:?}:\n{report}")).collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+    let reports = assert_each_breaks_its_own(FAULTS, manner);
 
     let (report, manual) = (reports[0].to_string(), include_str!("../../../docs/conform.md"));
     for rule in ["kept", "broken", "not exercised"].iter().flat_map(|verdict| rules(&report, verdict)) {
-        assert!(FAULTS.iter().any(|fault| fault.1 == rule) || rule == "atomic-same-tick", "no fault breaks {rule}");
+        let is_tried = FAULTS.iter().chain(FAULTS_IN_GUESSES).any(|fault| fault.1 == rule);
+        assert!(is_tried || rule == "atomic-same-tick", "no fault breaks {rule}");
         assert!(manual.contains(&format!("| `{rule}` |")), "the manual lacks {rule}");
+    }
+}
+
+#[test]
+fn each_fault_in_following_guesses_breaks_its_own_rule_and_no_other() {
+    let manner = |fault| Manner { fault, real_time: true, anticipates: true, parts: false, ..FULL };
+    assert_each_breaks_its_own(FAULTS_IN_GUESSES, manner);
+}
+
+/// Gives the report, and the replies that the game has had.
+async fn check_kennel(pace: Pace, meddles: bool) -> (String, Vec<Reply>) {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let game = std::thread::spawn(move || {
+        let mut kennel = Kennel::new(&url, meddles);
+        (kennel.play(pace), kennel.replies)
+    });
+    let report = soon(check(listener, patient(), std::future::pending())).await.unwrap().to_string();
+    assert!(report.contains("The check ran to its end.") && report.ends_with(", 0 broken"), "{report}");
+    let (error, replies) = game.join().unwrap();
+    assert!(matches!(error, Error::Refused { kind: RefusalKind::Superseded, .. }), "{error}");
+    (report, replies)
+}
+
+#[tokio::test]
+async fn body_client_follows_guesses_in_real_time_and_not_in_lockstep() {
+    let (real_time, lockstep) = tokio::join!(check_kennel(Pace::RealTime, false), check_kennel(Pace::Lockstep, false));
+    for (report, verdict) in [(real_time.0, "kept"), (lockstep.0, "not exercised")] {
+        assert!(RULES_OF_GUESSES.iter().all(|rule| rules(&report, verdict).contains(rule)), "{report}");
+    }
+}
+
+#[tokio::test]
+async fn a_game_may_possess_park_and_ask_throughout() {
+    let (real_time, lockstep) = tokio::join!(check_kennel(Pace::RealTime, true), check_kennel(Pace::Lockstep, true));
+    for (_, replies) in [real_time, lockstep] {
+        assert!(replies.contains(&Reply::Solutions(Vec::new())), "{replies:?}");
+        assert!(replies.iter().any(|reply| matches!(reply, Reply::Parked(_))), "{replies:?}");
     }
 }
 

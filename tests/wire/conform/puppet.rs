@@ -8,6 +8,7 @@ use mindwire_proto::v1::{self as proto, ActionKind, ActionStatus, Opening, Refus
 use mindwire_proto::v1::{attach_request, attach_response::Payload, command::Order, goal_change::Change};
 use prost::Message;
 
+use super::follower::Follower;
 use crate::body::{dog, event, term};
 use crate::line::{Carrier, Heard, Line, envelope};
 
@@ -52,6 +53,23 @@ pub enum Fault {
     AltersKeptFrames,
     RecoversAfterDiverged,
     RedialsWhenSuperseded,
+    AsksUnoffered,
+    AsksThoughDeclined,
+    InventsAStep,
+    ListsAStepTwice,
+    ListsStepsBackwards,
+    StepsAFrameLate,
+    StepsAfterACancel,
+    HidesItsSteps,
+    OnlyListsItsSteps,
+    StepsWithinTheTick,
+    IgnoresUntil,
+    IgnoresCallOff,
+    KeepsItsFirstGuess,
+    IgnoresDependsOn,
+    IgnoresDependsOnAll,
+    StepsAfterOtherReports,
+    StepsAfterAnswers,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -60,6 +78,7 @@ pub struct Manner {
     pub real_time: bool,
     pub redials: bool,
     pub parts: bool,
+    pub anticipates: bool,
     /// After this many frames it closes its stream, or falls silent.
     pub leaves_after: Option<u64>,
     pub silent_after: Option<u64>,
@@ -82,6 +101,8 @@ pub struct Puppet {
     answered: u64,
     mark: Vec<u8>,
     hello: proto::Hello,
+    asks_for_guesses: bool,
+    follower: Follower,
 }
 
 impl Puppet {
@@ -167,11 +188,13 @@ impl Puppet {
     /// Gives the frames to send again.
     fn welcomed(&mut self, welcome: &proto::Welcome) -> Vec<proto::BodyFrame> {
         let is_resync = std::mem::replace(&mut self.hello.epoch, welcome.epoch) != 0;
+        self.asks_for_guesses =
+            welcome.anticipation || self.is(Fault::AsksUnoffered) || self.is(Fault::AsksThoughDeclined);
         if welcome.exact {
             let again = self.kept.iter().filter(|frame| frame.number > welcome.last_frame).cloned();
             return again.map(|it| proto::BodyFrame { save: self.is(Fault::AltersKeptFrames), ..it }).collect();
         }
-        (self.made, self.answered, self.mark, self.kept, self.next) = Default::default();
+        (self.made, self.answered, self.mark, self.kept, self.next, self.follower) = Default::default();
         for id in std::mem::take(&mut self.running).into_keys() {
             if self.is(Fault::ResyncKeepsActions) {
                 self.report(id, ActionStatus::Failed);
@@ -216,6 +239,7 @@ impl Puppet {
                 Order::Cancel(_) | Order::Flush(_) => {}
             }
         }
+        answer.guesses.into_iter().for_each(|guess| self.follower.hear(guess, answer.number, self.manner.fault));
         let times = usize::from(!self.is(Fault::IgnoresQueries)) + usize::from(self.is(Fault::AnswersTwice));
         for query in answer.queries.iter().filter(|query| query.agent == REX) {
             self.next.answers.extend(vec![proto::SenseAnswer { query: query.id, matches: vec![] }; times]);
@@ -271,9 +295,26 @@ impl Puppet {
             (Fault::VariableInPercept, 4) => self.perceive("see(X, 1)"),
             (Fault::ResendsPercepts, 4) => self.perceive("smell(bone)"),
             (Fault::UnknownId, 4) => self.report(4040, ActionStatus::Succeeded),
+            (Fault::InventsAStep, 4) if self.asks_for_guesses => {
+                self.next.taken.push(proto::TakenStep { agent: REX, action: 4040 })
+            }
+            (Fault::StepsWithinTheTick, _) => time_ms = 0,
             _ => {}
         }
-        proto::BodyFrame { number, tick: self.tick, time_ms, unanswered, ..std::mem::take(&mut self.next) }
+        self.next.time_ms = time_ms;
+        if self.asks_for_guesses {
+            self.follow_guesses();
+        }
+        proto::BodyFrame { number, tick: self.tick, unanswered, ..std::mem::take(&mut self.next) }
+    }
+
+    fn follow_guesses(&mut self) {
+        self.next.anticipate = true;
+        self.next.events.extend(self.tick.is_multiple_of(5).then(|| event(REX, "flea")));
+        while let Some(starts) = self.follower.step(&mut self.next, self.manner.fault) {
+            starts.into_iter().for_each(|start| self.start(start.id, &start.action.unwrap()));
+        }
+        self.follower.note(&self.next);
     }
 
     fn run_a_tick(&mut self) {
@@ -306,6 +347,7 @@ fn hello(manner: Manner) -> proto::Hello {
         bodies: vec![manifest("dog", of_dog), manifest("ghost", vec![action("fade", 0, ActionKind::Fixed, "all")])],
         instance: if manner.redials { 41 } else { 0 },
         part_bytes: if manner.parts { 1024 } else { 0 },
+        anticipation: manner.anticipates && manner.fault != Fault::AsksUnoffered,
         ..Default::default()
     }
 }
