@@ -38,6 +38,11 @@ namespace Mindwire.Tests
                 ["ticks"] = count => Tick(world, long.Parse(count, CultureInfo.InvariantCulture)),
                 ["save"] = file => File.WriteAllBytes(file, world.Save()),
                 ["load"] = file => world.Load(File.ReadAllBytes(file)),
+                ["possess"] = _ => world.Find("pat")!.Possess(),
+                ["release"] = _ => world.Find("pat")!.Release(),
+                ["park"] = file => File.WriteAllBytes(file, world.Park(world.Find("pat")!)),
+                ["unpark"] = file => world.Unpark(File.ReadAllBytes(file), body),
+                ["ask"] = condition => ShowSolutions(world.Find("pat")!.Ask(condition)),
                 ["forever"] = _ =>
                 {
                     Harness.Throws<RefusedException>(() => Tick(world, long.MaxValue));
@@ -57,6 +62,16 @@ namespace Mindwire.Tests
             var levels = agent.Emotions.Select(it => FormattableString.Invariant($" {it}={agent.Emotion(it):F3}"));
             var held = new[] { "grudge(bob)", "grudge('Old Ann')" }.Where(agent.Feels).Select(belief => $" {belief}");
             Console.WriteLine("face" + string.Concat(levels.Concat(held)));
+        }
+
+        private static void ShowSolutions(IReadOnlyList<IReadOnlyDictionary<string, Term>> solutions)
+        {
+            Console.WriteLine($"found {solutions.Count}");
+            foreach (var solution in solutions)
+            {
+                var bindings = solution.OrderBy(it => it.Key, StringComparer.Ordinal);
+                Console.WriteLine("found" + string.Concat(bindings.Select(it => $" {it.Key}={it.Value}")));
+            }
         }
 
         private static void Tick(MindWorld world, long count)

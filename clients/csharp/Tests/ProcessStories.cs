@@ -61,6 +61,15 @@ namespace Mindwire.Tests
             Check(TicksToCount(new() { FrameSteps = 20 }) > TicksToCount(new() { Threads = 2 }), "it takes longer");
         }
 
+        public static void ABodyIsWrittenAsItsFile()
+        {
+            using var game = new Porter(more: body => body.Percept("see", 1));
+            Equal(
+                "action walk/1 fixed legs\naction open/1 fixed hands\naction hum/0 open mouth\naction say/1 atomic\n"
+                    + "percept see/1\n",
+                game.Body.ToBodyFile());
+        }
+
         public static void ARecordingReplays()
         {
             var folder = Place();

@@ -42,6 +42,29 @@ namespace Mindwire.Tests
             Mentions("the mind server at ws://127.0.0.1", game.Problems[0].Message);
         }
 
+        public static void AParkOutlastsItsPatienceAndAKilledServer()
+        {
+            using var game = new Porter();
+            game.Achieve("remember(key)");
+            Ask("kill");
+            var moment = TimeSpan.FromMilliseconds(50);
+            Throws<TimeoutException>(() => game.Pat.Ask("memory(Fact)", moment));
+            Throws<TimeoutException>(() => game.World.Park(game.Pat, moment));
+            Ask("start");
+            game.Until(() => !game.Pat.IsAlive);
+            Equal("key", game.World.Unpark(game.World.Park(game.Pat)).Ask("memory(Fact)").Single()["Fact"]);
+            Lists("", game.Faults);
+        }
+
+        public static void ARefusalEndsTheWorldInTheMiddleOfAnAsk()
+        {
+            using var game = new Porter(Serve("--body-token sesame"));
+            var goal = game.Want("tour");
+            Equal(RefusalKind.Unauthenticated, Throws<RefusedException>(() => game.Pat.Ask("true")).Kind);
+            Equal(GoalEnding.Failed, goal.Ending.Result);
+            Equal(RefusalKind.Unauthenticated, game.Refusal().Kind);
+        }
+
         public static void WithNoStoreNewMindsGetTheAgentsPerceptsAndGoals()
         {
             using var game = new Porter(Ask("serve-without-store"));

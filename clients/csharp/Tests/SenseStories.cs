@@ -7,6 +7,35 @@ namespace Mindwire.Tests
 {
     internal static class SenseStories
     {
+        public static void ASenseWithAPeriodTakesTurnsAndKeepsWhatItSaw()
+        {
+            var looks = new List<(string Agent, long Tick)>();
+            Porter game = null!;
+            IEnumerable<Term> Look(Agent agent)
+            {
+                looks.Add((agent.Name, game.World.Tick));
+                yield return Term.Of("thing", "far");
+            }
+            using (game = new Porter(more: body => body.Sense(Look, every: 0.5)))
+            {
+                for (var number = 1; number < 10; number++)
+                    game.World.Spawn($"p{number}", "porter", game.Body);
+                game.Ticks(1);
+                Equal(10, looks.Count);
+                looks.Clear();
+                for (var tick = 0; tick < 20; tick++)
+                {
+                    game.Seen.Add(Term.Of("thing", tick));
+                    game.Ticks(1);
+                    Equal(tick + 2, game.Pat.Ask("thing(_)").Count);
+                }
+                Lists("2 2 2 2 2 2 2 2 2 2", looks.GroupBy(look => look.Agent).Select(own => own.Count()));
+                Check(looks.GroupBy(look => look.Tick).All(tick => tick.Count() <= 2), "the turns are spread");
+                Lists("", game.Problems);
+            }
+            Throws<ArgumentOutOfRangeException>(() => new BodyKind("dog").Sense(Look, every: -1));
+        }
+
         public static void OnlyDifferencesReachTheMind()
         {
             using var game = new Porter();

@@ -21,6 +21,7 @@ PLACES = {
     "Action": ["process", "wire"],
     "Sense": ["process", "wire"],
     "Save": ["process", "wire"],
+    "Control": ["process", "wire"],
     "Term": ["process"],
     "Process": ["process"],
     "Engine": ["process"],

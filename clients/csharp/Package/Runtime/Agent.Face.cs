@@ -18,6 +18,21 @@ namespace Mindwire
         public string? Phase => phase = Utf8.ReadAgain(Face().Phase, phase);
 
         /// <summary>
+        /// What it will start next if its running action succeeds and nothing else changes, for blending animations.
+        /// It is null if its mind has made no guess, as in lockstep.
+        /// </summary>
+        public Term? NextAction
+        {
+            get
+            {
+                MwTerm* next = null;
+                if (IsAlive)
+                    Handle.Check(mw_next_action(Handle.Id, Id, &next));
+                return WhileOpen(next == null ? null : Term.Read(next));
+            }
+        }
+
+        /// <summary>
         /// The names of its emotions, once the mind has answered its spawn. One with arguments, such as
         /// <c>anger(bob)</c>, is there only while it is not at rest.
         /// </summary>

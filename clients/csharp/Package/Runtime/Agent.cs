@@ -1,10 +1,11 @@
+using System;
 using System.Collections.Generic;
 using Mindwire.Native;
 using static Mindwire.Native.Library;
 
 namespace Mindwire
 {
-    /// <summary>A character with a mind. Once it is despawned, what it is told is ignored.</summary>
+    /// <summary>A character with a mind. Once it is despawned or parked, what it is told is ignored.</summary>
     public sealed unsafe partial class Agent
     {
         /// <summary>Holds what a body's own senses give. The game's names for senses are never empty.</summary>
@@ -14,6 +15,8 @@ namespace Mindwire
         private readonly List<Term> sensed = new();
         // The open goals that the game gave, oldest first.
         private readonly List<Goal> goals = new();
+        // What each sense with a period gave in its last turn, by its place among the body's senses.
+        private Dictionary<int, List<Term>>? remembered;
 
         internal Agent(MindWorld world, ulong id, string name, BodyKind? body)
         {
@@ -27,7 +30,7 @@ namespace Mindwire
         /// <summary>The game's own object for this agent, such as its GameObject or Node.</summary>
         public object? Tag { get; set; }
 
-        /// <summary>False once it has been despawned, or its world has ended.</summary>
+        /// <summary>False once it has been despawned or parked, or its world has ended.</summary>
         public bool IsAlive { get; internal set; } = true;
 
         internal MindWorld World { get; }
@@ -37,6 +40,9 @@ namespace Mindwire
         internal BodyKind? Body { get; }
 
         internal Actions Actions { get; }
+
+        /// <summary>It is new, or an action has had its effect, since its senses were last asked.</summary>
+        internal bool IsUnsensed { get; set; } = true;
 
         /// <summary>A copy, as whoever awaits a goal's end may add another.</summary>
         internal Goal[] OpenGoals => goals.ToArray();
@@ -113,6 +119,18 @@ namespace Mindwire
                 return;
             sensed.Clear();
             sensed.AddRange(percepts);
+        }
+
+        /// <summary>What a sense with a period perceives: anew if it is its turn, and else as in its last.</summary>
+        internal List<Term> Recall(int place, Func<Agent, IEnumerable<Term>> sense, double every)
+        {
+            byte isDue = 0;
+            if (IsAlive)
+                Handle.Check(mw_is_due(Handle.Id, Id, every, &isDue));
+            remembered ??= new();
+            if (!remembered.TryGetValue(place, out var percepts) || isDue != 0)
+                remembered[place] = percepts = new List<Term>(sense(this));
+            return percepts;
         }
 
         internal void EndGoal(ulong id, GoalEnding how, Term? reason)

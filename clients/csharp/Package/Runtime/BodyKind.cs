@@ -16,7 +16,7 @@ namespace Mindwire
         private readonly List<ActionSpec> actions = new();
         private readonly List<(string Name, int Arity)> percepts = new();
         private readonly Dictionary<(string, int), Func<Agent, Term, IEnumerable<Term>>> queries = new();
-        private readonly List<Func<Agent, IEnumerable<Term>>> senses = new();
+        private readonly List<(Func<Agent, IEnumerable<Term>> Perceive, double Every)> senses = new();
         private bool isInUse;
 
         /// <summary>A kind of body, such as <c>dog</c>, with no actions yet.</summary>
@@ -51,10 +51,15 @@ namespace Mindwire
         /// Adds a sense, which gives all that an agent perceives with it now. It is asked before each frame, when the
         /// actions have moved, and only the difference is sent.
         /// </summary>
-        public BodyKind Sense(Func<Agent, IEnumerable<Term>> perceive)
+        /// <param name="perceive">Gets the agent.</param>
+        /// <param name="every">
+        /// Asks it only once in so many seconds of world time. Agents take their turns in different ticks.
+        /// </param>
+        public BodyKind Sense(Func<Agent, IEnumerable<Term>> perceive, double every = 0)
         {
             RequireUnused();
-            senses.Add(Require.NotNull(perceive, nameof(perceive)));
+            Require.Seconds(every, nameof(every));
+            senses.Add((Require.NotNull(perceive, nameof(perceive)), every));
             return this;
         }
 
@@ -76,9 +81,38 @@ namespace Mindwire
             return this;
         }
 
+        /// <summary>The text of a .body file, by which <c>mindwire check</c> and stories know this body.</summary>
+        public unsafe string ToBodyFile()
+        {
+            var body = Write();
+            byte* text;
+            Library.Check(Library.mw_print_body(&body, &text));
+            return Utf8.Read(text);
+        }
+
         internal unsafe void AddTo(WorldHandle world)
         {
             isInUse = true;
+            var body = Write();
+            world.Check(Library.mw_add_body(world.Id, &body));
+        }
+
+        internal ActionSpec ActionAt(uint index) => actions[(int)index];
+
+        internal void Perceive(Agent agent, List<Term> perceived)
+        {
+            for (var place = 0; place < senses.Count && agent.IsStaying; place++)
+            {
+                var (sense, every) = senses[place];
+                perceived.AddRange(every > 0 ? agent.Recall(place, sense, every) : sense(agent));
+            }
+        }
+
+        internal Func<Agent, Term, IEnumerable<Term>>? QueryFor(Term pattern) =>
+            pattern.Kind == TermKind.Literal ? queries.GetValueOrDefault((pattern.Name, pattern.Args.Count)) : null;
+
+        private unsafe MwBody Write()
+        {
             var scratch = Scratch.Begin();
             var body = new MwBody
             {
@@ -90,19 +124,8 @@ namespace Mindwire
                 body.Actions[body.ActionCount++] = action.Write(scratch);
             foreach (var (name, arity) in percepts)
                 body.Percepts[body.PerceptCount++] = new MwPercept { Name = scratch.Text(name), Arity = (uint)arity };
-            world.Check(Library.mw_add_body(world.Id, &body));
+            return body;
         }
-
-        internal ActionSpec ActionAt(uint index) => actions[(int)index];
-
-        internal void Perceive(Agent agent, List<Term> perceived)
-        {
-            foreach (var sense in senses)
-                perceived.AddRange(sense(agent));
-        }
-
-        internal Func<Agent, Term, IEnumerable<Term>>? QueryFor(Term pattern) =>
-            pattern.Kind == TermKind.Literal ? queries.GetValueOrDefault((pattern.Name, pattern.Args.Count)) : null;
 
         private BodyKind AddAction(string name, int arity, MwActionKind kind, Func<Act, Task> run, string[] channels)
         {

@@ -11,7 +11,7 @@ namespace Mindwire
         Succeeded,
         /// <summary>It failed, for <see cref="Goal.Reason"/>.</summary>
         Failed,
-        /// <summary>The game or the mind dropped it, its agent was despawned, or a save was loaded.</summary>
+        /// <summary>The game or the mind dropped it, its agent was despawned or parked, or a save was loaded.</summary>
         Dropped,
     }
 

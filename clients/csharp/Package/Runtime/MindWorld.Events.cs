@@ -11,6 +11,7 @@ namespace Mindwire
     {
         private readonly List<Term> perceived = new();
         private readonly bool isTracing;
+        private bool isSensing;
         private Action<TraceLine>? traced;
 
         /// <summary>Minds have accepted the world, for the first time or again.</summary>
@@ -71,6 +72,7 @@ namespace Mindwire
                         saves.Capture();
                     break;
                 case MwEventKind.GoalEnded:
+                    agent ??= Roster.FindParked(it.Agent);
                     agent?.EndGoal(it.Id, (GoalEnding)it.Code, it.Term == null ? null : Term.Read(it.Term));
                     break;
                 case MwEventKind.Message:
@@ -109,20 +111,29 @@ namespace Mindwire
 
         private void Sense()
         {
+            // A sense that parks or asks can bring the library to wish for another round.
+            if (isSensing)
+                return;
+            isSensing = true;
             foreach (var agent in Roster.All)
+                Sense(agent, perceived);
+            isSensing = false;
+        }
+
+        private void Sense(Agent agent, List<Term> percepts)
+        {
+            agent.IsUnsensed = false;
+            if (!agent.IsStaying || agent.Body?.HasSenses != true)
+                return;
+            try
             {
-                if (!agent.IsAlive || agent.Body?.HasSenses != true)
-                    continue;
-                try
-                {
-                    perceived.Clear();
-                    agent.Body.Perceive(agent, perceived);
-                    agent.Sense(perceived);
-                }
-                catch (Exception exception)
-                {
-                    Report(Problem.Thrown("a sense", agent, exception));
-                }
+                percepts.Clear();
+                agent.Body.Perceive(agent, percepts);
+                agent.Sense(percepts);
+            }
+            catch (Exception exception)
+            {
+                Report(Problem.Thrown("a sense", agent, exception));
             }
         }
 

@@ -71,7 +71,7 @@ namespace Mindwire
                     Clock.Ring();
                     Thread.RunPosted();
                 }
-                return Poll(patience == Timeout.InfiniteTimeSpan ? TimeSpan.MaxValue : patience);
+                return Poll(patience);
             }
             catch (IOException unusable)
             {
@@ -105,14 +105,21 @@ namespace Mindwire
                     Dispatch(polled);
                     continue;
                 }
-                var waited = (Stopwatch.GetTimestamp() - began) * 1e3 / Stopwatch.Frequency;
-                var left = patience.TotalMilliseconds - waited;
-                if (left <= 0)
+                if (NextWait(began, patience) is not uint next)
                     return false;
-                wait = (uint)Math.Ceiling(Math.Min(left, SliceMilliseconds));
+                wait = next;
                 loads.GoOn();
             }
+            FinishRequests();
             return true;
+        }
+
+        /// <summary>In milliseconds, or null once patience has run out.</summary>
+        private static uint? NextWait(long began, TimeSpan patience)
+        {
+            var waited = (Stopwatch.GetTimestamp() - began) * 1e3 / Stopwatch.Frequency;
+            var left = patience == Timeout.InfiniteTimeSpan ? double.MaxValue : patience.TotalMilliseconds - waited;
+            return left > 0 ? (uint)Math.Ceiling(Math.Min(left, SliceMilliseconds)) : null;
         }
 
         private Exception Fail(Exception cause)
@@ -133,6 +140,8 @@ namespace Mindwire
                 agent.IsAlive = false;
                 Roster.Remove(agent);
             }
+            Requests.Break(cause);
+            DropGoalsOfParked();
             foreach (var agent in agents)
             {
                 agent.Actions.StopAll();

@@ -50,6 +50,7 @@ namespace Mindwire
             Require.NotNull(minds, nameof(minds));
             Handle = new WorldHandle(minds, Require.Name(worldId, nameof(worldId)), options);
             (Thread, saves, loads) = (new GameThread(Report), new Saves(Handle), new Loads(Handle, Report));
+            Requests = new Requests(Handle);
             foreach (var body in this.bodies)
                 body.AddTo(Handle);
         }
@@ -112,8 +113,7 @@ namespace Mindwire
             IEnumerable<Term>? beliefs = null)
         {
             RequireOpen();
-            if (body != null && !bodies.Contains(body))
-                throw new ArgumentException($"the body `{body.Name}` was not given to this world", nameof(body));
+            RequireOwn(body);
             var traits = personality?.OrderBy(trait => trait.Key, StringComparer.Ordinal).ToArray()
                 ?? Array.Empty<KeyValuePair<string, double>>();
             var known = beliefs?.ToArray() ?? Array.Empty<Term>();
@@ -131,9 +131,7 @@ namespace Mindwire
                 spawn.Personality[spawn.TraitCount++] = new MwTrait { Name = scratch.Text(trait), Value = value };
             ulong id;
             Handle.Check(mw_spawn(Handle.Id, &spawn, &id));
-            var agent = new Agent(this, id, name, body);
-            Roster.Add(agent);
-            return agent;
+            return Roster.Add(new Agent(this, id, name, body));
         }
 
         /// <summary>
@@ -203,6 +201,15 @@ namespace Mindwire
             else
                 Handle.Check(status);
             return status == MwStatus.Ok;
+        }
+
+        private static ArgumentException NoSuchBody(string kind, string parameter) =>
+            new($"the body `{kind}` was not given to this world", parameter);
+
+        private void RequireOwn(BodyKind? body)
+        {
+            if (body != null && !bodies.Contains(body))
+                throw NoSuchBody(body.Name, nameof(body));
         }
     }
 }

@@ -27,7 +27,7 @@ namespace Mindwire
         BadSave = 11,
     }
 
-    /// <summary>The minds will not have this world, or this save. A server that is merely away is no error.</summary>
+    /// <summary>The minds refuse a world, a save, a park or an ask. A server that is away is no error.</summary>
     public sealed class RefusedException : Exception
     {
         internal RefusedException(string what, uint kind, string cause)

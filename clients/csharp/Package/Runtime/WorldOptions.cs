@@ -20,6 +20,12 @@ namespace Mindwire
         /// <summary>Turns <see cref="MindWorld.Traced"/> on.</summary>
         public bool Trace { get; set; }
 
+        /// <summary>
+        /// In real time, starts the action that a mind has foreseen in the tick in which the last one succeeds. On
+        /// unless set.
+        /// </summary>
+        public bool Anticipate { get; set; } = true;
+
         /// <summary>With a folder: takes up each program that is saved, while the game runs.</summary>
         public bool Reload { get; set; }
 
@@ -68,6 +74,7 @@ namespace Mindwire
             options->Seed = Seed;
             options->PlainHrp = Flag(PlainHrp);
             options->Trace = Flag(Trace);
+            options->Anticipate = Flag(Anticipate);
             options->Reload = Flag(Reload);
             options->Record = scratch.Text(Record);
             options->FrameSteps = Count(FrameSteps, nameof(FrameSteps));

@@ -8,7 +8,7 @@ namespace Mindwire.Native
     /// <remarks>Every argument is blittable, so a C <c>bool</c> is a byte.</remarks>
     internal static unsafe class Library
     {
-        private const uint AbiVersion = 1;
+        private const uint AbiVersion = 2;
         private const CallingConvention C = CallingConvention.Cdecl;
 #if UNITY_IOS && !UNITY_EDITOR
         private const string Name = "__Internal";
@@ -64,6 +64,9 @@ namespace Mindwire.Native
 
         [DllImport(Name, CallingConvention = C)]
         public static extern MwStatus mw_add_body(ulong world, MwBody* body);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_print_body(MwBody* body, byte** text);
 
         [DllImport(Name, CallingConvention = C)]
         public static extern MwStatus mw_open_inspector(ulong world, ushort port, byte** url);
@@ -124,6 +127,42 @@ namespace Mindwire.Native
 
         [DllImport(Name, CallingConvention = C)]
         public static extern MwStatus mw_face(ulong world, ulong agent, MwFace* face);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_next_action(ulong world, ulong agent, MwTerm** action);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_is_due(ulong world, ulong agent, double every, byte* isDue);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_possess(ulong world, ulong agent);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_release(ulong world, ulong agent);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_is_possessed(ulong world, ulong agent, byte* isPossessed);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_park(ulong world, ulong agent, ulong* request);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_ask(ulong world, ulong agent, byte* condition, ulong* request);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_pursue(ulong world, ulong request, uint waitMs, MwReply* reply);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_take_reply(ulong world, ulong request, MwReply* reply);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_abandon_ask(ulong world, ulong request);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_unpark(ulong world, byte* parked, nuint bytes, byte* body, ulong* agent);
+
+        [DllImport(Name, CallingConvention = C)]
+        public static extern MwStatus mw_read_parked(byte* parked, nuint bytes, MwParked* who);
 
         [DllImport(Name, CallingConvention = C)]
         public static extern MwStatus mw_parse(MwTerm* source, MwTerm** parsed);

@@ -17,6 +17,8 @@ namespace Mindwire.Native
 
     internal enum MwProblemKind : uint { BadItem, SpawnRefused, Fault, CancelIgnored, Connection }
 
+    internal enum MwReplyKind : uint { Waiting, Sense, Parked, Solutions, Refused }
+
     internal enum MwEventKind : uint
     {
         Done, Waiting, Start, Cancel, Stop, Query, Sense, GoalEnded, Message, Printed, Problem, Trace, Attached,
@@ -82,6 +84,31 @@ namespace Mindwire.Native
         public nuint Count;
     }
 
+    internal unsafe struct MwBinding
+    {
+        public byte* Name;
+        public MwTerm* Value;
+    }
+
+    internal unsafe struct MwSolution
+    {
+        public MwBinding* Bindings;
+        public nuint BindingCount;
+    }
+
+    internal unsafe struct MwReply
+    {
+        public MwReplyKind Kind;
+        public byte* Text, Bytes;
+        public MwSolution* Solutions;
+        public nuint Count;
+    }
+
+    internal unsafe struct MwParked
+    {
+        public byte* Name, Mind, Body;
+    }
+
     internal struct MwState
     {
         public double Time;
@@ -104,6 +131,7 @@ namespace Mindwire.Native
         public nuint HeaderCount;
         public ulong RedialAfterMs;
         public nuint MaxKeptBytes, MaxBacklog;
+        public byte Anticipate;
     }
 
     internal unsafe struct MwAction

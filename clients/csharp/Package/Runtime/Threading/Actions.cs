@@ -19,6 +19,7 @@ namespace Mindwire
         {
             var act = new Act(agent, id, term);
             running.Add(act);
+            agent.IsUnsensed |= spec.Kind == MwActionKind.Atomic;
             _ = Perform(act, spec);
         }
 
@@ -70,6 +71,7 @@ namespace Mindwire
             // By the object, as the id of an action that was stopped may have come again.
             if (!running.Contains(act))
                 return;
+            agent.IsUnsensed = true;
             if (!TryReport(act, outcome, reason))
                 TryReport(act, outcome, "exception");
             // An open action outlasts its task, until the library stops it.
