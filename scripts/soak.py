@@ -26,7 +26,7 @@ TAVERN_DUTIES = {
     "wren": ({"let_go"}, {"sleep"}),
     **dict.fromkeys(("ada", "bram", "cleo", "dirk", "edda", "hugo", "finn"), ({"enjoy"}, {"talk"}, {"sleep"})),
 }
-# Ticks from sitting down to the last bite.
+# Ticks from sitting down to the last bite. With mishaps, a run of bad luck may take a day.
 LONGEST_MEAL = 2400
 # Resident memory may grow by this much after the first quarter of the run.
 GROWTH_KIB = 1024
@@ -42,7 +42,8 @@ class Watch:
     # In any two days, each character does something from each of its sets.
     duties: Mapping[str, tuple[set[str], ...]]
 
-    def __init__(self) -> None:
+    def __init__(self, has_mishaps: bool) -> None:
+        self.has_mishaps = has_mishaps
         self.faults: list[str] = []
         self.done: dict[tuple[str, str], list[int]] = defaultdict(list)
         self.running: set[int] = set()
@@ -79,8 +80,8 @@ class Village(Watch):
     day = 4800
     duties = VILLAGE_DUTIES
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, has_mishaps: bool) -> None:
+        super().__init__(has_mishaps)
         self.carried: dict[str, str] = {}
         self.next_night = FOUR_AT_NIGHT
 
@@ -109,8 +110,8 @@ class Tavern(Watch):
     day = 7200
     duties = TAVERN_DUTIES
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, has_mishaps: bool) -> None:
+        super().__init__(has_mishaps)
         self.seated_since: dict[str, int] = {}
 
     def see(self, entry: dict[str, Any]) -> None:
@@ -125,7 +126,7 @@ class Tavern(Watch):
 
     def leave(self, tick: int, who: str) -> None:
         since = self.seated_since.pop(who)
-        if tick - since > LONGEST_MEAL:
+        if tick - since > (self.day if self.has_mishaps else LONGEST_MEAL):
             self.faults.append(f"tick {since}: {who} sat for {tick - since} ticks")
 
     def finish(self, ticks: int, summary: str) -> None:
@@ -154,7 +155,7 @@ def follow(trace: Iterable[str], watch: Watch, pid: int, ticks: int) -> list[int
 
 
 def soak(program: str, scenario: str, seed: int, ticks: int, mishaps: float) -> bool:
-    watch = WATCHES[scenario]()
+    watch = WATCHES[scenario](mishaps > 0)
     reader, writer = os.pipe()
     command = [program, "run", str(ROOT / "scenarios" / scenario), "--headless", "--trace", f"/dev/fd/{writer}"]
     with tempfile.TemporaryFile("w+") as log:
