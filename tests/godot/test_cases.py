@@ -36,15 +36,16 @@ def cases(project):
     return project.add(CASES)
 
 
-@pytest.mark.parametrize("file", ["actions.gd", "minds.gd", "programs.gd", "tree.gd"])
+@pytest.mark.parametrize("file", ["actions.gd", "controls.gd", "minds.gd", "programs.gd", "tree.gd"])
 def test_in_the_process(cases, file):
     play(cases, file)
 
 
-def test_on_a_server(cases, serve):
+@pytest.mark.parametrize("file", ["controls.gd", "minds.gd"])
+def test_on_a_server(cases, serve, file):
     server = serve(CASES / "minds")
     shutil.rmtree(cases / "minds")
-    play(cases, "minds.gd", server.url)
+    play(cases, file, server.url)
 
 
 def test_with_the_world_as_an_autoload(cases):

@@ -25,6 +25,7 @@ lines */ @[atomic] +priority : not 'Old Oak' <- if (emotion(fear, _)) { .print("
 remember joint(_) for 5s.
 joint saw { role A. role B. execute A { [score(S)] role(S) -> remember(S). } }
 """
+STORY = "rex: expect start bark(X) # loud\npossess\nrelease\nrex: park\nrex: unpark\n"
 
 
 def free_port():
@@ -36,7 +37,7 @@ def free_port():
 def output(new_project):
     project = new_project().add(HERE / "cases/bodies", "bodies").add(HERE / "cases/minds", "minds")
     project.add(HERE / "editor", "addons/tour").write("project.godot", SETTINGS + EDITOR)
-    project.write("samples/sample.asl", PROGRAM).write("sample.story", "rex: expect start bark(X) # loud\n")
+    project.write("samples/sample.asl", PROGRAM).write("sample.story", STORY)
     return project.editor("--editor", "--lsp-port", free_port(), "--dap-port", free_port())
 
 
@@ -65,7 +66,8 @@ def test_an_edit_changes_the_colours_of_later_lines(output):
 
 def test_a_story_opens_highlighted(output):
     tokens = found(output, "story")
-    assert (of_kind(tokens, "keyword"), of_kind(tokens, "comment")) == (["expect", "start"], ["# loud"])
+    assert of_kind(tokens, "keyword") == ["expect", "start", "possess", "release", "park", "unpark"]
+    assert of_kind(tokens, "comment") == ["# loud"]
 
 
 def test_the_highlighter_has_every_keyword_of_the_grammar():

@@ -4,11 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use body_client::{AgentId, Outcome, Term};
+use body_client::{ActionKind, AgentId, Outcome, Term};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use crate::arguments::argument;
+use crate::cast::Actor;
 use crate::run::{Run, Signals};
 use crate::stage::Stage;
 
@@ -43,8 +44,14 @@ impl Actions {
     }
 
     pub fn stop_all_of(&self, agent: AgentId) {
-        self.put_off.borrow_mut().extract_if((agent, 0)..=(agent, u64::MAX), |_, _| true).for_each(drop);
+        self.stop_lasting_of(agent);
         self.all_of(agent).iter().for_each(|run| run.end("cancelled"));
+    }
+
+    /// An atomic action is in the middle of its call, and ends as that returns.
+    pub fn stop_lasting_of(&self, agent: AgentId) {
+        self.put_off.borrow_mut().extract_if((agent, 0)..=(agent, u64::MAX), |_, _| true).for_each(drop);
+        self.all_of(agent).iter().filter(|run| run.kind() != ActionKind::Atomic).for_each(|run| run.end("cancelled"));
     }
 
     /// For a character that leaves the tree: those that wait on their acts end, and start again if it comes back.
@@ -66,19 +73,37 @@ impl Actions {
 
 impl Stage {
     pub fn start_put_off(self: &Rc<Stage>) {
-        for ((agent, id), (action, index)) in self.actions.put_off.take() {
+        // One of them may stop another.
+        let waiting = Vec::from_iter(self.actions.put_off.borrow().keys().copied());
+        for (agent, id) in waiting {
+            let Some((action, index)) = self.actions.put_off.borrow_mut().remove(&(agent, id)) else { continue };
             self.start(agent, id, action, index);
+        }
+    }
+
+    /// Performs the atomic actions that wait for a character that is paused.
+    pub fn perform_put_off_of(self: &Rc<Stage>, agent: AgentId) {
+        let Some(actor) = self.cast.borrow().actor(agent) else { return };
+        let is_atomic = |_: &_, (_, index): &mut (Term, usize)| actor.kind.abilities[*index].kind == ActionKind::Atomic;
+        let atomic =
+            Vec::from_iter(self.actions.put_off.borrow_mut().extract_if((agent, 0)..=(agent, u64::MAX), is_atomic));
+        for ((_, id), (action, index)) in atomic {
+            self.perform(actor.clone(), id, action, index);
         }
     }
 
     pub fn start(self: &Rc<Stage>, agent: AgentId, id: u64, action: Term, index: usize) {
         let Some(actor) = self.cast.borrow().actor(agent) else { return };
-        if !actor.is_active() {
+        if actor.is_active() {
+            self.perform(actor, id, action, index);
+        } else {
             self.actions.put_off.borrow_mut().insert((agent, id), (action, index));
-            return;
         }
+    }
+
+    fn perform(self: &Rc<Stage>, actor: Rc<Actor>, id: u64, action: Term, index: usize) {
         let run = Run::new(self, actor, id, action, index);
-        self.actions.runs.borrow_mut().insert((agent, id), run.clone());
+        self.actions.runs.borrow_mut().insert((run.actor.agent, id), run.clone());
         run.tell_mind(&run.signals.action_started, None);
         if !run.is_over()
             && let Err(reason) = run.watching(|| self.call(&run))

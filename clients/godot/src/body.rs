@@ -10,6 +10,7 @@ use godot::prelude::*;
 use crate::awaiting;
 
 const SENSE: &str = "_sense";
+pub const SENSE_EVERY: &str = "_sense_every";
 const QUERY: &str = "_query_";
 const STATIC: i64 = 32;
 
@@ -19,11 +20,16 @@ pub struct Kind {
     pub manifest: Manifest,
     /// In the order of the manifest.
     pub abilities: Vec<Ability>,
-    /// A part is a place among the scripts.
-    pub senses: Vec<usize>,
+    pub senses: Vec<Sense>,
     pub queries: BTreeMap<String, (usize, StringName)>,
     /// So that no other script gets the id of one of these.
     _scripts: Vec<Gd<Script>>,
+}
+
+pub struct Sense {
+    /// A part is a place among the scripts.
+    pub part: usize,
+    pub has_period: bool,
 }
 
 #[derive(Clone)]
@@ -31,7 +37,7 @@ pub struct Ability {
     pub part: usize,
     pub method: StringName,
     pub takes_act: bool,
-    pub is_open: bool,
+    pub kind: ActionKind,
     pub parameters: Vec<Parameter>,
 }
 
@@ -57,6 +63,10 @@ fn lineage(script: &Gd<Script>) -> impl Iterator<Item = Gd<Script>> {
 /// The script's own first, and then those that it inherits.
 fn constants(script: &Gd<Script>, name: &str) -> Vec<Variant> {
     lineage(script).filter_map(|script| script.get_script_constant_map().get(name)).collect()
+}
+
+fn has_variable(script: &Gd<Script>, name: &str) -> bool {
+    script.get_script_property_list().iter_shared().any(|property| property.get_or_nil("name").to_string() == name)
 }
 
 /// Of a String, or of an Array of them.
@@ -116,8 +126,8 @@ impl Kind {
                 .map(|it| it.concat());
             for Method { name, mut parameters, defaults } in methods(script) {
                 let method = StringName::from(&name);
-                if name == SENSE && !senses.contains(&part) {
-                    senses.push(part);
+                if name == SENSE && senses.iter().all(|sense: &Sense| sense.part != part) {
+                    senses.push(Sense { part, has_period: has_variable(script, SENSE_EVERY) });
                 } else if let Some(query) = name.strip_prefix(QUERY) {
                     queries.entry(query.to_owned()).or_insert((part, method));
                 } else if name.starts_with(char::is_alphabetic) && !actions.contains(&name) {
@@ -128,7 +138,7 @@ impl Kind {
                         true => ActionKind::Fixed,
                         false => ActionKind::Atomic,
                     };
-                    let ability = Ability { part, method, takes_act, is_open: kind == ActionKind::Open, parameters };
+                    let ability = Ability { part, method, takes_act, kind, parameters };
                     for arity in ability.parameters.len().saturating_sub(defaults)..=ability.parameters.len() {
                         let channels = channels.get(&name).into_iter().flatten().map(String::as_str);
                         manifest = manifest.action(&name, arity, kind, channels);

@@ -9,7 +9,8 @@ use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::body::{self, Kind};
+use crate::body::{self, Kind, SENSE_EVERY};
+use crate::controls::Parking;
 use crate::mind::Mind;
 use crate::stage::Stage;
 use crate::term::MindTerm;
@@ -58,7 +59,7 @@ impl Cast {
         self.moved.push((mind, agent));
     }
 
-    fn body_of(&mut self, character: &Gd<Node>) -> (Rc<Kind>, Vec<Gd<Node>>) {
+    pub fn body_of(&mut self, character: &Gd<Node>) -> (Rc<Kind>, Vec<Gd<Node>>) {
         let mut parts: Vec<(Gd<Node>, Gd<Script>)> =
             Vec::from_iter(character.get_script().map(|own| (character.clone(), own)));
         for child in character.get_children().iter_shared() {
@@ -107,19 +108,22 @@ impl Stage {
     pub fn spawn(&self, mind: &Gd<Mind>) -> Option<AgentId> {
         self.with(|_| ())?;
         let character = mind.get_parent()?;
-        let (wanted, program) = (mind.bind().agent_name.to_string(), mind.bind().mind.to_string());
-        if program.is_empty() {
-            return reported(Err(format!("{} has no `mind`: set it to the name of an .asl file", mind.get_path())));
-        }
-        let name = match wanted.as_str() {
-            "" => self.names.borrow_mut().name_of(&character),
-            wanted => self.names.borrow_mut().register(&character, wanted),
+        let parking = mind.bind().parking.replace(Parking::Parked);
+        let mut spawn = match parking {
+            Parking::Parked => return None,
+            Parking::Returning(spawn) if !self.may_return(&spawn.name, mind) => return None,
+            Parking::Returning(spawn) => {
+                mind.bind().parking.take();
+                self.names.borrow_mut().give(&character, &spawn.name);
+                *spawn
+            }
+            Parking::Awake | Parking::Leaving(_) => {
+                mind.bind().parking.take();
+                self.first_spawn(mind, &character)?
+            }
         };
-        if !wanted.is_empty() && name != wanted {
-            self.warn(&format!("another node has the name `{wanted}`, so {} is `{name}`", character.get_path()));
-        }
         // One that is being freed still has the name.
-        let namesake = self.ask(|world| world.find(&name))?.and_then(|agent| self.cast.borrow().actor(agent));
+        let namesake = self.ask(|world| world.find(&spawn.name))?.and_then(|agent| self.cast.borrow().actor(agent));
         if let Some(namesake) = namesake {
             if namesake.is_active()
                 && namesake.mind.get_parent().as_ref() == Some(&character)
@@ -130,13 +134,14 @@ impl Stage {
             self.despawn(namesake.agent);
         }
         let (kind, parts) = self.cast.borrow_mut().body_of(&character);
-        let mut spawn = Spawn::new(name, program.trim_end_matches(".asl"), &kind.name);
-        mind.bind().describe(self, &mut spawn);
+        spawn.body.clone_from(&kind.name);
         let agent = self.with(|world| {
             if Rc::strong_count(&kind) == 2 {
                 world.add_body(kind.manifest.clone());
             }
-            world.spawn(spawn)
+            let agent = world.spawn(spawn)?;
+            mind.bind().senses.borrow().iter().for_each(|(sense, percepts)| world.perceive(agent, sense, percepts));
+            Some(agent)
         })??;
         let is_active = mind.bind().is_active.clone();
         self.cast.borrow_mut().actors.insert(agent, Actor { agent, mind: mind.clone(), kind, parts, is_active }.into());
@@ -144,15 +149,39 @@ impl Stage {
         Some(agent)
     }
 
+    /// The agent that a Mind's properties describe, as yet with no body.
+    fn first_spawn(&self, mind: &Gd<Mind>, character: &Gd<Node>) -> Option<Spawn> {
+        let (wanted, program) = (mind.bind().agent_name.to_string(), mind.bind().mind.to_string());
+        if program.is_empty() {
+            return reported(Err(format!("{} has no `mind`: set it to the name of an .asl file", mind.get_path())));
+        }
+        let name = match wanted.as_str() {
+            "" => self.names.borrow_mut().name_of(character),
+            wanted => self.names.borrow_mut().register(character, wanted),
+        };
+        if !wanted.is_empty() && name != wanted {
+            self.warn(&format!("another node has the name `{wanted}`, so {} is `{name}`", character.get_path()));
+        }
+        let mut spawn = Spawn::new(name, program.trim_end_matches(".asl"), "");
+        mind.bind().describe(self, &mut spawn);
+        Some(spawn)
+    }
+
     pub fn despawn(&self, agent: AgentId) {
-        let Some(actor) = self.cast.borrow().actor(agent) else { return };
+        if self.cast.borrow().actor(agent).is_none() {
+            return;
+        }
         let goals = self.with(|world| (world.goals(agent), world.despawn(agent)).0);
         self.actions.stop_all_of(agent);
-        self.cast.borrow_mut().actors.remove(&agent);
-        if actor.mind.is_instance_valid() && actor.mind.bind().agent_in(self).is_some_and(|own| own == agent) {
-            actor.mind.bind().agent.set(None);
-        }
+        self.dismiss(agent).map(|mind| mind.bind().senses.take());
         goals.into_iter().flatten().for_each(|(id, _)| self.end_goal(id, body_client::Ending::Dropped));
+    }
+
+    /// Forgets an agent that has left the world. It gives the Mind that is now without one.
+    pub fn dismiss(&self, agent: AgentId) -> Option<Gd<Mind>> {
+        let actor = self.cast.borrow_mut().actors.remove(&agent)?;
+        let is_its_own = actor.mind.is_instance_valid() && actor.mind.bind().agent_in(self) == Some(agent);
+        is_its_own.then(|| actor.mind.clone()).inspect(|mind| mind.bind().agent.set(None))
     }
 
     /// Its mind starts afresh at the next tick.
@@ -167,21 +196,32 @@ impl Stage {
         self.with(|world| self.names.borrow_mut().load(std::mem::take(&mut world.notes)));
         let actors =
             Vec::from_iter(self.cast.borrow().actors.values().filter(|it| it.mind.is_instance_valid()).cloned());
+        let mut possessed = Vec::new();
         for actor in actors {
             let name = actor.mind.get_parent().map(|character| self.names.borrow_mut().name_of(&character));
             if self.ask(|world| world.name(actor.agent) != name.as_deref()) == Some(true) {
+                let is_possessed = self.ask(|world| world.is_possessed(actor.agent)) == Some(true);
+                possessed.extend(is_possessed.then(|| actor.mind.clone()));
                 self.respawn(&actor.mind);
             }
         }
+        possessed.into_iter().filter(Gd::is_instance_valid).for_each(Mind::possess);
     }
 
+    /// A sense that parks or asks does not make all sense again.
     pub fn sense(&self) {
-        let method = StringName::from("_sense");
+        if self.is_sensing.replace(true) {
+            return;
+        }
+        let (method, period) = (StringName::from("_sense"), StringName::from(SENSE_EVERY));
         let sensing =
             Vec::from_iter(self.cast.borrow().actors.values().filter(|it| !it.kind.senses.is_empty()).cloned());
         for actor in sensing {
-            for (number, &part) in actor.kind.senses.iter().enumerate() {
-                let Some(mut node) = actor.part(part).filter(|_| actor.is_active()) else { continue };
+            for (number, sense) in actor.kind.senses.iter().enumerate() {
+                let Some(mut node) = actor.part(sense.part).filter(|_| actor.is_active()) else { continue };
+                if sense.has_period && !self.is_due(actor.agent, &node, &node.get(&period)) {
+                    continue;
+                }
                 let sensed = reported(node.try_call(&method, &[])).filter(|sensed| !sensed.is_nil());
                 if let Some(percepts) = sensed.and_then(|sensed| self.facts(&sensed, &node)) {
                     // No sense that a script names is a control character.
@@ -191,6 +231,14 @@ impl Stage {
                 }
             }
         }
+        self.is_sensing.set(false);
+    }
+
+    fn is_due(&self, agent: AgentId, node: &Gd<Node>, every: &Variant) -> bool {
+        let seconds = every.try_to_relaxed::<f64>().ok().filter(|seconds| *seconds >= 0.0);
+        let misfit = || format!("`{SENSE_EVERY}` of {} is {every}, which is no number of seconds", node.get_path());
+        reported(seconds.ok_or_else(misfit))
+            .is_none_or(|seconds| self.ask(|world| world.is_due(agent, seconds)) == Some(true))
     }
 
     pub fn answer(&self, agent: AgentId, pattern: Term) -> Option<()> {

@@ -10,9 +10,9 @@ use crate::stage::Stage;
 use crate::values::{self, reported};
 
 /// How long a lockstep tick waits for a server. After that the game draws a frame, and each later call waits less.
-const PATIENCE: [Duration; 2] = [Duration::from_secs(1), Duration::from_millis(10)];
-/// How long a save or a load waits for a server.
-const SAVE_PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: [Duration; 2] = [Duration::from_secs(1), Duration::from_millis(10)];
+/// How long a save, a load, a park or an ask waits for a server.
+pub const CALL_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Marks a stage as busy, for as long as it lives. The game then gets its news, and may save in a handler.
 struct Turn<'a>(&'a Stage);
@@ -87,8 +87,8 @@ impl Stage {
     fn transfer(self: &Rc<Stage>, call: &str, begin: impl FnOnce(&mut World)) -> Option<Event> {
         let (_turn, mut result) = (self.take_turn(call)?, None);
         self.with(begin)?;
-        if !self.run(SAVE_PATIENCE, &mut |event| result = Some(event))? {
-            self.fail(&format!("{call}() has had no answer from the minds within {} s", SAVE_PATIENCE.as_secs()));
+        if !self.run(CALL_PATIENCE, &mut |event| result = Some(event))? {
+            self.fail(&format!("{call}() has had no answer from the minds within {} s", CALL_PATIENCE.as_secs()));
         }
         result
     }

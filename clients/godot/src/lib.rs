@@ -9,6 +9,7 @@ mod arguments;
 mod awaiting;
 mod body;
 mod cast;
+mod controls;
 mod editor;
 mod events;
 mod files;

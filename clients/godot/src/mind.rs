@@ -1,13 +1,16 @@
 //! `Mind`.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use body_client::{AgentId, Message, Spawn, World};
+use body_client::{AgentId, Message, Spawn, Term, World};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use crate::awaiting;
+use crate::cast::Cast;
+use crate::controls::Parking;
 use crate::goal::MindGoal;
 use crate::names::is_doomed;
 use crate::stage::Stage;
@@ -46,6 +49,9 @@ pub struct Mind {
     pub agent: Cell<Option<AgentId>>,
     /// It is in the tree, and not paused there. Asking Godot in each tick would cost more than most minds do.
     pub is_active: Rc<Cell<bool>>,
+    pub parking: RefCell<Parking>,
+    /// What `perceive` has said, which holds on for a mind that is unparked here.
+    pub senses: RefCell<BTreeMap<String, Vec<Term>>>,
     has_warned: Cell<bool>,
 }
 
@@ -122,6 +128,14 @@ impl Mind {
         stage.spawn(this).map(|agent| (stage, agent))
     }
 
+    /// As [`living`](Mind::living), for a call that a parked one cannot pass over in silence.
+    pub fn awake(this: &Gd<Mind>, call: &str) -> Option<(Rc<Stage>, AgentId)> {
+        if this.bind().is_parked() {
+            return reported(Err(format!("{call}() cannot be used on `{}`, who is parked", this.bind().get_agent())));
+        }
+        Mind::living(this)
+    }
+
     pub fn describe(&self, stage: &Stage, spawn: &mut Spawn) {
         for (name, value) in self.personality.iter_shared() {
             let number = value
@@ -139,7 +153,7 @@ impl Mind {
     /// It warns once of a name that a mind with emotions does not have. One with arguments may only be at rest.
     fn shown<T: Default>(&self, sort: &str, name: &str, find: impl FnOnce(&World, AgentId) -> Option<T>) -> T {
         let (found, has_emotions) =
-            self.ask(|world, agent| (find(world, agent), world.emotions(agent).next().is_some()));
+            self.read(|world, agent| (find(world, agent), world.emotions(agent).next().is_some()));
         if found.is_none() && has_emotions && !name.ends_with(')') && !self.has_warned.replace(true) {
             godot::global::push_warning(&[
                 format!("Mindwire: the mind `{}` has no {sort} `{name}`", self.mind).to_variant()
@@ -148,7 +162,7 @@ impl Mind {
         found.unwrap_or_default()
     }
 
-    fn ask<T: Default>(&self, question: impl FnOnce(&World, AgentId) -> T) -> T {
+    fn read<T: Default>(&self, question: impl FnOnce(&World, AgentId) -> T) -> T {
         let living = self.stage().zip(self.agent.get());
         living.and_then(|(stage, agent)| stage.ask(|world| question(world, agent))).unwrap_or_default()
     }
@@ -197,10 +211,15 @@ impl Mind {
     /// Says all that it perceives with one sense, until the next call for that sense.
     #[func(gd_self)]
     fn perceive(this: Gd<Mind>, sense: String, percepts: Variant) {
-        let Some((stage, agent)) = Mind::living(&this) else { return };
-        stage
-            .facts(&percepts, &this.upcast())
-            .map(|percepts| stage.with(|world| world.perceive(agent, &sense, &percepts)));
+        let (stage, agent) = Mind::living(&this).unzip();
+        let stage = stage.or_else(|| this.bind().stage().filter(|_| this.bind().is_parked()));
+        let Some((stage, percepts)) =
+            stage.and_then(|it| it.facts(&percepts, &this.clone().upcast()).map(|all| (it, all)))
+        else {
+            return;
+        };
+        agent.map(|agent| stage.with(|world| world.perceive(agent, &sense, &percepts)));
+        this.bind().senses.borrow_mut().insert(sense, percepts);
     }
 
     /// Lets it sense something once. That fires plans, and leaves no belief.
@@ -230,8 +249,41 @@ impl Mind {
     /// actions are cancelled, and its goals dropped.
     #[func(gd_self)]
     fn reset(this: Gd<Mind>) {
+        this.bind().parking.take();
         let stage = this.bind().stage();
         stage.inspect(|stage| stage.respawn(&this));
+    }
+
+    /// Gives the game the character's body, as for a cutscene. Its actions are cancelled at once. Its mind still
+    /// perceives, but starts nothing, and its time limits stand still.
+    #[func(gd_self)]
+    pub fn possess(this: Gd<Mind>) {
+        Mind::awake(&this, "possess").inspect(|(stage, agent)| stage.possess(*agent));
+    }
+
+    /// Ends [method possess]. The mind goes on where it was.
+    #[func]
+    fn release(&self) {
+        self.stage().zip(self.agent.get()).map(|(stage, agent)| stage.with(|world| world.release(agent)));
+    }
+
+    /// Whether the game has its body.
+    #[func]
+    fn is_possessed(&self) -> bool {
+        self.read(World::is_possessed)
+    }
+
+    /// Whether [method MindWorld.park] has taken its mind away.
+    #[func]
+    fn is_parked(&self) -> bool {
+        matches!(*self.parking.borrow(), Parking::Parked)
+    }
+
+    /// The solutions of a condition among what it believes, each with the values of the variables. The condition is
+    /// written as a plan's context, such as `grudge(Who)`, and an atom comes as a String. It changes nothing.
+    #[func(gd_self)]
+    fn ask(this: Gd<Mind>, condition: String) -> Array<VarDictionary> {
+        Mind::awake(&this, "ask").and_then(|(stage, agent)| stage.solve(agent, &condition)).unwrap_or_default()
     }
 
     /// The level of an emotion now, from 0 to 1. It is 0 until the first tick after a spawn or a load. One with
@@ -255,7 +307,7 @@ impl Mind {
     #[func]
     fn get_emotions(&self) -> VarDictionary {
         let mut levels = VarDictionary::new();
-        self.ask(|world, agent| {
+        self.read(|world, agent| {
             world.emotions(agent).for_each(|(emotion, level)| levels.set(emotion.name.as_str(), level))
         });
         levels
@@ -264,19 +316,32 @@ impl Mind {
     /// The actions that are running, oldest first.
     #[func]
     fn get_actions(&self) -> Array<Gd<MindTerm>> {
-        self.ask(|world, agent| world.actions(agent).cloned().map(MindTerm::wrap).collect())
+        self.read(|world, agent| world.actions(agent).cloned().map(MindTerm::wrap).collect())
+    }
+
+    /// The action that it expects to start when the running one succeeds, or null. See [member MindWorld.anticipate].
+    #[func]
+    fn get_next_action(&self) -> Option<Gd<MindTerm>> {
+        self.read(|world, agent| world.next_action(agent).cloned().map(MindTerm::wrap))
+    }
+
+    /// The character's actions as the text of a `.body` file, for `mindwire check` and stories. It needs no world.
+    #[func]
+    fn get_body_file(&self) -> GString {
+        let character = reported(self.get_character().ok_or("a Mind with no parent has no body"));
+        character.map_or(GString::new(), |it| GString::from(&Cast::default().body_of(&it).0.manifest.to_body_file()))
     }
 
     /// The behavior that it is busy with, or an empty String.
     #[func]
     fn get_behavior(&self) -> GString {
-        self.ask(|world, agent| world.phase(agent).map_or("", |shown| &shown.behavior).into())
+        self.read(|world, agent| world.phase(agent).map_or("", |shown| &shown.behavior).into())
     }
 
     /// The phase of that behavior, such as `execute`.
     #[func]
     fn get_phase(&self) -> GString {
-        self.ask(|world, agent| world.phase(agent).map_or("", |shown| &shown.phase).into())
+        self.read(|world, agent| world.phase(agent).map_or("", |shown| &shown.phase).into())
     }
 
     /// The name by which programs know it.

@@ -109,7 +109,8 @@ impl Names {
         self.node_named(name).or_else(heir)
     }
 
-    fn give(&mut self, node: &Gd<Node>, name: &str) {
+    /// A node that had the name loses it.
+    pub fn give(&mut self, node: &Gd<Node>, name: &str) {
         let id = node.instance_id();
         if let Some(former) = self.nodes.insert(name.into(), id).filter(|former| *former != id) {
             self.names.remove(&former);

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use body_client::{Outcome, Term};
+use body_client::{ActionKind, Outcome, Term};
 use godot::prelude::*;
 
 use crate::act::MindAct;
@@ -80,6 +80,10 @@ impl Run {
         self.actor.mind.is_instance_valid().then(|| self.actor.mind.clone())
     }
 
+    pub fn kind(&self) -> ActionKind {
+        self.actor.kind.abilities[self.index].kind
+    }
+
     pub fn is_over(&self) -> bool {
         self.is_over.get()
     }
@@ -149,7 +153,7 @@ impl Run {
             self.report(Outcome::Failed("error".into()));
         } else if result.get_type() == VariantType::BOOL && !result.booleanize() {
             self.report(Outcome::Failed("failed".into()));
-        } else if !self.actor.kind.abilities[self.index].is_open {
+        } else if self.kind() != ActionKind::Open {
             self.report(Outcome::Succeeded);
         }
     }

@@ -35,6 +35,10 @@ pub struct Stage {
     pub is_busy: Cell<bool>,
     /// What the game hears once that is over.
     pub news: RefCell<VecDeque<Notice>>,
+    /// Scripts are being asked what they perceive.
+    pub is_sensing: Cell<bool>,
+    /// A park or an ask has had no answer, so the next do not wait for a server that is away.
+    pub has_waited_in_vain: Cell<bool>,
     pub is_closed: Cell<bool>,
     pub inspector: OnceCell<String>,
     errors: RefCell<Option<ScriptErrors>>,

@@ -34,6 +34,10 @@ pub struct MindWorld {
     /// Lets atomic actions, cancels and queries take no world time, and waits for a server, so that runs repeat exactly.
     #[export]
     lockstep: bool,
+    /// Without lockstep, starts the action that a mind has foreseen in the very tick in which the last one succeeds.
+    #[export]
+    #[init(val = true)]
+    anticipate: bool,
     /// The steps that all minds may take in one frame, or 0 for no such budget. The others go first in the next.
     #[export(range = (0.0, 100_000.0, or_greater))]
     frame_steps: i64,
@@ -122,6 +126,7 @@ impl MindWorld {
         (options.seed, options.plain_hrp, options.trace) = (self.seed.cast_unsigned(), self.plain_hrp, self.trace);
         options.opening = if self.resume { Opening::Resume } else { Opening::NewGame };
         options.token = Some(self.token.to_string()).filter(|token| !token.is_empty());
+        options.anticipate = self.anticipate;
         options.redial_after = Some(World::REDIAL_AFTER);
         World::new(options, []).map_err(|error| error.to_string())
     }
@@ -217,6 +222,25 @@ impl MindWorld {
             Some(false) => Error::ERR_FILE_CORRUPT,
             None => Error::ERR_UNAVAILABLE,
         }
+    }
+
+    /// Takes a mind out of the world, and gives it as bytes for [method unpark], or nothing after an error. Its actions
+    /// are cancelled at once. Call it before the character leaves the tree, and keep the bytes with the game's own state.
+    #[func(gd_self)]
+    fn park(this: Gd<MindWorld>, mind: Gd<Mind>) -> PackedByteArray {
+        let Some((stage, agent)) = Mind::awake(&mind, "park") else { return PackedByteArray::new() };
+        if !Rc::ptr_eq(&stage, &MindWorld::stage_of(&this)) {
+            reported(Err::<(), _>(format!("park() was given {}, which belongs to another world", mind.get_path())));
+            return PackedByteArray::new();
+        }
+        stage.park(&mind, agent).unwrap_or_default().into()
+    }
+
+    /// Gives a [Mind] a parked mind in place of its own, and its character that mind's name. A Mind that is not in the
+    /// tree gets it as it enters. After an error, nothing has changed.
+    #[func(gd_self)]
+    fn unpark(this: Gd<MindWorld>, parked: PackedByteArray, mind: Gd<Mind>) -> Error {
+        MindWorld::stage_of(&this).unpark(parked.as_slice(), &mind)
     }
 
     /// Says all that everybody perceives with one sense, until the next call for that sense.

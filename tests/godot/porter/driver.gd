@@ -61,6 +61,16 @@ func _obey(command: String, rest: String) -> void:
 			FileAccess.open(rest, FileAccess.WRITE).store_buffer(world.save())
 		"load":
 			world.load(FileAccess.get_file_as_bytes(rest))
+		"possess":
+			mind.possess()
+		"release":
+			mind.release()
+		"ask":
+			_show_solutions(mind.ask(rest))
+		"park":
+			FileAccess.open(rest, FileAccess.WRITE).store_buffer(world.park(mind))
+		"unpark":
+			_unpark(FileAccess.get_file_as_bytes(rest))
 		"forever":
 			while not is_refused:
 				_tick()
@@ -76,6 +86,23 @@ func _spawn(kind: String) -> void:
 	mind.mind = kind
 	porter.add_child(mind)
 	root.add_child(porter)
+
+
+func _unpark(parked: PackedByteArray) -> void:
+	var former := porter
+	_spawn("")
+	world.unpark(parked, mind)
+	if former != null:
+		porter.sees = former.sees
+		former.free()
+
+
+func _show_solutions(solutions: Array[Dictionary]) -> void:
+	prints("found", solutions.size())
+	for solution in solutions:
+		var words := solution.keys().map(func(variable): return "%s=%s" % [variable, solution[variable]])
+		words.sort()
+		print(" ".join(["found"] + words))
 
 
 func _show_face() -> void:

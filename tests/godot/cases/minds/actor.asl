@@ -4,6 +4,7 @@ emotion cheer { start 0.5. rate 0.01. glad above 0.9. }
 +!remember(Fact) <- +memory(Fact).
 +!recall <- .findall(Fact, memory(Fact), Facts); say(Facts).
 +!errand <- say(leaving); walk(20); say(back).
++!between(Action) <- say(before); Action; say(after).
 +!unlock <- .sense(key(K), Keys); say(Keys).
 +!look <- .sense(see(X)); say(found(X)).
 +!tell(Name, Fact) <- .send(Name, tell, Fact).
