@@ -139,6 +139,12 @@ def test_a_walk_follows_the_pause_and_the_time_scale(case):
     assert [notes["normal"], notes["paused"], notes["fast"]] == pytest.approx([1, 0, 3], abs=0.05)
 
 
+def test_a_possessed_walker_stays_where_the_game_puts_her_and_then_walks_on(case):
+    played = case("possessed")
+    assert played.notes["stays"]
+    assert played.actions("cancelled") == played.actions() == ["move_to(gate)"]
+
+
 def test_a_save_in_mid_walk_goes_on_in_a_fresh_scene(case):
     played = case("load")
     assert played.notes["in_hand"]

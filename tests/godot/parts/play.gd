@@ -177,6 +177,17 @@ func case_time() -> void:
 	Engine.time_scale = 1.0
 
 
+func case_possessed() -> void:
+	var goal := _order("Ann", "go(gate)")
+	await _seconds(0.3)
+	_node("Ann/Mind").possess()
+	_node("Ann").global_position = _point(1, 1)
+	await _seconds(0.5)
+	notes.stays = _node("Ann").global_position == _point(1, 1) and not _node("Ann/Mover").is_walking
+	_node("Ann/Mind").release()
+	await _finish(goal)
+
+
 func case_load() -> void:
 	var start: Variant = _node("Shed/Axe").global_transform
 	await _face_shed()

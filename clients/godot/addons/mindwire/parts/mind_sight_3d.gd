@@ -48,6 +48,8 @@ var state: Dictionary:
 			_watcher.restore(value)
 
 var _watcher := Watcher.new(self)
+## The period of [method _sense], which the watcher shortens when a look is urgent.
+var _sense_every := 0.0
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -61,6 +63,10 @@ func _get_configuration_warnings() -> PackedStringArray:
 func look_around(act: MindAct) -> void:
 	_watcher.look_around(act)
 	await act.wait(look_around_time)
+
+
+func _sense() -> void:
+	_watcher.look()
 
 
 func _query_distance(pattern: MindTerm) -> Array:

@@ -9,16 +9,15 @@ const MOST_AREAS := 256
 const MOST_BYSTANDERS := 4
 
 var _seen: Dictionary[int, Array] = {}
-var _due := 0.0
-## The share of an interval by which the second look comes early, which spreads the looks of a crowd.
-var _offset := 0.0
-var _turning := false
+## The physics frame before which there is no look.
+var _blind_until := 0
+var _is_threaded := false
 var _area: RefCounted
 var _ray: RefCounted
 
 
 func _ready() -> void:
-	set_physics_process(is_live())
+	set_physics_process(false)
 	if not is_live():
 		return
 	var is_2d := part is Node2D
@@ -27,26 +26,32 @@ func _ready() -> void:
 	_area.collide_with_areas = true
 	_area.collide_with_bodies = false
 	_ray = ClassDB.instantiate(&"PhysicsRayQueryParameters2D" if is_2d else &"PhysicsRayQueryParameters3D")
-	# Before the world's tick, so that a mind thinks on what is seen now.
+	_is_threaded = ProjectSettings.get_setting("physics/%s/run_on_separate_thread" % ("2d" if is_2d else "3d"))
+	# It turns before the world's tick, in which it looks.
 	process_physics_priority = -1
-	_offset = (hash(str(part.get_path())) % 64) / 64.0
 
 
 func _physics_process(delta: float) -> void:
-	_due -= delta
-	if _turning:
-		Space.turn(part, TAU * delta / part.look_around_time)
-	if _due <= 0.0:
-		_due = minf(part.interval, part.look_around_time / 12.0) if _turning else part.interval * (1.0 - _offset)
-		_offset = 0.0
-		_note(_in_view())
-		part.looked.emit()
+	Space.turn(part, TAU * delta / part.look_around_time)
+
+
+func look() -> void:
+	if (
+		_area == null
+		or Engine.get_physics_frames() < _blind_until
+		or (_is_threaded and not Engine.is_in_physics_frame())
+	):
+		_look_soon()
+		return
+	part._sense_every = minf(part.interval, part.look_around_time / 12.0) if is_physics_processing() else part.interval
+	_note(_in_view())
+	part.looked.emit()
 
 
 func look_around(act: MindAct) -> void:
 	act.ended.connect(_face_ahead.bind(part.rotation).unbind(1))
-	_turning = true
-	_due = 0.0
+	set_physics_process(true)
+	_look_soon()
 
 
 ## The nodes in view, nearest first.
@@ -75,7 +80,7 @@ func distances(pattern: MindTerm) -> Array:
 
 
 func capture() -> Dictionary:
-	return {seen = seen().map(path_to), due = _due}
+	return {seen = seen().map(path_to)}
 
 
 func restore(state: Dictionary) -> void:
@@ -86,11 +91,15 @@ func restore(state: Dictionary) -> void:
 	_note(things)
 	_send()
 	# The physics server learns where everything now stands only in its next step.
-	_due = maxf(state.due, 2.5 / Engine.physics_ticks_per_second)
+	_blind_until = Engine.get_physics_frames() + 3
+
+
+func _look_soon() -> void:
+	part._sense_every = 0.0
 
 
 func _face_ahead(rotation: Variant) -> void:
-	_turning = false
+	set_physics_process(false)
 	part.rotation = rotation
 
 
@@ -174,7 +183,7 @@ func _note(things: Array[Thing]) -> void:
 
 ## An object that is taken or freed goes out of view at once, so that the mind never acts on it in between.
 func _on_changed(thing: Thing) -> void:
-	_due = 0.0
+	_look_soon()
 	if thing.carrier == null and not thing.is_leaving:
 		return
 	thing.changed.disconnect(_on_changed)
