@@ -115,3 +115,64 @@ def test_a_save_loads_in_a_new_run(village, saved):
     _, notes = play(village, "load")
     assert notes["loaded"] == saved[1]["saved"]
     assert actions(notes["after_load"], "ulf") == actions(saved[1]["after_load"], "ulf") != []
+
+
+def doings(trace, agent):
+    """What the agent's body does, and what the game does with it."""
+    kinds = {"start", "succeeded", "failed", "cancelled", "possess", "release", "park", "spawn"}
+    lines = [line for line in trace if line["agent"] == agent and line["kind"] in kinds]
+    return [f"{line['kind']} {line.get('action', '')}".strip() for line in lines]
+
+
+def around(steps, step, before, after):
+    return steps[steps.index(step) - before : steps.index(step) + after + 1]
+
+
+@pytest.fixture(scope="module")
+def talked(village):
+    return play(village, "talk")
+
+
+@pytest.fixture(scope="module")
+def travelled(village):
+    return play(village, "farm")
+
+
+def test_a_cutscene_takes_a_villager_in_mid_job_and_hands_her_back(talked):
+    trace, notes = talked
+    cancel, _, then = around(doings(trace, "mia"), "possess", 1, 1)
+    assert cancel.startswith("cancelled water(")
+    assert then == "release"
+    assert notes["moved"] > 0.5
+    assert notes["line"] == "Mia: These roses drink more than I do."
+
+
+def test_after_a_load_in_mid_cutscene_it_ends_and_she_finishes_the_job(talked):
+    trace, notes = talked
+    assert notes["loaded"] == [True, notes["line"], True]
+    job = actions(trace, "mia", "cancelled")[0]
+    steps = doings(notes["after_load"], "mia")
+    assert not [step for step in steps[: steps.index("release")] if step.startswith("start")]
+    assert f"succeeded {job}" in steps
+
+
+def test_the_farms_people_are_parked_while_the_player_is_away(travelled):
+    trace, notes = travelled
+    assert notes["while_away"] == [False, False]
+    assert sorted(line["agent"] for line in trace if line["kind"] == "park") == ["ada", "eli", "fen"]
+    job = actions(trace, "ada", "cancelled")[-1]
+    steps = [f"cancelled {job}", "park", "spawn", f"start {job}", f"succeeded {job}"]
+    assert around(doings(trace, "ada"), "park", 1, 3) == steps
+    assert notes["hunger"][1] - notes["hunger"][0] == pytest.approx(0.007 * 374 / 60, abs=0.002)
+    assert [line for line in trace if line["kind"] == "fault" or line.get("reason") == "no_path"] == []
+    assert actions(trace, "ada", "failed") == actions(trace, "eli", "failed") == []
+
+
+def test_a_save_keeps_the_farm_whether_it_is_parked_or_not(village, travelled):
+    trace, notes = play(village, "farm_saves")
+    assert notes["is_open"] == [True, False, True, False]
+    assert actions(trace, "ada", "start")[0].startswith("move_to(")
+    assert actions(trace, "ada", "failed") == []
+    assert notes["loaded"] == travelled[1]["saved"]
+    job = actions(travelled[0], "ada", "cancelled")[-1]
+    assert doings(notes["after_load"], "ada")[:3] == ["spawn", f"start {job}", f"succeeded {job}"]

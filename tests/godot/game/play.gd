@@ -12,7 +12,7 @@ func _initialize() -> void:
 	root.add_child(game)
 	game.get_node("MindWorld").ticked.connect(func(_delta: float) -> void: tick += 1)
 	await process_frame
-	if OS.get_cmdline_user_args()[0] in ["night", "save"]:
+	if OS.get_cmdline_user_args()[0] in ["night", "save", "talk", "farm", "farm_saves"]:
 		# Animation takes half of the time, and the other cases cover it.
 		game.propagate_call("set_process", [false])
 	await call("case_" + OS.get_cmdline_user_args()[0])
@@ -86,6 +86,72 @@ func case_night() -> void:
 	game.get_node("Clock").hour = 5.0
 	await _frames(10)
 	notes.is_up = game.get_node("Ulf/Figure").visible
+
+
+func case_talk() -> void:
+	await _until(_is_doing.bind("Mia", "water"))
+	var mia: Node3D = game.get_node("Mia")
+	var start := mia.position
+	game.get_node("Player").position = start + Vector3(2.6, 0, 0)
+	await _press(KEY_T, 150)
+	notes.moved = mia.position.distance_to(start)
+	notes.line = game.get_node("Cutscene/%Line").text
+	SaveGame.write(game)
+	await _until(func() -> bool: return not game.get_node("Cutscene").visible)
+	await _frames(5)
+	SaveGame.read(game)
+	notes.loaded = [game.get_node("Cutscene").visible, game.get_node("Cutscene/%Line").text, mia.mind.is_possessed()]
+	game.get_node("MindWorld").traced.connect(notes.get_or_add("after_load", []).append)
+	await _until(_is_doing.bind("Mia", "water"))
+	await _frames(125)
+
+
+func case_farm() -> void:
+	var world: MindWorld = game.get_node("MindWorld")
+	await _pass_through("Gate")
+	await _until(_is_doing.bind("FarmArea/Farm/Ada", "water"))
+	notes.hunger = [world.find_mind("ada").emotion("hunger")]
+	await _pass_through("FarmArea/Farm/Gate")
+	notes.while_away = [game.has_node("FarmArea/Farm"), world.find_mind("ada") != null]
+	await _frames(240)
+	SaveGame.write(game)
+	await _pass_through("Gate")
+	await _frames(130)
+	notes.hunger.append(world.find_mind("ada").emotion("hunger"))
+	DirAccess.copy_absolute(SaveGame.PATH, "user://away.save")
+	SaveGame.write(game)
+	notes.saved = _farm_picture()
+	DirAccess.copy_absolute(SaveGame.PATH, "user://there.save")
+	await _until(_is_doing.bind("FarmArea/Farm/Ada", "move_to"))
+	SaveGame.write(game)
+	DirAccess.copy_absolute(SaveGame.PATH, "user://walking.save")
+
+
+## Goes on from the saves of the case above: with the farm open and parked by turns.
+func case_farm_saves() -> void:
+	var world: MindWorld = game.get_node("MindWorld")
+	await _frames(5)
+	for save: String in ["walking", "away", "there", "away"]:
+		DirAccess.copy_absolute("user://%s.save" % save, SaveGame.PATH)
+		SaveGame.read(game)
+		notes.get_or_add("is_open", []).append(game.has_node("FarmArea/Farm"))
+		if save == "there":
+			notes.loaded = _farm_picture()
+		await _frames(5)
+	world.traced.connect(notes.get_or_add("after_load", []).append)
+	await _pass_through("Gate")
+	await _frames(130)
+
+
+func _farm_picture() -> Array:
+	var ada: Node3D = game.get_node("FarmArea/Farm/Ada")
+	var hunger: float = ada.mind.ask("emotion(hunger, Level)")[0].Level
+	return [str(ada.global_position), str(ada.get_node("Hands").in_hand[0].name), hunger]
+
+
+func _pass_through(gate: String) -> void:
+	game.get_node("Player").position = game.get_node(gate).global_position
+	await _frames(2)
 
 
 ## What a player can see of the game's state.

@@ -52,6 +52,12 @@ static func fence(s: Sculpt, colour: Color) -> void:
 		s.gable(Vector3(0.15, 0.12, 0.05), Vector3(x, 0.76, 0), colour)
 
 
+static func signpost(s: Sculpt, _colour: Color) -> void:
+	s.post(0.07, 1.35, Vector3.ZERO, Palette.WOOD_DARK)
+	s.box(Vector3(0.7, 0.3, 0.18), Vector3(0, 1.05, 0), Palette.WOOD_PALE)
+	s.gable(Vector3(0.44, 0.26, 0.18), Vector3(0.48, 1.05, 0), Palette.WOOD_PALE, Vector3(0, 0, -90))
+
+
 static func lamp(s: Sculpt, _colour: Color) -> void:
 	s.post(0.18, 0.3, Vector3.ZERO, Palette.STONE, 0.7)
 	s.post(0.06, 2.4, Vector3.ZERO, Palette.WOOD_DARK)

@@ -1,6 +1,6 @@
 @tool
 extends Node3D
-## The ground, the paths, the flowers and the woods round the village. None of it matters to a mind.
+## The ground, the paths, the flowers and the woods round an area. None of it matters to a mind.
 
 const CELL := 1.6
 const CROWNS: Array[Color] = [Palette.LEAF, Palette.GRASS, Palette.LEAF, Palette.ORANGE, Palette.GRASS_LIGHT]

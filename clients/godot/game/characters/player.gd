@@ -13,6 +13,10 @@ const GESTURE := 0.4
 ## Where the player may walk.
 @export var bounds := Rect2(-15, -9, 30, 17)
 
+## The middle of the area, from which [member bounds] count.
+var centre := Vector3.ZERO
+## In a cutscene, the keys do nothing.
+var is_held := false
 var state: Dictionary:
 	get:
 		return {transform = transform}
@@ -30,19 +34,21 @@ func _ready() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var wish := Input.get_vector(&"walk_left", &"walk_right", &"walk_up", &"walk_down")
+	var wish := Vector2.ZERO if is_held else Input.get_vector(&"walk_left", &"walk_right", &"walk_up", &"walk_down")
 	velocity = Vector3(wish.x, 0.0, wish.y) * SPEED
 	if wish:
 		rotation.y = rotate_toward(rotation.y, atan2(-wish.x, -wish.y), TURN_RATE * delta)
 		move_and_slide()
-		var inside := Vector2(position.x, position.z).clamp(bounds.position, bounds.end)
-		position = Vector3(inside.x, 0.0, inside.y)
+		var inside := Vector2(position.x - centre.x, position.z - centre.z).clamp(bounds.position, bounds.end)
+		position = centre + Vector3(inside.x, 0.0, inside.y)
 	_figure.held = _hands.in_hand.size()
 	if _figure.pose_time > GESTURE:
 		_figure.pose = &""
 
 
 func _unhandled_input(event: InputEvent) -> void:
+	if is_held:
+		return
 	if event.is_action_pressed(&"bark"):
 		_bark()
 	elif event.is_action_pressed(&"feed"):
@@ -51,6 +57,11 @@ func _unhandled_input(event: InputEvent) -> void:
 	elif event.is_action_pressed(&"take"):
 		_figure.pose = &"pick_up"
 		_take_or_drop()
+
+
+func put_down() -> void:
+	for item: Item in _hands.carried:
+		item.object.put_down()
 
 
 func _bark() -> void:
@@ -64,7 +75,7 @@ func _bark() -> void:
 ## Takes the nearest item within reach, even out of somebody's hand.
 func _take_or_drop() -> void:
 	if _hands.carried:
-		MindObject3D.of(_hands.carried[0]).put_down()
+		put_down()
 		return
 	var nearest: Item = null
 	for item: Item in get_tree().get_nodes_in_group(&"items"):

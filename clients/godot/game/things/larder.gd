@@ -9,13 +9,15 @@ const SCENES := {bread = preload("bread.tscn"), apple = preload("apple.tscn"), f
 @export var table: Node3D
 ## Where food for the dogs appears.
 @export var yard := Rect2()
+## The number in the last item's name. Each larder counts from its own, so that no two items have one name.
+@export var serial := 0
 
 var state: Dictionary:
 	get:
 		var kinds := {}
 		for item: Item in get_children():
 			kinds[item.name] = item.kind
-		return {kinds = kinds, time = _time, serial = _serial, dice = _dice.state}
+		return {kinds = kinds, time = _time, serial = serial, dice = _dice.state}
 	set(value):
 		for item: Item in get_children():
 			if value.kinds.get(item.name) != item.kind:
@@ -24,11 +26,10 @@ var state: Dictionary:
 			if not has_node(item_name):
 				_create(value.kinds[item_name], item_name)
 		_time = value.time
-		_serial = value.serial
+		serial = value.serial
 		_dice.state = value.dice
 
 var _time := 0.0
-var _serial := 0
 var _dice := RandomNumberGenerator.new()
 
 
@@ -48,8 +49,8 @@ func _physics_process(delta: float) -> void:
 
 ## Makes a new item at a point.
 func add(kind: String, at: Vector3) -> Item:
-	_serial += 1
-	var item := _create(kind, "%s_%d" % [kind, _serial])
+	serial += 1
+	var item := _create(kind, "%s_%d" % [kind, serial])
 	item.global_position = at
 	item.rotation.y = _dice.randf() * TAU
 	return item
@@ -68,6 +69,6 @@ func _count(kind: String) -> int:
 
 func _restock(kind: String) -> void:
 	var spot := yard.position + yard.size * Vector2(_dice.randf(), _dice.randf())
-	var item := add(kind, Vector3(spot.x, 0.0, spot.y))
+	var item := add(kind, to_global(Vector3(spot.x, 0.0, spot.y)))
 	if kind != "food" and not item.object.put_in(table):
 		item.free()

@@ -33,6 +33,12 @@ func _ready() -> void:
 	_publish()
 
 
+func _exit_tree() -> void:
+	var world := MindWorld.of(self)
+	if world != null:
+		world.perceive(name, [])
+
+
 func _physics_process(delta: float) -> void:
 	water -= DRYING * delta
 	weeds += WEED_GROWTH * delta
