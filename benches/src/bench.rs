@@ -1,11 +1,12 @@
 //! What every section is given: the settings, and the programs to measure.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 
 const PROGRAMS: [&str; 3] = ["mindwire", "mind-server", "sim-world"];
 
@@ -44,6 +45,16 @@ pub struct Bench {
 /// The checkout.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the crate is in a workspace")
+}
+
+/// A copy of a built-in scenario, to edit.
+pub fn copy_of(scenario: &str) -> Result<TempDir> {
+    let copy = tempfile::tempdir()?;
+    for file in fs::read_dir(root().join("scenarios").join(scenario))? {
+        let file = file?;
+        fs::copy(file.path(), copy.path().join(file.file_name()))?;
+    }
+    Ok(copy)
 }
 
 /// A peer that was found. Otherwise it tells why not and `how` to set it, and the benchmark goes on without.

@@ -2,10 +2,12 @@
 //!
 //! Invariant: both sides of a ratio are measured in one run, in turns, and by the same rule.
 
+mod anticipation;
 mod bench;
 mod claims;
 mod lockstep;
 mod page;
+mod parking;
 mod process;
 mod reacting;
 mod reasoning;
@@ -41,6 +43,8 @@ const SECTIONS: &[Section] = &[
     Section { name: "claims", title: "Claims", run: claims::run },
     Section { name: "wire", title: "The wire", run: wire::run },
     Section { name: "system", title: "Whole system", run: system::run },
+    Section { name: "anticipation", title: "Anticipation", run: anticipation::run },
+    Section { name: "parking", title: "Parking", run: parking::run },
 ];
 
 /// Measures Mindwire beside its peers, and prints a Markdown table. See docs/benchmarks.md

@@ -1,7 +1,7 @@
 //! Runs other processes, and tells what they cost.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 use std::{fs, thread};
@@ -11,6 +11,7 @@ use wait4::Wait4;
 
 /// How long a process may take to end, or to print its next line.
 const PATIENCE: Duration = Duration::from_secs(600);
+const STOPPED: &str = "the process has been stopped";
 
 /// A process that has ended well.
 #[derive(Default)]
@@ -67,7 +68,8 @@ fn tail(text: &str) -> String {
 /// A process that runs until this is dropped. Its stderr is ours.
 pub struct Running {
     name: String,
-    child: Child,
+    /// `None` once it has been stopped.
+    child: Option<Child>,
     lines: Receiver<String>,
 }
 
@@ -79,7 +81,11 @@ impl Running {
         let stdout = BufReader::new(child.stdout.take().context("no stdout")?);
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Ok(Running { name, child, lines })
+        Ok(Running { name, child: Some(child), lines })
+    }
+
+    fn wait(&mut self) -> Result<ExitStatus> {
+        Ok(self.child.as_mut().context(STOPPED)?.wait()?)
     }
 
     /// Starts a `mind-server` on a free loopback port, and gives its `http://` address too.
@@ -102,14 +108,17 @@ impl Running {
         match self.lines.recv_timeout(limit) {
             Ok(line) => Ok(Some(line)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => bail!("{} ended with {}", self.name, self.child.wait()?),
+            Err(RecvTimeoutError::Disconnected) => {
+                let status = self.wait()?;
+                bail!("{} ended with {status}", self.name)
+            }
         }
     }
 
     /// Writes a line to its stdin.
     pub fn tell(&mut self, line: &str) -> Result<()> {
         // If it has ended, `line` tells how.
-        _ = writeln!(self.child.stdin.as_ref().context("no stdin")?, "{line}");
+        _ = writeln!(self.child.as_ref().and_then(|child| child.stdin.as_ref()).context("no stdin")?, "{line}");
         Ok(())
     }
 
@@ -117,6 +126,28 @@ impl Running {
     pub fn ask(&mut self, line: &str) -> Result<String> {
         self.tell(line)?;
         self.line()
+    }
+
+    /// Waits until it has ended well.
+    pub fn finish(mut self) -> Result<()> {
+        loop {
+            match self.lines.recv_timeout(PATIENCE) {
+                Ok(_) => {}
+                Err(RecvTimeoutError::Timeout) => bail!("{} did not end within {PATIENCE:?}", self.name),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        let status = self.wait()?;
+        ensure!(status.success(), "{} ended with {status}", self.name);
+        Ok(())
+    }
+
+    /// Kills it, and gives the user and system time of all its threads, more finely than [`Running::cpu`].
+    pub fn stop(mut self) -> Result<Duration> {
+        let mut child = self.child.take().context(STOPPED)?;
+        child.kill()?;
+        let usage = child.wait4()?.rusage;
+        Ok(usage.utime + usage.stime)
     }
 
     /// Peak resident bytes so far.
@@ -146,15 +177,17 @@ impl Running {
     }
 
     fn proc(&self, file: &str) -> Result<String> {
-        let path = format!("/proc/{}/{file}", self.child.id());
+        let path = format!("/proc/{}/{file}", self.child.as_ref().context(STOPPED)?.id());
         fs::read_to_string(&path).with_context(|| format!("cannot read {path}, which only Linux has"))
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        if let Some(child) = &mut self.child {
+            _ = child.kill();
+            _ = child.wait();
+        }
     }
 }
 

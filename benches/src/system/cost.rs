@@ -21,7 +21,8 @@ impl Cost {
     pub fn of(programs: &Path, scenario: &Path, flags: &[String]) -> Result<Cost> {
         let folder = tempfile::tempdir()?;
         let (server, url) = server(program_in(programs, "mind-server")?, folder.path(), scenario, false)?;
-        let world = process::run(world(program_in(programs, "sim-world")?, scenario, &url).args(flags))?;
+        let mut world = world(program_in(programs, "sim-world")?, scenario, &url);
+        let world = process::run(world.arg("--headless").args(flags))?;
         Ok(Cost { world, server: server.cpu()? })
     }
 

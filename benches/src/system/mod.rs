@@ -2,14 +2,14 @@
 
 mod cost;
 mod obstacles;
-mod play;
+pub mod play;
 
 use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::bench::{Bench, root};
+use crate::bench::{Bench, copy_of, root};
 use crate::table::{Row, bytes, count, time};
 use play::{Played, Setup, play};
 
@@ -143,12 +143,8 @@ fn growth(small: &Played, large: &Played, agents: usize) -> String {
 }
 
 fn villager(bench: &Bench) -> Result<Row> {
-    let (village, scenario) = (root().join("scenarios/village"), tempfile::tempdir()?);
-    for file in fs::read_dir(&village)? {
-        let name = file?.file_name();
-        fs::copy(village.join(&name), scenario.path().join(name))?;
-    }
-    let world = fs::read_to_string(village.join("world.toml"))?;
+    let scenario = copy_of("village")?;
+    let world = fs::read_to_string(scenario.path().join("world.toml"))?;
     let with = |villagers: usize| {
         let crowd = format!("crowd = {{ of = \"gardener\", count = {} }}\n", villagers / 2);
         fs::write(scenario.path().join("world.toml"), crowd + &world + VILLAGERS)?;

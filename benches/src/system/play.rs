@@ -63,7 +63,7 @@ pub fn server(mut command: Command, folder: &Path, scenario: &Path, store: bool)
 /// Has a `sim-world` play against the server at `url`.
 pub fn world(mut command: Command, scenario: &Path, url: &str) -> Command {
     // A dumb terminal gets no progress bar.
-    command.env("MINDWIRE_LOG", "warn").env("TERM", "dumb").arg(scenario).args(["--mind", url, "--headless"]);
+    command.env("MINDWIRE_LOG", "warn").env("TERM", "dumb").arg(scenario).args(["--mind", url]);
     command
 }
 
@@ -71,7 +71,7 @@ pub fn play(bench: &Bench, setup: &Setup) -> Result<Played> {
     let folder = tempfile::tempdir()?;
     let (server, url) = server(bench.program("mind-server")?, folder.path(), setup.scenario, setup.store)?;
     let mut world = world(bench.program("sim-world")?, setup.scenario, &url);
-    world.arg("--timings=/dev/stdout").args(setup.dogs.map(|dogs| format!("--dogs={dogs}")));
+    world.args(["--headless", "--timings=/dev/stdout"]).args(setup.dogs.map(|dogs| format!("--dogs={dogs}")));
     let mut world = Running::start(&mut world)?;
 
     (0..=setup.warm_up).try_for_each(|_| world.line().map(drop))?;
