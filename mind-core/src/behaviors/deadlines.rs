@@ -32,6 +32,17 @@ impl Work {
     }
 }
 
+/// The body has been away, so the phases that wait for an action of its have their time anew.
+pub fn excuse_phases(mind: &mut Mind<impl Above>) {
+    let stacks = mind.agent.claims().iter().map(|claim| claim.stack).filter(|id| actions::awaits_report(mind, *id));
+    for id in stacks.collect::<Vec<_>>() {
+        let (now, running) = (mind.shared.now, mind.running(id));
+        let (written, emergency) = (running.deadline, running.emergencies.used().and_then(|it| it.work.as_mut()));
+        let works = running.main.iter_mut().chain(&mut running.aside).chain(emergency);
+        works.filter(|work| work.is_busy()).for_each(|work| work.renew_deadline(now, written));
+    }
+}
+
 /// Whether a time has come. If not, the behavior is reviewed when it has.
 pub(super) fn is_due(mind: &mut Mind<impl Above>, id: StackId, time: u64) -> bool {
     let (now, timer) = (mind.now(), mind.running(id).timer);

@@ -66,6 +66,9 @@ pub fn who_holds(mind: &Mind<impl Above>, root: StackId, channels: Channels, is_
 }
 
 fn why_waiting(mind: &Mind<impl Above>, action: &Action) -> String {
+    if mind.agent.possession().is_some() {
+        return "the game has the body".to_owned();
+    }
     let halted = actions::asker(mind, action).and_then(|id| causes::why_halted(mind, id));
     let taken = || who_holds(mind, action.root, action.channels, false);
     let kept = || {

@@ -63,6 +63,17 @@ fn one_with_no_body_that_was_parked_for_an_hour_believes_and_feels_what_one_that
 }
 
 #[test]
+fn a_phase_is_not_cut_off_for_the_time_that_its_body_was_away() {
+    let source = "!work. behavior work { switch_out { hone(away) } execute { true -> wander. } }
+        @[priority(5)] +alarm <- move_to(gate).";
+    let mut puppet = Puppet::new(source);
+    assert_eq!(puppet.event("alarm"), "cancel wander; start hone(away)");
+    let (mut puppet, commands) = unparked(source, park(&mut puppet.world, 1), 3_600_000);
+    assert_eq!(commands + &puppet.problems(), "start hone(away)");
+    assert_eq!(puppet.report("hone(away)", Report::Succeeded), "start move_to(gate)");
+}
+
+#[test]
 fn under_an_earlier_clock_it_has_as_long_left_as_it_had() {
     let source = "emotion fear { start 1. rate -0.01. } !go. -!go.
         behavior go { timeout 30s. execute { true -> wander. } }";

@@ -9,6 +9,7 @@ use triomphe::Arc;
 use super::resync::Dormant;
 use super::{RunningActions, Seat, World, output, snapshot};
 use crate::agent::{Agent, Mind, clock, interest, shift_times};
+use crate::behaviors::deadlines;
 use crate::body::actions;
 use crate::effect::Effect;
 use crate::frame::{AgentId, ProblemKind, Spawn};
@@ -102,7 +103,10 @@ fn adopt_programs(world: &mut World, alone: &World, agent: &mut Agent) {
 /// Its actions count as running meanwhile, so that nothing times out which would have ended. Then they are asked for anew.
 fn catch_up(world: &mut World, place: u32, since: u64) {
     let Some(seat) = world.places[place as usize].as_mut().map(Arc::make_mut) else { return };
-    Mind::with(&mut seat.agent, &world.shared, &mut world.workspace, |mind| clock::live_since(mind, since));
+    Mind::with(&mut seat.agent, &world.shared, &mut world.workspace, |mind| {
+        deadlines::excuse_phases(mind);
+        clock::live_since(mind, since);
+    });
     Mind::with(&mut seat.agent, &world.shared, &mut world.workspace, |mind| {
         actions::interrupt_all(mind);
         actions::confirm_cancels(mind);

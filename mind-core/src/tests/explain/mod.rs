@@ -65,3 +65,11 @@ fn links(chain: &[Link]) -> Vec<String> {
     };
     chain.iter().map(link).collect()
 }
+
+#[test]
+fn a_possessed_agent_is_said_to_wait_for_the_game() {
+    let mut puppet = Puppet::watched("!go. +!go <- move_to(a).");
+    puppet.frame(crate::BodyFrame { possessions: vec![(1, true)], ..crate::BodyFrame::default() });
+    let summary = puppet.summary();
+    assert!(summary.contains("`move_to(a)`: the game has the body"), "{summary}");
+}
