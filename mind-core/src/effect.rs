@@ -101,6 +101,8 @@ pub(crate) enum Effect {
     Parted(Members, bool),
     /// The foremost behavior and its phase.
     Phase(Option<(Name, Phase)>),
+    /// The next actions of its way.
+    Way(Vec<Term>),
     /// `.stopMAS`, with its delay and its code.
     Stop(u64, i32),
     /// The stack waits for it under this number.

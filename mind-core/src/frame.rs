@@ -244,6 +244,9 @@ pub struct MindFrame {
     pub emotions: Vec<EmotionChange>,
     /// Agents whose foremost behavior or its phase changed.
     pub phases: Vec<PhaseChange>,
+    /// Agents whose way has changed: the next actions and behaviors that each has in mind, from the one under way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ways: Vec<(AgentId, Vec<Term>)>,
     /// Bad items of the body's frame, and faults in programs.
     pub problems: Vec<Problem>,
     /// What agents printed: name and text.

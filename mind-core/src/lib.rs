@@ -28,6 +28,7 @@ mod explain;
 mod fault;
 mod frame;
 mod intentions;
+mod lookahead;
 mod pack;
 mod patch;
 mod query;

@@ -37,6 +37,12 @@ impl<T> Rare<T> {
     }
 }
 
+impl<T: Blank> Rare<T> {
+    pub fn is_blank(&self) -> bool {
+        (**self).is_blank()
+    }
+}
+
 impl<T: Blank> Deref for Rare<T> {
     type Target = T;
 

@@ -42,6 +42,10 @@ pub struct Code {
     pub open: [Vec<u32>; 7],
     /// Emotions.
     pub emotions: Vec<Emotion>,
+    /// Each `effect`, in written order.
+    pub effects: Vec<Effect>,
+    /// The numbers of the effects for each action.
+    pub effects_of: FxHashMap<Key, Vec<u32>>,
     /// Each `remember`: its pattern, and its time in milliseconds.
     pub fading: Vec<(Term, u64)>,
     /// Each place where the program, not the library, calls an action of the body.
@@ -99,6 +103,10 @@ pub struct Plan {
     pub expires: Option<Term>,
     /// A preempted action is issued again, in place of failing.
     pub resume: bool,
+    /// It applies only if there is a way to its end.
+    pub lookahead: Option<Lookahead>,
+    /// A structure of the context's variables that the rest of the plan uses: what tells one choice of it from another.
+    pub chosen: Term,
     /// It comes from the library, whose actions a body need not have.
     pub library: bool,
     /// The plan whose sub-plan it is. It begins with that plan's slots.
@@ -118,6 +126,24 @@ impl Plan {
     pub fn label(&self) -> &Term {
         self.term.args().first().unwrap_or(&Term::Nil)
     }
+}
+
+/// Which way a plan under `lookahead` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lookahead {
+    /// The first in written order.
+    First,
+    /// The one whose costs add up to the least.
+    Cheapest,
+}
+
+/// What an action, or a behavior, is imagined to do.
+#[derive(Debug)]
+pub struct Effect {
+    /// Its head is the action, its context what that needs, and its steps what it changes.
+    pub plan: Plan,
+    /// `cost(N)`.
+    pub cost: Option<Term>,
 }
 
 /// Rules a plan out before any variable is bound.

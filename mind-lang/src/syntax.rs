@@ -98,6 +98,8 @@ pub(crate) enum Item {
     Goal(Node),
     /// An [`Op::Plan`].
     Plan(Node),
+    /// An [`Op::Plan`] for the action as a goal. Its label has the flags.
+    Effect(Node),
     Include {
         path: String,
         namespace: Option<String>,

@@ -15,6 +15,7 @@ pub fn is_polled(mind: &Mind) -> bool {
 /// Adds the predicates that its conditions have read.
 pub fn add_reads(agent: &Agent, all: &mut Reads) {
     all.extend(&agent.feelings().reads);
+    agent.upper().into_iter().flat_map(|upper| upper.ways.reads()).for_each(|key| all.insert(key));
     for stack in agent.more.iter().flat_map(|more| &more.watching).filter_map(|id| agent.stacks.get(*id)) {
         all.extend(&stack.reads);
         agent.behavior_of(stack).into_iter().flat_map(|running| running.rules.reads()).for_each(|own| all.extend(own));
@@ -29,6 +30,7 @@ pub fn note_interest(agent: &mut Agent) {
     agent.heeds_only_its_program = more.listening.is_empty() && more.plans.is_none();
     agent.interest.extend(&more.upper.feelings.reads);
     more.upper.behaviors.courted.iter().for_each(|reads| agent.interest.extend(reads));
+    more.upper.ways.reads().for_each(|key| agent.interest.insert(key));
     more.reads_narrowly &= !more.watching.is_empty() || more.pause.is_some();
     if more.pause.is_some() {
         agent.interest.insert(EVERYTHING);

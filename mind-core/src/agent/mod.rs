@@ -15,6 +15,8 @@ use serde::{Deserialize, Serialize};
 use crate::behaviors::Behaviors;
 use crate::body::Wishes;
 use crate::emotions::Feelings;
+use crate::lookahead::Ways;
+use crate::rare::Rare;
 use crate::shift::Shift;
 
 pub(crate) type Agent = crate::intentions::Agent<Upper>;
@@ -28,10 +30,17 @@ pub(crate) struct Upper {
     pub wishes: Wishes,
     pub behaviors: Behaviors,
     pub feelings: Feelings,
+    #[serde(default, skip_serializing_if = "Rare::is_blank")]
+    pub ways: Rare<Ways>,
 }
 
 pub(crate) fn shift_times(agent: &mut Agent, shift: Shift) {
     agent.shift_intentions(shift);
     agent.wishes().shift(shift);
     agent.behaviors_mut().shift(shift);
+}
+
+/// Its plans are about to change, so its ways are looked for anew.
+pub(crate) fn forget_choices(agent: &mut Agent) {
+    agent.more.iter_mut().flat_map(|more| more.upper.ways.used()).for_each(Ways::forget_choices);
 }

@@ -15,8 +15,9 @@ use crate::emotions::Feelings;
 use crate::explain::{Observer, listen};
 use crate::fault::{Fallible, Fault};
 use crate::intentions::{Cause, Note, Signal, Stack, Standing, Suspender};
+use crate::lookahead::{self, Ways, follow, repair};
 use crate::query::Answers;
-use crate::shared::Shared;
+use crate::shared::{PlanRef, Shared};
 use crate::weight::{ENTRY, weight};
 
 impl crate::intentions::Above for Upper {
@@ -41,6 +42,9 @@ impl crate::intentions::Above for Upper {
             Signal::Pursues(id, goal) => tidying::note_taking(mind, id, goal),
             Signal::Raised(trigger, literal) => emergency::raise_emergencies(mind, trigger, literal),
             Signal::Believed(key, clause, holds) => recall::remember(mind, key, clause, holds),
+            Signal::Changed(key, clause, holds) => lookahead::note_change(mind, key, clause, holds),
+            Signal::SetsOut(id) => follow::set_out(mind, id),
+            Signal::Leaves(id, keep) => follow::leave(mind, id, keep),
         }
     }
 
@@ -76,7 +80,28 @@ impl crate::intentions::Above for Upper {
 
     fn weight(&self) -> u64 {
         let feelings = self.feelings.about.keys().map(|(_, about)| 4 * ENTRY + weight(about));
-        self.wishes.actions.iter().map(|action| ENTRY + weight(&action.term)).chain(feelings).sum()
+        self.wishes.actions.iter().map(|action| ENTRY + weight(&action.term)).chain(feelings).sum::<u64>()
+            + self.ways.weight()
+    }
+
+    fn look_ahead(mind: &mut Mind, id: StackId, goal: &Term, plan: (&PlanRef, usize)) -> Fallible<Result<(), String>> {
+        repair::look_ahead(mind, id, goal, plan)
+    }
+
+    fn follow_way(mind: &mut Mind, id: StackId, trigger: Trigger, goal: &Term) -> bool {
+        follow::follow_goal(mind, id, trigger, goal)
+    }
+
+    fn mend_way(mind: &mut Mind, id: StackId, fault: &Fault) -> bool {
+        follow::mend(mind, id, fault)
+    }
+
+    fn frames_of_way(agent: &Agent, id: StackId) -> usize {
+        follow::frames_of_way(agent, id)
+    }
+
+    fn forget_searches(&mut self) {
+        self.ways.used().into_iter().for_each(Ways::forget_searches);
     }
 
     fn answer(query: &mut Query, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
@@ -150,6 +175,17 @@ impl crate::emotions::Above for Upper {
     #[inline(always)]
     fn feelings_mut(&mut self) -> &mut Feelings {
         &mut self.feelings
+    }
+}
+
+impl lookahead::Above for Upper {
+    #[inline(always)]
+    fn ways(&self) -> &Ways {
+        &self.ways
+    }
+
+    fn ways_mut(&mut self) -> &mut Ways {
+        &mut self.ways
     }
 }
 

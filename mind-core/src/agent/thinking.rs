@@ -21,6 +21,7 @@ use crate::intentions::{
     EventKind, Frame, More, Note, Origin, State, Task, Timer, believe, conditions, events, expiry, fading, schedule,
     select, unwind, wait,
 };
+use crate::lookahead::{self, repair};
 use crate::query::Pausing;
 
 /// A stack that has not blocked after this many steps lets the others have a turn.
@@ -49,6 +50,7 @@ fn fire_timers(mind: &mut Mind) {
 pub fn think(mind: &mut Mind) -> bool {
     let busy = think_now(mind);
     running::show_phase(mind);
+    lookahead::show_way(mind);
     joints::offer_again(mind);
     mind.note(Note::FrameEnded);
     interest::note_interest(mind.agent);
@@ -82,13 +84,15 @@ pub fn think_now(mind: &mut Mind) -> bool {
     fire_timers(mind);
     let oldest_new = mind.agent.serial + 1;
     note_waking(mind);
-    let mut counted = 0;
+    let (mut counted, mut has_searched) = (0, false);
     let busy = loop {
         if mind.out.store.as_ref().is_some_and(|store| store.is_sweep_due()) {
             collections::sweep(mind);
         }
         mind.look_after_memory(mind.out.steps - std::mem::replace(&mut counted, mind.out.steps));
         if mind.out.steps >= budget {
+            // Those that never block do not starve a search.
+            _ = has_searched || repair::work(mind);
             review(mind);
             // An action waits for a long condition once. That may change in every frame.
             let is_in_doubt = mind.agent.pause().is_some_and(|pause| matches!(pause.task, Task::Review(_)));
@@ -97,7 +101,12 @@ pub fn think_now(mind: &mut Mind) -> bool {
             }
             break !mind.out.has_yielded || mind.has_paused();
         }
-        if !(cycle(mind) || review(mind) || arbiter::arbitrate(mind) || settle(mind)) {
+        if !(cycle(mind)
+            || review(mind)
+            || look_ahead(mind, &mut has_searched)
+            || arbiter::arbitrate(mind)
+            || settle(mind))
+        {
             mind.agent.unchosen = None;
             break false;
         }
@@ -105,6 +114,13 @@ pub fn think_now(mind: &mut Mind) -> bool {
     mind.out.pausing = Pausing::Barred;
     watchdog::look_for_trouble(mind, oldest_new);
     busy
+}
+
+#[inline]
+fn look_ahead(mind: &mut Mind, has_searched: &mut bool) -> bool {
+    let worked = repair::work(mind);
+    *has_searched |= worked;
+    worked
 }
 
 /// Begins anew the work whose query has paused, which then goes on from where it was.

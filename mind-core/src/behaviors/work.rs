@@ -10,7 +10,7 @@ use super::{Above, deadlines};
 use crate::effect::StackId;
 use crate::fault::{Fallible, Fault};
 use crate::intentions::{Mind, Note, Outcome, State, failure, schedule, stack, unwind};
-use crate::rare::Blank;
+
 use crate::rare::Rare;
 use crate::shift::Shift;
 

@@ -1,5 +1,6 @@
 //! The belief base. Agents of one kind share their program's tables until they change them.
 
+mod imagined;
 mod index;
 mod keys;
 mod notes;
@@ -12,6 +13,7 @@ use mind_lang::ir::{Key, Name, Op};
 use serde::{Deserialize, Serialize};
 
 use crate::weight::weight;
+pub(crate) use imagined::{Imagined, Moment};
 pub(crate) use keys::{
     CARRYING, CLAIMED, DISTANCE, DOING, EMOTION, GAME_CLAIMS, INNER, IS_A, OFFERS, PHASE, PLACE, QUEUE, RECEIVED,
     REMEMBERED, SLOTS, UNAVAILABLE, USING,

@@ -117,7 +117,7 @@ impl Table {
 
     pub fn insert(&mut self, belief: Belief, last: bool) {
         match self {
-            Table::Many(rows) => Arc::make_mut(rows).insert(belief, last),
+            Table::Many(rows) => _ = Arc::make_mut(rows).insert(belief, last),
             Table::One(other) => {
                 let mut rows = Rows::default();
                 rows.insert(other.clone(), true);
@@ -214,21 +214,41 @@ impl Rows {
         }
     }
 
-    fn insert(&mut self, belief: Belief, last: bool) {
+    pub(super) fn insert(&mut self, belief: Belief, last: bool) -> Position {
         let position = if last { self.first + self.entries.len() as Position } else { self.first - 1 };
+        self.put(position, belief);
+        position
+    }
+
+    /// For a position that is free.
+    #[inline]
+    pub(super) fn put(&mut self, position: Position, belief: Belief) {
         self.each_index(&belief.clause, |index, print| index.insert(print, position));
         self.len += 1;
         self.rules += usize::from(belief.body().is_some());
         self.weight += belief.weight();
-        if last {
-            self.entries.push_back(Some(belief));
-        } else {
-            self.entries.push_front(Some(belief));
-            self.first = position;
+        while position < self.first {
+            self.entries.push_front(None);
+            self.first -= 1;
         }
+        let offset = (position - self.first) as usize;
+        while offset >= self.entries.len() {
+            self.entries.push_back(None);
+        }
+        self.entries[offset] = Some(belief);
     }
 
     fn remove(&mut self, position: Position) -> Option<Belief> {
+        let belief = self.take(position)?;
+        if self.is_sparse() {
+            self.close_gaps();
+        }
+        Some(belief)
+    }
+
+    /// Leaves every other belief at its position.
+    #[inline]
+    pub(super) fn take(&mut self, position: Position) -> Option<Belief> {
         let belief = self.entries.get_mut(usize::try_from(position - self.first).ok()?)?.take()?;
         self.each_index(&belief.clause, |index, print| index.remove(print, position));
         self.len -= 1;
@@ -238,12 +258,18 @@ impl Rows {
             self.first += 1;
         }
         while self.entries.pop_back_if(|entry| entry.is_none()).is_some() {}
-        if self.entries.len() > 2 * self.len + 2 {
-            self.entries.retain(Option::is_some);
-            self.entries.shrink_to(2 * self.len);
-            self.indexes.take();
-        }
         Some(belief)
+    }
+
+    #[inline]
+    pub(super) fn is_sparse(&self) -> bool {
+        self.entries.len() > 2 * self.len + 2
+    }
+
+    pub(super) fn close_gaps(&mut self) {
+        self.entries.retain(Option::is_some);
+        self.entries.shrink_to(2 * self.len);
+        self.indexes.take();
     }
 }
 

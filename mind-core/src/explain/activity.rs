@@ -5,7 +5,7 @@ use mind_lang::ir::Condition;
 use super::explanation::{Candidate, Link, Place, Verdict};
 use super::history::Entry;
 use super::text::cut;
-use super::view::{AgentView, StackView};
+use super::view::{AgentView, StackView, WayView};
 use super::{Above, action_views, behavior_views, causes, chain, hindsight, reach};
 use crate::effect::StackId;
 use crate::intentions::{Mind, Outcome, State, Then, Until, event_title, schedule, wait};
@@ -23,6 +23,7 @@ pub fn activity(mind: &Mind<impl Above>, id: StackId) -> String {
         return format!("in a long query, for {} so far", seconds(mind.now().saturating_sub(pause.since)));
     }
     match &stack.state {
+        _ if stack.is_searching => "looking for a way".to_owned(),
         State::Acting(ticket) => action_views::action_activity(mind, *ticket),
         State::Waiting(wait) => {
             let left = wait.deadline().map(|time| seconds(time.saturating_sub(mind.now())));
@@ -139,6 +140,7 @@ impl AgentView {
                 _ => format!("{name} has no action under way."),
             });
         }
+        sentences.extend(self.ways.iter().take(SENTENCES).map(WayView::sentence));
         let switched = self.behaviors.iter().filter_map(|behavior| Some((behavior, behavior.switched_out.as_ref()?)));
         sentences.extend(switched.take(SENTENCES).map(|(behavior, switch)| match switch.suspender.as_str() {
             "" => format!("`{}` is switched out. {}", behavior.goal, switch.reason),

@@ -2,7 +2,7 @@
 
 use super::{
     Above, action_notes, behavior_notes, behavior_views, breakpoints, causes, choices, failures, moods, observer,
-    verdicts,
+    verdicts, ways,
 };
 use crate::effect::{Effect, StackId};
 use crate::fault::event_text;
@@ -50,6 +50,8 @@ fn put_on_timeline(mind: &mut Mind<impl Above>, note: Note) {
         Note::Spawn(id, goal) => choices::note_spawn(mind, id, goal),
         Note::PlansConsidered(id) => mind.observer.begin_choice(mind.agent.stacks[id].frames.len()),
         Note::PlanTried(id, trial, base) => choices::note_plan_tried(mind, id, trial, base),
+        Note::NoWay(why) => ways::note_no_way(mind, why),
+        Note::Way(id, actions, cause) => ways::note_way(mind, id, actions, cause),
         Note::PlansOutranked(later) => choices::note_outranked(mind, later),
         Note::NoPlan(id, trigger, goal) => choices::note_no_plan(mind, id, trigger, goal),
         Note::Failing { id, depth, fault, handler } => failures::note_failing(mind, id, depth, fault, handler),
@@ -100,6 +102,11 @@ fn trace_line(mind: &Mind<impl Above>, note: Note) -> Option<(&'static str, Vec<
             Stack { parent: None, frames, .. } if frames.len() == 1 => intention(id, &frames[0], "started".to_owned()),
             _ => return None,
         },
+        Note::Way(id, actions, cause) => {
+            let root = mind.agent.stacks[id].root.serial().to_string();
+            let fields = [("intention", root), ("actions", ways::text(actions))];
+            ("way", fields.into_iter().chain(cause.map(|cause| ("cause", cause.to_owned()))).collect())
+        }
         Note::IntentionEnded(id, frame, outcome) => intention(id, frame, outcome.term().to_string()),
         Note::Phase(id, phase) => behavior("phase", id, "phase", phase.name()),
         Note::CutOff(id, phase, _) => behavior("cut_off", id, "phase", phase.name()),

@@ -30,6 +30,7 @@ mod roster;
 mod text;
 mod verdicts;
 mod view;
+pub(crate) mod ways;
 
 pub use belief_list::{BeliefList, BeliefView};
 pub use breakpoints::{Breakpoint, Hit, Site};
@@ -42,6 +43,6 @@ pub use view::*;
 
 /// An agent with all that there is to explain.
 pub(crate) trait Above:
-    crate::behaviors::Above + crate::emotions::Above + crate::intentions::Above<Observer = Observer>
+    crate::lookahead::Above + crate::emotions::Above + crate::intentions::Above<Observer = Observer>
 {
 }

@@ -16,6 +16,7 @@ pub struct AgentView {
     pub intentions: Vec<IntentionView>,
     pub intention_count: usize,
     pub behaviors: Vec<BehaviorView>,
+    pub ways: Vec<WayView>,
     pub channels: Vec<ChannelView>,
     pub emotions: Vec<EmotionView>,
     pub pending: Vec<String>,
@@ -64,6 +65,23 @@ pub struct BehaviorView {
     /// What it holds, with whom it acts, and what it waits for from other agents.
     pub company: Vec<String>,
     pub success: Option<Candidate>,
+}
+
+pub struct WayView {
+    pub stack: u64,
+    pub goal: String,
+    /// The steps of the search so far, while there is one.
+    pub searched: Option<u64>,
+    pub steps: Vec<WayStep>,
+}
+
+pub struct WayStep {
+    /// `goal`, `action` or `horizon`.
+    pub kind: &'static str,
+    pub text: String,
+    /// How many goals it lies below.
+    pub depth: u32,
+    pub is_under_way: bool,
 }
 
 pub struct Switch {

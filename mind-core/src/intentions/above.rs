@@ -11,10 +11,10 @@ use super::stack::{Outcome, Stack};
 use super::state::Agent;
 use super::warnings::Cause;
 use crate::effect::{StackId, Ticket};
-use crate::fault::Fallible;
+use crate::fault::{Fallible, Fault};
 use crate::query::{Answers, Query};
 use crate::rare::short_list;
-use crate::shared::Shared;
+use crate::shared::{PlanRef, Shared};
 
 /// What the modules after this one keep for an agent. `agent` puts it together, and routes each report.
 pub(crate) trait Above: Default + Sized {
@@ -36,6 +36,23 @@ pub(crate) trait Above: Default + Sized {
     fn is_still_so(agent: &Agent<Self>, shared: &Shared, cause: &Cause, raised: u64) -> bool;
     /// About its bytes.
     fn weight(&self) -> u64;
+
+    /// Whether there is a way to the end of a plan under `lookahead`, which is the candidate of this number. If so, the plan
+    /// has its slots, and if not, the text says why. A pause means that the stack must ask again when it is woken.
+    fn look_ahead(
+        mind: &mut Mind<Self>,
+        id: StackId,
+        goal: &Term,
+        plan: (&PlanRef, usize),
+    ) -> Fallible<Result<(), String>>;
+    /// Says whether a stack's way has dealt with its event.
+    fn follow_way(mind: &mut Mind<Self>, id: StackId, trigger: Trigger, goal: &Term) -> bool;
+    /// Says whether a stack's way has taken over the failure of its step.
+    fn mend_way(mind: &mut Mind<Self>, id: StackId, fault: &Fault) -> bool;
+    /// How many of a stack's frames a way may yet come back to.
+    fn frames_of_way(agent: &Agent<Self>, id: StackId) -> usize;
+    /// Has its searches for ways begin anew.
+    fn forget_searches(&mut self);
 
     /// As in [`crate::query::Asker`].
     fn answer(query: &mut Query<Agent<Self>>, builtin: Builtin, args: &[Term]) -> Fallible<Answers>;
@@ -72,6 +89,12 @@ pub(crate) enum Signal<'a> {
     Raised(Trigger, &'a Term),
     /// A clause has come or gone, in a program that deals with objects.
     Believed(Key, &'a Term, bool),
+    /// A clause has come or gone, and something may have read its predicate.
+    Changed(Key, &'a Term, bool),
+    /// A stack has pushed a plan under `lookahead`.
+    SetsOut(StackId),
+    /// A stack that has a way is about to leave all but so many frames.
+    Leaves(StackId, usize),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

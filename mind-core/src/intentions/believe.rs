@@ -76,6 +76,9 @@ pub fn add_belief(mind: &mut Mind<impl Above>, term: &Term, source: &Term, last:
 #[inline]
 fn changed(mind: &mut Mind<impl Above>, key: Key, clause: &Term, holds: bool) {
     mind.touch_belief(key, clause);
+    if mind.agent.interest.may_meet(key) {
+        mind.signal(Signal::Changed(key, clause, holds));
+    }
     if mind.loaded.recalls_objects {
         mind.signal(Signal::Believed(key, clause, holds));
     }

@@ -22,8 +22,11 @@ const GOALS_SHOWN: usize = 12;
 
 /// Fails the stack's current step.
 pub fn fail(mind: &mut Mind<impl Above>, id: StackId, fault: Fault) {
-    if let Some(stack) = mind.agent.stacks.get(id) {
-        fail_from(mind, id, stack.frames.len(), fault);
+    let Some((depth, has_way)) = mind.agent.stacks.get(id).map(|stack| (stack.frames.len(), stack.has_way)) else {
+        return;
+    };
+    if !(has_way && Above::mend_way(mind, id, &fault)) {
+        fail_from(mind, id, depth, fault);
     }
 }
 

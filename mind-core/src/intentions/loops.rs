@@ -85,7 +85,7 @@ pub fn begin_pass(
 }
 
 impl Passes {
-    fn new(condition: Term) -> Passes {
+    pub fn new(condition: Term) -> Passes {
         let mut variables = Vec::new();
         condition.each_variable(&mut |slot| variables.push(Term::Var(slot)));
         variables.sort();
@@ -96,7 +96,7 @@ impl Passes {
     }
 
     /// Binds the variables to the next solution, if there is one.
-    fn next(&mut self, query: &mut Query<Agent<impl Above>>) -> Flow {
+    pub fn next(&mut self, query: &mut Query<Agent<impl Above>>) -> Flow {
         while let Some((values, conditions)) = self.pending.pop() {
             let Term::Cons(first) = &conditions else { return query.accept(&self.variables, &values) };
             query.trial(|query| -> Fallible {

@@ -44,7 +44,7 @@ pub(crate) use audit_slots::references;
 pub(crate) use events::{Event, EventKind, Origin};
 pub(crate) use first_goals::FirstGoals;
 pub(crate) use layout::Layout;
-pub(crate) use loops::Loop;
+pub(crate) use loops::{Loop, Passes};
 pub(crate) use mail::{TELL, ask_number};
 pub(crate) use mind::{Mind, Workspace};
 pub(crate) use note::{Note, Trial};

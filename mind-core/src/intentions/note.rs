@@ -33,6 +33,10 @@ pub(crate) enum Note<'a> {
     PlansConsidered(StackId),
     /// With its first slot.
     PlanTried(StackId, Trial<'a>, u32),
+    /// The plan that was tried last is under `lookahead`, and has no way for this reason.
+    NoWay(&'a str),
+    /// A stack has found a way with these actions, perhaps since its last did not go through for this reason.
+    Way(StackId, &'a [Term], Option<&'a str>),
     /// Those that come after the one that applies.
     PlansOutranked(&'a [PlanRef]),
     NoPlan(StackId, Trigger, &'a Term),

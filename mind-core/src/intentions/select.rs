@@ -29,6 +29,8 @@ enum Selection {
     /// Those that apply are `single`, and other intentions run them.
     Taken,
     NoneRelevant,
+    /// One is under `lookahead`, and has no way for this reason.
+    NoWay(String),
 }
 
 /// Finds a plan for the event that a stack is posting.
@@ -62,6 +64,9 @@ pub fn post(
         mind.agent.body.is_some() && trigger == Trigger::Achieve && comes_round(&mind.agent.stacks[id].frames, key);
     if is_round {
         mind.signal(Signal::CameRound(id));
+    }
+    if mind.agent.stacks[id].has_way && Above::follow_way(mind, id, trigger, &goal) {
+        return false;
     }
     let spent = if may_be_last { tail::release_tail(mind, id, trigger, key, &goal) } else { None };
     let (code, program, stack) = (mind.code(), mind.agent.program, &mind.agent.stacks[id]);
@@ -140,7 +145,7 @@ fn decide<'c>(
     for number in start..end {
         let (plan, inherited) = candidate(number);
         let Some(has_context) = passes(&plan.filter, args, beliefs) else { continue };
-        let is_simple = plan.single.is_none() && inherited.is_empty();
+        let is_simple = plan.single.is_none() && plan.lookahead.is_none() && inherited.is_empty();
         let applies =
             if is_simple { Decider { vars, beliefs, out, reads: None }.applies(plan, goal, has_context) } else { None };
         if applies != Some(false) {
@@ -171,7 +176,16 @@ fn search<'c>(
         let (plan, inherited) = candidate(number);
         let is_ruled_out = mind.out.watched && passes(&plan.filter, goal.args(), &mind.agent.beliefs).is_none();
         mind.out.steps += 1;
-        match trial::ask(mind, id, Tried { reference: &reference(number), inherited, number, is_ruled_out }, goal)? {
+        let (own, base) = (reference(number), mind.agent.stacks[id].vars.len());
+        let mut applies = trial::ask(mind, id, Tried { reference: &own, inherited, number, is_ruled_out }, goal)?;
+        if applies == Some(true) && plan.lookahead.is_some() {
+            trial::unbind(&mut mind.agent.stacks[id].vars, goal, base);
+            if let Err(why) = Above::look_ahead(mind, id, goal, (&own, number))? {
+                mind.note(Note::NoWay(&why));
+                (none, applies) = (Selection::NoWay(why), Some(false));
+            }
+        }
+        match applies {
             Some(true) if mind.out.watched => {
                 mind.note(Note::PlansOutranked(&(number + 1..end).map(reference).collect::<Vec<_>>()));
                 return Ok(Selection::Plan(number));
@@ -227,8 +241,11 @@ fn push(
         expires: 0,
     });
     mind.note(Note::PlanTaken(id, spent));
-    if !guarded && plan.expires.is_none() {
+    if !guarded && plan.expires.is_none() && plan.lookahead.is_none() {
         return !is_watched && mind.out.put_off.is_empty();
+    }
+    if plan.lookahead.is_some() {
+        mind.signal(Signal::SetsOut(id));
     }
     match plan.expires.as_ref().map(|time| expiry::set_expiry(mind, id, time)) {
         Some(Err(fault)) => failure::fail(mind, id, fault),
@@ -251,7 +268,7 @@ fn go_without_plan(
     selection: Fallible<Selection>,
     failure: Option<Fault>,
 ) {
-    if matches!(selection, Ok(Selection::NoneApplies | Selection::Taken)) {
+    if matches!(selection, Ok(Selection::NoneApplies | Selection::Taken | Selection::NoWay(_))) {
         mind.note(Note::NoPlan(id, trigger, &goal));
     }
     let fault = match (selection, failure) {
@@ -282,6 +299,12 @@ fn go_without_plan(
             format!("no plan for {} applies now", event_text(trigger, &goal)),
         )
         .with_jason_message(|| no_plan("applicable", trigger, &goal)),
+        (Ok(Selection::NoWay(why)), None) => {
+            let message = format!("no plan for {} applies now, as {why}", event_text(trigger, &goal));
+            let mut fault = Failure::because("no_applicable", Term::word("no_way"), message);
+            fault.blame = Blame::Plan;
+            fault
+        }
         (Ok(Selection::Taken), None) => {
             let goal = event_text(trigger, &goal);
             let message = format!(
@@ -321,6 +344,11 @@ pub(super) fn push_chosen(mind: &mut Mind<impl Above>, id: StackId, plan: PlanRe
         return Err(too_deep(mind));
     }
     push_first(mind, id, (Trigger::Added, &goal), &[(plan, Vec::new())], None).map(drop)
+}
+
+/// Pushes a plan that a way has chosen. It has its slots from `base` on.
+pub fn push_followed(mind: &mut Mind<impl Above>, id: StackId, event: (Trigger, Term), plan: PlanRef, base: u32) {
+    push(mind, id, event, (plan.clone(), &plan.open(mind.shared)), base, None);
 }
 
 /// The sub-plans that the stack's top plan can see, innermost first.

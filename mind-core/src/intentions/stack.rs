@@ -38,6 +38,12 @@ pub(crate) struct Stack {
     pub lasted: bool,
     /// A check of its plans' conditions was cut short by a pause, and comes before its next step.
     pub is_unchecked: bool,
+    /// It follows a way that was looked for ahead, or is looking for one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_way: bool,
+    /// It takes no step until a search for its way has ended.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_searching: bool,
     /// It and all below it are behaviors that are switched out, so a review may pass them over until they may act.
     #[serde(skip)]
     pub dormant: bool,
@@ -200,6 +206,7 @@ impl Stack {
         loops.used().map(Vec::clear);
         self.reads.clear();
         (self.stale, self.queued, self.watching, self.lasted, self.is_unchecked, self.dormant) = Default::default();
+        (self.has_way, self.is_searching) = Default::default();
         self.intention.used().map(std::mem::take);
     }
 
@@ -232,7 +239,7 @@ impl Stack {
     #[inline(always)]
     pub fn is_runnable(&self) -> bool {
         match self.state {
-            State::Ready | State::Posting(..) | State::Recovering(..) => true,
+            State::Ready | State::Posting(..) | State::Recovering(..) => !self.is_searching,
             State::Unwinding(_) => self.children.is_empty() && self.behavior.is_none(),
             _ => false,
         }

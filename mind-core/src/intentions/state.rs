@@ -175,8 +175,9 @@ impl<U: Above> Agent<U> {
         if root.intention.suspender.is_some() || root.is_suspended() { Standing::Yielding } else { Standing::Active }
     }
 
-    /// Has a query that has paused begin anew.
+    /// Has a query that has paused, and each search for a way, begin anew.
     pub fn forget_pause(&mut self) {
+        self.more.iter_mut().for_each(|more| more.upper.forget_searches());
         if let Some(more) = &mut self.more
             && more.pause.take().is_some()
         {

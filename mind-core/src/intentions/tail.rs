@@ -57,6 +57,9 @@ pub(super) fn release_tail(
 ) -> Option<usize> {
     let frames = &mind.agent.stacks[id].frames;
     let depth = spent_frame(frames, mind.shared, trigger, key)?;
+    if mind.agent.stacks[id].has_way && depth < Above::frames_of_way(mind.agent, id) {
+        return None;
+    }
     let base = frames[depth].base;
     let is_local = |goal: &Term| !goal.is_ground() && goal.variable_count() > base;
     let mut freed = !is_local(goal) && !frames[depth + 1..].iter().any(|frame| is_local(&frame.goal));

@@ -81,6 +81,12 @@ pub fn applies(query: &mut Query<Agent<impl Above>>, plan: &Plan, goal: &Term, i
         .map_or(Ok(is_relevant), |context| query.prove_noted(&context.term, base))
 }
 
+/// Takes back what a plan with slots from `base` has bound of a resolved goal.
+pub fn unbind(vars: &mut Vec<Term>, goal: &Term, base: usize) {
+    goal.each_variable(&mut |slot| vars[slot as usize] = Term::Var(slot));
+    vars.truncate(base);
+}
+
 /// Whether a plan with slots from `base` is `single`, and another intention runs it for the same values.
 fn runs_elsewhere(query: &mut Query<Agent<impl Above>>, reference: &PlanRef, base: u32) -> bool {
     let (agent, shared, plan) = (query.agent, query.shared, reference.open(query.shared));

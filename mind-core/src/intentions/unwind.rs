@@ -75,6 +75,9 @@ pub fn unwind(mind: &mut Mind<impl Above>, id: StackId, keep: usize, then: Then)
             return;
         }
     }
+    if stack.has_way {
+        mind.signal(Signal::Leaves(id, keep));
+    }
     if mind.agent.pause().is_some_and(|pause| pause.task == Task::Turn(id)) {
         mind.agent.more().pause = None;
     }

@@ -13,7 +13,8 @@ use crate::shared::Loaded;
 
 fn outline(code: &Code) -> impl Serialize {
     let parts = (Initial::of(code), each(&code.plans, |own| plan(own, own.parent)), each(&code.emotions, emotion));
-    extended(parts, !code.fading.is_empty(), &code.fading)
+    let effects = each(&code.effects, |effect| plan(&effect.plan, None));
+    extended(extended(parts, !code.fading.is_empty(), &code.fading), !code.effects.is_empty(), effects)
 }
 
 pub fn fingerprint(loaded: &Loaded) -> u64 {

@@ -145,6 +145,10 @@ impl<'g> Machine<'g> {
         self.alternatives.iter_mut().for_each(|it| it.mark.trail = it.mark.trail - before + now);
     }
 
+    pub fn has_alternatives(&self) -> bool {
+        !self.alternatives.is_empty()
+    }
+
     /// Has it look for another solution than the one that it has just given.
     #[inline(always)]
     pub fn reject(&mut self) {

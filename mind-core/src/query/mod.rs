@@ -16,6 +16,7 @@ mod resolve;
 mod scratch;
 mod search;
 mod show;
+pub(crate) mod solutions;
 mod unify;
 
 use mind_lang::Term;

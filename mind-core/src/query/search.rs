@@ -195,7 +195,12 @@ impl<'q, A: Asker> Query<'q, A> {
     }
 
     /// The paused searches that it finds are for the goal that it is at, and are forgotten once it is past that.
-    fn drive_on<'g, F>(&mut self, machine: &mut Machine<'g>, findings: &mut F, each: Each<'_, 'q, A, F>) -> Flow
+    pub(super) fn drive_on<'g, F>(
+        &mut self,
+        machine: &mut Machine<'g>,
+        findings: &mut F,
+        each: Each<'_, 'q, A, F>,
+    ) -> Flow
     where
         'q: 'g,
     {

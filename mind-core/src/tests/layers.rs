@@ -8,7 +8,7 @@ use std::path::Path;
 use regex_lite::Regex;
 
 /// Each module may import only those before it.
-const MODULES: [&str; 22] = [
+const MODULES: [&str; 23] = [
     "frame",
     "settings",
     "words",
@@ -27,6 +27,7 @@ const MODULES: [&str; 22] = [
     "body",
     "behaviors",
     "emotions",
+    "lookahead",
     "explain",
     "agent",
     "patch",

@@ -20,6 +20,8 @@ mod indexes;
 mod invariants;
 mod layers;
 mod limits;
+mod lookahead;
+mod lookahead_at_random;
 mod operations;
 mod parking;
 mod patches;

@@ -84,10 +84,24 @@ fn write(seed: u64, finite: bool, company: usize) -> String {
             let _ = writeln!(text, "-!g{goal} <- {}.", writer.steps(goal + 1));
         }
     }
-    text
+    if seed % 5 == 4 { writer.look_ahead(&text) } else { text }
 }
 
 impl Writer {
+    /// Has every plan look ahead, and gives the goals other plans to fall back on. The effects come true only by chance.
+    fn look_ahead(&mut self, program: &str) -> String {
+        let flag = self.dice.pick(&["@[lookahead, priority", "@[lookahead(cheapest), priority"]);
+        let mut text = program.replace("@[priority", flag);
+        for action in ["chop(0)", "chop(1)", "hone(_)", "eat(2)", "move_to(1)"] {
+            let (needs, sign, fact) = (self.dice.condition(), self.dice.pick(&["+", "-"]), self.dice.pick(&FACTS));
+            let _ = writeln!(text, "effect [cost({})] {action} : {needs} <- {sign}{fact}.", self.dice.below(4));
+        }
+        for goal in 0..GOALS {
+            let _ = writeln!(text, "+!g{goal} : thing(_) | {} <- {}.", self.dice.condition(), self.steps(goal + 1));
+        }
+        text
+    }
+
     fn step(&mut self, first_goal: usize) -> String {
         let (dice, finite) = (&mut self.dice, self.finite);
         let any_goal = format!("g{}", dice.below(GOALS));

@@ -9,6 +9,7 @@ use crate::agent::{Mind, Workspace};
 use crate::explain::activity;
 use crate::frame::AgentId;
 use crate::intentions::{failure, schedule};
+use crate::lookahead;
 
 #[doc(hidden)]
 impl World {
@@ -18,9 +19,11 @@ impl World {
         Some(Mind::with(&mut copy, &self.shared, &mut Workspace::default(), look))
     }
 
-    /// Whether any agent is in a query that goes on in the next frame.
+    /// Whether any agent is in a query, or a search for a way, that goes on in the next frame.
     pub fn is_querying(&self) -> bool {
-        self.places.iter().flatten().any(|seat| seat.agent.pause().is_some())
+        self.places.iter().flatten().any(|seat| {
+            seat.agent.pause().is_some() || lookahead::ways(&seat.agent).iter().any(|way| way.job.is_some())
+        })
     }
 
     /// Whether a condition holds for an agent.
@@ -51,6 +54,12 @@ impl World {
             beliefs.filter(|belief| belief.body().is_none()).map(|belief| belief.literal()).collect()
         };
         self.look(agent, facts).unwrap_or_default()
+    }
+
+    /// An agent's oldest way from its start, as it was last searched or checked. For each goal and action: how many goals it
+    /// lies below, its term, and for a goal, the label of its plan.
+    pub fn way(&self, agent: AgentId) -> Vec<(u32, Term, Option<Term>)> {
+        self.look(agent, lookahead::follow::whole_way).unwrap_or_default()
     }
 
     /// What each of an agent's stacks waits for, with the goals that led there.

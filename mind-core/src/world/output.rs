@@ -58,7 +58,7 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
     let seat = world.places[place as usize].as_mut().map(Arc::make_mut);
     match effect {
         // The game has never heard of an agent that another one made.
-        Effect::Emotion(_) | Effect::Phase(..) if world.errands.made(agent) => {}
+        Effect::Emotion(_) | Effect::Phase(..) | Effect::Way(_) if world.errands.made(agent) => {}
         Effect::Problem(kind, message) if world.errands.made(agent) => {
             world.problem(kind, None, format!("[{}] {message}", name.as_str()));
         }
@@ -97,6 +97,7 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
             let (behavior, phase) = shown.map_or_else(Default::default, |(name, phase)| (name.text(), phase.name()));
             world.frame.phases.push(PhaseChange { agent, behavior, phase: phase.to_owned() })
         }
+        Effect::Way(actions) => world.frame.ways.push((agent, actions)),
         // A game's world is the game's to end.
         Effect::Stop(..) if !world.shared.bodies.is_empty() => {}
         Effect::Stop(delay, code) => world.stop_after(delay, code),

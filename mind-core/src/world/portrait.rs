@@ -7,7 +7,7 @@ use crate::agent::{Agent, Mind, Workspace, shift_times};
 use crate::effect::StackId;
 use crate::explain::{
     AgentView, Detail, Entry, MAX_DETAILS, MAX_ITEMS, Notebook, Observer, QUERY_STEPS, Summary, action_views,
-    behavior_views, hindsight, moods,
+    behavior_views, hindsight, moods, ways,
 };
 use crate::intentions::event_title;
 use crate::shared::Shared;
@@ -86,6 +86,7 @@ impl Portrait {
                 intentions,
                 intention_count: roots.len(),
                 behaviors,
+                ways: ways::describe_ways(mind),
                 channels: action_views::describe_channels(mind),
                 pending: pending.map(|(trigger, literal)| event_title(trigger, literal, &[])).collect(),
                 emotions: moods::describe_emotions(mind),

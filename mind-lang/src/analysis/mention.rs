@@ -97,6 +97,7 @@ impl<'a> Walk<'a> {
                 self.add(As::Literal(Role::Believed), emotion.thresholds.iter().map(|(belief, ..)| belief));
             }
             Item::Remember(pattern, _) => self.found.push(Mention { role: Role::Remembered, node: pattern }),
+            Item::Effect(effect) => self.add(As::Condition, effect.args()[2].present()),
             Item::Include { .. } => {}
         }
     }

@@ -3,6 +3,7 @@
 mod behavior;
 mod body;
 mod draft;
+mod effect;
 mod emotion;
 mod filter;
 mod later;
@@ -197,6 +198,7 @@ impl Compiler<'_> {
             Item::Plan(plan) => self.plan(plan, None, scope),
             Item::Behavior(behavior) => self.behavior(behavior),
             Item::Emotion(emotion) => self.emotion(emotion),
+            Item::Effect(effect) => self.effect(effect),
             Item::Remember(pattern, time) => self.code.fading.push((scope.term(pattern), *time)),
             Item::Include { .. } => {}
         }

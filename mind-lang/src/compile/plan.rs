@@ -3,9 +3,9 @@
 use super::body::Unit;
 use super::{Compiler, Scope};
 use crate::diagnostic::Diagnostic;
-use crate::program::Plan;
+use crate::program::{Lookahead, Plan};
 use crate::syntax::Node;
-use crate::term::Op;
+use crate::term::{Op, Term};
 
 impl Compiler<'_> {
     /// Compiles an [`Op::Plan`]. A sub-plan's `scope` is its parent's.
@@ -25,10 +25,13 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn add(&mut self, plan: Plan, mut unit: Unit) {
-        unit.shorten_jumps();
-        let filter = super::filter::filter(&plan);
-        self.code.plans.push(Plan { filter, steps: unit.steps, variables: unit.scope.into_names(), ..plan });
+    pub(super) fn add(&mut self, plan: Plan, unit: Unit) {
+        if plan.lookahead.is_some() && (plan.parent.is_some() || plan.behavior.is_some()) {
+            let sort = if plan.parent.is_some() { "a sub-plan" } else { "a behavior" };
+            let error = Diagnostic::error(plan.span, format!("{sort} cannot look ahead"));
+            self.errors.push(error.hint("put `@[lookahead]` on a plan of its own, and post that plan's goal"));
+        }
+        self.code.plans.push(unit.into_plan(plan));
     }
 
     /// Everything of a plan but its body.
@@ -56,6 +59,8 @@ impl Compiler<'_> {
             single: None,
             expires: None,
             resume: false,
+            lookahead: None,
+            chosen: Term::Nil,
             library: self.in_library,
             parent: None,
             subplans: Vec::new(),
@@ -76,9 +81,38 @@ impl Compiler<'_> {
             ("single", each) => plan.single = Some(each.iter().map(|value| self.term(scope, value)).collect()),
             ("expires", [time]) => plan.expires = Some(self.time(scope, time)),
             ("resume", []) => plan.resume = true,
+            ("lookahead", []) => plan.lookahead = Some(Lookahead::First),
+            ("lookahead", [which]) if which.name() == "cheapest" => plan.lookahead = Some(Lookahead::Cheapest),
             ("maintain", [condition]) => plan.maintain = Some(self.condition(scope, condition)),
             ("priority", [value]) => plan.priority = value.number().map(|value| value as i32),
             _ => {}
         }
     }
+}
+
+impl Unit {
+    /// Puts a heading and its body together.
+    pub(super) fn into_plan(mut self, heading: Plan) -> Plan {
+        self.shorten_jumps();
+        let filter = super::filter::filter(&heading);
+        let plan = Plan { filter, steps: self.steps, variables: self.scope.into_names(), ..heading };
+        Plan { chosen: chosen(&plan), ..plan }
+    }
+}
+
+fn chosen(plan: &Plan) -> Term {
+    let Some(context) = &plan.context else { return Term::Nil };
+    let (mut is_used, mut chosen) = (vec![plan.behavior.is_some(); plan.variables.len()], Vec::new());
+    let conditions = plan.until.iter().chain(&plan.maintain).map(|condition| &condition.term);
+    let flags = plan.single.iter().flatten().chain(&plan.expires);
+    for term in plan.steps.iter().filter_map(|(step, _)| step.term()).chain(conditions).chain(flags).chain([&plan.head])
+    {
+        term.each_variable(&mut |slot| is_used[slot as usize] = true);
+    }
+    context.term.each_variable(&mut |slot| {
+        if std::mem::take(&mut is_used[slot as usize]) && plan.variables[slot as usize] != "_" {
+            chosen.push(Term::Var(slot));
+        }
+    });
+    Term::structure("chosen", chosen)
 }

@@ -2,6 +2,7 @@
 
 mod behavior;
 mod directive;
+mod effect;
 mod emotion;
 mod pattern;
 mod plan;
@@ -96,6 +97,7 @@ impl<'a> Parser<'a> {
             _ if label.is_some() => return Err(self.expected("a plan after the label")),
             (Token::Word("emotion"), Token::Word(_)) => Item::Emotion(self.emotion()?),
             (Token::Word("remember"), Token::Word(_) | Token::Quoted(_) | Token::Symbol("~")) => self.remember()?,
+            (Token::Word("effect"), _) if self.is_at_effect() => Item::Effect(self.effect()?),
             (Token::Symbol("{"), _) => return self.directive(),
             (Token::Symbol("!"), _) => {
                 self.advance();
@@ -108,7 +110,7 @@ impl<'a> Parser<'a> {
                 let error = Diagnostic::error(self.span(), format!("`{word}` does not begin a declaration"));
                 return Err(error
                     .hint("a belief ends with `.`")
-                    .suggest(word, ["behavior", "joint", "emotion", "remember"])
+                    .suggest(word, ["behavior", "joint", "emotion", "remember", "effect"])
                     .into());
             }
             (Token::Word(_) | Token::Quoted(_) | Token::Variable(_) | Token::Symbol("~" | "::"), _) => self.belief()?,
@@ -262,7 +264,10 @@ impl<'a> Parser<'a> {
                 (self.peek(), self.peek_at(1)),
                 (Token::Symbol("@" | "!"), _)
                     | (Token::Symbol("+" | "-"), Token::Symbol("!" | "?") | Token::Word(_))
-                    | (Token::Word("behavior" | "behaviour" | "joint" | "emotion" | "remember"), Token::Word(_))
+                    | (
+                        Token::Word("behavior" | "behaviour" | "joint" | "emotion" | "remember" | "effect"),
+                        Token::Word(_)
+                    )
             )
             && !matches!(self.peek_at(1), Token::Word(word) if word.contains('.') || matches!(*word, "above" | "below"))
     }

@@ -10,16 +10,16 @@ use crate::term::{Change, Name, Op, Trigger};
 impl Parser<'_> {
     /// `@name[flags]`, where either part may be left out.
     pub(super) fn label(&mut self) -> Parsed<Option<Node>> {
-        self.after("@", |parser| {
-            if !parser.is("[") {
-                return parser.literal();
-            }
-            let list = parser.list()?;
-            let (name, span) = (Name::new("unlabelled"), list.span);
-            Ok(Node {
-                kind: Kind::Compound { op: Op::Plain, name, args: Vec::new(), annotations: Some(list.into()) },
-                span,
-            })
+        self.after("@", |parser| if parser.is("[") { parser.flags() } else { parser.literal() })
+    }
+
+    /// `[flags]`, as a label with no name.
+    pub(super) fn flags(&mut self) -> Parsed<Node> {
+        let list = self.list()?;
+        let (name, span) = (Name::new("unlabelled"), list.span);
+        Ok(Node {
+            kind: Kind::Compound { op: Op::Plain, name, args: Vec::new(), annotations: Some(list.into()) },
+            span,
         })
     }
 
@@ -45,7 +45,7 @@ impl Parser<'_> {
         Ok(Node::operation(Op::Plan, parts, self.since(start)))
     }
 
-    fn plan_parts(&mut self, label: Option<Node>, trigger: Node) -> Parsed<Vec<Node>> {
+    pub(super) fn plan_parts(&mut self, label: Option<Node>, trigger: Node) -> Parsed<Vec<Node>> {
         let span = trigger.span;
         let context = self.after(":", Parser::formula)?.filter(|context| context.name() != "true");
         let until = self.after("<:", Parser::formula)?;

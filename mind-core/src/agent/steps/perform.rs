@@ -13,6 +13,7 @@ use crate::intentions::{
     Note, Origin, Outcome, State, Until, believe, conditions, events, failure, goal_states, loops, plans, select,
     stack, unwind, wait,
 };
+use crate::lookahead::follow;
 use crate::query::{named, operands};
 use crate::shared::PlanRef;
 
@@ -20,7 +21,11 @@ use crate::shared::PlanRef;
 /// Says whether the last was taken in an atomic plan.
 pub fn run(mind: &mut Mind, id: StackId, last: u64) -> bool {
     let (code, program) = (mind.code(), mind.agent.program);
-    let last = if plans::watches_goals(mind) || plans::has_subplans(mind) { 0 } else { last };
+    let has_way = mind.agent.stacks[id].has_way;
+    if has_way && !follow::before_step(mind, id) {
+        return false;
+    }
+    let last = if has_way || plans::watches_goals(mind) || plans::has_subplans(mind) { 0 } else { last };
     loop {
         mind.note(Note::Step(id));
         let was_atomic = mind.agent.atomic.is_some() && mind.agent.stacks[id].traits().atomic;

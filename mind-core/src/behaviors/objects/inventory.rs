@@ -287,6 +287,31 @@ pub(super) fn unavailable_in(
     Ok(None)
 }
 
+/// Whether it has, or knows where to get, all of one set. An error is the class that keeps the last set from being completed.
+pub fn knows_where(
+    query: &mut Query<Agent<impl Above>>,
+    sets: &[Vec<Need>],
+    base: u32,
+) -> Fallible<Result<bool, Term>> {
+    let mut verdict = None;
+    for set in sets {
+        let met = meet(query, set, base)?;
+        if let Some(class) = unavailable_in(query, set, &met, base, &[])? {
+            verdict = verdict.filter(Result::is_ok).or(Some(Err(class)));
+            continue;
+        }
+        let mut is_known = true;
+        for (need, _) in set.iter().zip(&met).filter(|(_, object)| object.is_none()) {
+            is_known = is_known && !candidates(query, need, base, Scope::Remembered, &[])?.is_empty();
+        }
+        if is_known {
+            return Ok(Ok(true));
+        }
+        verdict = Some(Ok(false));
+    }
+    Ok(verdict.unwrap_or(Ok(true)))
+}
+
 /// The candidates to fetch for another behavior's object list: from the first set that could be completed, or else the first.
 pub(super) fn worth_preparing(
     query: &mut Query<Agent<impl Above>>,

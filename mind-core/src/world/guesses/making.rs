@@ -12,6 +12,7 @@ use crate::beliefs::{POLLED, Reads};
 use crate::body::{Action, actions};
 use crate::effect::{Effect, Ticket};
 use crate::frame::{ActionKind, Guess, GuessStep, Report};
+use crate::lookahead::{self, Way};
 use crate::shared::Shared;
 use crate::world::World;
 
@@ -50,7 +51,14 @@ fn make_guess(world: &mut World, place: u32, is_restless: bool, workspace: &mut 
     let waits = shared.registry.entries_of(&agent.name).iter().any(|entry| entry.waiting.is_some());
     let lapse = agent.objects().and_then(|objects| objects.next_lapse(now));
     let until = seat.alarm.into_iter().chain(lapse).min().unwrap_or(u64::MAX);
-    if is_restless || waits || shared.program(agent.program).has_joints || until <= now.saturating_add(1) {
+    // What such an action is expected to change would call the guess off.
+    let expects_changes = lookahead::ways(agent).iter().any(Way::expects_changes);
+    if is_restless
+        || waits
+        || expects_changes
+        || shared.program(agent.program).has_joints
+        || until <= now.saturating_add(1)
+    {
         keep(world, place, Forecast { until: now.saturating_add(REST), is_resting: true, ..Forecast::default() });
         return None;
     }

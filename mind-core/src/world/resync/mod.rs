@@ -169,6 +169,7 @@ fn release_unlisted(world: &mut World, places: &[u32], possessions: &[(AgentId, 
 /// Tells the body all emotions now, and the phase once the agent has thought.
 fn show_everything(mind: &mut Mind) {
     changes::show_all(mind);
+    mind.agent.more.iter_mut().flat_map(|more| more.upper.ways.used()).for_each(crate::lookahead::Ways::forget_shown);
     if mind.code().plans.iter().any(|plan| plan.behavior.is_some()) {
         mind.agent.behaviors_mut().shown = Some((Default::default(), mind_lang::ir::Phase::Init));
     }

@@ -16,6 +16,7 @@ use crate::beliefs::{Belief, Beliefs, Table};
 use crate::body::audit_actions;
 use crate::frame::{Command, Ending, GoalOutcome, ProblemKind};
 use crate::intentions::audit_stacks;
+use crate::lookahead::{self, Ways};
 use crate::patch::{Patches, Sequel, frames};
 use crate::shared::{Added, GONE, PlanRef, Shared};
 use crate::weight::out_of_memory;
@@ -203,7 +204,7 @@ impl Reader {
             }
             sequel = frames::follow(agent, &self.patches, shared, &mut self.audit)?;
         }
-        for plan in agent.named_plans_mut() {
+        let mut resolve = |plan: &mut PlanRef| {
             let (count, number) = match plan {
                 PlanRef::Written(program, number) => {
                     (shared.programs[*program as usize].program.code.plans.len(), number)
@@ -214,8 +215,15 @@ impl Reader {
                 }
                 PlanRef::Gone(number) => (GONE.code.plans.len(), number),
             };
-            ensure((*number as usize) < count, "a plan is missing")?;
-        }
+            ensure((*number as usize) < count, "a plan is missing")
+        };
+        agent.named_plans_mut().try_for_each(&mut resolve)?;
+        agent
+            .more
+            .iter_mut()
+            .flat_map(|more| more.upper.ways.used())
+            .flat_map(Ways::plans_mut)
+            .try_for_each(resolve)?;
         let emotions = &shared.program(agent.program).program.code.emotions;
         self.audit.whole(
             agent.feelings().about.iter().flat_map(|((_, about), own)| own.beliefs.iter().flatten().chain([about])),
@@ -226,6 +234,7 @@ impl Reader {
         audit_stacks::audit_intentions(agent, shared, &mut self.audit)?;
         audit_behaviors::audit_behaviors(agent, shared, &mut self.audit)?;
         audit_actions::audit_actions(agent, shared)?;
+        lookahead::audit_ways(agent, &mut self.audit)?;
         cooldowns::take_over_cooldowns(agent, shared);
         Ok(Some(sequel))
     }

@@ -123,7 +123,7 @@ impl<'a> Flow<'a> {
                 body.iter().chain([head]).collect()
             }
             Item::Goal(goal) => vec![goal],
-            Item::Plan(plan) => {
+            Item::Plan(plan) | Item::Effect(plan) => {
                 self.plan(plan);
                 vec![plan]
             }

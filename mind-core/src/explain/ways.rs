@@ -1,0 +1,70 @@
+//! The ways that an agent has in mind.
+
+use mind_lang::Term;
+
+use super::explanation::{Candidate, Verdict};
+use super::hindsight::MAX_ITEMS;
+use super::history::{Entry, EntryKind};
+use super::view::{WayStep, WayView};
+use super::{Above, chain, observer};
+use crate::effect::StackId;
+use crate::intentions::Mind;
+use crate::lookahead::{self, Kind, Way};
+use crate::words::listed;
+
+pub fn describe_ways(mind: &Mind<impl Above>) -> Vec<WayView> {
+    let describe = |way: &Way| WayView {
+        stack: way.stack.serial(),
+        goal: chain::title(mind, way.stack, way.depth),
+        searched: way.job.as_ref().map(|job| job.steps),
+        steps: steps(way).take(MAX_ITEMS).collect(),
+    };
+    lookahead::ways(mind.agent).iter().take(MAX_ITEMS).map(describe).collect()
+}
+
+/// The goals and the actions that are left.
+fn steps(way: &Way) -> impl Iterator<Item = WayStep> {
+    way.rest().iter().enumerate().filter_map(|(at, choice)| {
+        let (kind, text) = match (&choice.kind, choice.action()) {
+            (Kind::Plan { goal, .. }, _) => ("goal", format!("!{}", goal.annotated(Term::Nil).brief())),
+            (Kind::Horizon(_), _) => ("horizon", "what follows is looked into once this is known".to_owned()),
+            (_, action) => ("action", action?.brief()),
+        };
+        Some(WayStep { kind, text, depth: choice.depth, is_under_way: at == 0 && way.under_way().is_some() })
+    })
+}
+
+impl WayView {
+    /// For the short answer.
+    pub fn sentence(&self) -> String {
+        let actions = self.steps.iter().filter(|step| step.kind == "action").map(|step| format!("`{}`", step.text));
+        match (self.searched, actions.take(8).collect::<Vec<_>>()) {
+            (Some(steps), _) => format!("A way for `{}` is being looked for, in {steps} steps so far.", self.goal),
+            (None, actions) if actions.is_empty() => format!("The way for `{}` has no further action.", self.goal),
+            (None, actions) => format!("The way for `{}` goes on with {}.", self.goal, listed(actions.into_iter())),
+        }
+    }
+}
+
+/// The plan that was noted last as chosen is not.
+pub fn note_no_way(mind: &mut Mind<impl Above>, why: &str) {
+    if let Some(last) = mind.observer.candidates.last_mut() {
+        *last = Candidate::new(last.place.clone(), Verdict::ConditionFails).because(why);
+    }
+}
+
+pub fn text(actions: &[Term]) -> String {
+    actions.iter().map(Term::brief).collect::<Vec<_>>().join("; ")
+}
+
+pub fn note_way(mind: &mut Mind<impl Above>, id: StackId, actions: &[Term], cause: Option<&str>) {
+    let text = match cause {
+        Some(cause) => format!("the way did not go through, as {cause}. It is now `{}`", text(actions)),
+        None => format!("the way is `{}`", text(actions)),
+    };
+    observer::jot(mind, EntryKind::Choice, |mind, entry| Entry {
+        text,
+        chain: chain::chain_at(mind, id, true),
+        ..entry
+    });
+}
