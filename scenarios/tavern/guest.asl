@@ -43,6 +43,7 @@ behavior live {
 +!warm_up <- move_to(at(14 + math.random(7), 4.5 + math.random(4))); linger.
 
 +!stand_at(Thing, Aside) : spot(Thing, X, Y) <- move_to(at(X + Aside, Y)).
+-!stand_at(Thing, _) <- move_to(Thing).
 
 // Eating and drinking.
 
@@ -65,6 +66,8 @@ behavior dine(Fare, Table) {
     terminate : Fare == stew { -ordered; .feel(hunger, -0.7) }
     terminate                { -ordered; .feel(thirst, -0.7) }
 }
+
+-!order(Fare) <- .wait(1s); !order(Fare).
 
 // Talk. A rumour counts the mouths that it has come through, and the third does not pass it on. So it dies out.
 

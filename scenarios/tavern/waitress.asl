@@ -26,7 +26,14 @@ behavior serve(Guest, Thing) {
     persistent.
 
     execute {
-        [sticky] carrying(Thing) -> move_to(Guest); !hand_over(Thing, Guest); .done.
-        not carrying(Thing)      -> move_to(Thing); take(Thing).
+        [sticky] carrying(Thing) -> !get_to(Guest); !hand_over(Thing, Guest); .done.
+        not carrying(Thing)      -> !get_to(Thing); take(Thing).
     }
 }
+
+-!hand_over(Thing, Guest) : carrying(Thing) <- .wait(1s); !get_to(Guest); !hand_over(Thing, Guest).
+
+// If she is wedged between a guest and a table, she tries from somewhere else.
++!get_to(Goal) <- move_to(Goal).
+-!get_to(Goal)[reason(blocked)] <- move_to(at(2 + math.random(12), 8 + math.random(6))); move_to(Goal).
+-!get_to(Goal) <- move_to(Goal).

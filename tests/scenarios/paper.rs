@@ -140,3 +140,12 @@ fn without_phases(scenario: &str, program: &str) -> Play {
         .unwrap();
     play(copy.path(), &["--plain-hrp", "--ticks", "10000"])
 }
+
+#[test]
+fn errands_go_in_one_round_with_each_tool_fetched_once() {
+    let [full, plain] = both("errands");
+    let walked = |play: &Play| play.total("distance walked").trim_end_matches(" m").parse::<f64>().unwrap();
+    assert_eq!([full.total("goals achieved"), plain.total("goals achieved")], ["6 of 6"; 2]);
+    assert_eq!([full.count("pia", "pick_up"), plain.count("pia", "pick_up")], [4, 6]);
+    assert!(walked(&full) < 0.5 * walked(&plain), "{} against {}", walked(&full), walked(&plain));
+}

@@ -40,7 +40,7 @@ pub(crate) fn shift_times(agent: &mut Agent, shift: Shift) {
     agent.behaviors_mut().shift(shift);
 }
 
-/// Its plans are about to change, so its ways are looked for anew.
-pub(crate) fn forget_choices(agent: &mut Agent) {
-    agent.more.iter_mut().flat_map(|more| more.upper.ways.used()).for_each(Ways::forget_choices);
+/// Its plans are about to change, so its ways are checked.
+pub(crate) fn doubt_ways(agent: &mut Agent) {
+    agent.more.iter_mut().flat_map(|more| more.upper.ways.used()).for_each(Ways::doubt);
 }

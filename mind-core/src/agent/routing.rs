@@ -8,8 +8,8 @@ use mind_lang::ir::{Builtin, Group, Key, Name, Trigger};
 use super::steps::{inner, library, pursuits, society};
 use super::{Agent, Mind, Query, Upper, inbox, watchdog};
 use crate::behaviors::objects::{recall, tidying};
-use crate::behaviors::{Behaviors, deadlines, emergency, instances, progress, running, standing, switching};
-use crate::body::{Wishes, actions};
+use crate::behaviors::{Behaviors, deadlines, emergency, errands, instances, progress, running, standing, switching};
+use crate::body::{Turn, Wishes, actions};
 use crate::effect::StackId;
 use crate::emotions::Feelings;
 use crate::explain::{Observer, listen};
@@ -147,6 +147,11 @@ impl crate::body::Above for Upper {
 
     fn has_company(mind: &Mind) -> bool {
         mind.loaded.has_joints || mind.agent.behaviors().any(|running| running.company.is_some())
+    }
+
+    #[inline]
+    fn give_turn(mind: &mut Mind, id: StackId) -> Turn {
+        errands::give_turn(mind, id)
     }
 
     fn give_up_claim(mind: &mut Mind, id: StackId, fault: Fault) {

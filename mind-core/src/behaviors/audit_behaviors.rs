@@ -26,6 +26,7 @@ pub fn audit_behaviors(agent: &Agent<impl Above>, shared: &Shared, audit: &mut A
     claimants.sort_unstable();
     let behaving = agent.stacks.ids().into_iter().filter(|id| agent.stacks[*id].behavior.is_some());
     ensure(behaving.map(|id| (id, agent.stacks[id].root)).eq(claimants), "claims and behaviors differ")?;
+    agent.upper().iter().flat_map(|upper| &upper.behaviors().round).try_for_each(|round| round.audit(audit))?;
     for stack in agent.stacks.iter() {
         stack.intention.suspender.iter().try_for_each(|suspender| suspender.audit(audit))?;
         let (Some(running), Some(top)) = (agent.behavior_of(stack), stack.frames.last()) else { continue };

@@ -9,6 +9,7 @@ pub(crate) mod company;
 pub(crate) mod cooldowns;
 pub(crate) mod deadlines;
 pub(crate) mod emergency;
+pub(crate) mod errands;
 pub(crate) mod instances;
 pub(crate) mod objects;
 pub(crate) mod phases;
@@ -50,6 +51,9 @@ pub(crate) struct Behaviors {
     /// While a joint behavior may want it: what its roles' conditions have read.
     #[serde(default)]
     pub courted: Option<Box<Reads>>,
+    /// While it puts waiting behaviors in order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<Box<errands::Round>>,
     #[serde(skip)]
     pub objects: Option<Box<Objects>>,
     #[serde(skip)]
@@ -72,6 +76,7 @@ impl Behaviors {
     pub fn shift(&mut self, shift: Shift) {
         self.records.iter_mut().for_each(|running| running.shift(shift));
         self.objects.iter_mut().for_each(|objects| objects.shift(shift));
+        self.round.iter_mut().for_each(|round| round.shift(shift));
         self.cooldowns.iter_mut().for_each(|cooldowns| cooldowns.shift(shift));
     }
 

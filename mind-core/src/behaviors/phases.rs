@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::objects::{reserving, tidying, upkeep};
 use super::running::Running;
 use super::work::{Progress, Slot, Work};
-use super::{Above, company, emergency, instances, running, standing, switching, work};
+use super::{Above, company, emergency, errands, instances, running, standing, switching, work};
 use crate::beliefs::{PHASE, USING};
 use crate::body::{Claim, actions, arbiter};
 use crate::effect::StackId;
@@ -324,6 +324,7 @@ fn leave(mind: &mut Mind<impl Above>, id: StackId) {
     }
     let claims = &mut mind.agent.wishes().claims;
     claims.iter().rposition(|claim| claim.stack == id).map(|at| claims.remove(at));
+    errands::close_round(mind);
     mind.touch(PHASE);
     mind.touch(USING);
     conditions::make_stale(mind, id);

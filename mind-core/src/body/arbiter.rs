@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::actions::{Action, Stage};
-use super::{Above, actions, deadlock, switches, turns};
+use super::{Above, Turn, actions, deadlock, switches, turns};
 use crate::effect::{After, Effect, StackId, Ticket};
 use crate::intentions::{Mind, Standing, Then, conditions, schedule, stack, unwind, wait};
 use crate::shared::Channels;
@@ -136,7 +136,12 @@ fn meet_wishes(mind: &mut Mind<impl Above>) -> bool {
         }
         let moved = match ruling {
             Ruling::Granted if !wish.is_claim && is_held(mind) => return false,
-            Ruling::Granted => drop_if_moot(mind, &wish) || grant(mind, &wish),
+            Ruling::Granted if drop_if_moot(mind, &wish) => true,
+            Ruling::Granted => match if wish.is_claim { Above::give_turn(mind, wish.stack) } else { Turn::Its } {
+                Turn::Its => grant(mind, &wish),
+                Turn::Another => true,
+                Turn::Later => (promised |= wish.channels, false).1,
+            },
             Ruling::Switch(holders)
                 if !holders.iter().any(|holder| switches::makes_way_for(mind, wish.root, *holder)) =>
             {

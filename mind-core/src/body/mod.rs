@@ -47,6 +47,15 @@ impl Wishes {
     }
 }
 
+/// Whose turn it is, when the body is free for a behavior.
+pub(crate) enum Turn {
+    Its,
+    /// That of one that has been put ahead of it.
+    Another,
+    /// That is not known yet.
+    Later,
+}
+
 /// Where the wishes are kept, and what the arbiter has behaviors do.
 pub(crate) trait Above: crate::intentions::Above {
     fn wishes(&self) -> &Wishes;
@@ -61,6 +70,7 @@ pub(crate) trait Above: crate::intentions::Above {
     fn is_pressed(mind: &Mind<Self>, id: StackId) -> bool;
     /// Whether what others do in this frame can change what the agent does.
     fn has_company(mind: &Mind<Self>) -> bool;
+    fn give_turn(mind: &mut Mind<Self>, id: StackId) -> Turn;
     /// Fails a behavior whose claim is part of a deadlock.
     fn give_up_claim(mind: &mut Mind<Self>, id: StackId, fault: Fault);
 }

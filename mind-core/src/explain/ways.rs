@@ -49,7 +49,8 @@ impl WayView {
 /// The plan that was noted last as chosen is not.
 pub fn note_no_way(mind: &mut Mind<impl Above>, why: &str) {
     if let Some(last) = mind.observer.candidates.last_mut() {
-        *last = Candidate::new(last.place.clone(), Verdict::ConditionFails).because(why);
+        let failed = Candidate::new(last.place.clone(), Verdict::ConditionFails).because(why);
+        *last = Candidate { conjunct: Some(last.place.clone()), ..failed };
     }
 }
 

@@ -8,7 +8,7 @@ use mind_lang::ir::{Key, Op, Plan, Trigger};
 use super::above::{Above, Signal};
 use super::events::Origin;
 use super::mind::Mind;
-use super::note::Note;
+use super::note::{Note, Trial};
 use super::stack::{Frame, Outcome, State};
 use super::tail::comes_round;
 use super::trial::Tried;
@@ -348,6 +348,8 @@ pub(super) fn push_chosen(mind: &mut Mind<impl Above>, id: StackId, plan: PlanRe
 
 /// Pushes a plan that a way has chosen. It has its slots from `base` on.
 pub fn push_followed(mind: &mut Mind<impl Above>, id: StackId, event: (Trigger, Term), plan: PlanRef, base: u32) {
+    mind.note(Note::PlansConsidered(id));
+    mind.note(Note::PlanTried(id, Trial { plan: &plan, applies: &Ok(true), is_taken: false }, base));
     push(mind, id, event, (plan.clone(), &plan.open(mind.shared)), base, None);
 }
 

@@ -23,6 +23,7 @@ use crate::effect::{Effect, StackId};
 use crate::intentions::{Agent, Mind};
 use crate::rare::Blank;
 use crate::shared::PlanRef;
+use way::Opening;
 pub(crate) use way::{Kind, Way};
 
 /// The body is told of so many of the actions that are to come.
@@ -90,9 +91,12 @@ impl Ways {
         }
     }
 
-    /// The plans or the effects that they were made of have changed.
-    pub fn forget_choices(&mut self) {
-        self.all.iter_mut().for_each(Way::forget_choices);
+    /// The plans or the effects that they were made of have changed, so each must be checked.
+    pub fn doubt(&mut self) {
+        for way in &mut self.all {
+            (way.job, way.is_in_doubt) = (None, true);
+            way.opening.iter_mut().for_each(|opening| *opening = Opening { number: 0, verdict: None });
+        }
     }
 
     /// The body may not know what it was told.

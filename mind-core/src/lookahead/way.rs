@@ -163,7 +163,6 @@ impl Way {
 
     pub(super) fn forget_choices(&mut self) {
         (self.choices, self.next, self.is_under_way, self.job, self.is_in_doubt) = (Vec::new(), 0, false, None, true);
-        self.opening.iter_mut().for_each(|opening| *opening = Opening { number: 0, verdict: None });
     }
 
     pub(super) fn is_over(&self, stack: Option<&Stack>) -> bool {

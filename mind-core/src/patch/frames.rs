@@ -7,7 +7,7 @@ use mind_lang::ir::Key;
 use super::pairs::{Move, Pair, Patch, Patches};
 use super::prints::{Kind, Steps};
 use super::sequel::{Moved, Sequel};
-use crate::agent::{Agent, forget_choices};
+use crate::agent::{Agent, doubt_ways};
 use crate::audit::{Audit, Sound};
 use crate::behaviors::{Rewritten, rewriting};
 use crate::effect::StackId;
@@ -75,7 +75,7 @@ fn leave_plan(frame: &mut Frame, is_running: bool) {
 
 /// Leaves no frame in a version that is gone. What is left to do takes thinking, and is in the sequel.
 pub fn follow(agent: &mut Agent, patches: &Patches, shared: &Shared, audit: &mut Audit) -> Sound<Sequel> {
-    forget_choices(agent);
+    doubt_ways(agent);
     let (mut sequel, mut forks, mut behaviors) = (Sequel::default(), BTreeMap::<StackId, Fork>::new(), Vec::new());
     for id in agent.stacks.ids() {
         let stack = agent.stacks.get_mut(id).ok_or("a stack is out of place")?;

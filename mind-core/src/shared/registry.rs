@@ -193,6 +193,10 @@ impl Registry {
         self.thing(thing).is_some_and(|thing| !thing.holders.is_empty() || thing.game > 0)
     }
 
+    pub fn is_awaited(&self, thing: &Term) -> bool {
+        self.thing(thing).is_some_and(|thing| !thing.waiters.is_empty())
+    }
+
     pub fn is_held_by(&self, thing: &Term, name: &Name) -> bool {
         self.thing(thing).is_some_and(|thing| thing.is_held_by(name))
     }

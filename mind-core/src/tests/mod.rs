@@ -9,6 +9,7 @@ mod corpus;
 mod crowds;
 mod cutscenes;
 mod dormant;
+mod errands;
 mod explain;
 mod feelings;
 mod fixtures;

@@ -38,7 +38,7 @@ fn patched(source: &str, dice: &mut Dice) -> String {
         let (old, new) = dice.pick(&edits);
         match dice.below(20) {
             0 if line.ends_with(" }") && line.contains(" { ") => String::new(),
-            0..6 if !line.starts_with("+stop") => line.replacen(old, new, 1) + "\n",
+            0..6 if !line.starts_with("+stop") && !line.starts_with("effect") => line.replacen(old, new, 1) + "\n",
             _ => line.to_owned() + "\n",
         }
     };

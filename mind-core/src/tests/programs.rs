@@ -84,7 +84,7 @@ fn write(seed: u64, finite: bool, company: usize) -> String {
             let _ = writeln!(text, "-!g{goal} <- {}.", writer.steps(goal + 1));
         }
     }
-    if seed % 5 == 4 { writer.look_ahead(&text) } else { text }
+    if seed % 5 == 4 && company < 50 { writer.look_ahead(&text) } else { text }
 }
 
 impl Writer {
@@ -93,7 +93,8 @@ impl Writer {
         let flag = self.dice.pick(&["@[lookahead, priority", "@[lookahead(cheapest), priority"]);
         let mut text = program.replace("@[priority", flag);
         for action in ["chop(0)", "chop(1)", "hone(_)", "eat(2)", "move_to(1)"] {
-            let (needs, sign, fact) = (self.dice.condition(), self.dice.pick(&["+", "-"]), self.dice.pick(&FACTS));
+            let (needs, sign, fact) =
+                (self.dice.condition(), self.dice.pick(&["+", "-"]), self.dice.pick(&["f0", "f3", "thing(a)"]));
             let _ = writeln!(text, "effect [cost({})] {action} : {needs} <- {sign}{fact}.", self.dice.below(4));
         }
         for goal in 0..GOALS {

@@ -12,6 +12,7 @@ use super::warm::TOGETHER;
 use super::{World, guesses, senses, warm};
 use crate::agent::steps::goals;
 use crate::agent::{Mind, cutscene};
+use crate::behaviors::errands;
 use crate::behaviors::objects::distances;
 use crate::beliefs::POLLED;
 use crate::body::actions;
@@ -183,9 +184,10 @@ impl World {
         };
         answers.retain(|answer| self.accepts(Some(agent), check_term("an answer", answer, true)));
         if let Some(place) = self.place_of(agent, "an answer") {
-            self.with(place, |mind| match mind.agent.behavior(stack) {
-                Some(_) => distances::take_distance(mind, stack, number, &answers),
-                None => wait::sensed(mind, stack, number, &answers),
+            self.with(place, |mind| match mind.agent.behavior(stack).is_some() {
+                _ if errands::take_answer(mind, stack, number, &answers) => {}
+                true => distances::take_distance(mind, stack, number, &answers),
+                false => wait::sensed(mind, stack, number, &answers),
             });
         }
     }

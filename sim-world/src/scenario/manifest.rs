@@ -35,7 +35,7 @@ fn percepts<'a>(kind: &Kind, model: &'a Model) -> BTreeSet<(&'a str, usize)> {
     if kind.hands() > 0 {
         all.extend([("carrying", 1), ("in_hand", 1), ("claimed", 1), ("unavailable", 1)]);
     }
-    all.extend(model.has_built_in_distance(kind).then_some(("distance", 2)));
+    all.extend([("distance", 2), ("distance", 3)].into_iter().filter(|_| model.has_built_in_distance(kind)));
     if model.day.is_some() {
         all.extend([("hour", 1), ("daylight", 0)]);
     }

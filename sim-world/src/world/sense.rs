@@ -169,6 +169,15 @@ impl World {
         {
             return self.distances(me, figure, object);
         }
+        if let (Some("distance"), [from, to, _]) = (name, pattern.args())
+            && self.model.has_built_in_distance(self.kind(me))
+            && let Some((a, b)) = self.point_of(from).zip(self.point_of(to))
+        {
+            return vec![Term::structure(
+                "distance",
+                [from.clone(), to.clone(), Term::Number(hundredths(a.distance(b)))],
+            )];
+        }
         let fits = |percept: &&Percept| {
             self.kind(me).is(percept.by) && name.is_none_or(|name| self.model.words[percept.term.name] == name)
         };
@@ -204,21 +213,27 @@ impl World {
         is_up_for_taking && self.claimant(thing).is_some_and(|claimant| claimant != me.id)
     }
 
-    /// To the thing that is named, wherever it is, or else to each in sight.
+    /// To the thing or the point that is named, wherever it is, or else to each in sight.
     fn distances(&self, me: &Thing, figure: &Figure, object: &Term) -> Vec<Term> {
         let metres = |thing: &Thing| me.at.distance(self.position(thing));
-        let answer = |object, thing| Term::structure("distance", [object, Term::Number(hundredths(metres(thing)))]);
+        let answer = |object, metres| Term::structure("distance", [object, Term::Number(hundredths(metres))]);
         match object {
-            Term::Atom(name) | Term::String(name) => {
-                Vec::from_iter(self.named(name).and_then(|id| self.get(id)).map(|thing| answer(object.clone(), thing)))
-            }
             Term::Variable(_) => {
                 let (near, sees) = (self.within(me.at, figure.senses.sight), self.sight(me, figure));
                 let mut seen: Around = near.filter(|thing| sees(thing)).collect();
                 seen.sort_unstable_by(|a, b| metres(a).total_cmp(&metres(b)).then(a.id.cmp(&b.id)));
-                seen.into_iter().map(|thing| answer(Term::atom(&thing.name), thing)).collect()
+                seen.into_iter().map(|thing| answer(Term::atom(&thing.name), metres(thing))).collect()
             }
-            _ => Vec::new(),
+            _ => Vec::from_iter(self.point_of(object).map(|spot| answer(object.clone(), me.at.distance(spot)))),
+        }
+    }
+
+    /// Where a named thing is, or the point `at(X, Y)`.
+    fn point_of(&self, place: &Term) -> Option<DVec2> {
+        match (place, place.name(), place.args()) {
+            (Term::Atom(name) | Term::String(name), ..) => Some(self.position(self.get(self.named(name)?)?)),
+            (_, Some("at"), [Term::Number(x), Term::Number(y)]) => Some(DVec2::new(*x, *y)).filter(|at| at.is_finite()),
+            _ => None,
         }
     }
 

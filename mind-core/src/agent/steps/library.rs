@@ -4,7 +4,7 @@ use mind_lang::Term;
 use mind_lang::ir::{Builtin, Op, Trigger};
 
 use super::society;
-use crate::agent::{Mind, Query, forget_choices};
+use crate::agent::{Mind, Query, doubt_ways};
 use crate::beliefs::{INTENTIONS, SELF, with_source};
 use crate::effect::{Errand, StackId};
 use crate::fault::{Fallible, wrong};
@@ -68,7 +68,7 @@ pub fn plans(query: &mut Query, event: Option<&Term>) -> Fallible<Vec<(PlanRef, 
 }
 
 pub(super) fn change_plans(mind: &mut Mind, id: StackId, builtin: Builtin, args: &[Term]) -> Fallible {
-    forget_choices(mind.agent);
+    doubt_ways(mind.agent);
     let source = &args.get(1).cloned().unwrap_or(SELF);
     match (builtin, &args[0]) {
         (Builtin::AddPlan, plans) => {

@@ -196,7 +196,7 @@ fn want(mind: &mut Mind<impl Above>, id: StackId, need: &Need, in_set: usize) ->
     if !class.is_ground() {
         return Err(wrong("a class to claim", &class));
     }
-    let enough = in_set + if distances::body_tells_distances(mind) { inventory::MOST_COMPARED } else { ENOUGH };
+    let enough = in_set + if distances::body_tells(mind, 2) { inventory::MOST_COMPARED } else { ENOUGH };
     let known = mind.track(id, |query| inventory::objects_to_claim(query, need, base, enough))?;
     let (registry, name) = (&*mind.shared.registry, mind.agent.name.clone());
     let free = known.iter().map(|(slot, _)| slot).filter(|slot| registry.has_room(slot, &name));

@@ -15,7 +15,7 @@ use crate::intentions::{Mind, conditions};
 use crate::shift::Shift;
 
 /// How long the body has to answer.
-const ANSWER_TIME: u64 = 2_000;
+pub(in crate::behaviors) const ANSWER_TIME: u64 = 2_000;
 
 /// The distances that the body has been asked for.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ fn distance_to(object: &Term, distance: Term) -> Term {
     Term::structure("distance", [object.clone(), distance])
 }
 
-fn least<'t>(distances: impl IntoIterator<Item = &'t Term>) -> Option<f64> {
+pub(in crate::behaviors) fn least<'t>(distances: impl IntoIterator<Item = &'t Term>) -> Option<f64> {
     distances.into_iter().filter_map(Term::as_number).filter(|it| !it.is_nan()).min_by(f64::total_cmp)
 }
 
@@ -65,7 +65,7 @@ pub fn places_by_distance(
             })
         })?;
     }
-    let must_ask = objects.len() > 1 && distances.iter().any(Option::is_none) && body_tells_distances(mind);
+    let must_ask = objects.len() > 1 && distances.iter().any(Option::is_none) && body_tells(mind, 2);
     if must_ask && !survey_distances(mind, id, objects, &mut distances, survey) {
         return Ok(None);
     }
@@ -93,9 +93,10 @@ pub(super) fn nearest(mind: &mut Mind<impl Above>, id: StackId, objects: &[Term]
         .map(|it| it.0))
 }
 
-pub fn body_tells_distances(mind: &Mind<impl Above>) -> bool {
+/// Whether the body declares `distance` with so many arguments.
+pub fn body_tells(mind: &Mind<impl Above>, arity: usize) -> bool {
     let mut percepts = mind.agent.body.iter().flat_map(|body| &mind.shared.bodies[*body as usize].manifest.percepts);
-    percepts.any(|(name, arity)| name == "distance" && *arity == 2)
+    percepts.any(|(name, own)| name == "distance" && *own == arity)
 }
 
 /// Fills in what the body has said, and asks for the rest. Says whether there is no more to wait for.

@@ -73,7 +73,11 @@ pub(super) fn is_of_class(
 }
 
 /// Whether an object is of any of these classes.
-pub(super) fn serves(query: &mut Query<Agent<impl Above>>, object: &Term, needs: &[(Term, bool)]) -> Fallible<bool> {
+pub(in crate::behaviors) fn serves(
+    query: &mut Query<Agent<impl Above>>,
+    object: &Term,
+    needs: &[(Term, bool)],
+) -> Fallible<bool> {
     for (class, offering) in needs {
         if is_of_class(query, object, class, *offering, Scope::Remembered)? {
             return Ok(true);
@@ -151,7 +155,7 @@ pub fn meet(query: &mut Query<Agent<impl Above>>, set: &[Need], base: u32) -> Fa
 }
 
 /// The objects that it could equally well fetch for a need.
-pub(super) fn candidates(
+pub(in crate::behaviors) fn candidates(
     query: &mut Query<Agent<impl Above>>,
     need: &Need,
     base: u32,

@@ -9,7 +9,7 @@ use super::inventory::Scope;
 use super::reserving::{Lacking, Reserved};
 use super::{distances, inventory, recall, reserving, tidying};
 use crate::behaviors::work::{Job, Progress, Slot};
-use crate::behaviors::{Above, Running, deadlines, instances, running, work};
+use crate::behaviors::{Above, Running, deadlines, errands, instances, running, work};
 use crate::beliefs::USING;
 use crate::effect::StackId;
 use crate::fault::{Failure, Fallible, Fault, duration};
@@ -198,7 +198,7 @@ pub(super) fn acquiring<'m>(mind: &'m mut Mind<impl Above>, id: StackId) -> &'m 
 
 /// One step towards having the needs met and wielded.
 pub fn acquire(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Progress> {
-    if mind.written(id).needs.is_empty() {
+    if mind.written(id).needs.is_empty() && !errands::has_stops(mind, id) {
         // A new version of the program may have taken them away while it was getting them.
         mind.running(id).needs.used().into_iter().for_each(|needs| needs.acquiring = None);
         return Ok(if work::work_in(mind, id, Slot::Main).is_busy() { Progress::Waiting } else { Progress::Done });
@@ -213,6 +213,12 @@ pub fn acquire(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Progress> {
         Some(job) => return watch_fetch(mind, id, &job),
         None => None,
     };
+    if let Some(progress) = errands::call_on_the_way(mind, id)? {
+        return Ok(progress);
+    }
+    if mind.written(id).needs.is_empty() {
+        return Ok(Progress::Moved);
+    }
     change_to_carried_set(mind, id)?;
     let (mut next, mut lacking) = (next_for_needs(mind, id)?, None);
     if let Next::Fetch(need, _) | Next::Search(need, ..) = next {
@@ -243,6 +249,11 @@ pub fn acquire(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Progress> {
     if !matches!(next, Next::Met(_)) {
         // An object is missing, so the rule that used it starts again once it is back.
         instances::displace_plain_instance(mind, id);
+    }
+    if matches!(next, Next::Search(..))
+        && let Some(progress) = errands::give_way(mind, id)?
+    {
+        return Ok(progress);
     }
     match next {
         Next::Met(chosen) => prepare_and_wield(mind, id, chosen),
@@ -314,7 +325,12 @@ fn change_to_carried_set(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<V
     meet(mind, set)
 }
 
-fn post_fetch(mind: &mut Mind<impl Above>, id: StackId, object: Term, need: Option<usize>) -> Fallible<Progress> {
+pub(in crate::behaviors) fn post_fetch(
+    mind: &mut Mind<impl Above>,
+    id: StackId,
+    object: Term,
+    need: Option<usize>,
+) -> Fallible<Progress> {
     (acquiring(mind, id).fetching, acquiring(mind, id).survey) = (need, Survey::default());
     work::post_job(mind, id, Slot::Main, Term::structure("fetch", [object]))
 }
@@ -504,7 +520,11 @@ fn next_to_prepare(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Option<
             return Ok(Some((objects, true)));
         }
     }
-    let is_waiting = |id: &StackId| mind.agent.running(*id).phase.is_none() && mind.agent.running(*id).ending.is_none();
+    let is_waiting = |id: &StackId| {
+        mind.agent.running(*id).phase.is_none()
+            && mind.agent.running(*id).ending.is_none()
+            && !errands::has_job(mind.agent, *id)
+    };
     for other in mind.agent.claims().iter().map(|claim| claim.stack).filter(is_waiting).collect::<Vec<_>>() {
         let (written, base) = (mind.written(other), mind.agent.stacks[other].base());
         let objects = mind.query(other, |query| {

@@ -108,12 +108,12 @@ impl Objects {
         self.failed_searches.iter().any(|(known, _)| known == class)
     }
 
-    pub(super) fn is_carried(&self, object: &Term) -> bool {
+    pub(in crate::behaviors) fn is_carried(&self, object: &Term) -> bool {
         self.carried.iter().any(|(carried, _)| carried == object)
     }
 
     /// The remembered facts of one name, newest first. Those on a carried object do not fade.
-    pub(super) fn recall(&self, name: &str, now: u64) -> impl Iterator<Item = &[Term]> {
+    pub(in crate::behaviors) fn recall(&self, name: &str, now: u64) -> impl Iterator<Item = &[Term]> {
         let named = self.facts.iter().rev().filter(move |(fact, _)| fact.name().is_some_and(|own| own.is(name)));
         named
             .filter(move |(fact, since)| now.saturating_sub(*since) < MEMORY_TIME || self.is_carried(&fact.args()[0]))

@@ -30,7 +30,7 @@ impl Reserved {
 }
 
 /// What a set still lacks, of which objects are known. Each has the number of its need.
-pub(super) struct Lacking(Vec<(usize, Want)>);
+pub(in crate::behaviors) struct Lacking(Vec<(usize, Want)>);
 
 impl Lacking {
     /// Some objects for another behavior.
@@ -38,6 +38,12 @@ impl Lacking {
         let slots =
             mind.query(id, |query| objects.iter().map(|it| inventory::slot_of(query, it)).collect::<Fallible<_>>())?;
         Ok(Lacking(vec![(usize::MAX, Want { class: Term::Nil, slots })]))
+    }
+
+    /// Each of some objects.
+    pub fn all_of(mind: &mut Mind<impl Above>, id: StackId, objects: &[Term]) -> Fallible<Lacking> {
+        let each = objects.chunks(1).map(|object| Lacking::any_of(mind, id, object).map(|lacking| lacking.0));
+        Ok(Lacking(each.collect::<Fallible<Vec<_>>>()?.into_iter().flatten().collect()))
     }
 
     /// From the need of the number `first` on. Nothing, if no object is known for that.
@@ -72,7 +78,7 @@ impl Lacking {
 }
 
 /// If it has been refused just this: the number of a need for which nothing is free.
-pub(super) fn refused_need(mind: &mut Mind<impl Above>, id: StackId, lacking: &Lacking) -> Option<usize> {
+pub(in crate::behaviors) fn refused_need(mind: &mut Mind<impl Above>, id: StackId, lacking: &Lacking) -> Option<usize> {
     let own = &acquiring(mind, id).reserved;
     (own.booking.is_queued && own.asked == Some(lacking.key())).then_some(())?;
     let is_taken = |want: &Want| !want.slots.iter().any(|slot| mind.shared.registry.has_room(slot, &mind.agent.name));
@@ -80,7 +86,7 @@ pub(super) fn refused_need(mind: &mut Mind<impl Above>, id: StackId, lacking: &L
 }
 
 /// Gives the object for the first want, once it is granted. Of those that are `free`, it asks for the nearest first.
-pub(super) fn reserve(
+pub(in crate::behaviors) fn reserve(
     mind: &mut Mind<impl Above>,
     id: StackId,
     mut lacking: Lacking,
@@ -113,6 +119,12 @@ pub(super) fn reserve(
         company::ask_world(mind)
     }
     Ok(None)
+}
+
+/// Whether an object has been granted to it.
+pub(in crate::behaviors) fn holds(mind: &mut Mind<impl Above>, id: StackId, object: &Term) -> bool {
+    let booking = &acquiring(mind, id).reserved.booking;
+    booking.request.is_none() && booking.held.iter().any(|(_, slot)| slot.thing == *object)
 }
 
 /// It is after no object for now. Those that it carries stay its own.

@@ -8,7 +8,7 @@ use mind_lang::ir::{Key, Name, Phase, Trigger};
 
 use super::{inventory, needs, recall};
 use crate::behaviors::work::{Progress, Slot};
-use crate::behaviors::{Above, rules, running, standing, switching, work};
+use crate::behaviors::{Above, errands, rules, running, standing, switching, work};
 use crate::body::{Claim, arbiter, switches};
 use crate::effect::{Effect, StackId};
 use crate::fault::{Blame, Failure, Fallible};
@@ -161,7 +161,9 @@ pub fn keep(mind: &mut Mind<impl Above>, id: StackId, object: &Term) -> Fallible
 /// The first object that was taken, is still carried and has no heir. Those that have one are handed over.
 pub fn next_to_put_back(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Option<Term>> {
     let handled = work::work_in(mind, id, Slot::Main).handled.to_vec();
-    for (serial, object) in Vec::clone(&mind.running(id).taken) {
+    let mut taken = Vec::clone(&mind.running(id).taken);
+    taken.sort_by_key(|(_, object)| errands::rank_of_return(mind.agent, object));
+    for (serial, object) in taken {
         if handled.contains(&object) || !mind.ask(|query| inventory::says(query, "carrying", &object))? {
             continue;
         }
@@ -183,7 +185,7 @@ fn heir(mind: &mut Mind<impl Above>, id: StackId, object: &Term) -> Option<Stack
     let others =
         mind.agent.claims().iter().map(|claim| claim.stack).filter(|other| mind.agent.running(*other).ending.is_none());
     let heir = above.chain(others).collect::<Vec<_>>().into_iter().find(|other| needs_object(mind, *other, object));
-    heir.or_else(|| keeper_for_next_rule(mind, id, object))
+    heir.or_else(|| keeper_for_next_rule(mind, id, object)).or_else(|| errands::heir(mind, id, object))
 }
 
 /// The object is owed meanwhile, so the behavior under that rule answers for it as it begins.

@@ -70,6 +70,7 @@ fn links(chain: &[Link]) -> Vec<String> {
 fn a_possessed_agent_is_said_to_wait_for_the_game() {
     let mut puppet = Puppet::watched("!go. +!go <- move_to(a).");
     puppet.frame(crate::BodyFrame { possessions: vec![(1, true)], ..crate::BodyFrame::default() });
+    puppet.report("move_to(a)", crate::Report::Cancelled);
     let summary = puppet.summary();
     assert!(summary.contains("`move_to(a)`: the game has the body"), "{summary}");
 }
