@@ -5,9 +5,10 @@ use mind_lang::Term;
 use mind_lang::ir::{Block, Op, Trigger};
 
 use super::{Mind, shift_times};
-use crate::behaviors::company::claims;
+use crate::behaviors::company::{claims, joints};
 use crate::behaviors::work::{self, Slot};
 use crate::behaviors::{Running, switching};
+use crate::beliefs::QUEUE;
 use crate::body::{actions, arbiter};
 use crate::effect::{Effect, StackId};
 use crate::intentions::possession::{Grounds, Possession, Reaction};
@@ -21,6 +22,10 @@ pub fn possess(mind: &mut Mind) {
     mind.agent.more().possession = Some(Box::new(Possession { since: mind.now(), reactions: Vec::new() }));
     note_reactions(mind);
     actions::interrupt_all(mind);
+    if let Some((id, _)) = joints::formed(mind.agent).filter(|(id, _)| mind.agent.running(*id).ending.is_none()) {
+        joints::step_out(mind, id);
+    }
+    tell_queues(mind);
     for id in mind.agent.stacks.ids() {
         if mind.agent.behavior(id).is_some_and(|running| running.phase.is_some()) {
             switching::set_work_aside(mind, id);
@@ -43,6 +48,7 @@ pub fn release(mind: &mut Mind) {
     let Some(possession) = mind.agent.more.as_mut().and_then(|more| more.possession.take()) else { return };
     let now = mind.now();
     shift_times(mind.agent, Shift::StartLimits(possession.since, now));
+    tell_queues(mind);
     for (reaction, before) in possession.reactions {
         let lapsed = |after: Grounds| before.into_iter().zip(after).any(|(held, holds)| held && !holds);
         if reactions(mind).contains(&reaction) && grounds(mind, &reaction).is_some_and(lapsed) {
@@ -50,6 +56,14 @@ pub fn release(mind: &mut Mind) {
         }
     }
     mind.agent.stacks.ids().into_iter().for_each(|id| conditions::make_stale(mind, id));
+}
+
+/// A possessed agent stands in no queue. It keeps its requests, and so its places.
+fn tell_queues(mind: &mut Mind) {
+    if mind.agent.behaviors().flat_map(|it| &it.company).any(|it| it.claims.booking.request.is_some()) {
+        mind.touch(QUEUE);
+        mind.emit(Effect::Company);
+    }
 }
 
 /// Once a possessed agent has thought. Says whether it has more to think about.

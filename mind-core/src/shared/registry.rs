@@ -239,7 +239,9 @@ impl Registry {
         // What it has gained may be what another of its behaviors waits for. One that is back has missed its turns.
         self.due.extend(
             new.iter()
-                .filter(|it| has_gained && old.contains(it) || !it.is_queued || before.is_empty())
+                .filter(|it| {
+                    has_gained && old.contains(it) || !it.is_queued || old.iter().all(|was| was.turn != it.turn)
+                })
                 .map(|it| (it.turn.clone(), None)),
         );
         let holds = entries.iter().any(|entry| !entry.held.is_empty());

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use super::company::{check, run, wind_up};
 use super::invariants::Shown;
 use super::programs::{Dice, program, sociable_program};
-use super::{Puppet, seeded, thawed};
-use crate::{BodyFrame, Report};
+use super::{Puppet, seeded, spawn, term, thawed};
+use crate::{BodyFrame, Command, Ending, GoalChange, Report};
 
 /// Gives the phases in which somebody was possessed, and those in which somebody was parked.
 fn meddled(seed: u64) -> [BTreeSet<String>; 2] {
@@ -118,4 +118,61 @@ fn a_reaction_is_dropped_if_what_it_reacts_to_has_passed() {
             assert_eq!(puppet.release(), expected, "{reaction}");
         }
     }
+}
+
+/// Who starts what in a frame.
+fn starts(puppet: &mut Puppet, frame: BodyFrame) -> Vec<(u64, String)> {
+    puppet.frame(frame);
+    let start = |(agent, command): &(u64, Command)| match command {
+        Command::Start(_, action) => Some((*agent, action.to_string())),
+        _ => None,
+    };
+    puppet.last.commands.iter().filter_map(start).collect()
+}
+
+fn giving(agent: u64, goal: &str) -> BodyFrame {
+    let add = GoalChange::Add { id: agent, goal: term(goal), priority: None };
+    BodyFrame { goals: vec![(agent, add)], ..BodyFrame::default() }
+}
+
+fn taking(agent: u64, is_taken: bool) -> BodyFrame {
+    BodyFrame { possessions: vec![(agent, is_taken)], ..BodyFrame::default() }
+}
+
+#[test]
+fn a_possessed_member_leaves_its_joint_behavior_whatever_its_rule() {
+    for rule in ["true -> wander.", "true -> .together; wander.", "[resume] true -> wander."] {
+        let mut puppet = Puppet::new(&format!("joint cards(Mate) {{ role Lead. role Mate. execute {{ {rule} }} }}"));
+        puppet.frame(BodyFrame { spawns: vec![spawn(2)], ..giving(1, "cards(agent2)") });
+        let cancelled = puppet.started.iter().map(|(id, _)| (*id, Report::Cancelled)).collect::<Vec<_>>();
+        assert_eq!(puppet.frame(taking(2, true)), "cancel wander; cancel wander", "{rule}");
+        let mut outcomes = puppet.last.outcomes.clone();
+        puppet.frame(BodyFrame { reports: cancelled, ..BodyFrame::default() });
+        outcomes.append(&mut puppet.last.outcomes);
+        let endings = Vec::from_iter(outcomes.into_iter().map(|outcome| outcome.ending));
+        assert_eq!(endings, [Ending::Failed(term("partner_left"))], "{rule}");
+        assert_eq!(puppet.frame(taking(2, false)), "", "{rule}");
+    }
+}
+
+#[test]
+fn a_possessed_waiter_is_passed_over_and_keeps_its_place() {
+    let mut puppet = Puppet::new(
+        "is_a(booth, phone). behavior call { claims phone. execute { using(phone, P) -> move_to(P); .done. } }",
+    );
+    puppet.frame(BodyFrame { spawns: (2..=4).map(spawn).collect(), ..BodyFrame::default() });
+    (1..=4).for_each(|agent| _ = puppet.frame(giving(agent, "call")));
+    let hang_up = |puppet: &mut Puppet| {
+        let reports = vec![(puppet.id("move_to(booth)"), Report::Succeeded)];
+        Vec::from_iter(starts(puppet, BodyFrame { reports, ..BodyFrame::default() }).into_iter().map(|it| it.0))
+    };
+    puppet.frame(taking(2, true));
+    puppet.pass(60_000);
+    assert_eq!(hang_up(&mut puppet), [3]);
+    puppet.world = thawed(&puppet.world);
+    assert_eq!(puppet.frame(taking(2, false)), "");
+    assert_eq!(hang_up(&mut puppet), [2]);
+    puppet.frame(taking(4, true));
+    assert_eq!(hang_up(&mut puppet), [0; 0]);
+    assert_eq!(starts(&mut puppet, taking(4, false)), [(4, "move_to(booth)".to_owned())]);
 }

@@ -143,7 +143,9 @@ fn request(mind: &mut Mind<impl Above>, id: StackId) -> Fallible<Option<Request>
     let tokens = [written.claims.iter().flatten().filter(|need| need.way == Way::Token).collect()];
     let sets: Vec<Vec<&Need>> =
         if owed.is_empty() { written.claims.iter().map(Vec::from_iter).collect() } else { tokens.into() };
-    let mut request = Request { priority: priority_of(mind, id), since, sets: Vec::new(), is_timed: true };
+    // A cutscene moves the start of its time, but not its place in the queue.
+    let queued = refused.as_ref().map_or(since, |it| it.since);
+    let mut request = Request { priority: priority_of(mind, id), since: queued, sets: Vec::new(), is_timed: true };
     let mut lacking = Term::Nil;
     for set in sets {
         if set.len() > MOST_WANTS {

@@ -343,7 +343,7 @@ pub fn form(mind: &mut Mind<impl Above>, id: StackId, members: &Members) {
 }
 
 /// A member that must make way leaves. Says whether this is one.
-pub(super) fn step_out(mind: &mut Mind<impl Above>, id: StackId) -> bool {
+pub fn step_out(mind: &mut Mind<impl Above>, id: StackId) -> bool {
     let is_member = mind.agent.running(id).joint().is_some_and(Joint::is_formed);
     if is_member {
         let mut fault = failure_for("switched_out", "it had to make way, and a joint behavior cannot wait");

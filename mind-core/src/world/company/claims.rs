@@ -34,6 +34,12 @@ fn entries(world: &World, name: &Name) -> Vec<Entry> {
         );
         entries.extend(reserving::booking(agent, running).map(|booking| entry(Purpose::Needs, &booking)));
     }
+    if agent.possession().is_some() {
+        entries.retain_mut(|entry| {
+            entry.waiting = None;
+            !entry.held.is_empty()
+        });
+    }
     entries
 }
 
