@@ -52,7 +52,7 @@ pub(crate) use pause::Task;
 pub(crate) use plans::{Own, OwnPlans, is_unlabelled};
 pub(crate) use restart::TopGoal;
 pub(crate) use stack::{Frame, Intention, Outcome, Stack, Stacks, State, Traits};
-pub(crate) use state::{Agent, More};
+pub(crate) use state::{Agent, Arrival, More};
 pub(crate) use timers::{Timer, TimerId, Timers};
 pub(crate) use titles::event_title;
 pub(crate) use unwind::Then;

@@ -80,6 +80,9 @@ pub(crate) struct Intention {
     pub turn: Option<Channels>,
     /// For an intention of a sub-plan: the stack and the frame of the goal that it lives within.
     pub within: Option<(StackId, usize)>,
+    /// A body gave its goal, and has come back without it. An equal goal from the body is this one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unclaimed: bool,
 }
 
 impl Blank for Intention {
@@ -92,13 +95,14 @@ impl Blank for Intention {
         switched_at: 0,
         turn: None,
         within: None,
+        is_unclaimed: false,
     };
 
     fn is_blank(&self) -> bool {
-        let Intention { origin, goal, priority, suspended, suspender, switched_at, turn, within } = self;
+        let Intention { origin, goal, priority, suspended, suspender, switched_at, turn, within, is_unclaimed } = self;
         matches!(
-            (origin, goal, priority, suspended, suspender, switched_at, turn, within),
-            (Origin::Nobody, Term::Nil, None, false, None, 0, None, None)
+            (origin, goal, priority, suspended, suspender, switched_at, turn, within, is_unclaimed),
+            (Origin::Nobody, Term::Nil, None, false, None, 0, None, None, false)
         )
     }
 }

@@ -148,8 +148,16 @@ pub(crate) struct More<U> {
     pub pause: Option<Box<Pause>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub possession: Option<Box<Possession>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arrival: Option<Box<Arrival>>,
     #[serde(skip)]
     pub fading: Option<Box<Fading>>,
+}
+
+/// It has come back, and has yet to compare its beliefs with what its body perceives.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Arrival {
+    pub percepts: Vec<Term>,
 }
 
 impl<U: Above> Agent<U> {

@@ -3,8 +3,10 @@
 use super::fixtures::{fixture, server};
 use super::invariants::{Shown, run};
 use super::programs::{program, sociable_program};
-use super::{Puppet, spawn, term, world};
-use crate::{BodyFrame, Command, Percept, ProblemKind, Report, Settings, Spawn, World};
+use super::{Puppet, loaded, spawn, term, thawed, world};
+use crate::{
+    BodyFrame, Command, Ending, GoalChange, Percept, ProblemKind, Report, RunningActions, Settings, Spawn, World,
+};
 
 fn park(world: &mut World, agent: u64) -> Vec<u8> {
     world.step(BodyFrame { parks: vec![agent], still: true, ..BodyFrame::default() }).parked.remove(0).1
@@ -124,6 +126,61 @@ fn it_lets_its_claims_go_and_takes_up_what_it_perceives_now() {
     let back = BodyFrame { spawns: vec![Spawn { id: 3, parked, ..spawn(1) }], ..BodyFrame::default() };
     assert_eq!(puppet.frame(back), "start say(dry)");
     assert_eq!(puppet.world.believes(3, &term("place_in_queue(seat, 1)")), Ok(true));
+}
+
+/// The agent comes back in a still frame with these percepts of its own: unparked, or in a resync.
+fn come_back_still(puppet: &mut Puppet, source: &str, is_parked: bool, percepts: &[&str]) {
+    let parked = if is_parked { park(&mut puppet.world, 1) } else { Vec::new() };
+    puppet.world = match is_parked {
+        true => world(source, Settings::default()),
+        false => loaded(&puppet.world, source, RunningActions::Stopped),
+    };
+    let percepts = percepts.iter().map(|it| Percept { agent: Some(1), term: term(it), holds: true }).collect();
+    puppet.frame(BodyFrame {
+        spawns: vec![Spawn { parked, ..spawn(1) }],
+        percepts,
+        still: true,
+        ..BodyFrame::default()
+    });
+    puppet.world = thawed(&puppet.world);
+}
+
+#[test]
+fn an_equal_goal_in_a_later_frame_is_the_one_that_it_pursues() {
+    let source = "+!go <- move_to(a); eat(pie).";
+    let give = |id| BodyFrame {
+        goals: vec![(1, GoalChange::Add { id, goal: term("go"), priority: None })],
+        ..BodyFrame::default()
+    };
+    for (is_parked, ticks) in [(true, 0), (true, 2), (false, 0), (false, 2)] {
+        let mut puppet = Puppet::new(source);
+        puppet.frame(give(1));
+        come_back_still(&mut puppet, source, is_parked, &[]);
+        (0..ticks).for_each(|_| _ = puppet.tick());
+        puppet.frame(give(7));
+        assert_eq!(puppet.report("move_to(a)", Report::Succeeded), "start eat(pie)");
+        assert_eq!(puppet.report("eat(pie)", Report::Succeeded), "");
+        let outcomes = Vec::from_iter(puppet.last.outcomes.iter().map(|it| (it.id, it.ending.clone())));
+        assert_eq!(outcomes, [(7, Ending::Succeeded)]);
+    }
+}
+
+#[test]
+fn its_percepts_are_compared_in_the_first_frame_in_which_it_thinks() {
+    let source = "+bell <- .print(bell). -bell <- .print(hush). +at(P) <- .print(P). -at(P) <- .print(left(P)).";
+    let percept = |agent, text, holds| Percept { agent, term: term(text), holds };
+    for is_parked in [true, false] {
+        let mut puppet = Puppet::new(source);
+        let percepts = vec![percept(None, "bell", true), percept(Some(1), "at(inn)", true)];
+        puppet.frame(BodyFrame { percepts, ..BodyFrame::default() });
+        come_back_still(&mut puppet, source, is_parked, &["at(gate)"]);
+        assert_eq!(puppet.ask("at(P) & not bell"), "P [[gate]]");
+        let percepts =
+            vec![percept(None, "bell", true), percept(Some(1), "at(gate)", false), percept(Some(1), "at(mill)", true)];
+        puppet.frame(BodyFrame { percepts, ..BodyFrame::default() });
+        assert_eq!(Vec::from_iter(puppet.last.printed.iter().map(|(_, text)| text.as_str())), ["left(inn)", "mill"]);
+        assert_eq!(puppet.ask("at(P) & bell"), "P [[mill]]");
+    }
 }
 
 #[test]

@@ -30,6 +30,7 @@ fn a_question_gives_each_solution_with_its_named_variables() {
         "Who,N [[cy,9],[cy,9],[cy,9],[di,12],[di,12],[di,12]]"
     );
     assert_eq!((puppet.ask("deep(cy)"), puppet.ask("deep(bob)")), (" [[]]".to_owned(), " []".to_owned()));
+    assert_eq!(puppet.ask("owes(bob, N). "), "N [[3]]");
     for (mistake, cause) in
         [("deep(", "expected"), ("loop", "limit"), ("owes(W, N) & N + W > 1", "number"), ("", "expected")]
     {

@@ -7,7 +7,7 @@ use mind_lang::Term;
 use mind_lang::ir::{MAX_DEPTH, Name, Trigger};
 use triomphe::Arc;
 
-use super::resync::dormant;
+use super::resync::{claim, dormant};
 use super::warm::TOGETHER;
 use super::{World, guesses, senses, warm};
 use crate::agent::steps::goals;
@@ -285,7 +285,10 @@ impl World {
 fn change_goal(mind: &mut Mind, change: GoalChange) {
     match change {
         GoalChange::Add { id, goal, priority } => {
-            events::raise_or_report(mind, Trigger::Achieve, goal.standalone(), Origin::Given(id, priority))
+            let goal = goal.standalone();
+            if !claim(mind, id, &goal, priority) {
+                events::raise_or_report(mind, Trigger::Achieve, goal, Origin::Given(id, priority));
+            }
         }
         GoalChange::Drop(id) => {
             events::drop_events(mind, |_, event| event.given() == Some(id));

@@ -76,6 +76,8 @@ pub struct World {
     /// The next frame is that of a body which starts afresh.
     resync: Option<resync::Resync>,
     dormant: BTreeMap<Name, resync::Dormant>,
+    /// The places in which there may be an [arrival](resync::arrivals).
+    arrivals: BTreeSet<u32>,
     /// The places of agents whose goals a snapshot started again, which their body has yet to hear.
     restarted: Vec<u32>,
     /// Who thinks in this frame, by age.
@@ -235,6 +237,9 @@ impl World {
         }
         if !self.dormant.is_empty() || frame.spawns.iter().any(|spawn| !spawn.parked.is_empty()) {
             dormant::attend_to_dormant(self, frame);
+        }
+        if !self.arrivals.is_empty() {
+            resync::arrivals::attend(self, frame);
         }
     }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mind_lang::ir::Key;
 use triomphe::Arc;
 
-use super::resync::Dormant;
+use super::resync::{Dormant, arrivals};
 use super::{RunningActions, Seat, World, output, snapshot};
 use crate::agent::{Agent, Mind, clock, interest, shift_times};
 use crate::behaviors::deadlines;
@@ -46,6 +46,7 @@ fn take_out(world: &mut World, place: u32) -> Option<Vec<u8>> {
 
 fn take_leave(mind: &mut Mind) {
     mind.agent.forget_pause();
+    arrivals::forget(mind.agent);
     actions::confirm_cancels(mind);
     mail::bounce_mail(mind, true);
     mail::give_up_asks(mind);

@@ -3,6 +3,7 @@
 use mind_lang::Term;
 
 use super::World;
+use super::resync::arrivals;
 use crate::agent::{Mind, Workspace};
 use crate::frame::{Question, Reply};
 
@@ -10,6 +11,7 @@ use crate::frame::{Question, Reply};
 const STEPS: u64 = 2_000_000;
 
 pub(super) fn reply(world: &mut World, Question { id, agent, condition }: &Question) {
+    let condition = condition.trim_end().strip_suffix('.').unwrap_or(condition);
     let parsed = mind_lang::ir::parse_open_term(condition).map_err(|errors| errors.to_string());
     let named = parsed.iter().flat_map(|(_, names)| (0..).zip(names)).filter(|(_, name)| !name.starts_with('_'));
     let (slots, variables): (Vec<Term>, _) = named.map(|(slot, name)| (Term::Var(slot), name.clone())).unzip();
@@ -20,11 +22,13 @@ pub(super) fn reply(world: &mut World, Question { id, agent, condition }: &Quest
 
 fn solve(world: &mut World, agent: u64, condition: &Term, slots: usize, template: &Term) -> Result<Vec<Term>, String> {
     let seat = world.ids.get(&agent).and_then(|place| world.places[*place as usize].as_ref());
-    let (mut copy, shared) = (seat.ok_or("there is no such agent")?.agent.clone(), &mut world.shared);
+    let mut copy = seat.ok_or("there is no such agent")?.agent.clone();
+    let (perceive, shared) = (arrivals::foresee(world, &copy), &mut world.shared);
     copy.forget_pause();
     let (ledger, steps) = (shared.ledger.clone(), shared.settings.limits.query_steps);
     shared.settings.limits.query_steps = steps.min(STEPS);
     let solutions = Mind::with(&mut copy, shared, &mut Workspace::default(), |mind| {
+        perceive(mind);
         let solutions = mind.ask(|query| {
             let base = query.allocate(slots);
             query.collect(template, condition, base)

@@ -3,7 +3,7 @@
 use mind_lang::ir::Name;
 use triomphe::Arc;
 
-use super::{RunningActions, actions, agents, goals, percepts};
+use super::{RunningActions, actions, agents, arrivals, goals};
 use crate::agent::{Mind, clock};
 use crate::audit::{Sound, ensure};
 use crate::effect::{Effect, Mail};
@@ -42,6 +42,7 @@ pub(super) fn lay_dormant(world: &mut World, place: u32, actions: RunningActions
 fn put_away(world: &mut World, mut seat: Arc<Seat>, actions: RunningActions) -> bool {
     let Seat { awake, agent, alarm, .. } = Arc::make_mut(&mut seat);
     (*awake, agent.id, agent.body, *alarm) = (false, 0, None, None);
+    arrivals::forget(agent);
     let name = agent.name.clone();
     !world.shared.names.contains_key(&name) && world.dormant.insert(name, Dormant { seat, actions }).is_none()
 }
@@ -80,11 +81,13 @@ pub(in crate::world) fn attend_to_dormant(world: &mut World, frame: &mut BodyFra
     }
     let places: Vec<u32> = woken.iter().map(|(place, _)| *place).collect();
     actions::restart_actions(world, frame, woken);
-    percepts::forget_own_percepts(world, &places, &frame.percepts, &[]);
+    arrivals::arrive(world, &places, frame, &[]);
     goals::match_goals(world, &places, &mut frame.goals);
     resync::release_unlisted(world, &places, &frame.possessions);
     for place in places {
-        world.show_world(place);
+        if !frame.still {
+            world.show_world(place);
+        }
         world.with(place, |mind| {
             refit::refit(mind);
             sense_again(mind);

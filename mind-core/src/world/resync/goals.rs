@@ -6,11 +6,13 @@ use mind_lang::Term;
 use mind_lang::ir::Trigger;
 
 use crate::agent::Mind;
+use crate::agent::steps::goals::prioritise;
 use crate::frame::{AgentId, GoalChange, GoalId};
-use crate::intentions::{EventKind, Origin, events};
+use crate::intentions::{EventKind, Origin, Stack, events};
 use crate::world::World;
 
-/// Takes out the goals that are pursued already. The others that a body once gave go on with no id.
+/// Takes out the goals that are pursued already. The others that a body once gave go on with no id, until
+/// it [claims](claim) them.
 pub(super) fn match_goals(world: &mut World, places: &[u32], changes: &mut Vec<(AgentId, GoalChange)>) {
     let mut given: BTreeMap<AgentId, BTreeMap<GoalId, Term>> = BTreeMap::new();
     for (agent, change) in changes.iter() {
@@ -58,7 +60,19 @@ fn adopt(mind: &mut Mind, mut given: BTreeMap<GoalId, Term>) -> Vec<(GoalId, Opt
         let intention = &mut mind.agent.stacks[stack].intention;
         let id = given.extract_if(.., |_, goal| *goal == intention.goal).next().map(|(id, _)| id);
         intention.origin = id.map_or(Origin::Nobody, |id| Origin::Given(id, priority));
+        intention.is_unclaimed = id.is_none();
         found.extend(id.map(|id| (id, priority)));
     }
     found
+}
+
+/// Gives a new goal's id to the oldest unclaimed intention that pursues it. Says whether there is one.
+pub(in crate::world) fn claim(mind: &mut Mind, id: GoalId, goal: &Term, priority: Option<i32>) -> bool {
+    let is_meant = |it: &&Stack| it.intention.is_unclaimed && it.intention.goal == *goal && !it.is_ending();
+    let Some(root) = mind.agent.stacks.iter().filter(is_meant).map(|stack| stack.id).min() else { return false };
+    let intention = &mut mind.agent.stacks[root].intention;
+    let had = intention.priority;
+    (intention.origin, intention.is_unclaimed) = (Origin::Given(id, priority.or(had)), false);
+    priority.filter(|_| priority != had).into_iter().for_each(|priority| prioritise(mind, root, priority));
+    true
 }

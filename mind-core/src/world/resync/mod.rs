@@ -3,11 +3,13 @@
 
 mod actions;
 mod agents;
+pub(super) mod arrivals;
 pub(crate) mod dormant;
 mod goals;
 mod percepts;
 
 pub(super) use dormant::Dormant;
+pub(super) use goals::claim;
 
 use std::collections::BTreeSet;
 
@@ -131,7 +133,7 @@ impl World {
         self.actions.retain(|_, owner| owner.is_some());
         let places: Vec<u32> = (0..self.places.len() as u32).collect();
         actions::restart_actions(self, frame, places.iter().map(|place| (*place, resync.actions)));
-        percepts::forget_percepts(self, &places, &frame.percepts);
+        percepts::forget_percepts(self, &places, frame);
         goals::match_goals(self, &places, &mut frame.goals);
         release_unlisted(self, &places, &frame.possessions);
         actions::ask_again(self);

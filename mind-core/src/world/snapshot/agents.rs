@@ -19,6 +19,7 @@ use crate::intentions::audit_stacks;
 use crate::patch::{Patches, Sequel, frames};
 use crate::shared::{Added, GONE, PlanRef, Shared};
 use crate::weight::out_of_memory;
+use crate::world::resync::arrivals;
 use crate::world::resync::dormant;
 use crate::world::{Seat, World, company};
 
@@ -77,6 +78,12 @@ impl Reader {
             let (name, made, dormant) = (memories.name.clone(), memories.made, memories.dormant);
             let about = |why| format!("in the agent `{name}`, {why}");
             let outline = self.remember(&mut seat.agent, memories, &world.shared).map_err(about)?;
+            if let Some(percepts) = arrivals::collected(&seat.agent) {
+                self.audit.whole(percepts).map_err(about)?;
+                let are_sound = percepts.iter().all(|percept| percept.is_literal() && percept.is_settled());
+                ensure(are_sound, "a percept is none").map_err(about)?;
+                world.arrivals.insert(place);
+            }
             let program = &self.programs[seat.agent.program as usize];
             if program.likeness == Likeness::Missing {
                 leave_out(world, place, &seat.agent, &program.name, dormant.is_none().then_some(&outline));

@@ -20,10 +20,11 @@ use crate::world::{World, output};
 /// Forgets all that it was doing, but for the actions that the body still has.
 pub(super) fn start_afresh(agent: &mut Agent, outline: &Outline, shared: &Shared) {
     (agent.stacks, agent.events, agent.ready, agent.atomic, agent.unchosen) = Default::default();
-    let More { upper, store, askers, possession, .. } = agent.more.take().map(|more| *more).unwrap_or_default();
+    let More { upper, store, askers, possession, arrival, .. } =
+        agent.more.take().map(|more| *more).unwrap_or_default();
     let Behaviors { mut objects, cooldowns, .. } = upper.behaviors;
     objects.iter_mut().for_each(|objects| objects.start_over(outline.borrowed.clone()));
-    agent.more = Some(Box::new(More { store, askers, possession, ..More::default() }));
+    agent.more = Some(Box::new(More { store, askers, possession, arrival, ..More::default() }));
     *agent.behaviors_mut() = Behaviors { objects, cooldowns, ..Behaviors::default() };
     for (id, action, is_cancelled) in &outline.actions {
         let left_over = Action::left_over(agent, shared, *id, action, *is_cancelled);

@@ -92,6 +92,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         ids: _,
         alarms: _,
         last_percept: _,
+        arrivals: _,
         tally: _,
     } = world;
     let mut percepts: Vec<_> = percepts.iter().collect();
