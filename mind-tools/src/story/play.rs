@@ -93,6 +93,7 @@ impl Stage {
                         agent,
                         GoalChange::Add { id: self.goals.len() as u64, goal: goal.clone(), priority: *priority },
                     ));
+                    self.roles[*at].open.push(self.goals.len() as u64);
                     self.goals.push((agent, goal.clone()));
                 }
             }

@@ -28,6 +28,8 @@ pub(super) struct Role {
     pub said: Vec<Term>,
     pub queries: Vec<SenseQuery>,
     pub parked: Option<Vec<u8>>,
+    /// The ids of the story's goals that have had no outcome.
+    pub open: Vec<u64>,
     /// What it alone perceives, also while it is parked.
     percepts: Vec<Term>,
     spawn: Spawn,
@@ -133,6 +135,13 @@ impl Stage {
         }
     }
 
+    fn end_goal(&mut self, id: u64, ending: Term) {
+        let (agent, goal) = self.goals[id as usize].clone();
+        let role = self.role(agent);
+        role.open.retain(|open| *open != id);
+        role.said.push(Term::structure("outcome", [goal, ending]));
+    }
+
     /// Takes in an answer, and gives the reports that confirm its commands.
     fn hear(&mut self, answer: MindFrame) -> Result<Vec<(ActionId, Report)>, String> {
         let mut reports = Vec::new();
@@ -151,9 +160,6 @@ impl Stage {
                 reports.push((id, Report::Cancelled));
             }
         }
-        for (agent, mind) in answer.parked {
-            self.role(agent).parked = Some(mind);
-        }
         for query in answer.queries {
             self.role(query.agent).queries.push(query);
         }
@@ -163,8 +169,13 @@ impl Stage {
                 Ending::Failed(reason) => Term::structure("failure", [reason]),
                 Ending::Dropped => Term::atom("dropped"),
             };
-            let goal = self.goals[outcome.id as usize].1.clone();
-            self.role(outcome.agent).said.push(Term::structure("outcome", [goal, ending]));
+            self.end_goal(outcome.id, ending);
+        }
+        for (agent, mind) in answer.parked {
+            self.role(agent).parked = Some(mind);
+            for id in self.role(agent).open.clone() {
+                self.end_goal(id, Term::atom("dropped"));
+            }
         }
         for message in answer.messages {
             self.say(
