@@ -151,6 +151,10 @@ impl Spawn {
         proto::Spawn::decode(spawn).map(Spawn::from_wire).map_err(|error| SaveError::Damaged(error.to_string()))
     }
 
+    pub(crate) fn is_parked(&self) -> bool {
+        !self.parked.is_empty()
+    }
+
     pub(crate) fn seal(&self, parked: Vec<u8>) -> Vec<u8> {
         let spawn = Spawn { parked, ..Spawn::new(&self.name, &self.mind, &self.body) };
         PARKED.wrap(&[&spawn.to_wire(AgentId(0)).encode_to_vec()])

@@ -112,6 +112,20 @@ impl<T> Actions<T> {
         }
     }
 
+    /// Replaces the unsent report that an action was cancelled. `is_left_out` says that it has had none.
+    pub fn amend(&mut self, agent: AgentId, id: u64, outcome: &Outcome, is_left_out: bool) -> bool {
+        let is_own = |(_, it): &(_, proto::ActionReport)| it.action == id && it.status() == ActionStatus::Cancelled;
+        let place = self.ledger.reports.iter().rposition(is_own);
+        if place.is_none() && !is_left_out {
+            return false;
+        }
+        self.ledger.report_end(agent, id, outcome);
+        if let Some(place) = place {
+            self.ledger.reports.swap_remove(place);
+        }
+        true
+    }
+
     /// An action that has begun and not ended.
     pub fn begun(&mut self, agent: AgentId, id: u64) -> Option<(&Order, &mut T)> {
         self.find(agent, id).and_then(|action| Some((&*action.order, action.state.as_mut()?)))
@@ -179,10 +193,10 @@ impl<T> Actions<T> {
         reports.filter(|(_, report)| report.status() != ActionStatus::Started)
     }
 
-    /// The atomic actions that have begun and not ended.
-    pub fn atomic(&self, agent: AgentId) -> impl Iterator<Item = (u64, &T)> {
-        let atomic = self.queues.get(agent).into_iter().flatten().filter(|it| it.order.kind == ActionKind::Atomic);
-        atomic.filter_map(|action| Some((action.order.id, action.state.as_ref()?)))
+    /// The actions of a kind that have begun and not ended.
+    pub fn of_kind(&self, agent: AgentId, kind: ActionKind) -> impl Iterator<Item = (u64, &T)> {
+        let actions = self.queues.get(agent).into_iter().flatten().filter(move |it| it.order.kind == kind);
+        actions.filter_map(|action| Some((action.order.id, action.state.as_ref()?)))
     }
 }
 
@@ -260,12 +274,16 @@ impl Ledger {
     /// Takes the action by value: it cannot end twice.
     fn end<B: Performer>(&mut self, body: &mut B, agent: AgentId, action: Action<B::State>, outcome: Outcome) {
         let (state, action) = (action.state, *action.order);
-        match &outcome {
-            Outcome::Succeeded => self.report(agent, action.id, ActionStatus::Succeeded, None),
-            Outcome::Failed(reason) => self.report(agent, action.id, ActionStatus::Failed, Some(reason.to_wire())),
-            Outcome::Cancelled => self.report(agent, action.id, ActionStatus::Cancelled, None),
-        }
+        self.report_end(agent, action.id, &outcome);
         body.ended(agent, action, state, outcome);
+    }
+
+    fn report_end(&mut self, agent: AgentId, action: u64, outcome: &Outcome) {
+        match outcome {
+            Outcome::Succeeded => self.report(agent, action, ActionStatus::Succeeded, None),
+            Outcome::Failed(reason) => self.report(agent, action, ActionStatus::Failed, Some(reason.to_wire())),
+            Outcome::Cancelled => self.report(agent, action, ActionStatus::Cancelled, None),
+        }
     }
 
     fn report(&mut self, agent: AgentId, action: u64, status: ActionStatus, reason: Option<proto::Term>) {

@@ -6,7 +6,7 @@ use std::mem;
 use super::Layer;
 use crate::performer::Performer;
 use crate::term::OnTheWire;
-use crate::{AgentId, Term, proto};
+use crate::{AgentId, Outcome, Term, proto};
 
 /// Names a [`park`](Layer::park) or an [`ask`](Layer::ask), until its [reply](Layer::take_reply) has been taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +32,8 @@ pub(super) struct Controls {
     /// Those whose minds have been asked for, and have yet to come.
     leaving: BTreeMap<AgentId, RequestId>,
     replies: BTreeMap<RequestId, Reply>,
+    /// Why the minds have refused the spawn of a living agent.
+    pub refusals: BTreeMap<AgentId, String>,
     last_request: u64,
 }
 
@@ -69,6 +71,7 @@ impl Controls {
         self.possessions =
             self.possessed.iter().map(|agent| proto::Possession { agent: agent.0, released: false }).collect();
         self.requests.values_mut().for_each(|request| request.is_sent = false);
+        self.refusals.clear();
     }
 
     /// One for an agent above `announced` waits for the frame with its spawn.
@@ -98,7 +101,9 @@ impl Controls {
     }
 
     fn close(&mut self, id: RequestId, reply: Reply) {
-        self.replies.extend(self.requests.remove(&id).map(|_| (id, reply)));
+        let Some(request) = self.requests.remove(&id) else { return };
+        let refusal = self.refusals.get(&request.agent).map(|why| Reply::Refused(format!("it has no mind: {why}")));
+        self.replies.insert(id, refusal.unwrap_or(reply));
     }
 }
 
@@ -108,6 +113,7 @@ impl<T> Layer<T> {
     pub fn possess(&mut self, body: &mut impl Performer<State = T>, agent: AgentId) {
         if self.agents.has(agent) && self.controls.possessed.insert(agent) {
             self.controls.possessions.push(proto::Possession { agent: agent.0, released: false });
+            self.stream.guesses.by_agent.remove(agent);
             self.actions.end_all_of(body, agent);
         }
     }
@@ -135,6 +141,13 @@ impl<T> Layer<T> {
             self.controls.leaving.insert(agent, id);
         }
         self.controls.leaving.get(&agent).copied()
+    }
+
+    /// For an action that a possession or a park has stopped, and that has turned out to have ended by itself. Says whether
+    /// the minds can still be told.
+    pub(crate) fn amend(&mut self, agent: AgentId, id: u64, outcome: &Outcome) -> bool {
+        let is_parking = self.controls.is_leaving(agent) && !self.controls.has_left(agent) && !self.stream.afresh;
+        self.actions.amend(agent, id, outcome, is_parking)
     }
 
     /// Asks for the solutions of a condition, written as in a plan's context, among what an agent believes. That changes

@@ -21,6 +21,8 @@ pub(crate) enum Framing {
     Anticipating,
     /// It has all that waits, but nobody thinks.
     Still,
+    /// As `Still`, and it asks for a save.
+    StillSaving,
     /// It has only questions.
     Questions,
 }
@@ -40,12 +42,14 @@ impl<T> Layer<T> {
     ) -> proto::BodyFrame {
         // A guess that was taken needs its own time, and thought.
         let has_taken = !self.stream.guesses.taken.is_empty();
+        let framing = if framing == Framing::StillSaving { Framing::Still } else { framing };
         let framing = if framing == Framing::Still && has_taken { Framing::Anticipating } else { framing };
         self.stream.owes_thought = match framing {
-            Framing::Still => self.waits_for_frame(),
+            Framing::Still | Framing::StillSaving => self.waits_for_frame(),
             Framing::Questions => self.stream.owes_thought,
             Framing::Plain | Framing::Anticipating => false,
         };
+        self.stream.has_arrivals = matches!(framing, Framing::Still | Framing::Questions) && self.has_arrivals();
         let items =
             if framing == Framing::Questions { Default::default() } else { self.take_items(body, time_ms, framing) };
         let (stream, changes) = (&mut self.stream, &mut self.senses.changes);
@@ -189,6 +193,12 @@ impl<T> Layer<T> {
         self.stream.owes_thought || self.has_reply()
     }
 
+    /// Whether a mind is coming back that has yet to think. The game may not have told it all before the next tick.
+    pub(crate) fn has_arrivals(&self) -> bool {
+        let mut newcomers = self.agents.starting_at(AgentId(self.stream.announced + 1));
+        self.stream.has_arrivals || self.stream.afresh || newcomers.any(|(_, agent)| agent.spawn.is_parked())
+    }
+
     /// Whether any minds have been told of this layer's world.
     pub(crate) fn has_history(&self) -> bool {
         self.stream.frames_sent > 0 || self.stream.loaded
@@ -280,6 +290,9 @@ impl<T> Layer<T> {
         let alive = self.agents.has(agent);
         if problem.kind == ProblemKind::SpawnRefused && (alive || self.departed.contains(&agent)) {
             self.stream.refused.insert(agent);
+            self.controls
+                .refusals
+                .extend((alive && !problem.message.is_empty()).then(|| (agent, problem.message.clone())));
         }
         problem.kind != ProblemKind::UnknownAgent || (alive && !self.stream.refused.contains(&agent))
     }

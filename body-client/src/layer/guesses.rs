@@ -32,7 +32,9 @@ impl<T> Layer<T> {
     /// What the agent will start next if its running action succeeds and nothing else changes, as far as its mind has
     /// told. That is for blending animations, and only in real time.
     pub fn next_action(&self, agent: AgentId) -> Option<&Term> {
-        let (_, starts) = self.sound_guess(agent)?.steps.front()?;
+        // A guess may have crossed the game's taking of the body.
+        let is_taken = self.is_possessed(agent) || self.controls.is_leaving(agent);
+        let (_, starts) = self.sound_guess(agent).filter(|_| !is_taken)?.steps.front()?;
         starts.last().map(|(_, action)| action)
     }
 

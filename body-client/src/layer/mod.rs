@@ -77,6 +77,8 @@ struct Stream {
     guesses: Guesses,
     /// A frame in which nobody thinks has carried what an intention waits for, and no other has followed.
     owes_thought: bool,
+    /// Minds have come back in frames in which nobody thinks, and no other has followed.
+    has_arrivals: bool,
     /// The next frame carries the state of the world, and not its changes.
     afresh: bool,
     /// It comes from a save, and has made no frame since.
@@ -126,6 +128,7 @@ impl<T> Layer<T> {
             self.goals.end_all_of(body, agent, &Ending::Dropped);
             self.senses.close(agent);
             self.controls.possessed.remove(&agent);
+            self.controls.refusals.remove(&agent);
             self.stream.guesses.by_agent.remove(agent);
             self.departed.insert(agent);
         }

@@ -273,6 +273,11 @@ impl Session {
         Err(Break::Redial(format!("more than {} changes have queued up for it", self.options.max_backlog)))
     }
 
+    /// For a save between two ticks.
+    pub(crate) fn saving_framing<T>(&self, layer: &Layer<T>) -> Framing {
+        if self.has_controls && layer.has_arrivals() { Framing::StillSaving } else { Framing::Plain }
+    }
+
     fn real_time_framing(&self) -> Framing {
         if self.follows_guesses() { Framing::Anticipating } else { Framing::Plain }
     }
@@ -331,7 +336,7 @@ impl Session {
         (tick, time_ms): (u64, u64),
         framing: Framing,
     ) {
-        let save = self.wants_save && framing == Framing::Plain;
+        let save = self.wants_save && matches!(framing, Framing::Plain | Framing::StillSaving);
         let frame = proto::BodyFrame { save, ..layer.take_packed_frame(body, tick, time_ms, framing) };
         let unparks = || frame.spawns.iter().any(|spawn| !spawn.parked.is_empty());
         let controls = frame.possessions.len() + frame.parks.len() + frame.questions.len();

@@ -4,7 +4,7 @@ use super::tasks::Queued;
 use super::ticks::Work;
 use super::{Event, Pace, World};
 use crate::layer::Framing;
-use crate::{AgentId, Error, Notice, Outcome, Reply, RequestId, Term};
+use crate::{ActionKind, AgentId, Error, Notice, Outcome, Reply, RequestId, Term};
 
 /// How far [`World::pursue`] has come.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +23,7 @@ impl World {
         self.at_once(|world| {
             if world.layer.name(agent).is_some() && !world.layer.is_possessed(agent) {
                 world.finish_atomic(agent);
+                world.note_taking(agent);
                 world.layer.possess(&mut world.tasks, agent);
                 world.tasks.trace(agent, "possess", || []);
             }
@@ -48,6 +49,7 @@ impl World {
         let mut request = None;
         self.at_once(|world| {
             world.finish_atomic(agent);
+            world.note_taking(agent);
             request = world.layer.park(&mut world.tasks, agent);
             world.tasks.trace(agent, "park", || []);
         });
@@ -116,7 +118,12 @@ impl World {
 
     /// An atomic action from within which the game takes its agent has happened, and must not happen again.
     fn finish_atomic(&mut self, agent: AgentId) {
-        let begun = self.layer.actions.atomic(agent).filter(|(_, task)| task.is_with_game).map(|(id, _)| id);
+        let begun = self
+            .layer
+            .actions
+            .of_kind(agent, ActionKind::Atomic)
+            .filter(|(_, task)| task.is_with_game)
+            .map(|(id, _)| id);
         for id in Vec::from_iter(begun) {
             self.layer.actions.begun(agent, id).into_iter().for_each(|(_, task)| task.is_with_game = false);
             self.layer.actions.end(&mut self.tasks, agent, id, Outcome::Succeeded);

@@ -14,15 +14,18 @@ pub(super) struct Orders {
     urgent: VecDeque<Queued>,
     /// The query that the game was last given, until it is answered.
     asked: Option<(AgentId, u64, Term)>,
+    /// The fixed actions that a possession or a park has stopped since the last poll.
+    taken: Vec<(AgentId, u64)>,
 }
 
 impl World {
-    /// Says how an action has ended. One that has ended already is ignored.
+    /// Says how an action has ended. One that has ended already is ignored, but for a fixed one that a
+    /// [possession](World::possess) or an unsent [park](World::park) has stopped since the last poll: its last deed was that call.
     ///
     /// An open action has no success: it lasts until it is cancelled, and then [stops](Event::Stop).
     pub fn report(&mut self, agent: AgentId, id: u64, mut outcome: Outcome) {
         let Some((order, task)) = self.layer.actions.begun(agent, id).filter(|(_, task)| task.is_with_game) else {
-            return;
+            return self.report_taken(agent, id, &outcome);
         };
         if order.kind == ActionKind::Open && outcome == Outcome::Succeeded {
             if !task.is_cancelled {
@@ -34,6 +37,37 @@ impl World {
             task.is_with_game = false;
         }
         self.at_once(|world| world.layer.actions.end(&mut world.tasks, agent, id, outcome));
+    }
+
+    /// The game is about to take the agent's body, perhaps from within one of its actions.
+    pub(super) fn note_taking(&mut self, agent: AgentId) {
+        let fixed = self.layer.actions.of_kind(agent, ActionKind::Fixed).filter(|(_, task)| task.is_with_game);
+        self.orders.taken.extend(fixed.map(|(id, _)| (agent, id)));
+    }
+
+    fn report_taken(&mut self, agent: AgentId, id: u64, outcome: &Outcome) {
+        let Some(place) = self.orders.taken.iter().rposition(|taken| *taken == (agent, id)) else { return };
+        self.orders.taken.swap_remove(place);
+        let (kind, reason) = match outcome {
+            Outcome::Succeeded => ("succeeded", None),
+            Outcome::Failed(reason) => ("failed", Some(("reason".to_owned(), reason.to_string()))),
+            Outcome::Cancelled => return,
+        };
+        if !self.layer.amend(agent, id, outcome) {
+            return;
+        }
+        let field = ("id".to_owned(), id.to_string());
+        self.orders.urgent.retain_mut(|queued| match queued {
+            Queued::Ready(Event::Stop { id: stopped, .. }) => *stopped != id,
+            Queued::Ready(Event::Notice(Notice::Trace(line)))
+                if line.kind == "cancelled" && line.fields.contains(&field) =>
+            {
+                line.kind = kind.into();
+                line.fields.extend(reason.clone());
+                true
+            }
+            _ => true,
+        });
     }
 
     /// Answers the last [`Event::Query`], best first. Candidates that do not match are left out.
@@ -51,6 +85,7 @@ impl World {
     }
 
     pub(super) fn next_event(&mut self) -> Option<Event> {
+        self.orders.taken.clear();
         if let Some((agent, ..)) = self.orders.asked {
             self.answer(&self.layer.senses.of(agent));
         }
@@ -90,7 +125,7 @@ impl World {
 
     /// The minds that gave them are gone, and their ids may come again.
     pub(super) fn discard_orders(&mut self) {
-        (self.orders.held, self.orders.asked) = Default::default();
+        (self.orders.held, self.orders.asked, self.orders.taken) = Default::default();
         self.tasks.deadlines.clear();
         for queue in [&mut self.orders.urgent, &mut self.tasks.queue] {
             queue.retain(|queued| matches!(queued, Queued::Ready(_)));

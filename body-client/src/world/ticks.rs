@@ -1,7 +1,6 @@
 //! Takes a tick, a save or a load as far as it can go without the game, and without waiting.
 
 use super::{Attachment, Event, Pace, World};
-use crate::layer::Framing;
 use crate::session::Turn;
 use crate::{Connection, Error, Opening, RequestId};
 
@@ -165,7 +164,10 @@ impl World {
         match work {
             Work::Tick(Pace::RealTime) => connection.send_in_real_time(layer, tasks, tick, time_ms)?,
             Work::Tick(Pace::Lockstep) => _ = connection.session.lockstep(layer, tasks, tick, time_ms),
-            Work::Save | Work::Load => connection.session.send_frame(layer, tasks, (tick, time_ms), Framing::Plain),
+            Work::Save | Work::Load => {
+                let framing = connection.session.saving_framing(layer);
+                connection.session.send_frame(layer, tasks, (tick, time_ms), framing);
+            }
         }
         connection.send();
         if can_send {

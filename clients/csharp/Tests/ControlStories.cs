@@ -142,6 +142,23 @@ namespace Mindwire.Tests
             Check(unanswered.IsCanceled && unparked.IsCanceled, "the world's end leaves no task hanging");
         });
 
+        public static void AnActionThatPossessesAndReturnsIsDone()
+        {
+            static async Task Arrive(Act act)
+            {
+                await act.NextTick();
+                act.Agent.Possess();
+            }
+            AtBothPaces(more: body => body.Fixed("arrive", 0, Arrive), story: game =>
+            {
+                var arriving = game.Want("do(arrive)");
+                game.Until(() => game.Pat.IsPossessed);
+                game.Pat.Release();
+                Equal(GoalEnding.Succeeded, game.Await(arriving.Ending));
+                Check(!game.Pat.IsPossessed, "he has arrived once");
+            });
+        }
+
         public static void AMindIsParkedWithWhatItsLastActionHasChanged()
         {
             Porter game = null!;

@@ -51,7 +51,7 @@ impl Actions {
     /// An atomic action is in the middle of its call, and ends as that returns.
     pub fn stop_lasting_of(&self, agent: AgentId) {
         self.put_off.borrow_mut().extract_if((agent, 0)..=(agent, u64::MAX), |_, _| true).for_each(drop);
-        self.all_of(agent).iter().filter(|run| run.kind() != ActionKind::Atomic).for_each(|run| run.end("cancelled"));
+        self.all_of(agent).iter().filter(|run| run.kind() != ActionKind::Atomic).for_each(|run| run.lose_body());
     }
 
     /// For a character that leaves the tree: those that wait on their acts end, and start again if it comes back.

@@ -59,6 +59,8 @@ pub struct Run {
     /// It has one if its method takes it or waits, and until it is over.
     act: RefCell<Option<Gd<MindAct>>>,
     is_over: Cell<bool>,
+    /// Its own code has taken its body, and may yet end in the same call.
+    has_taken_body: Cell<bool>,
     /// The act has a signal for each coroutine that waits on it at once.
     waits: RefCell<Vec<Slot>>,
     /// While the world runs its code: how many errors scripts had had before.
@@ -68,8 +70,8 @@ pub struct Run {
 impl Run {
     pub fn new(stage: &Rc<Stage>, actor: Rc<Actor>, id: u64, action: Term, index: usize) -> Rc<Run> {
         let (stage, signals) = (Rc::downgrade(stage), stage.actions.signals.clone());
-        let (act, is_over, waits, errors_before) = Default::default();
-        Rc::new(Run { stage, actor, id, action, index, signals, act, is_over, waits, errors_before })
+        let (act, is_over, has_taken_body, waits, errors_before) = Default::default();
+        Rc::new(Run { stage, actor, id, action, index, signals, act, is_over, has_taken_body, waits, errors_before })
     }
 
     pub fn stage(&self) -> Option<Rc<Stage>> {
@@ -138,15 +140,26 @@ impl Run {
         let outer = self.errors_before.replace(self.stage().map(|stage| stage.script_errors()));
         let result = code();
         self.errors_before.set(outer);
+        self.has_taken_body.set(false);
         result
     }
 
+    /// For a possession or a park.
+    pub fn lose_body(&self) {
+        self.end("cancelled");
+        self.has_taken_body.set(self.errors_before.get().is_some());
+    }
+
+    fn may_report(&self) -> bool {
+        !self.is_over() || self.has_taken_body.get()
+    }
+
     pub fn returned(&self, result: &Variant) {
-        let Some(stage) = self.stage().filter(|_| !self.is_over()) else { return };
+        let Some(stage) = self.stage().filter(|_| self.may_report()) else { return };
         let is_unheard = |Slot { name, wait, .. }: &Slot| {
             wait.is_some() && self.act.borrow().as_ref().is_some_and(|act| !act.has_connections(name))
         };
-        if self.waits.borrow().iter().any(is_unheard) {
+        if !self.is_over() && self.waits.borrow().iter().any(is_unheard) {
             stage.warn(&format!("`{}` calls act.tick(), wait() or until() without `await`", self.action));
         }
         if self.errors_before.get().is_some_and(|before| before < stage.script_errors()) {
@@ -159,7 +172,7 @@ impl Run {
     }
 
     pub fn report(&self, outcome: Outcome) {
-        let Some(stage) = self.stage().filter(|_| !self.is_over()) else { return };
+        let Some(stage) = self.stage().filter(|_| self.may_report()) else { return };
         let word = match outcome {
             Outcome::Succeeded => "succeeded",
             Outcome::Failed(_) => "failed",

@@ -26,7 +26,7 @@ def test_it_has_a_line_for_each_action_and_arity():
         "action hum/0 open mouth",
         "action nod/0 atomic",
     ]
-    with pytest.raises(TypeError, match="bodies are classes"):
+    with pytest.raises(TypeError, match="a kind of body is a class"):
         body_file(Smith())
 
 

@@ -6,7 +6,7 @@ import pytest
 from harness import PATIENCE
 from porter import TICK, Porter
 
-from mindwire import Error, Refused, Term, Text, Var, World, action, tick
+from mindwire import Error, Failed, Refused, Term, Text, Var, World, action, tick
 
 waiting = pytest.mark.parametrize("loop", ["plain", "asyncio"])
 
@@ -29,6 +29,11 @@ class Actor(Porter):
             self.said.append("strolled")
         finally:
             self.said.append("stood")
+
+    @action("legs")
+    async def arrive(self):
+        await tick()
+        self.cue()
 
     def sight(self):
         self.on_sense()
@@ -177,6 +182,61 @@ def test_from_within_an_action_an_atomic_one_is_done_and_a_lasting_one_starts_ag
     game.porter.release()
     game.until(lambda: any(line.get("state") == "success" for line in game.trace))
     assert (game.said, len(taken)) == (said, 1)
+
+
+@pytest.mark.parametrize("outcome", ["succeeded", "failed"])
+def test_an_action_whose_last_deed_is_to_possess_has_ended(play, place, outcome):
+    game, arrivals = play(place, body=Actor()), []
+
+    def cue():
+        arrivals.append(game.porter.possess())
+        if outcome == "failed":
+            raise Failed("locked")
+
+    game.body.cue = cue
+    goal = game.porter.add_goal("do(arrive)")
+    game.until(lambda: arrivals)
+    game.tick(3)
+    game.porter.release()
+    assert (game.finish(goal).outcome, len(arrivals)) == (outcome, 1)
+    assert [line["kind"] for line in game.trace if line.get("action") == "arrive"] == ["start", outcome]
+
+
+@pytest.mark.parametrize("between", ["ask", "save", "park"])
+def test_a_call_with_no_tick_takes_nothing_from_an_unparked_agent(between):
+    minds = {"monk.asl": "+!pray <- .wait(1s); .send(player, tell, amen). -bell <- .send(player, tell, hush)."}
+    with World("abbey", minds=minds) as abbey, World("field", minds=minds) as field:
+        abbey.perceive(["bell"])
+        monk = abbey.spawn("tuck", "monk")
+        monk.add_goal("pray")
+        abbey.lockstep(TICK)
+        monk, other = field.unpark(abbey.park(monk), None), field.spawn("odo", "monk")
+        {"ask": lambda: monk.ask("true"), "save": field.save, "park": lambda: field.park(other)}[between]()
+        field.perceive(["bell"])
+        goal = monk.add_goal("pray")
+        for _ in range(5):
+            field.lockstep(1)
+        assert (goal.outcome, [message.content for message in field.receive()]) == ("succeeded", ["amen"])
+
+
+def test_a_refused_unpark_gives_its_reason():
+    with World("crypt", minds={"ghost.asl": ""}) as crypt, World("barn", minds={"rat.asl": ""}) as barn:
+        gus = barn.unpark(crypt.park(crypt.spawn("gus", "ghost")), None)
+        for call in [lambda: gus.ask("true"), lambda: barn.park(gus)]:
+            with pytest.raises(Error, match=r"it has no mind: .*ghost"):
+                call()
+
+
+def test_a_possessed_agent_has_no_next_action():
+    with World("inn", [Actor], minds={"guest.asl": "!go. +!go <- walk(1000); flip."}) as world:
+        pat = world.spawn("pat", "guest", Actor())
+        for _ in range(3):
+            world.step(TICK)
+        assert pat.next_action is not None
+        pat.possess()
+        assert pat.next_action is None
+        pat.release()
+        assert pat.next_action is None
 
 
 def test_a_sense_can_park_its_own_agent(play, place):

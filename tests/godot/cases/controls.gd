@@ -114,6 +114,14 @@ func test_a_lasting_action_that_parks_its_own_character_starts_again():
 	same(pat.said, ["before", "7", "7", "after"])
 
 
+func test_a_lasting_action_that_possesses_its_own_character_and_returns_is_done():
+	pat.mind.add_goal("between(arrive)")
+	await until(pat.mind.is_possessed)
+	pat.mind.release()
+	await ticks(5)
+	same(pat.said, ["before", "here", "after"])
+
+
 func test_a_sense_asks_and_parks():
 	var sam := add_actor("Sam", {goals = ["errand"]})
 	var answers := []

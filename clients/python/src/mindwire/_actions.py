@@ -28,6 +28,7 @@ class _Action:
         "id",
         "is_cancelled",
         "is_executing",
+        "is_stopped",
         "order",
         "wake",
     )
@@ -40,7 +41,7 @@ class _Action:
         # It waits for a world time, or for something of asyncio's.
         self.wake = math.inf
         self.future: asyncio.Future[Any] | None = None
-        self.is_executing = self.is_cancelled = False
+        self.is_executing = self.is_cancelled = self.is_stopped = False
 
     def __str__(self) -> str:
         return str(Term(self.ability.name, *self.args))
@@ -77,7 +78,7 @@ class Actions:
         """Ends an action at once, with no report."""
         if action := self._running.pop(id, None):
             del action.agent._running[id]
-            # One that has despawned its own agent is stopped when it next waits.
+            # One that has taken its own agent is stopped when it next waits. If it ends first, that is its report.
             if not action.is_executing:
                 self._stop(action)
 
@@ -89,6 +90,7 @@ class Actions:
             self._execute(action, is_cancel=True)
 
     def _stop(self, action: _Action) -> None:
+        action.is_stopped = True
         self._cancel(action)
         self._close(action)
 
@@ -153,6 +155,8 @@ class Actions:
             self._fail(action, "error")
 
     def _fail(self, action: _Action, reason: object) -> None:
+        if action.is_stopped:
+            return
         try:
             self._client.fail(action.agent._id, action.id, reason)
         except TermError as error:

@@ -102,7 +102,7 @@ class Kind:
 
     def __init__(self, body: type) -> None:
         if not isinstance(body, type):
-            raise TypeError(f"a world's bodies are classes, and {body!r} is none")
+            raise TypeError(f"a kind of body is a class, and {body!r} is none")
         self.name = body.__name__.lower()
         self.abilities: list[Ability] = []
         # Each with its period.

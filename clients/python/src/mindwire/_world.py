@@ -159,7 +159,8 @@ class World:
     def unpark(self, parked: bytes, body: object) -> Agent:
         """Adds the agent that `park` gave, in any world, with its name and its mind. With None it has no body.
 
-        Other bytes raise `Refused`. If the minds refuse it, it stands idle, as after `spawn`.
+        Other bytes raise `Refused`. If the minds refuse it, it stands idle, as after `spawn`, and its `ask` raises
+        the reason. So keep the bytes.
         """
         if not isinstance(parked, bytes | bytearray | memoryview):
             raise TypeError(f"a parked agent is bytes, not {type(parked).__name__}")

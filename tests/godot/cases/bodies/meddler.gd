@@ -22,6 +22,12 @@ func ponder(act: MindAct) -> void:
 		leave()
 
 
+func arrive(act: MindAct) -> void:
+	if await act.tick():
+		say("here")
+		mind.possess()
+
+
 func await_signal(act: MindAct) -> void:
 	await act.until(signalled)
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Threading;
 using System.Threading.Tasks;
 using Mindwire.Native;
 using static Mindwire.Native.Library;
@@ -10,8 +11,14 @@ namespace Mindwire
     /// <remarks>The game's code runs in the middle of most methods here, and may despawn the agent meanwhile.</remarks>
     internal sealed class Actions
     {
+        /// <summary>The action whose code is running.</summary>
+        private static readonly AsyncLocal<Act?> Current = new();
+
         private readonly List<Act> running = new();
         private readonly Agent agent;
+
+        /// <summary>Its own code has taken the body. The library takes its report until the next poll.</summary>
+        private Act? taker;
 
         public Actions(Agent agent) => this.agent = agent;
 
@@ -34,6 +41,8 @@ namespace Mindwire
 
         public void StopAll()
         {
+            if (Current.Value is Act own && running.Contains(own))
+                taker = own;
             while (running.Count > 0)
                 Stop(running[0].Id);
         }
@@ -53,6 +62,7 @@ namespace Mindwire
             var (outcome, reason) = (MwOutcome.Succeeded, (Term?)null);
             try
             {
+                Current.Value = act;
                 await spec.Run(act);
             }
             catch (OperationCanceledException) when (spec.Kind != MwActionKind.Atomic)
@@ -69,7 +79,7 @@ namespace Mindwire
                 (outcome, reason) = (MwOutcome.Failed, "exception");
             }
             // By the object, as the id of an action that was stopped may have come again.
-            if (!running.Contains(act))
+            if (!running.Contains(act) && (act != taker || Find(act.Id) != null))
                 return;
             agent.IsUnsensed = true;
             if (!TryReport(act, outcome, reason))
