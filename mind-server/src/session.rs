@@ -60,6 +60,7 @@ pub async fn attend(
             controls: true,
         }))
     };
+    // Its large futures are boxed, as a build with no optimisation copies each onto the stack many times.
     let attended = async {
         let (hello, mut envelopes) = (Arc::new(hello), envelopes.peekable());
         let fresh = host.unless_stopping(open(host, &hello)).await?;
@@ -74,12 +75,12 @@ pub async fn attend(
             welcomed = Some(load.epoch);
         }
         let Attached { resident, line, epoch, footing } =
-            host.unless_stopping(attach(host, hello, fresh, welcomed)).await?;
+            host.unless_stopping(Box::pin(attach(host, hello, fresh, welcomed))).await?;
         tracing::info!(world, peer, how = %footing.how, agents = footing.agents, "attached");
         let session =
             Arc::new(Session { host: host.clone(), resident, line, meter: host.metrics.attached(footing.how), packs });
         let welcome = welcomed.is_none().then(|| welcome(epoch, footing.exact, footing.last_frame, footing.agents));
-        let serving = session.serve(welcome, footing.answers, envelopes, answers);
+        let serving = Box::pin(session.serve(welcome, footing.answers, envelopes, answers));
         let served = session.line.unless_cut(host.unless_stopping(serving)).await;
         session.end(&served).await;
         served
