@@ -14,7 +14,9 @@ emotion fear { rate -0.5. frightened above 0.5. }
 count(0).
 !work.
 +!work : count(N) <- -+count(N + 1); .random(R); walk(math.floor(R * 3) + 1); note(job(N, VERSION)); !work.
--!work[reason(R)] <- note(failed(R)); !work.
+-!work[reason(R)] <- !own_up(R); !work.
++!own_up(R) <- note(failed(R)).
+-!own_up(_).
 +noise(N) <- .feel(fear, 0.3); .broadcast(tell, heard(N)).
 +heard(N)[source(S)] <- .wait(70); .sense(see(X)); note(told(S, N, X)).
 +frightened <- !hide.
