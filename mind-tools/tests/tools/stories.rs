@@ -208,10 +208,10 @@ fn each_step_of_the_tutorial_passes_and_is_shown_as_it_is() {
 fn each_recipe_of_the_cookbook_passes_and_is_shown_as_it_is() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
     let (passed, report) = test(docs.join("cookbook"));
-    assert!(passed && report.ends_with("9 passed, 0 failed\n") && !report.contains("warning"), "{report}");
+    assert!(passed && report.ends_with("10 passed, 0 failed\n") && !report.contains("warning"), "{report}");
     let page = fs::read_to_string(docs.join("cookbook.md")).unwrap();
     let recipes: Vec<_> = page.split("\n## ").skip(1).collect();
-    assert_eq!((recipes.len(), page.matches("```asl").count()), (9, 9));
+    assert_eq!((recipes.len(), page.matches("```asl").count()), (10, 10));
     for recipe in recipes {
         let (name, _) = recipe.split_once("[Story](cookbook/").unwrap().1.split_once(".story").unwrap();
         let read = |kind| fs::read_to_string(docs.join(format!("cookbook/{name}.{kind}"))).unwrap();
