@@ -6,7 +6,7 @@ import { h } from "./vdom.js";
 /** @typedef {{kind: string, text: string}} Token */
 /** Columns count characters from 1, and `to` is the one after the last. @typedef {{from: number, to: number}} Stretch */
 
-const WORDS = `behavior emotion priority uses needs until while timeout persistent deadline slack prepare init execute
+const WORDS = `behavior emotion effect priority uses needs until while timeout persistent deadline slack prepare init execute
   terminate finish cleanup switch_out switched switch_in emergency only if elif else for not`;
 
 const TOKEN = new RegExp(

@@ -7,7 +7,9 @@
  *   warning: string}} AgentSummary
  * @typedef {{agent: AgentSummary, world: WorldState, program: number, summary: string[], actions: Action[],
  *   intentions: Intention[], behaviors: Behavior[], channels: Channel[], emotions: Emotion[], pending: string[],
- *   setbacks: Entry[], intentionCount: number, warning: string}} Mind
+ *   setbacks: Entry[], intentionCount: number, warning: string, ways: Way[]}} Mind
+ * @typedef {{stack: string, goal: string, searching: boolean, searchSteps: string, steps: WayStep[]}} Way
+ * @typedef {{kind: string, text: string, depth: number, underWay: boolean}} WayStep
  * @typedef {{program: number, file: string, line: number, column: number, endLine: number, endColumn: number,
  *   text: string}} Place
  * @typedef {{name: string, value: string}} Binding

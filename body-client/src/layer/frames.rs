@@ -148,6 +148,7 @@ impl<T> Layer<T> {
         self.show_packed_emotions(frame.packed_emotions, time_ms)?;
         frame.phases.into_iter().for_each(|change| self.show_phase(change));
         self.show_packed_phases(frame.packed_phases)?;
+        frame.ways.into_iter().for_each(|change| self.show_way(change));
         frame.commands.into_iter().for_each(|command| self.obey(body, command));
         self.obey_packed(body, frame.packed_commands)?;
         frame.guesses.into_iter().for_each(|guess| self.hear_guess(guess, frame.number, time_ms));
@@ -165,6 +166,7 @@ impl<T> Layer<T> {
         if self.has_history() {
             self.agents.retain(|_, agent| {
                 agent.phase = None;
+                agent.way.clear();
                 // The minds will tell of those that they have, and not that the others are over.
                 agent.emotions.retain(|emotion| !emotion.has_arguments());
                 true
@@ -293,6 +295,12 @@ impl<T> Layer<T> {
         match agent.emotions.iter_mut().find(|known| known.name == emotion.name) {
             Some(known) => *known = emotion,
             None => agent.emotions.push(emotion),
+        }
+    }
+
+    fn show_way(&mut self, proto::WayChange { agent, actions }: proto::WayChange) {
+        if let Some(agent) = self.agents.get_mut(AgentId(agent)) {
+            agent.way = Term::all_from_wire(actions);
         }
     }
 

@@ -59,6 +59,7 @@ struct Agent {
     manifest: Option<usize>,
     emotions: Vec<Emotion>,
     phase: Option<Phase>,
+    way: Vec<Term>,
 }
 
 /// What is true only of the present minds, and goes with them.
@@ -184,10 +185,21 @@ impl<T> Layer<T> {
         self.agents.get(agent)?.phase.as_ref()
     }
 
+    /// The next actions and behaviors that the agent has in mind under `lookahead`, from the one that is under way.
+    pub fn way(&self, agent: AgentId) -> &[Term] {
+        self.agents.get(agent).map_or(&[], |agent| &agent.way)
+    }
+
     fn admit(&mut self, id: AgentId, spawn: Spawn) -> &mut Agent {
         let manifest = self.manifests.iter().position(|manifest| manifest.kind == spawn.body);
         self.senses.open(id);
-        self.agents.get_or_insert_with(id, || Agent { spawn, manifest, emotions: Vec::new(), phase: None })
+        self.agents.get_or_insert_with(id, || Agent {
+            spawn,
+            manifest,
+            emotions: Vec::new(),
+            phase: None,
+            way: Vec::new(),
+        })
     }
 
     pub(crate) fn name(&self, agent: AgentId) -> Option<&str> {

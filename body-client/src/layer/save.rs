@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 
 use super::{Agent, Layer, saved};
 use crate::seal::Seal;
-use crate::{AgentId, Emotion, Manifest, Phase, SaveError, Spawn, proto};
+use crate::term::OnTheWire;
+use crate::{AgentId, Emotion, Manifest, Phase, SaveError, Spawn, Term, proto};
 
 const SEAL: Seal = Seal { magic: *b"MWLAYER\n", version: 1 };
 /// No game counts this far, and counting on from here cannot overflow.
@@ -57,10 +58,11 @@ impl<T> Layer<T> {
         let mut saved = saved::Layer::decode(bytes).map_err(|error| SaveError::Damaged(error.to_string()))?;
         check_ids(&saved)?;
         let mut layer = Layer::new(manifests);
-        for saved::Agent { spawn, emotions, phase } in mem::take(&mut saved.agents) {
+        for saved::Agent { spawn, emotions, phase, way } in mem::take(&mut saved.agents) {
             let agent = layer.admit(AgentId(spawn.agent), Spawn::from_wire(spawn));
             agent.emotions = emotions.into_iter().map(|it| Emotion::from_wire(it.change, it.since_ms)).collect();
             agent.phase = phase.map(|proto::PhaseChange { behavior, phase, .. }| Phase { behavior, phase });
+            agent.way = Term::all_from_wire(way);
         }
         layer.senses.load(&mut saved);
         layer.goals.load(&mut saved);
@@ -96,6 +98,7 @@ impl Agent {
             spawn: self.spawn.to_wire(id),
             emotions: emotions.map(|(change, since_ms)| saved::Emotion { change, since_ms }).collect(),
             phase: self.phase.clone().map(phase),
+            way: self.way.iter().map(Term::to_wire).collect(),
         }
     }
 }

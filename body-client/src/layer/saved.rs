@@ -44,6 +44,8 @@ pub(super) struct Agent {
     pub emotions: Vec<Emotion>,
     #[prost(message, optional, tag = "3")]
     pub phase: Option<proto::PhaseChange>,
+    #[prost(message, repeated, tag = "4")]
+    pub way: Vec<proto::Term>,
 }
 
 #[derive(Message)]

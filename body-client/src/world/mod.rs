@@ -217,6 +217,11 @@ impl World {
         self.layer.phase(agent)
     }
 
+    /// The next actions and behaviors that the agent has in mind under `lookahead`, from the one that is under way.
+    pub fn way(&self, agent: AgentId) -> &[Term] {
+        self.layer.way(agent)
+    }
+
     /// Stops every action and drops every goal, which further polls tell. It gives the connection, to be
     /// [closed](Connection::close_blocking).
     pub fn close(&mut self) -> Option<Connection> {

@@ -145,3 +145,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_way_is_kept_in_a_save_and_goes_with_its_agent_or_its_minds() {
+    let way = [term("walk(2)"), term("yap")];
+    let show = |world: &mut Kennel, actions: &[_]| {
+        let change = |agent| proto::WayChange { agent, actions: actions.iter().map(wire).collect() };
+        world.frame();
+        world.answer(proto::MindFrame { ways: vec![change(1), change(99)], ..Default::default() });
+        assert_eq!(world.layer.way(REX), actions);
+    };
+    let mut world = busy();
+    show(&mut world, &way);
+    assert_eq!(load(&world.layer.save().unwrap()).unwrap().way(REX), way);
+    show(&mut world, &[]);
+    show(&mut world, &way);
+    world.layer.resync(&mut world.game);
+    assert!(world.layer.way(REX).is_empty());
+    show(&mut world, &way);
+    world.layer.despawn(&mut world.game, REX);
+    assert!(world.layer.way(REX).is_empty());
+}

@@ -25,6 +25,7 @@ pub fn frame(number: u64, mut frame: MindFrame, edge: &mut Edge, packs: bool) ->
         messages: frame.messages.into_iter().filter_map(|message| writer.message(message)).collect(),
         emotions: frame.emotions.into_iter().map(emotion).collect(),
         phases: frame.phases.into_iter().map(phase).collect(),
+        ways: frame.ways.into_iter().map(|(agent, actions)| writer.way(agent, &actions)).collect(),
         printed: frame.printed.into_iter().map(|(agent, text)| proto::Printed { agent, text }).collect(),
         trace: frame.trace.into_iter().map(trace).collect(),
         guesses: frame.guesses.into_iter().map(|guess| writer.guess(guess)).collect(),
@@ -108,6 +109,11 @@ impl Writer<'_> {
             depends_on: depends_on.into_iter().flatten().map(predicate).collect(),
             until_ms: until,
         }
+    }
+
+    /// It too ends before an action that cannot be sent.
+    fn way(&self, agent: AgentId, actions: &[Term]) -> proto::WayChange {
+        proto::WayChange { agent, actions: actions.iter().map_while(|action| self.sendable(action).ok()).collect() }
     }
 
     fn reply(&self, Reply { id, variables, solutions }: Reply) -> proto::Reply {

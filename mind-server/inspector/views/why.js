@@ -6,6 +6,7 @@ import { button, clock, code, count, nothing, prose, tag, when } from "./bits.js
 import { chain } from "./chain.js";
 import { channels } from "./channels.js";
 import { asOf, candidateList } from "./choice.js";
+import { way } from "./way.js";
 
 /** @import {Moment} from "../agent.js" */
 /** @import {App} from "../app.js" */
@@ -43,6 +44,7 @@ function present({ app, agent, mind }) {
     mind.actions.map((one) => action(app, one)),
     mind.actions.length === 0 && mind.intentions.slice(0, MOST_WAITING).map((one) => waiting(app, one)),
     mind.setbacks.length > 0 && h("article.setbacks", {}, h("h3", {}, "What went wrong"), entries(app, mind.setbacks)),
+    mind.ways.map(way),
   ];
 }
 

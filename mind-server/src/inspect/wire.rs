@@ -103,6 +103,17 @@ fn emotion(EmotionView { now, points }: EmotionView) -> proto::EmotionState {
     proto::EmotionState { name, level, rate, thresholds, points, decay }
 }
 
+fn way(WayView { stack, goal, searched, steps }: WayView) -> proto::WayState {
+    let step = |WayStep { kind, text, depth, is_under_way }| proto::WayStep {
+        kind: kind.to_owned(),
+        text,
+        depth,
+        under_way: is_under_way,
+    };
+    let steps = steps.into_iter().map(step).collect();
+    proto::WayState { stack, goal, searching: searched.is_some(), search_steps: searched.unwrap_or(0), steps }
+}
+
 /// Converts whatever has places. It hashes each program once.
 #[derive(Default)]
 pub struct Wire {
@@ -223,6 +234,7 @@ impl Wire {
             actions: view.actions.into_iter().map(|action| self.action(action)).collect(),
             intentions: view.intentions.into_iter().map(|intention| self.intention(intention)).collect(),
             behaviors: view.behaviors.into_iter().map(|behavior| self.behavior(behavior)).collect(),
+            ways: view.ways.into_iter().map(way).collect(),
             channels: view.channels.into_iter().map(channel).collect(),
             emotions: view.emotions.into_iter().map(emotion).collect(),
             pending: view.pending,

@@ -264,7 +264,7 @@ class GetAgentRequest(_message.Message):
     def __init__(self, world: _Optional[str] = ..., agent: _Optional[str] = ...) -> None: ...
 
 class GetAgentResponse(_message.Message):
-    __slots__ = ["actions", "agent", "behaviors", "channels", "emotions", "intention_count", "intentions", "pending", "program", "setbacks", "summary", "warning", "world"]
+    __slots__ = ["actions", "agent", "behaviors", "channels", "emotions", "intention_count", "intentions", "pending", "program", "setbacks", "summary", "warning", "ways", "world"]
     ACTIONS_FIELD_NUMBER: _ClassVar[int]
     AGENT_FIELD_NUMBER: _ClassVar[int]
     BEHAVIORS_FIELD_NUMBER: _ClassVar[int]
@@ -277,6 +277,7 @@ class GetAgentResponse(_message.Message):
     SETBACKS_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
     WARNING_FIELD_NUMBER: _ClassVar[int]
+    WAYS_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
     actions: _containers.RepeatedCompositeFieldContainer[ActionState]
     agent: AgentSummary
@@ -290,8 +291,9 @@ class GetAgentResponse(_message.Message):
     setbacks: _containers.RepeatedCompositeFieldContainer[HistoryEntry]
     summary: _containers.RepeatedScalarFieldContainer[str]
     warning: str
+    ways: _containers.RepeatedCompositeFieldContainer[WayState]
     world: WorldState
-    def __init__(self, agent: _Optional[_Union[AgentSummary, _Mapping]] = ..., world: _Optional[_Union[WorldState, _Mapping]] = ..., program: _Optional[int] = ..., summary: _Optional[_Iterable[str]] = ..., actions: _Optional[_Iterable[_Union[ActionState, _Mapping]]] = ..., intentions: _Optional[_Iterable[_Union[IntentionState, _Mapping]]] = ..., behaviors: _Optional[_Iterable[_Union[BehaviorState, _Mapping]]] = ..., channels: _Optional[_Iterable[_Union[ChannelState, _Mapping]]] = ..., emotions: _Optional[_Iterable[_Union[EmotionState, _Mapping]]] = ..., pending: _Optional[_Iterable[str]] = ..., setbacks: _Optional[_Iterable[_Union[HistoryEntry, _Mapping]]] = ..., intention_count: _Optional[int] = ..., warning: _Optional[str] = ...) -> None: ...
+    def __init__(self, agent: _Optional[_Union[AgentSummary, _Mapping]] = ..., world: _Optional[_Union[WorldState, _Mapping]] = ..., program: _Optional[int] = ..., summary: _Optional[_Iterable[str]] = ..., actions: _Optional[_Iterable[_Union[ActionState, _Mapping]]] = ..., intentions: _Optional[_Iterable[_Union[IntentionState, _Mapping]]] = ..., behaviors: _Optional[_Iterable[_Union[BehaviorState, _Mapping]]] = ..., channels: _Optional[_Iterable[_Union[ChannelState, _Mapping]]] = ..., emotions: _Optional[_Iterable[_Union[EmotionState, _Mapping]]] = ..., pending: _Optional[_Iterable[str]] = ..., setbacks: _Optional[_Iterable[_Union[HistoryEntry, _Mapping]]] = ..., intention_count: _Optional[int] = ..., warning: _Optional[str] = ..., ways: _Optional[_Iterable[_Union[WayState, _Mapping]]] = ...) -> None: ...
 
 class GetHistoryRequest(_message.Message):
     __slots__ = ["agent", "cursor", "world"]
@@ -592,6 +594,32 @@ class Switch(_message.Message):
     recorded: bool
     suspender: str
     def __init__(self, suspender: _Optional[str] = ..., intention: _Optional[int] = ..., reason: _Optional[str] = ..., chain: _Optional[_Iterable[_Union[PlanFrame, _Mapping]]] = ..., recorded: bool = ...) -> None: ...
+
+class WayState(_message.Message):
+    __slots__ = ["goal", "search_steps", "searching", "stack", "steps"]
+    GOAL_FIELD_NUMBER: _ClassVar[int]
+    SEARCHING_FIELD_NUMBER: _ClassVar[int]
+    SEARCH_STEPS_FIELD_NUMBER: _ClassVar[int]
+    STACK_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    goal: str
+    search_steps: int
+    searching: bool
+    stack: int
+    steps: _containers.RepeatedCompositeFieldContainer[WayStep]
+    def __init__(self, stack: _Optional[int] = ..., goal: _Optional[str] = ..., searching: bool = ..., search_steps: _Optional[int] = ..., steps: _Optional[_Iterable[_Union[WayStep, _Mapping]]] = ...) -> None: ...
+
+class WayStep(_message.Message):
+    __slots__ = ["depth", "kind", "text", "under_way"]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    UNDER_WAY_FIELD_NUMBER: _ClassVar[int]
+    depth: int
+    kind: str
+    text: str
+    under_way: bool
+    def __init__(self, kind: _Optional[str] = ..., text: _Optional[str] = ..., depth: _Optional[int] = ..., under_way: bool = ...) -> None: ...
 
 class WorldState(_message.Message):
     __slots__ = ["agents", "attached", "first_tick", "held", "id", "last_tick", "real_time", "recording", "tick", "time_ms"]

@@ -321,7 +321,7 @@ class Message(_message.Message):
     def __init__(self, sender: _Optional[str] = ..., receiver: _Optional[str] = ..., performative: _Optional[str] = ..., content: _Optional[_Union[Term, _Mapping]] = ...) -> None: ...
 
 class MindFrame(_message.Message):
-    __slots__ = ["commands", "durable_through", "emotions", "guesses", "mark", "messages", "number", "outcomes", "packed_commands", "packed_emotions", "packed_phases", "parked", "phases", "printed", "problems", "queries", "replies", "save", "trace"]
+    __slots__ = ["commands", "durable_through", "emotions", "guesses", "mark", "messages", "number", "outcomes", "packed_commands", "packed_emotions", "packed_phases", "parked", "phases", "printed", "problems", "queries", "replies", "save", "trace", "ways"]
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
     DURABLE_THROUGH_FIELD_NUMBER: _ClassVar[int]
     EMOTIONS_FIELD_NUMBER: _ClassVar[int]
@@ -341,6 +341,7 @@ class MindFrame(_message.Message):
     REPLIES_FIELD_NUMBER: _ClassVar[int]
     SAVE_FIELD_NUMBER: _ClassVar[int]
     TRACE_FIELD_NUMBER: _ClassVar[int]
+    WAYS_FIELD_NUMBER: _ClassVar[int]
     commands: _containers.RepeatedCompositeFieldContainer[Command]
     durable_through: int
     emotions: _containers.RepeatedCompositeFieldContainer[EmotionChange]
@@ -360,7 +361,8 @@ class MindFrame(_message.Message):
     replies: _containers.RepeatedCompositeFieldContainer[Reply]
     save: bytes
     trace: _containers.RepeatedCompositeFieldContainer[TraceEntry]
-    def __init__(self, number: _Optional[int] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., queries: _Optional[_Iterable[_Union[SenseQuery, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[GoalOutcome, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., emotions: _Optional[_Iterable[_Union[EmotionChange, _Mapping]]] = ..., phases: _Optional[_Iterable[_Union[PhaseChange, _Mapping]]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., printed: _Optional[_Iterable[_Union[Printed, _Mapping]]] = ..., trace: _Optional[_Iterable[_Union[TraceEntry, _Mapping]]] = ..., durable_through: _Optional[int] = ..., mark: _Optional[bytes] = ..., save: _Optional[bytes] = ..., packed_commands: _Optional[_Union[Packed, _Mapping]] = ..., packed_emotions: _Optional[_Union[Packed, _Mapping]] = ..., packed_phases: _Optional[_Union[Packed, _Mapping]] = ..., guesses: _Optional[_Iterable[_Union[Guess, _Mapping]]] = ..., parked: _Optional[_Iterable[_Union[ParkedMind, _Mapping]]] = ..., replies: _Optional[_Iterable[_Union[Reply, _Mapping]]] = ...) -> None: ...
+    ways: _containers.RepeatedCompositeFieldContainer[WayChange]
+    def __init__(self, number: _Optional[int] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., queries: _Optional[_Iterable[_Union[SenseQuery, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[GoalOutcome, _Mapping]]] = ..., messages: _Optional[_Iterable[_Union[Message, _Mapping]]] = ..., emotions: _Optional[_Iterable[_Union[EmotionChange, _Mapping]]] = ..., phases: _Optional[_Iterable[_Union[PhaseChange, _Mapping]]] = ..., problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., printed: _Optional[_Iterable[_Union[Printed, _Mapping]]] = ..., trace: _Optional[_Iterable[_Union[TraceEntry, _Mapping]]] = ..., durable_through: _Optional[int] = ..., mark: _Optional[bytes] = ..., save: _Optional[bytes] = ..., packed_commands: _Optional[_Union[Packed, _Mapping]] = ..., packed_emotions: _Optional[_Union[Packed, _Mapping]] = ..., packed_phases: _Optional[_Union[Packed, _Mapping]] = ..., guesses: _Optional[_Iterable[_Union[Guess, _Mapping]]] = ..., parked: _Optional[_Iterable[_Union[ParkedMind, _Mapping]]] = ..., replies: _Optional[_Iterable[_Union[Reply, _Mapping]]] = ..., ways: _Optional[_Iterable[_Union[WayChange, _Mapping]]] = ...) -> None: ...
 
 class Packed(_message.Message):
     __slots__ = ["codes", "ids", "numbers", "symbol_bytes", "symbols"]
@@ -623,6 +625,14 @@ class Trait(_message.Message):
     name: str
     value: float
     def __init__(self, name: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+
+class WayChange(_message.Message):
+    __slots__ = ["actions", "agent"]
+    ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
+    actions: _containers.RepeatedCompositeFieldContainer[Term]
+    agent: int
+    def __init__(self, agent: _Optional[int] = ..., actions: _Optional[_Iterable[_Union[Term, _Mapping]]] = ...) -> None: ...
 
 class Welcome(_message.Message):
     __slots__ = ["agents", "anticipation", "controls", "epoch", "exact", "last_frame", "limits", "minds", "packed", "protocol_version", "transient"]
