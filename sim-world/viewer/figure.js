@@ -114,7 +114,7 @@ function posesOf(agent) {
 export function model(agent) {
   const senses = { smell: 0, hearing: 0, sight: 0, sight_angle: 0, sight_near: 0 };
   const idle = { name: "", kind: "", actions: [], path: [], speech: null, emotions: [], behavior: "", phase: "" };
-  const figure = new Figure({ ...idle, senses, hands: [], bag: null, ...agent, at: [0, 0], heading: 0 });
+  const figure = new Figure({ ...idle, senses, way: [], hands: [], bag: null, ...agent, at: [0, 0], heading: 0 });
   figure.clock = 1;
   return figure;
 }

@@ -1,10 +1,11 @@
-// Decides which words go over the world: names of places, name tags, speech and progress.
+// Decides which words go over the world: names of places, the numbers of a way, name tags, speech and progress.
 
 import { bodyOf } from "./art/bodies.js";
-import { drawCaption, drawProgress, drawSpeech, drawTag, measureSpeech, measureTag } from "./art/labels.js";
+import { drawCaption, drawProgress, drawSpeech, drawStop, drawTag, measureSpeech, measureTag } from "./art/labels.js";
 import { OBJECTS } from "./art/objects.js";
 import { around, boundsOf, within } from "./maths.js";
 import { Tags } from "./tags.js";
+import { stopsOf } from "./way.js";
 
 /** @import {Pen} from "./art/pen.js" */
 /** @import {Camera} from "./camera.js" */
@@ -17,6 +18,8 @@ import { Tags } from "./tags.js";
 /** With more in view, or fewer pixels to the metre, words would cover the world. */
 const MOST_LABELS = 40;
 const LEAST_SCALE = 14;
+/** The numbers of a way that are nearer than this share a badge. */
+const STOP_PIXELS = 28;
 
 /** @type {(agent: Agent) => string} */
 const speechOf = ({ speech, actions }) => speech ?? (actions.some(({ pose }) => pose === "bark") ? "Woof!" : "");
@@ -72,6 +75,10 @@ export class Lettering {
       );
     }
     for (const figure of labelled) this.#overhead(figure);
+    for (const { at, numbers } of stopsOf(selected?.agent.way ?? [], STOP_PIXELS / camera.scale)) {
+      const [x, y] = camera.toScreen(at);
+      pen.at({ x, y: y - 0.9 * camera.scale - 9 }, () => drawStop(pen, numbers));
+    }
   }
 
   /** @param {Point} at @param {number} down Pixels. @param {string} text */

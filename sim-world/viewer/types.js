@@ -8,6 +8,7 @@
  * @typedef {{name: string, look: Look, shape: Shape}} Place
  * @typedef {{kind: string, look: Look}} Offer
  * @typedef {{text: string, pose: string, progress: number | null}} Action
+ * @typedef {{text: string, at: Point | null}} WayStep
  * @typedef {{belief: string, above: boolean, level: number, until: number, holds: boolean}} Threshold
  * @typedef {{name: string, level: number, thresholds: Threshold[]}} Emotion
  * @typedef {{smell: number, hearing: number, sight: number, sight_angle: number, sight_near: number}} Senses
@@ -49,6 +50,7 @@
  * @property {Emotion[]} emotions
  * @property {string} behavior
  * @property {string} phase
+ * @property {WayStep[]} way
  * @property {(Item | null)[]} hands
  * @property {Item[] | null} bag
  * @property {Senses} senses

@@ -9,7 +9,7 @@ use crate::scenario::model::{self, KindId};
 use crate::space::Shape;
 use crate::viewer::scene::{self, Layout, Scene};
 use crate::world::{Activity, Figure, Roles, Stage, Target, Thing, World};
-use body_client::Emotion;
+use body_client::{Emotion, Term};
 
 /// How many seconds an action that takes no time stays on view, and how many words do.
 const GESTURE: f64 = 0.8;
@@ -121,10 +121,24 @@ fn agent(game: &Game, layer: &Layer, thing: &Thing) -> Option<scene::Agent> {
         emotions: layer.emotions(agent).iter().map(|felt| emotion(felt, world.milliseconds())).collect(),
         behavior: phase.map(|phase| phase.behavior.clone()).unwrap_or_default(),
         phase: phase.map(|phase| phase.phase.clone()).unwrap_or_default(),
+        way: layer.way(agent).iter().map(|action| way_step(world, thing, action)).collect(),
         hands: items(true).map(Some).chain(std::iter::repeat(None)).take(kind.hands()).collect(),
         bag: (kind.hands() > 0).then(|| items(false).collect()),
         senses: scene::Senses { smell, hearing, sight, sight_angle: angle, sight_near: near },
     })
+}
+
+fn way_step(world: &World, me: &Thing, action: &Term) -> scene::WayStep {
+    let locate = |arg: &Term| match (arg, arg.args()) {
+        (Term::Atom(name) | Term::String(name), _) => {
+            let named = world.get(world.named(name)?)?;
+            let standing = world.get(named.carrier().unwrap_or(named.id))?;
+            (standing.id != me.id).then(|| standing.at.into())
+        }
+        (_, &[Term::Number(x), Term::Number(y)]) if arg.name() == Some("at") => Some([x, y]),
+        _ => None,
+    };
+    scene::WayStep { text: action.to_string(), at: action.args().iter().find_map(locate) }
 }
 
 fn age(world: &World, tick: u64) -> f64 {

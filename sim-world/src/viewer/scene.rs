@@ -147,6 +147,8 @@ pub struct Agent {
     /// Its foremost behavior and that behavior's phase. Both are empty when there is none.
     pub behavior: String,
     pub phase: String,
+    /// What it has in mind under `lookahead`, from the action that is under way. Drawn for the selected character.
+    pub way: Vec<WayStep>,
     /// One entry for each hand, the main hand first. A dog's one entry, if any, is its mouth.
     pub hands: Vec<Option<Item>>,
     /// `None` for a body without a bag.
@@ -163,6 +165,15 @@ pub struct Action {
     pub pose: String,
     /// From 0 to 1, if it takes a known time.
     pub progress: Option<f64>,
+}
+
+/// An action or a behavior that a character has in mind.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct WayStep {
+    /// As source text: `work(mill)`.
+    pub text: String,
+    /// Where the first thing or spot that it names is now, leaving out what the character carries.
+    pub at: Option<Point>,
 }
 
 /// An emotion at the scene's time.

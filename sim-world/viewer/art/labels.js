@@ -5,6 +5,7 @@ import { colourOf } from "../mood.js";
 import { colourOfPhase } from "../phases.js";
 import { INK, PAPER } from "./colour.js";
 import { rounded, sketch } from "./pen.js";
+import { WAY } from "./ranges.js";
 
 /** @import {Agent, Emotion} from "../types.js" */
 /** @import {Pen} from "./pen.js" */
@@ -46,6 +47,16 @@ export function drawCaption(pen, text) {
   const width = measure(pen, words, 11);
   pen.patch(rounded(-width / 2 - 6, -8, width + 12, 16, 4), "rgb(92 64 44 / 0.72)");
   write(pen, words, -width / 2, 0.5, PAPER);
+}
+
+/** The numbers of a way's steps at one place, centred on the origin. @type {(pen: Pen, numbers: string) => void} */
+export function drawStop(pen, numbers) {
+  const lettering = measure(pen, numbers, 11);
+  const width = Math.max(18, lettering + 10);
+  const badge = rounded(-width / 2, -9, width, 18, 9);
+  pen.line(badge, PAPER, 3);
+  pen.patch(badge, WAY);
+  write(pen, numbers, -lettering / 2, 0.5, "#fff");
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { TURN } from "../maths.js";
 import { sightCone } from "../sight.js";
+import { legsOf } from "../way.js";
 import { PAPER } from "./colour.js";
 import { CENTIMETRES, ellipse, sketch } from "./pen.js";
 
@@ -12,6 +13,7 @@ import { CENTIMETRES, ellipse, sketch } from "./pen.js";
 /** style.css gives the legend the same colours. */
 const SMELL = "#c8692b";
 const HEARING = "#4a68b8";
+export const WAY = "#7b3f98";
 
 /** @type {(points: Point[]) => string} */
 const through = (points) => `M${points.map(([x, y]) => `${x * CENTIMETRES} ${y * CENTIMETRES}`).join("L")}`;
@@ -45,8 +47,9 @@ export function drawSenses(pen, { at, heading, agent: { senses } }, obstacles, p
 }
 
 /** @type {(pen: Pen, figure: Figure, pixel: number) => void} */
-export function drawSelection(pen, { at, agent: { path } }, pixel) {
+export function drawSelection(pen, { at, agent: { path, way } }, pixel) {
   const end = path.at(-1);
+  for (const leg of legsOf(end ?? at, way)) dashed(pen, sketch(through(leg.reverse())), WAY, 4 * pixel, [0, 2.4]);
   if (end) {
     // Dotted from the far end, so that the dots stay put as it walks.
     dashed(pen, sketch(through([at, ...path].reverse())), PAPER, 4 * pixel, [0, 2.4]);

@@ -27,13 +27,15 @@ export class Details {
   }
 
   /** @param {Agent} agent */
-  update({ kind, actions, behavior, phase, emotions, hands, bag, senses }) {
+  update({ kind, actions, behavior, phase, way, emotions, hands, bag, senses }) {
     const texts = actions.map((action) => action.text);
-    if (changed(this.doing, [kind, texts, behavior, phase])) {
+    const ahead = way.map((step) => step.text);
+    if (changed(this.doing, [kind, texts, behavior, phase, ahead])) {
       this.doing.replaceChildren(
         ...fact("Kind", kind ? [kind] : []),
         ...fact("Behavior", behavior ? [make("code", "", behavior), phases(phase)] : []),
         ...fact("Doing", texts.length ? texts.map((text) => make("code", "action", text)) : ["nothing"]),
+        ...fact("Way", ahead.length ? [numbered(ahead)] : []),
       );
     }
     if (changed(this.having, [hands, bag, senses])) {
@@ -50,6 +52,9 @@ export class Details {
 
 /** @type {(name: string, values: (Node | string)[]) => HTMLElement[]} */
 const fact = (name, values) => (values.length ? [make("dt", "", name), make("dd", name.toLowerCase(), ...values)] : []);
+
+/** @type {(texts: string[]) => HTMLElement} */
+const numbered = (texts) => make("ol", "", ...texts.map((text) => make("li", "", make("code", "", text))));
 
 /** All nine as pips, with the current one spelled out. @type {(current: string) => HTMLElement} */
 function phases(current) {
