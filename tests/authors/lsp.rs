@@ -180,6 +180,15 @@ fn completion_offers_what_fits_the_place() {
         ("emotion joy(Who) { ‸", &["halflife"], &["execute"]),
         ("emotion joy(Who) { halflife 1s. rate 1 while ‸", &["Who", "friend"], &["rate"]),
         ("jo‸", &["joint", "remember"], &["role"]),
+        ("eff‸", &["effect"], &["bark"]),
+        ("effect ‸", &["bark", "roam"], &["smell", "behavior"]),
+        ("effect [‸", &["cost"], &["priority"]),
+        ("effect [cost(1)] ‸", &["bark", "roam"], &["cost"]),
+        ("effect bark(At) : ‸", &["smell", "At"], &["bark"]),
+        ("effect bark(At) <- ‸", &["if", "At", ".abolish"], &["move_to", ".send"]),
+        ("effect bark(At) <- -+‸", &["smell"], &["move_to"]),
+        ("@[look‸", &["lookahead"], &["cost"]),
+        ("@[lookahead(‸", &["cheapest"], &["smell"]),
         ("remember ‸", &["smell", "met"], &["bark", "behavior"]),
         ("joint b { ‸", &["role", "gather", "claims", "inertia", "weighted", "rescore"], &["bark"]),
         ("joint b { claims ‸", &["token", "offering"], &["seen", "execute"]),
@@ -278,11 +287,42 @@ fn joint_behaviors_and_their_kin_are_outlined_found_and_explained() {
     }
 }
 
+const AHEAD: &str = "// It scares them off.
+effect [cost(Loud)] bark(Dog) : smell(Dog, Loud) <- -smell(Dog, _).
+effect nap <- -smell(_, _).
+@[lookahead(cheapest)] +!guard <- bark(cat); !nap.
+behavior nap { execute { true -> .done. } }
+";
+
+#[test]
+fn an_action_leads_to_its_effect() {
+    let mut editor = editor(AHEAD);
+    assert_eq!(editor.diagnostics("dog.asl"), [""; 0]);
+    let outline = editor.ask_at("documentSymbol", "dog.asl", 0, 0);
+    let names = Vec::from_iter(outline.as_array().unwrap().iter().map(|it| it["name"].clone()));
+    assert_eq!(names, ["effect [cost(Loud)] bark(Dog)", "effect nap", "+!guard", "behavior nap"]);
+    assert_eq!(definitions(&mut editor, "dog.asl", "ba‸rk(cat)"), ["dog 1:20"]);
+    assert_eq!(definitions(&mut editor, "dog.asl", "!n‸ap"), ["dog 4:9", "dog 2:7"]);
+    assert_eq!(definitions(&mut editor, "dog.asl", "effect n‸ap"), ["dog 4:9"]);
+    assert_eq!(definitions(&mut editor, "dog.asl", "cost(Lo‸ud"), ["dog 1:43"]);
+    for (marked, expected) in [
+        ("ba‸rk(cat)", "It scares them off."),
+        ("ba‸rk(Dog)", "An action of the body `dog`."),
+        ("eff‸ect nap", "Percepts stay the truth."),
+        ("co‸st", "0 if left out"),
+        ("look‸ahead", "a way to its end"),
+        ("chea‸pest", "add up to the least"),
+    ] {
+        let hover = editor.ask("hover", "dog.asl", marked);
+        assert!(hover["contents"]["value"].as_str().is_some_and(|text| text.contains(expected)), "{marked}: {hover}");
+    }
+}
+
 #[test]
 fn no_state_of_typing_and_no_position_makes_it_fail() {
     let mut editor = editor("");
     let starts = |text: &'static str| (0..text.len()).step_by(7).filter_map(|end| text.get(..end));
-    let texts = starts(DOG).chain(starts(PACK)).map(str::to_owned);
+    let texts = starts(DOG).chain(starts(PACK)).chain(starts(AHEAD)).map(str::to_owned);
     let odd = ["\0\0", "@", "{ include(\".\") }", &"(".repeat(100_000), &"{".repeat(1000), "+!a <- \"🐕"];
     for text in texts.chain(odd.map(str::to_owned)) {
         editor.change("dog.asl", &text);

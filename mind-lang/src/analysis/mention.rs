@@ -14,6 +14,10 @@ pub(super) enum Role {
     Believed,
     /// A belief that a condition asks about.
     Read,
+    /// The action or the behavior that an `effect` is for.
+    Imagined,
+    /// A belief that an `effect` adds or removes. Something else must bring that about.
+    Foreseen,
     /// The pattern of a `remember`.
     Remembered,
     /// The pattern of a `.sense`.
@@ -41,6 +45,8 @@ pub(super) struct Mention<'a> {
 #[derive(Clone, Copy)]
 enum As {
     Step,
+    /// A step of an `effect`.
+    Change,
     Condition,
     Value,
     Literal(Role),
@@ -97,7 +103,7 @@ impl<'a> Walk<'a> {
                 self.add(As::Literal(Role::Believed), emotion.thresholds.iter().map(|(belief, ..)| belief));
             }
             Item::Remember(pattern, _) => self.found.push(Mention { role: Role::Remembered, node: pattern }),
-            Item::Effect(effect) => self.add(As::Condition, effect.args()[2].present()),
+            Item::Effect(effect) => self.effect(effect),
             Item::Include { .. } => {}
         }
     }
@@ -107,6 +113,14 @@ impl<'a> Walk<'a> {
         self.heading(label.present(), Some(trigger), context.present());
         self.watch(until.present());
         self.add(As::Step, subplans.iter().chain([body]));
+    }
+
+    fn effect(&mut self, effect: &'a Node) {
+        let [label, trigger, context, _, body, ..] = effect.args() else { return };
+        self.add(As::Value, costs(label));
+        self.add(As::Literal(Role::Imagined), trigger.args());
+        self.add(As::Condition, context.present());
+        self.add(As::Change, [body]);
     }
 
     fn heading(&mut self, label: Option<&'a Node>, trigger: Option<&'a Node>, context: Option<&'a Node>) {
@@ -148,6 +162,15 @@ impl<'a> Walk<'a> {
 
     fn visit(&mut self, place: As, node: &'a Node) {
         match (place, node.op(), node.args()) {
+            (As::Change, Some(Op::Body), steps) => self.add(As::Change, steps),
+            (As::Change, Some(Op::Change(_)), belief) => self.add(As::Literal(Role::Foreseen), belief),
+            (As::Change, _, pattern) if node.name() == ".abolish" => self.add(As::Literal(Role::Foreseen), pattern),
+            (As::Step | As::Change, Some(Op::If | Op::For | Op::While), parts) => {
+                for part in parts {
+                    self.add(if part.op() == Some(Op::Body) { place } else { As::Condition }, [part]);
+                }
+            }
+            (As::Change, ..) => self.add(As::Step, [node]),
             (_, Some(Op::Plan), _) => self.plan(node),
             (_, Some(Op::Rule), [head, body]) => {
                 self.add(As::Literal(Role::Believed), [head]);
@@ -159,11 +182,6 @@ impl<'a> Walk<'a> {
             }
             (As::Literal(role), ..) => self.literal(role, node),
             (As::Step, Some(Op::Body | Op::ForkAll | Op::ForkAny), steps) => self.add(As::Step, steps),
-            (As::Step, Some(Op::If | Op::For | Op::While), parts) => {
-                for part in parts {
-                    self.add(if part.op() == Some(Op::Body) { As::Step } else { As::Condition }, [part]);
-                }
-            }
             (As::Step, Some(Op::Achieve | Op::Spawn), goal) => self.add(As::Literal(Role::Posted), goal),
             (As::Step, Some(Op::Change(Change::Remove | Change::RemoveApart)), belief) => self.add(As::Value, belief),
             (_, Some(Op::Change(_)), belief) => self.add(As::Literal(Role::Believed), belief),
@@ -211,6 +229,16 @@ pub(super) fn is_formula(node: &Node) -> bool {
 /// The conditions of a label's `maintain` flags.
 pub(super) fn maintained(label: &Node) -> impl Iterator<Item = &Node> {
     label.annotations().iter().filter(|flag| flag.name() == "maintain").flat_map(Node::args)
+}
+
+/// The values of an effect's `cost` flags.
+pub(super) fn costs(label: &Node) -> impl Iterator<Item = &Node> {
+    label.annotations().iter().filter(|flag| flag.name() == "cost").flat_map(Node::args)
+}
+
+/// A label's `lookahead` flag.
+pub(super) fn lookahead(label: &Node) -> Option<&Node> {
+    label.annotations().iter().find(|flag| flag.name() == "lookahead")
 }
 
 pub(super) fn score(rule: &Rule) -> Option<&Node> {

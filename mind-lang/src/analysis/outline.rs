@@ -28,6 +28,8 @@ pub enum Declared {
     Threshold,
     /// A `remember`.
     Remember,
+    /// An `effect`. Its name is its action's.
+    Effect,
     /// An include or a namespace.
     Directive,
     /// Text that begins like none of these.
@@ -191,10 +193,13 @@ impl<'a> Lexed<'a> {
     /// What begins at `head`, and where its name is.
     fn opening(&self, head: usize) -> (Declared, usize) {
         let named = self.name(head + 1).is_some() && self.indent(head + 1).is_none();
+        let after_flags = || self.bracketed(head + 1).1;
         let (kind, length) = match (self.spelling(head), self.spelling(head + 1)) {
             ("behavior" | "behaviour" | "joint", _) if named => (Declared::Behavior, 1),
             ("emotion", _) if named => (Declared::Emotion, 1),
             ("remember", next) if named || next == "~" => (Declared::Remember, 1),
+            ("effect", _) if named => (Declared::Effect, 1),
+            ("effect", "[") if self.name(after_flags()).is_some() => (Declared::Effect, after_flags() - head),
             ("+", "!") => (Declared::Plan(Trigger::Achieve), 2),
             ("-", "!") => (Declared::Plan(Trigger::Failed), 2),
             ("^", "!") => (Declared::Plan(Trigger::State), 2),
@@ -236,7 +241,7 @@ impl<'a> Lexed<'a> {
             || self.before(at, 1) == "not"
             || braces > 0;
         match self.opening(at).0 {
-            Declared::Behavior | Declared::Emotion | Declared::Remember => true,
+            Declared::Behavior | Declared::Emotion | Declared::Remember | Declared::Effect => true,
             Declared::Plan(Trigger::Achieve | Trigger::Failed) => self.before(at, 1) != "{",
             Declared::Plan(_) | Declared::Goal | Declared::Belief => !goes_on,
             _ => self.spelling(at) == "@" && self.before(at, 1) != "{",

@@ -19,6 +19,8 @@ pub enum Place {
     Step,
     /// An action of the body, as an argument.
     Action,
+    /// The action or the behavior that an `effect` is for.
+    Effect,
     /// The name of an emotion.
     Emotion,
     /// A channel of the body.
@@ -35,6 +37,10 @@ pub enum Place {
     EmotionClause,
     /// A flag in a plan's label.
     PlanFlag,
+    /// The argument of the flag `lookahead`.
+    Lookahead,
+    /// A flag of an `effect`.
+    EffectFlag,
     /// A flag of a behavior's rule.
     RuleFlag,
     /// The name of a directive.
@@ -109,6 +115,7 @@ impl<'a> Lexed<'a> {
             }
             ("<-" | "->" | ";" | "|&|" | "|||", _) => Place::Step,
             ("=" | "==" | "\\==" | "=..", Place::Step) => Place::Value,
+            ("effect", Place::Top) if self.span(at).start == declaration.span.start => Place::Effect,
             ("uses", Place::Clause) => Place::Channel,
             ("needs", Place::Clause) => Place::Need,
             ("claims", Place::Clause) => Place::Claim,
@@ -132,10 +139,12 @@ impl<'a> Lexed<'a> {
                 Place::Condition
             }
             ("{", _) => Place::Step,
+            ("[", _) if place == Place::Effect && before == "effect" => Place::EffectFlag,
             ("[", _) if is_outermost && (before == "@" || self.before(at, 2) == "@") => Place::PlanFlag,
             ("[", _) if is_outermost && is_in_label && declaration.label.is_some() => Place::PlanFlag,
             ("[", Declared::Behavior) if place == Place::Condition && matches!(before, "{" | ".") => Place::RuleFlag,
             ("[", _) => Place::Value,
+            _ if place == Place::PlanFlag && before == "lookahead" => Place::Lookahead,
             _ if matches!(before, "if" | "elif" | "for" | "while" | "not") => Place::Condition,
             _ if self.name(at.wrapping_sub(1)).is_some() => {
                 call = Some((before, 0));

@@ -31,6 +31,8 @@ pub struct Typing {
     pub variables: Vec<String>,
     /// Those that are roles.
     pub roles: Vec<String>,
+    /// Whether it is in an `effect`, whose steps only compute and change beliefs.
+    pub is_in_effect: bool,
 }
 
 impl Analysis {
@@ -88,11 +90,14 @@ impl Analysis {
             &[Declared::Belief, Declared::Rule, Declared::Threshold, Declared::Plan(Trigger::Test)];
         const EVENT: &[Declared] = &[Declared::Plan(Trigger::Added), Declared::Plan(Trigger::Removed)];
         const EMOTION: &[Declared] = &[Declared::Emotion];
+        const EFFECT: &[Declared] = &[Declared::Effect];
         let choices: &[&[Declared]] = match symbol.place {
             Some(Place::Goal) => &[GOAL],
             Some(Place::Belief) => &[BELIEF, EVENT],
             Some(Place::Condition | Place::Top | Place::EmotionClause) => &[BELIEF],
             Some(Place::Emotion) => &[EMOTION],
+            Some(Place::Step | Place::Action) => &[EFFECT],
+            Some(Place::Effect) => &[&[Declared::Behavior], EFFECT],
             Some(Place::Value) => &[BELIEF, GOAL, EMOTION],
             Some(_) => &[],
             None => return self.roles_at(symbol.span).filter(|role| role.name == symbol.name).collect(),
@@ -102,6 +107,9 @@ impl Analysis {
             if found.is_empty() {
                 found.extend(self.declarations().filter(|own| kinds.contains(&own.kind) && own.name == symbol.name));
             }
+        }
+        if symbol.place == Some(Place::Goal) && found.iter().any(|own| own.kind == Declared::Behavior) {
+            found.extend(self.declarations().filter(|own| own.kind == Declared::Effect && own.name == symbol.name));
         }
         if found.iter().any(|own| own.arity == symbol.arity) || symbol.place == Some(Place::Value) {
             found.retain(|own| own.arity == symbol.arity);
@@ -160,6 +168,10 @@ impl Analysis {
             parts.push(start..end);
             parts.extend(self.roles_at(position).map(|role| tokens(role.name_span)));
             parts.push(tokens(declaration.heading));
+            // A cost is written first, and worked out last.
+            if declaration.kind == Declared::Effect {
+                parts.push(lexed.first_from(declaration.name_span.start)..lexed.first_from(declaration.heading.end));
+            }
         }
         while let Some(parent) = declaration.parent.and_then(|parent| self.outline(position.file).get(parent)) {
             parts.push(tokens(parent.heading));
@@ -191,13 +203,19 @@ impl Analysis {
             }
         }
         let roles = self.roles_at(span).map(|role| role.name.clone()).collect();
-        Some(Typing { span, place: lexed.place(self.declaration_at(file, span.start), at), variables, roles })
+        let declaration = self.declaration_at(file, span.start);
+        let is_in_effect = declaration.is_some_and(|own| own.kind == Declared::Effect);
+        Some(Typing { span, place: lexed.place(declaration, at), variables, roles, is_in_effect })
     }
 
     /// The beliefs that the program adds, asks about or has plans for.
     pub fn beliefs(&self) -> Vec<Signature> {
-        let is_belief =
-            |role| matches!(role, Role::Believed | Role::Read | Role::Handled(Trigger::Added | Trigger::Removed));
+        let is_belief = |role| {
+            matches!(
+                role,
+                Role::Believed | Role::Read | Role::Foreseen | Role::Handled(Trigger::Added | Trigger::Removed)
+            )
+        };
         self.signatures(is_belief)
     }
 

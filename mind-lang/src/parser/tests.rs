@@ -50,6 +50,9 @@ mistakes! {
     wrong_arguments_of_emotions: "emotion a(bob) { start 0. }\nemotion b(X, X) { start 0. }\nemotion c(Who) { halflife 0s. }\nemotion d(Who) { halflife 1s. }\n+hit <- .feel(d, 0.5).\n",
     wrong_thresholds: "emotion a { cross(Who) above 0.5. }\nemotion b(Who) { grudge above 0.5. sore(Who, Why) above 0.6. }\nemotion c(Who) { distrusts(Who) below 0.3. }\n",
     wrong_remembering: "remember enemy(_)[source(bob)] for 5s.\nremember enemy(_) 5s.\nremember enemy(_) for 0.\nremember enemy(_) for long.\nremeber enemy(_) for 5s.\njiont a { }\n",
+    wrong_headings_of_effects: "effect .print(a) <- +b.\neffect buy(X) :- coins(X).\neffect sell(X) -> +sold(X).\nefect walk <- +tired.\neffect run <- +tired\neffect rest <- -tired.\n",
+    wrong_parts_of_effects: "effect [cost(-1)] a.\neffect [cots(1)] b.\neffect c <: done <- +done.\neffect d <- +e; !f; walk; .print(g).\n",
+    wrong_places_to_look_ahead: "@[lookahead] behavior a { execute { true -> b. } }\n+!c <- !d. { @[lookahead] +!d <- e. }\n@[lookahead] effect f.\n",
     units_of_time: "+!nap <- .wait(3w).\n",
     long_numbers: "friend(568105584918935295).\n+!a <- X = -9007199254740993.0.\n",
     unclosed_atom: r"folder('C:\').",
@@ -124,7 +127,7 @@ fn names() -> impl Strategy<Value = String> {
 
 const PIECES: &str = r##"a b X _ 1 2.5 3s "s" 'q' .print .findall .puts "#{X}" math.abs my.f ns :: ~ ! !! ? + - ^ @ : <- <: :- -> . ; ,
     ( ( ) ) [ ] { { } } | & |&| ||| not = == \== =.. * ** mod if elif else for while begin end include namespace dg ebdg
-    joint role claims token score remember halflife weighted
+    joint role claims token score remember halflife weighted effect cost lookahead
     behavior execute needs until emotion rate above true é “ /* " '"##;
 
 fn terms() -> impl Strategy<Value = Term> {
@@ -149,7 +152,7 @@ proptest! {
 
     #[test]
     fn any_tokens_compile_or_get_a_located_error(
-        start in prop::sample::select(vec!["", "+!g <- ", "a :- ", "a({ ", "behavior b { ", "joint b { role A. role B ", "{ begin "]),
+        start in prop::sample::select(vec!["", "+!g <- ", "a :- ", "a({ ", "behavior b { ", "effect a ", "joint b { role A. role B ", "{ begin "]),
         pieces in prop::collection::vec(prop::sample::select(PIECES.split(' ').collect::<Vec<_>>()), 0..25),
     ) {
         let source = format!("{start}{}.", pieces.join(" "));

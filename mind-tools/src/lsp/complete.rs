@@ -29,7 +29,12 @@ pub(super) fn at(cursor: &Cursor) -> Vec<CompletionItem> {
         Place::Goal => offers.declared(Kind::FUNCTION, &[Declared::Plan(Trigger::Achieve), Declared::Behavior]),
         Place::Emotion => offers.declared(Kind::ENUM, &[Declared::Emotion]),
         Place::Belief | Place::Condition | Place::Top | Place::Value => offers.beliefs(),
+        Place::Step if offers.typing.is_in_effect => {}
         Place::Step | Place::Action => offers.actions(),
+        Place::Effect => {
+            offers.actions();
+            offers.declared(Kind::FUNCTION, &[Declared::Behavior]);
+        }
         Place::Channel => offers.channels(),
         Place::Heading => offers.roles(),
         _ => {}
@@ -130,8 +135,8 @@ impl Offers<'_> {
     }
 
     fn standard(&mut self) {
-        let place = self.typing.place;
-        let fits = |builtin: &&Builtin| place == Place::Step || builtin.place() == ir::Place::Anywhere;
+        let may_act = self.typing.place == Place::Step && !self.typing.is_in_effect;
+        let fits = |builtin: &&Builtin| may_act || builtin.place() == ir::Place::Anywhere;
         for builtin in Builtin::ALL.iter().filter(fits) {
             let name = builtin.name();
             self.add(name, Kind::FUNCTION, format!("{name}{}", builtin.usage()), builtin.text());

@@ -49,7 +49,7 @@ fn standard(name: &str) -> Vec<String> {
 
 fn of_body(body: &Manifest, Symbol { name, arity, .. }: &Symbol, place: Place) -> Option<String> {
     let text = match place {
-        Place::Step | Place::Action => {
+        Place::Step | Place::Action | Place::Effect => {
             describe_action(body, body.actions.iter().find(|action| action.name == *name && action.arity == *arity)?)
         }
         Place::Belief | Place::Condition | Place::Value if body.percepts.contains(&(name.clone(), *arity)) => {

@@ -23,6 +23,7 @@ fn symbol(declaration: &Declaration, lines: &Lines) -> Option<DocumentSymbol> {
         Declared::Behavior => SymbolKind::CLASS,
         Declared::Role => SymbolKind::VARIABLE,
         Declared::Remember => SymbolKind::FIELD,
+        Declared::Effect => SymbolKind::OPERATOR,
         Declared::Phase => SymbolKind::METHOD,
         Declared::Emotion => SymbolKind::ENUM,
         Declared::Directive => SymbolKind::MODULE,

@@ -34,6 +34,8 @@ pub(super) fn at(place: Place) -> &'static [Word] {
         Place::Claim => CLAIMS,
         Place::EmotionClause => EMOTIONS,
         Place::PlanFlag => PLAN_FLAGS,
+        Place::Lookahead => LOOKAHEADS,
+        Place::EffectFlag => EFFECT_FLAGS,
         Place::RuleFlag => RULE_FLAGS,
         Place::Directive => DIRECTIVES,
         Place::Step => STEPS,
@@ -46,6 +48,7 @@ const TOP: &[Word] = words! {
     "behavior NAME [: Context] { ... }" "A plan for `+!NAME` whose body is prioritised rules inside a state machine of phases. Only `execute` is required. It succeeds by `until` or `.done`."
     "joint NAME [: Context] { ... }" "A behavior with several members, one for each `role`. It begins once all roles are filled, and ends for all when it ends for one."
     "emotion NAME[(Variable, ...)] { ... }" "A level from 0 to 1 that drifts at a rate, is moved by `.feel`, and keeps a belief for each threshold. With arguments, it has a level for each value of them."
+    "effect [cost(N)] Action [: Context] [<- Steps]." "What a search under `lookahead` imagines an action or a behavior to need and to change. The first effect that applies counts. Percepts stay the truth."
     "remember Pattern for Time." "A percept that matches is believed for this long after it was last perceived, and any other belief for this long after it was last added."
 };
 
@@ -113,6 +116,15 @@ const PLAN_FLAGS: &[Word] = words! {
     "expires(Time)" "The plan is dropped unless it has begun to act within this time."
     "resume" "When it is preempted, the plan waits and issues its action again, in place of failing."
     "atomic" "No other intention of the agent runs meanwhile."
+    "lookahead[(cheapest)]" "The plan applies only if there is a way to its end: a choice of plans and bindings for everything below it, by what `effect` says that actions do. The way is repaired when beliefs change."
+};
+
+const LOOKAHEADS: &[Word] = words! {
+    "cheapest" "Takes the way whose costs add up to the least, in place of the first in written order."
+};
+
+const EFFECT_FLAGS: &[Word] = words! {
+    "cost(N)" "What the action adds to a way under `lookahead(cheapest)`: 0 or more, and 0 if left out. It may use the effect's variables."
 };
 
 const RULE_FLAGS: &[Word] = words! {

@@ -20,6 +20,8 @@ behavior cut(N) : ready {
 }
 emotion anger(Who) { halflife 2min. grudge(Who) above 0.5. }
 remember seen(_) for 5s.
+effect [cost(D)] chop(T) : tree(T, D) <- -+logs(1); if (p(T)) { .abolish(p(_)) }.
+@[lookahead(cheapest)] +!fell <- chop(_).
 joint saw(Log) {
     role Lead. role Mate : not grudge(Lead). claims token(saw(Log), 2)[3s] | bench. gather 9s. weighted.
     execute Lead { [score(A)] emotion(anger(Mate), A) -> .together; work(Log). }
@@ -60,6 +62,7 @@ const PIECES: &[&str] = &[
     "joint ",
     "role ",
     "remember ",
+    "effect ",
     "not ",
     "[]",
     ".wait",

@@ -5,6 +5,7 @@ mod check;
 mod defaults;
 mod jason;
 mod limits;
+mod lookahead;
 mod programs;
 mod reference;
 mod stories;

@@ -49,7 +49,9 @@ impl<'a> Linter<'a> {
                 Role::Sensed if !percepts.is_empty() && !percepts.contains(&(&functor(wanted.0), wanted.1)) => {
                     &percepts
                 }
-                Role::Read | Role::Handled(Trigger::Added | Trigger::Removed)
+                // What an effect changes is reported there.
+                Role::Read if self.like(node, Role::Foreseen).len() > 0 => continue,
+                Role::Read | Role::Foreseen | Role::Handled(Trigger::Added | Trigger::Removed)
                     if known.binary_search(&wanted).is_err() =>
                 {
                     &known
@@ -70,6 +72,17 @@ impl<'a> Linter<'a> {
             }
             if percepts.is_empty() {
                 self.misspelt_belief(node, &known);
+                continue;
+            }
+            if role == Role::Foreseen {
+                self.warn(node.span, |_| {
+                    let message = format!(
+                        "this effect can never come true: the body `{bodies}` has no percept `{}`, and nothing else adds that belief",
+                        spelled(wanted)
+                    );
+                    let hint = "an effect is only imagined, so declare the percept, or change the belief in a plan";
+                    (message, suggestion(wanted, candidates).unwrap_or(hint.into()))
+                });
                 continue;
             }
             self.warn(node.span, |_| {

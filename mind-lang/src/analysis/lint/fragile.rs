@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::calls::{Calls, Plan, groups, is_action, only_prints, posted, spawned, steps, subgoal};
+use super::leads::Reach;
 use super::matching::conjuncts;
 use super::{Linter, predicate, text};
 use crate::analysis::mention::{Role, descendants, variable};
@@ -29,21 +30,21 @@ struct Exposure<'c, 'a> {
 }
 
 impl<'a> Linter<'a> {
-    pub(super) fn fragile(&mut self, calls: &Calls<'a>) {
+    pub(super) fn fragile(&mut self, calls: &Calls<'a>, searched: &Reach<'a>) {
         let is_guarded: Vec<bool> = calls.plans.iter().map(|plan| self.is_guarded(calls, plan)).collect();
         let edges = |plan| onward(plan).flat_map(|step| calls.posted_by(step)).filter(|to| !is_guarded[*to]).collect();
         let (group_of, members) = groups(&calls.plans.iter().map(edges).collect::<Vec<_>>());
         let exposure = Exposure { calls, is_guarded, group_of, members };
         // A first goal is posted once. Any other intention of the agent's own may begin again.
         let once = exposure.unguarded(calls.first_goals.clone(), true);
-        self.fragile_loops(&exposure, &once);
+        self.fragile_loops(&exposure, &once, searched);
         // A behavior that is a plan's subgoal is the business of `endless`.
         let starters = once.into_iter().filter(|at| !exposure.repeats(*at));
         let started = starters.flat_map(|at| calls.plans[at].steps().filter_map(spawned));
         self.fragile_behaviors(calls, started.chain(calls.first_goals.clone()));
     }
 
-    fn fragile_loops(&mut self, exposure: &Exposure<'_, 'a>, once: &[usize]) {
+    fn fragile_loops(&mut self, exposure: &Exposure<'_, 'a>, once: &[usize], searched: &Reach<'a>) {
         let calls = exposure.calls;
         let reactions = (0..calls.plans.len()).filter(|at| calls.plans[*at].is_for_belief());
         let mut goals: Vec<_> = reactions.clone().flat_map(|at| calls.plans[at].steps().filter_map(subgoal)).collect();
@@ -58,8 +59,10 @@ impl<'a> Linter<'a> {
             let circle = exposure.going_round(at).filter(|_| circles.insert(exposure.group_of[at]));
             let loops = plan.steps().filter_map(|step| while_loop(plan, step));
             let handler = failure_plans(calls, plan).next();
+            // A way has an end, so a loop in it is a task.
+            let is_in_way = plan.flag("lookahead").is_some() || searched.has(plan.head);
             for Loop { step, steps, is_endless, has_aim } in loops.chain(circle.map(|step| exposure.circle(at, step))) {
-                if (is_endless || is_once && !has_aim && handler.is_none())
+                if (is_endless || is_once && !has_aim && !is_in_way && handler.is_none())
                     && let Some(action) = uncaught_action(calls, &steps)
                 {
                     self.warn(step.span, |linter| linter.describe_loop(plan, handler, step, action));

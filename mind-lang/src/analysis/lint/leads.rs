@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Linter, Predicate, event, is_plain, predicate};
-use crate::analysis::mention::descendants;
+use crate::analysis::mention::{descendants, lookahead};
 use crate::syntax::{Behavior, Item, Node};
 use crate::term::Op;
 
@@ -21,10 +21,7 @@ impl<'a> Unit<'a> {
     fn of(item: &'a Item) -> Option<Unit<'a>> {
         let (trigger, behavior, bodies) = match item {
             Item::Plan(plan) => (plan.args().get(1)?, None, plan.args().iter().skip(4).collect()),
-            Item::Behavior(own) => {
-                let bodies = own.rules.iter().map(|rule| &rule.body).chain(own.blocks.iter().map(|block| &block.body));
-                (own.trigger.as_ref()?, Some(&**own), bodies.collect())
-            }
+            Item::Behavior(own) => (own.trigger.as_ref()?, Some(&**own), bodies(own).collect()),
             _ => return None,
         };
         Some(Unit { head: event(trigger)?.1, behavior, bodies })
@@ -71,10 +68,27 @@ impl<'a> Linter<'a> {
         spread(goals, self.links())
     }
 
+    /// The goals below a plan under `lookahead`. A search may take any of their plans.
+    pub(super) fn searched(&self) -> Reach<'a> {
+        let plans = self.items.iter().filter_map(|item| if let Item::Plan(plan) = item { Some(plan) } else { None });
+        let nodes = plans.flat_map(descendants).chain(self.behaviors().flat_map(bodies).flat_map(descendants));
+        let steps = nodes.filter(|node| looks_ahead(node)).flat_map(descendants);
+        self.led_to_from(steps.filter_map(raised).map(key).collect())
+    }
+
     fn links(&self) -> impl Iterator<Item = (Predicate<'a>, Predicate<'a>)> + use<'a> {
         let links = |unit: Unit<'a>| unit.nodes().filter_map(raised).map(|to| (key(unit.head), key(to))).collect();
         self.units().flat_map::<Vec<_>, _>(links)
     }
+}
+
+/// Whether a node is a plan under `lookahead`.
+pub(super) fn looks_ahead(node: &Node) -> bool {
+    node.op() == Some(Op::Plan) && node.args().first().and_then(lookahead).is_some()
+}
+
+fn bodies(behavior: &Behavior) -> impl Iterator<Item = &Node> {
+    behavior.rules.iter().map(|rule| &rule.body).chain(behavior.blocks.iter().map(|block| &block.body))
 }
 
 fn spread<'a>(

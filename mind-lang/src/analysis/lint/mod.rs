@@ -2,6 +2,7 @@
 
 mod beliefs;
 mod calls;
+mod effects;
 mod endless;
 mod flags;
 mod fragile;
@@ -106,12 +107,13 @@ struct Linter<'a> {
 
 pub(super) fn warnings(analysis: &Analysis, surroundings: &Surroundings) -> Vec<Diagnostic> {
     let mut linter = Linter::new(analysis);
-    linter.variables();
+    let searched = linter.searched();
+    linter.variables(&searched);
     linter.flags();
     linter.settings_without_scores();
     let polled = linter.polled_rules();
     linter.polled_conditions(&polled);
-    linter.unreachable_plans(&polled);
+    linter.unreachable_plans(&polled, &searched);
     linter.unreachable_rules(&polled);
     if linter.has_whole_program() {
         linter.goals_without_plans(surroundings);
@@ -120,12 +122,13 @@ pub(super) fn warnings(analysis: &Analysis, surroundings: &Surroundings) -> Vec<
         linter.joints(surroundings);
         linter.together_outside_joints();
         linter.unknown_beliefs(surroundings);
+        linter.effects(surroundings);
         linter.idle_remembering(surroundings);
         linter.unknown_emotions();
         linter.patterns(surroundings);
         linter.unknown_classes(surroundings);
         if let Some(calls) = linter.call_graph() {
-            linter.fragile(&calls);
+            linter.fragile(&calls, &searched);
             linter.outranked(&calls, surroundings);
             linter.piling_goals(&calls, surroundings);
         }
@@ -209,6 +212,10 @@ impl<'a> Linter<'a> {
 
     fn behaviors(&self) -> impl Iterator<Item = &'a Behavior> + use<'a> {
         self.items.iter().filter_map(|item| if let Item::Behavior(behavior) = item { Some(&**behavior) } else { None })
+    }
+
+    fn effect_items(&self) -> impl Iterator<Item = &'a Node> + use<'a> {
+        self.items.iter().filter_map(|item| if let Item::Effect(effect) = item { Some(effect) } else { None })
     }
 
     /// Whether a declaration with an error may be what defines this literal.

@@ -4,14 +4,15 @@ use rustc_hash::FxHashMap;
 
 use super::calls::subgoal;
 use super::joints::is_for;
+use super::leads::Reach;
 use super::matching::{Cover, conjuncts, same};
 use super::polled::Polled;
 use super::scores::always_counts;
 use super::{Linter, MOST_COMPARED, event, is_plain, predicate, text};
-use crate::analysis::mention::{descendants, score};
+use crate::analysis::mention::{descendants, lookahead, score};
 use crate::source::Span;
 use crate::syntax::{Item, Node, Rule};
-use crate::term::Op;
+use crate::term::{Op, Trigger};
 
 struct Heading<'a> {
     label: Option<&'a Node>,
@@ -47,16 +48,23 @@ impl<'a> Heading<'a> {
 }
 
 impl<'a> Linter<'a> {
-    pub(super) fn unreachable_plans(&mut self, polled: &Polled<'a>) {
+    pub(super) fn unreachable_plans(&mut self, polled: &Polled<'a>, searched: &Reach<'a>) {
         let removes = self.calls(".remove_plan");
-        self.compare_plans(self.items.iter().filter_map(Heading::of_item), removes, polled);
+        self.compare_plans(self.items.iter().filter_map(Heading::of_item), removes, polled, searched);
+        self.effect_items().for_each(|effect| self.contradiction(&conjuncts(effect.args()[2].present())));
         let plans = self.items.iter().filter_map(|item| if let Item::Plan(plan) = item { Some(plan) } else { None });
         for parent in plans.flat_map(descendants).filter(|node| node.op() == Some(Op::Plan)) {
-            self.compare_plans(parent.args().iter().skip(5).filter_map(Heading::of_plan), removes, polled);
+            self.compare_plans(parent.args().iter().skip(5).filter_map(Heading::of_plan), removes, polled, searched);
         }
     }
 
-    fn compare_plans(&mut self, plans: impl Iterator<Item = Heading<'a>>, removes: bool, polled: &Polled<'a>) {
+    fn compare_plans(
+        &mut self,
+        plans: impl Iterator<Item = Heading<'a>>,
+        removes: bool,
+        polled: &Polled<'a>,
+        searched: &Reach<'a>,
+    ) {
         let mut by_event = FxHashMap::<_, Vec<Heading>>::default();
         for plan in plans {
             let Some((kind, head)) = event(plan.trigger).filter(|(_, head)| is_plain(head)) else { continue };
@@ -77,7 +85,13 @@ impl<'a> Linter<'a> {
             self.contradiction(&plan.context);
             // A `single` plan that is taken is passed over for the next.
             let is_single = |label: &Node| label.annotations().iter().any(|flag| flag.name() == "single");
-            if !plan.label.is_some_and(|label| removes || is_single(label)) && polled.is_steady(&plan.context) {
+            // So is one that has no way, or that a search comes back from.
+            let is_a_choice = plan.label.and_then(lookahead).is_some()
+                || matches!(kind, Trigger::Achieve | Trigger::Test) && searched.has(head);
+            if !plan.label.is_some_and(|label| removes || is_single(label))
+                && !is_a_choice
+                && polled.is_steady(&plan.context)
+            {
                 earlier.push(plan);
             }
         }

@@ -1,9 +1,12 @@
 //! Variables that are needed before anything can have bound them, and variables that occur only once.
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Linter, MOST_NAMES, is_plain};
-use crate::analysis::mention::{children, descendants, is_formula, maintained, variable};
+use super::leads::{Reach, looks_ahead};
+use super::{Linter, MOST_NAMES, Predicate, event, is_plain, predicate};
+use crate::analysis::mention::{children, costs, descendants, is_formula, maintained, variable};
 use crate::diagnostic::nearest;
 use crate::program::Way;
 use crate::syntax::{Behavior, Item, Need, Node};
@@ -14,6 +17,8 @@ const EARLIER_ROLE: &str = "the condition of an earlier role";
 /// Follows bindings through one declaration.
 #[derive(Default)]
 struct Flow<'a> {
+    /// The actions whose variables the context of an effect may bind here.
+    choosable: Option<Rc<FxHashSet<Predicate<'a>>>>,
     /// The variables that have a value on at least one way to this point.
     bound: FxHashSet<&'a str>,
     /// The same, in the order in which they were bound.
@@ -32,9 +37,15 @@ struct Scopes<'a> {
 }
 
 impl<'a> Linter<'a> {
-    pub(super) fn variables(&mut self) {
+    pub(super) fn variables(&mut self, searched: &Reach<'a>) {
+        let with_context = self.effect_items().filter(|effect| effect.args()[2].present().is_some());
+        let choosable = Rc::new(with_context.flat_map(|effect| effect.args()[1].args()).map(predicate).collect());
+        let is_searched = |plan: &'a Node| {
+            descendants(plan).any(looks_ahead) || event(&plan.args()[1]).is_some_and(|(_, head)| searched.has(head))
+        };
         for item in self.items {
-            let mut flow = Flow::default();
+            let is_in_way = matches!(item, Item::Plan(plan) if is_searched(plan));
+            let mut flow = Flow { choosable: is_in_way.then(|| Rc::clone(&choosable)), ..Flow::default() };
             let scopes = flow.item(item);
             let names: Vec<&str> = scopes.all().filter_map(variable).filter(|name| *name != "_").collect();
             let mut told = FxHashSet::default();
@@ -123,9 +134,14 @@ impl<'a> Flow<'a> {
                 body.iter().chain([head]).collect()
             }
             Item::Goal(goal) => vec![goal],
-            Item::Plan(plan) | Item::Effect(plan) => {
+            Item::Plan(plan) => {
                 self.plan(plan);
                 vec![plan]
+            }
+            Item::Effect(effect) => {
+                self.plan(effect);
+                costs(&effect.args()[0]).for_each(|cost| self.need(cost, "a cost"));
+                vec![effect]
             }
             Item::Behavior(behavior) => return self.behavior(behavior),
             Item::Emotion(emotion) => {
@@ -273,6 +289,7 @@ impl<'a> Flow<'a> {
                 self.unify(literal)
             }
             (Some(Op::Change(_)), [belief]) => self.need(belief, "a new belief"),
+            _ if self.choosable.as_ref().is_some_and(|actions| actions.contains(&predicate(node))) => self.unify(node),
             _ if is_plain(node) || variable(node).is_some() => self.action(node),
             _ => self.condition(node),
         });
