@@ -93,6 +93,12 @@ joint(knee).
         ("emotion anger(Who) { halflife 2min. }", "halflife", "keyword.control"),
         ("remember enemy(_) for 5s.", "remember", "storage.type"),
         ("+!a <- remember(bob).", "remember", "meta.name"),
+        ("effect buy(X) <- +has(X).", "effect", "storage.type"),
+        ("effect [cost(P)] buy(X) : price(X, P).", "effect", "storage.type"),
+        ("effect [cost(P)] buy(X) : price(X, P).", "cost", "storage.modifier"),
+        ("effect(magic).", "effect", "meta.name"),
+        ("@[lookahead(cheapest)] +!dine.", "lookahead", "storage.modifier"),
+        ("@[lookahead(cheapest)] +!dine.", "cheapest", "storage.modifier"),
     ],
 )
 def test_a_piece_has_its_scope(scopes, text, piece, scope):

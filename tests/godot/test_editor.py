@@ -24,6 +24,7 @@ behavior rest {
 lines */ @[atomic] +priority : not 'Old Oak' <- if (emotion(fear, _)) { .print("// hi") }.
 remember joint(_) for 5s.
 joint saw { role A. role B. execute A { [score(S)] role(S) -> remember(S). } }
+effect [cost(C)] cost(C, effect). effect walk. @[lookahead(cheapest)] +lookahead.
 """
 STORY = "rex: expect start bark(X) # loud\npossess\nrelease\nrex: park\nrex: unpark\n"
 
@@ -52,6 +53,7 @@ def of_kind(tokens, wanted):
 def test_a_program_opens_with_keywords_only_in_their_places(output):
     tokens = found(output, "program")
     keywords = "emotion start above behavior until execute sticky atomic not remember joint role role execute score"
+    keywords += " effect cost effect lookahead cheapest"
     assert of_kind(tokens, "keyword") == keywords.split()
     assert of_kind(tokens, "goal") == ["fear", "rest", "!nap", "saw"]
     assert of_kind(tokens, "comment") == ["// zzz", "/* two", "lines */"]

@@ -5,7 +5,10 @@ extends "highlighter.gd"
 const CONTROL: PackedStringArray = ["if", "elif", "else", "for", "while"]
 const ANYWHERE: PackedStringArray = ["not", "div", "mod", "true", "false"]
 const DIRECTIVES := "begin namespace include end"
-const FLAGS := "priority maintain single expires resume atomic sticky uninterruptible timeout cooldown score min max"
+const FLAGS := (
+	"priority maintain single expires resume atomic lookahead cheapest cost"
+	+ " sticky uninterruptible timeout cooldown score min max"
+)
 const IN_BEHAVIOR := (
 	"priority uses needs until while timeout deadline persistent slack prepare none seen offering"
 	+ " claims token role gather inertia weighted rescore"
@@ -47,6 +50,7 @@ class Context:
 				declaration = declaration if braces > 0 else ""
 			"[":
 				in_flags = in_flags or previous.begins_with("@") or (braces == 2 and previous in ["{", "."])
+				in_flags = in_flags or (braces == 0 and previous == "effect")
 			"]":
 				in_flags = false
 		previous = token
@@ -55,6 +59,7 @@ class Context:
 ## The context at the start of each line, as far as it is known.
 var _contexts: Array[Context] = [Context.new()]
 var _name := RegEx.create_from_string(r"\G[ \t]+[\p{Ll}\p{Lo}]")
+var _cost := RegEx.create_from_string(r"\G[ \t]*\[\s*cost\(")
 
 
 func _get_name() -> String:
@@ -113,7 +118,9 @@ func _kind_of_word(token: RegExMatch, context: Context) -> String:
 	if context.braces == 0 and word in DECLARATIONS and _name.search(token.subject, token.get_end()):
 		context.declaration = word
 		return "keyword"
-	if context.braces == 0 and word == "remember" and _name.search(token.subject, token.get_end()):
+	var has_cost := word == "effect" and _cost.search(token.subject, token.get_end()) != null
+	var is_named := word in ["remember", "effect"] and _name.search(token.subject, token.get_end()) != null
+	if context.braces == 0 and (is_named or has_cost):
 		return "keyword"
 	if context.braces == 0 and context.declaration and context.previous == context.declaration:
 		return "goal"
