@@ -12,14 +12,28 @@ use crate::intentions::Mind;
 use crate::lookahead::{self, Kind, Way};
 use crate::words::listed;
 
+/// So many actions are named in the short answer.
+const MOST_NAMED: usize = 8;
+
 pub fn describe_ways(mind: &Mind<impl Above>) -> Vec<WayView> {
     let describe = |way: &Way| WayView {
         stack: way.stack.serial(),
         goal: chain::title(mind, way.stack, way.depth),
         searched: way.job.as_ref().map(|job| job.steps),
-        steps: steps(way).take(MAX_ITEMS).collect(),
+        steps: entered(mind, way).chain(steps(way)).take(MAX_ITEMS).collect(),
     };
     lookahead::ways(mind.agent).iter().take(MAX_ITEMS).map(describe).collect()
+}
+
+/// The goals below its plan that are being pursued, or of very many, the innermost.
+fn entered(mind: &Mind<impl Above>, way: &Way) -> impl Iterator<Item = WayStep> {
+    let frames = mind.agent.stacks.get(way.stack).map_or(0, |stack| stack.frames.len().min(way.reach));
+    ((way.depth + 1).max(frames.saturating_sub(MAX_ITEMS / 4))..frames).map(move |depth| WayStep {
+        kind: "goal",
+        text: chain::title(mind, way.stack, depth).trim_start_matches('+').to_owned(),
+        depth: (depth - way.depth) as u32,
+        is_under_way: false,
+    })
 }
 
 /// The goals and the actions that are left.
@@ -38,7 +52,9 @@ impl WayView {
     /// For the short answer.
     pub fn sentence(&self) -> String {
         let actions = self.steps.iter().filter(|step| step.kind == "action").map(|step| format!("`{}`", step.text));
-        match (self.searched, actions.take(8).collect::<Vec<_>>()) {
+        let mut actions: Vec<String> = actions.take(MOST_NAMED + 1).collect();
+        actions.get_mut(MOST_NAMED).into_iter().for_each(|last| *last = "more".to_owned());
+        match (self.searched, actions) {
             (Some(steps), _) => format!("A way for `{}` is being looked for, in {steps} steps so far.", self.goal),
             (None, actions) if actions.is_empty() => format!("The way for `{}` has no further action.", self.goal),
             (None, actions) => format!("The way for `{}` goes on with {}.", self.goal, listed(actions.into_iter())),

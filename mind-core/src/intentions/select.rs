@@ -301,7 +301,7 @@ fn go_without_plan(
         .with_jason_message(|| no_plan("applicable", trigger, &goal)),
         (Ok(Selection::NoWay(why)), None) => {
             let message = format!("no plan for {} applies now, as {why}", event_text(trigger, &goal));
-            let mut fault = Failure::because("no_applicable", Term::word("no_way"), message);
+            let mut fault = Failure::because("no_way", Term::word("no_way"), message);
             fault.blame = Blame::Plan;
             fault
         }

@@ -21,7 +21,7 @@ pub(crate) struct Way {
     /// How many frames lie below the plan under `lookahead`.
     pub depth: usize,
     /// How many frames lie below those that were not imagined.
-    pub(super) reach: usize,
+    pub reach: usize,
     /// Until the plan is pushed.
     pub opening: Option<Opening>,
     pub(super) is_cheapest: bool,
