@@ -23,7 +23,7 @@ def test_the_inspector_shows_the_way_as_a_tree_until_its_goal_is_dropped(host, i
     page = inspect(host(MARKET).address, world="w", agent="ann")
     way = page.why.locator("article.way")
     expect(way.locator("[data-kind=action] code")).to_have_text(AHEAD)
-    expect(way.locator("[data-kind=goal]")).to_have_text(["!get(well)", "!cook", "!get(stove)"])
+    expect(way.locator("[data-kind=goal]")).to_have_text(["!get(shop)", "!get(well)", "!cook", "!get(stove)"])
     expect(way.locator("[aria-current=step]")).to_contain_text("haggle(shop)")
     page.operate("Drop", "goal", "dinner")
     expect(way).to_have_count(0)
