@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::invariants::{Shown, assert_same, check_phases, run, runs};
-use super::programs::{Dice, EVENTS, FEELINGS, GOALS, program};
+use super::programs::{Dice, ERRANDS, EVENTS, FEELINGS, GOALS, program};
 use super::snapshots::{end_in_order, interrupted};
 use super::{Puppet, compile, fewer, loaded, seeded, thawed};
 use crate::{Report, RunningActions};
@@ -17,7 +17,7 @@ fn unused_plans(seed: u64) -> String {
     };
     [("g", GOALS), ("e", EVENTS)]
         .into_iter()
-        .fold(program(seed, false).replace(FEELINGS, ""), rename)
+        .fold(program(seed, false).replace(FEELINGS, "").replace(ERRANDS, ""), rename)
         .replace("+stop", "+halt")
 }
 
@@ -37,7 +37,7 @@ fn patched(source: &str, dice: &mut Dice) -> String {
     let line = |line: &str| {
         let (old, new) = dice.pick(&edits);
         match dice.below(20) {
-            0 if line.ends_with(" }") && line.contains(" { ") => String::new(),
+            0 if line.ends_with(" }") && line.contains(" { ") && !line.starts_with("emotion") => String::new(),
             0..6 if !line.starts_with("+stop") && !line.starts_with("effect") => line.replacen(old, new, 1) + "\n",
             _ => line.to_owned() + "\n",
         }

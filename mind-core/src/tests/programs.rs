@@ -68,11 +68,22 @@ remember thing(_) for 1s.
 -f0 <- .feel(fond(a), 0.6).
 ";
 
+pub const ERRANDS: &str = "
+distance(p(X), X). distance(p(X), p(Y), D) :- D = math.abs(X - Y).
+place(axe1, p(5)). place(saw1, p(1)). place(can1, p(5)).
+behavior errand(P, Tool) { needs Tool[1s]. execute { true -> move_to(P); .done. } } // An errand.
+@[single] -thing(b) <- !!errand(p(9), axe); !!errand(p(2), saw); !!errand(p(6), can); .wait(5s).
+-!errand(_, _).
+";
+
 fn write(seed: u64, finite: bool, company: usize) -> String {
     let mut writer = Writer { dice: Dice::new(seed), finite, company };
     let mut text = "+stop <- .drop_all_desires.\n".to_owned();
     if company > 0 {
         text += FEELINGS;
+    }
+    if seed % 5 == 2 {
+        text += ERRANDS;
     }
     for event in 0..EVENTS {
         text += &writer.plan(&format!("+e{event}"), 0);
