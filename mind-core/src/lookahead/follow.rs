@@ -8,6 +8,7 @@ use super::steps::{Sense, does_something, open_variables, sense_of};
 use super::way::{Choice, Kind, MOST_REMEMBERED, Way, fingerprint};
 use super::{Above, find, forget, repair, ways, ways_mut, with_way};
 
+use crate::body::actions;
 use crate::effect::StackId;
 use crate::fault::{Blame, Fault};
 use crate::intentions::{Agent, Cause, Complaint, Mind, State, loops, schedule, select};
@@ -118,7 +119,7 @@ fn end_step(mind: &mut Mind<impl Above>, way: &mut Way) {
         }
     }
     way.is_in_doubt |= way.job.take().is_some();
-    way.is_under_way = false;
+    (way.is_under_way, way.is_trusting) = (false, false);
 }
 
 /// Says whether a stack's way has dealt with its event.
@@ -208,22 +209,32 @@ pub fn leave(mind: &mut Mind<impl Above>, id: StackId, keep: usize) {
     }
 }
 
-/// An action or a behavior has failed. If beliefs are not as foreseen, that may be why, and the way is checked from that step.
-pub fn mend(mind: &mut Mind<impl Above>, id: StackId, fault: &Fault) -> bool {
-    let Some(at) = find(mind.agent, id).filter(|_| fault.blame == Blame::World) else { return false };
-    let (way, stack) = (&ways(mind.agent)[at], &mind.agent.stacks[id]);
-    let (Some(choice), Some(frame)) = (way.under_way().filter(|choice| choice.action().is_some()), stack.frames.last())
-    else {
-        return false;
-    };
-    let (plan, step, drift) =
-        (frame.plan.open(mind.shared), frame.next.saturating_sub(1), way.drift.wrapping_add(choice.share()));
+/// The number of the step of the action or the behavior that is under way, unless anything runs below it.
+fn begun_step(mind: &Mind<impl Above>, way: &Way) -> Option<u32> {
+    let stack = &mind.agent.stacks[way.stack];
+    let frame = stack.frames.last().filter(|_| way.under_way().is_some_and(|choice| choice.action().is_some()))?;
+    let (plan, step) = (frame.plan.open(mind.shared), frame.next.checked_sub(1)?);
     let is_its_step = matches!(plan.steps[step as usize].0, Step::Act(_) | Step::Behave)
         && frame.base as usize + plan.variables.len() <= stack.vars.len();
     let is_idle = stack.children.is_empty() && matches!(stack.state, State::Acting(_) | State::Behaving);
-    if !(is_its_step && is_idle && stack.frames.len() == way.reach) {
-        return false;
-    }
+    (is_its_step && is_idle && stack.frames.len() == way.reach).then_some(step)
+}
+
+/// Whether the step that is under way has yet to get the body, or to get it again. What it needs may lapse meanwhile.
+pub(super) fn waits_for_body(mind: &Mind<impl Above>, way: &Way) -> bool {
+    let waits = match mind.agent.stacks[way.stack].state {
+        State::Acting(ticket) => !actions::is_under_way(mind, ticket),
+        _ => mind.agent.behavior(way.stack).is_some_and(|running| running.phase.is_none() && running.ending.is_none()),
+    };
+    waits && begun_step(mind, way).is_some()
+}
+
+/// An action or a behavior has failed. If beliefs are not as foreseen, that may be why, and the way is checked from that step.
+pub fn mend(mind: &mut Mind<impl Above>, id: StackId, fault: &Fault) -> bool {
+    let Some(at) = find(mind.agent, id).filter(|_| fault.blame == Blame::World) else { return false };
+    let way = &ways(mind.agent)[at];
+    let Some((choice, step)) = way.under_way().zip(begun_step(mind, way)) else { return false };
+    let drift = way.drift.wrapping_add(choice.share());
     let way = &mut ways_mut(mind)[at];
     (way.next, way.taken, way.drift) = (way.next - 1, way.taken.saturating_sub(1), drift);
     (way.is_under_way, way.is_in_doubt, way.job, way.mishap) = (false, true, None, Some(fault.clone()));

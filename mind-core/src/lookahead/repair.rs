@@ -29,6 +29,8 @@ pub(crate) struct Job {
     /// Why the way did not go through.
     cause: Option<String>,
     has_yielded: bool,
+    /// The step that is under way is imagined anew, as it waits for the body.
+    is_at_step: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -92,8 +94,10 @@ pub(super) fn check(mind: &mut Mind<impl Above>, at: usize) {
 
 fn begin(mind: &mut Mind<impl Above>, at: usize, stage: Stage) {
     with_way(mind, at, |mind, way| {
-        let search = search_for(mind, way, stage, false);
-        way.job = Some(Box::new(Job { search, stage, steps: 0, cause: None, has_yielded: false }));
+        let is_at_step = follow::waits_for_body(mind, way);
+        way.is_trusting = way.is_under_way && !is_at_step;
+        let search = search_for(mind, way, (stage, is_at_step), false);
+        way.job = Some(Box::new(Job { search, stage, steps: 0, cause: None, has_yielded: false, is_at_step }));
         mind.agent.stacks[way.stack].is_searching = !way.is_under_way;
     });
     mind.agent.interest.insert(EVERYTHING);
@@ -119,7 +123,11 @@ fn work_on_ways(mind: &mut Mind<impl Above>) -> bool {
         }
         let lasts = matches!(stack.state, State::Acting(_) | State::Waiting(_) | State::Behaving);
         let is_known = way.under_way().is_some_and(|choice| matches!(choice.kind, Kind::Deed { .. }));
-        if is_own && way.is_disturbed && way.drift != 0 && lasts && is_known && stack.frames.len() == way.reach {
+        let is_news = match way.under_way().filter(|_| follow::waits_for_body(mind, way)) {
+            Some(choice) => way.is_trusting || way.is_disturbed && way.drift.wrapping_add(choice.share()) != 0,
+            None => way.is_disturbed && way.drift != 0,
+        };
+        if is_own && is_news && lasts && is_known && stack.frames.len() == way.reach {
             check(mind, at);
             return true;
         }
@@ -128,10 +136,20 @@ fn work_on_ways(mind: &mut Mind<impl Above>) -> bool {
     jobs.min().map(|(_, at)| go_on(mind, at)).is_some()
 }
 
-fn search_for(mind: &mut Mind<impl Above>, way: &mut Way, stage: Stage, is_hopeful: bool) -> Search {
+fn search_for(
+    mind: &mut Mind<impl Above>,
+    way: &mut Way,
+    (stage, is_at_step): (Stage, bool),
+    is_hopeful: bool,
+) -> Search {
     (way.drift, way.is_disturbed) = (0, false);
-    let mut aim =
-        Aim { is_cheapest: way.is_cheapest, is_hopeful, seed: way.seed.wrapping_add(way.taken), ..Aim::default() };
+    let back = usize::from(is_at_step && matches!(stage, Stage::Check | Stage::Rest));
+    let mut aim = Aim {
+        is_cheapest: way.is_cheapest,
+        is_hopeful,
+        seed: way.seed.wrapping_add(way.taken).wrapping_sub(back as u64),
+        ..Aim::default()
+    };
     let stack = &mind.agent.stacks[way.stack];
     let event = match (stage, &stack.state) {
         (Stage::First(rank), State::Posting(trigger, goal) | State::Recovering(trigger, goal, _)) => {
@@ -152,10 +170,12 @@ fn search_for(mind: &mut Mind<impl Above>, way: &mut Way, stage: Stage, is_hopef
     };
     if stage == Stage::Check {
         mind.out.steps += (way.choices.len() - way.next) as u64 / 4;
-        (aim.guide, aim.is_hopeful) = (Some(way.choices[way.next..].to_vec()), true);
+        (aim.guide, aim.is_hopeful) = (Some(way.choices[way.next - back..].to_vec()), true);
     }
     let start =
-        event.as_ref().map_or(Start::Here, |(depth, trigger, goal, only)| Start::Goal(*depth, *trigger, goal, *only));
+        event.as_ref().map_or(if back > 0 { Start::Again } else { Start::Here }, |(depth, trigger, goal, only)| {
+            Start::Goal(*depth, *trigger, goal, *only)
+        });
     Search::new(mind, way, start, aim)
 }
 
@@ -183,7 +203,8 @@ fn go_on(mind: &mut Mind<impl Above>, at: usize) {
             if job.cause.is_none() && job.search.attempt.has_obstacle() && !matches!(stage, Stage::First(_)) {
                 job.cause = Some(job.search.attempt.text());
             }
-            (job.search, job.stage, job.has_yielded) = (search_for(mind, way, stage, is_hopeful), stage, false);
+            (job.search, job.stage, job.has_yielded) =
+                (search_for(mind, way, (stage, job.is_at_step), is_hopeful), stage, false);
         }
     });
     let Some((job, verdict)) = ended else { return };
@@ -195,7 +216,8 @@ fn go_on(mind: &mut Mind<impl Above>, at: usize) {
             give_up(mind, at, format!("it has no way: {}", job.cause.unwrap_or(job.search.attempt.text())))
         }
         Verdict::TooLong => {
-            let message = format!("the search for a way has come to its limit, after {} steps", job.steps);
+            let of = if job.steps >= mind.limits().query_steps { "steps" } else { "memory" };
+            let message = format!("the search for a way has come to its limit of {of}, after {} steps", job.steps);
             let hint = "give the plans below it contexts that rule out more, or split it at a `.sense`".to_owned();
             mind.warn_at_step(id, Complaint { cause: Cause::Past, message: message.clone(), hint });
             give_up(mind, at, message);
@@ -205,7 +227,7 @@ fn go_on(mind: &mut Mind<impl Above>, at: usize) {
 }
 
 fn adopt(mind: &mut Mind<impl Above>, at: usize, job: Job, Found { pending, choices }: Found) {
-    let (Job { stage, search, has_yielded, cause, .. }, way) = (job, &mut ways_mut(mind)[at]);
+    let (Job { stage, search, has_yielded, cause, is_at_step, .. }, way) = (job, &mut ways_mut(mind)[at]);
     let (id, under_way) = (way.stack, way.under_way().cloned());
     let first = choices.iter().find(|choice| matches!(choice.kind, Kind::Deed { .. })).and_then(Choice::action);
     if matches!(stage, Stage::Goal(_)) && first.is_some() && first == under_way.as_ref().and_then(Choice::action) {
@@ -219,8 +241,13 @@ fn adopt(mind: &mut Mind<impl Above>, at: usize, job: Job, Found { pending, choi
     way.is_in_doubt = stage != Stage::Check && has_yielded && way.is_disturbed;
     way.is_under_way &= !matches!(stage, Stage::Goal(_));
     way.is_fresh = !way.is_under_way && !matches!(stage, Stage::Goal(_));
-    let under_way = under_way.filter(|_| way.is_under_way);
+    let is_anew = is_at_step && way.is_under_way;
+    let under_way = under_way.filter(|_| way.is_under_way && !is_anew);
     (way.next, way.choices) = (usize::from(under_way.is_some()), under_way.into_iter().chain(choices).collect());
+    if is_anew && !way.choices.is_empty() {
+        way.taken = way.taken.saturating_sub(1);
+        way.take();
+    }
     way.opening.iter_mut().for_each(|opening| opening.verdict = Some(Ok(())));
     let mishap = way.mishap.take();
     if stage != Stage::Check && mind.out.is_heard {

@@ -176,6 +176,8 @@ pub(super) enum Verdict {
 pub(super) enum Start<'g> {
     /// After the step that is under way, or else with the next.
     Here,
+    /// With the step that has been begun, and waits for the body.
+    Again,
     /// With the goal of the frame at this depth. One that is being posted there may be bound to the plan of a rank.
     Goal(usize, Trigger, &'g Term, Option<u32>),
 }
@@ -220,6 +222,7 @@ impl Search {
         }
         match start {
             Start::Here => effects::foresee(&mut search, way.under_way().map_or(&[], |choice| &choice.changes)),
+            Start::Again => search.at.next -= 1,
             Start::Goal(depth, trigger, goal, only) => {
                 if let Some(frame) = stack.frames.get(depth) {
                     trial::unbind(&mut search.vars, goal, frame.base as usize);

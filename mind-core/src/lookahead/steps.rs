@@ -10,6 +10,7 @@ use super::way::{Kind, fingerprint};
 use super::{Above, attempt, effects};
 use crate::beliefs::SELF;
 use crate::fault::{Fallible, literal};
+use crate::frame::ActionKind;
 use crate::intentions::{Loop, Mind, Passes};
 use crate::query::{Flow, operands, shown};
 
@@ -88,9 +89,12 @@ pub(super) fn take(search: &mut Search, mind: &mut Mind<impl Above>, last: u64) 
     let resolved = search.resolve(mind, term, base)?;
     let print = fingerprint(step, &resolved);
     let (finished, under_way) = search.aim.past.get(level as usize).map_or((&[][..], None), |it| (&it.0[..], it.1));
-    let (is_finished, is_same) = (finished.get(matched as usize).copied() == print, under_way == print);
-    let below = (matched as usize == finished.len() && is_same).then_some(level + 1);
-    search.at.past = is_finished.then_some((level, matched + 1));
+    let place = finished.iter().skip(matched as usize).position(|done| Some(*done) == print);
+    let (is_finished, below) = (place.is_some(), (place.is_none() && under_way == print).then_some(level + 1));
+    search.at.past = match place {
+        Some(at) => Some((level, matched + at as u32 + 1)),
+        None => search.at.past.filter(|_| takes_no_time(mind, step)),
+    };
     if !(is_finished && resolved.is_ground()) {
         return perform(search, mind, below, last);
     }
@@ -100,6 +104,15 @@ pub(super) fn take(search: &mut Search, mind: &mut Mind<impl Above>, last: u64) 
         search.offer(Untried::Again);
     }
     Ok(search.choose(Kind::Done))
+}
+
+/// Such a step cannot take the agent anywhere, so what was finished before it still stands.
+fn takes_no_time(mind: &Mind<impl Above>, step: &Step) -> bool {
+    let kind = |action| mind.shared.bodies[mind.agent.body? as usize].action(action).map(|(kind, _)| kind);
+    match step {
+        Step::Act(action) => kind(action) == Some(ActionKind::Atomic),
+        step => !matches!(step, Step::Achieve(_)),
+    }
 }
 
 /// Whether a step must not be taken twice.

@@ -37,6 +37,8 @@ pub(crate) struct Way {
     pub(super) drift: u64,
     /// One of those has changed since it last looked.
     pub(super) is_disturbed: bool,
+    /// It was last checked on trust that the step under way ends as foreseen.
+    pub(super) is_trusting: bool,
     /// It must be checked before the next step, whatever the drift.
     pub(super) is_in_doubt: bool,
     /// It has just been checked, and nothing has been done since.

@@ -163,3 +163,16 @@ fn a_tool_goes_back_at_once_if_somebody_waits_for_it() {
         "{done}"
     );
 }
+
+#[test]
+fn a_job_whose_tool_another_has_goes_after_the_others() {
+    let mut road = Road::new(&[2, 3], 2);
+    road.give(2, "fell(p(20))");
+    (0..2).for_each(|_| _ = road.tick());
+    road.give(1, "fell(p(1)); visit(p(30))");
+    let done = road.finish();
+    assert!(
+        done.find("chop(p(30))") < done.find("chop(p(1))") && done.ends_with("chop(p(1)); put_down(axe1)"),
+        "{done}"
+    );
+}

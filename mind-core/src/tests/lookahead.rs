@@ -220,6 +220,36 @@ fn an_action_that_fails_is_repaired_if_beliefs_say_why_and_otherwise_fails_as_ev
 }
 
 #[test]
+fn an_action_that_waits_for_the_body_or_is_to_be_issued_again_is_checked_before_it_starts() {
+    let source = "effect chop(_) : coins(C) & C > 0 <- -+coins(C - 1). @[priority(5)] +alarm <- eat(it).
+        @[lookahead, resume] +go <- !get. +!get <- chop(x). +!get <- move_to(elsewhere).";
+    for (percepts, next) in
+        [("-coins(1); +coins(0)", "start move_to(elsewhere)"), ("-coins(1); +coins(3)", "start chop(x)")]
+    {
+        let mut waiting = Puppet::new(source);
+        waiting.change("+coins(1)");
+        assert_eq!(waiting.event("alarm") + &waiting.event("go") + &waiting.change(percepts), "start eat(it)");
+        assert_eq!(waiting.finish("eat(it)", ""), next);
+
+        let (mut preempted, _) = Puppet::going(source, "+coins(1)");
+        assert_eq!(preempted.change(percepts) + &preempted.event("alarm"), "cancel chop(x); start eat(it)");
+        preempted.end("chop(x)", Report::Cancelled, "");
+        assert_eq!(preempted.finish("eat(it)", ""), next);
+        assert_eq!(preempted.finish(&next[6..], "-coins(3); +coins(2)") + &preempted.problems(), "");
+    }
+}
+
+#[test]
+fn a_word_more_or_less_in_the_new_plan_does_not_make_him_pay_twice() {
+    let source = "effect eat(X) : not gone(X).
+        @[lookahead] +go <- say(hello); chop(ticket); hone(it); eat(a). +go <- say(hm); chop(ticket); hone(it); eat(b).";
+    let (mut puppet, _) = Puppet::going(source, "");
+    ["say(hello)", "chop(ticket)"].into_iter().for_each(|action| _ = puppet.finish(action, ""));
+    assert_eq!(puppet.finish("hone(it)", "+gone(a)"), "start say(hm)");
+    assert_eq!(puppet.run_out(), "say(hm); eat(b)");
+}
+
+#[test]
 fn an_effect_that_does_not_come_true_is_a_warning() {
     let (mut puppet, _) = Puppet::going(DINNER, "+coins(12)");
     puppet.finish("move_to(shop)", "");

@@ -27,6 +27,10 @@ impl Parser<'_> {
         self.advance();
         let flags = self.is("[").then(|| self.flags()).transpose()?;
         let action = self.literal()?;
+        if action.name() == "cost" && matches!(self.peek(), Token::Word(_) | Token::Quoted(_)) {
+            let error = Diagnostic::error(action.span, "an effect's flags go in brackets");
+            return Err(error.hint("write `effect [cost(N)] action`").into());
+        }
         if action.op() != Some(Op::Plain) {
             let error = Diagnostic::error(action.span, "this cannot have an effect");
             return Err(error.hint("name an action or a behavior, such as `buy(Thing)`").into());

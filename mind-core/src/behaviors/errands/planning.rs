@@ -76,7 +76,11 @@ pub(super) fn plan(
         near.truncate(near.iter().position(Option::is_none).unwrap_or(near.len()));
         jobs.truncate(near.len());
     }
-    let mut order: Vec<usize> = (0..jobs.len()).collect();
+    // One that would have to search or wait for a tool goes after the others.
+    let mut can_begin =
+        |at: &usize| Some(jobs[*at].stack) == overdue || !jobs::tools(mind, jobs[*at].stack).iter().any(Vec::is_empty);
+    let ready: Vec<usize> = (0..jobs.len()).filter(|at| can_begin(at)).collect();
+    let mut order = if ready.is_empty() { (0..jobs.len()).collect() } else { ready };
     let rank = |at: usize| if Some(jobs[at].stack) == overdue { -1.0 } else { near[at].unwrap_or(0.0) };
     order.sort_by(|a, b| rank(*a).total_cmp(&rank(*b)));
     let beyond = order.split_off(order.len().min(MOST_JOBS));
