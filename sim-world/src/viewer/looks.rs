@@ -17,6 +17,7 @@ pub const OBJECTS: &[&str] = &[
     "spear", "jewel", "mark", "smoke",
     "watering_can", "bucket", "basket", "crate", "spoon", "fork", "knife", "plate", "bowl", "cup",
     "mug", "stool", "barrel", "cauldron", "bell",
+    "mill", "oven", "wheat", "cow", "hen", "quern", "churn", "trestle", "sack", "pie", "cake",
     "tree", "pine", "stump", "plant", "flower", "weed", "grindstone", "chair", "chest",
 ];
 
@@ -27,7 +28,7 @@ pub const SCENERY: &[&str] = &[
     "manor", "vault", "paving", "fountain", "statue", "lamppost", "thicket", "tent",
     "table", "cupboard", "bed", "well", "campfire", "woodpile", "garden", "flowerbed", "forest", "meadow",
     "floorboards", "flagstones", "rug", "timbers", "low_timbers", "counter", "hearth", "shelves", "dice_table",
-    "signpost",
+    "signpost", "stall",
     "yard", "path",
 ];
 
@@ -40,4 +41,4 @@ pub const POSES: &[&str] = &[
 ];
 
 /// States of an object that change its drawing.
-pub const STATES: &[&str] = &["blunt", "dry", "ripe", "felled", "empty", "dirty"];
+pub const STATES: &[&str] = &["blunt", "dry", "ripe", "felled", "empty", "dirty", "lit", "broken"];

@@ -114,7 +114,7 @@ function counter(site) {
 }
 
 /** @type {(pen: Pen, clock: number) => void} */
-function drawFlames(pen, clock) {
+export function drawFlames(pen, clock) {
   for (const [index, x] of [-26, 26, 0].entries()) {
     const flicker = Math.sin(clock * 9 + index * 2);
     pen.at({ x, turn: 0.08 * flicker, scale: (x ? 0.7 : 1) + 0.07 * flicker }, () => {

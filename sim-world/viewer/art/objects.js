@@ -1,6 +1,7 @@
 // Chooses the drawing for an object's look, and lays it on the ground or puts it in a hand.
 
 import { entry } from "../maths.js";
+import { BAKERY_OBJECTS } from "./bakery.js";
 import { BARK, darker, GOLD, RED, STONE, tintOf, WOOD } from "./colour.js";
 import { GOODS } from "./goods.js";
 import { INN_OBJECTS } from "./inn.js";
@@ -37,7 +38,7 @@ function parcel(pen, { tint = "#dcc08b" }) {
   pen.line("M0 -29V-1M-18 -15H18M0 -30C-16 -46 -16 -28 0 -30C16 -46 16 -28 0 -30", RED, 2.8);
 }
 
-export const OBJECTS = { ...TOOLS, ...GOODS, ...PLANTS, ...FURNITURE, ...SPOILS, ...INN_OBJECTS };
+export const OBJECTS = { ...TOOLS, ...GOODS, ...PLANTS, ...FURNITURE, ...SPOILS, ...INN_OBJECTS, ...BAKERY_OBJECTS };
 
 /** @type {(pen: Pen, item: Item) => void} */
 function draw(pen, { look, states }) {
@@ -48,7 +49,8 @@ function draw(pen, { look, states }) {
 const hasHandle = (item) => Object.hasOwn(TOOLS, item.look.name);
 
 /** Whether it can hide somebody. @type {(item: Item) => boolean} */
-export const isTall = ({ look, states }) => ["tree", "pine"].includes(look.name) && !states.includes("felled");
+export const isTall = ({ look, states }) =>
+  ["tree", "pine", "mill", "oven", "wheat", "cow"].includes(look.name) && !states.includes("felled");
 
 /** @type {(pen: Pen, item: Item) => void} */
 export function drawLying(pen, item) {

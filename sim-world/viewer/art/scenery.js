@@ -1,6 +1,7 @@
 // Plans the scenery of a layout, once.
 
 import { entry } from "../maths.js";
+import { BAKERY_SCENERY } from "./bakery.js";
 import { BUILDINGS } from "./buildings.js";
 import { WOOD } from "./colour.js";
 import { block, FIXTURES } from "./fixtures.js";
@@ -12,7 +13,7 @@ import { Site } from "./site.js";
 /** @import {Layout} from "../types.js" */
 /** @import {Plan} from "./site.js" */
 
-export const SCENERY = { ...NATURE, ...BUILDINGS, ...FIXTURES, ...GROUNDS, ...INN_SCENERY };
+export const SCENERY = { ...NATURE, ...BUILDINGS, ...FIXTURES, ...GROUNDS, ...INN_SCENERY, ...BAKERY_SCENERY };
 
 /** For any look that has no drawing. @param {Site} site */
 function plain(site) {
