@@ -37,6 +37,7 @@ SHOTS = [
     Shot("dog-world", 33, "doing('flee') && doing('wag') && doing('eat') && doing('bark', 'rex')"),
     Shot("village", 20.8, "cast.light === 1 && cast.scene.time > 25 && doing('water') && doing('chop')"),
     Shot("tavern", 25, "cast.light === 1 && doing('eat') && doing('talk') && doing('throw')", apart=0),
+    Shot("bakery", 24, "doing('sharpen', 'bea')", apart=0),
 ]
 
 CATCH = """async ([scale, least]) => {

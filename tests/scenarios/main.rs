@@ -1,5 +1,6 @@
 //! Plays the built-in scenarios with `mind-server` and `sim-world` as two processes, and reads their traces.
 
+mod bakery;
 #[path = "../common/mod.rs"]
 mod common;
 mod crowd;

@@ -124,6 +124,11 @@ async fn the_heist_goes_on_the_same_amid_turns_and_searches() {
 }
 
 #[tokio::test]
+async fn the_bakery_goes_on_the_same_amid_ways_and_repairs() {
+    goes_on_the_same(&folder("bakery"), 2400, 170).await;
+}
+
+#[tokio::test]
 async fn dog_world_goes_on_the_same_while_food_comes_and_goes() {
     goes_on_the_same(&folder("dog-world"), 1000, 40).await;
 }
