@@ -5,7 +5,7 @@ use mind_lang::ir::{Step, Trigger};
 
 use super::choosing::Candidates;
 use super::steps::{Sense, does_something, open_variables, sense_of};
-use super::way::{Choice, Kind, MOST_REMEMBERED, Way, fingerprint};
+use super::way::{Choice, Kind, MOST_REMEMBERED, Recovery, Way, fingerprint};
 use super::{Above, find, forget, repair, ways, ways_mut, with_way};
 
 use crate::body::actions;
@@ -13,6 +13,9 @@ use crate::effect::StackId;
 use crate::fault::{Blame, Fault};
 use crate::intentions::{Agent, Cause, Complaint, Mind, State, loops, schedule, select};
 use crate::shared::PlanRef;
+
+/// The share by which a number that the body reports may differ from an effect's.
+const ROUNDING: f64 = 1e-6;
 
 enum Next {
     Take,
@@ -40,11 +43,19 @@ pub fn before_step(mind: &mut Mind<impl Above>, id: StackId) -> bool {
 fn next_step(mind: &mut Mind<impl Above>, way: &mut Way) -> Next {
     let (id, frames) = (way.stack, &mind.agent.stacks[way.stack].frames);
     way.reach = way.reach.min(frames.len());
+    let is_handler = frames
+        .get(way.reach..)
+        .is_some_and(|above| matches!(above, [it] if it.trigger == Trigger::Failed && it.next == 0));
+    if is_handler && way.recovery == Recovery::None {
+        way.past.truncate(way.reach - way.depth);
+        (way.reach, way.recovery, way.is_in_doubt) = (way.reach + 1, Recovery::Imagined, true);
+    }
     let Some(frame) = frames.last().filter(|_| frames.len() == way.reach) else { return Next::Take };
     let (plan, at, base, is_guarded) = (frame.plan.open(mind.shared), frame.next, frame.base, frame.guarded);
     end_step(mind, way);
     let step = &plan.steps[at as usize].0;
     let has_choice = match step {
+        _ if way.recovery == Recovery::Imagined => return Next::Check,
         Step::Jump(_) => return Next::Take,
         Step::End if !(is_guarded && plan.until.is_some()) => return Next::Take,
         Step::Call(call) => !matches!(sense_of(call), Sense::Skipped | Sense::Done),
@@ -99,6 +110,17 @@ fn remember<T>(list: &mut Vec<T>, item: T) {
     list.push(item);
 }
 
+/// Whether a fact that was not to go differs from this one in its numbers alone, and by no more than a share of them.
+fn is_nearly_held(agent: &Agent<impl Above>, fact: &Term, changes: &[(bool, Term)], tolerance: f64) -> bool {
+    let is_near = |(own, other): (&Term, &Term)| match own.as_number().zip(other.as_number()) {
+        Some((own, other)) => (own - other).abs() <= tolerance * own.abs().max(1.0),
+        None => own == other,
+    };
+    let held = fact.key().and_then(|key| agent.beliefs.table(key)).into_iter().flat_map(|table| table.iter());
+    let mut near = held.map(|belief| &belief.clause).filter(|held| fact.args().iter().zip(held.args()).all(is_near));
+    near.any(|held| !changes.iter().any(|(holds, gone)| !holds && gone == held))
+}
+
 /// The step that was under way has succeeded. Its author is told if its effect has not come true.
 fn end_step(mind: &mut Mind<impl Above>, way: &mut Way) {
     let Some(Choice { kind, changes, .. }) = way.under_way() else { return };
@@ -107,11 +129,16 @@ fn end_step(mind: &mut Mind<impl Above>, way: &mut Way) {
     {
         let is_last =
             |(at, (_, clause)): &(usize, &(bool, Term))| changes[at + 1..].iter().take(16).all(|it| it.1 != *clause);
-        let mut is_so = |clause: &Term| mind.ask(|query| query.holds(clause, 0)).unwrap_or(false);
+        // What else has changed meanwhile may have moved a number.
+        let tolerance = if way.is_trusting { f64::INFINITY } else { ROUNDING };
+        let mut is_so = |clause: &Term, holds: bool| {
+            mind.ask(|query| query.holds(clause, 0)).unwrap_or(false)
+                || holds && is_nearly_held(mind.agent, clause, changes, tolerance)
+        };
         let facts = changes.iter().enumerate().filter(is_last).map(|(_, change)| change);
         let mut facts: Vec<_> = facts.filter(|(_, clause)| clause.is_ground() && clause.is_literal()).collect();
         facts.sort_by_key(|(holds, _)| !holds);
-        if let Some((holds, fact)) = facts.into_iter().find(|(holds, fact)| is_so(fact) != *holds) {
+        if let Some((holds, fact)) = facts.into_iter().find(|(holds, fact)| is_so(fact, *holds) != *holds) {
             let found = if *holds { "does not hold" } else { "still holds" };
             let message = format!("the effect of `{}` has not come true: `{}` {found}", action.brief(), fact.brief());
             let hint = "an effect is only imagined, so let it say what the body senses as the action ends".to_owned();
@@ -203,6 +230,7 @@ pub fn leave(mind: &mut Mind<impl Above>, id: StackId, keep: usize) {
             way.next +=
                 way.choices[way.next..].iter().take_while(|choice| choice.depth as usize > keep - way.depth).count();
             (way.reach, way.is_under_way, way.is_in_doubt, way.job, way.mishap) = (keep, false, true, None, None);
+            way.recovery = Recovery::None;
             mind.agent.stacks[id].is_searching = false;
         }
         return;

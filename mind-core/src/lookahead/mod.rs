@@ -31,7 +31,7 @@ const MOST_SHOWN: usize = 16;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Ways {
-    /// Oldest first. A stack has several if a plan that was not imagined, such as a `-!` plan, looks ahead itself.
+    /// Oldest first. A stack has several if a plan that was not imagined, such as one for a belief, looks ahead itself.
     all: Vec<Way>,
     /// The actions that the body was last told of.
     shown: Vec<Term>,

@@ -1,13 +1,13 @@
 //! Finds a way, checks what is left of one, and looks for another from the innermost goal outward.
 
 use mind_lang::Term;
-use mind_lang::ir::{Lookahead, Step};
+use mind_lang::ir::{Lookahead, Step, Trigger};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::choosing::Candidates;
 use super::search::{Aim, Found, Search, Start, Verdict};
-use super::way::{Choice, Kind, Opening, Way, share_of};
+use super::way::{Choice, Kind, Opening, Recovery, Way, share_of};
 use super::{Above, find, follow, forget, tidy_up, ways, ways_mut, with_way};
 use crate::beliefs::EVERYTHING;
 use crate::effect::StackId;
@@ -196,8 +196,11 @@ fn go_on(mind: &mut Mind<impl Above>, at: usize) {
                 }
                 (Some(Verdict::None), stage) if job.search.has_met_unknown => (stage, true),
                 (Some(Verdict::None), Stage::Check) => (Stage::Rest, false),
-                (Some(Verdict::None), Stage::Rest) if way.reach > way.depth => (Stage::Goal(way.reach - 1), false),
-                (Some(Verdict::None), Stage::Goal(depth)) if depth > way.depth => (Stage::Goal(depth - 1), false),
+                (Some(Verdict::None), Stage::Rest | Stage::Goal(_))
+                    if let Some(depth) = next_goal(mind, way, job.stage) =>
+                {
+                    (Stage::Goal(depth), false)
+                }
                 (Some(verdict), _) => return Some((job, verdict)),
             };
             if job.cause.is_none() && job.search.attempt.has_obstacle() && !matches!(stage, Stage::First(_)) {
@@ -226,6 +229,15 @@ fn go_on(mind: &mut Mind<impl Above>, at: usize) {
     schedule::schedule(mind, id);
 }
 
+/// The frame whose goal is given another way next. A `-!` plan has none of its own.
+fn next_goal(mind: &Mind<impl Above>, way: &Way, stage: Stage) -> Option<usize> {
+    let (above, frames) =
+        (if let Stage::Goal(depth) = stage { depth } else { way.reach }, &mind.agent.stacks[way.stack].frames);
+    let has_goal =
+        |depth: &usize| *depth == way.depth || frames.get(*depth).is_some_and(|it| it.trigger != Trigger::Failed);
+    (way.depth..above).rfind(has_goal).filter(|_| way.recovery != Recovery::Imagined)
+}
+
 fn adopt(mind: &mut Mind<impl Above>, at: usize, job: Job, Found { pending, choices }: Found) {
     let (Job { stage, search, has_yielded, cause, is_at_step, .. }, way) = (job, &mut ways_mut(mind)[at]);
     let (id, under_way) = (way.stack, way.under_way().cloned());
@@ -249,6 +261,7 @@ fn adopt(mind: &mut Mind<impl Above>, at: usize, job: Job, Found { pending, choi
         way.take();
     }
     way.opening.iter_mut().for_each(|opening| opening.verdict = Some(Ok(())));
+    way.recovery = Recovery::None;
     let mishap = way.mishap.take();
     if stage != Stage::Check && mind.out.is_heard {
         let actions: Vec<Term> = ways(mind.agent)[at].actions().take(MOST_TOLD).cloned().collect();
@@ -276,6 +289,10 @@ fn give_up(mind: &mut Mind<impl Above>, at: usize, why: String) {
     let (id, depth) = (way.stack, way.depth);
     if let Some(opening) = &mut way.opening {
         return opening.verdict = Some(Err(why));
+    }
+    if way.recovery == Recovery::Imagined {
+        return (way.reach, way.recovery, way.is_in_doubt) =
+            (way.reach.saturating_sub(1).max(depth), Recovery::Unplanned, true);
     }
     if let Some(fault) = way.mishap.take() {
         return fail_step(mind, id, fault);

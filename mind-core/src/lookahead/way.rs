@@ -49,9 +49,21 @@ pub(crate) struct Way {
     pub(super) latest: Vec<(Key, u64)>,
     /// The horizons that it has passed. A repair does not go back to ask the same again.
     pub(super) horizons: Vec<u64>,
+    pub(super) recovery: Recovery,
     /// The failure of its next step, unless the world has changed so that another way is due.
     pub(super) mishap: Option<Fault>,
     pub job: Option<Box<Job>>,
+}
+
+/// What has become of a `-!` plan that has taken the place of one of its goals.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Recovery {
+    #[default]
+    None,
+    /// A way through it is being looked for.
+    Imagined,
+    /// There is none, so it runs as any plan does.
+    Unplanned,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

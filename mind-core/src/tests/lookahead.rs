@@ -250,6 +250,33 @@ fn a_word_more_or_less_in_the_new_plan_does_not_make_him_pay_twice() {
 }
 
 #[test]
+fn a_plan_for_a_failure_looks_ahead_too_and_runs_all_the_same_if_it_has_no_way() {
+    let (mut puppet, _) = Puppet::going(&format!("{DINNER} -!get(X) <- !get(X)."), "+coins(10); +lends(ann, herbs)");
+    for _ in 0..3 {
+        assert_eq!(puppet.end("move_to(ann)", Report::Failed(term("mishap")), ""), "start move_to(ann)");
+    }
+    assert_eq!(puppet.run_out(), "move_to(ann); hone(herbs); move_to(shop); chop(wine); eat(it)");
+
+    let (mut puppet, _) = Puppet::going(&format!("{DINNER} -!get(_) <- say(oh); .fail."), "+coins(12)");
+    assert_eq!(puppet.end("move_to(shop)", Report::Failed(term("mishap")), ""), "start say(oh)");
+}
+
+#[test]
+fn rounding_and_income_in_mid_action_are_no_fault_of_an_effect() {
+    let source = "effect chop(_) : n(N) <- -+n(N - 0.1). @[lookahead] +go <- chop(x).";
+    for (during, at_the_end, warns) in [
+        ("", "-n(0.3); +n(0.2)", false),
+        ("-n(0.3); +n(5.3)", "-n(5.3); +n(5.2)", false),
+        ("", "-n(0.3); +n(0.1)", true),
+    ] {
+        let (mut puppet, _) = Puppet::going(source, "+n(0.3)");
+        puppet.change(during);
+        puppet.finish("chop(x)", at_the_end);
+        assert_eq!(puppet.problems().contains("has not come true"), warns, "{at_the_end}");
+    }
+}
+
+#[test]
 fn an_effect_that_does_not_come_true_is_a_warning() {
     let (mut puppet, _) = Puppet::going(DINNER, "+coins(12)");
     puppet.finish("move_to(shop)", "");
