@@ -43,7 +43,7 @@ behavior live {
 +!warm_up <- move_to(at(14 + math.random(7), 4.5 + math.random(4))); linger.
 
 +!stand_at(Thing, Aside) : spot(Thing, X, Y) <- move_to(at(X + Aside, Y)).
--!stand_at(Thing, _) <- move_to(Thing).
+-!stand_at(Thing, _) <- !get_to(Thing).
 
 // Eating and drinking.
 
@@ -54,14 +54,15 @@ behavior take_a_seat {
     execute { [sticky] using(seat, S) & wants(Fare) -> !stand_at(S, 0); .sense(table(T)); !dine(Fare, T); .done. }
 }
 
+// While a failed rule rests, the next has its turn. So `true` in place of `not ordered` would order twice.
 behavior dine(Fare, Table) {
     persistent.
 
     execute {
-        [sticky] carrying(Thing) -> .start(sit(Table)); enjoy(Thing); .done.
-        ordered                  -> sit(Table).
-        true                     -> !order(Fare); +ordered.
-        true                     -> sit(Table) |&| wave.
+        [sticky] carrying(Thing)  -> .start(sit(Table)); enjoy(Thing); .done.
+        ordered & not carrying(_) -> sit(Table).
+        not ordered               -> !order(Fare); +ordered.
+        not ordered               -> sit(Table) |&| wave.
     }
     terminate : Fare == stew { -ordered; .feel(hunger, -0.7) }
     terminate                { -ordered; .feel(thirst, -0.7) }

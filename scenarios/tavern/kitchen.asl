@@ -7,7 +7,7 @@ behavior make(Fare) {
     execute {
         [sticky] carrying(Thing) & counter(Counter) -> move_to(Counter); let_go(Thing); .done.
         is_a(Thing, Fare) & place(Thing, at(_, _))  -> take(Thing).
-        true                                        -> !prepare.
+        not carrying(_)                             -> !prepare.
     }
     terminate success { .concat("One ", Fare, "!", Call); say(Call) }
 }

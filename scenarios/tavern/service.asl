@@ -1,4 +1,4 @@
-// What a guest and the waitress do together. Both programs include this.
+// What a guest and the waitress do together, and how they get through the crowd. Both programs include this.
 
 joint order(Fare) {
     role Guest.
@@ -18,3 +18,8 @@ joint hand_over(Thing, Taker) {
     execute Giver { true -> turn_to(Taker); .together; let_go(Thing); .together; idle. }
     execute Taker { true -> turn_to(Giver); .together; .together; take(Thing); .done. }
 }
+
+// Whoever is wedged between a guest and a table tries from somewhere else.
++!get_to(Goal) <- move_to(Goal).
+-!get_to(Goal)[reason(blocked)] <- move_to(at(2 + math.random(12), 8 + math.random(6))); move_to(Goal).
+-!get_to(Goal) <- move_to(Goal).

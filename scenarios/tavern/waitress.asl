@@ -16,7 +16,8 @@ behavior live {
     persistent.
 
     execute {
-        [sticky, min(Since)] order(Guest, Fare, Since) & ready(Fare, Thing) -> !serve(Guest, Thing); -order(Guest, _, _).
+        [sticky, min(Since)] order(Guest, Fare, Since) & ready(Fare, Thing) ->
+            !serve(Guest, Thing); -order(Guest, Fare, _).
         open | order(_, _, _) -> move_to(at(7, 8.4)); idle.
         true                  -> move_to(at(15, 4)); sleep.
     }
@@ -32,8 +33,3 @@ behavior serve(Guest, Thing) {
 }
 
 -!hand_over(Thing, Guest) : carrying(Thing) <- .wait(1s); !get_to(Guest); !hand_over(Thing, Guest).
-
-// If she is wedged between a guest and a table, she tries from somewhere else.
-+!get_to(Goal) <- move_to(Goal).
--!get_to(Goal)[reason(blocked)] <- move_to(at(2 + math.random(12), 8 + math.random(6))); move_to(Goal).
--!get_to(Goal) <- move_to(Goal).
