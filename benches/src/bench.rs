@@ -38,6 +38,8 @@ pub struct Bench {
     pub baseline: Option<PathBuf>,
     #[command(flatten)]
     pub claims: crate::claims::Options,
+    #[command(flatten)]
+    pub planning: crate::planning::Options,
     #[arg(skip)]
     built: OnceLock<PathBuf>,
 }

@@ -34,14 +34,27 @@ pub fn spawn(id: AgentId) -> Spawn {
 impl Lockstep {
     /// All agents have this program and this body.
     pub fn new(source: &str, actions: Vec<ActionSpec>, percepts: Vec<(String, usize)>) -> Result<Lockstep> {
-        let program = mind_lang::compile("mind.asl", &|_| Ok(source.into()))?;
         // The largest crowd is more than a server allows by default.
         let mut settings = Settings::default();
         settings.limits.world_memory = 8 << 30;
+        Lockstep::with(settings, source, actions, percepts)
+    }
+
+    pub fn with(
+        settings: Settings,
+        source: &str,
+        actions: Vec<ActionSpec>,
+        percepts: Vec<(String, usize)>,
+    ) -> Result<Lockstep> {
+        let program = mind_lang::compile("mind.asl", &|_| Ok(source.into()))?;
         let mut world = World::new(settings);
         world.add_mind(MIND, program.into());
         world.add_body(Manifest { kind: BODY.into(), actions, percepts }).map_err(anyhow::Error::msg)?;
         Ok(Lockstep { world, tick: 0, reports: Vec::new() })
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
     }
 
     /// Sends a frame with the time and the reports, and gives the commands. Any problem is an error.

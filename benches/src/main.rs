@@ -6,8 +6,10 @@ mod anticipation;
 mod bench;
 mod claims;
 mod lockstep;
+mod lookahead;
 mod page;
 mod parking;
+mod planning;
 mod process;
 mod reacting;
 mod reasoning;
@@ -15,7 +17,8 @@ mod system;
 mod table;
 mod wire;
 
-use std::io;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -45,6 +48,8 @@ const SECTIONS: &[Section] = &[
     Section { name: "system", title: "Whole system", run: system::run },
     Section { name: "anticipation", title: "Anticipation", run: anticipation::run },
     Section { name: "parking", title: "Parking", run: parking::run },
+    Section { name: "lookahead", title: "Looking ahead", run: lookahead::run },
+    Section { name: "planning", title: "Planning", run: planning::run },
 ];
 
 /// Measures Mindwire beside its peers, and prints a Markdown table. See docs/benchmarks.md
@@ -65,6 +70,12 @@ struct Args {
     /// Is the server that `wire` compares with
     #[arg(long, hide = true)]
     bare_tonic: bool,
+    /// Is the planner of `planning`, and prints a plan
+    #[arg(long, hide = true, num_args = 2, value_names = ["DOMAIN", "PROBLEM"])]
+    solve: Vec<PathBuf>,
+    /// Prints the problem's translation in place of a plan
+    #[arg(long, hide = true, requires = "solve")]
+    translation: bool,
     #[command(flatten)]
     bench: Bench,
 }
@@ -87,6 +98,10 @@ fn run(args: &Args) -> Result<ExitCode> {
     }
     if args.bare_tonic {
         return wire::bare::serve().map(|()| ExitCode::SUCCESS);
+    }
+    if let [domain, problem] = &args.solve[..] {
+        io::stdout().write_all(planning::solve::files(domain, problem, args.translation)?.as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
     }
     let (mut measured, mut code) = (Vec::new(), ExitCode::SUCCESS);
     for section in SECTIONS {

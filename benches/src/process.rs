@@ -11,6 +11,7 @@ use wait4::Wait4;
 
 /// How long a process may take to end, or to print its next line.
 const PATIENCE: Duration = Duration::from_secs(600);
+const POLL: Duration = Duration::from_millis(100);
 const STOPPED: &str = "the process has been stopped";
 
 /// A process that has ended well.
@@ -31,19 +32,51 @@ pub fn run(command: &mut Command) -> Result<Finished> {
 
 /// As [`run`], and kills it after `limit`.
 pub fn run_within(command: &mut Command, limit: Duration) -> Result<Finished> {
+    run_waiting(command, limit, |stdout, _| stdout.recv_timeout(limit).ok())
+}
+
+/// As [`run`], and allows it so much CPU time, however busy the machine is.
+pub fn run_for(command: &mut Command, limit: Duration) -> Result<Finished> {
+    let finished = run_waiting(command, limit, |stdout, child| {
+        let has_time = |_: &u128| cpu_of(child).is_ok_and(|cpu| cpu <= limit);
+        (0..PATIENCE.as_millis() / POLL.as_millis()).take_while(has_time).find_map(|_| stdout.recv_timeout(POLL).ok())
+    })?;
+    ensure!(finished.cpu <= limit, "{} did not end within {limit:?}", name_of(command));
+    Ok(finished)
+}
+
+/// `wait` gives the stdout, or `None` to have it killed.
+fn run_waiting(
+    command: &mut Command,
+    limit: Duration,
+    wait: impl FnOnce(Receiver<String>, &Child) -> Option<String>,
+) -> Result<Finished> {
     let name = name_of(command);
     let command = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().with_context(|| format!("cannot start {name}"))?;
     let (stdout, stderr) = (drain(child.stdout.take()), drain(child.stderr.take()));
-    let stdout = stdout.recv_timeout(limit);
-    if stdout.is_err() {
+    let stdout = wait(stdout, &child);
+    if stdout.is_none() {
         child.kill()?;
     }
     let ended = child.wait4()?;
     let stderr = stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
-    let Ok(stdout) = stdout else { bail!("{name} did not end within {limit:?}{}", tail(&stderr)) };
+    let Some(stdout) = stdout else { bail!("{name} did not end within {limit:?}{}", tail(&stderr)) };
     ensure!(ended.status.success(), "{name} ended with {}{}{}", ended.status, tail(&stdout), tail(&stderr));
     Ok(Finished { stdout, stderr, cpu: ended.rusage.utime + ended.rusage.stime, peak: ended.rusage.maxrss })
+}
+
+fn cpu_of(child: &Child) -> Result<Duration> {
+    let stat = proc(child, "stat")?;
+    // The name comes before these fields, and may have spaces.
+    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+    let hundredths: u64 = fields.skip(11).take(2).map(str::parse::<u64>).sum::<Result<_, _>>()?;
+    Ok(Duration::from_millis(10 * hundredths))
+}
+
+fn proc(child: &Child, file: &str) -> Result<String> {
+    let path = format!("/proc/{}/{file}", child.id());
+    fs::read_to_string(&path).with_context(|| format!("cannot read {path}, which only Linux has"))
 }
 
 fn name_of(command: &Command) -> String {
@@ -162,23 +195,14 @@ impl Running {
 
     /// User and system time of all its threads so far, in hundredths of a second.
     pub fn cpu(&self) -> Result<Duration> {
-        let stat = self.proc("stat")?;
-        // The name comes before these fields, and may have spaces.
-        let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-        let hundredths: u64 = fields.skip(11).take(2).map(str::parse::<u64>).sum::<Result<_, _>>()?;
-        Ok(Duration::from_millis(10 * hundredths))
+        cpu_of(self.child.as_ref().context(STOPPED)?)
     }
 
     fn memory(&self, label: &str) -> Result<u64> {
-        let status = self.proc("status")?;
+        let status = proc(self.child.as_ref().context(STOPPED)?, "status")?;
         let field = status.lines().find_map(|line| line.strip_prefix(label));
         let field = field.with_context(|| format!("{} has ended", self.name))?;
         Ok(field.trim_end_matches("kB").trim().parse::<u64>()? * 1024)
-    }
-
-    fn proc(&self, file: &str) -> Result<String> {
-        let path = format!("/proc/{}/{file}", self.child.as_ref().context(STOPPED)?.id());
-        fs::read_to_string(&path).with_context(|| format!("cannot read {path}, which only Linux has"))
     }
 }
 
@@ -210,6 +234,12 @@ mod tests {
     #[test]
     fn a_process_that_never_ends_is_killed() {
         let error = run_within(&mut shell("while :; do :; done"), Duration::ZERO).err().unwrap();
+        assert_eq!(error.to_string(), "sh did not end within 0ns");
+    }
+
+    #[test]
+    fn a_process_that_has_had_its_cpu_time_is_killed() {
+        let error = run_for(&mut shell("while :; do :; done"), Duration::ZERO).err().unwrap();
         assert_eq!(error.to_string(), "sh did not end within 0ns");
     }
 
