@@ -21,7 +21,7 @@ use crate::shared::{PlanHandle, PlanRef};
 pub(super) const NONE: u32 = u32::MAX;
 /// A search takes at most this share of an agent's memory.
 const MEMORY_SHARE: u64 = 4;
-/// It forgets where it has been once that takes this share. A larger table would hold up a frame as it grows.
+/// It forgets where it has been once that takes this share. A larger memo would hold up a frame as it is dropped.
 const MEMO_SHARE: u64 = 2048;
 
 #[derive(Clone, Serialize, Deserialize)]
