@@ -193,7 +193,7 @@ impl Domain {
             );
             let Some(action) = commands.strip_prefix("start ") else {
                 assert!(commands.is_empty() && puppet.world.is_busy(), "{commands}");
-                if puppet.time % 3_100 == 0 {
+                if puppet.time.is_multiple_of(3_100) {
                     puppet.world = thawed(&puppet.world);
                 }
                 continue;
