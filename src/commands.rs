@@ -28,6 +28,8 @@ struct Cli {
 enum Command {
     /// Run a scenario's minds and world in one process
     Run(run::Args),
+    /// Run a scenario with every combination of some values, on several seeds, and write a table
+    Sweep(crate::sweep::Args),
     /// Report the errors in programs, and what will probably bite
     Check(crate::check::Args),
     /// Run .story files, which test characters without a game
@@ -52,6 +54,7 @@ pub fn main() -> ExitCode {
     let scenario = std::env::var_os("MINDWIRE_SCENARIO").filter(|name| !name.is_empty()).map(Into::into);
     match command.unwrap_or(Command::Run(run::Args { scenario, flags, threads, record })) {
         Command::Run(args) => run::main(args),
+        Command::Sweep(args) => crate::sweep::main(args),
         Command::Check(args) => crate::check::main(args),
         Command::Conform(args) => crate::conform::main(args),
         Command::Replay(args) => crate::replay::main(args),

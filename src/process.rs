@@ -18,6 +18,9 @@ use tracing_subscriber::EnvFilter;
 use crate::progress;
 use signals::{HANG_UP, Signals};
 
+/// For each thread on which minds may think.
+pub const STACK: usize = 8 << 20;
+
 /// Whether the terminal has closed.
 static HUNG_UP: AtomicBool = AtomicBool::new(false);
 
@@ -43,8 +46,13 @@ pub struct ThreadsFlag {
 
 impl ThreadsFlag {
     pub fn count(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+        thread_count(self.threads)
     }
+}
+
+/// One for each core, unless a number was asked for.
+pub fn thread_count(asked: Option<u16>) -> usize {
+    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
 /// How many threads a program's tasks share. Minds think on threads of their own in either case.
@@ -63,7 +71,7 @@ pub fn run(log: &str, threads: Threads, program: impl Future<Output = Result<Exi
             Threads::Many => Builder::new_multi_thread(),
         };
         builder.worker_threads(std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2)));
-        let runtime = builder.thread_stack_size(8 << 20).enable_all().build().context("cannot start threads")?;
+        let runtime = builder.thread_stack_size(STACK).enable_all().build().context("cannot start threads")?;
         let result = runtime.block_on(program);
         // A world in the middle of a long frame must not hold up the exit.
         runtime.shutdown_background();
@@ -77,7 +85,7 @@ pub fn exit_code(result: Result<ExitCode>) -> ExitCode {
         let text = format!("{error:#}");
         // Mistakes in source files come with their own heading.
         let heading = if text.starts_with("error:") || text.starts_with("warning:") { "" } else { "error: " };
-        let _ = writeln!(io::stderr(), "{heading}{}", text.trim_end());
+        tell(format_args!("{heading}{}", text.trim_end()));
         ExitCode::FAILURE
     })
 }
@@ -90,6 +98,11 @@ pub fn say(line: impl Display) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Prints a line to stderr, if anybody reads that.
+pub fn tell(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
 }
 
 /// Binds `host:port`, or a bare port on loopback.

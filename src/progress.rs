@@ -12,8 +12,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle, T
 /// A run that is over sooner shows nothing.
 const DELAY: Duration = Duration::from_secs(1);
 const REDRAW: Duration = Duration::from_millis(100);
-const COUNTED: &str = "{wide_bar} {human_pos}/{human_len} ticks, {rate} a second, {eta} left";
-const ENDLESS: &str = "{spinner} {human_pos} ticks in {elapsed}, {rate} a second";
+const COUNTED: &str = "{wide_bar} {human_pos}/{human_len} {prefix}, {rate} a second, {eta} left";
+const ENDLESS: &str = "{spinner} {human_pos} {prefix} in {elapsed}, {rate} a second";
 
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
@@ -25,16 +25,16 @@ fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
 pub struct Progress(Arc<AtomicU64>);
 
 impl Progress {
-    /// `None` unless stderr is a terminal on which a line can be redrawn.
-    pub fn start(ticks: Option<u64>) -> Option<Progress> {
+    /// `units` is what it counts. `None` unless stderr is a terminal on which a line can be redrawn.
+    pub fn start(total: Option<u64>, units: &'static str) -> Option<Progress> {
         if !Term::stderr().is_term() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
             return None;
         }
         let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             let _ = write!(out, "{:.*}", usize::from(state.per_sec() < 10.0), state.per_sec());
         };
-        let style = ProgressStyle::with_template(if ticks.is_some() { COUNTED } else { ENDLESS }).ok()?;
-        let hidden = ProgressBar::with_draw_target(ticks, ProgressDrawTarget::hidden());
+        let style = ProgressStyle::with_template(if total.is_some() { COUNTED } else { ENDLESS }).ok()?;
+        let hidden = ProgressBar::with_draw_target(total, ProgressDrawTarget::hidden()).with_prefix(units);
         *bar() = Some(hidden.with_style(style.with_key("rate", rate)));
         let done = Arc::new(AtomicU64::new(0));
         let progress = Progress(done.clone());
@@ -43,7 +43,7 @@ impl Progress {
         Some(progress)
     }
 
-    /// To be called after each tick.
+    /// To be called after each one.
     pub fn counter(&self) -> impl Fn() + Send + use<> {
         let done = self.0.clone();
         move || {

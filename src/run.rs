@@ -12,6 +12,9 @@ use crate::world::{self, WorldFlags};
 /// With a viewer, this many agents keep a history, so that a click on one can tell what has happened already.
 const WATCHED: usize = 300;
 
+/// There is no other world to protect, and the largest crowd must fit.
+pub const WORLD_MEMORY: u64 = 8 << 30;
+
 /// Both sides log what agents print and what goes wrong. Once is enough.
 const LOG: &str = "info,mind_server=error,mind_server::reload=info,body_client::session=warn,body_client::spawns=off";
 
@@ -33,21 +36,13 @@ pub fn main(args: Args) -> ExitCode {
 }
 
 async fn run(args: Args) -> Result<ExitCode> {
-    let source = Source::find(args.scenario.as_deref())?;
-    let (scenario, minds) = match (source.world(), source.minds()) {
-        (Err(in_world), Err(in_minds)) => {
-            process::exit_code(Err(in_world));
-            return Err(in_minds);
-        }
-        (scenario, minds) => (scenario?, minds?),
-    };
+    let (scenario, minds) = Source::find(args.scenario.as_deref())?.both()?;
     let listener = process::listen("0").await.context("cannot listen on loopback")?;
     let mut options = sim_world::Options::new(format!("http://{}", listener.local_addr()?));
     options.trace_minds = true;
     let mut settings = mind_server::Settings::default();
     settings.reload = true;
-    // It has no other world to protect, and its largest crowd must fit.
-    settings.limits.world_memory = 8 << 30;
+    settings.limits.world_memory = WORLD_MEMORY;
     settings.threads = args.threads.count();
     settings.history = if args.flags.headless { 0 } else { WATCHED };
     let recorder = args.record.recorder()?;

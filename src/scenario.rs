@@ -56,6 +56,17 @@ impl Source {
         Ok(sim_world::Scenario::parse(&name, &file.to_string_lossy(), &bytes)?)
     }
 
+    /// Tells the mistakes in both.
+    pub fn both(&self) -> Result<(sim_world::Scenario, Minds)> {
+        match (self.world(), self.minds()) {
+            (Err(in_world), Err(in_minds)) => {
+                crate::process::exit_code(Err(in_world));
+                Err(in_minds)
+            }
+            (scenario, minds) => Ok((scenario?, minds?)),
+        }
+    }
+
     pub fn minds(&self) -> Result<Minds> {
         Ok(match self {
             Source::Folder(folder) => Minds::load(folder)?,

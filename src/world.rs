@@ -1,27 +1,30 @@
 //! `sim-world`: the world service, and the flags that `mindwire run` shares with it.
 
+mod samples;
 mod save_file;
 
 use std::fs::{self, File};
 use std::io::{IsTerminal, LineWriter, Write};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use body_client::{Error, RefusalKind};
 use clap::{Args, Parser, builder::BoolishValueParser};
-use sim_world::{Options, RunError, Scenario, Timing};
+use sim_world::{Edit, Options, RunError, Scenario, Timing};
 use tokio::net::TcpListener;
 
 use crate::networks::AnonymousFrom;
+use crate::output;
 use crate::process::{self, Interrupt, Threads};
 use crate::progress::Progress;
 use crate::scenario::Source;
 use crate::secret;
-use save_file::SaveFile;
 
 /// A refused spawn ends the run, whose error tells it.
 const LOG: &str = "info,body_client::spawns=off";
+const STDOUT: &str = "-";
 const USUAL_VIEWER: &str = "127.0.0.1:7700";
 
 /// A 2D world with bodies for the minds of a mind server.
@@ -70,6 +73,12 @@ pub struct WorldFlags {
     /// Stop after this many ticks, counted from the save with --load [default: run until interrupted]
     #[arg(long, env = "MINDWIRE_TICKS", value_name = "N", allow_negative_numbers = true)]
     ticks: Option<u64>,
+    /// Stop once this holds, such as "rex.hunger > 0.9" or "count(food) == 0"
+    #[arg(long, env = "MINDWIRE_UNTIL", value_name = "CONDITION")]
+    until: Option<String>,
+    /// Give a key of world.toml another value, such as bodies.dog.speed=2. It may be repeated
+    #[arg(long, env = "MINDWIRE_SET", value_name = "KEY=VALUE", value_delimiter = '\n')]
+    set: Vec<Edit>,
     /// How many dogs a scenario with a crowd of them has, such as `crowd`. Its world grows with them
     #[arg(long, env = "MINDWIRE_DOGS", value_name = "N", allow_negative_numbers = true)]
     dogs: Option<usize>,
@@ -82,6 +91,15 @@ pub struct WorldFlags {
     /// Write what happens to this file, as JSON Lines
     #[arg(long, env = "MINDWIRE_TRACE", value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// When the run ends, write its totals, values and emotions to this file, as JSON. `-` is stdout
+    #[arg(long, env = "MINDWIRE_SUMMARY", value_name = "FILE")]
+    summary: Option<PathBuf>,
+    /// Write those figures to this file as the run goes on, as CSV
+    #[arg(long, env = "MINDWIRE_SAMPLES", value_name = "FILE")]
+    samples: Option<PathBuf>,
+    /// How many ticks lie between two --samples [default: a second of world time]
+    #[arg(long, env = "MINDWIRE_SAMPLE_EVERY", value_name = "N", allow_negative_numbers = true)]
+    sample_every: Option<NonZeroU64>,
     /// With --headless: write each tick's time in the world and waiting for the minds to this file, as JSON Lines
     #[arg(long, env = "MINDWIRE_TIMINGS", value_name = "FILE")]
     timings: Option<PathBuf>,
@@ -113,15 +131,23 @@ impl WorldFlags {
     }
 
     fn check_outputs(&self) -> Result<()> {
-        let files = [("save", &self.load), ("save", &self.save), ("trace", &self.trace), ("timings", &self.timings)];
-        for (place, (what, path)) in files.iter().enumerate().skip(2) {
-            let Some(path) = path else { continue };
-            let is_taken = |other: &Option<PathBuf>| other.as_ref().is_some_and(|other| is_same_file(other, path));
-            if let Some((other, _)) = files[..place].iter().find(|(_, other)| is_taken(other)) {
-                bail!("the {what} would overwrite the {other} `{}`", path.display());
-            }
+        let saves = [("save", &self.load), ("save", &self.save)];
+        let rest = [
+            ("trace", &self.trace),
+            ("timings", &self.timings),
+            ("summary", &self.summary),
+            ("samples", &self.samples),
+        ];
+        output::check_distinct(&[&saves[..], &rest].concat(), saves.len())
+    }
+
+    /// The scenario as these flags change it.
+    fn change(&self, scenario: &Scenario) -> Result<Scenario> {
+        let mut scenario = scenario.with_edits(&self.set)?;
+        if let Some(dogs) = self.dogs {
+            scenario = scenario.with_crowd("dog", dogs).with_context(|| format!("cannot use --dogs {dogs}"))?;
         }
-        Ok(())
+        Ok(self.until.as_ref().map_or(Ok(scenario.clone()), |until| scenario.until(until))?)
     }
 }
 
@@ -163,7 +189,7 @@ fn speed(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|speed: &f64| speed.is_finite() && *speed > 0.0).ok_or("expected a number above 0")
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
+pub fn share(text: &str) -> Result<f64, &'static str> {
     let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
     share.ok_or("expected a number from 0 to 1, such as 0.1 for one action in ten")
 }
@@ -181,20 +207,18 @@ fn host_name(text: &str) -> Result<String, &'static str> {
 }
 
 /// Runs a world to its end. `options` has what the flags do not cover.
-pub async fn run(mut scenario: Scenario, mut options: Options, flags: WorldFlags) -> Result<ExitCode> {
+pub async fn run(scenario: Scenario, mut options: Options, flags: WorldFlags) -> Result<ExitCode> {
     let interrupt = Interrupt::listen()?;
     (options.seed, options.ticks, options.plain_hrp) = (flags.seed, flags.ticks, flags.plain_hrp);
     options.anticipate = !flags.no_anticipation;
     ensure!(flags.headless || flags.speed.is_none(), "--speed needs --headless: the viewer has a speed of its own");
     ensure!(flags.headless || flags.timings.is_none(), "--timings needs --headless: only that run is timed");
     (options.speed, options.lockstep, options.mishaps) = (flags.speed, flags.lockstep, flags.mishaps);
-    if let Some(dogs) = flags.dogs {
-        scenario = scenario.with_crowd("dog", dogs).with_context(|| format!("cannot use --dogs {dogs}"))?;
-    }
+    ensure!(flags.samples.is_some() || flags.sample_every.is_none(), "--sample-every needs --samples and a file");
+    let scenario = flags.change(&scenario)?;
     options.load = flags.load.as_deref().map(|path| save_file::read(path, &scenario)).transpose()?;
-    if let Some(file) = flags.save.as_deref().map(SaveFile::prepare).transpose()? {
-        options.save = Some(Box::new(move |save| file.write(save)));
-    }
+    options.save = flags.save.as_deref().map(save_file::keeper).transpose()?.map(|keep| Box::new(keep) as _);
+    let report = output::prepare("summary", flags.summary.as_deref().filter(|path| *path != STDOUT))?;
     if !flags.headless {
         options.viewer = Some(listen_for_viewers(flags.viewer.as_deref()).await?);
         options.viewer_hosts.clone_from(&flags.allow_host);
@@ -203,9 +227,12 @@ pub async fn run(mut scenario: Scenario, mut options: Options, flags: WorldFlags
     // Last, so that a run which cannot start leaves an earlier trace alone.
     flags.check_outputs()?;
     let (timings, trace) = (create("timings", flags.timings.as_deref())?, create("trace", flags.trace.as_deref())?);
+    let samples = create("samples", flags.samples.as_deref())?;
     // Lines that go to the terminal show progress enough, and would run into the bar.
-    let has_bar = flags.headless && ![&trace, &timings].into_iter().flatten().any(File::is_terminal);
+    let has_bar = flags.headless && ![&trace, &timings, &samples].into_iter().flatten().any(File::is_terminal);
     options.trace = trace.map(|file| Box::new(file) as _);
+    options.sampler = samples.map(samples::writer).transpose()?.map(|sampler| Box::new(sampler) as _);
+    options.sample_every = flags.sample_every;
     let inspector = options.inspector_url.as_ref().unwrap_or(&options.mind_url);
     if let Some(listener) = &options.viewer {
         process::say(format_args!("viewer: http://{}", listener.local_addr()?))?;
@@ -213,7 +240,7 @@ pub async fn run(mut scenario: Scenario, mut options: Options, flags: WorldFlags
     } else if flags.speed.is_some() {
         tracing::info!("inspector: {inspector}");
     }
-    let progress = has_bar.then(|| Progress::start(flags.ticks)).flatten();
+    let progress = has_bar.then(|| Progress::start(flags.ticks, "ticks")).flatten();
     let (count, mut timings) = (progress.as_ref().map(Progress::counter), timings.map(LineWriter::new));
     options.timer = Some(Box::new(move |Timing { tick, world, waiting, .. }| {
         // Tick 0 is the start, and no part of --ticks.
@@ -232,21 +259,23 @@ pub async fn run(mut scenario: Scenario, mut options: Options, flags: WorldFlags
         }
         _ => error.into(),
     })?;
-    if flags.headless {
+    let json = || serde_json::to_string_pretty(&summary).map(|json| json + "\n");
+    if let Some(file) = report {
+        file.write(json()?.as_bytes())?;
+    }
+    if flags.summary.as_deref().is_some_and(|path| path == STDOUT) {
+        process::say(json()?)?;
+    } else if flags.headless {
         process::say(summary)?;
     }
     // A signal is how an endless run ends, but it cuts a counted one short.
-    Ok(interrupt.exit_code().filter(|_| flags.ticks.is_some()).unwrap_or(ExitCode::SUCCESS))
+    Ok(interrupt.exit_code().filter(|_| flags.ticks.is_some() || flags.until.is_some()).unwrap_or(ExitCode::SUCCESS))
 }
 
 fn create(what: &str, path: Option<&Path>) -> Result<Option<File>> {
     let create =
         |path: &Path| File::create(path).with_context(|| format!("cannot write the {what} to `{}`", path.display()));
     path.map(create).transpose()
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 async fn listen_for_viewers(address: Option<&str>) -> Result<TcpListener> {

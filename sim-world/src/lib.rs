@@ -19,5 +19,5 @@ mod world;
 
 pub use run::{Options, RunError, Timing, run};
 pub use save::{LoadError, Save};
-pub use scenario::{Scenario, ScenarioError};
-pub use summary::Summary;
+pub use scenario::{Edit, Scenario, ScenarioError};
+pub use summary::{End, Reading, Summary};

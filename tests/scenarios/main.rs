@@ -5,6 +5,7 @@ mod bakery;
 mod common;
 mod crowd;
 mod dog_world;
+mod experiments;
 mod files;
 mod heist;
 mod mishaps;

@@ -1,5 +1,6 @@
 //! Joins the world to the connecting layer: spawns, orders, actions, senses and what is heard back.
 
+mod readings;
 mod saved;
 mod sensing;
 
@@ -46,6 +47,7 @@ pub(crate) struct Game {
     ordered: usize,
     /// Given goals that have not ended.
     goals: BTreeMap<GoalId, (AgentId, Term)>,
+    /// Only its counts of goals and faults are kept up.
     summary: Summary,
     /// The first: a crowd of one mind would all be refused alike.
     refusal: Option<String>,
@@ -228,19 +230,6 @@ impl Game {
         }
         self.trace.check().map_err(RunError::Trace)
     }
-
-    pub fn summary(&self) -> Summary {
-        let mut out_of_place: Vec<String> = self.world.out_of_place().map(|thing| thing.name.clone()).collect();
-        out_of_place.sort();
-        let state = &self.world.state;
-        Summary {
-            ticks: state.tick,
-            distance_walked: state.walked,
-            tool_handlings: state.handlings,
-            out_of_place,
-            ..self.summary
-        }
-    }
 }
 
 impl Body for Game {
@@ -304,6 +293,7 @@ impl Body for Game {
             Notice::Problem(problem) if problem.kind == ProblemKind::SpawnRefused => {
                 self.refusal.get_or_insert(problem.message);
             }
+            Notice::Problem(problem) if problem.kind == ProblemKind::Fault => self.summary.faults += 1,
             Notice::Trace(entry) => {
                 let fields =
                     || entry.fields.iter().map(|(name, value)| (name.as_str(), value.as_str().into())).collect();

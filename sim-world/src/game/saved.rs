@@ -16,23 +16,26 @@ pub(crate) struct Saved {
     goals: Vec<(GoalId, (AgentId, Term))>,
     /// Given, achieved, failed and dropped.
     goal_counts: [u64; 4],
+    #[serde(default)]
+    faults: u64,
 }
 
 impl Game {
     pub fn save(&self) -> Saved {
-        let Summary { goals_given, goals_achieved, goals_failed, goals_dropped, .. } = self.summary;
+        let Summary { goals_given, goals_achieved, goals_failed, goals_dropped, faults, .. } = self.summary;
         Saved {
             news: self.world.news.clone(),
             changed: self.world.changed,
             members: self.members.iter().map(|it| (it.agent, it.id, self.bodies[&it.agent].1.clone())).collect(),
             goals: self.goals.clone().into_iter().collect(),
             goal_counts: [goals_given, goals_achieved, goals_failed, goals_dropped],
+            faults,
         }
     }
 
     /// The error names what is unsound.
     pub fn restore(model: Arc<Model>, state: State, saved: Saved) -> Result<Self, String> {
-        if saved.goal_counts.iter().any(|&count| count > HIGHEST_COUNT) {
+        if saved.goal_counts.iter().chain([&saved.faults]).any(|&count| count > HIGHEST_COUNT) {
             return Err("the counts of goals are impossible".into());
         }
         let ordered = model.orders.partition_point(|order| order.tick <= state.tick);
@@ -42,7 +45,9 @@ impl Game {
         }
         saved.members.into_iter().for_each(|(agent, id, name)| game.enrol(agent, id, name));
         let [goals_given, goals_achieved, goals_failed, goals_dropped] = saved.goal_counts;
-        game.summary = Summary { goals_given, goals_achieved, goals_failed, goals_dropped, ..Summary::default() };
+        let faults = saved.faults;
+        game.summary =
+            Summary { goals_given, goals_achieved, goals_failed, goals_dropped, faults, ..Summary::default() };
         (game.ordered, game.goals) = (ordered, saved.goals.into_iter().collect());
         Ok(game)
     }

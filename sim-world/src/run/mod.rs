@@ -10,9 +10,9 @@ pub use timing::Timing;
 use crate::game::{Game, Layer};
 use crate::save::{self, Birth};
 use crate::trace::Trace;
-use crate::{Save, Scenario, Summary};
+use crate::{End, Save, Scenario, Summary};
 use body_client::{Connection, Opening};
-use options::Timer;
+use options::{Sampler, Timer};
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
@@ -21,7 +21,7 @@ use tokio::time::{Interval, MissedTickBehavior, timeout};
 /// How long a run that has ended waits for a server: for one that is away to give the minds, or to say goodbye.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Runs until the last tick, the end of a headless scenario that `ends`, or `shutdown`.
+/// Runs until the last tick, the scenario's [condition](Scenario::until), the end of a headless one that `ends`, or `shutdown`.
 ///
 /// However it stops, the trace is flushed. The actions still running are cancelled, unless they go into a save.
 pub async fn run(
@@ -30,6 +30,9 @@ pub async fn run(
     shutdown: impl Future<Output = ()> + Send,
 ) -> Result<Summary, RunError> {
     let mut run = Run::open(scenario, &mut options)?;
+    if run.exchanged {
+        run.observe()?;
+    }
     let play = async {
         match options.viewer.take() {
             Some(listener) => run.watched(listener, &mut options).await,
@@ -45,9 +48,11 @@ pub async fn run(
         Some(keep) => played = run.save().await.and_then(|save| keep(&save).map_err(RunError::Save)),
         None => run.layer.cancel_all(&mut run.game),
     }
+    played = played.and_then(|()| run.sample());
+    let summary = run.summary();
     let flushed = run.game.trace.flush().map_err(RunError::Trace);
     let _ = timeout(PATIENCE, run.connection.close()).await;
-    played.and(flushed).map(|()| run.game.summary())
+    played.and(flushed).map(|()| summary)
 }
 
 /// A second world with the same id would take the first one's place on the server.
@@ -68,6 +73,12 @@ struct Run {
     exchanged: bool,
     /// The minds of a loaded world, until it moves on.
     loaded_minds: Option<Vec<u8>>,
+    /// Whether the scenario's condition has held.
+    has_arrived: bool,
+    sampler: Option<Sampler>,
+    sample_every: u64,
+    /// The tick of the last sample.
+    sampled: Option<u64>,
 }
 
 impl Run {
@@ -88,7 +99,8 @@ impl Run {
         }
         let transient = options.world_id.is_none();
         let world_id = options.world_id.get_or_insert_with(|| unique_id(&scenario.model.name)).clone();
-        let mut line = body_client::Options::new(&options.mind_url, world_id);
+        let mut line = options.line.take().unwrap_or_else(|| body_client::Options::new(&options.mind_url, ""));
+        line.world_id = world_id;
         (line.seed, line.plain_hrp, line.trace) = (birth.seed, birth.plain_hrp, options.trace_minds && traces);
         (line.token, line.ca_cert, line.transient) = (options.token.take(), options.ca_cert.take(), transient);
         line.anticipate = options.anticipate;
@@ -102,6 +114,10 @@ impl Run {
             last_tick: options.ticks.map_or(u64::MAX, |ticks| ticks.saturating_add(game.world.state.tick)),
             saves: options.save.is_some(),
             exchanged: loaded_minds.is_some(),
+            has_arrived: false,
+            sampler: options.sampler.take(),
+            sample_every: options.sample_every.map_or(game.world.model.tick_rate.into(), u64::from),
+            sampled: None,
             game,
             layer,
             birth,
@@ -114,7 +130,7 @@ impl Run {
     }
 
     fn is_at_last_tick(&self) -> bool {
-        self.now().0 >= self.last_tick
+        self.has_arrived || self.now().0 >= self.last_tick
     }
 
     fn is_at_end(&self) -> bool {
@@ -124,6 +140,33 @@ impl Run {
     fn advance(&mut self) {
         self.game.tick(&mut self.layer);
         (self.exchanged, self.loaded_minds) = (false, None);
+        // Seen before the minds have this tick, so that a save can be asked for with it.
+        self.has_arrived |= self.game.has_arrived(&self.layer);
+    }
+
+    /// Looks at a tick that the minds have been given.
+    fn observe(&mut self) -> Result<(), RunError> {
+        self.game.check()?;
+        self.game.check_until(&self.layer, self.exchanged)?;
+        self.has_arrived |= self.game.has_arrived(&self.layer);
+        let is_due = self.sampled.is_none() || self.now().0.is_multiple_of(self.sample_every);
+        if is_due { self.sample() } else { Ok(()) }
+    }
+
+    fn sample(&mut self) -> Result<(), RunError> {
+        let tick = self.now().0;
+        if self.sampler.is_none() || self.sampled.replace(tick) == Some(tick) {
+            return Ok(());
+        }
+        let summary = self.summary();
+        self.sampler.as_mut().map_or(Ok(()), |sampler| sampler(summary)).map_err(RunError::Samples)
+    }
+
+    fn summary(&self) -> Summary {
+        let ends =
+            [(self.has_arrived, End::Until), (self.game.is_over(), End::Goals), (self.is_at_last_tick(), End::Ticks)];
+        let ended_by = ends.into_iter().find_map(|(has, end)| has.then_some(end));
+        Summary { seed: self.birth.seed, ended_by, ..self.game.summary(&self.layer) }
     }
 
     /// Gives the minds the present tick in lockstep. Cancel-safe.
@@ -134,7 +177,7 @@ impl Run {
         let (tick, time) = self.now();
         self.connection.lockstep(&mut self.layer, &mut self.game, tick, time).await?;
         self.exchanged = true;
-        self.game.check()
+        self.observe()
     }
 
     async fn headless(&mut self, speed: Option<f64>, mut timer: Option<Timer>) -> Result<(), RunError> {

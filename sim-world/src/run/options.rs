@@ -1,10 +1,12 @@
 //! What a run is told, and how it can fail.
 
-use crate::{Save, Timing};
+use crate::{Save, Summary, Timing};
 use std::io::{self, Write};
+use std::num::NonZeroU64;
 use tokio::net::TcpListener;
 
 type Keeper = Box<dyn FnOnce(&[u8]) -> io::Result<()> + Send>;
+pub(super) type Sampler = Box<dyn FnMut(Summary) -> io::Result<()> + Send>;
 pub(super) type Timer = Box<dyn FnMut(Timing) -> io::Result<()> + Send>;
 
 /// How to [`run`](crate::run) a scenario.
@@ -12,6 +14,8 @@ pub(super) type Timer = Box<dyn FnMut(Timing) -> io::Result<()> + Send>;
 pub struct Options {
     /// The mind server, such as `http://127.0.0.1:50051`. The world waits until it is there.
     pub mind_url: String,
+    /// Reaches the minds so, in place of `mind_url`: in this process, say. The fields below override its own.
+    pub line: Option<body_client::Options>,
     /// Names the world on that server. By default the scenario's name, made unique, and deleted after the run.
     pub world_id: Option<String>,
     /// The server's token for bodies.
@@ -52,6 +56,10 @@ pub struct Options {
     pub trace_minds: bool,
     /// Without a viewer, is told of each tick once the minds have answered it.
     pub timer: Option<Timer>,
+    /// Is given the summary so far in the first tick, in every `sample_every`, and in the last.
+    pub sampler: Option<Sampler>,
+    /// In ticks, counted from the world's start. A second of world time unless set.
+    pub sample_every: Option<NonZeroU64>,
 }
 
 impl Options {
@@ -59,6 +67,7 @@ impl Options {
     pub fn new(mind_url: impl Into<String>) -> Self {
         Self {
             mind_url: mind_url.into(),
+            line: None,
             world_id: None,
             token: None,
             ca_cert: None,
@@ -79,6 +88,8 @@ impl Options {
             trace: None,
             trace_minds: false,
             timer: None,
+            sampler: None,
+            sample_every: None,
         }
     }
 }
@@ -102,6 +113,12 @@ pub enum RunError {
     /// The timer failed.
     #[error("cannot write the timings: {0}")]
     Timer(io::Error),
+    /// The sampler failed.
+    #[error("cannot write the samples: {0}")]
+    Samples(io::Error),
+    /// The condition that ends the run names an emotion that its agent lacks.
+    #[error("cannot run until that condition holds: {0}")]
+    Until(String),
     /// The save could not be made or kept.
     #[error("the world was not saved: {0}")]
     Save(io::Error),

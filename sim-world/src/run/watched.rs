@@ -89,7 +89,7 @@ impl Run {
         }
         let (tick, time) = self.now();
         self.connection.real_time(&mut self.layer, &mut self.game, tick, time)?;
-        self.game.check()
+        self.observe()
     }
 
     fn click(&mut self, viewer: &Viewer, name: &str, at: [f64; 2]) {

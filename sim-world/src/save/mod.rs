@@ -7,9 +7,9 @@ mod outline;
 #[cfg(test)]
 mod tests;
 
-use crate::Scenario;
 use crate::game::{Game, Layer};
 use crate::world::{Misfit, State};
+use crate::{Edit, Scenario, ScenarioError};
 use body_client::SaveError;
 use body_client::seal::Seal;
 use outline::Outline;
@@ -44,6 +44,8 @@ struct Heading {
     /// The kind and number of its crowd.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     crowd: Option<(String, usize)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<Edit>,
 }
 
 /// Why a save cannot be loaded.
@@ -75,19 +77,23 @@ pub enum LoadError {
 }
 
 impl Save {
-    /// Reads what [`Options::save`](crate::Options::save) was given. A crowd has the size that it had then.
+    /// Reads what [`Options::save`](crate::Options::save) was given. A crowd has the size that it had then,
+    /// and the edits that it ran with hold, unless the scenario has its own of the same key.
     pub fn read(scenario: &Scenario, bytes: &[u8]) -> Result<Self, LoadError> {
         let [heading, state, game, layer, minds] = SEAL.open(bytes)?;
-        let (heading, model): (Heading, _) = (decode(heading)?, &scenario.model);
-        if heading.scenario != model.name {
-            return Err(LoadError::OtherScenario { saved: heading.scenario, given: model.name.clone() });
+        let heading: Heading = decode(heading)?;
+        if heading.scenario != scenario.model.name {
+            return Err(LoadError::OtherScenario { saved: heading.scenario, given: scenario.model.name.clone() });
         }
+        let changed = |error: ScenarioError| LoadError::Changed(error.to_string());
+        let (is_sized, scenario) = (scenario.is_sized(), scenario.after_edits(&heading.edits).map_err(changed)?);
+        let model = &scenario.model;
         let model = match (heading.crowd, model.crowd) {
             (Some((of, saved)), Some(crowd)) if saved != crowd.count => {
-                if scenario.is_sized {
+                if is_sized {
                     return Err(LoadError::OtherCrowd { saved, given: crowd.count });
                 }
-                scenario.with_crowd(&of, saved).map_err(|error| LoadError::Changed(error.to_string()))?.model
+                scenario.with_crowd(&of, saved).map_err(changed)?.model
             }
             _ => model.clone(),
         };
@@ -110,7 +116,8 @@ impl Save {
 pub(crate) fn write(game: &Game, layer: &Layer, minds: &[u8], birth: Birth) -> io::Result<Vec<u8>> {
     let model = &game.world.model;
     let crowd = model.crowd.map(|crowd| (model.kinds[crowd.kind].name.clone(), crowd.count));
-    let heading = Heading { scenario: model.name.clone(), outline: Outline::of(model), birth, crowd };
+    let (scenario, edits) = (model.name.clone(), model.edits.clone());
+    let heading = Heading { scenario, outline: Outline::of(model), birth, crowd, edits };
     let layer = layer.save().map_err(io::Error::other)?;
     Ok(SEAL.wrap(&[&encode(&heading)?, &encode(&game.world.state)?, &encode(&game.save())?, &layer, minds]))
 }

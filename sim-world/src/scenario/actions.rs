@@ -25,11 +25,14 @@ const SENSES: [(&str, Sense); 5] = [
     ("common", Sense::Common),
 ];
 
+pub(super) fn standard() -> DeTable<'static> {
+    DeTable::parse(include_str!("standard.toml")).expect("the standard actions are TOML").into_inner()
+}
+
 /// The world's own actions, then the standard ones, so that a search by name finds the world's first.
 pub(super) fn read_actions(root: &Table, model: &mut Model) {
-    let standard = DeTable::parse(include_str!("standard.toml")).expect("the standard actions are TOML");
-    let none = Mistakes::default();
-    let standard = Table::new(standard.get_ref(), 0..0, &none);
+    let (standard, none) = (standard(), Mistakes::default());
+    let standard = Table::new(&standard, 0..0, &none);
     for item in root.entries("actions").into_iter().chain(standard.items()) {
         if let Some(table) = item.table(&ACTION_KEYS) {
             let action = action(item.key_as_name(), &table, model);
@@ -50,7 +53,7 @@ fn action(name: &str, table: &Table, model: &mut Model) -> Action {
         agent: Some(bodies(model)),
         target: if let Takes::Class(class) = takes { Some(model.kinds_of(class)) } else { None },
         tool: tool.map(|class| model.kinds_of(class)),
-        it: None,
+        ..Scope::default()
     };
     let motion = motion(table, takes);
     let mut channels: Vec<String> = table.list("channels").into_iter().filter_map(Item::name).map(Into::into).collect();

@@ -3,16 +3,19 @@
 mod actions;
 mod cast;
 mod crowd;
+mod edit;
 mod kinds;
 mod manifest;
 pub(crate) mod model;
 mod orders;
 pub(crate) mod phrase;
-mod reader;
+pub(crate) mod reader;
 mod roles;
 mod setting;
 #[cfg(test)]
 mod tests;
+
+pub use edit::Edit;
 
 use crate::RunError;
 use crate::game::Game;
@@ -22,10 +25,12 @@ use codespan_reporting::diagnostic::{Diagnostic, Label};
 use codespan_reporting::files::SimpleFile;
 use codespan_reporting::term;
 use model::Model;
+use phrase::{Phrase, Scope};
 use reader::{Complaint, Mistakes, Table};
 use std::ops::Range;
 use std::sync::Arc;
-use toml::de::DeTable;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 /// The only version of the format so far.
 const VERSION: i32 = 1;
@@ -42,10 +47,17 @@ const KEYS: [&str; 20] = [
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub(crate) model: Arc<Model>,
-    /// The file's name and text, to be read again for a crowd of another size.
+    /// The file's name and text, to be read again with other changes.
     source: Arc<(String, String)>,
-    /// Whether the size of its crowd was asked for, so that a save may not bring its own.
-    pub(crate) is_sized: bool,
+    changes: Changes,
+}
+
+/// What a run asks for beside the file.
+#[derive(Clone, Debug, Default)]
+struct Changes {
+    edits: Vec<Edit>,
+    crowd: Option<usize>,
+    until: Option<String>,
 }
 
 /// Every mistake in a `world.toml`, each with its line and cause. Ready to print.
@@ -61,7 +73,46 @@ impl Scenario {
             let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
             ScenarioError(format!("error: {file}:{line}: this is not UTF-8 text; save the file as UTF-8"))
         })?;
-        Self::read(name, Arc::new((file.to_owned(), text.to_owned())), None)
+        Self::read(name, Arc::new((file.to_owned(), text.to_owned())), Changes::default())
+    }
+
+    /// The same scenario, as if its file had these values. Of two edits of one key, the later holds.
+    pub fn with_edits(&self, edits: &[Edit]) -> Result<Self, ScenarioError> {
+        self.edited(&self.changes.edits, edits)
+    }
+
+    /// The same scenario with a save's edits before its own.
+    pub(crate) fn after_edits(&self, earlier: &[Edit]) -> Result<Self, ScenarioError> {
+        self.edited(earlier, &self.changes.edits)
+    }
+
+    fn edited(&self, earlier: &[Edit], later: &[Edit]) -> Result<Self, ScenarioError> {
+        let mut edits: Vec<Edit> = Vec::new();
+        for edit in earlier.iter().chain(later) {
+            edits.retain(|other| other.key() != edit.key());
+            edits.push(edit.clone());
+        }
+        if edits == self.changes.edits {
+            Ok(self.clone())
+        } else {
+            self.with(Changes { edits, ..self.changes.clone() })
+        }
+    }
+
+    /// The same scenario, whose runs end once this holds. It is a condition as in `world.toml`, which may also read the
+    /// emotions of named agents: `rex.fear > 0.8`.
+    pub fn until(&self, condition: &str) -> Result<Self, ScenarioError> {
+        self.with(Changes { until: Some(condition.to_owned()), ..self.changes.clone() })
+    }
+
+    /// Whether a run can end by itself.
+    pub fn ends(&self) -> bool {
+        self.model.ends || self.changes.until.is_some()
+    }
+
+    /// Whether the size of its crowd was asked for, so that a save may not bring its own.
+    pub(crate) fn is_sized(&self) -> bool {
+        self.changes.crowd.is_some() || self.changes.edits.iter().any(|edit| edit.key() == "crowd.count")
     }
 
     /// The same scenario with `count` bodies of the kind `of` in its `crowd`, in a world of the same density.
@@ -73,24 +124,40 @@ impl Scenario {
             Some((_, most)) if !(1..=most).contains(&count) => {
                 format!("the crowd of `{name}` can number from 1 to {most}, not {count}")
             }
-            Some(_) => return Self::read(name, self.source.clone(), Some(count)),
+            Some(_) => return self.with(Changes { crowd: Some(count), ..self.changes.clone() }),
         };
         Err(ScenarioError(refusal))
     }
 
-    fn read(name: &str, source: Arc<(String, String)>, crowd: Option<usize>) -> Result<Self, ScenarioError> {
+    fn with(&self, changes: Changes) -> Result<Self, ScenarioError> {
+        Self::read(&self.model.name, self.source.clone(), changes)
+    }
+
+    fn read(name: &str, source: Arc<(String, String)>, changes: Changes) -> Result<Self, ScenarioError> {
         let ((file, text), mistakes) = (&*source, Mistakes::default());
-        let mut model = Model { name: name.to_owned(), ..Model::default() };
+        let mut model = Model { name: name.to_owned(), edits: changes.edits.clone(), ..Model::default() };
         match DeTable::parse(text) {
-            Ok(root) => read(Table::new(root.get_ref(), 0..0, &mistakes), crowd, &mut model),
+            Ok(root) => {
+                let mut root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
+                for (at, edit) in placed(text, &changes.edits) {
+                    edit::apply(&mut root, edit, at).unwrap_or_else(|complaint| mistakes.note(at..at, complaint));
+                }
+                let root = root.get_ref().as_table().expect("no key is empty, so the root stays a table");
+                read(Table::new(root, 0..0, &mistakes), changes.crowd, &mut model);
+            }
             Err(error) => mistakes.note(error.span().unwrap_or(0..0), syntax(text, &error)),
         }
-        match mistakes.0.into_inner() {
-            mistakes if mistakes.is_empty() => {
-                Ok(Self { model: Arc::new(model), source: source.clone(), is_sized: crowd.is_some() })
-            }
-            mistakes => Err(ScenarioError(render(file, text, mistakes))),
+        let mistakes = mistakes.0.into_inner();
+        if !mistakes.is_empty() {
+            return Err(ScenarioError(render(file, text, &changes.edits, mistakes)));
         }
+        if let Some(text) = &changes.until {
+            let scope = Scope { emotions: true, ..Scope::default() };
+            let until = Phrase::parse(text, &scope, &mut model, Phrase::condition);
+            model.until =
+                until.map_err(|complaint| ScenarioError(format!("cannot run until `{text}`: {complaint}")))?;
+        }
+        Ok(Self { model: Arc::new(model), source, changes })
     }
 
     /// What each kind of body can do and perceive.
@@ -168,16 +235,32 @@ fn syntax(text: &str, error: &toml::de::Error) -> Complaint {
     }
 }
 
-fn render(file: &str, text: &str, mut mistakes: Vec<(Range<usize>, Complaint)>) -> String {
+/// Each edit with its first position, which is past the end of the file.
+fn placed<'a>(text: &str, edits: &'a [Edit]) -> impl Iterator<Item = (usize, &'a Edit)> + use<'a> {
+    edits.iter().scan(text.len() + 1, |next, edit| Some((std::mem::replace(next, *next + edit.width()), edit)))
+}
+
+fn render(file: &str, text: &str, edits: &[Edit], mut mistakes: Vec<(Range<usize>, Complaint)>) -> String {
+    let edit_at = |position| placed(text, edits).take_while(|(at, _)| *at <= position).last().map(|(_, edit)| edit);
+    // The file was right without the edits, so their own mistakes explain any in it.
+    if mistakes.iter().any(|(span, _)| span.start > text.len()) {
+        mistakes.retain(|(span, _)| span.start > text.len());
+    }
     mistakes.sort_by_key(|(span, _)| span.start);
     mistakes.dedup();
     let source = SimpleFile::new(file, text);
     let mut out = String::new();
-    for (span, Complaint { message, hint }) in mistakes.iter().take(MOST_MISTAKES) {
+    for (span, complaint) in mistakes.iter().take(MOST_MISTAKES) {
+        if let Some(edit) = edit_at(span.start) {
+            out += &format!("error: cannot set `{edit}`: {complaint}\n");
+            continue;
+        }
+        let Complaint { message, hint } = complaint;
+        let notes = hint.iter().map(|hint| format!("hint: {hint}"));
         let diagnostic = Diagnostic::error()
             .with_message(message)
             .with_label(Label::primary((), span.clone()))
-            .with_notes(hint.iter().map(|hint| format!("hint: {hint}")).collect());
+            .with_notes(notes.chain(edits.iter().map(|edit| format!("with `{edit}`"))).collect());
         if term::emit_to_string(&mut out, &term::Config::default(), &source, &diagnostic).is_err() {
             out += &format!("error: {file}: {message}\n");
         }

@@ -1,5 +1,6 @@
 //! A checked `world.toml`. Every name in it has become a position in one of the model's lists.
 
+use super::Edit;
 use super::phrase::{Condition, Effect, Template};
 use crate::space::{Barrier, Shape};
 use body_client::{ActionKind, Term};
@@ -27,6 +28,10 @@ pub(crate) struct Model {
     pub tick_rate: u32,
     /// Whether the run is over once every given goal has ended.
     pub ends: bool,
+    /// The run ends once this holds, unless it is empty.
+    pub until: Condition,
+    /// What was changed in the file before it was read.
+    pub edits: Vec<Edit>,
     pub day: Option<Day>,
     /// The world's own.
     pub values: Vec<Value>,

@@ -20,6 +20,8 @@ pub(crate) enum Quantity {
     Number(f64),
     /// The world's if nobody's.
     Value(Option<Who>, Word),
+    /// Of the agent with this name.
+    Emotion(Word, Word),
     X(Who),
     Y(Who),
     Count(ClassId),
@@ -34,6 +36,14 @@ pub(crate) struct Comparison {
     pub left: Quantity,
     pub accepts: fn(Ordering) -> bool,
     pub right: Quantity,
+}
+
+impl Comparison {
+    /// It does not if a side has no value.
+    pub fn holds(&self, measure: impl Fn(Quantity) -> Option<f64>) -> bool {
+        let sides = measure(self.left).zip(measure(self.right));
+        sides.and_then(|(left, right)| left.partial_cmp(&right)).is_some_and(self.accepts)
+    }
 }
 
 /// All of these hold.
@@ -86,6 +96,8 @@ pub(super) struct Scope {
     pub target: Option<Vec<KindId>>,
     pub tool: Option<Vec<KindId>>,
     pub it: Option<Vec<KindId>>,
+    /// Whether what is no value of a named agent is taken for an emotion.
+    pub emotions: bool,
 }
 
 type Parsed<T> = Result<T, Complaint>;
@@ -287,10 +299,13 @@ impl<'a> Phrase<'a> {
         let (who, kinds) = self.who()?;
         let name = self.value_name()?;
         let values = kinds.iter().flat_map(|&kind| &self.model.kinds[kind].values);
-        find("value", name, values.map(|value| self.model.words[value.name].as_str()).chain(THING_VALUES))?;
-        Ok(match name {
-            "x" => Quantity::X(who),
-            "y" => Quantity::Y(who),
+        let found = find("value", name, values.map(|value| self.model.words[value.name].as_str()).chain(THING_VALUES));
+        let feels = self.scope.emotions && kinds.iter().all(|&kind| self.model.kinds[kind].body.is_some());
+        Ok(match (found, who, name) {
+            (Err(_), Who::Named(agent), _) if feels => Quantity::Emotion(agent, self.model.word(name)),
+            (Err(complaint), ..) => return Err(complaint),
+            (.., "x") => Quantity::X(who),
+            (.., "y") => Quantity::Y(who),
             _ => Quantity::Value(Some(who), self.model.word(name)),
         })
     }
@@ -313,7 +328,7 @@ impl<'a> Phrase<'a> {
             return Err(self.expected("a role such as `Target`, or a name"));
         }
         let name = self.word();
-        let Scope { agent, target, tool, it } = self.scope;
+        let Scope { agent, target, tool, it, .. } = self.scope;
         let roles = [
             ("Self", Who::Agent, agent),
             ("Target", Who::Target, target),

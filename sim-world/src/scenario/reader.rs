@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 use std::cell::RefCell;
+use std::fmt;
 use std::ops::{Range, RangeInclusive};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -11,7 +12,7 @@ pub(super) const HUGE: f64 = 1e9;
 
 /// A cause, and perhaps a way forward.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Complaint {
+pub(crate) struct Complaint {
     pub message: String,
     pub hint: Option<String>,
 }
@@ -37,6 +38,13 @@ impl Complaint {
             Some(_) => format!("choose from `{}`", known.join("`, `")),
         };
         Self::new(format!("unknown {what} `{name}`")).hint(hint)
+    }
+}
+
+impl fmt::Display for Complaint {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(out, "\nhint: {hint}"))
     }
 }
 

@@ -35,8 +35,8 @@ impl World {
         }?)
     }
 
-    /// `None` for the value of a thing that is gone or lacks it.
-    pub(super) fn measure(&self, quantity: Quantity, roles: &Roles) -> Option<f64> {
+    /// `None` for the value of a thing that is gone or lacks it, and for an emotion, of which a world knows nothing.
+    pub fn measure(&self, quantity: Quantity, roles: &Roles) -> Option<f64> {
         Some(match quantity {
             Quantity::Number(number) => number,
             Quantity::Value(None, name) => self.state.values[slot(&self.model.values, name)?],
@@ -54,6 +54,7 @@ impl World {
             Quantity::Distance => {
                 self.get(roles.agent?)?.at.distance(self.position(self.get(roles.target.or(roles.it)?)?))
             }
+            Quantity::Emotion(..) => return None,
             Quantity::Time => self.seconds(),
             Quantity::Hour => self.clock()?.hour,
             Quantity::Day => self.clock()?.day as f64,
@@ -61,10 +62,7 @@ impl World {
     }
 
     pub fn holds(&self, condition: &[Comparison], roles: &Roles) -> bool {
-        condition.iter().all(|Comparison { left, accepts, right }| {
-            let sides = self.measure(*left, roles).zip(self.measure(*right, roles));
-            sides.and_then(|(left, right)| left.partial_cmp(&right)).is_some_and(accepts)
-        })
+        condition.iter().all(|comparison| comparison.holds(|quantity| self.measure(quantity, roles)))
     }
 
     /// In order. One that speaks of a thing that is gone is skipped.

@@ -188,6 +188,16 @@ impl World {
         self.state.things.len()
     }
 
+    /// How many there are of each kind.
+    pub fn counts(&self) -> &[usize] {
+        &self.counts
+    }
+
+    /// The world's own, in the order of the model's.
+    pub fn values(&self) -> &[f64] {
+        &self.state.values
+    }
+
     pub fn in_slot(&self, slot: usize) -> Option<&Thing> {
         self.state.things.get(slot)
     }
@@ -202,7 +212,7 @@ impl World {
     }
 
     /// What is carried is where its carrier is.
-    fn position(&self, thing: &Thing) -> DVec2 {
+    pub fn position(&self, thing: &Thing) -> DVec2 {
         thing.carrier().and_then(|carrier| self.get(carrier)).unwrap_or(thing).at
     }
 

@@ -1,0 +1,16 @@
+//! Cells of CSV that a spreadsheet shows as they are.
+
+use std::borrow::Cow;
+
+/// A spreadsheet takes text that begins like a formula for one, unless an apostrophe stands before it.
+pub fn text(cell: &str) -> Cow<'_, str> {
+    let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && !cell.parse().is_ok_and(f64::is_finite);
+    if is_formula { format!("'{cell}").into() } else { cell.into() }
+}
+
+#[cfg(test)]
+#[test]
+fn only_what_would_be_a_formula_gets_an_apostrophe() {
+    let cells = ["=1+1", "@a", "-hungry", "+see(X)", "-inf", "-0.5", "+2", "timid", ""];
+    assert_eq!(cells.map(text), ["'=1+1", "'@a", "'-hungry", "'+see(X)", "'-inf", "-0.5", "+2", "timid", ""]);
+}

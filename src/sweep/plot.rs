@@ -1,0 +1,217 @@
+//! Draws figures of a sweep: for each, its mean over the seeds and one standard deviation to either side.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+
+use super::plan::{Choice, Plan};
+use super::table::Table;
+
+/// Okabe and Ito's, which the colour-blind can tell apart.
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+];
+const FONT: &str = "sans-serif";
+const CHART: (u32, u32) = (720, 460);
+/// With more runs than this, they are not drawn one by one.
+const MOST_DOTS: usize = 3000;
+
+type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+
+/// What goes from left to right.
+enum Across {
+    Time,
+    Numbers {
+        axis: usize,
+        values: Vec<f64>,
+    },
+    /// They stand at 0, 1, 2 and so on. With no axis there is one, which is empty.
+    Names {
+        axis: Option<usize>,
+        names: Vec<String>,
+    },
+}
+
+impl Across {
+    fn of(plan: &Plan) -> Across {
+        if plan.sample_every.is_some() {
+            return Across::Time;
+        }
+        let Some(axis) = plan.axes.iter().position(|axis| axis.len() > 1) else {
+            return Across::Names { axis: None, names: vec![String::new()] };
+        };
+        let names: Vec<String> = plan.axes[axis].iter().map(Choice::value).collect();
+        match names.iter().map(|name| name.parse().ok().filter(|it: &f64| it.is_finite())).collect() {
+            Some(values) => Across::Numbers { axis, values },
+            None => Across::Names { axis: Some(axis), names },
+        }
+    }
+
+    fn axis(&self) -> Option<usize> {
+        match *self {
+            Across::Time => None,
+            Across::Numbers { axis, .. } => Some(axis),
+            Across::Names { axis, .. } => axis,
+        }
+    }
+}
+
+/// One figure, for one combination of the keys that do not go across.
+struct Series {
+    label: String,
+    /// Each run's, from left to right.
+    dots: Vec<(f64, f64)>,
+}
+
+impl Series {
+    /// At each place, the mean and the standard deviation of the sample.
+    fn spread(&self) -> Vec<(f64, f64, f64)> {
+        let at_one_place = |dots: &[(f64, f64)]| {
+            let count = dots.len() as f64;
+            let mean = dots.iter().map(|dot| dot.1).sum::<f64>() / count;
+            let squares: f64 = dots.iter().map(|dot| (dot.1 - mean).powi(2)).sum();
+            (dots[0].0, mean, (squares / (count - 1.0).max(1.0)).sqrt())
+        };
+        self.dots.chunk_by(|one, next| one.0 == next.0).map(at_one_place).collect()
+    }
+}
+
+fn gather(table: &Table, figures: &[String], across: &Across) -> Result<Vec<Series>> {
+    let (plan, seconds) = (&table.plan, table.place("seconds").unwrap_or_default());
+    let others: Vec<usize> =
+        (0..plan.axes.len()).filter(|&it| plan.axes[it].len() > 1 && Some(it) != across.axis()).collect();
+    let mut all = Vec::new();
+    for figure in figures {
+        let place = table.place(figure).with_context(|| format!("cannot plot `{figure}`: no run has it"))?;
+        let mut dots = BTreeMap::<Vec<usize>, Vec<(f64, f64)>>::new();
+        for (run, line) in table.lines() {
+            let positions = plan.positions(run);
+            let x = match across {
+                Across::Time => line.get(seconds),
+                Across::Numbers { axis, values } => Some(values[positions[*axis]]),
+                Across::Names { axis, .. } => Some(axis.map_or(0, |axis| positions[axis]) as f64),
+            };
+            dots.entry(others.iter().map(|&axis| positions[axis]).collect())
+                .or_default()
+                .extend(x.zip(line.get(place)));
+        }
+        for (positions, mut dots) in dots {
+            dots.sort_by(|one, other| one.0.total_cmp(&other.0));
+            let choices = others.iter().zip(positions).map(|(&axis, at)| &plan.axes[axis][at]);
+            let choices = choices.map(|choice| format!("{} = {}", choice.key(), choice.value()));
+            let parts: Vec<String> = (figures.len() > 1).then(|| figure.clone()).into_iter().chain(choices).collect();
+            all.push(Series { label: parts.join(", "), dots });
+        }
+    }
+    ensure!(all.iter().any(|series| !series.dots.is_empty()), "there is nothing to plot");
+    Ok(all)
+}
+
+/// From the least to the greatest, with a margin.
+fn extent(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
+    let (low, high) = (values.clone().fold(f64::INFINITY, f64::min), values.fold(f64::NEG_INFINITY, f64::max));
+    // Values that differ only by rounding count as one.
+    let margin = if high - low > high.abs() * 1e-6 { (high - low) * 0.05 } else { (high.abs() * 0.05).max(0.5) };
+    low - margin..high + margin
+}
+
+fn number(value: &f64) -> String {
+    ((value * 1e9).round() / 1e9 + 0.0).to_string()
+}
+
+/// As SVG.
+pub fn draw(table: &Table, figures: &[String]) -> Result<String> {
+    let (plan, across) = (&table.plan, Across::of(&table.plan));
+    let mut all = gather(table, figures, &across)?;
+    let mut xs = extent(all.iter().flat_map(|series| &series.dots).map(|dot| dot.0));
+    if let Across::Names { names, .. } = &across {
+        xs = -0.5..names.len() as f64 - 0.5;
+        // Side by side, so that no bar hides another.
+        let count = all.len() as f64;
+        for (nth, series) in all.iter_mut().enumerate() {
+            series.dots.iter_mut().for_each(|dot| dot.0 += ((nth as f64 + 0.5) / count - 0.5) * 0.6);
+        }
+    }
+    let has_dots = !matches!(across, Across::Time) && all.iter().map(|it| it.dots.len()).sum::<usize>() <= MOST_DOTS;
+    let edges = all.iter().flat_map(Series::spread).flat_map(|(_, mean, spread)| [mean - spread, mean + spread]);
+    let dots = all.iter().flat_map(|series| &series.dots).filter(|_| has_dots).map(|dot| dot.1);
+    let ys = extent(edges.chain(dots).collect::<Vec<_>>().into_iter());
+
+    let (mut svg, labels) = (String::new(), all.iter().filter(|series| !series.label.is_empty()).count() as u32);
+    let page = SVGBackend::with_string(&mut svg, (CHART.0, CHART.1 + 20 * labels)).into_drawing_area();
+    page.fill(&WHITE)?;
+    let (top, legend) = page.split_vertically(CHART.1);
+    let caption = match plan.seeds {
+        1 => "One seed".to_owned(),
+        seeds => format!("Mean and standard deviation over {seeds} seeds"),
+    };
+    let mut builder = ChartBuilder::on(&top);
+    builder.caption(caption, (FONT, 18)).margin(14).x_label_area_size(48).y_label_area_size(70);
+    let mut chart = builder.build_cartesian_2d(xs, ys)?;
+    draw_axes(&mut chart, plan, &across, figures)?;
+    for (nth, series) in all.iter().enumerate() {
+        let colour = COLOURS.get(nth).map_or_else(|| Palette99::pick(nth).to_rgba(), Color::to_rgba);
+        let dots = series.dots.iter().filter(|_| has_dots);
+        chart.draw_series(dots.map(|&dot| Circle::new(dot, 2, colour.mix(0.25).filled())))?;
+        draw_spread(&mut chart, &series.spread(), &across, colour)?;
+        if labels > 0 {
+            let y = 20 * nth as i32;
+            legend.draw(&Rectangle::new([(84, y + 3), (108, y + 8)], colour.filled()))?;
+            legend.draw(&Text::new(series.label.as_str(), (116, y), (FONT, 16)))?;
+        }
+    }
+    page.present()?;
+    drop((chart, top, legend, page));
+    Ok(svg)
+}
+
+fn draw_axes(chart: &mut Chart, plan: &Plan, across: &Across, figures: &[String]) -> Result<()> {
+    let name = |x: &f64| match across {
+        Across::Names { names, .. } if x.fract() == 0.0 => names.get(*x as usize).cloned().unwrap_or_default(),
+        Across::Names { .. } => String::new(),
+        _ => number(x),
+    };
+    let key = across.axis().map(|axis| plan.axes[axis][0].key());
+    let mut mesh = chart.configure_mesh();
+    if let Across::Names { names, .. } = across {
+        mesh.x_labels(names.len() + 1).disable_x_mesh();
+    }
+    mesh.x_desc(if let Across::Time = across { "seconds" } else { key.unwrap_or_default() });
+    mesh.y_desc(if let [figure] = figures { figure } else { "" });
+    mesh.x_label_formatter(&name).y_label_formatter(&number).max_light_lines(0).bold_line_style(BLACK.mix(0.08));
+    Ok(mesh.label_style((FONT, 15)).axis_desc_style((FONT, 17)).draw()?)
+}
+
+/// Names have no order and nothing between them, so they get bars, and numbers a line in a band.
+fn draw_spread(chart: &mut Chart, spread: &[(f64, f64, f64)], across: &Across, colour: RGBAColor) -> Result<()> {
+    let means = spread.iter().map(|&(x, mean, _)| (x, mean));
+    if matches!(across, Across::Names { .. }) || spread.len() == 1 {
+        let style = colour.filled().stroke_width(2);
+        let bar = |&(x, mean, by): &(f64, f64, f64)| ErrorBar::new_vertical(x, mean - by, mean, mean + by, style, 9);
+        chart.draw_series(spread.iter().map(bar))?;
+        return Ok(());
+    }
+    let edge = |side: f64| spread.iter().map(move |&(x, mean, by)| (x, mean + side * by));
+    let band: Vec<_> = edge(1.0).chain(edge(-1.0).rev()).collect();
+    chart.draw_series([Polygon::new(band, colour.mix(0.15))])?;
+    chart.draw_series([PathElement::new(means.clone().collect::<Vec<_>>(), colour.stroke_width(2))])?;
+    let marks = means.filter(|_| !matches!(across, Across::Time));
+    chart.draw_series(marks.map(|mean| Circle::new(mean, 4, colour.filled())))?;
+    Ok(())
+}
+
+#[cfg(test)]
+#[test]
+fn the_spread_is_the_standard_deviation_of_the_sample_at_each_place() {
+    let dots = vec![(1.0, 2.0), (1.0, 4.0), (1.0, 6.0), (2.0, 5.0)];
+    assert_eq!(Series { label: String::new(), dots }.spread(), [(1.0, 4.0, 2.0), (2.0, 5.0, 0.0)]);
+}
