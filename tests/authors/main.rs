@@ -6,5 +6,6 @@ mod common;
 mod check;
 mod editor;
 mod lsp;
+mod manual;
 mod new;
 mod stories;
