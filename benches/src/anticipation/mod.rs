@@ -1,4 +1,7 @@
 //! What anticipation gains between two actions, and what it costs the minds.
+//!
+//! Hand-overs are read from a trace of 2,400 ticks. In lockstep none of them may lose a tick, or the section fails. CPU
+//! time is that of the whole server process, and in lockstep the best of five.
 
 mod hand_overs;
 mod play;

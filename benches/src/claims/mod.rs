@@ -1,4 +1,12 @@
 //! Whether claims, tokens and joint behaviors cost ten times as much in a world that is ten times as large.
+//!
+//! People stroll for 1 to 100 ticks, walk to a thing or a partner for 10 to 50, and use it or talk for 20 to 100. In
+//! `town`, a block has 100 objects of one slot, and each person perceives three blocks with their distances.
+//!
+//! A figure is the best of five rounds of 300 ticks after one that warms up. It counts the bodies' bookkeeping, but not
+//! spawning. A row fails if a slot is held too often, if somebody uses a thing that they do not hold or is stopped
+//! while they hold it, or if partners do not begin to talk in the same frame. Unless it was cut short, the larger world
+//! must have 8 to 12.5 times the grants of the smaller.
 
 pub mod game;
 pub mod shape;

@@ -1,4 +1,8 @@
 //! What parked minds cost: in the ticks of the others, in bytes, and as they go and come back.
+//!
+//! Times include the layer's work, and are the best of five rounds. Sizes are those of the four villagers after every
+//! 400 ticks of two days. The 100 who are unparked come from 25 runs with different seeds, at 14:00, with the percepts
+//! that they had. Parking is the frame that parks them again, divided by 100.
 
 mod crowd;
 mod game;

@@ -1,4 +1,7 @@
 //! The total-order problems of the 2020 International Planning Competition, beside the planner that won that track.
+//!
+//! Problems are taken by file name. `--quick` gives 2 s for each of the first two. HyperTensioN runs with `typredicate
+//! pullup dejavu`, as it did in the competition.
 
 mod hddl;
 mod peers;

@@ -1,4 +1,12 @@
 //! One decision structure on Mindwire, two behavior tree libraries and plain Rust; what idle agents cost; and scores.
+//!
+//! A figure is the CPU time of the best of five rounds of eight ticks, or for idle agents of nine rounds of 200. After
+//! each round, all sides must have started as many actions, and have the same checksum over every agent's action at
+//! every tick. Memory is the growth of a process's peak, frames and changes included.
+//!
+//! bonsai-bt has `Select` and `Sequence` with `memory(false)`, which clone each child that they enter. BehaviorTree.CPP
+//! has `ReactiveFallback` and `ReactiveSequence`, with conditions that read through a raw pointer and have no ports.
+//! Its trees are what needs 4 GB.
 
 mod bonsai;
 mod btcpp;

@@ -1,4 +1,12 @@
 //! Eight scored options on Mindwire, on big-brain and in plain Rust.
+//!
+//! A need has 128 levels, and a change flips one bit of one level. For Mindwire that is one percept that goes and one
+//! that comes. A figure is the best of five rounds of 30 ticks.
+//!
+//! big-brain runs one `App::update` in a tick: eight scorer systems, the thinkers with the `Highest` picker, and eight
+//! action systems. Bevy has `MinimalPlugins`, and is built with thin LTO and without debug tracing. big-brain takes
+//! three updates to switch, and defers thinkers once they have taken 10 ms, so after each round it runs on, untimed,
+//! until it has caught up.
 
 use std::path::Path;
 use std::process::Command;

@@ -1,4 +1,9 @@
 //! AgentSpeak programs on Mindwire and on Jason: their CPU time, and the memory of an agent.
+//!
+//! A time is the best of three, and `exec` may use every core. The ordinary programs: `blocks` rebuilds towers,
+//! `cleaner` sweeps a grid, `contracts` is a contract net, `dialogue` asks and tells, `lists` has loops, lists and
+//! strings, `queens` backtracks with rules, `recovery` retries with `-!` plans, and `routes` searches a graph with
+//! recursive rules.
 
 mod jason;
 mod workload;

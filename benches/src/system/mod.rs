@@ -1,4 +1,12 @@
 //! The whole system: scenarios, with mind and world as two processes and gRPC between them.
+//!
+//! Times are the best of three runs. Ticks come from `--timings`, after 60 that do not count. Peak memory is resident,
+//! over the whole run, with the programs' code. Of the shares, `world` is all that `sim-world` does but wait, `mind` is
+//! the server's `mindwire_frame_seconds`, and `wire` is the rest: gRPC, the kernel and waking threads. Checkpoints go
+//! to the default SQLite store every 5 s.
+//!
+//! One more dog compares 100,000 with 10,000. One more villager compares 2,400 with 400, who share the village's few
+//! tools.
 
 mod cost;
 mod obstacles;

@@ -1,4 +1,6 @@
 //! Walkers who cross a world of many obstacles, and one of ten times as many on ten times the ground.
+//!
+//! A figure is the CPU time of the world alone over 900 ticks. All walkers set out in the same tick.
 
 use std::fs;
 use std::time::Duration;

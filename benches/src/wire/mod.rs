@@ -1,4 +1,11 @@
 //! body-client and a real mind-server beside bare tonic. Each side has a server process, and its client in this one.
+//!
+//! Both servers use tokio's threaded runtime, and both clients `TCP_NODELAY`. In a round trip, our frame has a sense
+//! event and a report, and its answer starts an action. tonic's are empty. The client's runtime has one thread, as in a
+//! headless `sim-world`, or else a thread for I/O, as with `lockstep_blocking`.
+//!
+//! A rate is the best of seven rounds of 200 frames. A percept is added in one frame and removed in the next. An event
+//! that a plan writes runs `+spot(O, D, B) <- -+see(O, D, B)`.
 
 pub mod bare;
 mod ours;
