@@ -132,7 +132,7 @@ def test_a_recording_is_scrubbed_backwards(start, inspect, tmp_path):
     scrubber = page.page.get_by_role("slider")
     scrubber.fill("550")
     page.expect_tick(550)
-    page.agents.filter(has_text="ulf").click()
+    page.agents.filter(has_text=re.compile("^ulf")).click()
     cut_wood = page.behavior("cut_wood")
     expect(cut_wood.locator(".pill")).to_have_text("execute")
 
