@@ -5,6 +5,7 @@
 mod anticipation;
 mod bench;
 mod claims;
+mod experiments;
 mod lockstep;
 mod lookahead;
 mod page;
@@ -50,6 +51,7 @@ const SECTIONS: &[Section] = &[
     Section { name: "parking", title: "Parking", run: parking::run },
     Section { name: "lookahead", title: "Looking ahead", run: lookahead::run },
     Section { name: "planning", title: "Planning", run: planning::run },
+    Section { name: "experiments", title: "Experiments", run: experiments::run },
 ];
 
 /// Measures Mindwire beside its peers, and prints a Markdown table. See docs/benchmarks.md

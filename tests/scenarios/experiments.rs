@@ -169,7 +169,7 @@ fn a_wrong_sweep_is_refused_before_it_touches_the_table() {
     for (flags, message) in [
         ("--ticks 9 --set bodies.miner.sped=1,2", "did you mean `speed`?"),
         ("--ticks 9 --set bodies.miner.speed=1,2,500", "cannot set `bodies.miner.speed=500`"),
-        ("--ticks 9 --set personalities.keen.fatige.start=0,1", "`fatigue`"),
+        ("--ticks 9 --set personalities.keen.fatige.start=0,1", "did you mean `fatigue.start`?"),
         ("--ticks 9 --set agents.bob.mind=miner,minor", "`miner`"),
         ("--ticks 9 --set tick_rate=5 --set tick_rate=6", "set twice"),
         ("--ticks 9 --plot it.svg --figure ann.lump", "did you mean `ann.lumps`?"),
@@ -196,7 +196,7 @@ fn a_run_that_fails_or_has_faults_is_told_and_the_others_go_on() {
     let sweep = mine.sweep("--set bodies.ghost.mind=nobody,ghost --ticks 40");
     let sweep = sweep.failed_with(&["failed in 1 run, first with bodies.ghost.mind=nobody, seed 1", "`nobody`"]);
     assert_eq!(column(&rows(&sweep.stdout), "ended_by"), ["error", "ticks"]);
-    fs::write(mine.0.path().join("ghost.asl"), "!haunt. +!haunt <- X = Y + 1.").unwrap();
+    fs::write(mine.0.path().join("ghost.asl"), "!haunt. +!haunt <- ?victim(_).").unwrap();
     assert!(mine.sweep("--ticks 40").succeeded().stderr.contains("programs had faults in 1 run"));
 }
 
