@@ -33,7 +33,7 @@ def test_one_wheel_from_git_runs_the_quick_start_on_the_oldest_and_the_newest_py
     assert wheel.name.startswith(f"mindwire-{version}-cp310-abi3-")
     names = zipfile.ZipFile(wheel).namelist()
     assert {"mindwire/py.typed", "mindwire/_native.pyi", "mindwire/v1/messages_pb2.pyi"} <= set(names)
-    assert any(name.endswith("LICENSE-MIT") for name in names)
+    assert {"LICENSE-APACHE", "LICENSE-MIT"} <= {Path(name).name for name in names}
 
     for age, python in [("newest", sys.executable), ("oldest", os.environ["MINDWIRE_OLDEST_PYTHON"])]:
         run(python, "-m", "venv", "--without-pip", age, cwd=tmp_path)

@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import textwrap
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -164,6 +165,12 @@ def test_cargo_fills_the_unity_package_and_each_asset_has_a_meta_file(dotnet, tm
     assert len({re.search(r"^guid: ([0-9a-f]{32})$", meta.read_text(), re.MULTILINE)[1] for meta in metas}) == len(
         metas
     )
+
+
+def test_the_nuget_package_carries_the_licence_texts(dotnet, tmp_path):
+    dotnet("pack", CLIENT / "Mindwire", "--no-build", "--configuration", "Debug", "--output", tmp_path)
+    [package] = tmp_path.glob("*.nupkg")
+    assert {"LICENSE-APACHE", "LICENSE-MIT"} <= set(zipfile.ZipFile(package).namelist())
 
 
 @pytest.fixture
