@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use body_client::{Manifest, Spawn, Term, proto};
 use mind_core::{ActionKind, ActionSpec};
-use mind_tools::{Cast, Setup};
+use mind_tools::{Cast, Lint, Setup};
 
 use crate::process;
 
@@ -30,6 +30,9 @@ pub struct Against {
     /// Internal actions that your own server registers, separated by commas
     #[arg(long, env = "MINDWIRE_INTERNAL_ACTIONS", value_name = "NAMES", value_delimiter = ',')]
     internal_actions: Vec<String>,
+    /// Warnings to turn off, by the names that they show in brackets, separated by commas
+    #[arg(long, env = "MINDWIRE_ALLOW", value_name = "NAMES", value_delimiter = ',')]
+    allow: Vec<Lint>,
 }
 
 impl Against {
@@ -37,6 +40,7 @@ impl Against {
         let mut setup = Setup::new(read_world);
         setup.body = self.body.map(|path| if path.is_dir() { path.join("world.toml") } else { path });
         setup.internal_actions = self.internal_actions;
+        setup.allow = self.allow;
         setup
     }
 }

@@ -129,7 +129,7 @@ function location(value) {
 /** @param {any} value */
 function diagnostic(value) {
   const made = new vscode.Diagnostic(range(value.range), value.message, value.severity - 1);
-  return Object.assign(made, { source: value.source });
+  return Object.assign(made, { source: value.source, code: value.code });
 }
 
 /** @param {any} value */

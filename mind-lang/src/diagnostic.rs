@@ -5,6 +5,7 @@ use std::fmt;
 use codespan_reporting::diagnostic::{Diagnostic as Report, Label};
 use codespan_reporting::term::{self, Chars, Config};
 
+use crate::analysis::Lint;
 use crate::source::{Sources, Span};
 
 /// Whether a mistake stops the program from running.
@@ -27,6 +28,8 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// What to do about it.
     pub hint: Option<String>,
+    /// Its sort, if it is a warning that can be turned off.
+    pub lint: Option<Lint>,
 }
 
 /// A longer line is left out of a message, which it would drown.
@@ -35,12 +38,22 @@ const LONGEST_LINE_SHOWN: usize = 400;
 impl Diagnostic {
     /// An error at a place.
     pub fn error(span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, message: message.into(), span: Some(span), hint: None }
+        Diagnostic { span: Some(span), ..Diagnostic::unplaced(message) }
+    }
+
+    /// An error that has no place.
+    pub fn unplaced(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Error, message: message.into(), span: None, hint: None, lint: None }
     }
 
     /// A warning at a place.
     pub fn warning(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic { severity: Severity::Warning, ..Diagnostic::error(span, message) }
+    }
+
+    /// The same, as a warning of this sort.
+    pub fn named(self, lint: Lint) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, lint: Some(lint), ..self }
     }
 
     /// The same, with a way forward.
@@ -67,7 +80,7 @@ impl Diagnostic {
             Severity::Error => Report::error(),
             Severity::Warning => Report::warning(),
         }
-        .with_message(&self.message);
+        .with_message(self.lint.map_or_else(|| self.message.clone(), |lint| format!("{} [{lint}]", self.message)));
         if let Some(span) = self.span {
             let (text, start) = (sources.text(span.file), span.start as usize);
             let line_start = text.get(..start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);

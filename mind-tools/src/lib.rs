@@ -15,5 +15,6 @@ pub use check::{Cast, Findings, Setup, check};
 pub use exec::{Agents, exec, exec_on};
 pub use lsp::lsp;
 pub use manifest::read_manifest;
+pub use mind_lang::analysis::Lint;
 pub use new::new;
 pub use story::{test, test_strictly};

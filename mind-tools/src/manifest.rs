@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mind_core::{ActionKind, ActionSpec, Manifest};
 use mind_lang::Diagnostics;
-use mind_lang::ir::{Diagnostic, Severity, Sources, decode};
+use mind_lang::ir::{Diagnostic, Sources, decode};
 
 use crate::files;
 use crate::lines::{Parsed, Piece, lines};
@@ -17,12 +17,9 @@ pub fn read_manifest(path: &Path) -> Result<Manifest, Diagnostics> {
     let mut manifest =
         Manifest { kind: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..Manifest::default() };
     let mut sources = Sources::default();
-    let list = read_into(&mut manifest, path, &mut sources).unwrap_or_else(|message| vec![unplaced(message)]);
+    let list =
+        read_into(&mut manifest, path, &mut sources).unwrap_or_else(|message| vec![Diagnostic::unplaced(message)]);
     if list.is_empty() { Ok(manifest) } else { Err(Diagnostics { list, sources }) }
-}
-
-pub(crate) fn unplaced(message: String) -> Diagnostic {
-    Diagnostic { severity: Severity::Error, message, span: None, hint: None }
 }
 
 /// Adds a file to the sources, and gives its number and text.

@@ -8,7 +8,7 @@ mod outline;
 mod place;
 mod symbols;
 
-pub use lint::{Action, Partners, Surroundings};
+pub use lint::{Action, Lint, Partners, Silence, Surroundings};
 pub use outline::{Declaration, Declared};
 pub use place::Place;
 pub use symbols::{Symbol, Typing};
@@ -64,11 +64,6 @@ impl Analysis {
     /// What will probably bite.
     pub fn warnings(&self, surroundings: &Surroundings) -> Vec<Diagnostic> {
         lint::warnings(self, surroundings)
-    }
-
-    /// Whether a comment on its line asks for a warning not to be shown.
-    pub fn is_silenced(&self, warning: &Diagnostic) -> bool {
-        warning.span.is_some_and(|span| lint::is_silenced(self, span))
     }
 
     /// The beliefs that it may tell other agents.

@@ -11,7 +11,7 @@ mod link;
 mod plan;
 mod scope;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::parser::Parser;
 use crate::program::{Code, Program};
 use crate::source::{Sources, Span, decode};
@@ -129,7 +129,7 @@ impl Compiler<'_> {
             Ok(text) => self.file(path, text, None, &mut Vec::new(), read),
             Err(why) => {
                 let message = format!("cannot read {path}: {why}");
-                self.errors.push(Diagnostic { severity: Severity::Error, message, span: None, hint: None });
+                self.errors.push(Diagnostic::unplaced(message));
             }
         }
     }

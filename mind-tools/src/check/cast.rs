@@ -4,12 +4,11 @@ use std::path::Path;
 
 use mind_core::{Manifest, Spawn};
 use mind_lang::Term;
-use mind_lang::analysis::Analysis;
+use mind_lang::analysis::{Analysis, Lint, Silence};
 use mind_lang::ir::{Diagnostic, Sources, Span, Trigger, decode};
 
 use super::Checker;
 use crate::files;
-use crate::manifest::unplaced;
 
 pub(super) const WORLD_FILE: &str = "world.toml";
 
@@ -52,10 +51,12 @@ impl Checker<'_> {
             if has_errors(&self.analyse(program)) && !self.programs_with(program).iter().any(has_errors) {
                 let message = format!("{} works only when it is included", program.display());
                 let hint = "move it to a subfolder: each program beside world.toml is loaded as a mind of its own";
-                mistakes.push(unplaced(message).hint(hint));
+                mistakes.push(Diagnostic::unplaced(message).hint(hint));
             }
         }
-        mistakes.into_iter().map(|mistake| (mistake, sources.clone())).collect()
+        let silence = Silence::new(&sources, &self.setup.allow);
+        mistakes.retain(|mistake| !silence.hides(mistake));
+        mistakes.into_iter().chain(silence.mistakes()).map(|mistake| (mistake, sources.clone())).collect()
     }
 }
 
@@ -94,7 +95,7 @@ fn without_plan(goal: &Term, analysis: &Analysis, world: &Sources) -> Option<Dia
     let mistake = located(world, &[format!("\"{name}\""), format!("\"{name}(")], message)
         .hint(format!("write a plan that begins with `+!{name}`, or a behavior of that name"))
         .suggest(&format!("{name}/{arity}"), known);
-    Some(Diagnostic { severity: mind_lang::ir::Severity::Warning, ..mistake })
+    Some(mistake.named(Lint::NoPlan))
 }
 
 /// A [`Cast`] has no places, so an error is shown at the first of these texts that the world's file holds.
@@ -104,6 +105,6 @@ fn located(world: &Sources, texts: &[String], message: String) -> Diagnostic {
         Some((start, length)) => {
             Diagnostic::error(Span { file: 0, start: start as u32, end: (start + length) as u32 }, message)
         }
-        None => unplaced(format!("{}: {message}", world.name(0))),
+        None => Diagnostic::unplaced(format!("{}: {message}", world.name(0))),
     }
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use mind_core::{ActionKind, ActionSpec, Manifest, check_body};
-use mind_lang::analysis::{Action, Analysis, Signature, Surroundings};
+use mind_lang::analysis::{Action, Analysis, Lint, Signature, Silence, Surroundings};
 use mind_lang::ir::{Builtin, Diagnostic, Plan, Trigger, Way};
 
 use super::cast::WORLD_FILE;
 use super::partners::Member;
 use super::{Cast, Setup};
 use crate::files;
-use crate::manifest::{read_manifest, unplaced};
+use crate::manifest::read_manifest;
 
 /// How many folders above a file are searched for programs that include it.
 const INCLUDER_LEVELS: usize = 2;
@@ -22,7 +22,7 @@ const HANDLING: [(&str, &[&str]); 2] = [("fetch", &["move_to", "pick_up"]), ("pu
 
 /// It keeps what it has read, so it serves for one look at the files.
 pub(crate) struct Checker<'a> {
-    setup: &'a Setup,
+    pub(super) setup: &'a Setup,
     read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
     /// What each `.body` file and world declares.
     casts: BTreeMap<PathBuf, Result<Rc<Cast>, String>>,
@@ -38,6 +38,10 @@ impl<'a> Checker<'a> {
     pub fn new(setup: &'a Setup, read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>) -> Checker<'a> {
         let (casts, told, members, including) = Default::default();
         Checker { setup, read, casts, told, members, including }
+    }
+
+    pub fn allows(&self, lint: Lint) -> bool {
+        self.setup.allow.contains(&lint)
     }
 
     pub fn analyse(&self, path: &Path) -> Analysis {
@@ -91,10 +95,11 @@ impl<'a> Checker<'a> {
     /// Every error and warning of a program, in written order.
     pub fn diagnose(&mut self, analysis: &Analysis) -> Vec<Diagnostic> {
         let (mut mistakes, bodies) = (analysis.errors().to_vec(), self.bodies(analysis));
+        let silence = Silence::new(analysis.sources(), &self.setup.allow);
         for body in &bodies {
-            let misfits = check_body(analysis.program(), body).unwrap_or_else(|why| vec![unplaced(why)]);
+            let misfits = check_body(analysis.program(), body).unwrap_or_else(|why| vec![Diagnostic::unplaced(why)]);
             mistakes.extend(misfits.into_iter().map(|misfit| with_missing_mark(misfit, analysis)));
-            mistakes.extend(cannot_handle(analysis, body).filter(|warning| !analysis.is_silenced(warning)));
+            mistakes.extend(cannot_handle(analysis, body).filter(|warning| !silence.hides(warning)));
         }
         mistakes.extend(analysis.warnings(&self.surroundings(analysis, &bodies)));
         mistakes.sort_by_key(|mistake| mistake.span);
@@ -104,8 +109,9 @@ impl<'a> Checker<'a> {
 
     fn surroundings(&mut self, analysis: &Analysis, bodies: &[Manifest]) -> Surroundings {
         let (program, partners) = (Path::new(analysis.program().name()), self.partners(analysis));
+        let allowed = self.setup.allow.clone();
         if bodies.is_empty() {
-            return Surroundings { partners, ..Surroundings::default() };
+            return Surroundings { partners, allowed, ..Surroundings::default() };
         }
         let declares_percepts = bodies.iter().all(|body| !body.percepts.is_empty());
         let (world, folder) = (self.world_of(program).unwrap_or_default(), files::folder_of(program));
@@ -123,6 +129,7 @@ impl<'a> Checker<'a> {
             percepts: bodies.iter().filter(|_| declares_percepts).flat_map(|body| body.percepts.clone()).collect(),
             beliefs: given.chain(self.told.get(folder).into_iter().flatten().cloned()).collect(),
             partners,
+            allowed,
         }
     }
 
@@ -214,5 +221,6 @@ fn cannot_handle(analysis: &Analysis, body: &Manifest) -> impl Iterator<Item = D
         let message = format!("the body `{}` has no action `{action}/1`, which `needs` uses for `!{goal}`", body.kind);
         Diagnostic::warning(need.span, message)
             .hint(format!("give it that action, or write a plan for `+!{goal}(Object)`"))
+            .named(Lint::CannotFetch)
     })
 }

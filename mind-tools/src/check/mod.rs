@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use mind_lang::analysis::Analysis;
+use mind_lang::analysis::{Analysis, Lint};
 use mind_lang::ir::{Diagnostic, Severity, Sources};
 
 use crate::files;
@@ -24,13 +24,15 @@ pub struct Setup {
     pub body: Option<PathBuf>,
     /// The internal actions that a program which embeds the server registers.
     pub internal_actions: Vec<String>,
+    /// The sorts of warning that are not given.
+    pub allow: Vec<Lint>,
     read_world: fn(&Path) -> Result<Cast, String>,
 }
 
 impl Setup {
     /// This crate knows no world, so `read_world` reads a `world.toml` for it. Its error is ready to print.
     pub fn new(read_world: fn(&Path) -> Result<Cast, String>) -> Setup {
-        Setup { body: None, internal_actions: Vec::new(), read_world }
+        Setup { body: None, internal_actions: Vec::new(), allow: Vec::new(), read_world }
     }
 }
 

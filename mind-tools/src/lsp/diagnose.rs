@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use lsp_types::{DiagnosticSeverity, Range};
-use mind_lang::analysis::Analysis;
+use lsp_types::{DiagnosticSeverity, NumberOrString, Range};
+use mind_lang::analysis::{Analysis, Lint};
 use mind_lang::ir::{Diagnostic, Severity};
 
 use super::documents::Documents;
@@ -36,9 +36,9 @@ pub(super) fn all(documents: &Documents, checker: &mut Checker) -> BTreeMap<Stri
                 add(shown.entry(uri.clone()).or_default(), mistake, Range::default());
             }
         }
-        for why in checker.unreadable().skip(unreadable) {
-            let mistake =
-                Diagnostic::warning(Default::default(), format!("this is not checked against its body:\n{why}"));
+        for why in checker.unreadable().skip(unreadable).filter(|_| !checker.allows(Lint::UnreadableBody)) {
+            let mistake = Diagnostic::unplaced(format!("this is not checked against its body:\n{why}"))
+                .named(Lint::UnreadableBody);
             add(shown.entry(uri.clone()).or_default(), &mistake, Range::default());
         }
     }
@@ -67,7 +67,8 @@ fn add(shown: &mut Vec<lsp_types::Diagnostic>, mistake: &Diagnostic, range: Rang
     };
     let hint = mistake.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
     let (message, source) = (format!("{}{hint}", mistake.message), Some("mindwire".to_owned()));
-    let diagnostic = lsp_types::Diagnostic::new(range, Some(severity), None, source, message, None, None);
+    let code = mistake.lint.map(|lint| NumberOrString::String(lint.to_string()));
+    let diagnostic = lsp_types::Diagnostic::new(range, Some(severity), code, source, message, None, None);
     if shown.len() < MOST_SHOWN && !shown.contains(&diagnostic) {
         shown.push(diagnostic);
     }

@@ -7,7 +7,7 @@ use mind_lang::ir::{Diagnostic, Sources, Span};
 use mind_lang::{Diagnostics, Term, View};
 
 use crate::lines::{Parsed, Piece, lines};
-use crate::manifest::{self, unplaced};
+use crate::manifest;
 
 const HEADER: [&str; 8] = ["mind", "agent", "action", "percept", "body", "personality", "belief", "seed"];
 const LINES: [&str; 19] = [
@@ -114,7 +114,7 @@ pub(super) fn read(path: &Path) -> Result<Story, Diagnostics> {
     (reader.story.body.kind, reader.story.seed) = ("story".to_owned(), 1);
     match manifest::load(path, &mut reader.story.sources) {
         Ok((file, text)) => lines(file, &text).for_each(|line| reader.line(line)),
-        Err(message) => reader.errors.push(unplaced(message)),
+        Err(message) => reader.errors.push(Diagnostic::unplaced(message)),
     }
     if reader.story.cast.is_empty() && reader.errors.is_empty() {
         let error = Diagnostic::error(Span::default(), "this story has no `mind` line");

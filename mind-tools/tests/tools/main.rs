@@ -8,6 +8,8 @@ mod limits;
 mod lookahead;
 mod programs;
 mod reference;
+mod silence;
 mod stories;
 mod together;
+mod variables;
 mod warnings;

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Linter, MOST_NAMES, Predicate, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion};
+use super::{
+    Lint, Linter, MOST_NAMES, Predicate, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion,
+};
 use crate::analysis::mention::{Mention, Role};
 use crate::diagnostic::nearest;
 use crate::syntax::Node;
@@ -75,7 +77,7 @@ impl<'a> Linter<'a> {
                 continue;
             }
             if role == Role::Foreseen {
-                self.warn(node.span, |_| {
+                self.warn(Lint::ImpossibleEffect, node.span, |_| {
                     let message = format!(
                         "this effect can never come true: the body `{bodies}` has no percept `{}`, and nothing else adds that belief",
                         spelled(wanted)
@@ -85,7 +87,7 @@ impl<'a> Linter<'a> {
                 });
                 continue;
             }
-            self.warn(node.span, |_| {
+            self.warn(Lint::UnknownPercept, node.span, |_| {
                 let rest = if role == Role::Sensed { "" } else { ", and nothing else adds that belief" };
                 let hint = "declare the percept, or add the belief; for one that is told, write `[source(_)]` after it";
                 let all = || {
@@ -124,7 +126,7 @@ impl<'a> Linter<'a> {
                 && letters(name) != letters(other)
         };
         if let Some(meant) = known.iter().find(|(other, count)| *count == arity && is_slip(other)) {
-            self.warn(node.span, |_| {
+            self.warn(Lint::UnknownBelief, node.span, |_| {
                 let message = format!("nothing in this program adds the belief `{}`", spelled((name, arity)));
                 (message, format!("did you mean `{}`?", spelled(*meant)))
             });
@@ -146,12 +148,16 @@ impl<'a> Linter<'a> {
             let name = spelled(wanted);
             if self.rules.get(&wanted).is_some_and(|rules| rules.len() == self.like(pattern, Role::Believed).len()) {
                 let message = format!("`{name}` follows from a rule, so it does not linger");
-                self.warn(pattern.span, |_| (message, "remember the beliefs that the rule asks about".into()));
+                self.warn(Lint::UnusedRemember, pattern.span, |_| {
+                    (message, "remember the beliefs that the rule asks about".into())
+                });
             } else if percepts.is_empty()
                 && self.namesakes(pattern).count() == self.like(pattern, Role::Remembered).len()
                 && let Some(hint) = suggestion(wanted, &used)
             {
-                self.warn(pattern.span, |_| (format!("nothing in this program adds or asks about `{name}`"), hint));
+                self.warn(Lint::UnusedRemember, pattern.span, |_| {
+                    (format!("nothing in this program adds or asks about `{name}`"), hint)
+                });
             }
         }
     }
@@ -169,12 +175,12 @@ impl<'a> Linter<'a> {
             }
             let name = emotion.name();
             match emotions.iter().find(|own| own.name.is(name)).map(|own| own.arity) {
-                None => self.warn(emotion.span, |_| {
+                None => self.warn(Lint::UnknownEmotion, emotion.span, |_| {
                     let near = nearest(name, &names).map(|near| format!("did you mean `{near}`?"));
                     let message = format!("there is no emotion `{name}`, so this never holds");
                     (message, near.unwrap_or_else(|| format!("there are: {}", names.join(", "))))
                 }),
-                Some(arity) if arity != emotion.args().len() => self.warn(emotion.span, |_| {
+                Some(arity) if arity != emotion.args().len() => self.warn(Lint::UnknownEmotion, emotion.span, |_| {
                     let blanks = if arity == 0 { String::new() } else { format!("({})", vec!["_"; arity].join(", ")) };
                     let message = format!("the emotion is `{name}/{arity}`, so this never holds");
                     (message, format!("write it as in `emotion({name}{blanks}, Level)`"))

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::calls::steps;
-use super::{Linter, MOST_NAMES, Predicate, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion};
+use super::{
+    Lint, Linter, MOST_NAMES, Predicate, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion,
+};
 use crate::analysis::mention::{Role, costs, lookahead};
 use crate::syntax::{Item, Node};
 use crate::term::{Change, Op, Trigger};
@@ -29,12 +31,12 @@ impl<'a> Linter<'a> {
             }
             let name = spelled(wanted);
             if self.like(action, Role::Handled(Trigger::Achieve)).len() > 0 {
-                self.warn(action.span, |_| {
+                self.warn(Lint::UnusedEffect, action.span, |_| {
                     let message = format!("`{name}` is a goal with plans, so this effect is never used");
                     (message, "a search goes into plans, so write effects for their actions".into())
                 });
             } else if has_body {
-                self.warn(action.span, |_| {
+                self.warn(Lint::UnusedEffect, action.span, |_| {
                     let bodies = surroundings.bodies.join("` or `");
                     let message = format!("the body `{bodies}` has no action `{name}`, and no behavior has that name");
                     (message, suggestion(wanted, &known).unwrap_or("name an action or a behavior".into()))
@@ -50,7 +52,7 @@ impl<'a> Linter<'a> {
             || self.may_learn_plans();
         let first = self.with_role(Role::Imagined).find(|action| action.span.file == 0);
         if let Some(action) = first.filter(|_| !may_search) {
-            self.warn(action.span, |_| {
+            self.warn(Lint::UnusedEffect, action.span, |_| {
                 let hint = "effects are only imagined, by a search: put `@[lookahead]` before a plan";
                 ("no plan of this program looks ahead, so its effects do nothing".into(), hint.into())
             });
@@ -64,7 +66,7 @@ impl<'a> Linter<'a> {
         }
         let arguments = self.with_role(Role::Label).filter_map(lookahead).flat_map(Node::args);
         for which in arguments.filter(|which| which.name() == "cheapest").collect::<Vec<_>>() {
-            self.warn(which.span, |_| {
+            self.warn(Lint::NoCost, which.span, |_| {
                 let hint = "give effects costs, as in `effect [cost(2)] action.`, or write plain `lookahead`";
                 ("no effect has a cost, so the cheapest way is just the first".into(), hint.into())
             });
@@ -85,7 +87,7 @@ impl<'a> Linter<'a> {
                 && is_plain(belief)
                 && several.contains(&predicate(belief))
             {
-                self.warn(step.span, |_| {
+                self.warn(Lint::AmbiguousReplace, step.span, |_| {
                     let name = spelled(predicate(belief));
                     let message =
                         format!("`-+` replaces the first `{name}` whatever its arguments, and there are several");

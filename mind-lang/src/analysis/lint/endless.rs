@@ -6,7 +6,7 @@ use super::calls::subgoal;
 use super::joints::has_unseen_part;
 use super::matching::{conjuncts, may_unify};
 use super::scores::always_applies;
-use super::{Linter, MOST_COMPARED, Surroundings, event, is_plain};
+use super::{Lint, Linter, MOST_COMPARED, Surroundings, event, is_plain};
 use crate::analysis::mention::{Role, descendants, maintained, score};
 use crate::program::Phase;
 use crate::source::Span;
@@ -56,7 +56,7 @@ impl<'a> Linter<'a> {
                 Waiting::Plan | Waiting::Rule if self.runs_for_ever(behavior, head) => NEVER_ENDS,
                 _ => continue,
             };
-            self.warn(goal.span, |linter| {
+            self.warn(Lint::NeverSucceeds, goal.span, |linter| {
                 let (name, place) = (head.name(), linter.place(head.span, goal.span));
                 (
                     format!("the behavior `{name}` at {place} can never succeed, so {effect}"),
@@ -68,7 +68,7 @@ impl<'a> Linter<'a> {
             let endings = behavior.blocks.iter().filter(|block| block.phase == Phase::Terminate);
             for case in endings.filter_map(|block| block.case.as_ref()).filter(|case| case.name() == "success") {
                 let message = format!("the behavior `{}` can never succeed, so this block never runs", head.name());
-                self.warn(case.span, |_| (message, HINT.into()));
+                self.warn(Lint::NeverSucceeds, case.span, |_| (message, HINT.into()));
             }
         }
     }

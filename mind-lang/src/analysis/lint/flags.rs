@@ -1,6 +1,6 @@
 //! A label may carry any annotation, so a misspelt flag would silently do nothing.
 
-use super::{Linter, is_plain};
+use super::{Lint, Linter, is_plain};
 use crate::analysis::mention::Role;
 use crate::syntax::Node;
 
@@ -23,11 +23,11 @@ impl Linter<'_> {
             if let ("priority" | "maintain" | "expires", [_]) | ("lookahead", _) = (label.name(), label.args()) {
                 let arguments = if label.args().is_empty() { "" } else { "(...)" };
                 let hint = format!("flags go in brackets: `@[{}{arguments}]`", label.name());
-                self.warn(label.span, |_| ("this is the plan's name, not a flag".into(), hint));
+                self.warn(Lint::UnknownFlag, label.span, |_| ("this is the plan's name, not a flag".into(), hint));
             }
             for flag in label.annotations().iter().filter(|flag| is_plain(flag)) {
                 if let Some(fault) = fault(flag) {
-                    self.warn(flag.span, |_| fault);
+                    self.warn(Lint::UnknownFlag, flag.span, |_| fault);
                 }
             }
         }

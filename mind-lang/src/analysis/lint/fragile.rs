@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::calls::{Calls, Plan, groups, is_action, only_prints, posted, spawned, steps, subgoal};
 use super::leads::Reach;
 use super::matching::conjuncts;
-use super::{Linter, predicate, text};
+use super::{Lint, Linter, predicate, text};
 use crate::analysis::mention::{Role, descendants, variable};
 use crate::syntax::{Behavior, Node};
 use crate::term::{Op, Trigger};
@@ -65,7 +65,7 @@ impl<'a> Linter<'a> {
                 if (is_endless || is_once && !has_aim && !is_in_way && handler.is_none())
                     && let Some(action) = uncaught_action(calls, &steps)
                 {
-                    self.warn(step.span, |linter| linter.describe_loop(plan, handler, step, action));
+                    self.warn(Lint::FragileLoop, step.span, |linter| linter.describe_loop(plan, handler, step, action));
                 }
             }
         }
@@ -117,7 +117,7 @@ impl<'a> Linter<'a> {
                     "the behavior `{name}` fails for good once no rule is left, which one failed action can cause"
                 );
                 let hint = "nothing posts a first goal again, so say `persistent.`, or give it an end with `until`";
-                self.warn(plan.head.span, |_| (message, hint.into()));
+                self.warn(Lint::FragileBehavior, plan.head.span, |_| (message, hint.into()));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::matching::may_unify;
 use super::{
-    Linter, MOST_COMPARED, MOST_NAMES, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion,
+    Lint, Linter, MOST_COMPARED, MOST_NAMES, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion,
 };
 use crate::analysis::mention::{Role, descendants, variable};
 use crate::diagnostic::nearest;
@@ -27,7 +27,7 @@ impl<'a> Linter<'a> {
             if is_served || self.is_doubtful(goal) || self.expects_no_plan(goal) {
                 continue;
             }
-            self.warn(goal.span, |linter| linter.describe_missing_plan(goal));
+            self.warn(Lint::NoPlan, goal.span, |linter| linter.describe_missing_plan(goal));
         }
     }
 
@@ -77,7 +77,7 @@ impl<'a> Linter<'a> {
         known.extend(["search", "fetch", "wield", "stow", "put_back"]);
         for name in self.with_role(Role::Suspender).filter(|name| is_plain(name)).collect::<Vec<_>>() {
             if !known.contains(&name.name()) && !self.is_doubtful(name) {
-                self.warn(name.span, |_| {
+                self.warn(Lint::MatchesNothing, name.span, |_| {
                     let near = nearest(name.name(), &known).map(|near| format!("did you mean `{near}`?"));
                     let message =
                         format!("no behavior, goal or label is called `{}`, so this block never runs", name.name());

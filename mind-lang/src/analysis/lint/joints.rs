@@ -2,7 +2,7 @@
 
 use super::leads::Unit;
 use super::matching::conjuncts;
-use super::{Linter, MOST_COMPARED, Surroundings, borrowed, event, predicate};
+use super::{Lint, Linter, MOST_COMPARED, Surroundings, borrowed, event, predicate};
 use crate::analysis::mention::{descendants, variable};
 use crate::source::Span;
 use crate::syntax::{Behavior, Node};
@@ -29,7 +29,7 @@ impl<'a> Linter<'a> {
                 let name = variable(role).unwrap_or_default();
                 let message = format!("the role `{name}` has no rule, so the joint behavior fails as it begins");
                 let hint = format!("add `execute {name} {{ ... }}`, or say `persistent.` if this member only waits");
-                self.warn(role.span, |_| (message, hint));
+                self.warn(Lint::RoleWithoutRule, role.span, |_| (message, hint));
             }
             let may_come = |role: &Node| {
                 bodies(joint, role).any(|body| descendants(body).any(is_together) || meeting.is_entered_by(body))
@@ -38,7 +38,9 @@ impl<'a> Linter<'a> {
             let absent = roles.iter().find(|role| !may_come(role)).filter(|_| self.broken.is_empty());
             if let Some((step, name)) = first.zip(absent.and_then(|role| variable(role))) {
                 let message = format!("the role `{name}` never comes to a `.together`, so this one is never passed");
-                self.warn(step.span, |_| (message, format!("add `.together` to the steps of `{name}`")));
+                self.warn(Lint::UnmatchedTogether, step.span, |_| {
+                    (message, format!("add `.together` to the steps of `{name}`"))
+                });
             }
         }
     }
@@ -56,7 +58,7 @@ impl<'a> Linter<'a> {
         for unit in self.units().filter(|unit| !within.has(unit.head) && !holds_plans(unit)) {
             if let Some(step) = unit.nodes().find(|node| is_together(node)) {
                 let hint = "it belongs in a `joint`, or in a plan that one comes to through `!`";
-                self.warn(step.span, |_| {
+                self.warn(Lint::UnmatchedTogether, step.span, |_| {
                     ("no joint behavior leads to this `.together`, so it fails".into(), hint.into())
                 });
             }

@@ -5,17 +5,23 @@ mod calls;
 mod effects;
 mod endless;
 mod flags;
+mod flow;
 mod fragile;
 mod goals;
 mod joints;
 mod leads;
 mod matching;
+mod names;
+mod once;
 mod outranked;
 mod patterns;
 mod piling;
 mod polled;
 mod scores;
+mod silence;
+mod spelling;
 mod unreachable;
+mod uses;
 mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,9 +32,9 @@ use crate::diagnostic::{Diagnostic, nearest};
 use crate::source::Span;
 use crate::syntax::{Behavior, Item, Node};
 use crate::term::{Name, Op, Trigger};
+pub use names::Lint;
+pub use silence::Silence;
 
-/// In a comment, this silences the warnings of its line.
-const NO_WARN: &str = "no-warn";
 /// More warnings than this are noise, and looking for their hints takes time.
 const MAX_WARNINGS: usize = 200;
 
@@ -52,6 +58,8 @@ pub struct Surroundings {
     pub beliefs: Vec<Signature>,
     /// The other programs that have one of its joint behaviors.
     pub partners: Partners,
+    /// The warnings that nobody there wants.
+    pub allowed: Vec<Lint>,
 }
 
 /// What the programs of a mind's partners have, all taken together.
@@ -102,11 +110,12 @@ struct Linter<'a> {
     broken: Vec<&'a Declaration>,
     /// The words in those.
     doubtful: FxHashSet<&'a str>,
+    silence: Silence<'a>,
     warnings: Vec<Diagnostic>,
 }
 
 pub(super) fn warnings(analysis: &Analysis, surroundings: &Surroundings) -> Vec<Diagnostic> {
-    let mut linter = Linter::new(analysis);
+    let mut linter = Linter::new(analysis, &surroundings.allowed);
     let searched = linter.searched();
     linter.variables(&searched);
     linter.flags();
@@ -137,7 +146,7 @@ pub(super) fn warnings(analysis: &Analysis, surroundings: &Surroundings) -> Vec<
 }
 
 impl<'a> Linter<'a> {
-    fn new(analysis: &'a Analysis) -> Linter<'a> {
+    fn new(analysis: &'a Analysis, allowed: &[Lint]) -> Linter<'a> {
         let items = &analysis.draft.items;
         let mentions = mention::all(items);
         let mut by_predicate = FxHashMap::<_, Vec<(Role, Vec<_>)>>::default();
@@ -162,7 +171,9 @@ impl<'a> Linter<'a> {
             text(analysis, declaration.span).split(|c: char| !c.is_alphanumeric() && c != '_')
         };
         let doubtful = broken.iter().flat_map(words).collect();
-        Linter { analysis, items, mentions, by_predicate, rules, broken, doubtful, warnings: Vec::new() }
+        let silence = Silence::new(analysis.sources(), allowed);
+        let warnings = silence.mistakes().collect();
+        Linter { analysis, items, mentions, by_predicate, rules, broken, doubtful, silence, warnings }
     }
 
     /// Whether every file of the program was found and read to its end.
@@ -173,18 +184,18 @@ impl<'a> Linter<'a> {
     }
 
     /// `make` is called only if the warning is wanted.
-    fn warn(&mut self, span: Span, make: impl FnOnce(&Self) -> (String, String)) {
+    fn warn(&mut self, lint: Lint, span: Span, make: impl FnOnce(&Self) -> (String, String)) {
         let covers = |broken: &&Declaration| {
             broken.span.file == span.file && (broken.span.start..broken.span.end).contains(&span.start)
         };
         // What lies in a directive is a plan that a goal pattern made, which the author cannot change.
         let around = self.analysis.declaration_at(span.file, span.start);
         let is_generated = around.is_some_and(|own| own.kind == Declared::Directive);
-        if is_generated || self.is_full() || self.broken.iter().any(covers) || is_silenced(self.analysis, span) {
+        if is_generated || self.is_full() || self.broken.iter().any(covers) || self.silence.covers(lint, Some(span)) {
             return;
         }
         let (message, hint) = make(self);
-        self.warnings.push(Diagnostic::warning(span, message).hint(hint));
+        self.warnings.push(Diagnostic::warning(span, message).hint(hint).named(lint));
     }
 
     fn with_role(&self, role: Role) -> impl Iterator<Item = &'a Node> {
@@ -195,6 +206,11 @@ impl<'a> Linter<'a> {
     fn like(&self, node: &'a Node, role: Role) -> impl ExactSizeIterator<Item = &'a Node> {
         let mut roles = self.by_predicate.get(&predicate(node)).into_iter().flatten();
         roles.find(|(own, _)| *own == role).map_or(&[][..], |(_, nodes)| nodes).iter().copied()
+    }
+
+    fn has_role(&self, node: &Node, role: Role) -> bool {
+        let from = self.mentions.partition_point(|mention| mention.node.span < node.span);
+        self.mentions[from..].iter().take_while(|mention| mention.node.span == node.span).any(|own| own.role == role)
     }
 
     /// The literals with the name and arity of `node`, in any role.
@@ -228,12 +244,6 @@ impl<'a> Linter<'a> {
         let sources = self.analysis.sources();
         if span.file == from.file { format!("line {}", sources.line(span)) } else { sources.place(span) }
     }
-}
-
-pub(super) fn is_silenced(analysis: &Analysis, span: Span) -> bool {
-    let rest = analysis.sources().text(span.file).get(span.start as usize..).unwrap_or_default();
-    let line = rest.lines().next().unwrap_or_default();
-    line.split("//").skip(1).any(|comment| comment.trim_start().starts_with(NO_WARN))
 }
 
 fn text(analysis: &Analysis, span: Span) -> &str {

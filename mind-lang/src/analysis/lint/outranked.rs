@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::calls::{Calls, Plan, is_action, spawned, steps, subgoal};
 use super::matching::conjuncts;
 use super::scores::always_applies;
-use super::{Linter, MOST_COMPARED, Predicate, Surroundings, predicate};
+use super::{Lint, Linter, MOST_COMPARED, Predicate, Surroundings, predicate};
 use crate::analysis::mention::{Role, descendants, in_condition};
 use crate::syntax::{Behavior, Node};
 use crate::term::{Op, Trigger};
@@ -77,7 +77,7 @@ impl<'a> Linter<'a> {
                     None => own().find_map(|step| blocked_action(step, priority, stirs, &holder, surroundings)),
                 };
                 let Some((node, effect)) = found.filter(|(node, _)| told.insert(node.span)) else { continue };
-                self.warn(node.span, |linter| {
+                self.warn(Lint::Outranked, node.span, |linter| {
                     let (name, place) = (holder.head.name(), linter.place(holder.head.span, node.span));
                     let above = holder.priority.saturating_add(10);
                     let mend = match plan.behavior {

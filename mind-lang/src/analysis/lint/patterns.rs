@@ -1,6 +1,8 @@
 //! Names that are only compared while running, so that a slip in one matches nothing and says nothing.
 
-use super::{Linter, MOST_NAMES, Predicate, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion};
+use super::{
+    Lint, Linter, MOST_NAMES, Predicate, Surroundings, borrowed, functor, is_plain, predicate, spelled, suggestion,
+};
 use crate::analysis::mention::{Mention, Role};
 use crate::analysis::place::{Place, argument};
 use crate::diagnostic::nearest;
@@ -34,7 +36,7 @@ impl<'a> Linter<'a> {
                 }
                 _ => continue,
             };
-            self.warn(pattern.span, |_| {
+            self.warn(Lint::MatchesNothing, pattern.span, |_| {
                 let hint = suggestion(wanted, known).unwrap_or("write its name, and `_` for each argument".into());
                 (format!("{what} `{}`, so this matches nothing", spelled(wanted)), hint)
             });
@@ -55,7 +57,7 @@ impl<'a> Linter<'a> {
         let is_class = |need: &&Need| matches!(need.way, Way::Carried | Way::Seen) && is_plain(&need.class);
         for class in needs.filter(is_class).map(|need| &need.class) {
             if !classes.iter().any(|known| known == class.name()) {
-                self.warn(class.span, |_| {
+                self.warn(Lint::UnknownClass, class.span, |_| {
                     let near = nearest(class.name(), classes.iter().take(MOST_NAMES))
                         .map(|near| format!("did you mean `{near}`?"));
                     let message = format!("the world has no class `{}`, so none is ever found", class.name());

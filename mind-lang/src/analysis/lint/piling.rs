@@ -2,7 +2,7 @@
 
 use super::calls::{Calls, Plan, is_action, only_prints, posted, subgoal};
 use super::matching::conjuncts;
-use super::{Linter, Surroundings, borrowed, is_plain, predicate, text};
+use super::{Lint, Linter, Surroundings, borrowed, is_plain, predicate, text};
 use crate::analysis::mention::{Role, descendants, variable};
 use crate::syntax::Node;
 use crate::term::{Op, Trigger};
@@ -34,7 +34,7 @@ impl<'a> Linter<'a> {
                 Some((goal, self.changing_argument(plan, step)?))
             });
             let Some((goal, position)) = found.filter(|_| !self.is_passed_over(calls, plan)) else { continue };
-            self.warn(goal.span, |linter| {
+            self.warn(Lint::PilesUp, goal.span, |linter| {
                 let (written, name) = (text(linter.analysis, goal.span), plan.head.name());
                 let changing = match variable(&plan.head.args()[position]) {
                     Some(name) if name != "_" => format!("`{name}`"),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Linter, Predicate, predicate, spelled};
+use super::{Lint, Linter, Predicate, predicate, spelled};
 use crate::analysis::mention::{self, Mention, Role, variable};
 use crate::syntax::{Item, Node};
 
@@ -84,7 +84,7 @@ impl<'a> Linter<'a> {
                 ),
                 Cause::Clock => ("the clock", "use `timeout`, `cooldown(T)`, `.wait(T)` or `.at`, which set a timer"),
             };
-            self.warn(node.span, |linter| {
+            self.warn(Lint::Polled, node.span, |linter| {
                 let reader = match origin.span == node.span {
                     true => "it reads".to_owned(),
                     false => format!(

@@ -1,7 +1,7 @@
 //! What a score means for a rule, and settings for scores where there are none.
 
 use super::matching::conjuncts;
-use super::{Linter, text};
+use super::{Lint, Linter, text};
 use crate::analysis::mention::score;
 use crate::syntax::Rule;
 
@@ -9,7 +9,7 @@ impl Linter<'_> {
     pub(super) fn settings_without_scores(&mut self) {
         for behavior in self.behaviors().filter(|own| own.rules.iter().all(|rule| score(rule).is_none())) {
             for span in &behavior.scoring_words {
-                self.warn(*span, |linter| {
+                self.warn(Lint::NoScore, *span, |linter| {
                     let word = text(linter.analysis, *span);
                     (
                         format!("`{word}` does nothing, as no rule of this behavior has a score"),

@@ -8,7 +8,7 @@ use super::leads::Reach;
 use super::matching::{Cover, conjuncts, same};
 use super::polled::Polled;
 use super::scores::always_counts;
-use super::{Linter, MOST_COMPARED, event, is_plain, predicate, text};
+use super::{Lint, Linter, MOST_COMPARED, event, is_plain, predicate, text};
 use crate::analysis::mention::{descendants, lookahead, score};
 use crate::source::Span;
 use crate::syntax::{Item, Node, Rule};
@@ -74,7 +74,7 @@ impl<'a> Linter<'a> {
             let first =
                 earlier.iter().rev().take(MOST_COMPARED).rev().filter(competes).find(|first| first.covers(&plan));
             if let Some(first) = first.filter(|_| !plan.is_joint) {
-                self.warn(span, |linter| {
+                self.warn(Lint::UnreachablePlan, span, |linter| {
                     let place = linter.place(first.trigger.span, span);
                     (
                         format!("this plan can never be chosen: the one at {place} applies whenever it does"),
@@ -135,7 +135,7 @@ impl<'a> Linter<'a> {
     }
 
     fn hidden_rule(&mut self, span: Span, first: Span) {
-        self.warn(span, |linter| {
+        self.warn(Lint::UnreachableRule, span, |linter| {
             let place = linter.place(first, span);
             (
                 format!("this rule can never be reached, unless the one at {place} fails"),
@@ -148,7 +148,7 @@ impl<'a> Linter<'a> {
         let condition = &condition[..condition.len().min(MOST_COMPARED)];
         for negation in condition.iter().filter(|part| part.op() == Some(Op::Not)) {
             if let Some(part) = condition.iter().find(|part| is_plain(part) && same(part, &negation.args()[0])) {
-                self.warn(negation.span, |linter| {
+                self.warn(Lint::Contradiction, negation.span, |linter| {
                     let message = format!("this can never hold together with `{}`", text(linter.analysis, part.span));
                     (message, "remove one of the two, or join them with `|`".into())
                 });

@@ -1,0 +1,184 @@
+//! Variables that occur only once. Most name an argument that is ignored, so each needs a second sign of a slip.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::spelling::{Likeness, Spelling};
+use super::uses::{Use, Uses, Variable};
+use super::{Lint, Linter, MOST_COMPARED, Predicate, is_plain, predicate, spelled};
+use crate::analysis::mention::Role;
+use crate::source::Span;
+use crate::syntax::{Item, Node};
+use crate::term::Op;
+
+/// An argument of a predicate.
+type Slot<'a> = (Predicate<'a>, usize);
+
+/// How the whole program uses names. A slip is a name that breaks these habits.
+#[derive(Default)]
+pub(super) struct Habits<'a> {
+    /// How many variables have each name.
+    variables: FxHashMap<&'a str, usize>,
+    /// How often each name is written in each slot.
+    slots: FxHashMap<(Slot<'a>, &'a str), usize>,
+    /// How often each constant is written.
+    constants: FxHashMap<&'a str, usize>,
+    /// The slots in which a plan or a rule needs a value.
+    inputs: FxHashSet<Slot<'a>>,
+}
+
+/// Why a variable that occurs once looks like a slip.
+enum Sign<'a> {
+    /// Another variable of its declaration was probably meant.
+    Twin(&'a str),
+    /// Its name is also written with a small letter.
+    Constant(&'a str),
+    /// It is passed to a plan or a rule that needs a value.
+    Input(Predicate<'a>),
+    /// It stands in an initial belief or goal.
+    Initial,
+    /// Another part of its behavior has a variable of this name.
+    OtherPart,
+}
+
+fn slot<'a>(place: &Use<'a>) -> Option<Slot<'a>> {
+    Some((predicate(place.holder), place.position().filter(|_| is_plain(place.holder))?))
+}
+
+impl<'a> Habits<'a> {
+    pub fn learn(&mut self, uses: &Uses<'a>, inputs: Vec<Slot<'a>>) {
+        self.inputs.extend(inputs);
+        for variable in &uses.variables {
+            *self.variables.entry(variable.name).or_default() += 1;
+            for slot in variable.uses.iter().filter_map(slot) {
+                *self.slots.entry((slot, variable.name)).or_default() += 1;
+            }
+        }
+        uses.constants.iter().for_each(|(own, _)| *self.constants.entry(own.node.name()).or_default() += 1);
+    }
+
+    fn is_rare(&self, variable: &Variable) -> bool {
+        self.variables[variable.name] == 1
+    }
+
+    fn count(&self, slot: Slot<'a>, name: &'a str) -> usize {
+        self.slots.get(&(slot, name)).copied().unwrap_or_default()
+    }
+
+    /// Whether `usual` is the name that other declarations write where `odd` stands, and none writes `odd` there.
+    fn is_in_place_of(&self, odd: &Variable<'a>, usual: &Variable<'a>) -> bool {
+        let Some(place) = odd.only_use().as_ref().and_then(slot) else { return false };
+        let here = usual.uses.iter().take(MOST_COMPARED).filter(|own| slot(own) == Some(place)).count();
+        here == 0 && self.count(place, usual.name) > 0 && self.count(place, odd.name) == 1
+    }
+
+    /// Whether the name of one that occurs once is a slip for the other's.
+    fn is_slip(&self, likeness: Likeness, once: &Variable<'a>, other: &Variable<'a>) -> bool {
+        let is_beside = other.uses.iter().take(MOST_COMPARED).any(|own| own.is_beside(&once.uses[0]));
+        let both_once = other.only_use().is_some();
+        let is_rare = self.is_rare(once) || both_once && self.is_rare(other);
+        match likeness {
+            Likeness::Same => !is_beside || !other.name.starts_with('_'),
+            _ if is_beside || other.name.starts_with('_') => false,
+            Likeness::Near => is_rare,
+            Likeness::Related => both_once && is_rare || self.is_in_place_of(once, other),
+            Likeness::Unlike => both_once && self.is_in_place_of(once, other),
+        }
+    }
+
+    fn twin(&self, uses: &Uses<'a>, at: usize) -> Option<&'a str> {
+        let once = &uses.variables[at];
+        let all = uses.around(at).map(|other| (once.spelling.likeness(&other.spelling), other));
+        let twins = all.filter(|(likeness, other)| self.is_slip(*likeness, once, other));
+        twins.max_by_key(|(likeness, _)| *likeness).map(|(_, other)| other.name)
+    }
+
+    /// The constants of a declaration that occur nowhere else, and so can match nothing.
+    fn lone_constants<'u>(&self, uses: &'u Uses<'a>) -> Vec<(Spelling, &'u (Use<'a>, Option<usize>))> {
+        let lone = uses.constants.iter().filter(|(own, _)| self.constants[own.node.name()] == 1);
+        let arguments = lone.filter(|(own, _)| own.holder.op().is_some_and(takes_values));
+        arguments.take(MOST_COMPARED).map(|own| (Spelling::of(own.0.node.name()), own)).collect()
+    }
+}
+
+fn takes_values(op: Op) -> bool {
+    matches!(op, Op::Plain | Op::Call(_) | Op::Custom) || op.is_relation() || op.is_arithmetic()
+}
+
+impl<'a> Linter<'a> {
+    /// `told` are the names that another warning has spoken of.
+    pub(super) fn used_once(
+        &mut self,
+        item: &Item,
+        uses: &Uses<'a>,
+        habits: &Habits<'a>,
+        mut told: FxHashSet<&'a str>,
+    ) {
+        let mut once: Vec<_> = (0..).zip(&uses.variables).filter(|(_, own)| own.only_use().is_some()).collect();
+        // Of two that are slips for each other, the rarer name is the wrong one, or else the later.
+        once.sort_by_key(|(at, own)| (habits.variables[own.name], std::cmp::Reverse(*at)));
+        let constants = if once.is_empty() { Vec::new() } else { habits.lone_constants(uses) };
+        for (at, variable) in once {
+            if told.contains(variable.name) || self.is_full() {
+                continue;
+            }
+            let (name, place) = (variable.name, variable.uses[0]);
+            let is_lowered = |(spelling, (own, part)): &&(Spelling, &(Use, Option<usize>))| {
+                spelling.is(&variable.spelling) && variable.is_seen_in(*part) && !own.is_beside(&place)
+            };
+            let sign = (habits.twin(uses, at).map(Sign::Twin))
+                .or_else(|| constants.iter().find(is_lowered).map(|(_, (own, _))| Sign::Constant(own.node.name())))
+                .or_else(|| self.input(&place, habits).map(Sign::Input))
+                .or_else(|| self.is_initial(item, uses).then_some(Sign::Initial))
+                .or_else(|| {
+                    (uses.named(name).len() > 1 && looks_shared(item, place.node.span)).then_some(Sign::OtherPart)
+                });
+            let Some(sign) = sign else { continue };
+            if let Sign::Twin(other) = sign
+                && !told.insert(other)
+                && uses.named(other).iter().all(|at| uses.variables[*at].uses.len() == 1)
+            {
+                continue;
+            }
+            self.warn(Lint::UsedOnce, place.node.span, |_| {
+                (format!("the variable `{name}` is used only once"), sign.hint(name))
+            });
+        }
+    }
+
+    /// The goal or the rule that needs a value in this place.
+    fn input(&self, place: &Use<'a>, habits: &Habits<'a>) -> Option<Predicate<'a>> {
+        let (callee, _) = slot(place).filter(|slot| habits.inputs.contains(slot))?;
+        let is_call = |role| self.has_role(place.holder, role);
+        (is_call(Role::Posted) || is_call(Role::Read) && self.rules.contains_key(&callee)).then_some(callee)
+    }
+
+    /// A fact that goes with rules, or that repeats a variable, is a case of a definition.
+    fn is_initial(&self, item: &Item, uses: &Uses) -> bool {
+        let is_case = |fact: &Node| {
+            self.rules.contains_key(&predicate(fact)) || uses.variables.iter().any(|own| own.uses.len() > 1)
+        };
+        matches!(item, Item::Goal(_)) || matches!(item, Item::Belief(fact, None) if !is_case(fact))
+    }
+}
+
+/// The condition of a rule or a block may well ignore an argument. Elsewhere the name looks like that of another part.
+fn looks_shared(item: &Item, span: Span) -> bool {
+    let Item::Behavior(behavior) = item else { return false };
+    let holds = |part: &Node| part.span.start <= span.start && span.end <= part.span.end;
+    let rule = behavior.rules.partition_point(|rule| rule.condition.span.end < span.end);
+    let mut headings = behavior.blocks.iter().flat_map(|block| block.case.iter().chain(&block.context));
+    !behavior.rules.get(rule).is_some_and(|rule| holds(&rule.condition)) && !headings.any(holds)
+}
+
+impl Sign<'_> {
+    fn hint(&self, name: &str) -> String {
+        let mark = format!("if any value will do, write `_` or `_{name}`");
+        match self {
+            Sign::Twin(other) => format!("did you mean `{other}`? Or, {mark}"),
+            Sign::Constant(other) => format!("`{other}` is a constant, as it begins with a small letter; {mark}"),
+            Sign::Input(callee) => format!("nothing gives it a value, and `{}` needs one here", spelled(*callee)),
+            Sign::Initial => format!("a constant begins with a small letter; {mark}"),
+            Sign::OtherPart => format!("the parts of a behavior share only the variables of its heading; {mark}"),
+        }
+    }
+}
