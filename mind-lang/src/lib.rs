@@ -30,7 +30,7 @@ pub use term::{Term, View};
 #[doc(hidden)]
 pub mod ir {
     pub use crate::builtin::{Builtin, Function, Group, Place};
-    pub use crate::compile::{Later, compile_plan, compile_within, parse_open_term, parse_plan};
+    pub use crate::compile::{Later, compile_plan, compile_under, compile_within, parse_open_term, parse_plan};
     pub use crate::diagnostic::{Diagnostic, Severity, nearest};
     pub use crate::parser::MAX_NESTING;
     pub use crate::program::*;

@@ -56,6 +56,17 @@ pub struct Code {
     pub has_subplans: bool,
     /// Whether any plan is for a `^!` event.
     pub watches_goals: bool,
+    /// What it was compiled under, as the files that it loads while running will be.
+    pub options: Options,
+}
+
+/// What a run with no body may ask of the compiler. No snapshot holds them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Where files that a program names are looked for first. Each is empty or ends in `/`.
+    pub folders: Vec<String>,
+    /// An unknown internal action is no error, and fails when it is called.
+    pub allow_unknown_actions: bool,
 }
 
 /// The key under which plans for an event are filed.

@@ -9,10 +9,11 @@ mod lines;
 mod lsp;
 mod manifest;
 mod new;
+mod project;
 mod story;
 
 pub use check::{Cast, Findings, Setup, check};
-pub use exec::{Agents, exec, exec_on};
+pub use exec::{Agents, ExecOptions, exec, exec_on, exec_with};
 pub use lsp::lsp;
 pub use manifest::read_manifest;
 pub use new::new;

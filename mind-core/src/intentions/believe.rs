@@ -256,12 +256,17 @@ fn make_put_off_changes(mind: &mut Mind<impl Above>) {
     }
 }
 
-pub fn evaluated(mind: &mut Mind<impl Above>, term: &Term, span: mind_lang::ir::Span) -> Term {
-    let value = mind.ask(|query| {
+/// Works out the arithmetic in a term that belongs to no plan.
+pub fn evaluate(mind: &mut Mind<impl Above>, term: &Term) -> Fallible<Term> {
+    mind.ask(|query| {
         let base = query.allocate(term.variable_count() as usize);
         query.resolve(term, base)
-    });
-    value.unwrap_or_else(|fault| {
+    })
+}
+
+/// As [`evaluate`], for a term of the program, which stays as it is if that fails.
+pub fn evaluated(mind: &mut Mind<impl Above>, term: &Term, span: mind_lang::ir::Span) -> Term {
+    evaluate(mind, term).unwrap_or_else(|fault| {
         failure::report_at(mind, mind.code(), span, &fault);
         term.clone()
     })

@@ -84,7 +84,8 @@ impl World {
         self.errands.reader = Some(Arc::new(read));
     }
 
-    /// Says that there is no game, so that a message to a name which no agent has fails its step.
+    /// Says that there is no game, so that a message to a name which no agent has fails its step, and a spawn's beliefs
+    /// and goals are taken as Jason takes those of a project.
     #[doc(hidden)]
     pub fn close(&mut self) {
         self.shared.is_closed = true;

@@ -86,6 +86,8 @@ pub struct World {
     restless: Vec<(u64, u32)>,
     /// Whether any of those ran out of budget.
     busy: bool,
+    /// Agents think in an order that is drawn for each frame, and not by age.
+    is_shuffled: bool,
     /// The age of the first agent whose turn did not come, when the world last ran out of steps for a frame.
     next_turn: u64,
     /// When each agent's next timer or emotion threshold is due.

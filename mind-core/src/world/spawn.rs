@@ -15,6 +15,7 @@ use crate::behaviors::phases;
 use crate::beliefs::{Belief, PERCEPT, SELF};
 
 use crate::emotions::{Feeling, changes, personalise};
+use crate::fault::Fallible;
 use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, ProblemKind, Spawn, TraceEntry};
 use crate::intentions::{Origin, Outcome, believe, events, fading, mail, plans};
 
@@ -108,7 +109,7 @@ impl World {
     /// `program` is given for an agent whose file is not one of the world's kinds of mind.
     fn make_agent(&mut self, spawn: &Spawn, program: Option<u32>) -> Result<Agent, String> {
         let (name, body) = self.check_newcomer(spawn)?;
-        spawn.beliefs.iter().try_for_each(|belief| check_literal("a belief", belief, true))?;
+        spawn.beliefs.iter().try_for_each(|belief| check_literal("a belief", belief, !self.shared.is_closed))?;
         spawn.goals.iter().try_for_each(|goal| check_literal("a goal", goal, false))?;
         let program = program.map_or_else(|| self.mind_named(&spawn.mind), Ok)?;
         let personality: Box<[_]> = spawn.personality.iter().map(|(key, value)| (Name::new(key), *value)).collect();
@@ -251,6 +252,12 @@ fn come_to_life(mind: &mut Mind, spawn: &Spawn) {
             belief.head().key().map(|key| mind.agent.beliefs.add(key, belief, true, |_| ()));
         }
     }
+    // What a Jason project gives an agent comes before what its program does. What a game gives comes after.
+    let none = &Spawn::default();
+    let (before, after) = if mind.shared.is_closed { (spawn, none) } else { (none, spawn) };
+    if let Err(fault) = take_first_beliefs(mind, &before.beliefs) {
+        mind.report(format!("its project's beliefs were not all added: {}", fault.message));
+    }
     // As in Jason, initial beliefs raise their events last first, ahead of the initial goals.
     for (at, (belief, _)) in code.beliefs.iter().enumerate().rev().filter(|(_, (belief, _))| is_fact(belief)) {
         if let Some(key) = belief.key() {
@@ -263,7 +270,7 @@ fn come_to_life(mind: &mut Mind, spawn: &Spawn) {
             }
         }
     }
-    spawn.beliefs.iter().for_each(|belief| believe::perceive(mind, belief, true, &SELF));
+    after.beliefs.iter().for_each(|belief| believe::perceive(mind, belief, true, &SELF));
     changes::cross_thresholds(mind);
     changes::choose_rates(mind);
     changes::show_all(mind);
@@ -277,9 +284,19 @@ fn come_to_life(mind: &mut Mind, spawn: &Spawn) {
             .extend(spawn.goals.iter().filter_map(Term::key));
     }
     let goals: Vec<Term> = code.goals.iter().map(|(goal, span)| believe::evaluated(mind, goal, *span)).collect();
-    for goal in goals.iter().chain(&spawn.goals) {
+    for goal in before.goals.iter().chain(&goals).chain(&after.goals) {
         events::raise_or_report(mind, Trigger::Achieve, goal.standalone(), Origin::Nobody);
     }
+}
+
+/// They lie behind the program's beliefs, last first, and raise their events in written order.
+fn take_first_beliefs(mind: &mut Mind, beliefs: &[Term]) -> Fallible {
+    let mut added = Vec::new();
+    for belief in beliefs.iter().rev() {
+        let belief = believe::evaluate(mind, belief)?;
+        added.extend(believe::add_belief(mind, &belief, &SELF, true)?);
+    }
+    added.into_iter().rev().try_for_each(|event| events::raise(mind, Trigger::Added, event, Origin::Nobody))
 }
 
 /// Closes phases in the trace, and tells whoever gave a goal.

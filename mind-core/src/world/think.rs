@@ -5,6 +5,7 @@
 
 use std::sync::Mutex;
 
+use mind_lang::ir::Key;
 use triomphe::Arc;
 
 use super::executor::{Executor, ScopedThreads};
@@ -79,6 +80,18 @@ impl World {
         self.executor = (threads > 1).then(|| (std::sync::Arc::new(executor) as _, threads));
     }
 
+    /// Has agents think, and so print and send, in an order that each frame draws from the seed. No snapshot holds this.
+    #[doc(hidden)]
+    pub fn shuffle(&mut self) {
+        self.is_shuffled = true;
+    }
+
+    #[inline(never)]
+    fn draw_order(&self, awake: &mut [(u64, u32)]) {
+        let lot = Key::of_text("order").mix(self.shared.settings.seed).mix(self.shared.frame);
+        awake.sort_by_cached_key(|(age, _)| lot.mix(*age).0);
+    }
+
     pub(super) fn frame_steps(&self) -> u64 {
         Some(self.shared.settings.limits.frame_steps).filter(|steps| *steps > 0).unwrap_or(u64::MAX)
     }
@@ -90,6 +103,9 @@ impl World {
             awake.sort();
             let served = awake.partition_point(|(age, _)| *age < self.next_turn);
             awake.rotate_left(served);
+            if self.is_shuffled {
+                self.draw_order(&mut awake);
+            }
         }
         (self.busy, self.next_turn) = (false, 0);
         let (mut work, budget) = (0, self.frame_steps());

@@ -15,7 +15,7 @@ pub use symbols::{Symbol, Typing};
 
 use crate::compile::{Draft, draft};
 use crate::diagnostic::Diagnostic;
-use crate::program::Program;
+use crate::program::{Options, Program};
 use crate::source::Sources;
 use crate::syntax::Item;
 use crate::term::Trigger;
@@ -35,7 +35,17 @@ pub struct Analysis {
 impl Analysis {
     /// Reads a program as [`compile_with`](crate::compile_with) does, and keeps whatever can be read.
     pub fn new(path: &str, read: &dyn Fn(&str) -> Result<Vec<u8>, String>, internal_actions: &[&str]) -> Analysis {
-        let draft = draft(path, read, internal_actions);
+        Analysis::under(path, read, internal_actions, Options::default())
+    }
+
+    /// Like [`Analysis::new`], for a program of a Jason project.
+    pub fn under(
+        path: &str,
+        read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
+        internal_actions: &[&str],
+        options: Options,
+    ) -> Analysis {
+        let draft = draft(path, read, internal_actions, options);
         let sources = &draft.program.code.sources;
         let outlines = (0..sources.count()).map(|file| Lexed::new(file, sources.text(file)).outline()).collect();
         Analysis { draft, outlines }

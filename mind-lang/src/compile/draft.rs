@@ -2,7 +2,7 @@
 
 use super::{Compiler, Read};
 use crate::diagnostic::Diagnostic;
-use crate::program::Program;
+use crate::program::{Options, Program};
 use crate::source::Span;
 use crate::syntax::Item;
 
@@ -18,8 +18,8 @@ pub(crate) struct Draft {
     pub files: u32,
 }
 
-pub(crate) fn draft(path: &str, read: Read, internal_actions: &[&str]) -> Draft {
-    let mut compiler = Compiler { custom: Some(internal_actions), written: Some(Vec::new()), ..Compiler::default() };
+pub(crate) fn draft(path: &str, read: Read, internal_actions: &[&str], options: Options) -> Draft {
+    let mut compiler = Compiler { written: Some(Vec::new()), ..Compiler::new(internal_actions, options) };
     compiler.main_file(path, read);
     let (written, files) = (compiler.written.take().unwrap_or_default(), compiler.code.sources.count());
     compiler.link_library();

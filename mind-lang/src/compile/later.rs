@@ -29,7 +29,7 @@ impl Later<'_> {
     /// Why it cannot be read.
     pub fn find(&self) -> Result<(String, String), String> {
         let beside = [self.file, 0].map(|file| self.asker.sources.name(file));
-        find(self.written, beside, &|path| self.read(path))
+        find(self.written, &self.asker.options.folders, beside, &|path| self.read(path))
             .and_then(|(path, bytes)| Ok((path, decode(&bytes)?)))
             .map_err(|why| format!("cannot read {}: {why}", self.written))
     }
@@ -46,7 +46,7 @@ impl Later<'_> {
         internal_actions: &[&str],
     ) -> Result<Program, String> {
         let locals_mark = serial % (1 << 20) * 2 * MAX_INCLUDES as u32;
-        let mut compiler = Compiler { custom: Some(internal_actions), locals_mark, ..Compiler::default() };
+        let mut compiler = Compiler { locals_mark, ..Compiler::new(internal_actions, self.asker.options.clone()) };
         compiler.file(&path, text, namespace, &mut Vec::new(), &|path| self.read(path));
         compiler.read_ahead(&|path| self.read(path));
         compiler.link_library();
@@ -54,10 +54,18 @@ impl Later<'_> {
     }
 }
 
-/// Looks beside the file that asks, then beside the main file, and then up to two folders above that, where the root
-/// of a Jason project with a `src/agt` folder is.
-pub(super) fn find(written: &str, [asker, main]: [&str; 2], read: Read) -> Result<(String, Vec<u8>), String> {
+/// Looks in a project's folders, beside the file that asks, beside the main file, and then up to two folders above
+/// that, where the root of a Jason project with a `src/agt` folder is.
+pub(super) fn find(
+    written: &str,
+    folders: &[String],
+    [asker, main]: [&str; 2],
+    read: Read,
+) -> Result<(String, Vec<u8>), String> {
     let attempt = |path: String| read(&path).map(|bytes| (path, bytes));
+    if let Some(found) = folders.iter().find_map(|folder| attempt(join(folder, written)).ok()) {
+        return Ok(found);
+    }
     attempt(join(asker, written)).or_else(|why| {
         let above = if written.contains(['/', '\\']) { &["", "../", "../../"][..] } else { &[""] };
         above.iter().find_map(|up| attempt(join(main, &format!("{up}{written}"))).ok()).ok_or(why)
@@ -79,7 +87,8 @@ impl Compiler<'_> {
                 if let Token::String(written) = token
                     && written.ends_with(".asl")
                     && kept.len() < MAX_INCLUDES
-                    && let Ok((path, bytes)) = find(&written, [&asker, sources.name(0)], read)
+                    && let Ok((path, bytes)) =
+                        find(&written, &self.code.options.folders, [&asker, sources.name(0)], read)
                     && !kept.iter().any(|(known, _)| *known == path)
                 {
                     pending.extend(decode(&bytes).map(|text| (path.clone(), text)));

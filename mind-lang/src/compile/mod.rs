@@ -13,7 +13,7 @@ mod scope;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::parser::Parser;
-use crate::program::{Code, Program};
+use crate::program::{Code, Options, Program};
 use crate::source::{Sources, Span, decode};
 use crate::syntax::{Item, Node};
 use crate::term::{Op, Term};
@@ -55,11 +55,12 @@ pub fn compile_within(
     internal_actions: &[&str],
     max_nesting: Option<usize>,
 ) -> Result<Program, Diagnostics> {
-    let mut compiler = Compiler { custom: Some(internal_actions), max_nesting, ..Compiler::default() };
-    compiler.main_file(path, read);
-    compiler.read_ahead(read);
-    compiler.link_library();
-    compiler.finish()
+    Compiler { max_nesting, ..Compiler::new(internal_actions, Options::default()) }.program(path, read)
+}
+
+/// Like [`compile`], with options that also hold for the files which the program loads while running.
+pub fn compile_under(path: &str, read: Read, options: Options) -> Result<Program, Diagnostics> {
+    Compiler::new(&[], options).program(path, read)
 }
 
 /// Compiles a plan that a running agent made, as a program whose first plan it is.
@@ -123,7 +124,18 @@ struct Compiler<'a> {
     written: Option<Vec<(Item, u32)>>,
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    fn new(internal_actions: &'a [&'a str], options: Options) -> Compiler<'a> {
+        Compiler { code: Code { options, ..Code::default() }, custom: Some(internal_actions), ..Compiler::default() }
+    }
+
+    fn program(mut self, path: &str, read: Read) -> Result<Program, Diagnostics> {
+        self.main_file(path, read);
+        self.read_ahead(read);
+        self.link_library();
+        self.finish()
+    }
+
     fn main_file(&mut self, path: &str, read: Read) {
         match read(path).and_then(|bytes| decode(&bytes)) {
             Ok(text) => self.file(path, text, None, &mut Vec::new(), read),
@@ -159,11 +171,17 @@ impl Compiler<'_> {
         if written.starts_with("$jacamo") || written.starts_with("$moise") {
             return;
         }
-        let found = later::find(written, [open.last(), open.first()].map(|file| file.map_or("", String::as_str)), read);
+        let beside = [open.last(), open.first()].map(|file| file.map_or("", String::as_str));
+        let found = later::find(written, &self.code.options.folders, beside, read);
         self.includes += 1;
         let error = match found.and_then(|(path, bytes)| Ok((path, decode(&bytes)?))) {
-            Err(why) => Diagnostic::error(span, format!("cannot include {written}: {why}"))
-                .hint("the path is relative to the file that includes it"),
+            Err(why) => Diagnostic::error(span, format!("cannot include {written}: {why}")).hint(
+                if self.code.options.folders.is_empty() {
+                    "the path is relative to the file that includes it"
+                } else {
+                    "the path is relative to the project, a folder of its `aslSourcePath`, or the file that includes it"
+                },
+            ),
             Ok((path, _)) if open.contains(&path) => Diagnostic::error(span, format!("{path} includes itself"))
                 .hint(format!("break the cycle {} -> {path}", open.join(" -> "))),
             Ok(_) if self.includes > MAX_INCLUDES || open.len() > 64 => Diagnostic::error(

@@ -121,6 +121,7 @@ impl Compiler<'_> {
                 self.felt.push(emotion.clone())
             }
             (Some(Op::Call(Builtin::Start)), [action]) => self.note_action(action),
+            (Some(Op::Custom), _) if self.code.options.allow_unknown_actions && !name.starts_with("math.") => {}
             (Some(Op::Custom), _) if self.custom.is_some_and(|known| !known.contains(&name)) => {
                 let standard = Builtin::ALL.iter().map(|builtin| builtin.name());
                 let known = standard.chain(Function::ALL.iter().map(|function| function.name()));

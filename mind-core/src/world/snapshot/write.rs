@@ -94,6 +94,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         last_percept: _,
         arrivals: _,
         tally: _,
+        is_shuffled: _,
     } = world;
     let mut percepts: Vec<_> = percepts.iter().collect();
     percepts.sort_unstable_by_key(|(_, when)| **when);

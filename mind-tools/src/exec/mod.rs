@@ -1,0 +1,175 @@
+//! `mindwire exec`: agents with no body, on a clock that jumps whenever they are all idle.
+
+mod cast;
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use mind_core::{BodyFrame, MindFrame, ProblemKind, Settings, Spawn, World};
+use mind_lang::Term;
+use mind_lang::ir::{Options, Severity, Span, compile_under};
+
+use crate::files;
+use crate::project::Project;
+pub use cast::Agents;
+
+/// Agents that only send each other mail would otherwise stop the clock for those that wait.
+const FRAMES_PER_MILLISECOND: u32 = 100;
+
+/// How [`exec_with`] runs agents. Start from [`ExecOptions::new`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ExecOptions {
+    /// Seeds the agents' random numbers, and their order under `shuffle`.
+    pub seed: u64,
+    /// Agents think on up to this many threads. The output is the same.
+    pub threads: usize,
+    /// Nothing happens after this time on the virtual clock.
+    pub until: Option<Duration>,
+    /// Each frame draws the order in which agents think. Otherwise the oldest is first.
+    pub shuffle: bool,
+    /// An unknown internal action fails when it is called. Otherwise its program is refused.
+    pub allow_unknown_actions: bool,
+    /// The Java classes that a project names are left out with a warning. Otherwise the project is refused.
+    pub without_java: bool,
+}
+
+impl ExecOptions {
+    /// Those of [`exec`].
+    pub fn new(seed: u64) -> ExecOptions {
+        ExecOptions { seed, ..ExecOptions::default() }
+    }
+}
+
+/// Runs agents until `.stopMAS`, or until nothing can happen any more. What they print goes to `out`, and all else to
+/// `log`. Says whether they could all be started, and `.stopMAS` gave no code but 0.
+///
+/// # Errors
+/// If `out` or `log` cannot be written.
+pub fn exec(agents: &[Agents], seed: u64, out: &mut dyn Write, log: &mut dyn Write) -> io::Result<bool> {
+    exec_with(agents, &ExecOptions::new(seed), out, log)
+}
+
+/// As [`exec`], with agents thinking on up to this many threads. The output is the same.
+///
+/// # Errors
+/// If `out` or `log` cannot be written.
+pub fn exec_on(
+    threads: usize,
+    agents: &[Agents],
+    seed: u64,
+    out: &mut dyn Write,
+    log: &mut dyn Write,
+) -> io::Result<bool> {
+    exec_with(agents, &ExecOptions { threads, ..ExecOptions::new(seed) }, out, log)
+}
+
+/// As [`exec`], with any of the command's options.
+///
+/// # Errors
+/// If `out` or `log` cannot be written.
+pub fn exec_with(
+    agents: &[Agents],
+    options: &ExecOptions,
+    out: &mut dyn Write,
+    log: &mut dyn Write,
+) -> io::Result<bool> {
+    let project = cast::gather(agents, if options.without_java { Severity::Warning } else { Severity::Error });
+    project.mistakes.iter().try_for_each(|mistake| writeln!(log, "{}\n", mistake.render(&project.sources)))?;
+    let mut world = empty_world(options);
+    if !add_minds(&mut world, &project, options, log)? || project.has_errors() {
+        return Ok(false);
+    }
+    let spawns = spawns(project);
+    let names: Vec<String> = spawns.iter().map(|spawn| spawn.name.clone()).collect();
+    if !show(&world.step(BodyFrame { spawns, ..BodyFrame::default() }), &names, out, log)? {
+        return Ok(false);
+    }
+    let until = options.until.and_then(|time| u64::try_from(time.as_millis()).ok()).unwrap_or(u64::MAX);
+    let (mut frame, mut frames_at_this_time) = (BodyFrame::default(), 0);
+    while let Some(next) = world.next_time() {
+        frames_at_this_time = if next == frame.time { (frames_at_this_time + 1) % FRAMES_PER_MILLISECOND } else { 1 };
+        (frame.tick, frame.time) = (frame.tick + 1, next.saturating_add(u64::from(frames_at_this_time == 0)));
+        if frame.time > until {
+            writeln!(log, "note: stopped at {until} ms of virtual time, before the agents had finished")?;
+            break;
+        }
+        if let Some(answer) = world.pass_time(&mut frame)
+            && !show(&answer, &names, out, log)?
+        {
+            return Ok(false);
+        }
+    }
+    Ok(world.exit_code() == 0)
+}
+
+fn empty_world(options: &ExecOptions) -> World {
+    let mut settings = Settings { seed: options.seed, ..Settings::default() };
+    // It has no other world to protect.
+    settings.limits.world_memory = 8 << 30;
+    let mut world = World::new(settings);
+    world.set_file_reader(files::read);
+    world.set_threads(options.threads);
+    world.close();
+    if options.shuffle {
+        world.shuffle();
+    }
+    world
+}
+
+/// Compiles each program once, as the kind of mind that its path names. Says whether none has an error.
+fn add_minds(world: &mut World, project: &Project, options: &ExecOptions, log: &mut dyn Write) -> io::Result<bool> {
+    let options = Options { folders: project.folders.clone(), allow_unknown_actions: options.allow_unknown_actions };
+    let (mut seen, mut compiled) = (HashSet::new(), true);
+    for member in project.members.iter().filter(|member| seen.insert(member.program.as_os_str())) {
+        let mind = member.program.to_string_lossy();
+        match compile_under(&mind, &files::read, options.clone()) {
+            Ok(program) => world.add_mind(&mind, program.into()),
+            Err(errors) => {
+                writeln!(log, "{errors}\n")?;
+                compiled = false;
+            }
+        }
+    }
+    Ok(compiled)
+}
+
+fn spawns(project: Project) -> Vec<Spawn> {
+    let terms = |given: Vec<(Term, Span)>| given.into_iter().map(|(term, _)| term).collect();
+    let mut spawns = Vec::new();
+    for member in project.members {
+        let mind = member.program.to_string_lossy().into_owned();
+        let each = Spawn { mind, beliefs: terms(member.beliefs), goals: terms(member.goals), ..Spawn::default() };
+        for name in member.names {
+            spawns.push(Spawn { id: spawns.len() as u64 + 1, name, ..each.clone() });
+        }
+    }
+    spawns
+}
+
+/// Says whether the run can go on.
+fn show(answer: &MindFrame, names: &[String], out: &mut dyn Write, log: &mut dyn Write) -> io::Result<bool> {
+    if let Some(refusal) = answer.problems.iter().find(|problem| problem.kind == ProblemKind::SpawnRefused) {
+        writeln!(log, "error: {}\n  hint: name agents as in NAME=FILE.asl", refusal.message)?;
+        return Ok(false);
+    }
+    for (name, text) in &answer.printed {
+        writeln!(out, "[{name}] {text}")?;
+    }
+    if !answer.printed.is_empty() {
+        out.flush()?;
+    }
+    for problem in &answer.problems {
+        let name = problem.agent.and_then(|id| names.get(usize::try_from(id).ok()?.checked_sub(1)?));
+        writeln!(log, "{}{}", name.map(|name| format!("[{name}] ")).unwrap_or_default(), problem.message)?;
+    }
+    for message in &answer.messages {
+        writeln!(
+            log,
+            "[{}] warning: a `{}` is for `{}`, and no agent has that name",
+            message.from, message.performative, message.to
+        )?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,141 @@
+//! Jason's project files, `.mas2j`: which agents there are, and where their programs lie.
+
+mod cursor;
+mod java;
+mod options;
+mod parse;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use mind_core::Limits;
+use mind_lang::Term;
+use mind_lang::ir::{Diagnostic, Severity, Sources, Span};
+
+use crate::files;
+use crate::manifest::{load, unplaced};
+use cursor::Word;
+use parse::{Agent, Outline};
+
+pub(crate) const ENDING: &str = "mas2j";
+
+/// As much of a project as could be read.
+#[derive(Default)]
+pub(crate) struct Project {
+    /// The project file, which every span here is in.
+    pub sources: Sources,
+    /// Those whose program was found, in written order.
+    pub members: Vec<Member>,
+    /// The project's folder, and those of its `aslSourcePath`, as [`mind_lang::ir::Options`] takes them.
+    pub folders: Vec<String>,
+    /// Errors and warnings, in written order. With an error, it cannot run.
+    pub mistakes: Vec<Diagnostic>,
+}
+
+/// One entry under `agents:`.
+pub(crate) struct Member {
+    /// One for each agent: `bob`, or `bob1` to `bob3` for `bob #3`.
+    pub names: Vec<String>,
+    pub program: PathBuf,
+    pub beliefs: Vec<(Term, Span)>,
+    pub goals: Vec<(Term, Span)>,
+}
+
+impl Project {
+    /// A Java class that changes what agents perceive, believe or do is a mistake of the severity `java`.
+    pub fn read(path: &Path, java: Severity) -> Project {
+        let mut project = Project::default();
+        let outline = load(path, &mut project.sources)
+            .map_err(|why| Box::new(unplaced(why)))
+            .and_then(|(file, text)| parse::project(file, &text));
+        match outline {
+            Ok(outline) => project.take_in(&outline, files::folder_of(path), java),
+            Err(error) => project.mistakes.push(*error),
+        }
+        project.mistakes.sort_by_key(|mistake| mistake.span);
+        project
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.mistakes.iter().any(|mistake| mistake.severity == Severity::Error)
+    }
+
+    fn take_in(&mut self, outline: &Outline, root: &Path, java: Severity) {
+        self.mistakes.extend(outline.classes.iter().filter_map(|class| java::judge(class, java)));
+        if outline.agents.is_empty() {
+            let error = Diagnostic::error(outline.name, "this project has no agents");
+            self.mistakes.push(error.hint("list them, as in `agents: bob; alice;`"));
+        }
+        // A path that begins with `$` leads into a jar.
+        let listed = outline.source_path.iter().filter(|folder| !folder.text.starts_with('$'));
+        let folders = [root.to_owned()].into_iter().chain(listed.map(|folder| root.join(portable(&folder.text))));
+        self.folders = folders.map(|folder| folder.join("").to_string_lossy().into_owned()).collect();
+        let (mut names, mut room) = (Names::default(), Limits::default().agents);
+        for agent in &outline.agents {
+            let (beliefs, goals) = options::read(&agent.options, &mut self.mistakes);
+            let Some(left) = room.checked_sub(agent.count) else {
+                let message = format!("this passes the limit of {} agents in a world", Limits::default().agents);
+                return self.mistakes.push(Diagnostic::error(agent.name.span, message));
+            };
+            room = left;
+            match self.program_of(agent) {
+                Ok(program) => self.members.push(Member { names: names.give(agent), program, beliefs, goals }),
+                Err(error) => self.mistakes.push(*error),
+            }
+        }
+    }
+
+    fn program_of(&self, agent: &Agent) -> Result<PathBuf, Box<Diagnostic>> {
+        let Word { text, span } = agent.file.as_ref().unwrap_or(&agent.name);
+        let mut file = portable(text);
+        if file.extension().is_none() {
+            file.set_extension("asl");
+        }
+        let places = || self.folders.iter().map(|folder| Path::new(folder).join(&file));
+        places().find(|place| place.is_file()).ok_or_else(|| {
+            let (name, wanted) = (&agent.name.text, file.file_name().unwrap_or_default().to_string_lossy());
+            let error = Diagnostic::error(*span, format!("cannot find {}, the program of `{name}`", file.display()));
+            let near = places().flat_map(|place| files::programs_in(files::folder_of(&place)));
+            let near = near.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
+            let hint = "it is looked for beside the project file, and in each folder of `aslSourcePath: \"FOLDER\";`";
+            Box::new(error.hint(hint).suggest(&wanted, near))
+        })
+    }
+}
+
+/// The project files directly in a folder. One that cannot be listed has none.
+pub(crate) fn projects_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = files::entries(folder).unwrap_or_default();
+    entries.into_iter().filter(|path| files::has_ending(path, ENDING) && path.is_file()).collect()
+}
+
+/// A path that may have been written on Windows, and with a `./` that messages do not need.
+fn portable(written: &str) -> PathBuf {
+    let path = written.replace('\\', "/");
+    Path::new(path.trim_start_matches("file:").trim_start_matches("./")).components().collect()
+}
+
+/// Names agents as Jason does: a count above 1 numbers them, and a name that is taken gets `_1`, `_2` and so on.
+#[derive(Default)]
+struct Names {
+    taken: HashSet<String>,
+    suffixes: HashMap<String, usize>,
+}
+
+impl Names {
+    fn give(&mut self, agent: &Agent) -> Vec<String> {
+        let stem = &agent.name.text;
+        let numbered = |number| if agent.count == 1 { stem.clone() } else { format!("{stem}{number}") };
+        (1..=agent.count).map(|number| self.free(&numbered(number))).collect()
+    }
+
+    fn free(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while !self.taken.insert(name.clone()) {
+            let suffix = self.suffixes.entry(wanted.to_owned()).or_default();
+            *suffix += 1;
+            name = format!("{wanted}_{suffix}");
+        }
+        name
+    }
+}
