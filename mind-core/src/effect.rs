@@ -88,7 +88,8 @@ pub(crate) enum Effect {
     Sense(StackId, u64, Term),
     Outcome(GoalId, Ending),
     Mail(Mail),
-    Print(String),
+    /// With whether it ends its line also where no name is put before it.
+    Print(String, bool),
     Problem(ProblemKind, String),
     Trace(&'static str, Vec<(&'static str, String)>),
     /// An emotion changed.

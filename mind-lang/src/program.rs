@@ -65,7 +65,7 @@ pub struct Code {
 pub struct Options {
     /// Where files that a program names are looked for first. Each is empty or ends in `/`.
     pub folders: Vec<String>,
-    /// An unknown internal action is no error, and fails when it is called.
+    /// An unknown internal action, or a function as a step, is no error, and fails when it is called.
     pub allow_unknown_actions: bool,
 }
 

@@ -5,6 +5,7 @@ mod common;
 
 mod check;
 mod editor;
+mod exec;
 mod lsp;
 mod new;
 mod stories;

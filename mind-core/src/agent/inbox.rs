@@ -79,11 +79,8 @@ fn obey(mind: &mut Mind, mail: &Mail, sender: &Term) -> Fallible {
         || each().map(|content| literal(content).map(|content| with_nested_source(content, sender).standalone()));
     match performative {
         b"achieve" => literals().try_for_each(|goal| take_order(mind, mail, goal?)),
-        b"tell" => each().try_for_each(|belief| {
-            let signed = (!is_bare_fact(belief)).then(|| with_nested_source(belief, sender));
-            believe::add_belief(mind, signed.as_ref().unwrap_or(belief), sender, false)?
-                .map_or(Ok(()), |event| events::raise(mind, Trigger::Added, event, Origin::Nobody))
-        }),
+        b"tell" if mail.content.is_list() => take_told_list(mind, mail, sender),
+        b"tell" => take_told(mind, &mail.content, sender),
         b"untell" => literals().try_for_each(|belief| {
             believe::remove_matching(mind, None, &belief?, sender)?
                 .map_or(Ok(()), |event| events::raise(mind, Trigger::Removed, event, Origin::Nobody))
@@ -110,6 +107,22 @@ fn obey(mind: &mut Mind, mail: &Mail, sender: &Term) -> Fallible {
             Err(Failure::new(Blame::Mistake, "wrong_arguments", format!("the performatives are {known}")))
         }
     }
+}
+
+fn take_told(mind: &mut Mind, belief: &Term, sender: &Term) -> Fallible {
+    let signed = (!is_bare_fact(belief)).then(|| with_nested_source(belief, sender));
+    believe::add_belief(mind, signed.as_ref().unwrap_or(belief), sender, false)?
+        .map_or(Ok(()), |event| events::raise(mind, Trigger::Added, event, Origin::Nobody))
+}
+
+/// As in Jason, an item with a variable or one that is no literal is left out, and the rest is believed.
+fn take_told_list(mind: &mut Mind, mail: &Mail, sender: &Term) -> Fallible {
+    let is_belief = |item: &&Term| item.is_literal() && item.is_ground() || item.op() == Some(Op::Rule);
+    if let Some(item) = mail.content.items().find(|item| !is_belief(item)) {
+        let (from, item) = (&mail.from, item.brief());
+        mind.report(format!("warning: `{item}` is left out of a list that {from} told, as it is not a ground literal"));
+    }
+    mail.content.items().filter(is_belief).try_for_each(|belief| take_told(mind, belief, sender))
 }
 
 fn take_order(mind: &mut Mind, mail: &Mail, goal: Term) -> Fallible {

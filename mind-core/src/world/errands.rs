@@ -91,6 +91,13 @@ impl World {
         self.shared.is_closed = true;
     }
 
+    /// Gives an agent that is yet to be spawned the option `verbose` of a Jason project, which is as `.verbose`. At 0, what
+    /// it prints also comes with no name, and with its own line ends. No snapshot holds that.
+    #[doc(hidden)]
+    pub fn set_verbosity(&mut self, agent: AgentId, level: f64) {
+        self.verbosity.insert(agent, level);
+    }
+
     /// The code that `.stopMAS` was given, or 0.
     pub fn exit_code(&self) -> i32 {
         self.errands.exit_code

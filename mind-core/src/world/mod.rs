@@ -88,6 +88,8 @@ pub struct World {
     busy: bool,
     /// Agents think in an order that is drawn for each frame, and not by age.
     is_shuffled: bool,
+    /// The option `verbose` of those agents whose project gives it.
+    verbosity: FxHashMap<AgentId, f64>,
     /// The age of the first agent whose turn did not come, when the world last ran out of steps for a frame.
     next_turn: u64,
     /// When each agent's next timer or emotion threshold is due.

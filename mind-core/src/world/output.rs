@@ -78,7 +78,10 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
         Effect::Company => world.company.attend_to(name),
         Effect::Held => world.company.hold(place),
         Effect::Parted(members, is_success) => world.company.part(members, is_success),
-        Effect::Print(text) => world.frame.printed.push((name.as_str().to_owned(), text)),
+        Effect::Print(text, ends_line) if world.verbosity.get(&agent) == Some(&0.0) => {
+            world.frame.printed.push((String::new(), if ends_line { text + "\n" } else { text }));
+        }
+        Effect::Print(text, _) => world.frame.printed.push((name.as_str().to_owned(), text)),
         Effect::Problem(kind, message) => world.problem(kind, Some(agent), message),
         Effect::Trace(kind, fields) => world.frame.trace.push(world.trace_entry(name, kind, fields)),
         Effect::Emotion(which) => {
@@ -98,8 +101,6 @@ pub(super) fn carry_out(world: &mut World, place: u32, agent: AgentId, name: &Na
             world.frame.phases.push(PhaseChange { agent, behavior, phase: phase.to_owned() })
         }
         Effect::Way(actions) => world.frame.ways.push((agent, actions)),
-        // A game's world is the game's to end.
-        Effect::Stop(..) if !world.shared.bodies.is_empty() => {}
         Effect::Stop(delay, code) => world.stop_after(delay, code),
         Effect::Errand(stack, number, errand) => world.errands.add(agent, stack, number, errand),
     }

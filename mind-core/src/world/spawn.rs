@@ -118,6 +118,9 @@ impl World {
         let seed = Key::of_text(&spawn.name).mix(shared.settings.seed);
         let (random, beliefs) = (Pcg32::new(seed.0, seed.mix(1).0), loaded.beliefs.clone());
         let mut agent = Agent { id: spawn.id, name, program, body, random, beliefs, personality, ..Agent::default() };
+        if let Some(level) = self.verbosity.get(&spawn.id) {
+            agent.more().store.get_or_insert_default().set_verbosity(*level);
+        }
         if !feelings.is_empty() {
             agent.feelings_mut().all = feelings;
         }

@@ -120,6 +120,13 @@ impl Compiler<'_> {
                 self.check_call(node);
                 Step::Call(self.term(scope, node))
             }
+            (Some(Op::Function(_)), _) => {
+                if !self.code.options.allow_unknown_actions {
+                    let error = Diagnostic::error(node.span, format!("`{}` is a function, not a step", node.name()));
+                    self.errors.push(error.hint(format!("keep its value, as in `X = {}(...)`", node.name())));
+                }
+                Step::Check(scope.term(node))
+            }
             _ if node.may_be_literal() && node.name() != "false" => {
                 self.note_action(node);
                 Step::Act(self.term(scope, node))

@@ -80,7 +80,7 @@ impl Agents {
     fn member(&self) -> Member {
         let Agents { name, file, count } = self;
         let names = count.map_or(vec![name.clone()], |count| (1..=count).map(|at| format!("{name}{at}")).collect());
-        Member { names, program: file.clone(), beliefs: Vec::new(), goals: Vec::new() }
+        Member { names, program: file.clone(), ..Member::default() }
     }
 }
 

@@ -1,18 +1,20 @@
 //! `mindwire exec`: agents with no body, on a clock that jumps whenever they are all idle.
 
 mod cast;
+mod console;
 
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use mind_core::{BodyFrame, MindFrame, ProblemKind, Settings, Spawn, World};
+use mind_core::{BodyFrame, Settings, Spawn, World};
 use mind_lang::Term;
 use mind_lang::ir::{Options, Severity, Span, compile_under};
 
 use crate::files;
 use crate::project::Project;
 pub use cast::Agents;
+use console::Console;
 
 /// Agents that only send each other mail would otherwise stop the clock for those that wait.
 const FRAMES_PER_MILLISECOND: u32 = 100;
@@ -81,25 +83,28 @@ pub fn exec_with(
     if !add_minds(&mut world, &project, options, log)? || project.has_errors() {
         return Ok(false);
     }
-    let spawns = spawns(project);
-    let names: Vec<String> = spawns.iter().map(|spawn| spawn.name.clone()).collect();
-    if !show(&world.step(BodyFrame { spawns, ..BodyFrame::default() }), &names, out, log)? {
+    let spawns = spawns(&mut world, project);
+    let mut console = Console::new(&spawns, out, log);
+    let until = options.until.and_then(|time| u64::try_from(time.as_millis()).ok()).unwrap_or(u64::MAX);
+    if !console.show(&world.step(BodyFrame { spawns, ..BodyFrame::default() }))? {
         return Ok(false);
     }
-    let until = options.until.and_then(|time| u64::try_from(time.as_millis()).ok()).unwrap_or(u64::MAX);
     let (mut frame, mut frames_at_this_time) = (BodyFrame::default(), 0);
     while let Some(next) = world.next_time() {
         frames_at_this_time = if next == frame.time { (frames_at_this_time + 1) % FRAMES_PER_MILLISECOND } else { 1 };
         (frame.tick, frame.time) = (frame.tick + 1, next.saturating_add(u64::from(frames_at_this_time == 0)));
         if frame.time > until {
-            writeln!(log, "note: stopped at {until} ms of virtual time, before the agents had finished")?;
             break;
         }
         if let Some(answer) = world.pass_time(&mut frame)
-            && !show(&answer, &names, out, log)?
+            && !console.show(&answer)?
         {
             return Ok(false);
         }
+    }
+    console.end_line()?;
+    if frame.time > until {
+        writeln!(log, "note: stopped at {until} ms of virtual time, before the agents had finished")?;
     }
     Ok(world.exit_code() == 0)
 }
@@ -135,41 +140,18 @@ fn add_minds(world: &mut World, project: &Project, options: &ExecOptions, log: &
     Ok(compiled)
 }
 
-fn spawns(project: Project) -> Vec<Spawn> {
+/// Also tells the world how verbose each is.
+fn spawns(world: &mut World, project: Project) -> Vec<Spawn> {
     let terms = |given: Vec<(Term, Span)>| given.into_iter().map(|(term, _)| term).collect();
     let mut spawns = Vec::new();
     for member in project.members {
         let mind = member.program.to_string_lossy().into_owned();
         let each = Spawn { mind, beliefs: terms(member.beliefs), goals: terms(member.goals), ..Spawn::default() };
         for name in member.names {
-            spawns.push(Spawn { id: spawns.len() as u64 + 1, name, ..each.clone() });
+            let id = spawns.len() as u64 + 1;
+            member.verbosity.into_iter().for_each(|level| world.set_verbosity(id, level));
+            spawns.push(Spawn { id, name, ..each.clone() });
         }
     }
     spawns
-}
-
-/// Says whether the run can go on.
-fn show(answer: &MindFrame, names: &[String], out: &mut dyn Write, log: &mut dyn Write) -> io::Result<bool> {
-    if let Some(refusal) = answer.problems.iter().find(|problem| problem.kind == ProblemKind::SpawnRefused) {
-        writeln!(log, "error: {}\n  hint: name agents as in NAME=FILE.asl", refusal.message)?;
-        return Ok(false);
-    }
-    for (name, text) in &answer.printed {
-        writeln!(out, "[{name}] {text}")?;
-    }
-    if !answer.printed.is_empty() {
-        out.flush()?;
-    }
-    for problem in &answer.problems {
-        let name = problem.agent.and_then(|id| names.get(usize::try_from(id).ok()?.checked_sub(1)?));
-        writeln!(log, "{}{}", name.map(|name| format!("[{name}] ")).unwrap_or_default(), problem.message)?;
-    }
-    for message in &answer.messages {
-        writeln!(
-            log,
-            "[{}] warning: a `{}` is for `{}`, and no agent has that name",
-            message.from, message.performative, message.to
-        )?;
-    }
-    Ok(true)
 }

@@ -33,12 +33,15 @@ pub(crate) struct Project {
 }
 
 /// One entry under `agents:`.
+#[derive(Default)]
 pub(crate) struct Member {
     /// One for each agent: `bob`, or `bob1` to `bob3` for `bob #3`.
     pub names: Vec<String>,
     pub program: PathBuf,
     pub beliefs: Vec<(Term, Span)>,
     pub goals: Vec<(Term, Span)>,
+    /// The option `verbose`.
+    pub verbosity: Option<f64>,
 }
 
 impl Project {
@@ -72,14 +75,14 @@ impl Project {
         self.folders = folders.map(|folder| folder.join("").to_string_lossy().into_owned()).collect();
         let (mut names, mut room) = (Names::default(), Limits::default().agents);
         for agent in &outline.agents {
-            let (beliefs, goals) = options::read(&agent.options, &mut self.mistakes);
+            let given = options::read(&agent.options, &mut self.mistakes);
             let Some(left) = room.checked_sub(agent.count) else {
                 let message = format!("this passes the limit of {} agents in a world", Limits::default().agents);
                 return self.mistakes.push(Diagnostic::error(agent.name.span, message));
             };
             room = left;
             match self.program_of(agent) {
-                Ok(program) => self.members.push(Member { names: names.give(agent), program, beliefs, goals }),
+                Ok(program) => self.members.push(Member { names: names.give(agent), program, ..given }),
                 Err(error) => self.mistakes.push(*error),
             }
         }

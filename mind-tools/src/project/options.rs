@@ -3,20 +3,20 @@
 use mind_lang::Term;
 use mind_lang::ir::{Diagnostic, Span, nearest};
 
+use super::Member;
 use super::cursor::Word;
 use crate::lines::Parsed;
 
-type Literals = Vec<(Term, Span)>;
-
-/// Gives the beliefs and the goals. As in Jason, the last of two options with one name counts.
-pub(super) fn read(options: &[(Word, Word)], mistakes: &mut Vec<Diagnostic>) -> (Literals, Literals) {
+/// Gives a member with what its options say. As in Jason, the last of two options with one name counts.
+pub(super) fn read(options: &[(Word, Word)], mistakes: &mut Vec<Diagnostic>) -> Member {
     mistakes.extend(options.iter().filter_map(|(name, value)| without_effect(name, &value.text)));
+    let value = |wanted: &str| options.iter().rfind(|(name, _)| name.text == wanted).map(|(_, value)| value);
     let mut given = |wanted: &str, what: &str| {
-        let value = options.iter().rfind(|(name, _)| name.text == wanted);
-        let read = value.and_then(|(_, value)| literals(value, what).map_err(|error| mistakes.push(*error)).ok());
+        let read = value(wanted).and_then(|value| literals(value, what).map_err(|error| mistakes.push(*error)).ok());
         read.unwrap_or_default()
     };
-    (given("beliefs", "a belief"), given("goals", "a goal"))
+    let verbosity = value("verbose").and_then(|level| level.text.parse::<u8>().ok()).map(f64::from);
+    Member { beliefs: given("beliefs", "a belief"), goals: given("goals", "a goal"), verbosity, ..Member::default() }
 }
 
 /// A warning for an option that would change what the agent does. Others tune Jason, or are read by Java classes.
@@ -35,7 +35,7 @@ fn without_effect(name: &Word, value: &str) -> Option<Diagnostic> {
     Some(Diagnostic::warning(name.span, format!("the option `{}` has no effect", name.text)).hint(hint))
 }
 
-fn literals(value: &Word, what: &str) -> Parsed<Literals> {
+fn literals(value: &Word, what: &str) -> Parsed<Vec<(Term, Span)>> {
     let list = mind_lang::parse_term(&format!("[{}]", value.text.replace("\\\"", "\""))).map_err(|mut errors| {
         let mut error = errors.list.remove(0);
         error.span =

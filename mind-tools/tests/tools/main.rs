@@ -7,6 +7,7 @@ mod jason;
 mod limits;
 mod lookahead;
 mod programs;
+mod projects;
 mod reference;
 mod stories;
 mod together;

@@ -206,3 +206,19 @@ fn a_rule_runs_to_its_end_without_a_body_too() {
     let rules = "second -> .print(c); +over; .print(d). true -> !note; .print(a); .print(b).";
     prints(&format!("!b. behavior b {{ until over. execute {{ {rules} }} }} +!note <- +second."), "a|b|c|d");
 }
+
+#[test]
+fn what_is_left_out_of_a_told_list_is_named() {
+    let Run { out, log, .. } = run(&[("a.asl", "!g. +!g <- .send(a, tell, [p(_), p(1)]). +p(X) <- .print(X).")]);
+    assert_eq!(out, "[a] 1\n");
+    assert!(log.contains("`p(_0)` is left out of a list that a told"), "{log}");
+}
+
+#[test]
+fn a_failure_in_the_last_of_nested_retries_passes_all_of_them() {
+    prints(
+        "!top. +!top <- !g(1). -!top <- .print(lost).
+        +!g(N) <- .print(N); .fail. -!g(N) : N < 3 <- !g(N + 1). -!g(_) <- .fail.",
+        "1|2|3|lost",
+    );
+}

@@ -157,7 +157,7 @@ table! {
             AllNames ".all_names" 1..=1, Anywhere, "(-Names)" "Lists the agents of this world, sorted.";
             CreateAgent ".create_agent" 1..=3, Body, "(?Name[, +File[, +Options]])" "Creates an agent with no body. A name that is taken gets a number, and an unbound one is chosen.";
             Clone ".clone" 1..=1, Body, "(+Name)" "Creates a copy of this agent, which must have no body, with all its other intentions.";
-            KillAgent ".kill_agent" 1..=2, Body, "(+Name[, +Delay])" "Removes an agent that the game did not spawn. With a delay, it gets the event `+jag_shutting_down(Delay)` first.";
+            KillAgent ".kill_agent" 1..=2, Body, "(+Name[, +Delay])" "Removes an agent that the game did not spawn. With a delay, it gets the event `+jag_shutting_down(Delay)` first. In a world with bodies it only warns.";
             DfRegister ".df_register" 1..=2, Body, "(+Service[, +Kind])" "Enters this agent in the world's directory, as a provider of the service.";
             DfDeregister ".df_deregister" 1..=2, Body, "(+Service[, +Kind])" "Takes that entry out.";
             DfSearch ".df_search" 2..=3, Anywhere, "(+Service, ?KindOrNames[, -Names])" "Lists the providers of a service, sorted. A kind may come before the list, and is ignored.";
@@ -247,7 +247,7 @@ table! {
         Output "Output" {
             Print ".print" 0..=MANY, Anywhere, "(?Term...)" "Prints its arguments as one line.";
             Println ".println" 0..=MANY, Anywhere, "(?Term...)" "The same as `.print`.";
-            Printf ".printf" 1..=MANY, Anywhere, "(+Format, ?Term...)" "Prints by a format such as `\"%-8s %5.2f\"`. It knows `s`, `S`, `f`, `e`, `d`, `x`, `b`, `n` and `%`.";
+            Printf ".printf" 1..=MANY, Anywhere, "(+Format, ?Term...)" "Prints by a format such as `\"%-8s %5.2f\"`. It knows `s`, `S`, `f`, `e`, `g`, `d`, `x`, `b`, `n` and `%`.";
             Puts ".puts" 1..=2, Anywhere, "(+Text[, -Result])" "Prints a string with each `#{Variable}` replaced by its value, or gives that string.";
             Log ".log" 1..=MANY, Anywhere, "(+Level, ?Term...)" "Prints at a level: `severe`, `warning`, `info`, `fine`, `finer` or `finest`. The last three are hidden.";
             Verbose ".verbose" 1..=1, Anywhere, "(+Level)" "Makes `.log` show `warning` and above (0), `info` and above (1), or `fine` and above (2).";

@@ -6,7 +6,7 @@ use mind_lang::ir::{Builtin, Name};
 use crate::agent::{Mind, Query};
 use crate::effect::{Effect, Errand, StackId};
 use crate::fault::{Fallible, duration, list, number, wrong};
-use crate::intentions::{Until, mail, wait};
+use crate::intentions::{Cause, Complaint, Until, mail, wait};
 use crate::query::{Answers, misplaced, mistake};
 use crate::shared::Shared;
 
@@ -90,7 +90,13 @@ fn create_agent(mind: &mut Mind, id: StackId, args: &[Term]) -> Fallible {
 fn stop_run(mind: &mut Mind, id: StackId, args: &[Term]) -> Fallible {
     let delay = args.first().map_or(Ok(0), duration)?;
     let code = args.get(1).filter(|code| !code.is("false", 0)).map_or(Ok(0.0), number)?;
-    mind.emit(Effect::Stop(delay, code as i32));
+    if mind.shared.bodies.is_empty() {
+        mind.emit(Effect::Stop(delay, code as i32));
+    } else {
+        let message = "`.stopMAS` does not stop a world with bodies".to_owned();
+        let hint = "only the game ends its world: ask it to with an action or a message".to_owned();
+        mind.warn_at_step(id, Complaint { cause: Cause::Past, message, hint });
+    }
     if delay == 0 && mind.agent.body.is_none() {
         wait::block(mind, id, Until::Never, None, None);
         pause(mind);

@@ -51,9 +51,10 @@ fn convert(query: &mut Query<impl Asker>, field: &Field, value: &Term) -> Fallib
             text.chars().take(field.precision.unwrap_or(usize::MAX)).collect()
         }
         'b' => (!value.is("false", 0)).to_string(),
-        'f' | 'e' | 'd' if !number(value)?.is_finite() => value.to_string(),
+        'f' | 'e' | 'g' | 'd' if !number(value)?.is_finite() => value.to_string(),
         'f' => field.signed(number(value)?, |size| fixed(size, field.precision.unwrap_or(6))),
         'e' => field.signed(number(value)?, |size| scientific(size, field.precision.unwrap_or(6))),
+        'g' => field.signed(number(value)?, |size| general(size, field.precision.unwrap_or(6).max(1))),
         'd' => field.signed(number(value)?.trunc() + 0.0, |size| fixed(size, 0)),
         'x' => format!("{:x}", number(value)? as i64),
         other => return Err(mistake(format!("`%{other}` is not a known conversion"))),
@@ -82,7 +83,7 @@ impl<'a> Field<'a> {
     fn signed(&self, value: f64, digits: impl Fn(f64) -> String) -> String {
         let mut text = digits(value.abs());
         if self.flags.contains(',') {
-            let whole = text.find('.').unwrap_or(text.len());
+            let whole = text.find(['.', 'e']).unwrap_or(text.len());
             (1..whole).rev().filter(|at| (whole - at).is_multiple_of(3)).for_each(|at| text.insert(at, ','));
         }
         let plus = ['+', ' '].into_iter().find(|flag| self.flags.contains(*flag));
@@ -117,4 +118,14 @@ fn scientific(size: f64, precision: usize) -> String {
     let text = format!("{:.precision$e}", nudged(size, precision, shortest.split('e').next().unwrap_or_default()));
     let (digits, exponent) = text.split_once('e').unwrap_or_default();
     format!("{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
+}
+
+/// So many significant digits: in fixed form from 0.0001 until the whole part has more, and with its zeros.
+fn general(size: f64, digits: usize) -> String {
+    let rounded = scientific(size, digits - 1);
+    let exponent: isize = rounded.split_once('e').and_then(|(_, exponent)| exponent.parse().ok()).unwrap_or(0);
+    match (digits - 1).checked_add_signed(-exponent) {
+        Some(precision) if exponent >= -4 => fixed(size, precision),
+        _ => rounded,
+    }
 }

@@ -31,7 +31,7 @@ impl Write for Bounded {
 
 pub(super) fn output(query: &mut Query<impl Asker>, builtin: Builtin, args: &[Term]) -> Fallible<Answers> {
     match (builtin, args) {
-        (Builtin::Print | Builtin::Println, _) => print_terms(query, args)?,
+        (Builtin::Print | Builtin::Println, _) => print_terms(query, args, builtin == Builtin::Println)?,
         (Builtin::Printf, [format, values @ ..]) => {
             let text = format::format(query, format, values)?;
             print(query, text)?;
@@ -52,13 +52,13 @@ pub(super) fn output(query: &mut Query<impl Asker>, builtin: Builtin, args: &[Te
                 _ => 0,
             };
             if detail <= query.out.store.as_ref().map_or(0, |store| store.detail) {
-                print_terms(query, terms)?;
+                print_terms(query, terms, true)?;
             }
         }
-        (Builtin::Verbose, [level]) => store::store(query).detail = number(level)?.clamp(0.0, 2.0) as i8 - 1,
+        (Builtin::Verbose, [level]) => store::store(query).set_verbosity(number(level)?),
         (Builtin::PrintUnifier, _) => {
             for (name, value) in bindings(query)? {
-                print_terms(query, &[Term::string(&name), Term::string("="), value])?;
+                print_terms(query, &[Term::string(&name), Term::string("="), value], true)?;
             }
         }
         _ => return Err(misplaced(builtin)),
@@ -67,17 +67,21 @@ pub(super) fn output(query: &mut Query<impl Asker>, builtin: Builtin, args: &[Te
 }
 
 pub fn print(query: &mut Query<impl Asker>, text: String) -> Fallible {
+    write(query, text, true)
+}
+
+fn write(query: &mut Query<impl Asker>, text: String, ends_line: bool) -> Fallible {
     // What is printed piles up until the frame ends, and so costs more than other work.
     query.spend(16 + text.len())?;
-    query.out.effects.push(Effect::Print(text));
+    query.out.effects.push(Effect::Print(text, ends_line));
     Ok(())
 }
 
-fn print_terms(query: &mut Query<impl Asker>, terms: &[Term]) -> Fallible {
+fn print_terms(query: &mut Query<impl Asker>, terms: &[Term], ends_line: bool) -> Fallible {
     let unbound = |term: &Term| matches!(term, Term::Var(_)).then(|| Term::string("<no-value>"));
     let marks: Vec<Option<Term>> = terms.iter().map(unbound).collect();
     let text = text_of(query, terms.iter().zip(&marks).flat_map(|(term, mark)| [term].into_iter().chain(mark)))?;
-    print(query, text)
+    write(query, text, ends_line)
 }
 
 /// Resolved terms one after another: strings without quotes, variables by name, and collections by contents.

@@ -51,6 +51,12 @@ impl Default for Store {
     }
 }
 
+impl Store {
+    pub fn set_verbosity(&mut self, level: f64) {
+        self.detail = level.clamp(0.0, 2.0) as i8 - 1;
+    }
+}
+
 /// A collection's kind and items.
 pub(crate) type Listed = (Name, Vec<Term>);
 

@@ -95,6 +95,7 @@ fn layers<'m>(world: &'m World, kind: Kind, terms: &mut TermTable) -> (Stable, E
         arrivals: _,
         tally: _,
         is_shuffled: _,
+        verbosity: _,
     } = world;
     let mut percepts: Vec<_> = percepts.iter().collect();
     percepts.sort_unstable_by_key(|(_, when)| **when);

@@ -144,3 +144,12 @@ fn a_subgoal_that_expires_fails_if_a_step_or_a_plan_waits_for_it() {
         "event call(a); call(b) / expect start move_to(a) / wait 7s / expect print \"missed\" / expect print \"after\"",
     );
 }
+
+#[test]
+fn an_abolished_percept_stays_away_until_it_is_sensed_anew() {
+    story(
+        "+dry(P) <- .abolish(dry(P)); work(P).",
+        "sense +dry(a) / expect start work(a) / succeed work(a) / believes not dry(a)
+        sense -dry(a) / sense +dry(a) / expect start work(a)",
+    );
+}

@@ -74,3 +74,8 @@ fn a_goal_that_piles_up() {
          event enemy(a, 5) / expect warning "`fight(a)` is piling up" / event enemy(a, 4) / wait 1min / event enemy(a, 3)"#,
     );
 }
+
+#[test]
+fn a_world_with_bodies_is_not_stopped() {
+    story("!g. +!g <- .stopMAS; move_to(a).", r#"expect start move_to(a) / expect warning "`.stopMAS` does not stop""#);
+}

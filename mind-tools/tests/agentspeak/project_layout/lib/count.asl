@@ -1,0 +1,1 @@
++!count(Sorted) <- .all_names(All); .delete(df, All, Names); .sort(Names, Sorted).

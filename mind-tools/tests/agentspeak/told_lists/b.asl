@@ -1,0 +1,2 @@
++tool(T) <- .print(T).
++!show <- .findall(of(T, S), tool(T)[source(S)], L); .print(L); .stopMAS.
