@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use body_client::{Manifest, Spawn, Term, proto};
+use clap::builder::BoolishValueParser;
 use mind_core::{ActionKind, ActionSpec};
 use mind_tools::{Cast, Lint, Setup};
 
@@ -11,12 +12,15 @@ use crate::process;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Programs, or folders to search for them
+    /// Programs, Jason projects (FILE.mas2j), or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Fail on warnings too
-    #[arg(long, env = "MINDWIRE_STRICT", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, env = "MINDWIRE_STRICT", value_parser = BoolishValueParser::new())]
     strict: bool,
+    /// Give a warning for a project's environment and other Java classes, in place of an error
+    #[arg(long, env = "MINDWIRE_WITHOUT_JAVA", value_parser = BoolishValueParser::new())]
+    without_java: bool,
     #[command(flatten)]
     against: Against,
 }
@@ -33,6 +37,9 @@ pub struct Against {
     /// Warnings to turn off, by the names that they show in brackets, separated by commas
     #[arg(long, env = "MINDWIRE_ALLOW", value_name = "NAMES", value_delimiter = ',')]
     allow: Vec<Lint>,
+    /// Accept unknown internal actions, as exec does under this flag
+    #[arg(long, env = "MINDWIRE_ALLOW_UNKNOWN_ACTIONS", value_parser = BoolishValueParser::new())]
+    allow_unknown_actions: bool,
 }
 
 impl Against {
@@ -41,12 +48,15 @@ impl Against {
         setup.body = self.body.map(|path| if path.is_dir() { path.join("world.toml") } else { path });
         setup.internal_actions = self.internal_actions;
         setup.allow = self.allow;
+        setup.allow_unknown_actions = self.allow_unknown_actions;
         setup
     }
 }
 
 pub fn main(args: Args) -> ExitCode {
-    process::exit_code(match mind_tools::check(&args.paths, &args.against.setup(), &mut std::io::stdout()) {
+    let mut setup = args.against.setup();
+    setup.without_java = args.without_java;
+    process::exit_code(match mind_tools::check(&args.paths, &setup, &mut std::io::stdout()) {
         Ok(found) if found.errors == 0 && (found.warnings == 0 || !args.strict) => Ok(ExitCode::SUCCESS),
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::FAILURE),

@@ -13,7 +13,7 @@ let server;
 function activate(context) {
   const problems = vscode.languages.createDiagnosticCollection("mindwire");
   const log = vscode.window.createOutputChannel("Mindwire");
-  const files = vscode.workspace.createFileSystemWatcher("**/*.{asl,body,toml}");
+  const files = vscode.workspace.createFileSystemWatcher("**/*.{asl,body,mas2j,toml}");
   const filesChanged = () => server?.notify("workspace/didChangeWatchedFiles", { changes: [] });
   context.subscriptions.push(
     problems,

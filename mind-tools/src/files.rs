@@ -37,6 +37,13 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
+/// A folder, and then each one above it without end.
+pub(crate) fn folders_from(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    std::iter::successors(Some(folder.to_owned()), |folder| {
+        Some(if folder.file_name().is_some() { folder_of(folder).to_owned() } else { folder.join("..") })
+    })
+}
+
 /// What a folder holds, sorted. Hidden files are editors' locks and the like.
 pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let listing = Path::new(".").join(folder).read_dir()?;

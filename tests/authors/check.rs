@@ -114,3 +114,36 @@ fn warnings_fail_only_when_strict() {
     assert_eq!(check(&files, &["a.asl", "--internal-actions", "my.other,my.action"]).0, 0);
     assert_eq!(check(&files, &["a.asl", "--internal-actions", "my.action", "--strict"]).0, 1);
 }
+
+#[test]
+fn warnings_are_allowed_by_name() {
+    let files = [("a.asl", "!go. +!stop <- eat(X).")];
+    let (code, out) = check(&files, &["a.asl", "--strict", "--allow", "no-plan"]);
+    assert!(code == 1 && out.contains("needs one [unbound-variable]\n") && !out.contains("no plan"), "{out}");
+    assert_eq!(check(&files, &["a.asl", "--strict", "--allow", "no-plan, unbound-variable"]).0, 0);
+    let refused = run("mindwire", &["check", ".", "--allow", "polled,no-plans"]);
+    assert_eq!((refused.code, refused.stdout.as_str()), (Some(2), ""));
+    assert!(refused.stderr.contains("`no-plans`; did you mean `no-plan`?"), "{}", refused.stderr);
+}
+
+#[test]
+fn a_warning_about_a_world_is_turned_off_by_the_flag_or_a_comment() {
+    let code = |goals: &str, flags: &[&str]| {
+        let world = WORLD.replace("\"play\"", goals);
+        check(&[("world.toml", &world), ("pet.asl", PET)], &[&[".", "--strict"], flags].concat()).0
+    };
+    assert_eq!(code("\"nap\"", &[]), 1);
+    assert_eq!(code("\"nap\"", &["--allow", "no-plan"]), 0);
+    assert_eq!(code("\"nap\" # no-warn[no-plan]", &[]), 0);
+}
+
+#[test]
+fn a_jason_project_is_checked_from_its_own_folder() {
+    let files = [("p.mas2j", "MAS p { environment: Room agents: bob [goals=go]; }"), ("bob.asl", "+!go <- my.roll.")];
+    for path in [".", "p.mas2j"] {
+        let (code, out) = check(&files, &[path]);
+        assert!(code == 1 && out.contains("the environment `Room` needs Java"), "{out}");
+        let (code, out) = check(&files, &[path, "--without-java", "--allow-unknown-actions"]);
+        assert!(code == 0 && out.ends_with("checked 2 files: 0 errors, 1 warning\n"), "{out}");
+    }
+}

@@ -67,6 +67,24 @@ fn diagnostics_follow_the_unsaved_text() {
 }
 
 #[test]
+fn a_warning_has_its_name_as_its_code_and_a_comment_turns_it_off() {
+    let mut editor = editor("!gone.");
+    assert_eq!(editor.next()["params"]["diagnostics"][0]["code"], "no-plan");
+    editor.change("dog.asl", "// no-warn-file[no-plan]\n!gone.");
+    assert_eq!(editor.diagnostics("dog.asl"), [""; 0]);
+}
+
+#[test]
+fn a_program_is_seen_with_its_projects_source_path() {
+    let (bob, project) = ("{ include(\"go.asl\") } !go.", "MAS p { agents: bob; aslSourcePath: \"agt\"; \"lib\"; }");
+    let mut editor = Editor::with(&[("p.mas2j", project), ("agt/bob.asl", bob), ("lib/go.asl", "+!go.")]);
+    editor.open("agt/bob.asl", bob);
+    assert_eq!(editor.diagnostics("agt/bob.asl"), [""; 0]);
+    editor.save("p.mas2j", &project.replace("lib", "old"));
+    assert!(editor.diagnostics("agt/bob.asl")[0].contains("cannot include go.asl"));
+}
+
+#[test]
 fn positions_count_utf16_whatever_the_line_ends_and_marks() {
     let mut editor = editor("\u{feff}/* 🐕é */ !a.\r\n+!b <- .print(\"🐕🐕\");\t!c; !b.\r\n");
     let places: Vec<String> =

@@ -1,10 +1,11 @@
 //! The bodies and agents of a world, and whether its programs have what the world asks of them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use mind_core::{Manifest, Spawn};
 use mind_lang::Term;
-use mind_lang::analysis::{Analysis, Lint, Silence};
+use mind_lang::analysis::{Analysis, Lint, Signature, Silence};
 use mind_lang::ir::{Diagnostic, Sources, Span, Trigger, decode};
 
 use super::Checker;
@@ -41,9 +42,10 @@ impl Checker<'_> {
         let mut mistakes = missing_minds(&cast, &programs, &sources);
         for program in programs.iter().filter(|program| cast.running(program).next().is_some()) {
             let analysis = self.analyse(program);
+            let served = Goals::of(&analysis);
             for agent in cast.running(program).filter(|_| analysis.errors().is_empty()) {
                 mistakes.extend(wrong_traits(agent, &analysis, &sources));
-                mistakes.extend(agent.goals.iter().filter_map(|goal| without_plan(goal, &analysis, &sources)));
+                mistakes.extend(agent.goals.iter().filter_map(|goal| without_plan(goal, &served, &sources)));
             }
         }
         for program in programs.iter().filter(|program| cast.running(program).next().is_none()) {
@@ -84,18 +86,39 @@ fn wrong_traits(agent: &Spawn, analysis: &Analysis, world: &Sources) -> Option<D
     Some(located(world, &[key.to_owned()], message))
 }
 
-fn without_plan(goal: &Term, analysis: &Analysis, world: &Sources) -> Option<Diagnostic> {
-    let (name, arity, program) = (goal.name()?.as_str(), goal.args().len(), analysis.program());
-    let plans = program.code.plans.iter().filter(|plan| plan.trigger == Trigger::Achieve);
-    if plans.clone().any(|plan| plan.head.key().is_none() || plan.head.is(name, arity)) {
-        return None;
+fn without_plan(goal: &Term, served: &Goals, world: &Sources) -> Option<Diagnostic> {
+    let name = goal.name()?.as_str();
+    served.lack(goal, |message| located(world, &[format!("\"{name}\""), format!("\"{name}(")], message))
+}
+
+pub(super) fn signature(literal: &Term) -> Option<Signature> {
+    Some((literal.name()?.as_str().to_owned(), literal.args().len()))
+}
+
+/// The goals that a program has plans for.
+pub(super) struct Goals<'a> {
+    program: &'a str,
+    /// `None` if a plan is for any goal.
+    served: Option<BTreeSet<Signature>>,
+}
+
+impl<'a> Goals<'a> {
+    pub fn of(analysis: &'a Analysis) -> Goals<'a> {
+        let plans = analysis.program().code.plans.iter().filter(|plan| plan.trigger == Trigger::Achieve);
+        let served = plans.map(|plan| plan.head.key().and_then(|_| signature(&plan.head))).collect();
+        Goals { program: analysis.program().name(), served }
     }
-    let known = plans.filter_map(|plan| Some(format!("{}/{}", plan.head.name()?, plan.head.args().len())));
-    let message = format!("{} has no plan for the goal `{name}/{arity}`", program.name());
-    let mistake = located(world, &[format!("\"{name}\""), format!("\"{name}(")], message)
-        .hint(format!("write a plan that begins with `+!{name}`, or a behavior of that name"))
-        .suggest(&format!("{name}/{arity}"), known);
-    Some(mistake.named(Lint::NoPlan))
+
+    /// The warning for a goal that an agent is given and has no plan for. `placed` gives its message a place.
+    pub fn lack(&self, goal: &Term, placed: impl FnOnce(String) -> Diagnostic) -> Option<Diagnostic> {
+        let served = self.served.as_ref()?;
+        let (name, arity) = signature(goal).filter(|wanted| !served.contains(wanted))?;
+        let known = served.iter().map(|(name, arity)| format!("{name}/{arity}"));
+        let mistake = placed(format!("{} has no plan for the goal `{name}/{arity}`", self.program))
+            .hint(format!("write a plan that begins with `+!{name}`, or a behavior of that name"))
+            .suggest(&format!("{name}/{arity}"), known);
+        Some(mistake.named(Lint::NoPlan))
+    }
 }
 
 /// A [`Cast`] has no places, so an error is shown at the first of these texts that the world's file holds.

@@ -1,15 +1,17 @@
 //! Checks one program in its surroundings. The command and the language server share this, so they agree.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use mind_core::{ActionKind, ActionSpec, Manifest, check_body};
 use mind_lang::analysis::{Action, Analysis, Lint, Signature, Silence, Surroundings};
-use mind_lang::ir::{Builtin, Diagnostic, Plan, Trigger, Way};
+use mind_lang::ir::{Builtin, Diagnostic, Options, Plan, Trigger, Way};
 
-use super::cast::WORLD_FILE;
+use super::cast::{WORLD_FILE, signature};
 use super::partners::Member;
+use super::projects::{Known, Projects};
 use super::{Cast, Setup};
 use crate::files;
 use crate::manifest::read_manifest;
@@ -32,12 +34,13 @@ pub(crate) struct Checker<'a> {
     pub(super) members: BTreeMap<PathBuf, Vec<Member>>,
     /// The text of each folder's programs that have includes.
     including: BTreeMap<PathBuf, Vec<(PathBuf, String)>>,
+    pub(super) projects: RefCell<Projects>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(setup: &'a Setup, read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>) -> Checker<'a> {
-        let (casts, told, members, including) = Default::default();
-        Checker { setup, read, casts, told, members, including }
+        let (casts, told, members, including, projects) = Default::default();
+        Checker { setup, read, casts, told, members, including, projects }
     }
 
     pub fn allows(&self, lint: Lint) -> bool {
@@ -45,8 +48,16 @@ impl<'a> Checker<'a> {
     }
 
     pub fn analyse(&self, path: &Path) -> Analysis {
+        self.analyse_in(self.projects_of(path).first().map(Rc::as_ref), path)
+    }
+
+    pub(super) fn analyse_in(&self, known: Option<&Known>, program: &Path) -> Analysis {
         let registered: Vec<&str> = self.setup.internal_actions.iter().map(String::as_str).collect();
-        Analysis::new(&path.to_string_lossy(), self.read, &registered)
+        let options = Options {
+            folders: known.map(|known| known.project.folders.clone()).unwrap_or_default(),
+            allow_unknown_actions: self.setup.allow_unknown_actions,
+        };
+        Analysis::under(&program.to_string_lossy(), self.read, &registered, options)
     }
 
     /// Reads a `.body` file or a world. Why it cannot be read is kept for [`Checker::unreadable`].
@@ -74,6 +85,7 @@ impl<'a> Checker<'a> {
     /// Whether agents run this file as it is.
     pub fn is_mind(&mut self, program: &Path) -> bool {
         self.world_of(program).is_some_and(|cast| cast.running(program).next().is_some())
+            || self.projects_of(program).iter().any(|project| project.runs(program))
     }
 
     /// The bodies that a program runs in.
@@ -109,9 +121,9 @@ impl<'a> Checker<'a> {
 
     fn surroundings(&mut self, analysis: &Analysis, bodies: &[Manifest]) -> Surroundings {
         let (program, partners) = (Path::new(analysis.program().name()), self.partners(analysis));
-        let allowed = self.setup.allow.clone();
+        let (allowed, mut beliefs) = (self.setup.allow.clone(), self.project_beliefs(program));
         if bodies.is_empty() {
-            return Surroundings { partners, allowed, ..Surroundings::default() };
+            return Surroundings { beliefs, partners, allowed, ..Surroundings::default() };
         }
         let declares_percepts = bodies.iter().all(|body| !body.percepts.is_empty());
         let (world, folder) = (self.world_of(program).unwrap_or_default(), files::folder_of(program));
@@ -120,14 +132,14 @@ impl<'a> Checker<'a> {
             self.told.insert(folder.to_owned(), told);
         }
         // One program may serve in several worlds and roles, so any agent's beliefs count.
-        let given = world.agents.iter().flat_map(|agent| &agent.beliefs);
-        let given = given.filter_map(|belief| Some((belief.name()?.as_str().to_owned(), belief.args().len())));
+        beliefs.extend(world.agents.iter().flat_map(|agent| &agent.beliefs).filter_map(signature));
+        beliefs.extend(self.told.get(folder).into_iter().flatten().cloned());
         Surroundings {
             bodies: bodies.iter().map(|body| body.kind.clone()).collect(),
             actions: bodies.iter().flat_map(|body| &body.actions).map(action).collect(),
             classes: world.classes.clone(),
             percepts: bodies.iter().filter(|_| declares_percepts).flat_map(|body| body.percepts.clone()).collect(),
-            beliefs: given.chain(self.told.get(folder).into_iter().flatten().cloned()).collect(),
+            beliefs,
             partners,
             allowed,
         }
@@ -160,11 +172,13 @@ impl<'a> Checker<'a> {
         includers.into_iter().zip(whole).filter_map(|(analysis, is_whole)| is_whole.then_some(analysis)).collect()
     }
 
-    /// The programs beside and above a file that have an include, and its name somewhere.
+    /// The programs beside and above a file, and in its project's folders, that have an include and its name somewhere.
     fn naming(&mut self, file: &Path) -> Vec<PathBuf> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let (mut folder, mut found) = (files::folder_of(file).to_owned(), Vec::new());
-        for _ in 0..=INCLUDER_LEVELS {
+        let mut folders = Vec::from_iter(files::folders_from(files::folder_of(file)).take(INCLUDER_LEVELS + 1));
+        folders.extend(self.projects_of(file).iter().flat_map(|known| known.project.folders.iter().map(PathBuf::from)));
+        let mut found = Vec::new();
+        for folder in folders {
             let programs = self.including.entry(folder.clone()).or_insert_with(|| {
                 let with_text = |path: PathBuf| {
                     let text = String::from_utf8((self.read)(&path.to_string_lossy()).ok()?).ok()?;
@@ -173,8 +187,6 @@ impl<'a> Checker<'a> {
                 files::programs_in(&folder).into_iter().filter_map(with_text).collect()
             });
             found.extend(programs.iter().filter(|(_, text)| text.contains(&*name)).map(|(path, _)| path.clone()));
-            folder =
-                if folder.file_name().is_some() { files::folder_of(&folder).to_owned() } else { folder.join("..") };
         }
         found
     }

@@ -3,6 +3,7 @@
 mod cast;
 mod checker;
 mod partners;
+mod projects;
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use mind_lang::analysis::{Analysis, Lint};
 use mind_lang::ir::{Diagnostic, Severity, Sources};
 
-use crate::files;
+use crate::{files, project};
 pub use cast::Cast;
 use cast::WORLD_FILE;
 pub(crate) use checker::Checker;
@@ -26,13 +27,24 @@ pub struct Setup {
     pub internal_actions: Vec<String>,
     /// The sorts of warning that are not given.
     pub allow: Vec<Lint>,
+    /// An unknown internal action is no error, as under the same option of `exec`.
+    pub allow_unknown_actions: bool,
+    /// A Java class that a project names is a warning and no error, as under the same option of `exec`.
+    pub without_java: bool,
     read_world: fn(&Path) -> Result<Cast, String>,
 }
 
 impl Setup {
     /// This crate knows no world, so `read_world` reads a `world.toml` for it. Its error is ready to print.
     pub fn new(read_world: fn(&Path) -> Result<Cast, String>) -> Setup {
-        Setup { body: None, internal_actions: Vec::new(), allow: Vec::new(), read_world }
+        Setup {
+            body: None,
+            internal_actions: Vec::new(),
+            allow: Vec::new(),
+            allow_unknown_actions: false,
+            without_java: false,
+            read_world,
+        }
     }
 }
 
@@ -61,6 +73,11 @@ pub fn check(paths: &[PathBuf], setup: &Setup, out: &mut dyn Write) -> io::Resul
     for manifest in found.manifests.iter().chain(&setup.body) {
         checker.stage(manifest);
     }
+    let projects: Vec<_> = found.projects.iter().map(|path| checker.open_project(path)).collect();
+    for known in &projects {
+        checker.check_project(known).iter().for_each(|mistake| report.add(mistake, &known.project.sources));
+        known.project.members.iter().for_each(|member| found.file(&member.program));
+    }
     let checked = check_programs(&found.programs, &mut checker, &mut report);
     for world in found.manifests.iter().filter(|path| !files::has_ending(path, "body")) {
         checker.check_world(world).iter().for_each(|(mistake, sources)| report.add(mistake, sources));
@@ -68,7 +85,7 @@ pub fn check(paths: &[PathBuf], setup: &Setup, out: &mut dyn Write) -> io::Resul
     checker.unreadable().for_each(|text| report.add_text(text));
     report.texts.iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
     let Findings { errors, warnings } = report.findings;
-    let files = counted(checked + found.manifests.len(), "file");
+    let files = counted(checked + found.manifests.len() + projects.len(), "file");
     writeln!(out, "checked {files}: {}, {}", counted(errors, "error"), counted(warnings, "warning"))?;
     Ok(report.findings)
 }
@@ -143,6 +160,8 @@ struct Found {
     programs: Vec<PathBuf>,
     /// `.body` files and worlds.
     manifests: Vec<PathBuf>,
+    /// Jason's `.mas2j` files.
+    projects: Vec<PathBuf>,
     /// Links may lead in a circle, and paths may overlap.
     visited: BTreeSet<PathBuf>,
 }
@@ -174,7 +193,8 @@ impl Found {
             if path.is_dir() && !path.join("CACHEDIR.TAG").exists() {
                 let inside = |error: io::Error| io::Error::other(format!("{}: {error}", path.display()));
                 has_any |= self.folder(&path).map_err(inside)?;
-            } else if files::has_ending(&path, "asl") || files::has_ending(&path, "body") || path.ends_with(WORLD_FILE)
+            } else if ["asl", "body", project::ENDING].iter().any(|ending| files::has_ending(&path, ending))
+                || path.ends_with(WORLD_FILE)
             {
                 self.file(&path);
                 has_any = true;
@@ -187,7 +207,13 @@ impl Found {
         let is_manifest = files::has_ending(path, "body") || files::has_ending(path, "toml");
         if self.visited.insert(files::identity(path)) {
             let path = path.strip_prefix(".").unwrap_or(path).to_owned();
-            if is_manifest { self.manifests.push(path) } else { self.programs.push(path) }
+            if is_manifest {
+                self.manifests.push(path);
+            } else if files::has_ending(&path, project::ENDING) {
+                self.projects.push(path);
+            } else {
+                self.programs.push(path);
+            }
         }
     }
 }

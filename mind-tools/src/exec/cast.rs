@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use mind_core::Limits;
-use mind_lang::ir::Severity;
+use mind_lang::ir::{Diagnostic, Severity};
 
 use crate::files;
-use crate::manifest::unplaced;
 use crate::project::{self, Member, Project};
 
 /// `[NAME=]FILE[:COUNT]`: one agent, or several with numbered names. Or else a Jason project: a `.mas2j` file, or a
@@ -53,8 +52,10 @@ fn is_project(path: &Path) -> bool {
 
 /// All these agents as one project, in the order given.
 pub(super) fn gather(agents: &[Agents], java: Severity) -> Project {
-    let failed =
-        |message: String, hint: &str| Project { mistakes: vec![unplaced(message).hint(hint)], ..Project::default() };
+    let failed = |message: String, hint: &str| Project {
+        mistakes: vec![Diagnostic::unplaced(message).hint(hint)],
+        ..Project::default()
+    };
     let (before, rest) = agents.split_at(agents.iter().position(|own| is_project(&own.file)).unwrap_or(agents.len()));
     let after = rest.get(1..).unwrap_or_default();
     if let Some(second) = after.iter().find(|own| is_project(&own.file)) {

@@ -7,7 +7,7 @@ use lsp_types::{Position, Range, TextDocumentContentChangeEvent};
 use mind_lang::ir::{Sources, Span};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::files;
+use crate::{files, project};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 const BOM: char = '\u{feff}';
@@ -49,7 +49,9 @@ impl Documents {
 
     /// The open programs, by the paths that the editor knows them under.
     pub fn programs(&self) -> impl Iterator<Item = PathBuf> {
-        let is_other = |path: &PathBuf| ["toml", "body", "story"].iter().any(|ending| files::has_ending(path, ending));
+        let is_other = |path: &PathBuf| {
+            ["toml", "body", "story", project::ENDING].iter().any(|ending| files::has_ending(path, ending))
+        };
         self.0.values().map(|document| path_of(&document.uri)).filter(move |path| !is_other(path))
     }
 

@@ -210,7 +210,8 @@ impl Server<'_> {
 }
 
 fn watch_files() {
-    let watchers = ["**/*.asl", "**/*.body", "**/world.toml"].map(|pattern| json!({ "globPattern": pattern }));
+    let watchers =
+        ["**/*.asl", "**/*.body", "**/*.mas2j", "**/world.toml"].map(|pattern| json!({ "globPattern": pattern }));
     let method = "workspace/didChangeWatchedFiles";
     let params =
         json!({ "registrations": [{ "id": "files", "method": method, "registerOptions": { "watchers": watchers } }] });

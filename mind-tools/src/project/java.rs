@@ -1,5 +1,6 @@
 //! The Java classes that a project names, and what it means that they cannot run.
 
+use mind_lang::analysis::Lint;
 use mind_lang::ir::{Diagnostic, Severity};
 
 use super::cursor::Word;
@@ -47,5 +48,6 @@ pub(super) fn judge(Class { role, name }: &Class, severity: Severity) -> Option<
         Severity::Warning => format!("it is left out, so {without}"),
     };
     let message = format!("the {what} `{}` needs Java", name.text);
-    Some(Diagnostic { severity, ..Diagnostic::error(name.span, message).hint(hint) })
+    let error = Diagnostic::error(name.span, message).hint(hint);
+    Some(if severity == Severity::Error { error } else { error.named(Lint::NeedsJava) })
 }

@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 
 use mind_core::Limits;
 use mind_lang::Term;
+use mind_lang::analysis::Silence;
 use mind_lang::ir::{Diagnostic, Severity, Sources, Span};
 
 use crate::files;
-use crate::manifest::{load, unplaced};
+use crate::manifest::load;
 use cursor::Word;
 use parse::{Agent, Outline};
 
@@ -49,12 +50,14 @@ impl Project {
     pub fn read(path: &Path, java: Severity) -> Project {
         let mut project = Project::default();
         let outline = load(path, &mut project.sources)
-            .map_err(|why| Box::new(unplaced(why)))
+            .map_err(|why| Box::new(Diagnostic::unplaced(why)))
             .and_then(|(file, text)| parse::project(file, &text));
         match outline {
             Ok(outline) => project.take_in(&outline, files::folder_of(path), java),
             Err(error) => project.mistakes.push(*error),
         }
+        let silence = Silence::new(&project.sources, &[]);
+        project.mistakes.retain(|mistake| !silence.hides(mistake));
         project.mistakes.sort_by_key(|mistake| mistake.span);
         project
     }

@@ -1,6 +1,7 @@
 //! An agent's options in a project: `[beliefs="...", goals="..."]` and the rest.
 
 use mind_lang::Term;
+use mind_lang::analysis::Lint;
 use mind_lang::ir::{Diagnostic, Span, nearest};
 
 use super::Member;
@@ -32,7 +33,11 @@ fn without_effect(name: &Word, value: &str) -> Option<Diagnostic> {
         ("synchronised", "true") => "the agent runs freely".into(),
         (other, _) => format!("did you mean `{}`?", nearest(other, ["beliefs", "goals"])?),
     };
-    Some(Diagnostic::warning(name.span, format!("the option `{}` has no effect", name.text)).hint(hint))
+    Some(
+        Diagnostic::warning(name.span, format!("the option `{}` has no effect", name.text))
+            .hint(hint)
+            .named(Lint::IgnoredOption),
+    )
 }
 
 fn literals(value: &Word, what: &str) -> Parsed<Vec<(Term, Span)>> {

@@ -104,6 +104,12 @@ fn an_included_file_is_checked_through_its_includers_and_once() {
 }
 
 #[test]
+fn a_file_that_is_included_in_two_namespaces_has_its_warning_once() {
+    let main = "{ include(\"lib/b.asl\", red) } { include(\"lib/b.asl\", blue) }";
+    assert!(folder(&[("a.asl", main), ("lib/b.asl", "!gone.")]).ends_with("0 errors, 1 warning\n"));
+}
+
+#[test]
 fn files_that_only_include_each_other_are_checked_too() {
     let out = folder(&[("a.asl", "{ include(\"b.asl\") }"), ("b.asl", "{ include(\"a.asl\") }")]);
     assert!(out.contains("includes itself") && out.ends_with("checked 2 files: 1 error, 0 warnings\n"), "{out}");

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod check;
+mod check_projects;
 mod defaults;
 mod jason;
 mod limits;

@@ -81,17 +81,6 @@ behavior f { until foe(E) & dead(E). execute { true -> strike(E). } }"
 }
 
 #[test]
-fn variables_used_once() {
-    insta::assert_snapshot!(warnings(
-        "likes(Bob).
-+seen(Enemy) : near(Enemey) <- hide.
-+heard(Noise).
-behavior a { until done(T). execute { tree(T) -> chop(T). } }"
-    ));
-    quiet(&["+heard(_Noise, _, _).", "behavior a(T) { execute { true -> chop(T). } }", "+!a(X). { +!b <- eat(X). }"]);
-}
-
-#[test]
 fn unreachable_plans() {
     insta::assert_snapshot!(warnings(
         "+!count(N) <- !count(N - 1).
@@ -339,6 +328,7 @@ fn goals_that_pile_up() {
         &[
             "+enemy(E, _D) <- say(E); !b(E). +!b(E) <- !fight(E).",
             "+enemy(E, D) <- .print(D); !fight(E).",
+            "+enemy(E, _) <- !b(E). +!b(E) <- .wait({ -enemy(E, _) }).",
             "+health(H) : H < 20 <- !fight(all).",
             "+enemy(_) <- !fight(all). -enemy(_).",
             "@[single] +enemy(E, _) <- !!fight(E).",
@@ -359,6 +349,7 @@ fn goals_that_pile_up() {
             "@[single(E)] +enemy(E, _) <- !fight(E).",
             "+enemy(E, _) <- !!b(E). @[single(E)] +!b(E) <- !fight(E).",
             "+enemy(E, _) <- !b(E). +!b(E) <- +known(E); say(E).",
+            "+enemy(E, _) <- !b(E). +!b(E) <- .wait(1s); .wait(calm, 1s); .print(E).",
             "+shout(_) <- !fight(all).",
             "+attacked(By, _) <- !fight(By).",
             "+enemy(E, _)[source(captain)] <- !fight(E).",

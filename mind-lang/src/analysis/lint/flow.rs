@@ -11,6 +11,7 @@ use crate::syntax::{Behavior, Item, Need, Node};
 use crate::term::{Change, Op, Trigger};
 
 pub(super) const EARLIER_ROLE: &str = "the condition of an earlier role";
+pub(super) const ACTION: &str = "an action";
 
 /// Follows bindings through one declaration.
 #[derive(Default)]
@@ -242,9 +243,8 @@ impl<'a> Flow<'a> {
     }
 
     fn action(&mut self, action: &'a Node) {
-        self.need(action, "an action");
-        self.unbound
-            .extend(action.args().iter().filter(|arg| variable(arg) == Some("_")).map(|arg| (arg, "an action")));
+        self.need(action, ACTION);
+        self.unbound.extend(action.args().iter().filter(|arg| variable(arg) == Some("_")).map(|arg| (arg, ACTION)));
     }
 
     fn condition(&mut self, node: &'a Node) {

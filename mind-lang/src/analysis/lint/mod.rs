@@ -111,6 +111,8 @@ struct Linter<'a> {
     /// The words in those.
     doubtful: FxHashSet<&'a str>,
     silence: Silence<'a>,
+    /// For a warning at a place of a named file, which inclusion of that file got it.
+    warned: FxHashMap<(Lint, &'a str, u32), u32>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -173,7 +175,18 @@ impl<'a> Linter<'a> {
         let doubtful = broken.iter().flat_map(words).collect();
         let silence = Silence::new(analysis.sources(), allowed);
         let warnings = silence.mistakes().collect();
-        Linter { analysis, items, mentions, by_predicate, rules, broken, doubtful, silence, warnings }
+        Linter {
+            analysis,
+            items,
+            mentions,
+            by_predicate,
+            rules,
+            broken,
+            doubtful,
+            silence,
+            warned: FxHashMap::default(),
+            warnings,
+        }
     }
 
     /// Whether every file of the program was found and read to its end.
@@ -192,6 +205,11 @@ impl<'a> Linter<'a> {
         let around = self.analysis.declaration_at(span.file, span.start);
         let is_generated = around.is_some_and(|own| own.kind == Declared::Directive);
         if is_generated || self.is_full() || self.broken.iter().any(covers) || self.silence.covers(lint, Some(span)) {
+            return;
+        }
+        // A file that is included twice has its mistakes once.
+        let place = (lint, self.analysis.sources().name(span.file), span.start);
+        if *self.warned.entry(place).or_insert(span.file) != span.file {
             return;
         }
         let (message, hint) = make(self);

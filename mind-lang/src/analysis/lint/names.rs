@@ -52,6 +52,8 @@ lints! {
     ImpossibleEffect "impossible-effect",
     AmbiguousReplace "ambiguous-replace",
     NoCost "no-cost",
+    NeedsJava "needs-java",
+    IgnoredOption "ignored-option",
     UnreadableBody "unreadable-body",
     UnknownWarning "unknown-warning",
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::spelling::{Likeness, Spelling};
+use super::spelling::Likeness;
 use super::uses::{Use, Uses, Variable};
 use super::{Lint, Linter, MOST_COMPARED, Predicate, is_plain, predicate, spelled};
 use crate::analysis::mention::Role;
@@ -30,8 +30,6 @@ pub(super) struct Habits<'a> {
 enum Sign<'a> {
     /// Another variable of its declaration was probably meant.
     Twin(&'a str),
-    /// Its name is also written with a small letter.
-    Constant(&'a str),
     /// It is passed to a plan or a rule that needs a value.
     Input(Predicate<'a>),
     /// It stands in an initial belief or goal.
@@ -68,7 +66,9 @@ impl<'a> Habits<'a> {
     fn is_in_place_of(&self, odd: &Variable<'a>, usual: &Variable<'a>) -> bool {
         let Some(place) = odd.only_use().as_ref().and_then(slot) else { return false };
         let here = usual.uses.iter().take(MOST_COMPARED).filter(|own| slot(own) == Some(place)).count();
-        here == 0 && self.count(place, usual.name) > 0 && self.count(place, odd.name) == 1
+        // `OtherType` says that it is not `Type`.
+        let is_qualified = odd.name.len() > usual.name.len() && odd.name.ends_with(usual.name);
+        here == 0 && !is_qualified && self.count(place, usual.name) > 0 && self.count(place, odd.name) == 1
     }
 
     /// Whether the name of one that occurs once is a slip for the other's.
@@ -92,16 +92,25 @@ impl<'a> Habits<'a> {
         twins.max_by_key(|(likeness, _)| *likeness).map(|(_, other)| other.name)
     }
 
-    /// The constants of a declaration that occur nowhere else, and so can match nothing.
-    fn lone_constants<'u>(&self, uses: &'u Uses<'a>) -> Vec<(Spelling, &'u (Use<'a>, Option<usize>))> {
-        let lone = uses.constants.iter().filter(|(own, _)| self.constants[own.node.name()] == 1);
-        let arguments = lone.filter(|(own, _)| own.holder.op().is_some_and(takes_values));
-        arguments.take(MOST_COMPARED).map(|own| (Spelling::of(own.0.node.name()), own)).collect()
+    /// The variable that a constant stands for, if it is written nowhere else and so can match nothing.
+    fn lowered(&self, uses: &Uses<'a>, constant: &Use<'a>, part: Option<usize>) -> Option<&'a str> {
+        let is_argument = constant.holder.op().is_some_and(|op| {
+            matches!(op, Op::Plain | Op::Call(_) | Op::Custom) || op.is_relation() || op.is_arithmetic()
+        });
+        let name = Some(constant.node.name()).filter(|name| is_argument && self.constants[name] == 1)?;
+        let namesakes = uses.named(&with_first(name, char::to_uppercase)).iter().take(MOST_COMPARED);
+        let meant = namesakes.map(|at| &uses.variables[*at]).find(|own| own.is_seen_in(part))?;
+        (!meant.uses.iter().take(MOST_COMPARED).any(|own| own.is_beside(constant))).then_some(meant.name)
+    }
+
+    /// Whether it looks like a constant with a capital: no other variable has its name, or a constant does.
+    fn is_raised(&self, variable: &Variable) -> bool {
+        self.is_rare(variable) || self.constants.contains_key(&*with_first(variable.name, char::to_lowercase))
     }
 }
 
-fn takes_values(op: Op) -> bool {
-    matches!(op, Op::Plain | Op::Call(_) | Op::Custom) || op.is_relation() || op.is_arithmetic()
+fn with_first<C: Iterator<Item = char>>(name: &str, case: fn(char) -> C) -> String {
+    name.chars().take(1).flat_map(case).chain(name.chars().skip(1)).collect()
 }
 
 impl<'a> Linter<'a> {
@@ -113,22 +122,26 @@ impl<'a> Linter<'a> {
         habits: &Habits<'a>,
         mut told: FxHashSet<&'a str>,
     ) {
+        for (constant, part) in &uses.constants {
+            if let Some(meant) = habits.lowered(uses, constant, *part).filter(|meant| told.insert(*meant)) {
+                self.warn(Lint::UsedOnce, constant.node.span, |_| {
+                    let message = format!("the constant `{}` is used only once", constant.node.name());
+                    (message, format!("did you mean the variable `{meant}`?"))
+                });
+            }
+        }
         let mut once: Vec<_> = (0..).zip(&uses.variables).filter(|(_, own)| own.only_use().is_some()).collect();
         // Of two that are slips for each other, the rarer name is the wrong one, or else the later.
         once.sort_by_key(|(at, own)| (habits.variables[own.name], std::cmp::Reverse(*at)));
-        let constants = if once.is_empty() { Vec::new() } else { habits.lone_constants(uses) };
         for (at, variable) in once {
             if told.contains(variable.name) || self.is_full() {
                 continue;
             }
             let (name, place) = (variable.name, variable.uses[0]);
-            let is_lowered = |(spelling, (own, part)): &&(Spelling, &(Use, Option<usize>))| {
-                spelling.is(&variable.spelling) && variable.is_seen_in(*part) && !own.is_beside(&place)
-            };
             let sign = (habits.twin(uses, at).map(Sign::Twin))
-                .or_else(|| constants.iter().find(is_lowered).map(|(_, (own, _))| Sign::Constant(own.node.name())))
                 .or_else(|| self.input(&place, habits).map(Sign::Input))
-                .or_else(|| self.is_initial(item, uses).then_some(Sign::Initial))
+                .or_else(|| self.unused_result(item, uses, at).map(Sign::Twin))
+                .or_else(|| (self.is_initial(item, uses) && habits.is_raised(variable)).then_some(Sign::Initial))
                 .or_else(|| {
                     (uses.named(name).len() > 1 && looks_shared(item, place.node.span)).then_some(Sign::OtherPart)
                 });
@@ -150,6 +163,19 @@ impl<'a> Linter<'a> {
         let (callee, _) = slot(place).filter(|slot| habits.inputs.contains(slot))?;
         let is_call = |role| self.has_role(place.holder, role);
         (is_call(Role::Posted) || is_call(Role::Read) && self.rules.contains_key(&callee)).then_some(callee)
+    }
+
+    /// A variable that is computed and never used, if this one stands where a result goes: in the head of a rule, or
+    /// in a later goal.
+    fn unused_result(&self, item: &Item, uses: &Uses<'a>, at: usize) -> Option<&'a str> {
+        let place = uses.variables[at].uses[0];
+        let is_answer = matches!(item, Item::Belief(head, Some(_)) if std::ptr::eq(head, place.holder));
+        let is_posted = self.has_role(place.holder, Role::Posted);
+        let is_result = |own: Use| {
+            let is_computed = own.holder.op() == Some(Op::Unify) && own.position() == Some(0);
+            is_computed && (is_answer || is_posted && own.node.span < place.node.span)
+        };
+        uses.around(at).find(|other| other.only_use().is_some_and(is_result)).map(|other| other.name)
     }
 
     /// A fact that goes with rules, or that repeats a variable, is a case of a definition.
@@ -175,7 +201,6 @@ impl Sign<'_> {
         let mark = format!("if any value will do, write `_` or `_{name}`");
         match self {
             Sign::Twin(other) => format!("did you mean `{other}`? Or, {mark}"),
-            Sign::Constant(other) => format!("`{other}` is a constant, as it begins with a small letter; {mark}"),
             Sign::Input(callee) => format!("nothing gives it a value, and `{}` needs one here", spelled(*callee)),
             Sign::Initial => format!("a constant begins with a small letter; {mark}"),
             Sign::OtherPart => format!("the parts of a behavior share only the variables of its heading; {mark}"),

@@ -3,7 +3,7 @@
 use super::calls::{Calls, Plan, is_action, only_prints, posted, subgoal};
 use super::matching::conjuncts;
 use super::{Lint, Linter, Surroundings, borrowed, is_plain, predicate, text};
-use crate::analysis::mention::{Role, descendants, variable};
+use crate::analysis::mention::{Role, descendants, is_formula, variable};
 use crate::syntax::Node;
 use crate::term::{Op, Trigger};
 
@@ -74,8 +74,11 @@ impl<'a> Linter<'a> {
 
     /// Whether a goal comes to something that takes time, with nothing on the way that keeps it to one.
     fn lasts(&self, calls: &Calls<'a>, goal: &'a Node, surroundings: &Surroundings) -> bool {
+        let is_event = |op| matches!(op, Op::Trigger(_));
+        // Waits with a time limit run side by side and end, while actions queue for the body.
         let takes_time = |step: &Node| {
             step.name() == ".wait"
+                && matches!(step.args(), [what] if is_formula(what) || what.op().is_some_and(is_event))
                 || is_action(step) && surroundings.action(step).is_none_or(|action| !action.is_atomic)
         };
         let is_open =

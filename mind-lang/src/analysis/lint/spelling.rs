@@ -44,11 +44,6 @@ impl Spelling {
         spelling
     }
 
-    /// Whether the two differ only in case and `_`.
-    pub fn is(&self, other: &Spelling) -> bool {
-        self.letters == other.letters
-    }
-
     pub fn likeness(&self, other: &Spelling) -> Likeness {
         let (short, long) = if self.letters.len() <= other.letters.len() { (self, other) } else { (other, self) };
         let (a, b) = (&short.letters, &long.letters);
@@ -62,7 +57,7 @@ impl Spelling {
         let end = a[start..].iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
         let are_marks = |name: &Spelling| name.marks[start..name.marks.len() - end].iter().all(|is_mark| *is_mark);
         let is_axis = |letter: &char| matches!(letter, 'x' | 'y' | 'z');
-        let one_letter = if b.len() > 3 { Likeness::Near } else { Likeness::Related };
+        let one_letter = if b.len() > 2 { Likeness::Near } else { Likeness::Related };
         match (&a[start..a.len() - end], &b[start..b.len() - end]) {
             _ if are_marks(short) && are_marks(long) => Likeness::Unlike,
             ([p, q], [r, s]) if (p, q) == (s, r) => Likeness::Same,
