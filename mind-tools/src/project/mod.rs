@@ -19,6 +19,11 @@ use parse::{Agent, Outline};
 
 pub(crate) const ENDING: &str = "mas2j";
 
+/// The names, beliefs and goals of all agents are written out before the world can weigh them.
+const MOST_BYTES: usize = 1 << 30;
+/// Each suggestion of a file lists folders, so only the first mistakes get one.
+const MOST_SUGGESTIONS: usize = 20;
+
 /// As much of a project as could be read.
 #[derive(Default)]
 pub(crate) struct Project {
@@ -73,14 +78,16 @@ impl Project {
         let listed = outline.source_path.iter().filter(|folder| !folder.text.starts_with('$'));
         let folders = [root.to_owned()].into_iter().chain(listed.map(|folder| root.join(portable(&folder.text))));
         self.folders = folders.map(|folder| folder.join("").to_string_lossy().into_owned()).collect();
-        let (mut names, mut room) = (Names::default(), Limits::default().agents);
+        let (mut names, mut count, mut bytes) = (Names::default(), 0usize, 0usize);
         for agent in &outline.agents {
             let given = options::read(&agent.options, &mut self.mistakes);
-            let Some(left) = room.checked_sub(agent.count) else {
-                let message = format!("this passes the limit of {} agents in a world", Limits::default().agents);
-                return self.mistakes.push(Diagnostic::error(agent.name.span, message));
-            };
-            room = left;
+            let each = agent.name.text.len() + size_of::<Term>() * (given.beliefs.len() + given.goals.len());
+            (count, bytes) =
+                (count.saturating_add(agent.count), bytes.saturating_add(each.saturating_mul(agent.count)));
+            if let Some(limit) = passed_limit(count, bytes) {
+                let error = Diagnostic::error(agent.name.span, format!("this passes the limit of {limit}"));
+                return self.mistakes.push(error.hint("lower the count after `#`"));
+            }
             match self.program_of(agent) {
                 Ok(program) => self.members.push(Member { names: names.give(agent), program, ..given }),
                 Err(error) => self.mistakes.push(*error),
@@ -98,12 +105,21 @@ impl Project {
         places().find(|place| place.is_file()).ok_or_else(|| {
             let (name, wanted) = (&agent.name.text, file.file_name().unwrap_or_default().to_string_lossy());
             let error = Diagnostic::error(*span, format!("cannot find {}, the program of `{name}`", file.display()));
-            let near = places().flat_map(|place| files::programs_in(files::folder_of(&place)));
+            let listed = places().filter(|_| self.mistakes.len() < MOST_SUGGESTIONS);
+            let near = listed.flat_map(|place| files::programs_in(files::folder_of(&place)));
             let near = near.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
             let hint = "it is looked for beside the project file, and in each folder of `aslSourcePath: \"FOLDER\";`";
             Box::new(error.hint(hint).suggest(&wanted, near))
         })
     }
+}
+
+fn passed_limit(agents: usize, bytes: usize) -> Option<String> {
+    let most = Limits::default().agents;
+    if agents > most {
+        return Some(format!("{most} agents in a world"));
+    }
+    (bytes > MOST_BYTES).then(|| format!("{MOST_BYTES} bytes for the names, beliefs and goals of a project's agents"))
 }
 
 /// The project files directly in a folder. One that cannot be listed has none.

@@ -128,6 +128,8 @@ fn a_mistake_has_its_place_and_cause() {
     ] {
         project(text).was_refused(&[&format!("p.mas2j:1:{column}\n"), cause]);
     }
+    let heavy = format!("MAS p {{ agents: bob [goals=\"{}g\"] #1000000; }}", "g, ".repeat(100));
+    project(&heavy).was_refused(&["p.mas2j:1:17", "bytes for the names, beliefs and goals"]);
     project("MAS p { agents: bob\n bob; }").was_refused(&["p.mas2j:2:2", "expected `;`"]);
 }
 
