@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
 
     fn surroundings(&mut self, analysis: &Analysis, bodies: &[Manifest]) -> Surroundings {
         let (program, partners) = (Path::new(analysis.program().name()), self.partners(analysis));
-        let (allowed, mut beliefs) = (self.setup.allow.clone(), self.project_beliefs(program));
+        let (allowed, mut beliefs) = (self.setup.allow.clone(), self.project_beliefs(analysis));
         if bodies.is_empty() {
             return Surroundings { beliefs, partners, allowed, ..Surroundings::default() };
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use mind_lang::analysis::{Signature, Silence};
+use mind_lang::analysis::{Analysis, Signature, Silence};
 use mind_lang::ir::{Diagnostic, Severity};
 
 use super::Checker;
@@ -25,7 +25,7 @@ pub(super) struct Known {
     /// The identities of its folders.
     folders: Vec<PathBuf>,
     /// What it gives its agents, and what they may tell one another.
-    beliefs: OnceCell<Vec<Signature>>,
+    beliefs: OnceCell<HashSet<Signature>>,
 }
 
 /// The projects that have been read.
@@ -106,15 +106,20 @@ impl Checker<'_> {
         near
     }
 
-    /// What a program's projects may have it believe. One program may serve in several roles, so any agent's count.
-    pub(super) fn project_beliefs(&self, program: &Path) -> Vec<Signature> {
-        let gather = |known: &Known| {
-            let given = known.project.members.iter().flat_map(|member| &member.beliefs);
-            let told = known.programs().flat_map(|(program, _)| self.analyse_in(Some(known), program).told());
-            let all: HashSet<Signature> = given.filter_map(|(belief, _)| signature(belief)).chain(told).collect();
-            Vec::from_iter(all)
-        };
-        self.projects_of(program).iter().flat_map(|known| known.beliefs.get_or_init(|| gather(known)).clone()).collect()
+    /// The beliefs that a program's projects give its agents, and those of its own that come from elsewhere in them.
+    pub(super) fn project_beliefs(&self, analysis: &Analysis) -> Vec<Signature> {
+        let (program, mut beliefs) = (Path::new(analysis.program().name()), Vec::new());
+        for known in self.projects_of(program) {
+            let members = &known.project.members;
+            let all = known.beliefs.get_or_init(|| {
+                let told = known.programs().flat_map(|(program, _)| self.analyse_in(Some(&known), program).told());
+                members.iter().flat_map(given).chain(told).collect()
+            });
+            let own = known.programs.get(&files::identity(program)).into_iter().flatten();
+            beliefs.extend(own.flat_map(|at| given(&members[*at])));
+            beliefs.extend(analysis.beliefs().into_iter().filter(|belief| all.contains(belief)));
+        }
+        beliefs
     }
 
     /// What is wrong in a project's own file.
@@ -134,4 +139,8 @@ impl Checker<'_> {
         mistakes.sort_by_key(|mistake| mistake.span);
         mistakes
     }
+}
+
+fn given(member: &Member) -> impl Iterator<Item = Signature> {
+    member.beliefs.iter().filter_map(|(belief, _)| signature(belief))
 }

@@ -41,6 +41,12 @@ fn without_the_project_the_same_programs_have_mistakes() {
 }
 
 #[test]
+fn a_slip_for_a_given_belief_is_found() {
+    let files = [("p.mas2j", r#"MAS p { agents: bob [beliefs="hungry"]; }"#), ("bob.asl", "+!eat : hungy.")];
+    assert!(folder(&files).contains("did you mean `hungry/0`?"));
+}
+
+#[test]
 fn a_program_outside_the_projects_folder_belongs_to_it() {
     let project = r#"MAS p { agents: bob; aslSourcePath: "../shared"; "parts"; }"#;
     let files = [("p/p.mas2j", project), ("shared/bob.asl", "{ include(\"go.asl\") }"), ("p/parts/go.asl", "!gone.")];

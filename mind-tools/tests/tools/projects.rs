@@ -86,7 +86,8 @@ fn every_class_that_matters_is_named_at_its_place() {
     ];
     project(text).logged(&["--without-java"]).was_refused(&named);
     let run = run_in(&[("p.mas2j", text), HELLO], &["p.mas2j"], |options| options.without_java = true);
-    assert!(!run.printed("[bob] hello\n").logged(&named).log.contains("error"));
+    let warned = named.map(|text| text.replace("Java\n", "Java [needs-java]\n"));
+    assert!(!run.printed("[bob] hello\n").logged(&warned.each_ref().map(String::as_str)).log.contains("error"));
 }
 
 #[test]

@@ -52,6 +52,7 @@ fn a_slip_of_the_hand_is_found_whether_or_not_the_right_name_is_used_again() {
         ("Id", "ID"),
         ("AgentId", "Agent_id"),
         ("NewPos", "NewPso"),
+        ("OldX", "OldXX"),
         ("Spot1", "Spto1"),
         ("Größe", "Gröeß"),
     ] {
@@ -67,6 +68,12 @@ fn a_slip_of_the_hand_is_found_whether_or_not_the_right_name_is_used_again() {
             ],
         );
     }
+}
+
+#[test]
+fn a_slip_that_was_copied_is_found_in_each_plan() {
+    let source = "+!a(Enemy) : near(Enemey) <- hit(Enemy). +!b(Enemy) : far(Enemey) <- shoot(Enemy).";
+    assert_eq!(names(&report(source)), ["used-once"; 2]);
 }
 
 #[test]
@@ -129,6 +136,8 @@ fn a_name_for_what_is_ignored_is_no_slip() {
         "+norm(Role, Rule) <- obey(Rule).",
         "+!a(Role) : law(Rule) <- obey(Rule). +!b(Role) <- play(Role).",
         "+!a : mine(Kind) & bin(OtherKind) <- wave. +!b : bin(Kind) <- use(Kind).",
+        "+!a(N) <- face(n); go(N).",
+        "+!a(S) : plan(Scheme) <- wave.",
         "+see(Dog, dog) <- bark(Dog).",
         "owns(owner). +!a(Owner) <- .send(owner, tell, hello).",
         "+!a <- !b(Result). +!b(R) <- ?p(R).",

@@ -18,6 +18,8 @@ type Slot<'a> = (Predicate<'a>, usize);
 pub(super) struct Habits<'a> {
     /// How many variables have each name.
     variables: FxHashMap<&'a str, usize>,
+    /// The names that some declaration writes more than once.
+    repeated: FxHashSet<&'a str>,
     /// How often each name is written in each slot.
     slots: FxHashMap<(Slot<'a>, &'a str), usize>,
     /// How often each constant is written.
@@ -47,6 +49,7 @@ impl<'a> Habits<'a> {
         self.inputs.extend(inputs);
         for variable in &uses.variables {
             *self.variables.entry(variable.name).or_default() += 1;
+            self.repeated.extend((variable.uses.len() > 1).then_some(variable.name));
             for slot in variable.uses.iter().filter_map(slot) {
                 *self.slots.entry((slot, variable.name)).or_default() += 1;
             }
@@ -67,21 +70,25 @@ impl<'a> Habits<'a> {
         let Some(place) = odd.only_use().as_ref().and_then(slot) else { return false };
         let here = usual.uses.iter().take(MOST_COMPARED).filter(|own| slot(own) == Some(place)).count();
         // `OtherType` says that it is not `Type`.
-        let is_qualified = odd.name.len() > usual.name.len() && odd.name.ends_with(usual.name);
+        let is_qualified = odd.name.starts_with(usual.name) || odd.name.ends_with(usual.name);
         here == 0 && !is_qualified && self.count(place, usual.name) > 0 && self.count(place, odd.name) == 1
     }
 
     /// Whether the name of one that occurs once is a slip for the other's.
     fn is_slip(&self, likeness: Likeness, once: &Variable<'a>, other: &Variable<'a>) -> bool {
-        let is_beside = other.uses.iter().take(MOST_COMPARED).any(|own| own.is_beside(&once.uses[0]));
         let both_once = other.only_use().is_some();
+        if likeness == Likeness::Unlike && !both_once {
+            return false;
+        }
+        let is_beside = other.uses.iter().take(MOST_COMPARED).any(|own| own.is_beside(&once.uses[0]));
         let is_rare = self.is_rare(once) || both_once && self.is_rare(other);
         match likeness {
             Likeness::Same => !is_beside || !other.name.starts_with('_'),
             _ if is_beside || other.name.starts_with('_') => false,
-            Likeness::Near => is_rare,
+            // A slip may have been copied with its plan.
+            Likeness::Near => is_rare || !self.repeated.contains(once.name),
             Likeness::Related => both_once && is_rare || self.is_in_place_of(once, other),
-            Likeness::Unlike => both_once && self.is_in_place_of(once, other),
+            Likeness::Unlike => self.is_in_place_of(once, other),
         }
     }
 
@@ -100,7 +107,9 @@ impl<'a> Habits<'a> {
         let name = Some(constant.node.name()).filter(|name| is_argument && self.constants[name] == 1)?;
         let namesakes = uses.named(&with_first(name, char::to_uppercase)).iter().take(MOST_COMPARED);
         let meant = namesakes.map(|at| &uses.variables[*at]).find(|own| own.is_seen_in(part))?;
-        (!meant.uses.iter().take(MOST_COMPARED).any(|own| own.is_beside(constant))).then_some(meant.name)
+        let is_beside = meant.uses.iter().take(MOST_COMPARED).any(|own| own.is_beside(constant));
+        // There are few letters, so `a` and `A` meet by chance.
+        (!is_beside && (name.len() > 1 || meant.only_use().is_some())).then_some(meant.name)
     }
 
     /// Whether it looks like a constant with a capital: no other variable has its name, or a constant does.

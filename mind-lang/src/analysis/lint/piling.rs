@@ -74,7 +74,7 @@ impl<'a> Linter<'a> {
 
     /// Whether a goal comes to something that takes time, with nothing on the way that keeps it to one.
     fn lasts(&self, calls: &Calls<'a>, goal: &'a Node, surroundings: &Surroundings) -> bool {
-        let is_event = |op| matches!(op, Op::Trigger(_));
+        let is_event = |op| matches!(op, Op::Trigger(_) | Op::Body);
         // Waits with a time limit run side by side and end, while actions queue for the body.
         let takes_time = |step: &Node| {
             step.name() == ".wait"

@@ -59,13 +59,16 @@ impl Spelling {
         let is_axis = |letter: &char| matches!(letter, 'x' | 'y' | 'z');
         let one_letter = if b.len() > 2 { Likeness::Near } else { Likeness::Related };
         match (&a[start..a.len() - end], &b[start..b.len() - end]) {
+            ([], [twice]) if twice.is_alphabetic() && start > 2 && a[start - 1] == *twice => Likeness::Near,
             _ if are_marks(short) && are_marks(long) => Likeness::Unlike,
             ([p, q], [r, s]) if (p, q) == (s, r) => Likeness::Same,
             ([p], [q]) if is_axis(p) && is_axis(q) => Likeness::Unlike,
             ([], ['s']) if end == 0 => Likeness::Related,
             ([] | [_], [_]) => one_letter,
             // A word more makes another name, as in `Pos` and `NewPos`.
-            _ if start > 0 && short.last_word == long.last_word && abbreviates(a, b) => Likeness::Related,
+            _ if start > 0 && a.len() > 1 && short.last_word == long.last_word && abbreviates(a, b) => {
+                Likeness::Related
+            }
             _ if a.len() > 6 && short.last_word == long.last_word && start > 1 && two_apart(a, b) => Likeness::Related,
             _ => Likeness::Unlike,
         }
