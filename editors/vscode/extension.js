@@ -13,7 +13,7 @@ let server;
 function activate(context) {
   const problems = vscode.languages.createDiagnosticCollection("mindwire");
   const log = vscode.window.createOutputChannel("Mindwire");
-  const files = vscode.workspace.createFileSystemWatcher("**/*.{asl,body,toml}");
+  const files = vscode.workspace.createFileSystemWatcher("**/*.{asl,body,mas2j,toml}");
   const filesChanged = () => server?.notify("workspace/didChangeWatchedFiles", { changes: [] });
   context.subscriptions.push(
     problems,
@@ -129,7 +129,7 @@ function location(value) {
 /** @param {any} value */
 function diagnostic(value) {
   const made = new vscode.Diagnostic(range(value.range), value.message, value.severity - 1);
-  return Object.assign(made, { source: value.source });
+  return Object.assign(made, { source: value.source, code: value.code });
 }
 
 /** @param {any} value */

@@ -84,10 +84,18 @@ impl World {
         self.errands.reader = Some(Arc::new(read));
     }
 
-    /// Says that there is no game, so that a message to a name which no agent has fails its step.
+    /// Says that there is no game, so that a message to a name which no agent has fails its step, and a spawn's beliefs
+    /// and goals are taken as Jason takes those of a project.
     #[doc(hidden)]
     pub fn close(&mut self) {
         self.shared.is_closed = true;
+    }
+
+    /// Gives an agent that is yet to be spawned the option `verbose` of a Jason project, which is as `.verbose`. At 0, what
+    /// it prints also comes with no name, and with its own line ends. No snapshot holds that.
+    #[doc(hidden)]
+    pub fn set_verbosity(&mut self, agent: AgentId, level: f64) {
+        self.verbosity.insert(agent, level);
     }
 
     /// The code that `.stopMAS` was given, or 0.

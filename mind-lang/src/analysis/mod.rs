@@ -8,14 +8,14 @@ mod outline;
 mod place;
 mod symbols;
 
-pub use lint::{Action, Partners, Surroundings};
+pub use lint::{Action, Lint, Partners, Silence, Surroundings};
 pub use outline::{Declaration, Declared};
 pub use place::Place;
 pub use symbols::{Symbol, Typing};
 
 use crate::compile::{Draft, draft};
 use crate::diagnostic::Diagnostic;
-use crate::program::Program;
+use crate::program::{Options, Program};
 use crate::source::Sources;
 use crate::syntax::Item;
 use crate::term::Trigger;
@@ -35,7 +35,17 @@ pub struct Analysis {
 impl Analysis {
     /// Reads a program as [`compile_with`](crate::compile_with) does, and keeps whatever can be read.
     pub fn new(path: &str, read: &dyn Fn(&str) -> Result<Vec<u8>, String>, internal_actions: &[&str]) -> Analysis {
-        let draft = draft(path, read, internal_actions);
+        Analysis::under(path, read, internal_actions, Options::default())
+    }
+
+    /// Like [`Analysis::new`], for a program of a Jason project.
+    pub fn under(
+        path: &str,
+        read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
+        internal_actions: &[&str],
+        options: Options,
+    ) -> Analysis {
+        let draft = draft(path, read, internal_actions, options);
         let sources = &draft.program.code.sources;
         let outlines = (0..sources.count()).map(|file| Lexed::new(file, sources.text(file)).outline()).collect();
         Analysis { draft, outlines }
@@ -64,11 +74,6 @@ impl Analysis {
     /// What will probably bite.
     pub fn warnings(&self, surroundings: &Surroundings) -> Vec<Diagnostic> {
         lint::warnings(self, surroundings)
-    }
-
-    /// Whether a comment on its line asks for a warning not to be shown.
-    pub fn is_silenced(&self, warning: &Diagnostic) -> bool {
-        warning.span.is_some_and(|span| lint::is_silenced(self, span))
     }
 
     /// The beliefs that it may tell other agents.

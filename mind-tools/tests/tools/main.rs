@@ -2,12 +2,16 @@
 
 mod analysis;
 mod check;
+mod check_projects;
 mod defaults;
 mod jason;
 mod limits;
 mod lookahead;
 mod programs;
+mod projects;
 mod reference;
+mod silence;
 mod stories;
 mod together;
+mod variables;
 mod warnings;

@@ -2,8 +2,8 @@
 
 use super::calls::{Calls, Plan, is_action, only_prints, posted, subgoal};
 use super::matching::conjuncts;
-use super::{Linter, Surroundings, borrowed, is_plain, predicate, text};
-use crate::analysis::mention::{Role, descendants, variable};
+use super::{Lint, Linter, Surroundings, borrowed, is_plain, predicate, text};
+use crate::analysis::mention::{Role, descendants, is_formula, variable};
 use crate::syntax::Node;
 use crate::term::{Op, Trigger};
 
@@ -34,7 +34,7 @@ impl<'a> Linter<'a> {
                 Some((goal, self.changing_argument(plan, step)?))
             });
             let Some((goal, position)) = found.filter(|_| !self.is_passed_over(calls, plan)) else { continue };
-            self.warn(goal.span, |linter| {
+            self.warn(Lint::PilesUp, goal.span, |linter| {
                 let (written, name) = (text(linter.analysis, goal.span), plan.head.name());
                 let changing = match variable(&plan.head.args()[position]) {
                     Some(name) if name != "_" => format!("`{name}`"),
@@ -74,8 +74,11 @@ impl<'a> Linter<'a> {
 
     /// Whether a goal comes to something that takes time, with nothing on the way that keeps it to one.
     fn lasts(&self, calls: &Calls<'a>, goal: &'a Node, surroundings: &Surroundings) -> bool {
+        let is_event = |op| matches!(op, Op::Trigger(_) | Op::Body);
+        // Waits with a time limit run side by side and end, while actions queue for the body.
         let takes_time = |step: &Node| {
             step.name() == ".wait"
+                && matches!(step.args(), [what] if is_formula(what) || what.op().is_some_and(is_event))
                 || is_action(step) && surroundings.action(step).is_none_or(|action| !action.is_atomic)
         };
         let is_open =
