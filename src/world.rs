@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use body_client::{Error, RefusalKind};
 use clap::{Args, Parser, builder::BoolishValueParser};
-use sim_world::{Edit, Options, RunError, Scenario, Timing};
+use sim_world::{Edit, Options, RunError, Save, Scenario, Timing};
 use tokio::net::TcpListener;
 
 use crate::networks::AnonymousFrom;
@@ -73,18 +73,17 @@ pub struct WorldFlags {
     /// Stop after this many ticks, counted from the save with --load [default: run until interrupted]
     #[arg(long, env = "MINDWIRE_TICKS", value_name = "N", allow_negative_numbers = true)]
     ticks: Option<u64>,
-    /// Stop once this holds, such as "rex.hunger > 0.9" or "count(food) == 0"
-    #[arg(long, env = "MINDWIRE_UNTIL", value_name = "CONDITION")]
-    until: Option<String>,
+    #[command(flatten)]
+    until: Until,
     /// Give a key of world.toml another value, such as bodies.dog.speed=2. It may be repeated
     #[arg(long, env = "MINDWIRE_SET", value_name = "KEY=VALUE", value_delimiter = '\n')]
     set: Vec<Edit>,
     /// How many dogs a scenario with a crowd of them has, such as `crowd`. Its world grows with them
     #[arg(long, env = "MINDWIRE_DOGS", value_name = "N", allow_negative_numbers = true)]
     dogs: Option<usize>,
-    /// Seeds the world and the minds. Headless runs with one seed are the same
-    #[arg(long, env = "MINDWIRE_SEED", value_name = "S", default_value_t = 1, allow_negative_numbers = true)]
-    seed: u64,
+    /// Seeds the world and the minds. Headless runs with one seed are the same [default: 1]
+    #[arg(long, env = "MINDWIRE_SEED", value_name = "S", allow_negative_numbers = true)]
+    seed: Option<u64>,
     /// Fail this share of lasting actions, from 0 to 1, with the reason `mishap` [default: 0, or the save's]
     #[arg(long, env = "MINDWIRE_MISHAPS", value_name = "SHARE", value_parser = share, allow_negative_numbers = true)]
     mishaps: Option<f64>,
@@ -94,7 +93,7 @@ pub struct WorldFlags {
     /// When the run ends, write its totals, values and emotions to this file, as JSON. `-` is stdout
     #[arg(long, env = "MINDWIRE_SUMMARY", value_name = "FILE")]
     summary: Option<PathBuf>,
-    /// Write those figures to this file as the run goes on, as CSV
+    /// Write those figures to this file as the run goes on, as CSV. `-` is stdout
     #[arg(long, env = "MINDWIRE_SAMPLES", value_name = "FILE")]
     samples: Option<PathBuf>,
     /// How many ticks lie between two --samples [default: a second of world time]
@@ -125,7 +124,25 @@ pub struct WorldFlags {
     anonymous_from: AnonymousFrom,
 }
 
+#[derive(Args, Clone)]
+pub struct Until {
+    /// Stop a run once this holds, such as "rex.hunger > 0.9 | count(food) == 0". With several, any will do
+    #[arg(long, env = "MINDWIRE_UNTIL", value_name = "CONDITION")]
+    until: Vec<String>,
+}
+
+impl Until {
+    pub fn apply(&self, scenario: Scenario) -> Result<Scenario> {
+        Ok(if self.until.is_empty() { scenario } else { scenario.until(&self.until.join(" | "))? })
+    }
+}
+
 impl WorldFlags {
+    /// Whether it runs at a pace that somebody can follow.
+    pub fn is_watched(&self) -> bool {
+        !self.headless || self.speed.is_some()
+    }
+
     pub fn threads(&self) -> Threads {
         if self.headless { Threads::One } else { Threads::Many }
     }
@@ -147,7 +164,7 @@ impl WorldFlags {
         if let Some(dogs) = self.dogs {
             scenario = scenario.with_crowd("dog", dogs).with_context(|| format!("cannot use --dogs {dogs}"))?;
         }
-        Ok(self.until.as_ref().map_or(Ok(scenario.clone()), |until| scenario.until(until))?)
+        self.until.apply(scenario)
     }
 }
 
@@ -209,7 +226,7 @@ fn host_name(text: &str) -> Result<String, &'static str> {
 /// Runs a world to its end. `options` has what the flags do not cover.
 pub async fn run(scenario: Scenario, mut options: Options, flags: WorldFlags) -> Result<ExitCode> {
     let interrupt = Interrupt::listen()?;
-    (options.seed, options.ticks, options.plain_hrp) = (flags.seed, flags.ticks, flags.plain_hrp);
+    (options.seed, options.ticks, options.plain_hrp) = (flags.seed.unwrap_or(1), flags.ticks, flags.plain_hrp);
     options.anticipate = !flags.no_anticipation;
     ensure!(flags.headless || flags.speed.is_none(), "--speed needs --headless: the viewer has a speed of its own");
     ensure!(flags.headless || flags.timings.is_none(), "--timings needs --headless: only that run is timed");
@@ -217,6 +234,11 @@ pub async fn run(scenario: Scenario, mut options: Options, flags: WorldFlags) ->
     ensure!(flags.samples.is_some() || flags.sample_every.is_none(), "--sample-every needs --samples and a file");
     let scenario = flags.change(&scenario)?;
     options.load = flags.load.as_deref().map(|path| save_file::read(path, &scenario)).transpose()?;
+    if let Some(saved) =
+        options.load.as_ref().map(Save::seed).filter(|&saved| flags.seed.is_some_and(|seed| seed != saved))
+    {
+        tracing::warn!("--seed changes nothing here: a save goes on with its own, which is {saved}");
+    }
     options.save = flags.save.as_deref().map(save_file::keeper).transpose()?.map(|keep| Box::new(keep) as _);
     let report = output::prepare("summary", flags.summary.as_deref().filter(|path| *path != STDOUT))?;
     if !flags.headless {
@@ -227,11 +249,11 @@ pub async fn run(scenario: Scenario, mut options: Options, flags: WorldFlags) ->
     // Last, so that a run which cannot start leaves an earlier trace alone.
     flags.check_outputs()?;
     let (timings, trace) = (create("timings", flags.timings.as_deref())?, create("trace", flags.trace.as_deref())?);
-    let samples = create("samples", flags.samples.as_deref())?;
     // Lines that go to the terminal show progress enough, and would run into the bar.
-    let has_bar = flags.headless && ![&trace, &timings, &samples].into_iter().flatten().any(File::is_terminal);
+    let is_piped = flags.samples.as_deref().is_some_and(|path| path == STDOUT);
+    let has_bar = flags.headless && !is_piped && ![&trace, &timings].into_iter().flatten().any(File::is_terminal);
     options.trace = trace.map(|file| Box::new(file) as _);
-    options.sampler = samples.map(samples::writer).transpose()?.map(|sampler| Box::new(sampler) as _);
+    options.sampler = flags.samples.clone().map(|path| Box::new(samples::writer(path)) as _);
     options.sample_every = flags.sample_every;
     let inspector = options.inspector_url.as_ref().unwrap_or(&options.mind_url);
     if let Some(listener) = &options.viewer {
@@ -265,11 +287,14 @@ pub async fn run(scenario: Scenario, mut options: Options, flags: WorldFlags) ->
     }
     if flags.summary.as_deref().is_some_and(|path| path == STDOUT) {
         process::say(json()?)?;
-    } else if flags.headless {
+    } else if flags.headless && !is_piped {
         process::say(summary)?;
     }
     // A signal is how an endless run ends, but it cuts a counted one short.
-    Ok(interrupt.exit_code().filter(|_| flags.ticks.is_some() || flags.until.is_some()).unwrap_or(ExitCode::SUCCESS))
+    Ok(interrupt
+        .exit_code()
+        .filter(|_| flags.ticks.is_some() || !flags.until.until.is_empty())
+        .unwrap_or(ExitCode::SUCCESS))
 }
 
 fn create(what: &str, path: Option<&Path>) -> Result<Option<File>> {

@@ -150,6 +150,9 @@ impl fmt::Display for Summary {
         if (1..=12).contains(&self.out_of_place.len()) {
             write!(out, " ({})", self.out_of_place.join(", "))?;
         }
+        if self.ended_by == Some(End::Until) {
+            write!(out, "\nended by: its condition")?;
+        }
         self.values.iter().try_for_each(|(name, value)| write!(out, "\nWorld.{name}: {value}"))
     }
 }

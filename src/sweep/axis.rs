@@ -51,10 +51,14 @@ fn items(text: &str) -> Vec<&str> {
 /// `FROM..TO` or `FROM..TO:STEP`, with both ends. `None` for anything that does not begin so.
 fn range(text: &str) -> Result<Option<Vec<String>>> {
     let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    let wrong = || format!("`{text}` is no range: write FROM..TO or FROM..TO:STEP, such as `0.1..0.9:0.2`");
     let Some((from, rest)) = text.split_once("..").and_then(|(from, rest)| Some((number(from)?, rest))) else {
+        let is_attempt = text.contains([':', '-'])
+            && number(text).is_none()
+            && text.split([':', '-']).all(|it| number(it).is_some());
+        ensure!(!is_attempt, wrong());
         return Ok(None);
     };
-    let wrong = || format!("`{text}` is no range: write FROM..TO or FROM..TO:STEP, such as `0.1..0.9:0.2`");
     let (to, step) = rest.split_once(':').map_or((rest, None), |(to, step)| (to, Some(step)));
     let to = number(to).filter(|_| !to.starts_with('.')).with_context(wrong)?;
     ensure!(step.is_some() || (to - from).fract() == 0.0, "`{text}` needs a step, as in `{text}:0.1`");
@@ -89,9 +93,14 @@ mod tests {
         assert_eq!(values("0.1..0.7:0.2").unwrap(), ["0.1", "0.3", "0.5", "0.7"]);
         assert_eq!(values("0.3..-0.1:0.1").unwrap(), ["0.3", "0.2", "0.1", "0", "-0.1"]);
         assert_eq!(values("0..1:0.4").unwrap(), ["0", "0.4", "0.8"]);
-        for (wrong, why) in
-            [("0.1..0.9", "needs a step"), ("1..2:0", "no range"), ("1...3", "no range"), ("0..1e9", "more than")]
-        {
+        for (wrong, why) in [
+            ("0.1..0.9", "needs a step"),
+            ("1..2:0", "no range"),
+            ("1...3", "no range"),
+            ("1:5", "no range"),
+            ("1-5", "no range"),
+            ("0..1e9", "more than"),
+        ] {
             assert!(values(wrong).unwrap_err().contains(why), "{wrong}");
         }
     }

@@ -11,6 +11,7 @@ mod plot;
 mod table;
 mod workers;
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,7 +24,7 @@ use crate::output::{self, Output};
 use crate::process::{self, Interrupt, Threads};
 use crate::progress::Progress;
 use crate::scenario::Source;
-use crate::world::share;
+use crate::world::{Until, share};
 use axis::Axis;
 use plan::Plan;
 use table::Table;
@@ -41,6 +42,7 @@ pub struct Args {
     set: Vec<Axis>,
     /// How many seeds each combination is run with
     #[arg(long, env = "MINDWIRE_SEEDS", value_name = "N", default_value = "1", allow_negative_numbers = true)]
+    #[arg(value_parser = seed_count)]
     seeds: NonZeroU64,
     /// The first of those seeds
     #[arg(long, env = "MINDWIRE_SEED", value_name = "S", default_value_t = 1, allow_negative_numbers = true)]
@@ -48,9 +50,8 @@ pub struct Args {
     /// Stop each run after this many ticks [default: 100000 if a run can end by itself, and else required]
     #[arg(long, env = "MINDWIRE_TICKS", value_name = "N", allow_negative_numbers = true)]
     ticks: Option<u64>,
-    /// Stop each run once this holds, such as "rex.hunger > 0.9" or "count(food) == 0"
-    #[arg(long, env = "MINDWIRE_UNTIL", value_name = "CONDITION")]
-    until: Option<String>,
+    #[command(flatten)]
+    until: Until,
     /// Fail each of these shares of lasting actions, from 0 to 1
     #[arg(long, env = "MINDWIRE_MISHAPS", value_name = "SHARES", value_delimiter = ',', value_parser = share)]
     mishaps: Vec<f64>,
@@ -74,6 +75,13 @@ pub struct Args {
     #[arg(long, env = "MINDWIRE_THREADS", value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Every sweep is
+    #[arg(long = "headless", hide = true)]
+    _headless: bool,
+}
+
+fn seed_count(text: &str) -> Result<NonZeroU64, &'static str> {
+    text.parse().map_err(|_| "expected how many, such as 10. The first is that of --seed")
 }
 
 pub fn main(args: Args) -> ExitCode {
@@ -105,7 +113,7 @@ async fn sweep(args: Args) -> Result<ExitCode> {
     drop((progress, played));
 
     table.finish()?;
-    if let Some(file) = picture.filter(|_| !table.is_empty()) {
+    if let Some(file) = picture.filter(|_| table.played().next().is_some()) {
         file.write(plot::draw(&table, drawn)?.as_bytes())?;
     }
     process::tell(table.report());
@@ -125,15 +133,23 @@ fn outputs(args: &Args) -> Result<(Option<Output>, Option<Output>)> {
 
 /// Reads and spawns each combination, so that a wrong one is refused before any runs.
 async fn rehearse(plan: &Arc<Plan>, threads: usize) -> Result<figures::Known> {
-    let (mut known, mut refusal, rehearsing) = (figures::Known::default(), None, plan.clone());
+    let (mut known, mut worlds, rehearsing) = (figures::Known::default(), BTreeMap::new(), plan.clone());
     let mut rehearsed = workers::start(plan.combinations(), threads, move |at| rehearsing.rehearse(at))?;
     while let Some((at, result)) = rehearsed.recv().await {
-        match result {
-            Ok(figures) => known.add(figures),
-            // The earliest is told, whichever thread was first.
-            Err(error) if refusal.as_ref().is_none_or(|(earliest, _)| at < *earliest) => refusal = Some((at, error)),
-            Err(_) => {}
+        let world = result.map(|(world, figures)| {
+            known.add(figures);
+            world
+        });
+        worlds.insert(at, world);
+    }
+    // In order, so that the same mistake is told whichever thread was first.
+    let mut first_with = BTreeMap::new();
+    for (at, world) in worlds {
+        if let Some(earlier) = first_with.insert(world?, at) {
+            let [one, other] = [earlier, at].map(|at| plan.values(at * plan.seeds));
+            let hint = "times are rounded to whole ticks, and a later --set overrides an earlier one";
+            bail!("`{one}` and `{other}` are the same world\nhint: {hint}");
         }
     }
-    refusal.map_or(Ok(known), |(_, error)| Err(error))
+    Ok(known)
 }

@@ -5,16 +5,20 @@ use std::num::NonZeroU64;
 use std::sync::mpsc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use body_client::{InProcess, Minds, WorldSettings};
+use body_client::Minds;
 use sim_world::{Edit, Options, RunError, Scenario, Summary};
 
 use super::Args;
 use super::figures::{Known, Row};
 use crate::scenario::Source;
+use crate::world::Until;
 
 /// For a run that should end by itself, and does not.
 const MOST_TICKS: u64 = 100_000;
 const MOST_RUNS: u64 = 10_000_000;
+
+/// The same for two combinations whose runs cannot differ.
+type Fingerprint = (u64, Option<u64>, bool);
 
 /// One of the values that a sweep goes through.
 pub enum Choice {
@@ -51,7 +55,7 @@ pub struct Plan {
     first_seed: u64,
     pub seeds: u64,
     ticks: Option<u64>,
-    until: Option<String>,
+    until: Until,
     pub sample_every: Option<NonZeroU64>,
 }
 
@@ -106,22 +110,27 @@ impl Plan {
         self.axes.iter().zip(self.positions(run)).map(|(axis, at)| &axis[at])
     }
 
+    /// Such as `bodies.dog.speed=2, mishaps=0.1`.
+    pub fn values(&self, run: u64) -> String {
+        self.choices(run).map(|choice| format!("{}={}", choice.key(), choice.value())).collect::<Vec<_>>().join(", ")
+    }
+
     /// Such as `bodies.dog.speed=2, seed 3`.
     pub fn describe(&self, run: u64) -> String {
-        let choices = self.choices(run).map(|choice| format!("{}={}, ", choice.key(), choice.value()));
-        format!("{}seed {}", choices.collect::<String>(), self.seed(run))
+        format!("{}{}seed {}", self.values(run), if self.axes.is_empty() { "" } else { ", " }, self.seed(run))
     }
 
     /// Plays a combination's tick 0, in which its agents spawn.
-    pub fn rehearse(&self, combination: u64) -> Result<Known> {
+    pub fn rehearse(&self, combination: u64) -> Result<(Fingerprint, Known)> {
         let run = combination * self.seeds;
         let (scenario, mut options) = self.prepare(run)?;
         if self.ticks.is_none() && !scenario.ends() {
             bail!("a run of this world never ends: give --ticks, or --until and a condition");
         }
         options.ticks = Some(0);
-        let summary = play(&scenario, options);
-        Ok(Known::of(&summary.with_context(|| format!("cannot run with {}", self.describe(run)))?))
+        let world = (scenario.fingerprint(), options.mishaps.map(f64::to_bits), options.plain_hrp);
+        let summary = play(&scenario, options).with_context(|| format!("cannot run with {}", self.describe(run)))?;
+        Ok((world, Known::of(&summary)))
     }
 
     /// A row for each sample, or else one for the run's end.
@@ -137,10 +146,7 @@ impl Plan {
     }
 
     fn prepare(&self, run: u64) -> Result<(Scenario, Options)> {
-        let mut settings = WorldSettings::default();
-        settings.limits.world_memory = crate::run::WORLD_MEMORY;
-        let (mut options, mut edits) = (Options::new(""), Vec::new());
-        options.line = Some(body_client::Options::in_process(InProcess::new(self.minds.clone(), settings), ""));
+        let (mut options, mut edits) = (crate::run::in_process(self.minds.clone(), 1, None), Vec::new());
         (options.seed, options.ticks) = (self.seed(run), Some(self.ticks.unwrap_or(MOST_TICKS)));
         options.sample_every = self.sample_every;
         for choice in self.choices(run) {
@@ -150,8 +156,7 @@ impl Plan {
                 Choice::PlainHrp(is_on) => options.plain_hrp = *is_on,
             }
         }
-        let scenario = self.scenario.with_edits(&edits)?;
-        Ok((self.until.as_ref().map_or(Ok(scenario.clone()), |until| scenario.until(until))?, options))
+        Ok((self.until.apply(self.scenario.with_edits(&edits)?)?, options))
     }
 }
 

@@ -8,7 +8,7 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use super::plan::{Choice, Plan};
-use super::table::Table;
+use super::table::{Line, Table};
 
 /// Okabe and Ito's, which the colour-blind can tell apart.
 const COLOURS: [RGBColor; 7] = [
@@ -26,6 +26,9 @@ const CHART: (u32, u32) = (720, 460);
 const MOST_DOTS: usize = 3000;
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+
+/// A place, and there the low edge, the mean and the high edge.
+type Spread = (f64, [f64; 3]);
 
 /// What goes from left to right.
 enum Across {
@@ -73,15 +76,41 @@ struct Series {
 }
 
 impl Series {
-    /// At each place, the mean and the standard deviation of the sample.
-    fn spread(&self) -> Vec<(f64, f64, f64)> {
+    fn places(&self) -> impl Iterator<Item = &[(f64, f64)]> + Clone {
+        self.dots.chunk_by(|one, next| one.0 == next.0)
+    }
+
+    /// At each place, the mean between its standard deviations. Those stay above 0 if every run does.
+    fn spread(&self) -> Vec<Spread> {
+        let floor = if self.dots.iter().all(|dot| dot.1 >= 0.0) { 0.0 } else { f64::NEG_INFINITY };
         let at_one_place = |dots: &[(f64, f64)]| {
             let count = dots.len() as f64;
             let mean = dots.iter().map(|dot| dot.1).sum::<f64>() / count;
             let squares: f64 = dots.iter().map(|dot| (dot.1 - mean).powi(2)).sum();
-            (dots[0].0, mean, (squares / (count - 1.0).max(1.0)).sqrt())
+            let by = (squares / (count - 1.0).max(1.0)).sqrt();
+            (dots[0].0, [(mean - by).max(floor), mean, mean + by])
         };
-        self.dots.chunk_by(|one, next| one.0 == next.0).map(at_one_place).collect()
+        self.places().map(at_one_place).collect()
+    }
+}
+
+/// Every run at the times of the longest. One that has ended stays as it was, or else the mean would be of the survivors.
+fn over_time(runs: &[Vec<(f64, Option<f64>)>]) -> Vec<(f64, f64)> {
+    let end = |run: &[(f64, Option<f64>)]| run.last().map_or(0.0, |last| last.0);
+    let longest = runs.iter().max_by(|one, other| end(one).total_cmp(&end(other)));
+    let at = |time: f64| {
+        runs.iter().filter_map(move |run| Some((time, run[..run.partition_point(|it| it.0 <= time)].last()?.1?)))
+    };
+    longest.into_iter().flatten().flat_map(|&(time, _)| at(time)).collect()
+}
+
+/// It counts the runs that have the figure, which may be fewer than the seeds.
+fn caption(all: &[Series]) -> String {
+    let counts = all.iter().flat_map(|series| series.places().map(<[_]>::len));
+    match (counts.clone().min().unwrap_or_default(), counts.max().unwrap_or_default()) {
+        (_, 1) => "One run for each point".to_owned(),
+        (least, most) if least == most => format!("Mean and standard deviation of {most} runs"),
+        (least, most) => format!("Mean and standard deviation of {least} to {most} runs"),
     }
 }
 
@@ -92,19 +121,25 @@ fn gather(table: &Table, figures: &[String], across: &Across) -> Result<Vec<Seri
     let mut all = Vec::new();
     for figure in figures {
         let place = table.place(figure).with_context(|| format!("cannot plot `{figure}`: no run has it"))?;
-        let mut dots = BTreeMap::<Vec<usize>, Vec<(f64, f64)>>::new();
-        for (run, line) in table.lines() {
+        let mut groups = BTreeMap::<Vec<usize>, Vec<(Vec<usize>, &[Line])>>::new();
+        for (run, lines) in table.played() {
             let positions = plan.positions(run);
-            let x = match across {
-                Across::Time => line.get(seconds),
-                Across::Numbers { axis, values } => Some(values[positions[*axis]]),
-                Across::Names { axis, .. } => Some(axis.map_or(0, |axis| positions[axis]) as f64),
-            };
-            dots.entry(others.iter().map(|&axis| positions[axis]).collect())
-                .or_default()
-                .extend(x.zip(line.get(place)));
+            groups.entry(others.iter().map(|&axis| positions[axis]).collect()).or_default().push((positions, lines));
         }
-        for (positions, mut dots) in dots {
+        for (positions, runs) in groups {
+            let last = |x: f64, lines: &[Line]| Some((x, lines.last()?.get(place)?));
+            let mut dots: Vec<(f64, f64)> = match across {
+                Across::Time => {
+                    let course = |line: &Line| (line.get(seconds).unwrap_or_default(), line.get(place));
+                    over_time(&runs.iter().map(|(_, lines)| lines.iter().map(course).collect()).collect::<Vec<_>>())
+                }
+                Across::Numbers { axis, values } => {
+                    runs.iter().filter_map(|(at, lines)| last(values[at[*axis]], lines)).collect()
+                }
+                Across::Names { axis, .. } => {
+                    runs.iter().filter_map(|(at, lines)| last(axis.map_or(0, |axis| at[axis]) as f64, lines)).collect()
+                }
+            };
             dots.sort_by(|one, other| one.0.total_cmp(&other.0));
             let choices = others.iter().zip(positions).map(|(&axis, at)| &plan.axes[axis][at]);
             let choices = choices.map(|choice| format!("{} = {}", choice.key(), choice.value()));
@@ -132,7 +167,10 @@ fn number(value: &f64) -> String {
 pub fn draw(table: &Table, figures: &[String]) -> Result<String> {
     let (plan, across) = (&table.plan, Across::of(&table.plan));
     let mut all = gather(table, figures, &across)?;
-    let mut xs = extent(all.iter().flat_map(|series| &series.dots).map(|dot| dot.0));
+    let mut xs = match &across {
+        Across::Numbers { values, .. } => extent(values.iter().copied()),
+        _ => extent(all.iter().flat_map(|series| &series.dots).map(|dot| dot.0)),
+    };
     if let Across::Names { names, .. } = &across {
         xs = -0.5..names.len() as f64 - 0.5;
         // Side by side, so that no bar hides another.
@@ -142,26 +180,30 @@ pub fn draw(table: &Table, figures: &[String]) -> Result<String> {
         }
     }
     let has_dots = !matches!(across, Across::Time) && all.iter().map(|it| it.dots.len()).sum::<usize>() <= MOST_DOTS;
-    let edges = all.iter().flat_map(Series::spread).flat_map(|(_, mean, spread)| [mean - spread, mean + spread]);
+    let edges = all.iter().flat_map(Series::spread).flat_map(|(_, heights)| heights);
     let dots = all.iter().flat_map(|series| &series.dots).filter(|_| has_dots).map(|dot| dot.1);
     let ys = extent(edges.chain(dots).collect::<Vec<_>>().into_iter());
 
     let (mut svg, labels) = (String::new(), all.iter().filter(|series| !series.label.is_empty()).count() as u32);
-    let page = SVGBackend::with_string(&mut svg, (CHART.0, CHART.1 + 20 * labels)).into_drawing_area();
+    let note = table.cut_short();
+    let page = SVGBackend::with_string(&mut svg, (CHART.0, CHART.1 + 20 * (labels + u32::from(note.is_some()))))
+        .into_drawing_area();
     page.fill(&WHITE)?;
     let (top, legend) = page.split_vertically(CHART.1);
-    let caption = match plan.seeds {
-        1 => "One seed".to_owned(),
-        seeds => format!("Mean and standard deviation over {seeds} seeds"),
-    };
+    if let Some(note) = &note {
+        legend.draw(&Text::new(note.as_str(), (84, 20 * labels as i32), (FONT, 16)))?;
+    }
     let mut builder = ChartBuilder::on(&top);
-    builder.caption(caption, (FONT, 18)).margin(14).x_label_area_size(48).y_label_area_size(70);
+    builder.caption(caption(&all), (FONT, 18)).margin(14).x_label_area_size(48).y_label_area_size(70);
     let mut chart = builder.build_cartesian_2d(xs, ys)?;
     draw_axes(&mut chart, plan, &across, figures)?;
+    let aside = if let Across::Names { .. } = across { 9 } else { 0 };
     for (nth, series) in all.iter().enumerate() {
         let colour = COLOURS.get(nth).map_or_else(|| Palette99::pick(nth).to_rgba(), Color::to_rgba);
         let dots = series.dots.iter().filter(|_| has_dots);
-        chart.draw_series(dots.map(|&dot| Circle::new(dot, 2, colour.mix(0.25).filled())))?;
+        chart.draw_series(
+            dots.map(|&dot| EmptyElement::at(dot) + Circle::new((aside, 0), 2, colour.mix(0.3).filled())),
+        )?;
         draw_spread(&mut chart, &series.spread(), &across, colour)?;
         if labels > 0 {
             let y = 20 * nth as i32;
@@ -192,16 +234,16 @@ fn draw_axes(chart: &mut Chart, plan: &Plan, across: &Across, figures: &[String]
 }
 
 /// Names have no order and nothing between them, so they get bars, and numbers a line in a band.
-fn draw_spread(chart: &mut Chart, spread: &[(f64, f64, f64)], across: &Across, colour: RGBAColor) -> Result<()> {
-    let means = spread.iter().map(|&(x, mean, _)| (x, mean));
+fn draw_spread(chart: &mut Chart, spread: &[Spread], across: &Across, colour: RGBAColor) -> Result<()> {
+    let means = spread.iter().map(|&(x, [_, mean, _])| (x, mean));
     if matches!(across, Across::Names { .. }) || spread.len() == 1 {
         let style = colour.filled().stroke_width(2);
-        let bar = |&(x, mean, by): &(f64, f64, f64)| ErrorBar::new_vertical(x, mean - by, mean, mean + by, style, 9);
+        let bar = |&(x, [low, mean, high]): &Spread| ErrorBar::new_vertical(x, low, mean, high, style, 9);
         chart.draw_series(spread.iter().map(bar))?;
         return Ok(());
     }
-    let edge = |side: f64| spread.iter().map(move |&(x, mean, by)| (x, mean + side * by));
-    let band: Vec<_> = edge(1.0).chain(edge(-1.0).rev()).collect();
+    let edge = |side: usize| spread.iter().map(move |&(x, heights)| (x, heights[side]));
+    let band: Vec<_> = edge(2).chain(edge(0).rev()).collect();
     chart.draw_series([Polygon::new(band, colour.mix(0.15))])?;
     chart.draw_series([PathElement::new(means.clone().collect::<Vec<_>>(), colour.stroke_width(2))])?;
     let marks = means.filter(|_| !matches!(across, Across::Time));
@@ -210,8 +252,20 @@ fn draw_spread(chart: &mut Chart, spread: &[(f64, f64, f64)], across: &Across, c
 }
 
 #[cfg(test)]
-#[test]
-fn the_spread_is_the_standard_deviation_of_the_sample_at_each_place() {
-    let dots = vec![(1.0, 2.0), (1.0, 4.0), (1.0, 6.0), (2.0, 5.0)];
-    assert_eq!(Series { label: String::new(), dots }.spread(), [(1.0, 4.0, 2.0), (2.0, 5.0, 0.0)]);
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_spread_is_the_standard_deviation_of_the_runs_that_there_are() {
+        let series = Series { label: String::new(), dots: vec![(1.0, 2.0), (1.0, 4.0), (1.0, 6.0), (2.0, 5.0)] };
+        assert_eq!(series.spread(), [(1.0, [2.0, 4.0, 6.0]), (2.0, [5.0; 3])]);
+        assert_eq!(caption(&[series]), "Mean and standard deviation of 1 to 3 runs");
+    }
+
+    #[test]
+    fn a_run_that_has_ended_still_counts() {
+        let short = vec![(0.0, Some(3.0)), (1.5, Some(0.0))];
+        let long = vec![(0.0, None), (2.0, Some(2.0)), (3.0, Some(1.0))];
+        assert_eq!(over_time(&[short, long]), [(0.0, 3.0), (2.0, 0.0), (2.0, 2.0), (3.0, 0.0), (3.0, 1.0)]);
+    }
 }

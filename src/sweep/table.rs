@@ -103,18 +103,25 @@ impl Table {
         self.columns.iter().find(|(column, _)| column.name == figure).map(|(_, &place)| place)
     }
 
-    /// Of the runs that did not fail, each with its number.
-    pub fn lines(&self) -> impl Iterator<Item = (u64, &Line)> {
-        self.runs.iter().flat_map(|(&run, lines)| lines.iter().flatten().map(move |line| (run, line)))
+    /// The runs that did not fail, each with its number.
+    pub fn played(&self) -> impl Iterator<Item = (u64, &[Line])> + Clone {
+        self.runs.iter().filter_map(|(&run, lines)| Some((run, lines.as_deref().ok()?)))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.lines().next().is_none()
+    /// Those whose last line is so.
+    fn ending(&self, is_meant: impl Fn(&Line) -> bool) -> Vec<u64> {
+        self.played().filter(|(_, lines)| lines.last().is_some_and(&is_meant)).map(|(run, _)| run).collect()
+    }
+
+    /// Says so if only some runs came to their own end, since a mean of their figures then misleads.
+    pub fn cut_short(&self) -> Option<String> {
+        let (cut, all) = (self.ending(|line| line.ended_by == Some(End::Ticks)).len(), self.played().count());
+        (0 < cut && cut < all).then(|| format!("{cut} of {all} runs were cut short by the limit on ticks"))
     }
 
     /// Whether every run has been played to its end.
     pub fn is_whole(&self) -> bool {
-        self.runs.values().flatten().count() as u64 == self.plan.runs()
+        self.played().count() as u64 == self.plan.runs()
     }
 
     /// What the user should know of how it went.
@@ -124,17 +131,21 @@ impl Table {
         if let Some(file) = self.file.as_ref().filter(|_| done > 0) {
             let _ = write!(report, ", in `{}`", file.path().display());
         }
-        let last_lines = || self.runs.iter().filter_map(|(&run, lines)| Some((run, lines.as_ref().ok()?.last()?)));
+        self.cut_short().into_iter().for_each(|note| {
+            report += &format!(
+                "
+{note}"
+            )
+        });
         let mut warn = |what: &str, which: Vec<u64>, hint: &str| {
             let Some(&first) = which.first() else { return };
             let first = self.plan.describe(first);
             let _ = write!(report, "\n{what} {}, first with {first}{hint}", runs(which.len() as u64));
         };
         let has_faults = |line: &Line| self.place("faults").and_then(|place| line.get(place)) > Some(0.0);
-        let faulty = last_lines().filter(|(_, line)| has_faults(line)).map(|(run, _)| run);
         warn(
             "warning: programs had faults in",
-            faulty.collect(),
+            self.ending(has_faults),
             "\nhint: `mindwire run --headless` with those values shows them",
         );
         let errors: Vec<_> = self.runs.iter().filter_map(|(&run, lines)| Some((run, lines.as_ref().err()?))).collect();

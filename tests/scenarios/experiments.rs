@@ -103,9 +103,13 @@ fn a_summary_has_the_values_and_emotions() {
 #[test]
 fn a_run_ends_in_the_first_tick_in_which_its_condition_holds() {
     let mine = Mine::new();
-    for (condition, tick) in
-        [("World.gold>=12", 30), ("ann.fatigue>=0.25", 25), ("count(ghost)>0&bob.lumps>4", 50), ("1<2", 0)]
-    {
+    for (condition, tick) in [
+        ("World.gold>=12", 30),
+        ("ann.fatigue>=0.25", 25),
+        ("count(ghost)>0&bob.lumps>4", 50),
+        ("1<2", 0),
+        ("1>2|World.gold>3 --until 3<1", 10),
+    ] {
         let summary = mine.summary(&format!("--until {condition}"));
         assert_eq!([&summary["ended_by"], &summary["ticks"]], [&json!("until"), &json!(tick)], "{condition}");
     }
@@ -125,6 +129,27 @@ fn a_save_keeps_what_was_set() {
 }
 
 #[test]
+fn what_is_set_at_a_load_takes_effect_or_is_refused() {
+    let mine = Mine::new();
+    let saved = mine.summary("--ticks 15 --set values.gold=1 --save half");
+    let gold = |flags: &str| mine.summary(&format!("--load half --ticks 10 {flags}"))["values"]["gold"].clone();
+    assert_eq!([gold(""), gold("--set values.gold=1"), gold("--set values.gold=100")], [9.0, 9.0, 104.0]);
+    for key in ["bodies.miner.speed", "agents.*.speed"] {
+        let walked = mine.summary(&format!("--load half --ticks 10 --set {key}=0.01"))["distance_walked"].as_f64();
+        assert!(walked.unwrap() - saved["distance_walked"].as_f64().unwrap() < 0.03, "{key}");
+    }
+    for late in [
+        "agents.bob.count=3",
+        "bodies.miner.mind=ghost",
+        "personalities.keen.fatigue.rate=1",
+        "kinds.seam.values.left=1",
+    ] {
+        mine.run(&format!("--load half --ticks 1 --set {late}")).failed_with(&["too late", late]);
+    }
+    assert!(mine.run("--load half --ticks 1 --seed 9").succeeded().stderr.contains("--seed changes nothing"));
+}
+
+#[test]
 fn samples_follow_the_figures_of_all_who_come() {
     let mine = Mine::new();
     mine.run("--ticks 45 --samples it.csv --sample-every 20").succeeded();
@@ -136,6 +161,8 @@ fn samples_follow_the_figures_of_all_who_come() {
     assert_eq!(course("ann", "fatigue"), ["0:0.0", "20:0.2", "40:0.4", "45:0.45"]);
     assert_eq!(course("World", "gold"), ["0:0.0", "20:8.0", "40:16.0", "45:16.0"]);
     assert_eq!(course("ghost1", "spite"), ["40:0.5", "45:0.5"]);
+    mine.run("--until ann.fatige>1 --samples it.csv").failed_with(&["`ann` has no value or emotion `fatige`"]);
+    assert_eq!(mine.run("--ticks 45 --samples - --sample-every 20").succeeded().stdout, mine.read("it.csv"));
     mine.run("--ticks 1 --samples it.csv --summary ./it.csv").failed_with(&["would overwrite"]);
 }
 
@@ -173,6 +200,11 @@ fn a_wrong_sweep_is_refused_before_it_touches_the_table() {
         ("--ticks 9 --set agents.bob.mind=miner,minor", "`miner`"),
         ("--ticks 9 --set tick_rate=5 --set tick_rate=6", "set twice"),
         ("--ticks 9 --plot it.svg --figure ann.lump", "did you mean `ann.lumps`?"),
+        ("--ticks 9 --set values.gold=1,2 --set values.gold.start=3", "are the same world"),
+        (
+            "--ticks 9 --set actions.dig.time=0.1,0.2,0.21",
+            "`actions.dig.time=0.2` and `actions.dig.time=0.21` are the same",
+        ),
         ("--ticks 9 --plot it.png", "must end in .svg"),
         ("--ticks 9 --plot no/it.svg", "there is no folder"),
         ("--until ann.fatige>0.5", "did you mean `fatigue`?"),
@@ -227,7 +259,8 @@ fn a_plot_names_its_axes_and_its_lines() {
         ),
         ("--set about=a<b,c&d --figure ann.lumps,World.gold", &["a&lt;b", "c&amp;d", "ann.lumps", "World.gold"]),
         ("--sample-every 10 --figure mean(ghost.spite)", &["seconds", "mean(ghost.spite)"]),
-        ("--figure faults", &["over 2 seeds"]),
+        ("--figure faults", &["of 2 runs"]),
+        ("--until World.gold>3 --set actions.dig.time=1,9 --figure ticks", &["2 of 4 runs were cut short"]),
     ] {
         mine.sweep(&format!("--ticks 40 --seeds 2 --plot it.svg {flags}")).succeeded();
         let svg = mine.read("it.svg");

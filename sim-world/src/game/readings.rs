@@ -82,13 +82,13 @@ impl Game {
             }
             other => self.world.measure(other, &Roles::default()).map(rounded),
         };
-        !model.until.is_empty() && model.until.iter().all(|comparison| comparison.holds(measure))
+        model.until.iter().any(|all| all.iter().all(|comparison| comparison.holds(measure)))
     }
 
     /// The emotions that this condition names are known only once the minds have answered.
     pub fn check_until(&self, layer: &Layer, have_answered: bool) -> Result<(), RunError> {
         let model = &self.world.model;
-        for quantity in model.until.iter().flat_map(|Comparison { left, right, .. }| [*left, *right]) {
+        for quantity in model.until.iter().flatten().flat_map(|Comparison { left, right, .. }| [*left, *right]) {
             let Quantity::Emotion(agent, name) = quantity else { continue };
             let Some(emotions) = self.emotions(layer, agent).filter(|all| have_answered || !all.is_empty()) else {
                 continue;
@@ -97,9 +97,9 @@ impl Game {
             if !emotions.iter().any(|emotion| emotion.name == name) {
                 let values = model.kinds[model.named[who]].values.iter().map(|value| model.words[value.name].as_str());
                 let known = values.chain(emotions.iter().map(|emotion| emotion.name.as_str()));
-                return Err(RunError::Until(
-                    Complaint::unknown(&format!("value or emotion of {who}"), name, known).to_string(),
-                ));
+                let message = format!("`{who}` has no value or emotion `{name}`");
+                let complaint = Complaint { message, ..Complaint::unknown("figure", name, known) };
+                return Err(RunError::Until(complaint.to_string()));
             }
         }
         Ok(())

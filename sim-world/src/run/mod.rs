@@ -21,6 +21,8 @@ use tokio::time::{Interval, MissedTickBehavior, timeout};
 /// How long a run that has ended waits for a server: for one that is away to give the minds, or to say goodbye.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+const ATTENTION: Duration = Duration::from_millis(10);
+
 /// Runs until the last tick, the scenario's [condition](Scenario::until), the end of a headless one that `ends`, or `shutdown`.
 ///
 /// However it stops, the trace is flushed. The actions still running are cancelled, unless they go into a save.
@@ -182,7 +184,7 @@ impl Run {
 
     async fn headless(&mut self, speed: Option<f64>, mut timer: Option<Timer>) -> Result<(), RunError> {
         let mut pace = speed.map(|speed| metronome(self.game.world.model.seconds(1) / speed));
-        let mut began = Instant::now();
+        let (mut began, mut yielded) = (Instant::now(), Instant::now());
         loop {
             if !self.exchanged {
                 let (exchanged, waiting) = timing::with_waiting(self.exchange()).await;
@@ -198,6 +200,11 @@ impl Run {
                 pace.tick().await;
             }
             began = Instant::now();
+            // Minds in the process never make it wait, and a shutdown must be heard.
+            if began - yielded > ATTENTION {
+                tokio::task::yield_now().await;
+                (began, yielded) = (Instant::now(), began);
+            }
             self.advance();
         }
     }

@@ -117,7 +117,7 @@ pub enum RunError {
     #[error("cannot write the samples: {0}")]
     Samples(io::Error),
     /// The condition that ends the run names an emotion that its agent lacks.
-    #[error("cannot run until that condition holds: {0}")]
+    #[error("in the condition that ends the run, {0}")]
     Until(String),
     /// The save could not be made or kept.
     #[error("the world was not saved: {0}")]

@@ -8,6 +8,7 @@ mod outline;
 mod tests;
 
 use crate::game::{Game, Layer};
+use crate::scenario::Reach;
 use crate::world::{Misfit, State};
 use crate::{Edit, Scenario, ScenarioError};
 use body_client::SaveError;
@@ -74,9 +75,17 @@ pub enum LoadError {
     /// The scenario's `world.toml` has another size or tick rate, or has lost something that the save holds.
     #[error("world.toml has changed since it was saved: {0}")]
     Changed(String),
+    /// The scenario was given this [edit](Scenario::with_edits), which could not reach those in the save.
+    #[error("it is too late to set `{0}`: the save's agents and objects have begun already")]
+    TooLate(String),
 }
 
 impl Save {
+    /// The seed that its run began with, and goes on with.
+    pub fn seed(&self) -> u64 {
+        self.birth.seed
+    }
+
     /// Reads what [`Options::save`](crate::Options::save) was given. A crowd has the size that it had then,
     /// and the edits that it ran with hold, unless the scenario has its own of the same key.
     pub fn read(scenario: &Scenario, bytes: &[u8]) -> Result<Self, LoadError> {
@@ -84,6 +93,10 @@ impl Save {
         let heading: Heading = decode(heading)?;
         if heading.scenario != scenario.model.name {
             return Err(LoadError::OtherScenario { saved: heading.scenario, given: scenario.model.name.clone() });
+        }
+        let fresh = scenario.model.edits.iter().filter(|edit| !heading.edits.contains(edit));
+        if let Some(edit) = fresh.clone().find(|edit| matches!(edit.reach(), Reach::Start)) {
+            return Err(LoadError::TooLate(edit.to_string()));
         }
         let changed = |error: ScenarioError| LoadError::Changed(error.to_string());
         let (is_sized, scenario) = (scenario.is_sized(), scenario.after_edits(&heading.edits).map_err(changed)?);
@@ -107,6 +120,11 @@ impl Save {
         match heading.outline.rules_of(&outline) {
             Some(was) => game.world.recall_rules(held, was),
             None => game.world.infer_rules(held),
+        }
+        for edit in fresh {
+            if let Reach::Value(name) = edit.reach() {
+                game.world.restart_value(name);
+            }
         }
         let layer = Layer::load(scenario.manifests(), layer)?;
         Ok(Self { game, layer, minds: minds.to_vec(), birth: heading.birth })

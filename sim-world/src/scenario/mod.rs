@@ -16,6 +16,7 @@ mod setting;
 mod tests;
 
 pub use edit::Edit;
+pub(crate) use edit::Reach;
 
 use crate::RunError;
 use crate::game::Game;
@@ -100,9 +101,15 @@ impl Scenario {
     }
 
     /// The same scenario, whose runs end once this holds. It is a condition as in `world.toml`, which may also read the
-    /// emotions of named agents: `rex.fear > 0.8`.
+    /// emotions of named agents: `rex.fear > 0.8`. Several may be joined by `|`, for any of them.
     pub fn until(&self, condition: &str) -> Result<Self, ScenarioError> {
         self.with(Changes { until: Some(condition.to_owned()), ..self.changes.clone() })
+    }
+
+    /// The same for two scenarios whose runs cannot differ, whichever edits led to them. It is not for storing.
+    pub fn fingerprint(&self) -> u64 {
+        let edits = format!("{:?}", self.model.edits);
+        xxhash_rust::xxh3::xxh3_64(format!("{:?}", self.model).replacen(&edits, "", 1).as_bytes())
     }
 
     /// Whether a run can end by itself.
@@ -153,7 +160,8 @@ impl Scenario {
         }
         if let Some(text) = &changes.until {
             let scope = Scope { emotions: true, ..Scope::default() };
-            let until = Phrase::parse(text, &scope, &mut model, Phrase::condition);
+            let until: Result<_, _> =
+                text.split('|').map(|text| Phrase::parse(text, &scope, &mut model, Phrase::condition)).collect();
             model.until =
                 until.map_err(|complaint| ScenarioError(format!("cannot run until `{text}`: {complaint}")))?;
         }

@@ -28,8 +28,8 @@ pub(crate) struct Model {
     pub tick_rate: u32,
     /// Whether the run is over once every given goal has ended.
     pub ends: bool,
-    /// The run ends once this holds, unless it is empty.
-    pub until: Condition,
+    /// The run ends once one of these holds.
+    pub until: Vec<Condition>,
     /// What was changed in the file before it was read.
     pub edits: Vec<Edit>,
     pub day: Option<Day>,

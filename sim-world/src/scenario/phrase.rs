@@ -123,7 +123,12 @@ impl<'a> Phrase<'a> {
     ) -> Parsed<T> {
         let mut phrase = Self { rest: text.trim(), scope, model };
         let parsed = read(&mut phrase)?;
-        if phrase.rest.is_empty() { Ok(parsed) } else { Err(phrase.expected("the end")) }
+        match phrase.peek() {
+            _ if phrase.rest.is_empty() => Ok(parsed),
+            "and" => Err(phrase.expected("the end").hint("write `&` for `and`")),
+            "or" if scope.emotions => Err(phrase.expected("the end").hint("write `|` for `or`")),
+            _ => Err(phrase.expected("the end")),
+        }
     }
 
     pub fn condition(&mut self) -> Parsed<Condition> {
@@ -345,6 +350,9 @@ impl<'a> Phrase<'a> {
                 _ => "it is the thing that a percept or a rule is `of`",
             })),
             (None, Some(&kind)) => Ok((Who::Named(self.model.word(name)), vec![kind])),
+            (None, None) if self.model.values.iter().any(|value| self.model.words[value.name] == name) => {
+                Err(Complaint::new(format!("unknown name `{name}`")).hint(format!("did you mean `World.{name}`?")))
+            }
             (None, None) => {
                 let known = usable.chain(["World"]).chain(self.model.named.keys().map(String::as_str));
                 Err(Complaint::unknown("name", name, known.filter(|known| *known != name)))

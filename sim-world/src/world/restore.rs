@@ -3,6 +3,7 @@
 use super::{Activity, Figure, Location, News, Stage, State, Target, Thing, World};
 use crate::scenario::model::{Model, Senses};
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// No run counts this far, and counting on from here cannot overflow.
@@ -10,7 +11,29 @@ pub(crate) const HIGHEST_COUNT: u64 = 1 << 52;
 /// Beyond any world, and small enough that areas and sums of distances stay finite.
 const FARTHEST: f64 = 1e12;
 
+/// A body's speed and senses never change in a run, so they are the file's, which may have been edited since the save.
+fn give_abilities<'a>(model: &Model, things: impl Iterator<Item = &'a mut Thing>) {
+    let entries = model.groups.iter().filter_map(|group| Some((group, group.agent.as_ref()?)));
+    let own = entries.flat_map(|(group, setup)| group.names.iter().map(move |name| ((name, group.kind), setup)));
+    let own: FxHashMap<_, _> = own.collect();
+    for thing in things {
+        let kind = &model.kinds[thing.kind];
+        let (Some(figure), Some(body)) = (&mut thing.figure, &kind.body) else { continue };
+        let setup = own.get(&(&thing.name, thing.kind));
+        (figure.speed, figure.senses) = setup.map_or((kind.speed, body.senses), |it| (it.speed, it.senses));
+    }
+}
+
 impl World {
+    /// Gives the world's own value of this name its start again, or each for `*`.
+    pub fn restart_value(&mut self, name: &str) {
+        let declared = self.model.values.iter().zip(&mut self.state.values);
+        for (declared, value) in declared.filter(|(declared, _)| self.model.words[declared.name] == name || name == "*")
+        {
+            (*value, self.changed) = (declared.start, true);
+        }
+    }
+
     /// The error names what is unsound.
     pub fn restore(model: Arc<Model>, state: State, news: Vec<News>, changed: bool) -> Result<Self, String> {
         let mut world = Self::of(model, state);
@@ -23,7 +46,8 @@ impl World {
         if news.iter().any(|news| matches!(news, News::Arrived(_, Some(_)))) {
             return Err("it was made before the first tick".into());
         }
-        let things = std::mem::take(&mut world.state.things);
+        let mut things = std::mem::take(&mut world.state.things);
+        give_abilities(&world.model, things.iter_mut());
         things.iter().for_each(|thing| world.register(thing));
         (world.state.things, world.news, world.changed) = (things, news, changed);
         Ok(world)

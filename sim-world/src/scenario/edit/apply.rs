@@ -18,22 +18,27 @@ const LISTS: [&str; 7] = ["agents", "objects", "rules", "percepts", "orders", "o
 pub(crate) fn apply<'a>(root: &mut Node<'a>, edit: &'a Edit, at: usize) -> Result<(), Complaint> {
     let value = DeValue::parse(&edit.value).map_err(|error| Complaint::new(error.message()))?;
     let key: Vec<&str> = edit.key.split('.').collect();
-    if let Some(section) = home_of(key[0], root) {
-        let hint = format!("did you mean `{section}.{}`?", edit.key);
-        return Err(Complaint::new(format!("unknown key `{}`", key[0])).hint(hint));
+    if let Some(meant) = misplaced(&key, root) {
+        return Err(Complaint::new(format!("unknown key `{}`", edit.key)).hint(format!("did you mean `{meant}`?")));
     }
     let personalities = root.get_ref().get("personalities").cloned();
     Walk { key, value: moved(value, at + 1), span: at..at + 1, personalities }.enter(root, 0)
 }
 
-/// The section that has this name, if a key begins with one.
-fn home_of(name: &str, root: &Node) -> Option<&'static str> {
-    let has_it = |section: &&str| match root.get_ref().get(*section).map(Node::get_ref) {
+/// The right key, if this one leaves out the section that has its name, or has another.
+fn misplaced(key: &[&str], root: &Node) -> Option<String> {
+    let has = |section: &str, name: &str| match root.get_ref().get(section).map(Node::get_ref) {
         Some(DeValue::Array(entries)) => entries.iter().any(|entry| labels(entry).any(|label| label == name)),
         table => table.is_some_and(|table| table.get(name).is_some()),
     };
-    let sections = ["values", "bodies", "kinds", "actions", "personalities", "agents", "objects"];
-    sections.into_iter().filter(|_| !KEYS.contains(&name)).find(has_it)
+    let (sections, rest): (&[&str], _) = match *key {
+        ["World", _, ..] => (&["values"], &key[1..]),
+        [section @ ("kinds" | "bodies"), name, ..] if !has(section, name) => (&["bodies", "kinds"], &key[1..]),
+        [section @ ("agents" | "objects"), name, ..] if !has(section, name) => (&["agents", "objects"], &key[1..]),
+        [first, ..] if KEYS.contains(&first) => return None,
+        _ => (&["values", "bodies", "kinds", "actions", "personalities", "agents", "objects"], key),
+    };
+    sections.iter().find(|section| has(section, rest[0])).map(|section| format!("{section}.{}", rest.join(".")))
 }
 
 fn moved(node: Node, by: usize) -> Node {

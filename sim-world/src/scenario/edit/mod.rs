@@ -20,6 +20,16 @@ pub struct Edit {
     value: String,
 }
 
+/// What an edit does to a world that is loaded from a save.
+pub(crate) enum Reach<'a> {
+    /// It holds from then on.
+    Always,
+    /// It gives the world's values of this name, or `*`, a new number.
+    Value(&'a str),
+    /// Nothing: it is about how agents and objects begin.
+    Start,
+}
+
 impl Edit {
     /// `value` is TOML. Text needs no quotes, since a shell takes them away.
     pub fn new(key: &str, value: &str) -> Result<Self, ScenarioError> {
@@ -54,6 +64,21 @@ impl Edit {
     pub fn value(&self) -> String {
         let parsed = DeValue::parse(&self.value).ok();
         parsed.as_ref().and_then(|value| value.get_ref().as_str()).unwrap_or(&self.value).to_owned()
+    }
+
+    pub(crate) fn reach(&self) -> Reach<'_> {
+        let sets_start =
+            DeValue::parse(&self.value).is_ok_and(|it| !it.get_ref().is_table() || it.get_ref().get("start").is_some());
+        match self.key.split('.').collect::<Vec<_>>()[..] {
+            ["values", name, "start"] => Reach::Value(name),
+            ["values", name] if sets_start => Reach::Value(name),
+            ["agents", _, "speed" | "smell" | "hearing" | "sight", ..] => Reach::Always,
+            ["agents" | "objects" | "personalities", ..]
+            | ["bodies", _, "mind" | "personalities", ..]
+            | ["bodies" | "kinds", _, "values", _, "start"] => Reach::Start,
+            ["bodies" | "kinds", _, "values", _] if sets_start => Reach::Start,
+            _ => Reach::Always,
+        }
     }
 
     pub(crate) fn json(&self) -> serde_json::Value {

@@ -110,6 +110,8 @@ fn a_wrong_edit_is_named_with_the_nearest_right_one() {
         ("dog.speed=2", "did you mean `bodies.dog.speed`?"),
         ("rex.speed=2", "did you mean `agents.rex.speed`?"),
         ("coins=2", "did you mean `values.coins`?"),
+        ("World.coins=2", "did you mean `values.coins`?"),
+        ("kinds.dog.speed=2", "did you mean `bodies.dog.speed`?"),
         ("values.coin=2", "did you mean `coins`?"),
         ("kinds.bone.values.size=2", "unknown value `size`"),
         ("personalities.clam.fear.start=0", "did you mean `calm`?"),
