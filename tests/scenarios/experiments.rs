@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::common::{self, Finished, Process};
+use crate::play::folder;
 
 /// A miner digs one lump in each `time`, and grows tired at a steady rate. A ghost comes after 3 s.
 const WORLD: &str = r#"version = 1
@@ -62,7 +63,7 @@ impl Mine {
     }
 
     fn start(&self, line: &str) -> Process {
-        Process::start(common::command("mindwire").current_dir(&self.0).args(line.split(' ')))
+        Process::start(common::command("mindwire").current_dir(&self.0).args(line.split_whitespace()))
     }
 
     fn sweep(&self, flags: &str) -> Finished {
@@ -265,5 +266,26 @@ fn a_plot_names_its_axes_and_its_lines() {
         mine.sweep(&format!("--ticks 40 --seeds 2 --plot it.svg {flags}")).succeeded();
         let svg = mine.read("it.svg");
         assert!(svg.starts_with("<svg") && words.iter().all(|word| svg.contains(word)), "{flags}: {svg}");
+    }
+}
+
+#[test]
+fn the_commands_and_keys_of_the_manual_work() {
+    let (page, mine) =
+        (include_str!("../../docs/experiments.md").replace("\r\n", "\n").replace("\\\n", ""), Mine::new());
+    let commands: Vec<_> = page.lines().filter_map(|line| shlex::split(line.strip_prefix("mindwire ")?)).collect();
+    assert!(commands.len() >= 5);
+    for mut args in commands {
+        let ticks = args.iter().position(|arg| arg == "--ticks").unwrap();
+        args[ticks + 1] = "2".into();
+        Process::start(common::command("mindwire").current_dir(&mine.0).args(args)).finish().succeeded();
+    }
+    let dogs =
+        sim_world::Scenario::parse("it", "it", &fs::read(folder("dog-world").join("world.toml")).unwrap()).unwrap();
+    let table =
+        page.split("| `--set` | Changes |\n|---|---|\n").nth(1).unwrap().lines().take_while(|row| !row.is_empty());
+    for edit in table.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)) {
+        let edited = dogs.with_edits(&[edit.trim_matches('\'').parse().unwrap()]).unwrap();
+        assert_ne!(edited.fingerprint(), dogs.fingerprint(), "{edit}");
     }
 }

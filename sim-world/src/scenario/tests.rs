@@ -146,6 +146,7 @@ fn the_manifest_follows_from_the_actions() {
         "carrying/1",
         "claimed/1",
         "distance/2",
+        "distance/3",
         "in_hand/1",
         "is_a/2",
         "offers/3",

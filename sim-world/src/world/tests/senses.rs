@@ -55,7 +55,8 @@ fn the_distance_to_a_named_thing_is_told_wherever_it_is_and_only_if_asked() {
     for (object, metres) in [("too_far", 10.5), ("walled", 3.61), ("bob", 9.85), ("axe1", 9.85), ("ann", 0.0)] {
         assert_eq!(yard.asked("ann", &format!("distance({object}, _)")), [format!("distance({object},{metres})")]);
     }
-    for pattern in ["distance(moon, _)", "distance(3, _)", "distance(at(1, 1), _)"] {
+    assert_eq!(yard.asked("ann", "distance(at(1, 1), _)"), ["distance(at(1,1),9.85)"]);
+    for pattern in ["distance(moon, _)", "distance(3, _)", "distance(at(1, north), _)"] {
         assert_eq!(yard.asked("ann", pattern), NONE);
     }
     assert_eq!(yard.perceived("ann", "distance"), NONE);
