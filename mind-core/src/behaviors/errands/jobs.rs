@@ -72,7 +72,7 @@ fn places(mind: &mut Mind<impl Above>, id: StackId) -> Option<[Term; 2]> {
             written.0.steps[rule.body as usize..end].iter().map(|(step, _)| step).filter(|step| leads_somewhere(step));
         let mut steps = steps.filter_map(|step| Some((step.term()?.key()?, step.term()?.args().first()?))).peekable();
         let (key, first) = *steps.peek()?;
-        let last = steps.filter(|(own, _)| *own == key).next_back()?.1;
+        let last = steps.rev().find(|(own, _)| *own == key)?.1;
         mind.query(id, |query| {
             query.trial(|query| {
                 if !query.resolve(first, base).ok()?.is_ground() {
