@@ -23,7 +23,7 @@ fn play(Save { mut game, mut layer, .. }: Save, ticks: u64) -> (Game, Layer) {
         layer.apply(&mut game, Default::default());
         picture::scene(&game, &layer);
     }
-    game.summary();
+    game.summary(&layer);
     (game, layer)
 }
 
@@ -38,7 +38,7 @@ fn the_first_version_opens_with_all_that_was_going_on() {
         ["ulf cut_wood emergency", "bo cut_wood execute", "grim  "]
     );
     assert_eq!(scene.objects.iter().filter(|object| object.flying).count(), 1);
-    assert_eq!(game.summary().goals_given, 2);
+    assert_eq!(game.summary(&layer).goals_given, 2);
 }
 
 #[test]
