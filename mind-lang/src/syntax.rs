@@ -1,5 +1,6 @@
 //! The parsed form: terms with places. Plans and their steps are nodes too, so that a plan can become a term and back.
 
+use crate::builtin::Function;
 use crate::program::{Phase, Scoring, Way};
 use crate::source::Span;
 use crate::term::{Name, Op, Term};
@@ -69,6 +70,42 @@ impl Node {
     /// Whether it is a literal, or may turn out to be one while running.
     pub fn may_be_literal(&self) -> bool {
         matches!(self.kind, Kind::Variable(_)) || self.op().is_some_and(|op| op == Op::Plain || op.is_open_literal())
+    }
+
+    /// Whether it is a number, or is worked out to one.
+    pub fn is_numeric(&self) -> bool {
+        self.number().is_some() || self.op().is_some_and(Op::is_arithmetic)
+    }
+
+    /// The operands in whose place a name with arguments can only be meant as a function.
+    pub fn numeric_operands(&self) -> &[Node] {
+        match (self.op(), self.args()) {
+            (Some(Op::Defined | Op::Function(Function::Count)), _) => &[],
+            (Some(Op::Less | Op::LessOrEqual | Op::Greater | Op::GreaterOrEqual), both) => both,
+            (Some(Op::Equal | Op::Different | Op::Unify), both) if both.iter().any(Node::is_numeric) => both,
+            (Some(op), operands) if op.is_arithmetic() => operands,
+            _ => &[],
+        }
+    }
+
+    /// The nodes directly below it, from the left.
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Node> {
+        let (parts, last): (&[Node], _) = match &self.kind {
+            Kind::List(items, tail) => (items, tail.as_deref()),
+            Kind::Compound { args, annotations, .. } => (args, annotations.as_deref()),
+            _ => (&[], None),
+        };
+        parts.iter().chain(last)
+    }
+
+    /// It and everything below it, from the left.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children().rev());
+            Some(node)
+        })
     }
 
     /// The node for a term that a running agent made.

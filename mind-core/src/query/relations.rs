@@ -12,6 +12,9 @@ use crate::fault::wrong;
 impl<A: Asker> Query<'_, A> {
     #[inline(never)]
     pub(super) fn relation(&mut self, op: Op, a: &Term, b: &Term, base: u32) -> Flow {
+        if let Some(call) = missing_function(op, a, b).or_else(|| missing_function(op, b, a)) {
+            return Err(wrong("a number or a known function in this comparison", &call.standalone()));
+        }
         match op {
             Op::Unify => return self.unify(a, base, b, base),
             Op::Univ => return self.univ(a, b, base),
@@ -71,4 +74,18 @@ impl<A: Asker> Query<'_, A> {
         let built = Term::literal(name, &mut args.items().cloned().collect::<Vec<_>>(), annotations);
         self.unify(&whole, 0, &checked(built)?, 0)
     }
+}
+
+/// The operand, if it is written as a call that is no function, where only a function can be meant.
+#[inline]
+fn missing_function<'t>(op: Op, operand: &'t Term, other: &Term) -> Option<&'t Term> {
+    let wants_number = || match op {
+        Op::Univ => false,
+        // In a `.wait`, the number may be a variable's value, which is fairly compared with a dotted name.
+        Op::Equal | Op::Different | Op::Unify => {
+            !operand.args().is_empty() && (other.as_number().is_some() || other.op().is_some_and(Op::is_arithmetic))
+        }
+        _ => true,
+    };
+    (matches!(operand.op(), Some(Op::Custom | Op::Call(_))) && wants_number()).then_some(operand)
 }

@@ -247,22 +247,12 @@ pub(super) fn score(rule: &Rule) -> Option<&Node> {
 
 /// The nodes directly below one, from the left.
 pub(super) fn children(node: &Node) -> impl DoubleEndedIterator<Item = &Node> {
-    let (parts, last): (&[Node], _) = match &node.kind {
-        Kind::List(items, tail) => (items, tail.as_deref()),
-        Kind::Compound { args, annotations, .. } => (args, annotations.as_deref()),
-        _ => (&[], None),
-    };
-    parts.iter().chain(last)
+    node.children()
 }
 
 /// A node and everything below it, from the left.
 pub(super) fn descendants(node: &Node) -> impl Iterator<Item = &Node> {
-    let mut pending = vec![node];
-    std::iter::from_fn(move || {
-        let node = pending.pop()?;
-        pending.extend(children(node).rev());
-        Some(node)
-    })
+    node.descendants()
 }
 
 pub(super) fn variable(node: &Node) -> Option<&str> {

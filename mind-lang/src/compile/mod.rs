@@ -97,7 +97,7 @@ pub fn parse_term(text: &str) -> Result<Term, Diagnostics> {
 /// Like [`parse_term`], with the names of the term's variables.
 pub fn parse_open_term(text: &str) -> Result<(Term, Vec<String>), Diagnostics> {
     let mut scope = Scope::default();
-    match Parser::new(0, text, None).lone_term() {
+    match Parser::new(0, text, None).lone_term().and_then(with_known_functions) {
         Ok(node) => Ok((scope.term(&node), scope.into_names())),
         Err(error) => {
             let mut sources = Sources::default();
@@ -105,6 +105,14 @@ pub fn parse_open_term(text: &str) -> Result<(Term, Vec<String>), Diagnostics> {
             Err(Diagnostics { list: vec![*error], sources })
         }
     }
+}
+
+/// A term on its own has no functions but the standard ones.
+fn with_known_functions(term: Node) -> Result<Node, Box<Diagnostic>> {
+    let sums = term.descendants().filter(|node| node.is_numeric() && !matches!(node.op(), Some(Op::Function(_))));
+    let unknown = sums.flat_map(Node::numeric_operands).find(|operand| operand.op() == Some(Op::Custom));
+    let error = unknown.map(|call| Diagnostic::error(call.span, format!("there is no function `{}`", call.name())));
+    error.map_or(Ok(term), |error| Err(error.into()))
 }
 
 #[derive(Default)]

@@ -77,17 +77,37 @@ impl Compiler<'_> {
     }
 
     fn check_functions(&mut self, node: &Node) {
-        let mut pending = vec![node];
-        while let Some(node) = pending.pop() {
-            pending.extend(node.args().iter().chain(node.items()).chain(node.annotations()));
-            match node.op() {
-                Some(Op::Function(function)) if !function.arity().contains(&node.args().len()) => {
+        for node in node.descendants() {
+            match (node.op(), node.args()) {
+                (Some(Op::Function(function)), args) if !function.arity().contains(&args.len()) => {
                     self.errors.push(wrong_arity(node, function.usage()));
                 }
-                Some(Op::Custom) if node.name().starts_with("math.") => self.check_call(node),
+                (Some(Op::Function(Function::Count)), [condition]) => self.check_formula(condition),
+                (Some(Op::Custom), _) if node.name().starts_with("math.") => self.check_call(node),
                 _ => {}
             }
+            if !self.code.options.allow_unknown_actions {
+                node.numeric_operands().iter().for_each(|operand| self.check_number(operand));
+            }
         }
+    }
+
+    /// A call that is no function is never worked out, so it would be compared as it is written.
+    fn check_number(&mut self, node: &Node) {
+        let (name, count) = (node.name(), node.args().len());
+        let hint = match (node.op(), self.custom) {
+            (Some(Op::Custom), Some(known)) if !known.contains(&name) => return self.check_call(node),
+            (Some(Op::Custom), Some(_)) => {
+                format!("make it one with `{{ register_function(\"{name}\", {count}, \"{name}\") }}`")
+            }
+            (Some(Op::Call(builtin)), _) => match Function::named(name) {
+                Some(function) => return self.errors.push(wrong_arity(node, function.usage())),
+                None => format!("call `{name}{}` first, and use the variable that it binds", builtin.usage()),
+            },
+            _ => return,
+        };
+        let error = Diagnostic::error(node.span, format!("`{name}` is an internal action, not a function"));
+        self.errors.push(error.hint(hint));
     }
 
     fn check_formula(&mut self, node: &Node) {
@@ -117,6 +137,7 @@ impl Compiler<'_> {
             | (Some(Op::Call(Builtin::Min | Builtin::Max)), [_, condition, _])
             | (Some(Op::Call(Builtin::Eval)), [_, condition])
             | (Some(Op::Call(Builtin::Count)), [condition, _]) => self.check_formula(condition),
+            (Some(Op::Call(Builtin::Wait)), [what, ..]) if what.op().is_some_and(is_asked) => self.check_formula(what),
             (Some(Op::Call(Builtin::Feel)), [emotion, _]) if emotion.op() == Some(Op::Plain) => {
                 self.felt.push(emotion.clone())
             }
@@ -134,6 +155,11 @@ impl Compiler<'_> {
             _ => {}
         }
     }
+}
+
+/// Whether a term with this operator is a condition that may hold a call, and not a time or an event.
+fn is_asked(op: Op) -> bool {
+    matches!(op, Op::And | Op::Or | Op::Not | Op::Call(_) | Op::Custom)
 }
 
 fn wrong_arity(node: &Node, usage: &str) -> Diagnostic {

@@ -109,10 +109,11 @@ impl Parser<'_> {
     }
 
     fn arithmetic(&self, op: Op, operands: Vec<Node>, start: Span) -> Parsed<Node> {
+        // Only the compiler knows what to say about a dotted name.
         let numeric = |node: &Node| {
             node.number().is_some()
                 || matches!(node.kind, Kind::Variable(_))
-                || node.op().is_some_and(Op::is_arithmetic)
+                || node.op().is_some_and(|op| op.is_arithmetic() || op == Op::Custom)
         };
         if let Some(wrong) = operands.iter().find(|operand| !numeric(operand)) {
             let error = Diagnostic::error(wrong.span, format!("`{}` needs a number here", op.symbol()));
