@@ -28,12 +28,36 @@ fn a_comment_without_names_silences_its_line_whatever_follows() {
         "// no-warn(on purpose)",
         "// no-warn [sic]",
         "// no-warn[see the notes]",
-        "// no-warnings, please",
+        "// no-warn - polled on purpose",
         "// eats // no-warn",
     ] {
         assert_eq!(left(comment), "no-plan", "{comment}");
     }
     assert_eq!(left("// this is not no-warn"), "no-plan unbound-variable no-plan");
+}
+
+#[test]
+fn a_malformed_comment_silences_nothing_and_is_reported() {
+    for comment in [
+        "// no-warn(used-once)",
+        "// no-warn(no-paln) it is taught",
+        "// no-warn: used-once",
+        "// no-warn: used-once since any will do",
+        "// no-warn polled, no-plan",
+        "// no-warn-fiel[used-once]",
+        "// no-warn file[used-once]",
+        "// no-warn[]",
+        "// no-warning here",
+    ] {
+        assert_eq!(left(comment), "no-plan unbound-variable unknown-warning no-plan", "{comment}");
+    }
+}
+
+#[test]
+fn a_comment_counts_only_on_its_own_line_and_after_two_slashes() {
+    for source in ["// no-warn\n!a.", "!a. /* no-warn */"] {
+        assert_eq!(names(&folder(&[("a.asl", source)])), ["no-plan"], "{source}");
+    }
 }
 
 #[test]

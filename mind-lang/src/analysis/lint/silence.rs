@@ -66,6 +66,10 @@ impl<'a> Silence<'a> {
         let text = self.sources.text(mark.file);
         let rest = &text[mark.end as usize..];
         let for_file = rest.strip_prefix("-file");
+        if for_file.is_none() && names(rest).is_none() && is_malformed(rest) {
+            let hint = "write `// no-warn[NAME, ...]`, `// no-warn-file[NAME, ...]`, or `// no-warn` for every warning";
+            return self.refuse(mark, ("this is not a form of `no-warn`, so it turns nothing off".into(), hint.into()));
+        }
         let extent = if for_file.is_some() { Extent::File(mark.file) } else { self.line(mark) };
         let Some(names) = names(for_file.unwrap_or(rest)) else {
             if for_file.is_some() {
@@ -90,6 +94,27 @@ impl<'a> Silence<'a> {
         if self.mistakes.len() < MAX_WARNINGS {
             self.mistakes.push(Diagnostic::warning(span, message).hint(hint).named(Lint::UnknownWarning));
         }
+    }
+}
+
+/// Whether what follows `no-warn` is no remark: it goes on with the word, or tries to name warnings.
+fn is_malformed(rest: &str) -> bool {
+    let line = rest.lines().next().unwrap_or_default();
+    if line.strip_prefix(['-', '_']).unwrap_or(line).starts_with(char::is_alphanumeric) {
+        return true;
+    }
+    let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    let group = line.split([')', ']', '}']).next().unwrap_or_default();
+    let words = group.split(|c| !is_in_name(c)).map(|word| word.trim_matches('-'));
+    let words: Vec<&str> = words.filter(|word| !word.is_empty() && *word != "file").collect();
+    let is_name = |word: &&str| {
+        let is_near = |lint: &Lint| strsim::osa_distance(word, lint.name()) <= usize::from(lint.name().contains('-'));
+        word.len() < 32 && Lint::ALL.iter().any(is_near)
+    };
+    let is_introduced = line.trim_start().starts_with([':', '=', '(', '{']);
+    match words.first() {
+        None => line.starts_with('['),
+        Some(first) => words.iter().all(is_name) || is_introduced && first.contains('-') && is_name(first),
     }
 }
 
