@@ -30,6 +30,8 @@ pub struct Analysis {
     draft: Draft,
     /// The declarations of each file.
     outlines: Vec<Vec<Declaration>>,
+    /// The host's internal actions.
+    registered: Vec<String>,
 }
 
 impl Analysis {
@@ -48,7 +50,7 @@ impl Analysis {
         let draft = draft(path, read, internal_actions, options);
         let sources = &draft.program.code.sources;
         let outlines = (0..sources.count()).map(|file| Lexed::new(file, sources.text(file)).outline()).collect();
-        Analysis { draft, outlines }
+        Analysis { draft, outlines, registered: internal_actions.iter().map(|name| (*name).to_owned()).collect() }
     }
 
     /// What could be compiled. It is for looking at, and must never run.
@@ -89,6 +91,11 @@ impl Analysis {
     /// The goals that it has plans for.
     pub fn goals(&self) -> Vec<Signature> {
         self.mentioned(&[Role::Handled(Trigger::Achieve)])
+    }
+
+    /// The names in its plans for `kqml_received`, any of which may be a performative of its own.
+    pub fn performatives(&self) -> Vec<String> {
+        lint::own_performatives(&self.draft.items).map(str::to_owned).collect()
     }
 
     fn mentioned(&self, roles: &[Role]) -> Vec<Signature> {

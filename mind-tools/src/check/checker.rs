@@ -1,13 +1,13 @@
 //! Checks one program in its surroundings. The command and the language server share this, so they agree.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use mind_core::{ActionKind, ActionSpec, Manifest, check_body};
 use mind_lang::analysis::{Action, Analysis, Lint, Signature, Silence, Surroundings};
-use mind_lang::ir::{Builtin, Diagnostic, Options, Plan, Trigger, Way};
+use mind_lang::ir::{Builtin, Diagnostic, Options, Plan, Span, Trigger, Way};
 
 use super::cast::{WORLD_FILE, signature};
 use super::partners::Member;
@@ -18,6 +18,9 @@ use crate::manifest::read_manifest;
 
 /// How many folders above a file are searched for programs that include it.
 const INCLUDER_LEVELS: usize = 2;
+
+/// Looking for the hint of each takes time.
+const MOST_ACTIONS: usize = 200;
 
 /// The library goals that meet a need for an object, and the actions that their plans call.
 const HANDLING: [(&str, &[&str]); 2] = [("fetch", &["move_to", "pick_up"]), ("put_back", &["move_to", "put_down"])];
@@ -113,10 +116,33 @@ impl<'a> Checker<'a> {
             mistakes.extend(misfits.into_iter().map(|misfit| with_missing_mark(misfit, analysis)));
             mistakes.extend(cannot_handle(analysis, body).filter(|warning| !silence.hides(warning)));
         }
+        if bodies.is_empty() && self.has_no_environment(Path::new(analysis.program().name())) {
+            mistakes.extend(idle_actions(analysis).filter(|warning| !silence.hides(warning)).take(MOST_ACTIONS));
+        }
         mistakes.extend(analysis.warnings(&self.surroundings(analysis, &bodies)));
+        self.accept_performatives(analysis, &mut mistakes);
         mistakes.sort_by_key(|mistake| mistake.span);
         mistakes.dedup();
         mistakes
+    }
+
+    /// Drops the warnings about performatives that a program in the same folder or project has plans for.
+    fn accept_performatives(&self, analysis: &Analysis, mistakes: &mut Vec<Diagnostic>) {
+        let is_about_one = |mistake: &Diagnostic| mistake.lint == Some(Lint::UnknownPerformative);
+        if !mistakes.iter().any(is_about_one) {
+            return;
+        }
+        let program = Path::new(analysis.program().name());
+        let mut others = BTreeSet::from_iter(files::programs_in(files::folder_of(program)));
+        for known in self.projects_of(program) {
+            others.extend(known.project.members.iter().map(|member| member.program.clone()));
+        }
+        let own: Vec<String> = others.iter().flat_map(|other| self.analyse(other).performatives()).collect();
+        let is_own = |span: Span| {
+            let written = analysis.sources().text(span.file).get(span.start as usize..span.end as usize);
+            own.iter().any(|name| Some(name.as_str()) == written)
+        };
+        mistakes.retain(|mistake| !is_about_one(mistake) || !mistake.span.is_some_and(is_own));
     }
 
     fn surroundings(&mut self, analysis: &Analysis, bodies: &[Manifest]) -> Surroundings {
@@ -200,6 +226,18 @@ fn action(ActionSpec { name, arity, kind, channels }: &ActionSpec) -> Action {
 fn includes(analysis: &Analysis, file: &Path) -> bool {
     let file = files::identity(file);
     analysis.files().skip(1).any(|(_, path)| files::identity(path) == file)
+}
+
+/// The actions of a program that has neither a body nor an environment.
+fn idle_actions(analysis: &Analysis) -> impl Iterator<Item = Diagnostic> {
+    analysis.program().code.actions.iter().map(|(name, arity, span)| {
+        let message = format!("the project has no environment, so the action `{}/{arity}` fails", name.as_str());
+        let warning = Diagnostic::warning(*span, message).named(Lint::NoEnvironment);
+        with_missing_mark(
+            warning.hint("a goal begins with `!`, a new belief with `+`, and an internal action with `.`"),
+            analysis,
+        )
+    })
 }
 
 /// An action that the body lacks is often a goal without its `!`, or an internal action without its `.`.

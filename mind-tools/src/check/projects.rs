@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use mind_lang::analysis::{Analysis, Signature, Silence};
-use mind_lang::ir::{Diagnostic, Severity};
+use mind_lang::analysis::{Analysis, Lint, Signature, Silence};
+use mind_lang::ir::{Diagnostic, Severity, Span, parse_open_term};
 
 use super::Checker;
 use super::cast::{Goals, signature};
@@ -16,7 +16,7 @@ use crate::project::{Member, Project, projects_in};
 /// How many folders above a program are searched for its project. Gradle's layout has it in `src/main/asl`.
 const PROJECT_LEVELS: usize = 3;
 /// Looking for the hint of each takes time.
-const MOST_GOALS_REPORTED: usize = 200;
+const MOST_REPORTED: usize = 200;
 
 /// A project, with its members by the identity of their programs.
 pub(super) struct Known {
@@ -106,6 +106,12 @@ impl Checker<'_> {
         near
     }
 
+    /// Whether projects run a program, and none of them has anything that could carry out an action.
+    pub(super) fn has_no_environment(&self, program: &Path) -> bool {
+        let projects = self.projects_of(program);
+        !projects.is_empty() && projects.iter().all(|known| known.runs(program) && !known.project.has_classes)
+    }
+
     /// The beliefs that a program's projects give its agents, and those of its own that come from elsewhere in them.
     pub(super) fn project_beliefs(&self, analysis: &Analysis) -> Vec<Signature> {
         let (program, mut beliefs) = (Path::new(analysis.program().name()), Vec::new());
@@ -132,13 +138,33 @@ impl Checker<'_> {
             let Some(served) = analysis.as_ref().filter(|own| own.errors().is_empty()).map(Goals::of) else { continue };
             let lacking =
                 goals.filter_map(|(goal, span)| served.lack(goal, |message| Diagnostic::error(*span, message)));
-            mistakes.extend(lacking.take(MOST_GOALS_REPORTED));
+            mistakes.extend(lacking.take(MOST_REPORTED));
         }
+        let options = known.project.members.iter().filter_map(|member| member.beliefs.first());
+        mistakes.extend(options.flat_map(|(_, span)| lone_variables(known.project.sources.text(span.file), *span)));
         mistakes.extend(known.project.mistakes.iter().cloned().chain(silence.mistakes()));
         mistakes.retain(|mistake| !silence.hides(mistake));
         mistakes.sort_by_key(|mistake| mistake.span);
         mistakes
     }
+}
+
+/// The variables that a `beliefs=` writes once. Each matches anything, and is most likely a name with a capital.
+fn lone_variables(text: &str, option: Span) -> Vec<Diagnostic> {
+    let written = text.get(option.start as usize..option.end as usize).unwrap_or_default();
+    let Ok((list, names)) = parse_open_term(&format!("[{}]", written.replace("\\\"", "\""))) else { return Vec::new() };
+    let mut counts = vec![0; names.len()];
+    list.each_variable(&mut |slot| counts[slot as usize] += 1);
+    let lone = names.iter().zip(counts).filter(|(name, count)| *count == 1 && !name.starts_with('_'));
+    let warning = |name: &String| {
+        Diagnostic::warning(option, format!("`{name}` is a variable, so this belief holds for anything in its place"))
+            .hint(format!(
+                "a name begins with a small letter, as in `{}`; for any value, write `_`",
+                name.to_lowercase()
+            ))
+            .named(Lint::UsedOnce)
+    };
+    lone.take(MOST_REPORTED).map(|(name, _)| warning(name)).collect()
 }
 
 fn given(member: &Member) -> impl Iterator<Item = Signature> {

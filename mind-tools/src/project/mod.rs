@@ -34,6 +34,8 @@ pub(crate) struct Project {
     pub members: Vec<Member>,
     /// The project's folder, and those of its `aslSourcePath`, as [`mind_lang::ir::Options`] takes them.
     pub folders: Vec<String>,
+    /// Whether it names a Java class, which may carry out its agents' actions.
+    pub has_classes: bool,
     /// Errors and warnings, in written order. With an error, it cannot run.
     pub mistakes: Vec<Diagnostic>,
 }
@@ -73,6 +75,7 @@ impl Project {
 
     fn take_in(&mut self, outline: &Outline, root: &Path, java: Severity) {
         self.mistakes.extend(outline.classes.iter().filter_map(|class| java::judge(class, java)));
+        self.has_classes = outline.classes.iter().any(|class| java::judge(class, java).is_some());
         if outline.agents.is_empty() {
             let error = Diagnostic::error(outline.name, "this project has no agents");
             self.mistakes.push(error.hint("list them, as in `agents: bob; alice;`"));

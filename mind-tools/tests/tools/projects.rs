@@ -13,7 +13,7 @@ use crate::programs::Run;
 const HELLO: (&str, &str) = ("bob.asl", "!g. +!g <- .print(hello).");
 
 /// Runs these paths of a new folder. Its name is taken out of the log.
-fn run_in(files: &[(&str, &str)], paths: &[&str], set: impl Fn(&mut ExecOptions)) -> Run {
+pub fn run_in(files: &[(&str, &str)], paths: &[&str], set: impl Fn(&mut ExecOptions)) -> Run {
     let folder = tempfile::Builder::new().prefix("my project é").tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);

@@ -109,7 +109,8 @@ impl<'a> Linter<'a> {
         sources.flat_map(Node::args).any(|source| !matches!(source.name(), "percept" | "self"))
     }
 
-    /// Without a list of percepts any name may be one, unless it is written once and is one slip from a known belief.
+    /// Without a list of percepts any name may be one, unless it is written once and is one slip from a known belief, in its
+    /// name or in its number of arguments.
     fn misspelt_belief(&mut self, node: &'a Node, known: &[Predicate]) {
         let (name, arity) = predicate(node);
         if known.len() > MOST_NAMES || self.namesakes(node).count() > 1 {
@@ -125,7 +126,8 @@ impl<'a> Linter<'a> {
                 && strsim::osa_distance(name, other) == 1
                 && letters(name) != letters(other)
         };
-        if let Some(meant) = known.iter().find(|(other, count)| *count == arity && is_slip(other)) {
+        let miscounted = || known.iter().find(|own| own.0 == name && !BUILT_IN.contains(own));
+        if let Some(meant) = known.iter().find(|(other, count)| *count == arity && is_slip(other)).or_else(miscounted) {
             self.warn(Lint::UnknownBelief, node.span, |_| {
                 let message = format!("nothing in this program adds the belief `{}`", spelled((name, arity)));
                 (message, format!("did you mean `{}`?", spelled(*meant)))

@@ -1,5 +1,6 @@
 //! Warnings. A false alarm teaches authors to ignore them all, so each lint keeps quiet when in doubt.
 
+mod annotations;
 mod beliefs;
 mod calls;
 mod effects;
@@ -7,16 +8,20 @@ mod endless;
 mod flags;
 mod flow;
 mod fragile;
+mod functions;
 mod goals;
 mod joints;
+mod labels;
 mod leads;
 mod matching;
 mod names;
 mod once;
 mod outranked;
 mod patterns;
+mod performatives;
 mod piling;
 mod polled;
+mod reassigned;
 mod scores;
 mod silence;
 mod spelling;
@@ -33,6 +38,7 @@ use crate::source::Span;
 use crate::syntax::{Behavior, Item, Node};
 use crate::term::{Name, Op, Trigger};
 pub use names::Lint;
+pub(super) use performatives::own_performatives;
 pub use silence::Silence;
 
 /// More warnings than this are noise, and looking for their hints takes time.
@@ -120,6 +126,11 @@ pub(super) fn warnings(analysis: &Analysis, surroundings: &Surroundings) -> Vec<
     let mut linter = Linter::new(analysis, &surroundings.allowed);
     let searched = linter.searched();
     linter.variables(&searched);
+    linter.reassigned_variables();
+    linter.unknown_functions();
+    linter.unknown_performatives();
+    linter.misspelt_sources();
+    linter.duplicate_labels();
     linter.flags();
     linter.settings_without_scores();
     let polled = linter.polled_rules();
@@ -266,6 +277,12 @@ impl<'a> Linter<'a> {
 
 fn text(analysis: &Analysis, span: Span) -> &str {
     analysis.sources().text(span.file).get(span.start as usize..span.end as usize).unwrap_or_default()
+}
+
+/// The outermost nodes of a declaration that hold its conditions, values and steps.
+fn roots(item: &Item) -> Vec<&Node> {
+    let flow::Scopes { shared, parts, .. } = flow::Flow::new(None).item(item);
+    shared.into_iter().chain(parts.into_iter().flatten()).collect()
 }
 
 fn predicate(node: &Node) -> Predicate<'_> {
