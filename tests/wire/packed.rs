@@ -1,4 +1,4 @@
-//! The packed encoding: by hand as docs/protocol.md has it, and through body-client against the plain one.
+//! The packed encoding: by hand as messages.proto has it, and through body-client against the plain one.
 
 use body_client::session::{Break, Session};
 use body_client::{AgentId, Connection, Error, Layer, Options, Spawn};
