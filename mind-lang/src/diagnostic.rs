@@ -69,6 +69,22 @@ impl Diagnostic {
         }
     }
 
+    /// As [`Diagnostic::suggest`], for the name of a call. One that may be in Java keeps its hint, and is only taken for
+    /// a slip if its package is near too.
+    pub(crate) fn suggest_call<'a>(self, wrong: &str, candidates: impl Iterator<Item = &'a str>) -> Diagnostic {
+        fn package(name: &str) -> &str {
+            name.rsplit_once('.').map_or("", |(package, _)| package)
+        }
+        if !is_java_like(wrong) {
+            return self.suggest(wrong, candidates);
+        }
+        let near = nearest(wrong, candidates.filter(|name| nearest(package(wrong), [package(name)]).is_some()));
+        match near.zip(self.hint.as_ref()).map(|(near, hint)| format!("did you mean `{near}`? If not: {hint}")) {
+            Some(hint) => self.hint(hint),
+            None => self,
+        }
+    }
+
     /// Whether the mistake is a whole number with more digits than a term can hold.
     pub fn is_long_number(&self) -> bool {
         self.message.ends_with(crate::lexer::LOSES_DIGITS)
@@ -96,6 +112,11 @@ impl Diagnostic {
         let text = term::emit_into_string(&config, &sources.files, &report).unwrap_or_else(|_| self.message.clone());
         text.trim_end().to_owned()
     }
+}
+
+/// Whether a name is `package.name`, in a package that may be an author's own.
+pub(crate) fn is_java_like(name: &str) -> bool {
+    name.split_once('.').is_some_and(|(package, _)| !matches!(package, "" | "math"))
 }
 
 /// The candidate that `wrong` is most likely a slip for.

@@ -174,7 +174,8 @@ impl<'a> Compiler<'a> {
         let beside = [open.last(), open.first()].map(|file| file.map_or("", String::as_str));
         let found = later::find(written, &self.code.options.folders, beside, read);
         self.includes += 1;
-        let error = match found.and_then(|(path, bytes)| Ok((path, decode(&bytes)?))) {
+        let error = match found.map(|(path, bytes)| (path, decode(&bytes))) {
+            Ok((_, Err(why))) => Diagnostic::error(span, format!("cannot include {written}: {why}")),
             Err(why) => Diagnostic::error(span, format!("cannot include {written}: {why}")).hint(
                 if self.code.options.folders.is_empty() {
                     "the path is relative to the file that includes it"
@@ -189,7 +190,7 @@ impl<'a> Compiler<'a> {
                 format!("there are more than {MAX_INCLUDES} includes, or they nest more than 64 deep"),
             )
             .hint("include each file once"),
-            Ok((path, text)) => return self.file(&path, text, namespace, open, read),
+            Ok((path, Ok(text))) => return self.file(&path, text, namespace, open, read),
         };
         self.errors.push(error);
     }

@@ -125,9 +125,11 @@ impl Compiler<'_> {
             (Some(Op::Custom), _) if self.custom.is_some_and(|known| !known.contains(&name)) => {
                 let standard = Builtin::ALL.iter().map(|builtin| builtin.name());
                 let known = standard.chain(Function::ALL.iter().map(|function| function.name()));
+                let hint = "Java classes cannot be called; a Rust program that embeds the server can register its own";
+                let flag = ", and `mindwire exec --allow-unknown-actions` lets the call fail";
                 let error = Diagnostic::error(node.span, format!("there is no internal action or function `{name}`"))
-                    .hint("Java classes cannot be called; a Rust program that embeds the server can register its own")
-                    .suggest(name, known.chain(self.custom.into_iter().flatten().copied()));
+                    .hint(format!("{hint}{}", if name.starts_with("math.") { "" } else { flag }))
+                    .suggest_call(name, known.chain(self.custom.into_iter().flatten().copied()));
                 let uses_files = matches!(name, ".list_files" | ".save_agent");
                 self.errors.push(if uses_files { error.hint("a mind cannot list or write files") } else { error });
             }

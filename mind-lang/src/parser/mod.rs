@@ -6,6 +6,7 @@ mod effect;
 mod emotion;
 mod pattern;
 mod plan;
+mod slips;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -88,6 +89,11 @@ impl<'a> Parser<'a> {
     }
 
     fn item(&mut self) -> Parsed<Option<Item>> {
+        let stray = self.stray_step();
+        self.declaration().map_err(|error| stray.map_or(error, Box::new))
+    }
+
+    fn declaration(&mut self) -> Parsed<Option<Item>> {
         let label = self.label()?;
         Ok(Some(match (self.peek(), self.peek_at(1)) {
             (Token::Word("behavior" | "behaviour" | "joint"), Token::Word(_) | Token::Quoted(_)) => {
@@ -352,8 +358,7 @@ impl<'a> Parser<'a> {
             Token::Word(_) | Token::Variable(_) | Token::Symbol("!" | "!!" | "?") if self.indent(self.at).is_some() => {
                 self.unended(self.at).into()
             }
-            Token::Symbol(",") => error.hint("steps are separated by `;`, and conditions joined by `&`").into(),
-            _ => error.hint(format!("end {what} with `.` and a space, or put `;` between steps")).into(),
+            _ => error.hint(self.hint_for_full_stop(what)).into(),
         })
     }
 

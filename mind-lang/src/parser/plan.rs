@@ -78,15 +78,23 @@ impl Parser<'_> {
         while !(self.is("}") || !steps.is_empty() && (self.is(".") || self.is(")"))) {
             if let Some(statement) = self.statement()? {
                 steps.push(statement);
-                self.eat(";");
+                self.semicolon()?;
                 continue;
             }
             steps.push(self.chain(Op::ForkAny, |parser| parser.chain(Op::ForkAll, Parser::step))?);
-            if !self.eat(";") {
+            if !self.semicolon()? {
                 break;
             }
         }
         Ok(Node::operation(Op::Body, steps, self.since(start)))
+    }
+
+    /// Says whether there was one.
+    fn semicolon(&mut self) -> Parsed<bool> {
+        if !self.eat(";") {
+            return Ok(false);
+        }
+        self.plan_after_semicolon().map_or(Ok(true), |error| Err(error.into()))
     }
 
     pub(super) fn block(&mut self) -> Parsed<Node> {
@@ -131,6 +139,7 @@ impl Parser<'_> {
             (Token::Symbol("!"), _) => (Op::Achieve, 1),
             (Token::Symbol("!!"), _) => (Op::Spawn, 1),
             (Token::Symbol("?"), _) => (Op::Test, 1),
+            (Token::Symbol("+" | "-"), Token::Symbol("!" | "?")) => return Err(self.no_step()),
             (Token::Symbol("+"), Token::Symbol("+")) => (Op::Change(Change::AddApart), 2),
             (Token::Symbol("+"), Token::Symbol(">")) => (Op::Change(Change::AddLast), 2),
             (Token::Symbol("+"), Token::Symbol("<")) => (Op::Change(Change::Add), 2),
@@ -143,7 +152,7 @@ impl Parser<'_> {
                 let body = self.nested(Parser::body)?;
                 return self.expect(")").map(|()| body);
             }
-            (Token::Symbol("." | ";"), _) | (Token::End, _) => return Err(self.expected("a step")),
+            (Token::Symbol("." | ";"), _) | (Token::End, _) => return Err(self.no_step()),
             _ => return self.formula(),
         };
         self.at += length;

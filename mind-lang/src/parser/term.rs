@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::builtin::{Builtin, Function};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, is_java_like};
 use crate::lexer::Token;
 use crate::source::Span;
 use crate::syntax::{Kind, Node};
@@ -117,7 +117,10 @@ impl Parser<'_> {
         if let Some(wrong) = operands.iter().find(|operand| !numeric(operand)) {
             let error = Diagnostic::error(wrong.span, format!("`{}` needs a number here", op.symbol()));
             let error = error.hint("a variable begins with a capital letter, and `.concat` joins strings");
-            return Err(error.suggest(wrong.name(), Function::ALL.iter().map(|function| function.name())).into());
+            let java = "a function in Java cannot be called; write a rule, and `register_function(\"my.name\", Arity, \"rule\")`";
+            let error =
+                if wrong.op() == Some(Op::Custom) && is_java_like(wrong.name()) { error.hint(java) } else { error };
+            return Err(error.suggest_call(wrong.name(), Function::ALL.iter().map(|function| function.name())).into());
         }
         Ok(Node::operation(op, operands, self.since(start)))
     }
@@ -137,7 +140,7 @@ impl Parser<'_> {
             Token::Word(_) | Token::Quoted(_) | Token::Variable(_) | Token::Symbol("~" | "::") => {
                 return self.literal();
             }
-            _ => return Err(self.expected("a term")),
+            _ => return Err(self.no_term()),
         };
         self.advance();
         Ok(Node { kind: Kind::Constant(constant), span })
