@@ -47,7 +47,7 @@ pub use frame::*;
 pub use settings::{Limits, Settings};
 pub use shared::manifest::check_body;
 #[doc(hidden)]
-pub use world::{Comeback, Restored, RunningActions, Snapshot};
+pub use world::{Comeback, Restored, RunningActions, Snapshot, Unfinished};
 pub use world::{Executor, Tally, World};
 
 /// Why an agent does what it does.

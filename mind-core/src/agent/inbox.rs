@@ -3,8 +3,8 @@
 use mind_lang::Term;
 use mind_lang::ir::{Name, Op, Trigger};
 
-use super::Mind;
 use super::steps::{goals, library};
+use super::{Mind, performatives};
 use crate::beliefs::{RECEIVED, SELF, is_bare_fact, source};
 use crate::effect::{ACHIEVE, LEFT, Mail, StackId};
 use crate::fault::{Blame, Failure, Fallible, literal, wrong};
@@ -28,8 +28,16 @@ pub(super) fn read_mail(mind: &mut Mind, mut mail: Mail) {
         read_other_mail(mind, &mail)
     };
     if let Err(fault) = result {
-        mind.report(format!("a `{}` from {} was not carried out: {}", mail.performative, mail.from, fault.message));
+        report_refusal(mind, &mail, &fault);
     }
+}
+
+#[cold]
+fn report_refusal(mind: &mut Mind, mail: &Mail, fault: &Failure) {
+    let Mail { performative, from, .. } = mail;
+    // In an open world mail may come from outside, and a restored one must answer alike though it has fewer programs.
+    let trace = if mind.shared.is_closed { performatives::trace(mind.shared, performative) } else { String::new() };
+    mind.report(format!("a `{performative}` from {from} was not carried out: {}{trace}", fault.message));
 }
 
 #[inline(never)]

@@ -5,6 +5,7 @@ mod collections;
 pub(crate) mod cutscene;
 mod inbox;
 pub(crate) mod interest;
+mod performatives;
 mod routing;
 pub(crate) mod steps;
 pub(crate) mod thinking;

@@ -1,12 +1,13 @@
 //! The life of an action: wanted, running, perhaps cancelling, and ended by exactly one report.
 
 use mind_lang::Term;
+use mind_lang::ir::{Builtin, Trigger};
 use serde::{Deserialize, Serialize};
 
 use super::{Above, switches};
 use crate::beliefs::DOING;
 use crate::effect::{After, Effect, StackId, Ticket};
-use crate::fault::{Blame, Failure, Fallible, literal, over_limit};
+use crate::fault::{Blame, Failure, Fallible, Fault, literal, over_limit};
 use crate::frame::{ActionId, ActionKind, ProblemKind, Report};
 use crate::intentions::{Mind, Note, State, Timer, TimerId, conditions, failure, schedule, stack};
 use crate::shared::{Channels, WHOLE_BODY};
@@ -71,6 +72,27 @@ pub fn is_under_way(mind: &Mind<impl Above>, ticket: Ticket) -> bool {
     position(mind, ticket).is_some_and(|at| mind.agent.actions()[at].is_under_way())
 }
 
+/// The action may be a goal without its `!`, or an internal action without its `.`. A `-!` plan sees no such guess.
+#[cold]
+fn no_body(mind: &Mind<impl Above>, id: StackId, action: &Term) -> Fault {
+    let message = format!("`{}` is an action, and this agent has no body", action.standalone().brief());
+    let name = action.name().map_or("", |name| name.as_str());
+    let is_goal = action.key().is_some_and(|key| {
+        // The plan for `+!go` that calls `go` does not mean itself.
+        let mut frames = mind.agent.stacks.lineage(id).flat_map(|stack| stack.frames.iter().rev());
+        frames.find(|frame| !frame.part).is_none_or(|frame| frame.goal.key() != Some(key))
+            && (mind.agent.plans(mind.shared, Some((Trigger::Achieve, key))).iter())
+                .any(|plan| plan.open(mind.shared).head.key().is_some())
+    });
+    let guess = match Builtin::named(&format!(".{name}")) {
+        _ if is_goal => format!("the goal, `!{name}`"),
+        Some(builtin) if builtin.arity().contains(&action.args().len()) => format!("the internal action, `.{name}`"),
+        _ => return Failure::new(Blame::Mistake, "action_failed", message),
+    };
+    Failure::new(Blame::Mistake, "action_failed", format!("{message}; did you mean {guess}?"))
+        .with_jason_message(|| message)
+}
+
 /// Asks for an action. The stack waits for its end, or if not `blocking`, until the arbiter has seen it.
 pub fn request(mind: &mut Mind<impl Above>, id: StackId, action: &Term, blocking: bool, library: bool) -> Fallible {
     let name = literal(action)?.name().map(|name| name.without_namespace()).unwrap_or(mind_lang::ir::Name::short(""));
@@ -82,7 +104,7 @@ pub fn request(mind: &mut Mind<impl Above>, id: StackId, action: &Term, blocking
                 Failure::because("action_failed", Term::word("no_such_action"), format!("the body has no `{name}`"))
             }
             Some((message, hint)) => mistake(format!("{message}; {hint}")),
-            None => mistake(format!("`{}` is an action, and this agent has no body", action.standalone().brief())),
+            None => no_body(mind, id, action),
         });
     };
     if !action.is_settled() {

@@ -2,6 +2,7 @@
 
 mod budget;
 mod company;
+mod ending;
 mod errands;
 mod executor;
 mod guesses;
@@ -36,6 +37,7 @@ use crate::effect::{Mail, StackId, Ticket};
 use crate::frame::{ActionId, AgentId, BodyFrame, Manifest, MindFrame, Problem, ProblemKind};
 use crate::settings::Settings;
 use crate::shared::{Body, Loaded, Shared};
+pub use ending::Unfinished;
 pub use executor::Executor;
 pub use operate::Operation;
 pub use portrait::Portrait;

@@ -237,6 +237,12 @@ pub fn set_deadline(mind: &mut Mind, poster: Option<StackId>, goal: &Term) -> Fa
     set_own_timer(mind, duration(&deadline.args()[0])?, Timer::Deadline(root, goal))
 }
 
+/// Whether a deadline would find its goal now. Its timer outlives a goal that ends in time.
+pub fn can_miss_deadline(mind: &mut Mind, root: Option<StackId>, goal: &Term) -> bool {
+    let roots = intentions_for(mind, goal);
+    root.map_or(!roots.is_empty() || !mind.agent.events.is_empty(), |root| roots.contains(&root))
+}
+
 pub fn miss_deadline(mind: &mut Mind, root: Option<StackId>, goal: &Term) {
     let fault = Failure::new(Blame::Plan, "deadline_reached", "the goal has missed its `hard_deadline`");
     fail_goals(mind, goal, root, fault.with_jason_message(String::new));
