@@ -29,6 +29,9 @@ pub struct Args {
     /// Leave out a project's environment and other Java classes, in place of refusing it
     #[arg(long, env = "MINDWIRE_WITHOUT_JAVA", value_parser = BoolishValueParser::new())]
     without_java: bool,
+    /// Warnings to turn off, by the names that they show in brackets, separated by commas
+    #[arg(long, env = "MINDWIRE_ALLOW", value_name = "NAMES", value_delimiter = ',')]
+    allow: Vec<mind_tools::Lint>,
     #[command(flatten)]
     threads: process::ThreadsFlag,
 }
@@ -41,6 +44,7 @@ pub fn main(args: Args) -> ExitCode {
     options.shuffle = args.shuffle;
     options.allow_unknown_actions = args.allow_unknown_actions;
     options.without_java = args.without_java;
+    options.allow = args.allow;
     let ran = mind_tools::exec_with(&args.agents, &options, out, log);
     process::exit_code(match ran {
         Ok(true) => Ok(ExitCode::SUCCESS),

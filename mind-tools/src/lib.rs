@@ -8,6 +8,7 @@ mod files;
 mod lines;
 mod lsp;
 mod manifest;
+mod misnamed;
 mod new;
 mod project;
 mod story;

@@ -16,4 +16,6 @@ fn a_project_runs_under_each_flag() {
     assert!(plain.stdout.starts_with("[clock1] tick\n[clock2] tick\n"), "{}", plain.stdout);
     assert_eq!([&plain, &shuffled].map(|run| run.stdout.lines().count()), [360, 360]);
     assert_ne!(plain.stdout, shuffled.stdout);
+    let quiet = exec(&[&flags[..], &["--allow", "needs-java"]].concat()).succeeded();
+    assert_eq!([plain, quiet].map(|run| run.stderr.contains("[needs-java]")), [true, false]);
 }

@@ -50,6 +50,16 @@ fn is_project(path: &Path) -> bool {
     path.is_dir() || files::has_ending(path, project::ENDING)
 }
 
+/// Such as `ring.mas2j.txt`, which some editors make of `ring.mas2j`.
+fn is_misnamed_project(path: &Path) -> bool {
+    let is_known = files::has_ending(path, "asl") || is_project(path);
+    !is_known && files::has_ending(&path.with_extension(""), project::ENDING) && path.is_file()
+}
+
+fn renaming(path: &Path) -> String {
+    format!("rename it to `{}`", path.file_stem().unwrap_or_default().display())
+}
+
 /// All these agents as one project, in the order given.
 pub(super) fn gather(agents: &[Agents], java: Severity) -> Project {
     let failed = |message: String, hint: &str| Project {
@@ -60,6 +70,9 @@ pub(super) fn gather(agents: &[Agents], java: Severity) -> Project {
     let after = rest.get(1..).unwrap_or_default();
     if let Some(second) = after.iter().find(|own| is_project(&own.file)) {
         return failed(format!("{} is a second project", second.file.display()), "run one at a time");
+    }
+    if let Some(own) = agents.iter().find(|own| is_misnamed_project(&own.file)) {
+        return failed(format!("{} does not end in .mas2j", own.file.display()), &renaming(&own.file));
     }
     let mut project = match rest.first().map(|own| project_file(&own.file)) {
         Some(Ok(file)) => Project::read(&file, java),
@@ -97,10 +110,13 @@ fn project_file(path: &Path) -> Result<PathBuf, (String, String)> {
             format!("{folder} is a scenario, whose agents have bodies"),
             format!("run it with `mindwire run {folder}`"),
         )),
-        [] => Err((
-            format!("{folder} holds no .mas2j file"),
-            "name a project, or agents as in `bob.asl alice.asl`".into(),
-        )),
+        [] => {
+            let hint = match files::entries(path).unwrap_or_default().iter().find(|file| is_misnamed_project(file)) {
+                Some(file) => format!("did you mean `{}`? If so, {}", file.display(), renaming(file)),
+                None => "name a project, or agents as in `bob.asl alice.asl`".into(),
+            };
+            Err((format!("{folder} holds no .mas2j file"), hint))
+        }
         several => {
             let names: Vec<_> = several.iter().map(|file| file.to_string_lossy()).collect();
             Err((format!("{folder} holds {} projects", names.len()), format!("name one of {}", names.join(", "))))

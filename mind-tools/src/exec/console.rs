@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
-use mind_core::{MindFrame, ProblemKind, Spawn};
+use mind_core::{MindFrame, ProblemKind, Spawn, Unfinished, World};
+
+/// How many of the intentions that are left waiting are named.
+const WAITERS_SHOWN: usize = 5;
 
 pub(super) struct Console<'a> {
     /// By id, from 1.
@@ -40,6 +43,21 @@ impl<'a> Console<'a> {
             )?;
         }
         Ok(true)
+    }
+
+    /// For a run in which nothing more can happen.
+    pub fn show_unfinished(&mut self, world: &World) -> io::Result<()> {
+        let (count, first) = world.unfinished(WAITERS_SHOWN);
+        match count {
+            0 => return Ok(()),
+            1 => writeln!(self.log, "note: nothing more can happen, but 1 intention still waits")?,
+            _ => writeln!(self.log, "note: nothing more can happen, but {count} intentions still wait")?,
+        }
+        for Unfinished { agent, place, goal, activity } in &first {
+            let place = place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default();
+            writeln!(self.log, "  [{agent}] `{goal}`{place} is {activity}")?;
+        }
+        if count > first.len() { writeln!(self.log, "  and {} more", count - first.len()) } else { Ok(()) }
     }
 
     fn print(&mut self, name: &str, text: &str) -> io::Result<()> {

@@ -9,10 +9,11 @@ use std::time::Duration;
 
 use mind_core::{BodyFrame, Settings, Spawn, World};
 use mind_lang::Term;
+use mind_lang::analysis::Lint;
 use mind_lang::ir::{Options, Severity, Span, compile_under};
 
-use crate::files;
 use crate::project::Project;
+use crate::{files, misnamed};
 pub use cast::Agents;
 use console::Console;
 
@@ -35,6 +36,8 @@ pub struct ExecOptions {
     pub allow_unknown_actions: bool,
     /// The Java classes that a project names are left out with a warning. Otherwise the project is refused.
     pub without_java: bool,
+    /// The sorts of warning that are not given.
+    pub allow: Vec<Lint>,
 }
 
 impl ExecOptions {
@@ -78,7 +81,9 @@ pub fn exec_with(
     log: &mut dyn Write,
 ) -> io::Result<bool> {
     let project = cast::gather(agents, if options.without_java { Severity::Warning } else { Severity::Error });
-    project.mistakes.iter().try_for_each(|mistake| writeln!(log, "{}\n", mistake.render(&project.sources)))?;
+    let mut told =
+        project.mistakes.iter().filter(|mistake| mistake.lint.is_none_or(|lint| !options.allow.contains(&lint)));
+    told.try_for_each(|mistake| writeln!(log, "{}\n", mistake.render(&project.sources)))?;
     let mut world = empty_world(options);
     if !add_minds(&mut world, &project, options, log)? || project.has_errors() {
         return Ok(false);
@@ -103,8 +108,10 @@ pub fn exec_with(
         }
     }
     console.end_line()?;
-    if frame.time > until {
+    if frame.time > until && world.has_more_to_do() {
         writeln!(log, "note: stopped at {until} ms of virtual time, before the agents had finished")?;
+    } else {
+        console.show_unfinished(&world)?;
     }
     Ok(world.exit_code() == 0)
 }
@@ -131,7 +138,8 @@ fn add_minds(world: &mut World, project: &Project, options: &ExecOptions, log: &
         let mind = member.program.to_string_lossy();
         match compile_under(&mind, &files::read, options.clone()) {
             Ok(program) => world.add_mind(&mind, program.into()),
-            Err(errors) => {
+            Err(mut errors) => {
+                misnamed::add_hints(&mut errors, &member.program, &project.folders);
                 writeln!(log, "{errors}\n")?;
                 compiled = false;
             }

@@ -1,7 +1,7 @@
 //! The Java classes that a project names, and what it means that they cannot run.
 
 use mind_lang::analysis::Lint;
-use mind_lang::ir::{Diagnostic, Severity};
+use mind_lang::ir::{Diagnostic, Severity, nearest};
 
 use super::cursor::Word;
 
@@ -29,6 +29,12 @@ impl Role {
 
 /// Jason's own defaults are no mistake. A class that only says where agents run, or at what pace, is a warning.
 pub(super) fn judge(Class { role, name }: &Class, severity: Severity) -> Option<Diagnostic> {
+    if let Role::Infrastructure = role
+        && let Some(near) = nearest(&name.text, ["Local", "Centralised", "Jade"]).filter(|near| *near != name.text)
+    {
+        let warning = Diagnostic::warning(name.span, format!("Jason has no infrastructure `{}`", name.text));
+        return Some(warning.hint(format!("did you mean `{near}`?")).named(Lint::NeedsJava));
+    }
     let (what, severity, without) = match (role, name.text.as_str()) {
         (Role::Infrastructure, "Local" | "Centralised")
         | (Role::Environment, "jason.environment.Environment")

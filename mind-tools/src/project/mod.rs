@@ -10,11 +10,12 @@ use std::path::{Path, PathBuf};
 
 use mind_core::Limits;
 use mind_lang::Term;
-use mind_lang::analysis::Silence;
+use mind_lang::analysis::{Lint, Silence};
 use mind_lang::ir::{Diagnostic, Severity, Sources, Span};
 
 use crate::files;
 use crate::manifest::load;
+use crate::misnamed::{self, MOST_SUGGESTIONS};
 use cursor::Word;
 use parse::{Agent, Outline};
 
@@ -22,8 +23,6 @@ pub(crate) const ENDING: &str = "mas2j";
 
 /// The names, beliefs and goals of all agents are written out before the world can weigh them.
 const MOST_BYTES: usize = 1 << 30;
-/// Each suggestion of a file lists folders, so only the first mistakes get one.
-const MOST_SUGGESTIONS: usize = 20;
 
 /// As much of a project as could be read.
 #[derive(Default)]
@@ -55,7 +54,7 @@ impl Project {
     pub fn read(path: &Path, java: Severity) -> Project {
         let mut project = Project::default();
         let outline = load(path, &mut project.sources)
-            .map_err(|why| Box::new(Diagnostic::unplaced(why)))
+            .map_err(|why| Box::new(Diagnostic { hint: misnamed::hint(path, [""]), ..Diagnostic::unplaced(why) }))
             .and_then(|(file, text)| parse::project(file, &text));
         match outline {
             Ok(outline) => project.take_in(&outline, files::folder_of(path), java),
@@ -79,6 +78,7 @@ impl Project {
         }
         // A path that begins with `$` leads into a jar.
         let listed = outline.source_path.iter().filter(|folder| !folder.text.starts_with('$'));
+        listed.clone().for_each(|folder| self.look_for_folder(root, folder));
         let folders = [root.to_owned()].into_iter().chain(listed.map(|folder| root.join(portable(&folder.text))));
         self.folders = folders.map(|folder| folder.join("").to_string_lossy().into_owned()).collect();
         let (mut names, mut count, mut bytes) = (Names::default(), 0usize, 0usize);
@@ -92,10 +92,36 @@ impl Project {
                 return self.mistakes.push(error.hint("lower the count after `#`"));
             }
             match self.program_of(agent) {
-                Ok(program) => self.members.push(Member { names: names.give(agent), program, ..given }),
+                Ok(program) => {
+                    self.mistakes.extend(self.lost_semicolon(agent));
+                    let names = names.give(agent, &mut self.mistakes);
+                    self.members.push(Member { names, program, ..given });
+                }
                 Err(error) => self.mistakes.push(*error),
             }
         }
+    }
+
+    fn look_for_folder(&mut self, root: &Path, Word { text, span }: &Word) {
+        let folder = portable(text);
+        if !Path::new(".").join(root).join(&folder).is_dir() {
+            let near = (self.mistakes.len() < MOST_SUGGESTIONS).then(|| misnamed::hint(&folder, [root])).flatten();
+            let hint = near.unwrap_or_else(|| "the path is relative to the project file".to_owned());
+            let warning = Diagnostic::warning(*span, format!("there is no folder {text}"));
+            self.mistakes.push(warning.hint(hint).named(Lint::IgnoredOption));
+        }
+    }
+
+    /// `bob al;` is one agent, which runs al.asl. If there is a bob.asl too, two were probably meant.
+    fn lost_semicolon(&self, agent: &Agent) -> Option<Diagnostic> {
+        let name = &agent.name.text;
+        let is_name = |text: &str| text.starts_with(char::is_lowercase) && !text.contains(['.', '/', '\\', '-']);
+        let Word { text, span } = agent.file.as_ref().filter(|file| is_name(&file.text) && file.text != *name)?;
+        let has_own = self.folders.iter().any(|folder| Path::new(folder).join(format!("{name}.asl")).is_file());
+        has_own.then(|| {
+            Diagnostic::warning(*span, format!("`{text}` is read as the program of `{name}`, and not as an agent"))
+                .hint(format!("write `{name}; {text};` for two agents, or `{name} {text}.asl;` for one"))
+        })
     }
 
     fn program_of(&self, agent: &Agent) -> Result<PathBuf, Box<Diagnostic>> {
@@ -107,12 +133,17 @@ impl Project {
         let places = || self.folders.iter().map(|folder| Path::new(folder).join(&file));
         places().find(|place| place.is_file()).ok_or_else(|| {
             let (name, wanted) = (&agent.name.text, file.file_name().unwrap_or_default().to_string_lossy());
+            let misnamed =
+                misnamed::hint(&file, self.folders.iter().filter(|_| self.mistakes.len() < MOST_SUGGESTIONS));
             let error = Diagnostic::error(*span, format!("cannot find {}, the program of `{name}`", file.display()));
             let listed = places().filter(|_| self.mistakes.len() < MOST_SUGGESTIONS);
             let near = listed.flat_map(|place| files::programs_in(files::folder_of(&place)));
             let near = near.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
             let hint = "it is looked for beside the project file, and in each folder of `aslSourcePath: \"FOLDER\";`";
-            Box::new(error.hint(hint).suggest(&wanted, near))
+            Box::new(match misnamed {
+                Some(hint) => error.hint(hint),
+                None => error.hint(hint).suggest(&wanted, near),
+            })
         })
     }
 }
@@ -145,10 +176,16 @@ struct Names {
 }
 
 impl Names {
-    fn give(&mut self, agent: &Agent) -> Vec<String> {
+    fn give(&mut self, agent: &Agent, mistakes: &mut Vec<Diagnostic>) -> Vec<String> {
         let stem = &agent.name.text;
         let numbered = |number| if agent.count == 1 { stem.clone() } else { format!("{stem}{number}") };
-        (1..=agent.count).map(|number| self.free(&numbered(number))).collect()
+        let names: Vec<String> = (1..=agent.count).map(|number| self.free(&numbered(number))).collect();
+        if let Some((wanted, given)) = (1..).map(numbered).zip(&names).find(|(wanted, given)| wanted != *given) {
+            let message = format!("the name `{wanted}` is taken, so this agent is called `{given}`");
+            let hint = format!("give it a name of its own, or number several, as in `{stem} #2;`");
+            mistakes.push(Diagnostic::warning(agent.name.span, message).hint(hint));
+        }
+        names
     }
 
     fn free(&mut self, wanted: &str) -> String {

@@ -11,6 +11,7 @@ mod programs;
 mod projects;
 mod reference;
 mod silence;
+mod slips;
 mod stories;
 mod together;
 mod variables;

@@ -10,10 +10,10 @@ use proptest::test_runner::RngSeed;
 
 use crate::programs::Run;
 
-const HELLO: (&str, &str) = ("bob.asl", "!g. +!g <- .print(hello).");
+pub const HELLO: (&str, &str) = ("bob.asl", "!g. +!g <- .print(hello).");
 
 /// Runs these paths of a new folder. Its name is taken out of the log.
-fn run_in(files: &[(&str, &str)], paths: &[&str], set: impl Fn(&mut ExecOptions)) -> Run {
+pub fn run_in(files: &[(&str, &str)], paths: &[&str], set: impl Fn(&mut ExecOptions)) -> Run {
     let folder = tempfile::Builder::new().prefix("my project é").tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -28,25 +28,25 @@ fn run_in(files: &[(&str, &str)], paths: &[&str], set: impl Fn(&mut ExecOptions)
     Run { ok, out: String::from_utf8(out).unwrap(), log: String::from_utf8(log).unwrap().replace(&root, "") }
 }
 
-fn project(text: &str) -> Run {
+pub fn project(text: &str) -> Run {
     run_in(&[("p.mas2j", text), HELLO], &["p.mas2j"], |_| ())
 }
 
 impl Run {
     #[track_caller]
-    fn logged(self, parts: &[&str]) -> Run {
+    pub fn logged(self, parts: &[&str]) -> Run {
         assert!(parts.iter().all(|part| self.log.contains(part)), "{parts:?} are not all in:\n{}", self.log);
         self
     }
 
     #[track_caller]
-    fn was_refused(self, parts: &[&str]) {
+    pub fn was_refused(self, parts: &[&str]) {
         assert!(!self.ok && self.out.is_empty(), "it ran: {}{}", self.out, self.log);
         self.logged(parts);
     }
 
     #[track_caller]
-    fn printed(self, expected: &str) -> Run {
+    pub fn printed(self, expected: &str) -> Run {
         assert_eq!((self.ok, self.out.as_str()), (true, expected), "{}", self.log);
         self
     }
@@ -61,7 +61,7 @@ fn what_needs_no_java_runs_without_a_word() {
         &usual.replace('\n', "\r\n"),
         &usual.replace('\n', "\r"),
         "MAS p{agents:bob bob.asl//\n;}//",
-        "MAS p { aslSourcePath: \"none\"; \"$jasonJar/inc\"; agents: bob .\\bob #1; classpath: \"a.jar\"; }",
+        "MAS p { aslSourcePath: \".\"; \"$jasonJar/inc\"; agents: bob .\\bob #1; classpath: \"a.jar\"; }",
         "MAS p { infrastructure: Centralised(pool, 4, [a, f(\")\")]) agents: bob at \"c1\"; }",
         "MAS p { environment: jason.environment.Environment agents: bob agentClass jason.asSemantics.Agent; }",
         "MAS p { agents: bob [verbose=2, events=discard, size=1.5, mindinspector=\"gui(cycle,html)\", goals=\"\"]; }",
