@@ -291,6 +291,19 @@ impl World {
         self.stop.is_none_or(|stop| next < stop).then_some(next.saturating_sub(self.ahead))
     }
 
+    /// Whether an agent may yet do something by itself. Unlike [`World::next_time`], this looks at every agent, and
+    /// passes over timers that would only warn, or that have outlived their cause.
+    #[doc(hidden)]
+    pub fn has_more_to_do(&self) -> bool {
+        ending::has_more_to_do(self)
+    }
+
+    /// How many intentions have not ended, and the first `most` of them, by their agents' age. A `.stopMAS` ends all.
+    #[doc(hidden)]
+    pub fn unfinished(&self, most: usize) -> (usize, Vec<Unfinished>) {
+        ending::unfinished(self, most)
+    }
+
     /// Lets those think to whom something fell due between the frames. A body that starts afresh has made no step.
     ///
     /// It gives the steps that this took. Past half of a frame's, what fell due is left for the frame's own time.
