@@ -124,6 +124,7 @@ impl Project {
         has_own.then(|| {
             Diagnostic::warning(*span, format!("`{text}` is read as the program of `{name}`, and not as an agent"))
                 .hint(format!("write `{name}; {text};` for two agents, or `{name} {text}.asl;` for one"))
+                .named(Lint::AgentName)
         })
     }
 
@@ -186,7 +187,7 @@ impl Names {
         if let Some((wanted, given)) = (1..).map(numbered).zip(&names).find(|(wanted, given)| wanted != *given) {
             let message = format!("the name `{wanted}` is taken, so this agent is called `{given}`");
             let hint = format!("give it a name of its own, or number several, as in `{stem} #2;`");
-            mistakes.push(Diagnostic::warning(agent.name.span, message).hint(hint));
+            mistakes.push(Diagnostic::warning(agent.name.span, message).hint(hint).named(Lint::AgentName));
         }
         names
     }

@@ -60,6 +60,7 @@ lints! {
     NeedsJava "needs-java",
     NoEnvironment "no-environment",
     IgnoredOption "ignored-option",
+    AgentName "agent-name",
     UnreadableBody "unreadable-body",
     UnknownWarning "unknown-warning",
 }
