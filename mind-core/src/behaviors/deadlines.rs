@@ -34,7 +34,7 @@ impl Work {
 
 /// The body has been away, so the phases that wait for an action of its have their time anew.
 pub fn excuse_phases(mind: &mut Mind<impl Above>) {
-    let stacks = mind.agent.claims().iter().map(|claim| claim.stack).filter(|id| actions::awaits_report(mind, *id));
+    let stacks = mind.agent.claims().iter().map(|claim| claim.stack).filter(|id| actions::awaits_body(mind, *id));
     for id in stacks.collect::<Vec<_>>() {
         let (now, running) = (mind.shared.now, mind.running(id));
         let (written, emergency) = (running.deadline, running.emergencies.used().and_then(|it| it.work.as_mut()));
@@ -69,9 +69,12 @@ pub(super) fn is_too_slow(mind: &mut Mind<impl Above>, id: StackId, slot: Slot) 
     let may_be_hurried = makes_way(phase) && mind.agent.running(id).deadline.is_none();
     let awaited = may_be_hurried.then(|| waited_for_since(mind, id)).flatten();
     let hurried = awaited.map(|since| since.max(began).saturating_add(SHORT_DEADLINE));
-    let Some(time) = deadline.into_iter().chain(hurried).min().filter(|time| is_overdue(mind, id, *time)) else {
+    let Some(time) = deadline.into_iter().chain(hurried).min() else { return false };
+    // The frame may bring a report, or a body that has been away.
+    let awaits_frame = mind.out.is_between_frames && actions::awaits_body(mind, id);
+    if !is_due(mind, id, if awaits_frame { time.max(mind.shared.now) } else { time }) {
         return false;
-    };
+    }
     let (goal, lasted) = (titles::goal_text(mind, id), seconds(mind.now().saturating_sub(began)));
     let why = if Some(time) == hurried { ", as something else waits for the body" } else { "" };
     let message = format!("the `{}` of `{goal}` was cut off after {lasted}{why}", phase.name());

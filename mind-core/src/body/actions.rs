@@ -255,7 +255,16 @@ pub fn stop_started(mind: &mut Mind<impl Above>, owner: StackId) {
 
 /// Whether the body is at an action that will end by itself, for a stack or one below it.
 pub fn awaits_report(mind: &Mind<impl Above>, top: StackId) -> bool {
-    let mut awaited = mind.agent.actions().iter().filter(|action| action.is_work());
+    has_below(mind, top, Action::is_work)
+}
+
+/// As [`awaits_report`], or for an action that has yet to start, which takes a frame.
+pub fn awaits_body(mind: &Mind<impl Above>, top: StackId) -> bool {
+    has_below(mind, top, |action| action.is_work() || action.blocking && !action.is_under_way())
+}
+
+fn has_below(mind: &Mind<impl Above>, top: StackId, is_meant: impl Fn(&Action) -> bool) -> bool {
+    let mut awaited = mind.agent.actions().iter().filter(|action| is_meant(action));
     awaited.any(|action| mind.agent.stacks.lineage(action.stack).any(|stack| stack.id == top))
 }
 

@@ -76,6 +76,20 @@ fn a_phase_is_not_cut_off_for_the_time_that_its_body_was_away() {
 }
 
 #[test]
+fn a_phase_that_began_while_its_body_was_away_has_all_its_time() {
+    let behaviors = "emotion hunger { rate 0.02. hungry above 0.6. }
+        !live. behavior live { execute { hungry -> move_to(gate). true -> !work. } }";
+    for action in ["wander", "move_to(field)"] {
+        let work = format!("behavior work {{ switch_out {{ hone(away) }} execute {{ true -> {action}. }} }}");
+        let source = format!("{behaviors} {work}");
+        let mut puppet = Puppet::new(&source);
+        let (mut puppet, commands) = unparked(&source, park(&mut puppet.world, 1), 60_000);
+        assert_eq!(commands + &puppet.problems(), "start hone(away)", "{source}");
+        assert_eq!(puppet.report("hone(away)", Report::Succeeded), "start move_to(gate)");
+    }
+}
+
+#[test]
 fn under_an_earlier_clock_it_has_as_long_left_as_it_had() {
     let source = "emotion fear { start 1. rate -0.01. } !go. -!go.
         behavior go { timeout 30s. execute { true -> wander. } }";

@@ -107,6 +107,8 @@ fn catch_up(world: &mut World, place: u32, since: u64) {
     Mind::with(&mut seat.agent, &world.shared, &mut world.workspace, |mind| {
         deadlines::excuse_phases(mind);
         clock::live_since(mind, since);
+        // Those too that began while it was away.
+        deadlines::excuse_phases(mind);
     });
     Mind::with(&mut seat.agent, &world.shared, &mut world.workspace, |mind| {
         actions::interrupt_all(mind);
