@@ -40,7 +40,7 @@ pub fn main(args: Args) -> ExitCode {
 async fn run(args: Args) -> Result<ExitCode> {
     let (scenario, minds) = Source::find(args.scenario.as_deref())?.both()?;
     let recorder = args.record.recorder()?;
-    let ended = if args.flags.is_watched() {
+    let ended = if args.flags.needs_server() {
         served(scenario, minds, args, recorder.clone()).await
     } else {
         let mut options = in_process(minds, args.threads.count(), recorder.clone());
