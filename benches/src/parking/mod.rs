@@ -62,7 +62,7 @@ fn size(bench: &Bench) -> Result<Row> {
 struct Visit {
     unparking: Duration,
     parking: Duration,
-    /// Whether by the end of its first tick each had an action again, or waited for an object that another had reserved.
+    /// Whether each had an action again by the end of its first tick.
     all_act: bool,
 }
 
@@ -82,8 +82,7 @@ fn visit(home: &Moment, villagers: &[Villager], seconds: u64) -> Result<Visit> {
     game.tick += 1;
     game.exchange()?;
     let unparking = began.elapsed();
-    let waits = |agent| game.layer.phase(agent).is_some_and(|shown| shown.phase == "init");
-    let all_act = agents.iter().all(|&agent| game.layer.actions(agent).next().is_some() || waits(agent));
+    let all_act = agents.iter().all(|agent| game.layer.actions(*agent).next().is_some());
 
     let began = ProcessTime::now();
     game.park(&agents)?;

@@ -127,13 +127,22 @@ fn survey_distances(
     is_complete || is_late || deadlines::is_due(mind, id, deadline)
 }
 
+fn questions(Running { needs, company, .. }: &mut Running) -> impl Iterator<Item = &mut Question> {
+    let for_needs = needs.used().and_then(|needs| needs.acquiring.as_mut()).map(|acquiring| &mut acquiring.survey);
+    for_needs.into_iter().chain(company.as_mut().map(|it| &mut it.claims.survey)).flat_map(|it| &mut it.asked)
+}
+
+/// Puts a behavior's open queries to a body that has not heard them.
+pub fn ask_again(mind: &mut Mind<impl Above>, id: StackId) {
+    let open: Vec<_> = questions(mind.running(id)).filter_map(|it| Some((it.open?, it.object.clone()))).collect();
+    for (number, object) in open {
+        mind.emit(Effect::Sense(id, number, distance_to(&object, Term::Var(0))));
+    }
+}
+
 /// The body's answer to a behavior's query.
 pub fn take_distance(mind: &mut Mind<impl Above>, id: StackId, number: u64, answers: &[Term]) {
-    let Running { needs, company, .. } = mind.running(id);
-    let for_needs = needs.used().and_then(|needs| needs.acquiring.as_mut()).map(|acquiring| &mut acquiring.survey);
-    let mut asked =
-        for_needs.into_iter().chain(company.as_mut().map(|it| &mut it.claims.survey)).flat_map(|it| &mut it.asked);
-    let Some(question) = asked.find(|question| question.open == Some(number)) else { return };
+    let Some(question) = questions(mind.running(id)).find(|question| question.open == Some(number)) else { return };
     let fitting = answers.iter().filter(|answer| answer.is("distance", 2) && answer.args()[0] == question.object);
     (question.open, question.distance) = (None, least(fitting.map(|answer| &answer.args()[1])));
     conditions::make_stale(mind, id);

@@ -6,6 +6,7 @@ use triomphe::Arc;
 use super::{RunningActions, actions, agents, arrivals, goals};
 use crate::agent::{Mind, clock};
 use crate::audit::{Sound, ensure};
+use crate::behaviors::objects::distances;
 use crate::effect::{Effect, Mail};
 use crate::frame::{BodyFrame, Spawn};
 use crate::intentions::{State, Until};
@@ -144,6 +145,9 @@ pub(in crate::world) fn hold_for_dormant(world: &mut World, mail: Mail) -> Optio
 
 fn sense_again(mind: &mut Mind) {
     for id in mind.agent.stacks.ids() {
+        if mind.agent.behavior(id).is_some() {
+            distances::ask_again(mind, id);
+        }
         if let State::Waiting(wait) = &mind.agent.stacks[id].state
             && let Until::Sense { number, pattern, .. } = &wait.until
         {
