@@ -5,6 +5,8 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, ensure};
 use sim_world::Edit;
 
+use super::cell::rounded;
+
 /// A longer range is surely a slip.
 const MOST_VALUES: f64 = 100_000.0;
 
@@ -65,8 +67,7 @@ fn range(text: &str) -> Result<Option<Vec<String>>> {
     let step = step.map_or(Some(1.0), number).filter(|step| *step != 0.0).with_context(wrong)?.copysign(to - from);
     let steps = ((to - from) / step + 1e-9).floor();
     ensure!(steps < MOST_VALUES, "`{text}` has more than {MOST_VALUES} values");
-    // Rounded, so that three steps of 0.1 make 0.3. Adding 0 turns -0 into 0.
-    let value = |nth: u32| (((from + step * f64::from(nth)) * 1e9).round() / 1e9 + 0.0).to_string();
+    let value = |nth: u32| rounded(from + step * f64::from(nth)).to_string();
     Ok(Some((0..=steps as u32).map(value).collect()))
 }
 

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, bail};
 use sim_world::{End, Reading, Summary};
 
+use super::cell::rounded;
+
 /// A kind with more things than this has only its means in the table.
 const MOST_NAMED: usize = 20;
 
@@ -49,7 +51,7 @@ impl Row {
             }
         }
         for ((kind, name), (sum, count)) in sums {
-            add(Group::Mean, format!("mean({kind}.{name})"), (sum / count * 1e9).round() / 1e9);
+            add(Group::Mean, format!("mean({kind}.{name})"), rounded(sum / count));
         }
         Row { ended_by: summary.ended_by, figures }
     }

@@ -75,7 +75,7 @@ pub struct Args {
     #[arg(long, env = "MINDWIRE_THREADS", value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Every sweep is
+    /// Accepted from a line for `run`: a sweep never has a viewer
     #[arg(long = "headless", hide = true)]
     _headless: bool,
 }

@@ -4,9 +4,9 @@ use std::future::pending;
 use std::num::NonZeroU64;
 use std::sync::mpsc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use body_client::Minds;
-use sim_world::{Edit, Options, RunError, Scenario, Summary};
+use sim_world::{Edit, Options, Scenario, Summary};
 
 use super::Args;
 use super::figures::{Known, Row};
@@ -162,5 +162,5 @@ impl Plan {
 
 fn play(scenario: &Scenario, options: Options) -> Result<Summary> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    runtime.block_on(sim_world::run(scenario, options, pending())).map_err(|error: RunError| anyhow!("{error}"))
+    runtime.block_on(sim_world::run(scenario, options, pending())).map_err(Into::into)
 }

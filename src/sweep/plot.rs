@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
+use super::cell::rounded;
 use super::plan::{Choice, Plan};
 use super::table::{Line, Table};
 
@@ -160,7 +161,7 @@ fn extent(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
 }
 
 fn number(value: &f64) -> String {
-    ((value * 1e9).round() / 1e9 + 0.0).to_string()
+    rounded(*value).to_string()
 }
 
 /// As SVG.

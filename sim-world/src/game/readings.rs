@@ -5,15 +5,10 @@ use crate::scenario::model::{Value, Word};
 use crate::scenario::phrase::{Comparison, Quantity};
 use crate::scenario::reader::Complaint;
 use crate::summary::Reading;
-use crate::world::{Roles, Thing};
+use crate::world::{Roles, Thing, rounded};
 use crate::{RunError, Summary};
 use body_client::Emotion;
 use std::collections::BTreeMap;
-
-/// A drift of ten steps of 0.1 reads as 1.
-fn rounded(number: f64) -> f64 {
-    libm::round(number * 1e9) / 1e9
-}
 
 impl Game {
     /// It knows nothing of how the run began or ended.

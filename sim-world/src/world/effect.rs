@@ -20,6 +20,11 @@ impl Roles {
     }
 }
 
+/// To nine places, so that ten steps of 0.1 make exactly 1.
+pub(crate) fn rounded(number: f64) -> f64 {
+    libm::round(number * 1e9) / 1e9
+}
+
 fn slot(values: &[Value], name: Word) -> Option<usize> {
     values.iter().position(|value| value.name == name)
 }
@@ -104,8 +109,7 @@ impl World {
             }
         };
         let at = slot(declared, name)?;
-        // Rounded, so that ten steps of 0.1 make exactly 1.
-        values[at] = (libm::round(new(values[at]) * 1e9) / 1e9).clamp(declared[at].min, declared[at].max);
+        values[at] = rounded(new(values[at])).clamp(declared[at].min, declared[at].max);
         Some(())
     }
 

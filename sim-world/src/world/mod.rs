@@ -20,7 +20,7 @@ mod things;
 mod walk;
 
 pub(crate) use action::{Reason, Token};
-pub(crate) use effect::Roles;
+pub(crate) use effect::{Roles, rounded};
 pub(crate) use refit::{KindMoves, Misfit, Moved, Moves};
 pub(crate) use restore::HIGHEST_COUNT;
 pub(crate) use sense::{Cell, Ranges, Stock};
